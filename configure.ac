@@ -1,0 +1,94 @@
+AC_INIT([Squall], [0.1.0], [], [squall])
+AC_CONFIG_SRCDIR([kernels/abi.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+dnl Compiler. Contraction is off so that only the fused multiply-adds written out are fused.
+: "${CFLAGS=-O2 -g}"
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_OPENMP
+AC_SEARCH_LIBS([fma], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
+AS_CASE([" $CFLAGS $CPPFLAGS "], [*-math\ *|*-Of*|*-math-o*],
+  [AC_MSG_ERROR([fast-math flags change results and hide divergence; take them out of CFLAGS])])
+AC_SUBST([WARNING_CFLAGS],
+  ["-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wdouble-promotion"])
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+cpu_paths=portable
+AS_IF([test "$host_cpu" = x86_64],
+  [cpu_paths="avx512 avx2 portable"
+   AC_DEFINE([HAVE_X86_PATHS], [1], [Define to build the AVX-512 and AVX2 kernels.])])
+AM_CONDITIONAL([X86_PATHS], [test "$host_cpu" = x86_64])
+
+dnl Required libraries. With CC=mpicc, or a Cray wrapper, MPI needs no flags.
+PKG_PROG_PKG_CONFIG
+AC_CHECK_FUNC([MPI_Init], [], [PKG_CHECK_MODULES([MPI], [ompi-c], [], [PKG_CHECK_MODULES([MPI], [mpi-c])])])
+PKG_CHECK_MODULES([PNETCDF], [pnetcdf >= 1.12])
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+PKG_CHECK_MODULES([ZLIB], [zlib])
+save_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $MPI_CFLAGS"
+AC_CHECK_HEADERS([mpi-ext.h], [], [], [[#include <mpi.h>]])
+CPPFLAGS=$save_CPPFLAGS
+
+dnl GPU backends. Only their headers are needed here: the libraries are loaded at run time.
+AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [leave out the OpenCL backend])], [], [with_opencl=auto])
+have_opencl=no
+AS_IF([test "$with_opencl" != no],
+  [AC_CHECK_HEADER([CL/cl.h], [have_opencl=yes], [], [[#define CL_TARGET_OPENCL_VERSION 120]])])
+AS_IF([test "$with_opencl$have_opencl" = yesno], [AC_MSG_ERROR([OpenCL was asked for, but CL/cl.h is missing])])
+AS_IF([test $have_opencl = yes], [AC_DEFINE([HAVE_OPENCL], [1], [Define to build the OpenCL backend.])])
+AM_CONDITIONAL([OPENCL], [test $have_opencl = yes])
+
+AC_ARG_WITH([cuda],
+  [AS_HELP_STRING([--with-cuda=DIR], [the CUDA toolkit; --without-cuda leaves out the CUDA backend])],
+  [], [with_cuda=auto])
+AC_MSG_CHECKING([for the CUDA toolkit])
+AS_CASE([$with_cuda],
+  [no], [cuda_candidates=],
+  [yes|auto], [cuda_candidates="$CUDA_HOME $CUDA_PATH $(command -v nvcc | sed 's|/bin/nvcc$||') /usr/local/cuda /usr"],
+  [cuda_candidates=$with_cuda])
+cuda_home=no
+for candidate in $cuda_candidates; do
+  AS_IF([test -f "$candidate/include/cuda.h" && test -f "$candidate/include/nvrtc.h"], [cuda_home=$candidate; break])
+done
+AC_MSG_RESULT([$cuda_home])
+AS_IF([test "$cuda_home" != no],
+  [AC_DEFINE([HAVE_CUDA], [1], [Define to build the CUDA backend.])
+   AC_DEFINE_UNQUOTED([CUDA_HOME], ["$cuda_home"], [Where to look for NVRTC if the loader does not find it.])
+   test "$cuda_home" = /usr || CUDA_CFLAGS="-isystem $cuda_home/include"],
+  [test "$with_cuda" != no && test "$with_cuda" != auto],
+  [AC_MSG_ERROR([CUDA was asked for, but cuda.h and nvrtc.h are missing])])
+AC_SUBST([CUDA_CFLAGS])
+AM_CONDITIONAL([CUDA], [test "$cuda_home" != no])
+
+dnl For the tests alone.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AC_ARG_VAR([PYTHON], [Python 3 with numpy, netCDF4, PyYAML and pytest, for the tests])
+AC_CACHE_CHECK([for Python with the tests' modules], [ac_cv_path_PYTHON],
+  [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+    [$ac_path_PYTHON -c 'import netCDF4, numpy, pytest, yaml' 2>/dev/null &&
+       ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:],
+    [ac_cv_path_PYTHON=no], [$PATH$PATH_SEPARATOR/usr/bin])])
+AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
+AM_CONDITIONAL([CAN_TEST], [test $have_cmocka = yes && test "$PYTHON" != no])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+AC_MSG_NOTICE([
+
+  Squall $PACKAGE_VERSION
+  Compiler   $CC $CFLAGS
+  CPU        $cpu_paths; OpenMP: ${OPENMP_CFLAGS:-no}
+  OpenCL     $have_opencl
+  CUDA       $cuda_home
+  Tests      cmocka: $have_cmocka; Python: $PYTHON
+  Prefix     $prefix
+])

@@ -1,0 +1,63 @@
+/* Boxes of cells. */
+#ifndef SQUALL_BASE_BOX_H
+#define SQUALL_BASE_BOX_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/sizes.h"
+
+/* The cells with lo <= index < hi along each axis. */
+typedef struct {
+    int64_t lo[3], hi[3];
+} Box;
+
+static inline Box box_of_size(const int64_t size[3])
+{
+    return (Box){{0, 0, 0}, {size[0], size[1], size[2]}};
+}
+
+static inline int64_t box_length(Box box, int axis)
+{
+    return size_max(box.hi[axis] - box.lo[axis], 0);
+}
+
+static inline int64_t box_cells(Box box)
+{
+    return size_product(size_product(box_length(box, 0), box_length(box, 1)), box_length(box, 2));
+}
+
+static inline bool box_contains(Box box, const int64_t cell[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (cell[axis] < box.lo[axis] || cell[axis] >= box.hi[axis])
+            return false;
+    return true;
+}
+
+static inline Box box_intersection(Box a, Box b)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        a.lo[axis] = size_max(a.lo[axis], b.lo[axis]);
+        a.hi[axis] = size_min(a.hi[axis], b.hi[axis]);
+    }
+    return a;
+}
+
+/* A cell's place in the box's own order: x fastest, then y, then z. */
+static inline int64_t box_offset(Box box, const int64_t cell[3])
+{
+    return cell[0] - box.lo[0] +
+           box_length(box, 0) * (cell[1] - box.lo[1] + box_length(box, 1) * (cell[2] - box.lo[2]));
+}
+
+static inline void box_cell_at(Box box, int64_t offset, int64_t cell[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t length = size_max(box_length(box, axis), 1);
+        cell[axis] = box.lo[axis] + offset % length;
+        offset /= length;
+    }
+}
+
+#endif

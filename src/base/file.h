@@ -1,0 +1,18 @@
+/* Whole files and folders. */
+#ifndef SQUALL_BASE_FILE_H
+#define SQUALL_BASE_FILE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Appends the file to `contents`, which the caller frees whatever the outcome. A file that is missing,
+ * unreadable or longer than `limit` bytes is bad input. */
+MUST_CHECK Status file_read(const char *path, int64_t limit, Text *contents, Error *error);
+
+/* Writes under a temporary name and renames, so that a reader sees the whole file or none. */
+MUST_CHECK Status file_write(const char *path, const void *bytes, size_t count, Error *error);
+
+/* Makes the folder and any missing above it. */
+MUST_CHECK Status file_make_folders(const char *path, Error *error);
+
+#endif

@@ -1,0 +1,99 @@
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/sizes.h"
+
+static Status out_of_memory(int64_t count, size_t element_size, Error *error)
+{
+    return FAIL(error, STATUS_FAULT, "out of host memory: cannot allocate %" PRId64 " items of %zu bytes",
+                count, element_size);
+}
+
+Status memory_allocate(void *address, int64_t count, size_t element_size, Error *error)
+{
+    void *memory = NULL;
+    if (count >= 0 && size_product(count, (int64_t)element_size) < INT64_MAX)
+        memory = calloc(count ? (size_t)count : 1, element_size);
+    memcpy(address, &memory, sizeof memory);
+    return memory ? STATUS_OK : out_of_memory(count, element_size, error);
+}
+
+Status memory_reserve(void *address, int64_t *capacity, int64_t needed, size_t element_size, Error *error)
+{
+    if (needed <= *capacity)
+        return STATUS_OK;
+    const int64_t count = size_max(size_max(needed, 16), size_product(*capacity, 2));
+    const int64_t bytes = size_product(count, (int64_t)element_size);
+    void *memory;
+    memcpy(&memory, address, sizeof memory);
+    memory = bytes < INT64_MAX ? realloc(memory, (size_t)bytes) : NULL;
+    if (!memory)
+        return out_of_memory(count, element_size, error);
+    memcpy(address, &memory, sizeof memory);
+    *capacity = count;
+    return STATUS_OK;
+}
+
+Status memory_copy_string(char **copy, const char *string, Error *error)
+{
+    const size_t size = strlen(string) + 1;
+    TRY(memory_allocate(copy, (int64_t)size, 1, error));
+    memcpy(*copy, string, size);
+    return STATUS_OK;
+}
+
+/* The number after `label` on the first line that starts with it, or -1. */
+static int64_t read_figure(const char *path, const char *label)
+{
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return -1;
+    int64_t figure = -1;
+    char line[256];
+    while (figure < 0 && fgets(line, sizeof line, file)) {
+        if (strncmp(line, label, strlen(label)) != 0)
+            continue;
+        char *end;
+        const int64_t value = strtoll(line + strlen(label), &end, 10);
+        if (end > line + strlen(label))
+            figure = value;
+    }
+    fclose(file);
+    return figure;
+}
+
+/* The tightest limit on this process's control group or any above it, as Slurm and containers set. */
+static int64_t control_group_limit(void)
+{
+    char group[1024] = "", path[1100];
+    FILE *file = fopen("/proc/self/cgroup", "r");
+    if (file) {
+        if (fscanf(file, "0::%1023s", group) != 1)
+            group[0] = '\0';
+        fclose(file);
+    }
+    int64_t limit = INT64_MAX;
+    for (;;) {
+        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
+        const int64_t figure = read_figure(path, "");
+        if (figure > 0)
+            limit = size_min(limit, figure);
+        char *slash = strrchr(group, '/');
+        if (!slash)
+            return limit;
+        *slash = '\0';
+    }
+}
+
+int64_t memory_available(void)
+{
+    const int64_t kibibytes = read_figure("/proc/meminfo", "MemAvailable:");
+    const int64_t machine = kibibytes >= 0 ? size_product(kibibytes, 1024)
+                                           : size_product(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE));
+    return size_min(machine, control_group_limit());
+}

@@ -1,0 +1,122 @@
+/* A checked case, in SI units and degrees. Nothing here is collective. */
+#ifndef SQUALL_CASE_CASE_H
+#define SQUALL_CASE_CASE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/notes.h"
+#include "base/text.h"
+#include "base/vector.h"
+#include "case/grid.h"
+
+enum { CASE_MAX_BODIES = 1000, CASE_MAX_PROBES = 1000 };
+
+typedef enum { BODY_MESH, BODY_SPHERE, BODY_CYLINDER, BODY_BOX } BodyKind;
+
+/* The surface's rotation, given where the body stands before scale, rotate and translate. */
+typedef struct {
+    bool present;
+    Vec3 centre, axis;    /* right-handed about the axis, which need not have unit length */
+    double radius;        /* m */
+    double surface_speed; /* m/s at the radius */
+} Spin;
+
+typedef struct {
+    char *name;
+    char *place; /* where the case defines it, for messages: "car.yaml:12" */
+    BodyKind kind;
+
+    char *mesh;  /* an absolute path */
+    double unit; /* metres per unit of the mesh's coordinates */
+    char **parts;
+    int part_count; /* 0: whatever other bodies leave of the file */
+
+    Vec3 centre, axis;       /* sphere and cylinder */
+    double diameter, length; /* length 0: an endless cylinder */
+    Vec3 min, max;           /* box; in two dimensions their z is 0 and means nothing */
+
+    double scale;
+    Vec3 rotate, pivot, translate;
+    Spin spin;
+} Body;
+
+typedef struct {
+    char *name;
+    char *place;
+    Vec3 position;
+} Probe;
+
+/* NAME.nc: the whole tunnel at the end of the run. */
+typedef struct {
+    char *name;
+} FieldEntry;
+
+typedef enum { PROFILE_UNIFORM, PROFILE_PARABOLIC, PROFILE_POWER, PROFILE_ROUGHNESS } ProfileKind;
+typedef enum { START_WIND, START_REST, START_TAYLOR_GREEN } StartKind;
+
+/* Fields marked "resolved" may be unset until case_resolve(). */
+typedef struct {
+    char *path;     /* of the case file, as the user gave it */
+    int dimensions; /* 2 or 3 */
+    Grid grid;      /* the tunnel after fitting */
+    struct {
+        double density;
+        double kinematic_viscosity;
+        Vec3 acceleration;
+    } fluid;
+    struct {
+        double speed;
+        ProfileKind profile;
+        double power, roughness, height;
+    } wind;
+    struct {
+        Vec3 face_velocity[3][2]; /* m/s; zero unless the face is FACE_MOVING */
+        double turntable;
+    } tunnel;
+    Body *bodies;
+    int body_count;
+    struct {
+        double length, area; /* resolved; in two dimensions the area is per metre */
+        Vec3 centre, lift;
+    } reference;
+    struct {
+        int precision; /* 32 or 64 */
+        double mach;
+        double smagorinsky; /* resolved; the constant Cs, 0 for none */
+    } model;
+    struct {
+        StartKind flow;
+        double noise; /* each velocity component gets up to this fraction of wind.speed, either way */
+        int64_t seed;
+    } start;
+    struct {
+        double time;         /* 0 if the case gives steps */
+        int64_t steps;       /* resolved */
+        double average_from; /* resolved; s */
+    } run;
+    struct {
+        double every; /* resolved; s */
+        Probe *probes;
+        int probe_count;
+        FieldEntry *fields;
+        int field_count;
+    } output;
+} Case;
+
+/* Reads a case from `text`, the contents of the file at `path`, with each "KEY=VALUE" of `overrides`
+ * applied in turn. It opens no file. `*result` is NULL after a failure. */
+MUST_CHECK Status case_parse(const char *path, const char *text, size_t length, const char *const *overrides,
+                             int override_count, Case **result, Notes *notes, Error *error);
+#define CASE_MAX_BYTES (INT64_C(1) << 20)
+
+void case_destroy(Case *spec);
+
+/* Appends YAML that gives the same results from any folder. The case must be resolved. */
+MUST_CHECK Status case_write(const Case *spec, Text *yaml, Error *error);
+
+/* The undisturbed wind along x at a point in the tunnel, in m/s. It does not vary with x. */
+double case_wind_at(const Case *spec, Vec3 point);
+
+#endif

@@ -1,0 +1,32 @@
+/* From SI to lattice units, in which a cell, a step and the fluid's density are all 1. */
+#ifndef SQUALL_CASE_LATTICE_H
+#define SQUALL_CASE_LATTICE_H
+
+#include "case/case.h"
+
+/* What the case's defaults need to know of its bodies. All zero without any. */
+typedef struct {
+    double length;          /* m: their extent along x inside the tunnel, before any rotation */
+    double frontal_area;    /* m2, or m in two dimensions: inside the tunnel, before any rotation */
+    double fastest_surface; /* m/s: the fastest point of any spinning surface inside the tunnel */
+} BodyMeasures;
+
+typedef struct {
+    double time_step;  /* s */
+    double speed_unit; /* m/s for one cell a step */
+
+    double viscosity;
+    double smagorinsky; /* the constant Cs */
+    double wind_speed;
+    Vec3 acceleration;
+
+    int64_t steps;
+    int64_t ramp_steps;   /* the gentle start; 0 for none */
+    int64_t row_steps;    /* between CSV rows */
+    int64_t average_from; /* rows after this step are averaged; below `steps` */
+} Lattice;
+
+/* Fills in the case's remaining defaults and chooses the time step. */
+MUST_CHECK Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error);
+
+#endif

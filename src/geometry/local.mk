@@ -1,0 +1,2 @@
+noinst_LIBRARIES += libgeometry.a
+libgeometry_a_SOURCES = src/geometry/scene.h src/geometry/voxels.h

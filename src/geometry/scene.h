@@ -1,0 +1,24 @@
+/* A case's bodies, read and placed in the tunnel. Every rank builds the same scene; nothing is collective. */
+#ifndef SQUALL_GEOMETRY_SCENE_H
+#define SQUALL_GEOMETRY_SCENE_H
+
+#include "case/case.h"
+#include "case/lattice.h"
+
+typedef struct Scene Scene;
+
+/* Where a body stands after every placement, the turntable too. */
+typedef struct {
+    Vec3 centre;           /* m: a point on its spin axis or else its middle; in or near the tunnel */
+    Vec3 angular_velocity; /* rad/s about `centre`; zero without spin */
+} BodyPose;
+
+/* Refuses a mesh that cannot be read and a body that misses the tunnel. The case must outlive the scene.
+ * `*result` is NULL after a failure. */
+MUST_CHECK Status scene_create(const Case *spec, Scene **result, Notes *notes, Error *error);
+void scene_destroy(Scene *scene);
+
+BodyMeasures scene_measures(const Scene *scene);
+BodyPose scene_body_pose(const Scene *scene, int body);
+
+#endif
