@@ -1,4 +1,5 @@
-/* A checked case, in SI units and degrees. Nothing here is collective. */
+/* A checked case, in SI units and degrees. Nothing here is collective. Numbers are read and written in the
+ * "C" locale, which holds whatever the user's is as long as the program does not call setlocale(). */
 #ifndef SQUALL_CASE_CASE_H
 #define SQUALL_CASE_CASE_H
 
@@ -11,7 +12,8 @@
 #include "base/vector.h"
 #include "case/grid.h"
 
-enum { CASE_MAX_BODIES = 1000, CASE_MAX_PROBES = 1000 };
+enum { CASE_MAX_BODIES = 1000, CASE_MAX_PROBES = 1000, CASE_MAX_FIELDS = 100, CASE_MAX_NAME_BYTES = 200 };
+#define CASE_MAX_STEPS 1e12
 
 typedef enum { BODY_MESH, BODY_SPHERE, BODY_CYLINDER, BODY_BOX } BodyKind;
 
@@ -51,6 +53,7 @@ typedef struct {
 /* NAME.nc: the whole tunnel at the end of the run. */
 typedef struct {
     char *name;
+    char *place;
 } FieldEntry;
 
 typedef enum { PROFILE_UNIFORM, PROFILE_PARABOLIC, PROFILE_POWER, PROFILE_ROUGHNESS } ProfileKind;
@@ -64,6 +67,7 @@ typedef struct {
     struct {
         double density;
         double kinematic_viscosity;
+        double reynolds; /* 0 if the case gives the viscosity itself */
         Vec3 acceleration;
     } fluid;
     struct {
@@ -72,6 +76,7 @@ typedef struct {
         double power, roughness, height;
     } wind;
     struct {
+        Vec3 min, max;            /* after fitting; in two dimensions their z is 0 */
         Vec3 face_velocity[3][2]; /* m/s; zero unless the face is FACE_MOVING */
         double turntable;
     } tunnel;
@@ -79,7 +84,8 @@ typedef struct {
     int body_count;
     struct {
         double length, area; /* resolved; in two dimensions the area is per metre */
-        Vec3 centre, lift;
+        Vec3 centre;
+        Vec3 lift; /* a unit vector, square to the wind */
     } reference;
     struct {
         int precision; /* 32 or 64 */
@@ -116,7 +122,13 @@ void case_destroy(Case *spec);
 /* Appends YAML that gives the same results from any folder. The case must be resolved. */
 MUST_CHECK Status case_write(const Case *spec, Text *yaml, Error *error);
 
+/* Appends the table of keys, as docs/case.md shows it. */
+MUST_CHECK Status case_write_reference(Text *markdown, Error *error);
+
 /* The undisturbed wind along x at a point in the tunnel, in m/s. It does not vary with x. */
 double case_wind_at(const Case *spec, Vec3 point);
+
+/* The most that case_wind_at() gives anywhere in the tunnel. */
+double case_wind_peak(const Case *spec);
 
 #endif

@@ -1,2 +1,10 @@
 noinst_LIBRARIES += libcase.a
-libcase_a_SOURCES = src/case/case.h src/case/grid.h src/case/lattice.h
+libcase_a_SOURCES = \
+	src/case/case.c src/case/case.h src/case/grid.h \
+	src/case/document.c src/case/document.h src/case/load.c src/case/override.c \
+	src/case/keys.c src/case/keys.h src/case/lookup.c \
+	src/case/names.c src/case/names.h \
+	src/case/read.c src/case/read.h src/case/values.c src/case/rules.c src/case/fit.c \
+	src/case/write.c src/case/reference.c \
+	src/case/wind.c src/case/wind.h \
+	src/case/lattice.c src/case/lattice.h

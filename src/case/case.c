@@ -1,0 +1,80 @@
+#include "case/case.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "case/read.h"
+
+static Status build_tree(Document *document, const char *text, size_t length, const char *const *overrides,
+                         int override_count, Error *error)
+{
+    Node *root = &document->root;
+    if (length > (size_t)CASE_MAX_BYTES)
+        return REFUSE(error, root, "longer than the limit of %" PRId64 " bytes", CASE_MAX_BYTES);
+    TRY(document_load(document, root, text, length, error));
+    if (root->kind == NODE_EMPTY && override_count == 0)
+        return REFUSE(error, root, "the file is empty; a case needs wind, tunnel, grid and run");
+    if (root->kind == NODE_SCALAR || root->kind == NODE_LIST)
+        return REFUSE(error, root, "this is not a case file, which has keys such as 'wind:' and 'tunnel:'");
+    root->kind = NODE_MAP;
+    for (int i = 0; i < override_count; i++)
+        TRY(document_override(document, overrides[i], error));
+    return STATUS_OK;
+}
+
+static Status read_case(Reader *reader, const char *path)
+{
+    TRY(ALLOCATE(reader->spec, 1, reader->error));
+    TRY(memory_copy_string(&reader->spec->path, path, reader->error));
+    TRY(read_dimensions(reader));
+    TRY(read_keys(reader));
+    TRY(read_apply_rules(reader));
+    return read_fit_grid(reader);
+}
+
+Status case_parse(const char *path, const char *text, size_t length, const char *const *overrides,
+                  int override_count, Case **result, Notes *notes, Error *error)
+{
+    Document document = {.root.place.source = path};
+    Reader reader = {.root = &document.root, .notes = notes, .error = error};
+    Status status = build_tree(&document, text, length, overrides, override_count, error);
+    if (status == STATUS_OK)
+        status = read_case(&reader, path);
+    document_free(&document);
+    if (status != STATUS_OK)
+        case_destroy(reader.spec);
+    *result = status == STATUS_OK ? reader.spec : NULL;
+    return status;
+}
+
+static void free_body(Body *body)
+{
+    for (int i = 0; i < body->part_count; i++)
+        free(body->parts[i]);
+    free(body->parts);
+    free(body->mesh);
+    free(body->place);
+    free(body->name);
+}
+
+void case_destroy(Case *spec)
+{
+    if (!spec)
+        return;
+    for (int i = 0; i < spec->body_count; i++)
+        free_body(&spec->bodies[i]);
+    for (int i = 0; i < spec->output.probe_count; i++) {
+        free(spec->output.probes[i].name);
+        free(spec->output.probes[i].place);
+    }
+    for (int i = 0; i < spec->output.field_count; i++) {
+        free(spec->output.fields[i].name);
+        free(spec->output.fields[i].place);
+    }
+    free(spec->bodies);
+    free(spec->output.probes);
+    free(spec->output.fields);
+    free(spec->path);
+    free(spec);
+}

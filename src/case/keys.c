@@ -1,0 +1,210 @@
+#include "case/keys.h"
+
+#include "case/case.h"
+#include "case/names.h"
+
+#define SLOT(Owner, member)                                                                                  \
+    {                                                                                                        \
+        offsetof(Owner, member), sizeof(((Owner *)0)->member)                                                \
+    }
+#define IN_CASE(member) SLOT(Case, member)
+#define IN_BODY(member) SLOT(Body, member)
+#define SELECTS(slot, value) .tag = slot, .tag_value = (value) /* NOLINT(bugprone-macro-parentheses) */
+#define DEFAULT(...) .fallback = {{__VA_ARGS__}}
+#define ENTRIES(Entry, counter, most)                                                                        \
+    .count = IN_CASE(counter), .entry_size = sizeof(Entry), .most_entries = (most)
+
+#define RANGE(from, to) .low = (from), .high = (to)
+#define SIGNED RANGE(-KEY_MAX_MAGNITUDE, KEY_MAX_MAGNITUDE)
+#define POSITIVE RANGE(1 / KEY_MAX_MAGNITUDE, KEY_MAX_MAGNITUDE)
+/* Room for whatever can be derived from other keys, because the resolved case must read back. */
+#define DERIVABLE RANGE(1e-30, 1e30)
+
+#define BEGINS_WITH_HEAD(Entry)                                                                              \
+    (offsetof(Entry, name) == offsetof(EntryHead, name) &&                                                   \
+     offsetof(Entry, place) == offsetof(EntryHead, place))
+_Static_assert(BEGINS_WITH_HEAD(Body) && BEGINS_WITH_HEAD(Probe) && BEGINS_WITH_HEAD(FieldEntry),
+               "entries are named through an EntryHead");
+
+/* Where several words have one value, the resolved case shows the first. */
+static const Choice profiles[] = {{"uniform", PROFILE_UNIFORM}, {"parabolic", PROFILE_PARABOLIC}, {0}};
+static const Choice faces[] = {
+    {"inlet", FACE_INLET}, {"outlet", FACE_OUTLET}, {"slip", FACE_SLIP},         {"symmetry", FACE_SYMMETRY},
+    {"wall", FACE_WALL},   {"moving", FACE_MOVING}, {"periodic", FACE_PERIODIC}, {0}};
+static const Choice units[] = {{"m", 1},       {"cm", 0.01}, {"mm", 0.001}, {"um", 1e-6}, {"in", 0.0254},
+                               {"ft", 0.3048}, {0}};
+static const Choice precisions[] = {{"32", 32}, {"64", 64}, {0}};
+static const Choice starts[] = {
+    {"wind", START_WIND}, {"rest", START_REST}, {"taylor-green", START_TAYLOR_GREEN}, {0}};
+
+/* Only one behaviour of these is built, so they need no slot. */
+static const Choice levels[] = {{"1", 0}, {0}};
+static const Choice walls[] = {{"resolved", 0}, {"auto", 0}, {0}};
+static const Choice checkpoints[] = {{"never", 0}, {0}};
+
+/* A row is the path, the type, the slot and then the rules, with the manual's words last. */
+/* clang-format off */
+#define KEY(key_path, value_type, ...) {.path = key_path, .type = VALUE_##value_type, .slot = __VA_ARGS__}
+#define NO_SLOT {0, 0}
+#define SECTION(key_path) KEY(key_path, SECTION, NO_SLOT)
+#define UNBUILT(key_path) KEY(key_path, UNBUILT, NO_SLOT)
+
+#define FACE(letter, end, axis, side, kind, words) \
+    KEY("tunnel.faces." letter end, CHOICE, IN_CASE(grid.faces[axis][side]), .choices = faces, DEFAULT(kind), \
+        .shared = (letter), .spatial = (axis) == 2, .meaning = (words)), \
+    KEY("tunnel.faces." letter end ".moving", VECTOR, IN_CASE(tunnel.face_velocity[axis][side]), SIGNED, \
+        .required = true, SELECTS(IN_CASE(grid.faces[axis][side]), FACE_MOVING))
+#define FACES(letter, axis, low_kind, high_kind) \
+    KEY("tunnel.faces." letter, SHARED, NO_SLOT, .spatial = (axis) == 2, .derived = "", \
+        .meaning = "Both faces along " letter ", except one that is given itself"), \
+    FACE(letter, "min", axis, 0, low_kind, "The face at low " letter), \
+    FACE(letter, "max", axis, 1, high_kind, "The face at high " letter)
+
+const Key case_keys[] = {
+    SECTION(""),
+
+    SECTION("fluid"),
+    KEY("fluid.density", NUMBER, IN_CASE(fluid.density), POSITIVE, DEFAULT(1.204),
+        .meaning = "kg/m³; the default is air at 20 °C"),
+    KEY("fluid.reynolds", NUMBER, IN_CASE(fluid.reynolds), RANGE(1e-6, 1e15), .alternative = true,
+        .derived = "", .meaning = "Sets the viscosity from `wind.speed` and an explicit `reference.length`"),
+    KEY("fluid.kinematic_viscosity", NUMBER, IN_CASE(fluid.kinematic_viscosity), RANGE(1e-15, 1e9),
+        .alternative = true, DEFAULT(1.516e-5), .meaning = "m²/s"),
+    KEY("fluid.acceleration", VECTOR, IN_CASE(fluid.acceleration), SIGNED,
+        .meaning = "m/s²; a uniform body force, for periodic channels"),
+
+    SECTION("wind"),
+    KEY("wind.speed", NUMBER, IN_CASE(wind.speed), POSITIVE, .required = true,
+        .meaning = "m/s along +x; also the speed that coefficients refer to"),
+    KEY("wind.profile", CHOICE, IN_CASE(wind.profile), .choices = profiles, DEFAULT(PROFILE_UNIFORM),
+        .meaning = "How the wind varies across the tunnel"),
+    KEY("wind.profile.power", NUMBER, IN_CASE(wind.power), RANGE(0.001, 1), .required = true,
+        .alternative = true, SELECTS(IN_CASE(wind.profile), PROFILE_POWER),
+        .meaning = "The exponent of a power law"),
+    KEY("wind.profile.roughness", NUMBER, IN_CASE(wind.roughness), POSITIVE, .required = true,
+        .alternative = true, SELECTS(IN_CASE(wind.profile), PROFILE_ROUGHNESS),
+        .meaning = "m; the roughness length of a logarithmic law"),
+    KEY("wind.profile.height", NUMBER, IN_CASE(wind.height), POSITIVE, .required = true,
+        .meaning = "m above the floor, where the wind is `wind.speed`"),
+
+    SECTION("tunnel"),
+    KEY("tunnel.min", POINT, IN_CASE(tunnel.min), SIGNED, .required = true,
+        .meaning = "m; the low corner. Two numbers make the case two-dimensional"),
+    KEY("tunnel.max", POINT, IN_CASE(tunnel.max), SIGNED, .required = true, .meaning = "m; the high corner"),
+    SECTION("tunnel.faces"),
+    FACES("x", 0, FACE_INLET, FACE_OUTLET),
+    FACES("y", 1, FACE_SLIP, FACE_SLIP),
+    FACES("z", 2, FACE_SLIP, FACE_SLIP),
+    KEY("tunnel.turntable", NUMBER, IN_CASE(tunnel.turntable), SIGNED,
+        .meaning = "Degrees; turns all bodies anticlockwise about z through `reference.centre`"),
+
+    SECTION("grid"),
+    KEY("grid.cell", NUMBER, IN_CASE(grid.cell), POSITIVE, .required = true, .alternative = true,
+        .meaning = "m; the edge of a cell"),
+    KEY("grid.cells", COUNTS, IN_CASE(grid.cells), RANGE(1, (double)GRID_MAX_LENGTH), .required = true,
+        .alternative = true, .meaning = "Cells along each axis; they must come out cubic"),
+    KEY("grid.levels", CHOICE, NO_SLOT, .choices = levels, .unbuilt = "[1-9]*",
+        .meaning = "Levels of refinement"),
+    UNBUILT("grid.refine"),
+
+    KEY("bodies", ENTRIES, IN_CASE(bodies), ENTRIES(Body, body_count, CASE_MAX_BODIES),
+        .name_fault = name_fault_of_body, .derived = "none", .meaning = "What stands in the tunnel"),
+    SECTION("bodies.*"),
+    KEY("bodies.*.mesh", PATH, IN_BODY(mesh), .required = true, .alternative = true,
+        SELECTS(IN_BODY(kind), BODY_MESH), .meaning = "An STL or OBJ file, plain or gzipped"),
+    KEY("bodies.*.unit", UNIT, IN_BODY(unit), .choices = units, DEFAULT(1), .needs = "mesh",
+        .meaning = "Of the mesh's coordinates, and of nothing else"),
+    KEY("bodies.*.parts", PATTERNS, IN_BODY(parts), .count = IN_BODY(part_count), .needs = "mesh",
+        .derived = "what other bodies leave", .meaning = "Picks OBJ groups or STL solids by name"),
+    KEY("bodies.*.sphere", SECTION, NO_SLOT, .required = true, .alternative = true,
+        SELECTS(IN_BODY(kind), BODY_SPHERE), .meaning = "A disc in two dimensions"),
+    KEY("bodies.*.sphere.centre", POINT, IN_BODY(centre), SIGNED, .meaning = "m"),
+    KEY("bodies.*.sphere.diameter", NUMBER, IN_BODY(diameter), POSITIVE, .required = true, .meaning = "m"),
+    KEY("bodies.*.cylinder", SECTION, NO_SLOT, .required = true, .alternative = true,
+        SELECTS(IN_BODY(kind), BODY_CYLINDER), .meaning = "Circular, with flat ends"),
+    KEY("bodies.*.cylinder.centre", POINT, IN_BODY(centre), SIGNED, .meaning = "m"),
+    KEY("bodies.*.cylinder.axis", AXIAL, IN_BODY(axis), SIGNED, DEFAULT(0, 0, 1), .meaning = "A direction"),
+    KEY("bodies.*.cylinder.diameter", NUMBER, IN_BODY(diameter), POSITIVE, .required = true, .meaning = "m"),
+    KEY("bodies.*.cylinder.length", NUMBER, IN_BODY(length), POSITIVE, .spatial = true, .derived = "endless",
+        .meaning = "m"),
+    KEY("bodies.*.box", SECTION, NO_SLOT, .required = true, .alternative = true,
+        SELECTS(IN_BODY(kind), BODY_BOX), .meaning = "With edges along the axes, until it is rotated"),
+    KEY("bodies.*.box.min", POINT, IN_BODY(min), SIGNED, .required = true, .meaning = "m"),
+    KEY("bodies.*.box.max", POINT, IN_BODY(max), SIGNED, .required = true, .meaning = "m"),
+    KEY("bodies.*.scale", NUMBER, IN_BODY(scale), POSITIVE, DEFAULT(1),
+        .meaning = "Applied first, about the origin"),
+    KEY("bodies.*.rotate", AXIAL, IN_BODY(rotate), SIGNED,
+        .meaning = "Degrees; right-handed, about the fixed x, y and z in turn"),
+    KEY("bodies.*.pivot", POINT, IN_BODY(pivot), SIGNED, .meaning = "m; the point that `rotate` turns round"),
+    KEY("bodies.*.translate", POINT, IN_BODY(translate), SIGNED, .meaning = "m; applied last"),
+    KEY("bodies.*.spin", SECTION, NO_SLOT, SELECTS(IN_BODY(spin.present), true), .derived = "none",
+        .meaning = "Sets the surface's velocity only; it is placed with the body"),
+    KEY("bodies.*.spin.centre", POINT, IN_BODY(spin.centre), SIGNED, .required = true,
+        .meaning = "m; a point on the axis"),
+    KEY("bodies.*.spin.axis", AXIAL, IN_BODY(spin.axis), SIGNED,
+        .derived = "required, but +z in two dimensions", .meaning = "The spin is right-handed about it"),
+    KEY("bodies.*.spin.radius", NUMBER, IN_BODY(spin.radius), POSITIVE, .required = true, .meaning = "m"),
+    KEY("bodies.*.spin.surface_speed", NUMBER, IN_BODY(spin.surface_speed), SIGNED, .derived = "`wind.speed`",
+        .meaning = "m/s at `radius`"),
+
+    SECTION("reference"),
+    KEY("reference.length", NUMBER, IN_CASE(reference.length), DERIVABLE,
+        .derived = "the bodies' extent along x", .meaning = "m"),
+    KEY("reference.area", NUMBER, IN_CASE(reference.area), DERIVABLE, .derived = "the bodies' frontal area",
+        .meaning = "m², or m in two dimensions"),
+    KEY("reference.centre", POINT, IN_CASE(reference.centre), SIGNED,
+        .meaning = "m; for moments and the turntable"),
+    KEY("reference.lift", VECTOR, IN_CASE(reference.lift), SIGNED, .derived = "+z, or +y in two dimensions",
+        .meaning = "A direction square to the wind; side force is along lift × wind"),
+
+    SECTION("model"),
+    KEY("model.precision", CHOICE, IN_CASE(model.precision), .choices = precisions, .unbuilt = "16",
+        DEFAULT(32), .meaning = "Bits in each stored number"),
+    KEY("model.mach", NUMBER, IN_CASE(model.mach), RANGE(1e-6, 0.5), DEFAULT(0.1),
+        .meaning = "The fastest imposed speed, in cells a step, times √3; sets the time step"),
+    KEY("model.smagorinsky", NUMBER, IN_CASE(model.smagorinsky), RANGE(0, 1), .may_be_auto = true,
+        .derived = "`auto`", .meaning = "The subgrid model's constant; 0 for none"),
+    KEY("model.walls", CHOICE, NO_SLOT, .choices = walls, .unbuilt = "model*ed",
+        .meaning = "Both mean no-slip walls"),
+
+    SECTION("start"),
+    KEY("start.flow", CHOICE, IN_CASE(start.flow), .choices = starts, DEFAULT(START_WIND), .bare = true,
+        .meaning = "The flow at time 0; `start: rest` is short for `start: {flow: rest}`"),
+    KEY("start.noise", NUMBER, IN_CASE(start.noise), RANGE(0, 1),
+        .meaning = "Each velocity component gets up to this fraction of `wind.speed`, either way"),
+    KEY("start.seed", INTEGER, IN_CASE(start.seed), RANGE(0, 1e15), DEFAULT(1), .meaning = "For the noise"),
+    UNBUILT("start.from"),
+
+    SECTION("run"),
+    KEY("run.time", NUMBER, IN_CASE(run.time), DERIVABLE, .required = true, .alternative = true,
+        .meaning = "s; rounded up to whole steps"),
+    KEY("run.steps", INTEGER, IN_CASE(run.steps), RANGE(1, CASE_MAX_STEPS), .required = true,
+        .alternative = true, .meaning = "Time steps"),
+    KEY("run.average_from", NUMBER, IN_CASE(run.average_from), RANGE(0, 1e30), .derived = "half the run",
+        .meaning = "s; statistics cover the rows after it"),
+
+    SECTION("output"),
+    KEY("output.every", NUMBER, IN_CASE(output.every), DERIVABLE,
+        .derived = "`reference.length` / `wind.speed` / 50",
+        .meaning = "s between CSV rows, to the nearest step; forces are means over it"),
+    KEY("output.probes", ENTRIES, IN_CASE(output.probes), ENTRIES(Probe, output.probe_count, CASE_MAX_PROBES),
+        .name_fault = name_fault, .derived = "none", .meaning = "Points that record velocity and pressure"),
+    KEY("output.probes.*", POINT, SLOT(Probe, position), SIGNED, .required = true,
+        .meaning = "m; inside the tunnel or on a face"),
+    KEY("output.fields", ENTRIES, IN_CASE(output.fields),
+        ENTRIES(FieldEntry, output.field_count, CASE_MAX_FIELDS), .name_fault = name_fault_of_field,
+        .derived = "`{fields: {}}`",
+        .meaning = "Each `NAME: {}` writes the whole tunnel to NAME.nc at the end; `{}` for none"),
+    SECTION("output.fields.*"),
+    UNBUILT("output.fields.*.every"),
+    UNBUILT("output.fields.*.min"),
+    UNBUILT("output.fields.*.max"),
+    UNBUILT("output.fields.*.cell"),
+    UNBUILT("output.fields.*.mean"),
+    UNBUILT("output.fields.*.variables"),
+    KEY("output.checkpoint", CHOICE, NO_SLOT, .choices = checkpoints, .unbuilt = "[0-9]*",
+        .meaning = "The interval between checkpoints"),
+
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,154 @@
+/* Finding one's way round the table of keys. */
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
+#include "base/sizes.h"
+#include "case/keys.h"
+
+static int depth_of(const Key *key)
+{
+    if (!key->path || !key->path[0])
+        return 0;
+    int depth = 1;
+    for (const char *c = key->path; *c; c++)
+        depth += *c == '.';
+    return depth;
+}
+
+const char *key_name(const Key *key)
+{
+    const char *dot = strrchr(key->path, '.');
+    return dot ? dot + 1 : key->path;
+}
+
+const Key *key_first(const Key *parent)
+{
+    return depth_of(parent + 1) > depth_of(parent) ? parent + 1 : NULL;
+}
+
+const Key *key_next(const Key *sibling)
+{
+    const int depth = depth_of(sibling);
+    const Key *key = sibling + 1;
+    while (depth_of(key) > depth)
+        key++;
+    return depth_of(key) == depth ? key : NULL;
+}
+
+static bool is_spelled(const Key *key, const char *name)
+{
+    return strcmp(key_name(key), strcmp(name, "center") == 0 ? "centre" : name) == 0;
+}
+
+const Key *key_find(const Key *parent, const char *name)
+{
+    for (const Key *key = parent ? key_first(parent) : NULL; key; key = key_next(key))
+        if (parent->type == VALUE_ENTRIES || is_spelled(key, name))
+            return key;
+    return NULL;
+}
+
+Node *key_member(const Key *key, const Node *map)
+{
+    if (map && map->kind == NODE_MAP)
+        for (Node *member = map->first; member; member = member->next)
+            if (is_spelled(key, member->name))
+                return member;
+    return NULL;
+}
+
+/* The letters to insert or delete, ignoring case. Counting a changed letter as two favours keys that contain
+ * what was typed, such as kinematic_viscosity for viscosity. */
+static int edit_distance(const char *typed, const char *valid)
+{
+    enum { LONGEST = 32 };
+    const int length = (int)strnlen(valid, LONGEST);
+    int64_t common[LONGEST + 1] = {0}; /* the longest common subsequence with each prefix of `valid` */
+    for (const char *c = typed; *c; c++) {
+        int64_t diagonal = 0;
+        for (int i = 1; i <= length; i++) {
+            const int64_t matched = diagonal + (tolower((unsigned char)*c) == valid[i - 1]);
+            diagonal = common[i];
+            common[i] = size_max(matched, size_max(common[i], common[i - 1]));
+        }
+    }
+    return (int)strlen(typed) + length - 2 * (int)common[length];
+}
+
+const char *key_suggest(const Key *parent, const char *name)
+{
+    enum { A_SLIP = 2 };
+    const char *nearest = "";
+    int least = INT_MAX;
+    for (const Key *key = key_first(parent); key; key = key_next(key)) {
+        const int distance = edit_distance(name, key_name(key));
+        if (distance < least) {
+            least = distance;
+            nearest = key_name(key);
+        }
+    }
+    /* A right name in the wrong section usually comes from its indentation. */
+    for (const Key *key = case_keys + 1; key->path && least > A_SLIP; key++)
+        if (is_spelled(key, name) && !strchr(key->path, '*'))
+            return key->path;
+    return nearest;
+}
+
+bool key_has_fallback(const Key *key)
+{
+    return !key->required && !key->derived;
+}
+
+const char *key_word(const Key *key, double value)
+{
+    const Choice *choice = key->choices;
+    while (choice->word && choice->value != value)
+        choice++;
+    return choice->word;
+}
+
+static void list_word(const char *word, bool first, bool last, const char *quote, Text *text)
+{
+    text_append(text, "%s%s%s%s", first ? "" : last ? " or " : ", ", quote, word, quote);
+}
+
+void key_list_choices(const Key *key, const char *quote, Text *text)
+{
+    for (const Choice *choice = key->choices; choice->word; choice++)
+        list_word(choice->word, choice == key->choices, !choice[1].word, quote, text);
+}
+
+void key_list_alternatives(const Key *parent, const char *quote, Text *text)
+{
+    int count = 0, listed = 0;
+    for (const Key *key = key_first(parent); key; key = key_next(key))
+        count += key->alternative;
+    for (const Key *key = key_first(parent); key; key = key_next(key)) {
+        if (key->alternative) {
+            listed++;
+            list_word(key_name(key), listed == 1, listed == count, quote, text);
+        }
+    }
+}
+
+void slot_store(Slot slot, void *owner, int64_t value)
+{
+    void *address = (char *)owner + slot.offset;
+    if (slot.size == sizeof(bool))
+        *(bool *)address = value;
+    else if (slot.size == sizeof(int))
+        *(int *)address = (int)value;
+    else if (slot.size == sizeof(int64_t))
+        *(int64_t *)address = value;
+}
+
+int64_t slot_load(Slot slot, const void *owner)
+{
+    const void *address = (const char *)owner + slot.offset;
+    if (slot.size == sizeof(bool))
+        return *(const bool *)address;
+    if (slot.size == sizeof(int))
+        return *(const int *)address;
+    return slot.size == sizeof(int64_t) ? *(const int64_t *)address : 0;
+}

@@ -1,0 +1,90 @@
+#include "case/names.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "case/case.h"
+
+enum { NOT_UTF8 = -1, REPLACEMENT_CHARACTER = 0xfffd };
+
+/* Gives the code point at the cursor and moves past it. */
+static int32_t next_character(const char **cursor)
+{
+    static const int32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char lead = (unsigned char)*(*cursor)++;
+    if (lead < 0x80)
+        return lead;
+    if (lead < 0xc0 || lead >= 0xf8)
+        return NOT_UTF8;
+    const int following = 1 + (lead >= 0xe0) + (lead >= 0xf0);
+    int32_t code = lead & (0x3f >> following);
+    for (int i = 0; i < following; i++) {
+        if ((**cursor & 0xc0) != 0x80)
+            return NOT_UTF8;
+        code = code << 6 | (*(*cursor)++ & 0x3f);
+    }
+    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < least[following] || code > 0x10ffff || surrogate ? NOT_UTF8 : code;
+}
+
+const char *name_fault(const char *name)
+{
+    _Static_assert(CASE_MAX_NAME_BYTES == 200, "the message states the limit");
+    if (!name[0] || strlen(name) > CASE_MAX_NAME_BYTES)
+        return "a name must be 1 to 200 bytes long";
+    while (*name)
+        if (next_character(&name) == NOT_UTF8)
+            return "a name must be valid UTF-8";
+    return NULL;
+}
+
+const char *name_fault_of_body(const char *name)
+{
+    if (strcmp(name, "total") == 0)
+        return "the results keep this name for the sum over all bodies; choose another";
+    return name_fault(name);
+}
+
+static bool is_control(int32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code < 0xa0);
+}
+
+const char *name_fault_of_field(const char *name)
+{
+    if (strcasecmp(name, "mean") == 0 || strcasecmp(name, "checkpoint") == 0)
+        return "this name is kept for an output that is not built yet; choose another";
+    bool safe = name[0] != '.' && name[0] != '-' && !strpbrk(name, "/\\:*?\"<>|");
+    for (const char *cursor = name; *cursor;) {
+        const int32_t code = next_character(&cursor);
+        safe &= code == NOT_UTF8 || !is_control(code);
+    }
+    if (!safe)
+        return "this names a file, so it cannot start with . or -, or hold a control character or any of "
+               "/\\:*?\"<>|";
+    return name_fault(name);
+}
+
+/* YAML folds line separators, and forbids the rest of these unless they are escaped. */
+static bool needs_escape(int32_t code)
+{
+    return code == 0x2028 || code == 0x2029 || code == 0xfeff || code == 0xfffe || code == 0xffff;
+}
+
+void name_quote(const char *name, Text *yaml)
+{
+    text_append(yaml, "\"");
+    while (*name) {
+        const char *start = name;
+        const int32_t code = next_character(&name);
+        if (code == NOT_UTF8 || needs_escape(code))
+            text_append(yaml, "\\u%04x", code == NOT_UTF8 ? REPLACEMENT_CHARACTER : (unsigned)code);
+        else if (is_control(code))
+            text_append(yaml, "\\x%02x", (unsigned)code);
+        else if (code == '"' || code == '\\')
+            text_append(yaml, "\\%c", *start);
+        else
+            text_append_bytes(yaml, start, (size_t)(name - start));
+    }
+    text_append(yaml, "\"");
+}

@@ -1,0 +1,15 @@
+/* The text that users choose: what may be a name, and how any text is written as YAML. */
+#ifndef SQUALL_CASE_NAMES_H
+#define SQUALL_CASE_NAMES_H
+
+#include "base/text.h"
+
+/* Each says what is wrong with the name, or gives NULL. */
+const char *name_fault(const char *name);
+const char *name_fault_of_body(const char *name);
+const char *name_fault_of_field(const char *name);
+
+/* Appends a double-quoted scalar. A byte that is not UTF-8 becomes U+FFFD. */
+void name_quote(const char *name, Text *yaml);
+
+#endif

@@ -1,0 +1,169 @@
+/* Walks the table of keys and the tree side by side. */
+#include "case/read.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static Status read_key(Reader *reader, const Key *key, const Node *node, void *owner);
+
+static Status check_member(Reader *reader, const Key *section, const Node *member)
+{
+    const Key *key = key_find(section, member->name);
+    if (!key)
+        return REFUSE(reader->error, member, "unknown key; the nearest valid one is '%s'",
+                      key_suggest(section, member->name));
+    const Node *first = key_member(key, member->parent);
+    if (first != member)
+        return REFUSE(reader->error, member, "repeated key; '%s' means the same", first->name);
+    if (key->type == VALUE_UNBUILT)
+        return REFUSE(reader->error, member, "this key is not built yet");
+    if (key->spatial && reader->spec->dimensions == 2)
+        return REFUSE(reader->error, member, "this key has no meaning in two dimensions");
+    return STATUS_OK;
+}
+
+/* Finds which one of the section's alternatives is given, if any. */
+static Status find_alternative(Reader *reader, const Key *section, const Node *map, const Node **chosen)
+{
+    *chosen = NULL;
+    for (const Node *member = map->first; member; member = member->next) {
+        if (!key_find(section, member->name)->alternative)
+            continue;
+        if (*chosen)
+            return REFUSE(reader->error, member, "'%s' is given too; keep one of them", (*chosen)->name);
+        *chosen = member;
+    }
+    return STATUS_OK;
+}
+
+/* `map` is the section's node, or stands in for it with the nearest place. */
+static Status refuse_missing(Reader *reader, const Key *section, const Key *key, const Node *map)
+{
+    Text names = {0};
+    if (key->alternative)
+        key_list_alternatives(section, "'", &names);
+    else
+        text_append(&names, "'%s'", key_name(key));
+    Status status = text_check(&names, reader->error);
+    if (status == STATUS_OK && strchr(key->path, '*'))
+        status = REFUSE(reader->error, map, "%s is required", names.data);
+    else if (status == STATUS_OK)
+        status = REFUSE_AT(reader->error, map->place, "%s is missing: %s needs %s", key->path, section->path,
+                           names.data);
+    text_free(&names);
+    return status;
+}
+
+static void store_fallback(const Key *key, void *owner)
+{
+    void *address = (char *)owner + key->slot.offset;
+    switch (key->type) {
+    case VALUE_NUMBER:
+    case VALUE_UNIT:
+        *(double *)address = key_has_fallback(key) ? key->fallback.v[0] : key->low > 0 ? 0 : (double)NAN;
+        break;
+    case VALUE_INTEGER:
+    case VALUE_CHOICE:
+        slot_store(key->slot, owner, (int64_t)key->fallback.v[0]);
+        break;
+    case VALUE_POINT:
+    case VALUE_VECTOR:
+    case VALUE_AXIAL:
+        *(Vec3 *)address = key->fallback;
+        break;
+    default:
+        break;
+    }
+}
+
+static const Node *node_of(const Key *key, const Node *section_node)
+{
+    if (key->bare && section_node->kind == NODE_SCALAR)
+        return section_node;
+    const Node *member = key_member(key, section_node);
+    return member || !key->shared ? member : node_member(section_node, key->shared);
+}
+
+static Status read_member(Reader *reader, const Key *section, const Key *key, const Node *map, void *owner)
+{
+    const Node *node = node_of(key, map);
+    if (node && key->needs && !node_member(map, key->needs))
+        return REFUSE(reader->error, node, "this key goes only with '%s'", key->needs);
+    if (node)
+        return read_key(reader, key, node, owner);
+    if (key->required)
+        return refuse_missing(reader, section, key, map);
+    if (key->type == VALUE_SECTION && !key->tag.size)
+        return read_key(reader, key, &(Node){.place = map->place}, owner);
+    store_fallback(key, owner);
+    return STATUS_OK;
+}
+
+static Status read_section(Reader *reader, const Key *section, const Node *map, void *owner)
+{
+    const Key *first = key_first(section);
+    if (map->kind == NODE_LIST || (map->kind == NODE_SCALAR && !first->bare))
+        return REFUSE(reader->error, map,
+                      "expected keys such as '%s', each with a colon, a space and a value", key_name(first));
+    for (const Node *member = map->first; member; member = member->next)
+        TRY(check_member(reader, section, member));
+    const Node *chosen;
+    TRY(find_alternative(reader, section, map, &chosen));
+    for (const Key *key = first; key; key = key_next(key))
+        if (!key->alternative || !chosen || key_member(key, map))
+            TRY(read_member(reader, section, key, map, owner));
+    return STATUS_OK;
+}
+
+static Status name_entry(Reader *reader, const Key *key, const Node *node, EntryHead *head)
+{
+    const char *fault = key->name_fault(node->name);
+    if (fault)
+        return REFUSE(reader->error, node, "%s", fault);
+    Text place = {0};
+    place_write(node->place, &place);
+    head->place = place.data;
+    TRY(text_check(&place, reader->error));
+    return memory_copy_string(&head->name, node->name, reader->error);
+}
+
+static Status read_entries(Reader *reader, const Key *key, const Node *map, void *owner)
+{
+    if (map->kind != NODE_MAP && map->kind != NODE_EMPTY)
+        return REFUSE(reader->error, map, "expected entries of the form 'NAME: ...', or {} for none");
+    if (map->count > key->most_entries)
+        return REFUSE(reader->error, map, "there are more than the limit of %d entries", key->most_entries);
+    char *entry;
+    TRY(memory_allocate(&entry, map->count, key->entry_size, reader->error));
+    memcpy((char *)owner + key->slot.offset, &entry, sizeof entry);
+    slot_store(key->count, owner, map->count);
+    for (const Node *node = map->first; node; node = node->next, entry += key->entry_size) {
+        EntryHead head = {0};
+        const Status status = name_entry(reader, key, node, &head);
+        memcpy(entry, &head, sizeof head);
+        TRY(status);
+        TRY(read_key(reader, key_first(key), node, entry));
+    }
+    return STATUS_OK;
+}
+
+static Status read_key(Reader *reader, const Key *key, const Node *node, void *owner)
+{
+    slot_store(key->tag, owner, key->tag_value);
+    if (key->type == VALUE_ENTRIES)
+        return read_entries(reader, key, node, owner);
+    if (key->type == VALUE_SECTION || (node->kind == NODE_MAP && key_first(key)))
+        return read_section(reader, key, node, owner);
+    if (key->may_be_auto && node->kind == NODE_SCALAR && strcmp(node->text, "auto") == 0) {
+        store_fallback(key, owner);
+        return STATUS_OK;
+    }
+    return read_value(reader, key, node, owner);
+}
+
+Status read_keys(Reader *reader)
+{
+    return read_key(reader, case_keys, reader->root, reader->spec);
+}

@@ -1,0 +1,32 @@
+/* The stages from a tree to a checked case, in the order that case_parse() takes them. */
+#ifndef SQUALL_CASE_READ_H
+#define SQUALL_CASE_READ_H
+
+#include "case/case.h"
+#include "case/document.h"
+#include "case/keys.h"
+
+typedef struct {
+    const Node *root;
+    Case *spec; /* fit for case_destroy() at every point */
+    Notes *notes;
+    Error *error;
+    bool dropped_z; /* the user has been told that two dimensions ignore z */
+} Reader;
+
+/* Stores every key of the table, from the tree or from its fallback. */
+MUST_CHECK Status read_keys(Reader *reader);
+
+/* Stores one key that is not a map. */
+MUST_CHECK Status read_value(Reader *reader, const Key *key, const Node *node, void *owner);
+
+/* Sets the dimensions from the tunnel's corners, if it has any. */
+MUST_CHECK Status read_dimensions(Reader *reader);
+
+/* Applies the rules that involve several keys, and derives the defaults that need no geometry. */
+MUST_CHECK Status read_apply_rules(Reader *reader);
+
+/* Completes the grid, moving faces outwards if need be. */
+MUST_CHECK Status read_fit_grid(Reader *reader);
+
+#endif

@@ -1,0 +1,84 @@
+/* The table of keys as Markdown. */
+#include "case/case.h"
+#include "case/keys.h"
+
+static void write_path(const Key *key, Text *markdown)
+{
+    text_append(markdown, "`");
+    for (const char *c = key->path; *c; c++) {
+        if (*c == '*')
+            text_append(markdown, "NAME");
+        else
+            text_append_bytes(markdown, c, 1);
+    }
+    text_append(markdown, "`");
+}
+
+static void write_accepted(const Key *key, Text *markdown)
+{
+    static const char *const words[] = {
+        [VALUE_SECTION] = "keys below",   [VALUE_ENTRIES] = "named entries", [VALUE_NUMBER] = "number",
+        [VALUE_INTEGER] = "whole number", [VALUE_COUNTS] = "whole numbers",  [VALUE_POINT] = "point",
+        [VALUE_VECTOR] = "vector",        [VALUE_AXIAL] = "vector",          [VALUE_PATH] = "path",
+        [VALUE_PATTERNS] = "patterns",    [VALUE_SHARED] = "as below",
+    };
+    if (key->choices) {
+        key_list_choices(key, "`", markdown);
+        if (key_first(key))
+            text_append(markdown, ", or `{%s: ...}`", key_name(key_first(key)));
+        return;
+    }
+    text_append(markdown, "%s", words[key->type]);
+    if (key->low >= 0 && key->high > 0)
+        text_append(markdown, ", %.9g to %.9g", key->low, key->high);
+    if (key->may_be_auto)
+        text_append(markdown, ", or `auto`");
+}
+
+static void write_default(const Key *section, const Key *key, Text *markdown)
+{
+    const double *fallback = key->fallback.v;
+    if (key->required && key->alternative) {
+        key_list_alternatives(section, "`", markdown);
+        text_append(markdown, " is required");
+    } else if (!key_has_fallback(key)) {
+        text_append(markdown, "%s", key->required ? "required" : key->derived);
+    } else if (key->choices) {
+        text_append(markdown, "`%s`", key_word(key, fallback[0]));
+    } else if (key->type == VALUE_NUMBER || key->type == VALUE_INTEGER) {
+        text_append(markdown, "%g", fallback[0]);
+    } else {
+        text_append(markdown, "[%g, %g, %g]", fallback[0], fallback[1], fallback[2]);
+    }
+}
+
+static void write_rows(const Key *section, Text *markdown)
+{
+    for (const Key *key = key_first(section); key; key = key_next(key)) {
+        if (key->meaning) {
+            text_append(markdown, "| ");
+            write_path(key, markdown);
+            text_append(markdown, " | ");
+            write_accepted(key, markdown);
+            text_append(markdown, " | ");
+            write_default(section, key, markdown);
+            text_append(markdown, " | %s |\n", key->meaning);
+        }
+        write_rows(key, markdown);
+    }
+}
+
+Status case_write_reference(Text *markdown, Error *error)
+{
+    text_append(markdown, "| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
+    write_rows(case_keys, markdown);
+    text_append(markdown, "\nNot built yet, and refused:\n\n");
+    for (const Key *key = case_keys; key->path; key++) {
+        if (key->type == VALUE_UNBUILT || key->unbuilt) {
+            text_append(markdown, "- %s", key->unbuilt ? "other values of " : "");
+            write_path(key, markdown);
+            text_append(markdown, "\n");
+        }
+    }
+    return text_check(markdown, error);
+}

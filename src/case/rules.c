@@ -1,0 +1,191 @@
+/* What no one key can say for itself. Entries are in the tree's order, so each meets its node in turn. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "case/read.h"
+#include "case/wind.h"
+
+static const char *const axis_names[3] = {"x", "y", "z"};
+static const char *const face_names[3][2] = {{"xmin", "xmax"}, {"ymin", "ymax"}, {"zmin", "zmax"}};
+
+static const Node *faces_node(const Reader *reader)
+{
+    return node_nearest(node_member(reader->root, "tunnel"), "faces");
+}
+
+static const Node *face_node(const Reader *reader, int axis, int side)
+{
+    const Node *own = node_member(faces_node(reader), face_names[axis][side]);
+    return own ? own : node_nearest(faces_node(reader), axis_names[axis]);
+}
+
+static Status settle_face(Reader *reader, int axis, int side)
+{
+    Case *spec = reader->spec;
+    const Node *node = face_node(reader, axis, side);
+    const FaceKind kind = spec->grid.faces[axis][side];
+    if (kind == FACE_PERIODIC && spec->grid.faces[axis][!side] != FACE_PERIODIC)
+        return REFUSE(reader->error, node, "a periodic face needs its opposite, %s, to be periodic too",
+                      face_names[axis][!side]);
+    if (axis == 0 && kind == (side ? FACE_INLET : FACE_OUTLET))
+        return REFUSE(reader->error, node, "the wind blows along +x, so %s cannot be an %s",
+                      face_names[axis][side], side ? "inlet" : "outlet");
+    Vec3 *velocity = &spec->tunnel.face_velocity[axis][side];
+    if (kind == FACE_MOVING && node->kind == NODE_SCALAR)
+        *velocity = vec3(spec->wind.speed, 0, 0);
+    if (velocity->v[axis] != 0)
+        return REFUSE(reader->error, node,
+                      "a face can move only in its own plane; give {moving: [...]} a velocity whose %s is 0",
+                      axis_names[axis]);
+    return STATUS_OK;
+}
+
+/* Overriding both ends of a pair in turn is no mistake. */
+static bool is_displaced(const Node *both, const Node *end)
+{
+    return end != both && !end->place.is_override;
+}
+
+static Status settle_faces(Reader *reader)
+{
+    Grid *grid = &reader->spec->grid;
+    const Node *faces = faces_node(reader);
+    for (int axis = 0; axis < reader->spec->dimensions; axis++) {
+        const Node *both = node_member(faces, axis_names[axis]);
+        if (both && is_displaced(both, face_node(reader, axis, 0)) &&
+            is_displaced(both, face_node(reader, axis, 1)))
+            return REFUSE(reader->error, both, "this has no effect, since %s and %s are both given",
+                          face_names[axis][0], face_names[axis][1]);
+        TRY(settle_face(reader, axis, 0));
+        TRY(settle_face(reader, axis, 1));
+    }
+    if (reader->spec->dimensions == 2)
+        grid->faces[2][0] = grid->faces[2][1] = FACE_PERIODIC;
+    if (grid_has_face(grid, FACE_INLET) && !grid_has_face(grid, FACE_OUTLET))
+        return REFUSE(reader->error, faces,
+                      "there is an inlet (xmin, by default) but no outlet, so the air could not leave");
+    return STATUS_OK;
+}
+
+static Status check_profile(Reader *reader)
+{
+    const Case *spec = reader->spec;
+    if (spec->wind.profile != PROFILE_PARABOLIC || wind_is_curved(&spec->grid, 1) ||
+        wind_is_curved(&spec->grid, 2))
+        return STATUS_OK;
+    return REFUSE(reader->error, node_nearest(node_member(reader->root, "wind"), "profile"),
+                  "a parabola needs walls: along y or z, make both faces 'wall', or one 'wall' and the other "
+                  "'symmetry' or 'slip'");
+}
+
+static Status settle_viscosity(Reader *reader)
+{
+    Case *spec = reader->spec;
+    if (spec->fluid.reynolds == 0)
+        return STATUS_OK;
+    if (spec->reference.length == 0)
+        return REFUSE(reader->error, node_nearest(node_member(reader->root, "fluid"), "reynolds"),
+                      "a Reynolds number needs an explicit reference.length");
+    spec->fluid.kinematic_viscosity = spec->wind.speed * spec->reference.length / spec->fluid.reynolds;
+    return STATUS_OK;
+}
+
+static Status check_direction(Vec3 direction, const Node *node, Error *error)
+{
+    if (vec3_length(direction) < 1 / KEY_MAX_MAGNITUDE)
+        return REFUSE(error, node, "a direction cannot be zero");
+    return STATUS_OK;
+}
+
+static Status settle_lift(Reader *reader)
+{
+    Vec3 *lift = &reader->spec->reference.lift;
+    const Node *node = node_member(node_member(reader->root, "reference"), "lift");
+    if (!node) {
+        lift->v[reader->spec->dimensions - 1] = 1;
+        return STATUS_OK;
+    }
+    TRY(check_direction(*lift, node, reader->error));
+    if (lift->v[0] != 0)
+        return REFUSE(reader->error, node, "lift is square to the wind, so its x must be 0");
+    /* Normalising twice could change the last bit of a resolved case. */
+    if (fabs(vec3_length(*lift) - 1) > 1e-15)
+        *lift = vec3_unit(*lift);
+    return STATUS_OK;
+}
+
+static Status settle_spin(Reader *reader, const Node *node, Spin *spin)
+{
+    if (isnan(spin->surface_speed))
+        spin->surface_speed = reader->spec->wind.speed;
+    const Node *axis = node_member(node, "axis");
+    if (axis)
+        return check_direction(spin->axis, axis, reader->error);
+    if (reader->spec->dimensions == 3)
+        return REFUSE(reader->error, node, "'axis' is required");
+    spin->axis = vec3(0, 0, 1);
+    return STATUS_OK;
+}
+
+/* A box may be flat along one axis, as a sheet. */
+static Status check_box(Reader *reader, const Node *node, const Body *body)
+{
+    int flat_axes = 0;
+    for (int axis = 0; axis < reader->spec->dimensions; axis++) {
+        flat_axes += body->max.v[axis] == body->min.v[axis];
+        if (body->max.v[axis] < body->min.v[axis] || flat_axes > 1)
+            return REFUSE(reader->error, node, "max must be above min along %s", axis_names[axis]);
+    }
+    return STATUS_OK;
+}
+
+static Status settle_bodies(Reader *reader)
+{
+    const Node *bodies = node_member(reader->root, "bodies");
+    Body *body = reader->spec->bodies;
+    for (const Node *node = bodies ? bodies->first : NULL; node; node = node->next, body++) {
+        if (body->kind == BODY_CYLINDER)
+            TRY(check_direction(body->axis, node_nearest(node_member(node, "cylinder"), "axis"),
+                                reader->error));
+        if (body->kind == BODY_BOX)
+            TRY(check_box(reader, node_nearest(node, "box"), body));
+        if (body->spin.present)
+            TRY(settle_spin(reader, node_nearest(node, "spin"), &body->spin));
+    }
+    return STATUS_OK;
+}
+
+/* Cutting a run short with --set is no mistake; case_resolve() then moves the window. */
+static Status check_window(Reader *reader)
+{
+    const Case *spec = reader->spec;
+    const Node *run = node_member(reader->root, "run");
+    const Node *time = node_member(run, "time"), *from = node_member(run, "average_from");
+    if (!time || !from || spec->run.average_from < spec->run.time ||
+        (time->place.is_override && !from->place.is_override))
+        return STATUS_OK;
+    return REFUSE(reader->error, from, "%g s leaves nothing to average, since run.time is %g s",
+                  spec->run.average_from, spec->run.time);
+}
+
+static Status add_default_field(Reader *reader)
+{
+    Case *spec = reader->spec;
+    if (node_member(node_member(reader->root, "output"), "fields"))
+        return STATUS_OK;
+    TRY(ALLOCATE(spec->output.fields, 1, reader->error));
+    spec->output.field_count = 1;
+    TRY(memory_copy_string(&spec->output.fields->place, spec->path, reader->error));
+    return memory_copy_string(&spec->output.fields->name, "fields", reader->error);
+}
+
+Status read_apply_rules(Reader *reader)
+{
+    TRY(settle_faces(reader));
+    TRY(check_profile(reader));
+    TRY(settle_viscosity(reader));
+    TRY(settle_lift(reader));
+    TRY(settle_bodies(reader));
+    TRY(check_window(reader));
+    return add_default_field(reader);
+}
