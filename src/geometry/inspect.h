@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "geometry/mesh.h"
 
 typedef struct {
     char *name; /* valid UTF-8 without control characters */
@@ -33,6 +34,7 @@ typedef struct {
 
 /* On failure nothing is left to free. */
 MUST_CHECK Status mesh_inspect(const char *path, MeshReport *report, Error *error);
+MUST_CHECK Status mesh_describe(const Mesh *mesh, MeshReport *report, Error *error);
 void mesh_report_free(MeshReport *report);
 
 #endif

@@ -41,7 +41,7 @@ typedef struct {
     int64_t cut_count;
 } Voxels;
 
-/* The box may be empty. On failure nothing is left to free. */
+/* The box lies within the grid, and may be empty. On failure nothing is left to free. */
 MUST_CHECK Status voxels_create(const Scene *scene, Box box, Voxels *voxels, Error *error);
 void voxels_free(Voxels *voxels);
 

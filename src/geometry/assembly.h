@@ -1,0 +1,35 @@
+/* The bodies that share a mesh file and a placement, whose inside is decided together. */
+#ifndef SQUALL_GEOMETRY_ASSEMBLY_H
+#define SQUALL_GEOMETRY_ASSEMBLY_H
+
+#include "geometry/tree.h"
+
+/* Starts as {0}. */
+typedef struct {
+    Surface surface;
+    Tree tree;
+    uint16_t first_body;
+} Assembly;
+
+/* As surface_create(), for a placement in metres. */
+MUST_CHECK Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, Placement placement,
+                                  const Grid *grid, Assembly *assembly, Error *error);
+void assembly_free(Assembly *assembly);
+
+/* No cell outside this box is touched. */
+static inline Box assembly_cells(const Assembly *assembly)
+{
+    return assembly->tree.nodes[0].cells;
+}
+
+/* How often the shells wind round each cell's centre, in box_offset() order: inside is anything but 0.
+ * A centre exactly on a shell may count either way. */
+void assembly_wind(const Assembly *assembly, Box cells, int32_t *winding);
+
+/* Whether the body meets any spoke of the cells. */
+bool assembly_meets(const Assembly *assembly, int body, Box cells);
+
+/* Whether every cell of the grid is inside, with no surface between them. */
+bool assembly_fills(const Assembly *assembly, const Grid *grid);
+
+#endif

@@ -1,0 +1,67 @@
+/* Boxes in space, with sides along the axes. */
+#ifndef SQUALL_GEOMETRY_BOUNDS_H
+#define SQUALL_GEOMETRY_BOUNDS_H
+
+#include <stdbool.h>
+
+#include "base/vector.h"
+#include "case/grid.h"
+
+typedef struct {
+    Vec3 min, max;
+} Bounds;
+
+static inline Bounds bounds_empty(void)
+{
+    return (Bounds){vec3(HUGE_VAL, HUGE_VAL, HUGE_VAL), vec3(-HUGE_VAL, -HUGE_VAL, -HUGE_VAL)};
+}
+
+static inline Bounds bounds_everywhere(void)
+{
+    return (Bounds){bounds_empty().max, bounds_empty().min};
+}
+
+static inline void bounds_include(Bounds *bounds, Vec3 point)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (point.v[axis] < bounds->min.v[axis])
+            bounds->min.v[axis] = point.v[axis];
+        if (point.v[axis] > bounds->max.v[axis])
+            bounds->max.v[axis] = point.v[axis];
+    }
+}
+
+static inline Vec3 bounds_size(Bounds bounds)
+{
+    return vec3_subtract(bounds.max, bounds.min);
+}
+
+static inline Vec3 bounds_middle(Bounds bounds)
+{
+    return vec3_scale(vec3_add(bounds.min, bounds.max), 0.5);
+}
+
+/* The point of the box that is nearest to `point`. */
+static inline Vec3 bounds_clamp(Bounds bounds, Vec3 point)
+{
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = fmin(fmax(point.v[axis], bounds.min.v[axis]), bounds.max.v[axis]);
+    return point;
+}
+
+static inline bool bounds_enclose(Bounds outer, Bounds inner)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (!(inner.min.v[axis] >= outer.min.v[axis] && inner.max.v[axis] <= outer.max.v[axis]))
+            return false;
+    return true;
+}
+
+/* The tunnel, in metres. */
+static inline Bounds bounds_of_grid(const Grid *grid)
+{
+    const Vec3 cells = vec3((double)grid->cells[0], (double)grid->cells[1], (double)grid->cells[2]);
+    return (Bounds){grid->origin, vec3_add(grid->origin, vec3_scale(cells, grid->cell))};
+}
+
+#endif

@@ -1,0 +1,136 @@
+#include "geometry/checks.h"
+
+#include <stdio.h>
+
+/* A mesh this many times the tunnel's length is taken to be in millimetres. A tunnel is 3 to 50 times as
+ * long as its body, so that mistake gives 20 to 300. */
+#define DWARFING_RATIO 10
+
+/* In cells: a body that reaches no further than this past a face only touches it. */
+#define TOUCHING 1e-3
+
+typedef struct {
+    char text[256];
+} Phrase;
+
+static Phrase describe(Bounds bounds, int dimensions)
+{
+    Phrase phrase;
+    const double *min = bounds.min.v, *max = bounds.max.v;
+    if (dimensions == 2)
+        snprintf(phrase.text, sizeof phrase.text, "[%g, %g] to [%g, %g] m", min[0], min[1], max[0], max[1]);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "[%g, %g, %g] to [%g, %g, %g] m", min[0], min[1], min[2],
+                 max[0], max[1], max[2]);
+    return phrase;
+}
+
+static double longest_side(Bounds bounds, int dimensions)
+{
+    const Vec3 size = bounds_size(bounds);
+    return fmax(fmax(size.v[0], size.v[1]), dimensions == 3 ? size.v[2] : 0);
+}
+
+/* How many times as long as the tunnel. */
+static double relative_size(const Case *spec, const Model *model)
+{
+    return longest_side(model->bounds, spec->dimensions) /
+           longest_side(bounds_of_grid(&spec->grid), spec->dimensions);
+}
+
+static Status refuse(const Case *spec, const Model *model, const char *fault, Error *error)
+{
+    const char *remedy = !model->mesh                     ? "check its position and size"
+                         : relative_size(spec, model) > 1 ? "if the mesh is in millimetres, set `unit: mm`"
+                                                          : "check `unit` and `translate`";
+    return FAIL(error, STATUS_BAD_INPUT, "it %s: it spans %s, and the tunnel %s; %s", fault,
+                describe(model->bounds, spec->dimensions).text,
+                describe(bounds_of_grid(&spec->grid), spec->dimensions).text, remedy);
+}
+
+/* A wing or a wire may be far longer than the tunnel, but only along one axis. */
+static bool dwarfs_tunnel(const Case *spec, const Model *model)
+{
+    const double tunnel_length = longest_side(bounds_of_grid(&spec->grid), spec->dimensions);
+    int longer_sides = 0;
+    for (int axis = 0; axis < spec->dimensions; axis++)
+        longer_sides += bounds_size(model->bounds).v[axis] > tunnel_length;
+    return longer_sides >= 2 && relative_size(spec, model) > DWARFING_RATIO;
+}
+
+static bool is_beside_tunnel(const Grid *grid, Bounds body)
+{
+    const Bounds tunnel = bounds_of_grid(grid);
+    const double margin = TOUCHING * grid->cell;
+    for (int axis = 0; axis < 3; axis++)
+        if (!(body.max.v[axis] > tunnel.min.v[axis] + margin &&
+              body.min.v[axis] < tunnel.max.v[axis] - margin))
+            return true;
+    return false;
+}
+
+Status check_bounds(const Case *spec, const Model *model, Error *error)
+{
+    if (is_beside_tunnel(&spec->grid, model->bounds))
+        return refuse(spec, model, "lies outside the tunnel", error);
+    if (!model->mesh)
+        return STATUS_OK;
+    if (model->placed.scale >= 1 && dwarfs_tunnel(spec, model))
+        return refuse(spec, model, "dwarfs the tunnel", error);
+    const double reach = (double)POINT_MAX_CELLS * spec->grid.cell;
+    const Bounds range = {vec3_subtract(spec->grid.origin, vec3(reach, reach, reach)),
+                          vec3_add(spec->grid.origin, vec3(reach, reach, reach))};
+    if (!bounds_enclose(range, model->bounds))
+        return refuse(spec, model, "reaches more than 2^27 cells from the tunnel", error);
+    return STATUS_OK;
+}
+
+/* Being convex, it holds every centre if it holds those at the corners. */
+static bool shape_fills(const Shape *shape, const Grid *grid)
+{
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3 centre;
+        for (int axis = 0; axis < 3; axis++)
+            centre.v[axis] = corner >> axis & 1 ? (double)grid->cells[axis] - 0.5 : 0.5;
+        if (shape_clearance(shape, centre) > 0)
+            return false;
+    }
+    return true;
+}
+
+static void note_periodic_cuts(const Grid *grid, const Model *model, Notes *notes)
+{
+    const Bounds tunnel = bounds_of_grid(grid);
+    const double margin = TOUCHING * grid->cell;
+    for (int axis = 0; axis < (grid_is_flat(grid) ? 2 : 3); axis++) {
+        const double below = tunnel.min.v[axis] - model->bounds.min.v[axis];
+        const double above = model->bounds.max.v[axis] - tunnel.max.v[axis];
+        if (grid->faces[axis][0] == FACE_PERIODIC && fmax(below, above) > margin &&
+            fmin(below, above) < -margin)
+            notes_add(notes, NOTE_NOTICE,
+                      "%s: body \"%s\" is cut off at the periodic face %c%s; only a copy of it would come in "
+                      "at the other",
+                      model->body->place, model->body->name, "xyz"[axis], below > above ? "min" : "max");
+    }
+}
+
+Status check_on_grid(const Scene *scene, const Model *model, Notes *notes, Error *error)
+{
+    const Case *spec = scene->spec;
+    const int index = (int)(model->body - spec->bodies);
+    const SceneBody *body = &scene->bodies[index];
+    const Box cells = box_of_size(spec->grid.cells);
+    if (body->assembly ? assembly_fills(body->assembly, &spec->grid) : shape_fills(&body->shape, &spec->grid))
+        return refuse(spec, model, "fills the tunnel", error);
+    note_periodic_cuts(&spec->grid, model, notes);
+    if (body->assembly ? assembly_meets(body->assembly, index, cells)
+                       : shape_trace(&body->shape, cells, spokes_stop_at_first, NULL))
+        return STATUS_OK;
+    if (!bounds_enclose(bounds_of_grid(&spec->grid), model->bounds))
+        return refuse(spec, model, "lies outside the tunnel, or is too thin for the grid to see", error);
+    notes_add(notes, NOTE_WARNING,
+              "%s: body \"%s\" cuts no link, so the flow will not feel it: it is %g m long, and a cell %g m",
+              model->body->place, model->body->name, longest_side(model->bounds, spec->dimensions),
+              spec->grid.cell);
+    return STATUS_OK;
+}

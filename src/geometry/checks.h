@@ -1,0 +1,14 @@
+/* Bodies that cannot be what the user meant. Messages lack the body's name; notes have it. */
+#ifndef SQUALL_GEOMETRY_CHECKS_H
+#define SQUALL_GEOMETRY_CHECKS_H
+
+#include "geometry/model.h"
+#include "geometry/scene_private.h"
+
+/* What the bounds alone show: a wrong unit, a body beside the tunnel, one too large for point units. */
+MUST_CHECK Status check_bounds(const Case *spec, const Model *model, Error *error);
+
+/* What the grid makes of the body: it may fill every cell, or meet none. */
+MUST_CHECK Status check_on_grid(const Scene *scene, const Model *model, Notes *notes, Error *error);
+
+#endif

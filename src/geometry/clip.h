@@ -1,0 +1,21 @@
+/* The part of a triangle that lies in a box (Sutherland and Hodgman, 1974). */
+#ifndef SQUALL_GEOMETRY_CLIP_H
+#define SQUALL_GEOMETRY_CLIP_H
+
+#include "geometry/bounds.h"
+
+/* Each of six planes adds at most one corner. */
+enum { POLYGON_MAX_CORNERS = 3 + 6 };
+
+/* Flat and convex. */
+typedef struct {
+    Vec3 corner[POLYGON_MAX_CORNERS];
+    int count; /* 0: empty */
+} Polygon;
+
+/* The box includes its sides, which may be infinitely far. */
+Polygon clip_triangle(const Vec3 corner[3], Bounds bounds);
+
+double polygon_area(const Polygon *polygon);
+
+#endif

@@ -1,0 +1,18 @@
+/* Exact tests of one triangle against the grid. */
+#ifndef SQUALL_GEOMETRY_FACET_H
+#define SQUALL_GEOMETRY_FACET_H
+
+#include "geometry/point.h"
+#include "geometry/spokes.h"
+
+/* The cells that the triangle's bounding box touches. */
+Box facet_cells(const Point corner[3]);
+
+/* Returns true if the visitor stopped it. A spoke in the triangle's plane slides along it and is not met. */
+bool facet_trace(const Point corner[3], Box cells, SpokeVisitor *visit, void *context);
+
+/* For each row of `cells` along x that passes through the triangle, adds 1 on entering or -1 on leaving to
+ * the first cell from there on. `steps` is in box_offset() order. */
+void facet_cross_rows(const Point corner[3], Box cells, int32_t *steps);
+
+#endif

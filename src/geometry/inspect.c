@@ -1,0 +1,94 @@
+#include "geometry/inspect.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "geometry/read.h"
+#include "geometry/surface.h"
+
+/* Without a grid, the mesh spans up to 2^16 imaginary cells. So gaps of about 2e-5 of its size are closed,
+ * which is what printing six digits leaves. The scale is a power of two, to keep round figures round. */
+static Placement fit_to_points(Bounds bounds)
+{
+    const Vec3 size = bounds_size(bounds);
+    int exponent;
+    frexp(fmax(fmax(size.v[0], size.v[1]), fmax(size.v[2], 1 / MESH_MAX_COORDINATE)), &exponent);
+    const double scale = ldexp(POINT_UNITS, 16 - exponent);
+    return placement_unturned(scale, vec3_scale(bounds.min, -scale));
+}
+
+static void report_census(const SurfaceCensus *census, double scale, MeshReport *report)
+{
+    report->volume = census->volume / (scale * scale * scale);
+    report->watertight = census->open_edges == 0 && census->shells > 0;
+    report->open_edges = census->open_edges;
+    report->non_manifold_edges = census->non_manifold_edges;
+    report->duplicate_triangles = census->duplicate_triangles;
+    report->degenerate_triangles = census->degenerate_triangles;
+    report->reversed_triangles = census->reversed_triangles;
+    report->shells = census->shells;
+    report->sheets = census->sheets;
+}
+
+static Status report_surface(const Mesh *mesh, MeshReport *report, Error *error)
+{
+    Bounds bounds = bounds_empty();
+    for (int64_t i = 0; i < mesh->triangle_count; i++)
+        for (int corner = 0; corner < 3; corner++)
+            bounds_include(&bounds, mesh->vertices[mesh->triangles[i].vertex[corner]]);
+    report->triangles = mesh->triangle_count;
+    report->min = bounds.min;
+    report->max = bounds.max;
+
+    uint16_t *all_in_one_body;
+    TRY(ALLOCATE(all_in_one_body, mesh->part_count, error));
+    const Placement placement = fit_to_points(bounds);
+    Surface surface = {0};
+    const Status status =
+        surface_create(mesh, all_in_one_body, &placement, bounds_everywhere(), &surface, error);
+    report_census(&surface.census, placement.scale, report);
+    surface_free(&surface);
+    free(all_in_one_body);
+    return status;
+}
+
+static Status report_parts(const Mesh *mesh, MeshReport *report, Error *error)
+{
+    TRY(ALLOCATE(report->parts, mesh->part_count, error));
+    report->part_count = (int)mesh->part_count;
+    for (int part = 0; part < report->part_count; part++) {
+        report->parts[part].triangles = mesh->parts[part].triangle_count;
+        TRY(memory_copy_string(&report->parts[part].name, mesh_part_name(mesh, part), error));
+    }
+    return STATUS_OK;
+}
+
+Status mesh_describe(const Mesh *mesh, MeshReport *report, Error *error)
+{
+    *report = (MeshReport){0};
+    Status status = report_surface(mesh, report, error);
+    if (status == STATUS_OK)
+        status = report_parts(mesh, report, error);
+    if (status != STATUS_OK)
+        mesh_report_free(report);
+    return status;
+}
+
+Status mesh_inspect(const char *path, MeshReport *report, Error *error)
+{
+    *report = (MeshReport){0};
+    Mesh mesh = {0};
+    Status status = mesh_read(path, &mesh, error);
+    if (status == STATUS_OK)
+        status = mesh_describe(&mesh, report, error);
+    mesh_free(&mesh);
+    return status;
+}
+
+void mesh_report_free(MeshReport *report)
+{
+    for (int part = 0; part < report->part_count; part++)
+        free(report->parts[part].name);
+    free(report->parts);
+    *report = (MeshReport){0};
+}

@@ -1,0 +1,13 @@
+/* Links from spokes and from the tunnel's faces. */
+#ifndef SQUALL_GEOMETRY_LINKS_H
+#define SQUALL_GEOMETRY_LINKS_H
+
+#include "geometry/window.h"
+
+/* Whether the cells with this index along the axis lie against a wall or a moving face. */
+bool links_reach_wall(const Grid *grid, int axis, int64_t index);
+
+/* For a fluid cell of the window's tile. Entries of links that are not cut are zero. */
+void links_cut(const Grid *grid, const Window *window, const int64_t cell[3], CutCell *result);
+
+#endif

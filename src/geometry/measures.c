@@ -1,0 +1,119 @@
+#include "geometry/measures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "geometry/outline.h"
+#include "geometry/silhouette.h"
+
+typedef struct {
+    int dimensions;
+    Bounds extent;
+    Silhouette silhouette;
+} Survey;
+
+typedef struct {
+    BodyPose pose;
+    double fastest;
+} SpinSurvey;
+
+/* In two dimensions, only the plane z = 0. */
+static Bounds measured_region(const Case *spec)
+{
+    Bounds region = bounds_of_grid(&spec->grid);
+    if (spec->dimensions == 2)
+        region.min.v[2] = region.max.v[2] = 0;
+    return region;
+}
+
+static Status survey_polygon(void *context, const Polygon *polygon, Error *error)
+{
+    Survey *survey = context;
+    Bounds bounds = bounds_empty();
+    for (int i = 0; i < polygon->count; i++)
+        bounds_include(&bounds, polygon->corner[i]);
+    bounds_include(&survey->extent, bounds.min);
+    bounds_include(&survey->extent, bounds.max);
+    if (survey->dimensions == 3)
+        return silhouette_add(&survey->silhouette, polygon, error);
+    const double from = bounds.min.v[1], to = bounds.max.v[1];
+    const Polygon metre_of_span = {{vec3(0, from, 0), vec3(0, to, 0), vec3(0, to, 1), vec3(0, from, 1)}, 4};
+    return silhouette_add(&survey->silhouette, &metre_of_span, error);
+}
+
+/* The area of a lone sphere that is wholly in the tunnel, which polygons would only approach; or 0. */
+static double exact_area(const Models *models)
+{
+    const Case *spec = models->spec;
+    if (spec->body_count != 1 || spec->dimensions != 3 || spec->bodies[0].kind != BODY_SPHERE)
+        return 0;
+    const Shape sphere = shape_of_body(&spec->bodies[0], 3, &models->items[0].unturned);
+    const bool whole = bounds_enclose(measured_region(spec), shape_bounds(&sphere));
+    return whole ? PI * sphere.radius * sphere.radius : 0;
+}
+
+static Status measure_outlines(const Models *models, BodyMeasures *measures, Error *error)
+{
+    const Case *spec = models->spec;
+    Survey survey = {.dimensions = spec->dimensions, .extent = bounds_empty()};
+    Status status = STATUS_OK;
+    for (int i = 0; i < spec->body_count && status == STATUS_OK; i++)
+        status = outline_visit(&models->items[i], spec->dimensions, &models->items[i].unturned,
+                               measured_region(spec), survey_polygon, &survey, error);
+    measures->length = fmax(bounds_size(survey.extent).v[0], 0);
+    measures->frontal_area = exact_area(models);
+    if (status == STATUS_OK && measures->frontal_area == 0)
+        status = silhouette_area(&survey.silhouette, &measures->frontal_area, error);
+    silhouette_free(&survey.silhouette);
+    return status;
+}
+
+static double speed_at(BodyPose pose, Vec3 point)
+{
+    return vec3_length(vec3_cross(pose.angular_velocity, vec3_subtract(point, pose.centre)));
+}
+
+/* Speed is convex in position, so it peaks at a corner. */
+static Status survey_speed(void *context, const Polygon *polygon, Error *error)
+{
+    (void)error;
+    SpinSurvey *survey = context;
+    for (int i = 0; i < polygon->count; i++)
+        survey->fastest = fmax(survey->fastest, speed_at(survey->pose, polygon->corner[i]));
+    return STATUS_OK;
+}
+
+static Status raise_to_fastest(const Case *spec, const Model *model, BodyPose pose, double *fastest,
+                               Error *error)
+{
+    SpinSurvey survey = {pose, 0};
+    if (model->body->kind == BODY_SPHERE) {
+        const Shape sphere = shape_of_body(model->body, spec->dimensions, &model->placed);
+        survey.fastest = speed_at(pose, sphere.centre) + sphere.radius * vec3_length(pose.angular_velocity);
+    } else {
+        TRY(outline_visit(model, spec->dimensions, &model->placed, measured_region(spec), survey_speed,
+                          &survey, error));
+    }
+    *fastest = fmax(*fastest, survey.fastest);
+    return STATUS_OK;
+}
+
+/* Drops the rounding errors of measuring, so that a body 0.1 m long is reported as just that. */
+static double tidy(double figure)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.11e", figure);
+    return strtod(digits, NULL);
+}
+
+Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures, Error *error)
+{
+    BodyMeasures raw = {0};
+    TRY(measure_outlines(models, &raw, error));
+    for (int i = 0; i < scene->spec->body_count; i++)
+        if (scene->spec->bodies[i].spin.present)
+            TRY(raise_to_fastest(scene->spec, &models->items[i], scene->bodies[i].pose, &raw.fastest_surface,
+                                 error));
+    *measures = (BodyMeasures){tidy(raw.length), tidy(raw.frontal_area), tidy(raw.fastest_surface)};
+    return STATUS_OK;
+}

@@ -1,0 +1,12 @@
+/* The figures that a case's defaults take from its bodies. */
+#ifndef SQUALL_GEOMETRY_MEASURES_H
+#define SQUALL_GEOMETRY_MEASURES_H
+
+#include "geometry/model.h"
+#include "geometry/scene_private.h"
+
+/* The scene must have its poses. */
+MUST_CHECK Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures,
+                                Error *error);
+
+#endif

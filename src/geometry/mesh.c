@@ -1,0 +1,119 @@
+#include "geometry/mesh.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+void mesh_free(Mesh *mesh)
+{
+    free(mesh->vertices);
+    free(mesh->triangles);
+    free(mesh->parts);
+    text_free(&mesh->names);
+    triples_free(&mesh->part_index);
+    *mesh = (Mesh){0};
+}
+
+Status mesh_add_vertex(Mesh *mesh, Vec3 vertex, Error *error)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (isnan(vertex.v[axis]))
+            return FAIL(error, STATUS_BAD_INPUT, "a coordinate is not a number (NaN)");
+        if (fabs(vertex.v[axis]) > MESH_MAX_COORDINATE)
+            return FAIL(error, STATUS_BAD_INPUT, "the coordinate %g is beyond the limit of %g",
+                        vertex.v[axis], MESH_MAX_COORDINATE);
+    }
+    if (mesh->vertex_count == MESH_MAX_VERTICES)
+        return FAIL(error, STATUS_BAD_INPUT, "more than the limit of %d vertices", MESH_MAX_VERTICES);
+    TRY(RESERVE(mesh->vertices, mesh->vertex_capacity, mesh->vertex_count + 1, error));
+    mesh->vertices[mesh->vertex_count++] = vertex;
+    return STATUS_OK;
+}
+
+/* The length of the well-formed UTF-8 character at `bytes` (Unicode, table 3-7), or 0. */
+static size_t utf8_length(const unsigned char *bytes, size_t available)
+{
+    const unsigned lead = bytes[0];
+    if (lead < 0x80)
+        return 1;
+    const size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (lead < 0xc2 || lead > 0xf4 || length > available)
+        return 0;
+    const unsigned lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    const unsigned highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    if (bytes[1] < lowest || bytes[1] > highest)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+void mesh_begin_part(Mesh *mesh, const char *name, size_t length)
+{
+    const unsigned char *bytes = (const unsigned char *)name;
+    size_t used = 0;
+    for (size_t at = 0; at < length;) {
+        const size_t valid = utf8_length(bytes + at, length - at);
+        const unsigned char latin1[2] = {0xc0 | bytes[at] >> 6, 0x80 | (bytes[at] & 0x3f)};
+        const unsigned char *character = valid ? bytes + at : latin1;
+        const size_t size = valid ? valid : sizeof latin1;
+        if (used + size > MESH_MAX_NAME)
+            break;
+        if (character[0] < ' ' || character[0] == 0x7f || (character[0] == 0xc2 && character[1] < 0xa0)) {
+            mesh->next_name[used++] = '?';
+        } else {
+            memcpy(mesh->next_name + used, character, size);
+            used += size;
+        }
+        at += valid ? valid : 1;
+    }
+    mesh->next_name[used] = '\0';
+    mesh->next_is_known = false;
+}
+
+/* FNV-1a. */
+static int64_t hash_name(const char *name)
+{
+    uint32_t hash = 2166136261U;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 16777619U;
+    return hash;
+}
+
+static Status add_part(Mesh *mesh, const char *name, Error *error)
+{
+    if (mesh->part_count == MESH_MAX_PARTS)
+        return FAIL(error, STATUS_BAD_INPUT, "more than the limit of %d parts", MESH_MAX_PARTS);
+    TRY(RESERVE(mesh->parts, mesh->part_capacity, mesh->part_count + 1, error));
+    mesh->parts[mesh->part_count++] = (Part){.name = mesh->names.length};
+    text_append_bytes(&mesh->names, name, strlen(name) + 1);
+    return text_check(&mesh->names, error);
+}
+
+/* A name that comes back continues its part. */
+static Status find_next_part(Mesh *mesh, Error *error)
+{
+    const char *name = mesh->next_name[0] ? mesh->next_name : "default";
+    TRY(triples_reserve(&mesh->part_index, mesh->part_count + 1, error));
+    for (int64_t collisions = 0; !mesh->next_is_known; collisions++) {
+        mesh->next_part = triples_add(&mesh->part_index, (Triple){{hash_name(name), collisions, 0}});
+        if (mesh->next_part == mesh->part_count)
+            TRY(add_part(mesh, name, error));
+        mesh->next_is_known = strcmp(mesh_part_name(mesh, mesh->next_part), name) == 0;
+    }
+    return STATUS_OK;
+}
+
+Status mesh_add_triangle(Mesh *mesh, int32_t a, int32_t b, int32_t c, Error *error)
+{
+    if (mesh->triangle_count == MESH_MAX_TRIANGLES)
+        return FAIL(error, STATUS_BAD_INPUT, "more than the limit of %d triangles", MESH_MAX_TRIANGLES);
+    if (!mesh->next_is_known)
+        TRY(find_next_part(mesh, error));
+    TRY(RESERVE(mesh->triangles, mesh->triangle_capacity, mesh->triangle_count + 1, error));
+    mesh->triangles[mesh->triangle_count++] = (Triangle){{a, b, c}, mesh->next_part};
+    mesh->parts[mesh->next_part].triangle_count++;
+    return STATUS_OK;
+}

@@ -1,0 +1,59 @@
+/* Triangles as a file gives them. */
+#ifndef SQUALL_GEOMETRY_MESH_H
+#define SQUALL_GEOMETRY_MESH_H
+
+#include "base/text.h"
+#include "base/vector.h"
+#include "geometry/triples.h"
+
+#define MESH_MAX_BYTES (INT64_C(1) << 32) /* also after unpacking */
+#define MESH_MAX_COORDINATE 1e30
+enum {
+    MESH_MAX_TRIANGLES = 50000000, /* leaves 32-bit indices room for their sides and for repairs */
+    MESH_MAX_VERTICES = 3 * MESH_MAX_TRIANGLES,
+    MESH_MAX_PARTS = 1000000,
+    MESH_MAX_NAME = 255, /* bytes; the rest is dropped */
+};
+
+typedef struct {
+    int32_t vertex[3];
+    int32_t part;
+} Triangle;
+
+typedef struct {
+    int64_t name; /* an offset into Mesh.names */
+    int64_t triangle_count;
+} Part;
+
+/* Starts as {0}. */
+typedef struct {
+    Vec3 *vertices;
+    int64_t vertex_count, vertex_capacity;
+    Triangle *triangles;
+    int64_t triangle_count, triangle_capacity;
+    Part *parts; /* in order of appearance; none is empty */
+    int64_t part_count, part_capacity;
+    Text names;
+
+    /* While reading: the part that the next triangle joins, and the parts by the hash of their names. */
+    char next_name[MESH_MAX_NAME + 1];
+    bool next_is_known;
+    int32_t next_part;
+    TripleSet part_index;
+} Mesh;
+
+static inline const char *mesh_part_name(const Mesh *mesh, int64_t part)
+{
+    return mesh->names.data + mesh->parts[part].name;
+}
+
+void mesh_free(Mesh *mesh);
+
+/* For the readers, which add the file and the place to these messages. */
+MUST_CHECK Status mesh_add_vertex(Mesh *mesh, Vec3 vertex, Error *error);
+MUST_CHECK Status mesh_add_triangle(Mesh *mesh, int32_t a, int32_t b, int32_t c, Error *error);
+
+/* Names the triangles that follow. Bytes that are not UTF-8 are read as Latin-1; no name is "default". */
+void mesh_begin_part(Mesh *mesh, const char *name, size_t length);
+
+#endif

@@ -1,0 +1,121 @@
+#include "geometry/outline.h"
+
+#include "geometry/shape.h"
+
+enum { CIRCLE_CORNERS = 512 }; /* loses 2.5e-5 of the area; a multiple of 4 keeps the widths exact */
+
+typedef struct {
+    Bounds within;
+    PolygonVisitor *visit;
+    void *context;
+} Outliner;
+
+/* An ellipse, or with four corners a rectangle's diagonals. */
+typedef struct {
+    Vec3 centre, u, v;
+    int corners;
+} Ring;
+
+static Status add_triangle(const Outliner *outliner, Vec3 a, Vec3 b, Vec3 c, Error *error)
+{
+    const Polygon polygon = clip_triangle((Vec3[]){a, b, c}, outliner->within);
+    return polygon.count > 0 ? outliner->visit(outliner->context, &polygon, error) : STATUS_OK;
+}
+
+static Vec3 ring_corner(const Ring *ring, int corner)
+{
+    const int quarter = ring->corners / 4;
+    const double angle = PI / 2 * (corner % quarter) / quarter;
+    const Vec3 arms[5] = {ring->u, ring->v, vec3_scale(ring->u, -1), vec3_scale(ring->v, -1), ring->u};
+    const Vec3 *arm = &arms[corner / quarter % 4];
+    return vec3_add(ring->centre, vec3_add(vec3_scale(arm[0], cos(angle)), vec3_scale(arm[1], sin(angle))));
+}
+
+static Status add_disc(const Outliner *outliner, const Ring *ring, Error *error)
+{
+    for (int i = 0; i < ring->corners; i++)
+        TRY(add_triangle(outliner, ring->centre, ring_corner(ring, i), ring_corner(ring, i + 1), error));
+    return STATUS_OK;
+}
+
+static Status add_sphere_section(const Outliner *outliner, const Shape *sphere, int axis, Error *error)
+{
+    Ring ring = {.centre = sphere->centre, .corners = CIRCLE_CORNERS};
+    ring.centre.v[axis] = bounds_clamp(outliner->within, sphere->centre).v[axis];
+    const double offset = fabs(ring.centre.v[axis] - sphere->centre.v[axis]);
+    if (offset >= sphere->radius)
+        return STATUS_OK;
+    ring.u.v[(axis + 1) % 3] = ring.v.v[(axis + 2) % 3] =
+        sqrt(sphere->radius * sphere->radius - offset * offset);
+    return add_disc(outliner, &ring, error);
+}
+
+/* Shortens the shape's straight axes to the box's extent along them. That ends an endless one, and shows
+ * the section of one that runs right through. Returns false if nothing is left. */
+static bool trim(Shape *shape, Bounds within)
+{
+    /* Rounding must not push an end outside the box, where it would be clipped away. */
+    const Vec3 half_size = vec3_scale(bounds_size(within), 0.5 - 1e-13);
+    for (int i = shape->round_axes; i < 3; i++) {
+        const double *axis = shape->axes[i].v;
+        const double middle = vec3_dot(shape->axes[i], vec3_subtract(bounds_middle(within), shape->centre));
+        const double reach = vec3_dot(vec3(fabs(axis[0]), fabs(axis[1]), fabs(axis[2])), half_size);
+        const double from = fmax(-shape->half[i], middle - reach), to = fmin(shape->half[i], middle + reach);
+        if (from > to)
+            return false;
+        shape->centre = vec3_add(shape->centre, vec3_scale(shape->axes[i], (from + to) / 2));
+        shape->half[i] = (to - from) / 2;
+    }
+    return true;
+}
+
+/* A cylinder or a box. */
+static Status add_prism(const Outliner *outliner, const Shape *shape, Error *error)
+{
+    Ring low = {.u = vec3_scale(shape->axes[0], shape->radius),
+                .v = vec3_scale(shape->axes[1], shape->radius),
+                .corners = CIRCLE_CORNERS};
+    if (shape->round_axes == 0) {
+        const Vec3 a = vec3_scale(shape->axes[0], shape->half[0]),
+                   b = vec3_scale(shape->axes[1], shape->half[1]);
+        low = (Ring){.u = vec3_add(a, b), .v = vec3_subtract(b, a), .corners = 4};
+    }
+    Ring high = low;
+    low.centre = vec3_subtract(shape->centre, vec3_scale(shape->axes[2], shape->half[2]));
+    high.centre = vec3_add(shape->centre, vec3_scale(shape->axes[2], shape->half[2]));
+    for (int i = 0; i < low.corners; i++) {
+        const Vec3 a = ring_corner(&low, i), c = ring_corner(&high, i + 1);
+        TRY(add_triangle(outliner, a, ring_corner(&low, i + 1), c, error));
+        TRY(add_triangle(outliner, a, c, ring_corner(&high, i), error));
+    }
+    TRY(add_disc(outliner, &low, error));
+    return add_disc(outliner, &high, error);
+}
+
+static Status add_mesh(const Outliner *outliner, const Model *model, const Placement *placement, Error *error)
+{
+    const Mesh *mesh = model->mesh;
+    for (int64_t i = 0; i < mesh->triangle_count; i++) {
+        if (!model->takes_part[mesh->triangles[i].part])
+            continue;
+        Vec3 corner[3];
+        for (int k = 0; k < 3; k++)
+            corner[k] = placement_point(placement, mesh->vertices[mesh->triangles[i].vertex[k]]);
+        TRY(add_triangle(outliner, corner[0], corner[1], corner[2], error));
+    }
+    return STATUS_OK;
+}
+
+Status outline_visit(const Model *model, int dimensions, const Placement *placement, Bounds within,
+                     PolygonVisitor *visit, void *context, Error *error)
+{
+    const Outliner outliner = {within, visit, context};
+    if (model->mesh)
+        return add_mesh(&outliner, model, placement, error);
+    Shape shape = shape_of_body(model->body, dimensions, placement);
+    if (shape.round_axes == 3) {
+        TRY(add_sphere_section(&outliner, &shape, 0, error));
+        return add_sphere_section(&outliner, &shape, 2, error);
+    }
+    return trim(&shape, within) ? add_prism(&outliner, &shape, error) : STATUS_OK;
+}

@@ -1,0 +1,11 @@
+/* Which body takes which part of a mesh file. */
+#ifndef SQUALL_GEOMETRY_PARTS_H
+#define SQUALL_GEOMETRY_PARTS_H
+
+#include "geometry/model.h"
+
+/* Fills in `takes_part`. The first body to match takes a part, and each body without patterns takes all
+ * that no pattern matched. Refuses a pattern that matches nothing and a body that gets nothing. */
+MUST_CHECK Status parts_share_out(Models *models, Error *error);
+
+#endif

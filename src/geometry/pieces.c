@@ -1,0 +1,65 @@
+#include <stdlib.h>
+
+#include "geometry/forest.h"
+#include "geometry/repair.h"
+
+typedef struct {
+    double open_length, junction_length; /* of its rim */
+    bool has_one_sided_facet;
+} PatchRim;
+
+/* A patch that branches off others is no part of their shell if it is a partition, which the file gives
+ * both ways round, or a fin, whose rim is mostly free. */
+static bool is_appendage(const PatchRim *patch)
+{
+    return patch->junction_length > 0 &&
+           (!patch->has_one_sided_facet || patch->open_length >= patch->junction_length);
+}
+
+static Status set_appendages_apart(Surface *surface, Patches *patches, Error *error)
+{
+    Rim *rim = &patches->rim;
+    PatchRim *rims;
+    TRY(ALLOCATE(rims, patches->count, error));
+    for (const RimEdge *edge = rim->edges; edge < rim->edges + rim->count; edge++) {
+        const double length = point_distance(surface->points[edge->from], surface->points[edge->to]);
+        rims[edge->group].open_length += edge->kind == SIDE_OPEN ? length : 0;
+        rims[edge->group].junction_length += edge->kind == SIDE_JUNCTION ? length : 0;
+    }
+    for (int64_t i = 0; i < surface->facet_count; i++)
+        rims[surface->facets[i].piece].has_one_sided_facet |= !surface->facets[i].two_sided;
+    for (int64_t i = 0; i < surface->facet_count; i++)
+        if (is_appendage(&rims[surface->facets[i].piece]))
+            surface->facets[i].role = FACET_SHEET;
+    int64_t kept = 0;
+    for (int64_t i = 0; i < rim->count; i++)
+        if (!is_appendage(&rims[rim->edges[i].group]))
+            rim->edges[kept++] = rim->edges[i];
+    rim->count = kept;
+    free(rims);
+    return STATUS_OK;
+}
+
+/* The forest holds the patches and, after them, the points. So every root with a patch is a patch. */
+static Status unite_along_rims(Surface *surface, Patches *patches, Error *error)
+{
+    Rim *rim = &patches->rim;
+    int32_t *pieces;
+    TRY(forest_create(&pieces, patches->count + surface->point_count, error));
+    for (RimEdge *edge = rim->edges; edge < rim->edges + rim->count; edge++) {
+        forest_unite(pieces, edge->group, (int32_t)patches->count + forest_root(patches->joined, edge->from));
+        edge->group = 0;
+    }
+    for (int64_t i = 0; i < surface->facet_count; i++)
+        surface->facets[i].piece = forest_root(pieces, surface->facets[i].piece);
+    free(pieces);
+    return rim_cancel(rim, error);
+}
+
+Status pieces_gather(Surface *surface, Patches *patches, Error *error)
+{
+    if (patches->rim.count == 0)
+        return STATUS_OK;
+    TRY(set_appendages_apart(surface, patches, error));
+    return unite_along_rims(surface, patches, error);
+}

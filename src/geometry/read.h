@@ -1,0 +1,20 @@
+/* Mesh files: binary and ASCII STL, and OBJ, plain or gzipped. */
+#ifndef SQUALL_GEOMETRY_READ_H
+#define SQUALL_GEOMETRY_READ_H
+
+#include "geometry/mesh.h"
+#include "geometry/scanner.h"
+
+/* The mesh starts as {0}, and the caller frees it whatever the outcome. */
+MUST_CHECK Status mesh_read(const char *path, Mesh *mesh, Error *error);
+
+/* The same from a file's contents, which decide the format. The path is only for messages. */
+MUST_CHECK Status mesh_parse(const char *path, const Text *contents, Mesh *mesh, Error *error);
+
+/* The formats. Their messages lack the file's name, and the line where there is a scanner. */
+bool stl_is_binary(const Text *contents);
+MUST_CHECK Status stl_parse_binary(const Text *contents, Mesh *mesh, Error *error);
+MUST_CHECK Status stl_parse_ascii(Scanner *scanner, Mesh *mesh, Error *error);
+MUST_CHECK Status obj_parse(Scanner *scanner, Mesh *mesh, Error *error);
+
+#endif

@@ -1,0 +1,123 @@
+#include "geometry/scene_private.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "geometry/checks.h"
+#include "geometry/measures.h"
+
+_Static_assert((int)CASE_MAX_BODIES + SURFACE_FIRST_BODY < NO_BODY, "surfaces are numbered in 16 bits");
+
+static BodyPose pose_of(const Case *spec, const Model *model)
+{
+    const Bounds tunnel = bounds_of_grid(&spec->grid);
+    const Bounds within = {bounds_clamp(tunnel, model->bounds.min), bounds_clamp(tunnel, model->bounds.max)};
+    BodyPose pose = {.centre = bounds_middle(within)};
+    const Spin *spin = &model->body->spin;
+    if (!spin->present)
+        return pose;
+    const Placement placement = placement_of_body(spec, model->body);
+    const Vec3 axis = placement_direction(&placement, vec3_unit(spin->axis));
+    const Vec3 on_axis = placement_point(&placement, spin->centre);
+    pose.centre = vec3_add(on_axis, vec3_scale(axis, vec3_dot(axis, vec3_subtract(pose.centre, on_axis))));
+    pose.angular_velocity = vec3_scale(axis, spin->surface_speed / (spin->radius * placement.scale));
+    return pose;
+}
+
+static void note_repairs(const Body *body, const SurfaceCensus *census, Notes *notes)
+{
+    if (census->filled_shells > 0)
+        notes_add(notes, NOTE_NOTICE, "%s: body \"%s\": closed the holes or cracks in %" PRId64 " shell%s",
+                  body->place, body->name, census->filled_shells, census->filled_shells > 1 ? "s" : "");
+    if (census->sheets > 0)
+        notes_add(notes, NOTE_NOTICE, "%s: body \"%s\": %" PRId64 " open sheet%s", body->place, body->name,
+                  census->sheets, census->sheets > 1 ? "s are thin walls" : " is a thin wall");
+}
+
+/* Of the body `first` and all later ones that have its mesh in the same place. */
+static Status add_assembly(Scene *scene, const Models *models, int first, Notes *notes, Error *error)
+{
+    const Model *leader = &models->items[first];
+    uint16_t *body_of_part;
+    TRY(ALLOCATE(body_of_part, leader->mesh->part_count, error));
+    for (int64_t part = 0; part < leader->mesh->part_count; part++)
+        body_of_part[part] = NO_BODY;
+    Assembly *assembly = &scene->assemblies[scene->assembly_count++];
+    for (int body = scene->spec->body_count - 1; body >= first; body--) {
+        const Model *model = &models->items[body];
+        if (model->mesh != leader->mesh || !placement_equal(&model->placed, &leader->placed))
+            continue;
+        scene->bodies[body].assembly = assembly;
+        for (int64_t part = 0; part < model->mesh->part_count; part++)
+            if (model->takes_part[part])
+                body_of_part[part] = (uint16_t)body;
+    }
+    const Status status =
+        assembly_create(leader->mesh, body_of_part, leader->placed, &scene->spec->grid, assembly, error);
+    free(body_of_part);
+    note_repairs(leader->body, &assembly->surface.census, notes);
+    return status;
+}
+
+static Status add_body(Scene *scene, const Models *models, int index, Notes *notes, Error *error)
+{
+    const Case *spec = scene->spec;
+    const Model *model = &models->items[index];
+    SceneBody *body = &scene->bodies[index];
+    body->pose = pose_of(spec, model);
+    if (!model->mesh)
+        body->shape =
+            shape_in_grid(shape_of_body(model->body, spec->dimensions, &model->placed), &spec->grid);
+    else if (!body->assembly)
+        TRY(add_assembly(scene, models, index, notes, error));
+    return check_on_grid(scene, model, notes, error);
+}
+
+static Status build(Scene *scene, const Models *models, Notes *notes, Error *error)
+{
+    const Case *spec = scene->spec;
+    TRY(ALLOCATE(scene->bodies, spec->body_count, error));
+    TRY(ALLOCATE(scene->assemblies, spec->body_count, error));
+    for (int i = 0; i < spec->body_count; i++)
+        TRY(model_blame(&models->items[i], check_bounds(spec, &models->items[i], error), error));
+    for (int i = 0; i < spec->body_count; i++)
+        TRY(model_blame(&models->items[i], add_body(scene, models, i, notes, error), error));
+    return measures_take(scene, models, &scene->measures, error);
+}
+
+Status scene_create(const Case *spec, Scene **result, Notes *notes, Error *error)
+{
+    TRY(ALLOCATE(*result, 1, error));
+    (*result)->spec = spec;
+    Models models;
+    Status status = models_create(spec, &models, error);
+    if (status == STATUS_OK)
+        status = build(*result, &models, notes, error);
+    models_free(&models);
+    if (status != STATUS_OK) {
+        scene_destroy(*result);
+        *result = NULL;
+    }
+    return status;
+}
+
+void scene_destroy(Scene *scene)
+{
+    if (!scene)
+        return;
+    for (int i = 0; i < scene->assembly_count; i++)
+        assembly_free(&scene->assemblies[i]);
+    free(scene->assemblies);
+    free(scene->bodies);
+    free(scene);
+}
+
+BodyMeasures scene_measures(const Scene *scene)
+{
+    return scene->measures;
+}
+
+BodyPose scene_body_pose(const Scene *scene, int body)
+{
+    return scene->bodies[body].pose;
+}

@@ -1,0 +1,23 @@
+/* The scene as the rest of this layer sees it. */
+#ifndef SQUALL_GEOMETRY_SCENE_PRIVATE_H
+#define SQUALL_GEOMETRY_SCENE_PRIVATE_H
+
+#include "geometry/assembly.h"
+#include "geometry/scene.h"
+#include "geometry/shape.h"
+
+typedef struct {
+    BodyPose pose;
+    const Assembly *assembly; /* NULL for a shape */
+    Shape shape;              /* in cells */
+} SceneBody;
+
+struct Scene {
+    const Case *spec;
+    SceneBody *bodies; /* as in the case */
+    Assembly *assemblies;
+    int assembly_count;
+    BodyMeasures measures;
+};
+
+#endif

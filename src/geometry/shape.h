@@ -1,0 +1,33 @@
+/* Spheres, cylinders and boxes, as one kind of convex solid. */
+#ifndef SQUALL_GEOMETRY_SHAPE_H
+#define SQUALL_GEOMETRY_SHAPE_H
+
+#include "geometry/bounds.h"
+#include "geometry/placement.h"
+#include "geometry/spokes.h"
+
+/* The points within `radius` of the centre as measured across the first `round_axes` axes, and within
+ * `half` of it along each of the others. */
+typedef struct {
+    Vec3 centre;
+    Vec3 axes[3];   /* orthonormal */
+    int round_axes; /* 3 for a sphere, 2 for a cylinder, 0 for a box */
+    double radius;
+    double half[3]; /* may be infinite */
+} Shape;
+
+/* In two dimensions every shape is endless along z. */
+Shape shape_of_body(const Body *body, int dimensions, const Placement *placement);
+
+/* From metres to cells counted from the grid's origin, which the tracing needs. */
+Shape shape_in_grid(Shape shape, const Grid *grid);
+
+Bounds shape_bounds(const Shape *shape);
+
+/* Negative inside. It changes no faster than the distance to the surface does. */
+double shape_clearance(const Shape *shape, Vec3 point);
+
+/* Returns true if the visitor stopped it. */
+bool shape_trace(const Shape *shape, Box cells, SpokeVisitor *visit, void *context);
+
+#endif

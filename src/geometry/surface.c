@@ -1,0 +1,40 @@
+#include "geometry/surface.h"
+
+#include <stdlib.h>
+
+#include "geometry/clip.h"
+#include "geometry/repair.h"
+
+static Status repair(Surface *surface, Patches *patches, Bounds flow, Error *error)
+{
+    TRY(patches_find(surface, patches, error));
+    TRY(pieces_gather(surface, patches, error));
+    TRY(holes_fill(surface, patches, error));
+    return shells_judge(surface, patches->count, flow, error);
+}
+
+Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, const Placement *placement, Bounds flow,
+                      Surface *surface, Error *error)
+{
+    TRY(weld_mesh(mesh, body_of_part, placement, surface, error));
+    Patches patches = {0};
+    const Status status = repair(surface, &patches, flow, error);
+    patches_free(&patches);
+    return status;
+}
+
+void surface_free(Surface *surface)
+{
+    free(surface->points);
+    free(surface->facets);
+    *surface = (Surface){0};
+}
+
+double surface_area_within(const Surface *surface, const Facet *facet, Bounds bounds)
+{
+    Vec3 corner[3];
+    for (int i = 0; i < 3; i++)
+        corner[i] = point_position(surface->points[facet->corner[i]]);
+    const Polygon within = clip_triangle(corner, bounds);
+    return polygon_area(&within);
+}

@@ -1,0 +1,61 @@
+/* A mesh made fit for deciding inside and outside: welded, turned outwards, and sorted into shells, whose
+ * holes are filled, and sheets. No triangle of the file is moved. */
+#ifndef SQUALL_GEOMETRY_SURFACE_H
+#define SQUALL_GEOMETRY_SURFACE_H
+
+#include "geometry/bounds.h"
+#include "geometry/mesh.h"
+#include "geometry/placement.h"
+#include "geometry/point.h"
+
+enum { NO_BODY = UINT16_MAX };
+
+/* Together, the facets that are not sheets are closed: each edge is run as often one way as the other. */
+typedef enum {
+    FACET_SHELL,  /* cuts links and bounds a solid */
+    FACET_SHEET,  /* only cuts links */
+    FACET_FILLER, /* only bounds a solid, across a hole or crack */
+} FacetRole;
+
+typedef struct {
+    int32_t corner[3];
+    int32_t piece; /* its patch, and later its shell or sheet */
+    uint16_t body;
+    uint8_t role;
+    bool two_sided : 1; /* the file has it facing both ways */
+    bool reversed : 1;  /* it now faces against the file */
+} Facet;
+
+typedef struct {
+    int64_t open_edges, non_manifold_edges;
+    int64_t duplicate_triangles, degenerate_triangles, reversed_triangles;
+    int64_t shells, sheets;
+    int64_t filled_shells; /* those with holes in the flow */
+    double volume;         /* in cubed point units */
+} SurfaceCensus;
+
+typedef struct {
+    Point *points;
+    int64_t point_count;
+    Facet *facets;
+    int64_t facet_count, facet_capacity;
+    SurfaceCensus census;
+} Surface;
+
+/* Takes each part whose entry in `body_of_part` is not NO_BODY. The placement gives point units, and must
+ * keep those parts within POINT_MAX_CELLS. Only holes within `flow` count against a shell.
+ * The surface starts as {0}, and the caller frees it whatever the outcome. */
+MUST_CHECK Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, const Placement *placement,
+                                 Bounds flow, Surface *surface, Error *error);
+void surface_free(Surface *surface);
+
+static inline void surface_corners(const Surface *surface, const Facet *facet, Point corner[3])
+{
+    for (int i = 0; i < 3; i++)
+        corner[i] = surface->points[facet->corner[i]];
+}
+
+/* The area of the facet's part within `bounds`, in squared point units. */
+double surface_area_within(const Surface *surface, const Facet *facet, Bounds bounds);
+
+#endif

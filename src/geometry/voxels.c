@@ -1,0 +1,179 @@
+/* Threads take the box in bundles of rows along x, and each bundle a tile at a time. A row's cut cells then
+ * come from one thread and in order, so that counting them is enough to sort them. */
+#include "geometry/voxels.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "geometry/links.h"
+
+/* Tiles are long because each one counts the crossings of its rows afresh. */
+enum { TILE_LENGTH = 128, TILE_WIDTH = 16 };
+
+typedef struct {
+    const Scene *scene;
+    Voxels *voxels;
+    int64_t *row_cuts; /* for each row: its count of cut cells, and later the place of its next one */
+    Status status;     /* of the first thread to fail */
+    Error *error;
+} Job;
+
+typedef struct {
+    Job *job;
+    Window window;
+    CutCell *found;
+    int64_t found_count, found_capacity;
+} Worker;
+
+static int64_t row_count(Box box)
+{
+    return box_length(box, 1) * box_length(box, 2);
+}
+
+static int64_t row_of(Box box, const int64_t cell[3])
+{
+    return cell[1] - box.lo[1] + box_length(box, 1) * (cell[2] - box.lo[2]);
+}
+
+static int64_t bundle_count(Box box)
+{
+    return size_divide_up(box_length(box, 1), TILE_WIDTH) * size_divide_up(box_length(box, 2), TILE_WIDTH);
+}
+
+static Box tile_of(Box box, int64_t bundle, int64_t along)
+{
+    const int64_t across = size_divide_up(box_length(box, 1), TILE_WIDTH);
+    const int64_t x = box.lo[0] + along * TILE_LENGTH, y = box.lo[1] + bundle % across * TILE_WIDTH,
+                  z = box.lo[2] + bundle / across * TILE_WIDTH;
+    return box_intersection(box, (Box){{x, y, z}, {x + TILE_LENGTH, y + TILE_WIDTH, z + TILE_WIDTH}});
+}
+
+static Status keep_if_cut(Worker *worker, const int64_t cell[3], Error *error)
+{
+    TRY(RESERVE(worker->found, worker->found_capacity, worker->found_count + 1, error));
+    CutCell *candidate = &worker->found[worker->found_count];
+    links_cut(&worker->job->scene->spec->grid, &worker->window, cell, candidate);
+    if (candidate->cut) {
+        worker->found_count++;
+        worker->job->row_cuts[row_of(worker->job->voxels->box, cell)]++;
+    }
+    return STATUS_OK;
+}
+
+/* The marks of a row and the eight beside it, from the cell before `marks` to the one after its end. */
+static void gather_marks(const Window *window, const uint8_t *marks, int64_t length, uint8_t *restrict nearby)
+{
+    const int64_t row_stride = length + 2, layer_stride = row_stride * box_length(window->cells, 1);
+    for (int i = 0; i < 9; i++) {
+        const uint8_t *row = marks - 1 + (i % 3 - 1) * row_stride + (i / 3 - 1) * layer_stride;
+#pragma omp simd
+        for (int64_t x = 0; x < row_stride; x++)
+            nearby[x] |= row[x];
+    }
+}
+
+static Status scan_row(Worker *worker, const int64_t first[3], int64_t length, Error *error)
+{
+    const Grid *grid = &worker->job->scene->spec->grid;
+    const Window *window = &worker->window;
+    const bool along_wall = links_reach_wall(grid, 1, first[1]) || links_reach_wall(grid, 2, first[2]);
+    const bool ends_at_wall =
+        links_reach_wall(grid, 0, first[0]) || links_reach_wall(grid, 0, first[0] + length - 1);
+    if (window->is_blank && !along_wall && !ends_at_wall)
+        return STATUS_OK;
+    const uint8_t *marks = window->marks + box_offset(window->cells, first);
+    uint8_t *solid = worker->job->voxels->solid + box_offset(worker->job->voxels->box, first);
+    uint8_t nearby[TILE_LENGTH + 2] = {0};
+    gather_marks(window, marks, length, nearby);
+    for (int64_t x = 0; x < length; x++) {
+        if (marks[x] & MARK_SOLID)
+            solid[x] = 1;
+        else if (nearby[x] | nearby[x + 1] | nearby[x + 2] || along_wall ||
+                 links_reach_wall(grid, 0, first[0] + x))
+            TRY(keep_if_cut(worker, (int64_t[]){first[0] + x, first[1], first[2]}, error));
+    }
+    return STATUS_OK;
+}
+
+static Status scan_bundle(Worker *worker, int64_t bundle, Error *error)
+{
+    const Box box = worker->job->voxels->box;
+    if (!worker->window.marks)
+        TRY(window_create(&worker->window, tile_of(box, 0, 0), error));
+    for (int64_t along = 0; along * TILE_LENGTH < box_length(box, 0); along++) {
+        const Box tile = tile_of(box, bundle, along);
+        window_look(&worker->window, worker->job->scene, tile);
+        for (int64_t z = tile.lo[2]; z < tile.hi[2]; z++)
+            for (int64_t y = tile.lo[1]; y < tile.hi[1]; y++)
+                TRY(scan_row(worker, (int64_t[]){tile.lo[0], y, z}, box_length(tile, 0), error));
+    }
+    return STATUS_OK;
+}
+
+static Status make_room_for_cuts(Job *job)
+{
+    Voxels *voxels = job->voxels;
+    for (int64_t row = 0; row < row_count(voxels->box); row++) {
+        const int64_t count = job->row_cuts[row];
+        job->row_cuts[row] = voxels->cut_count;
+        voxels->cut_count += count;
+    }
+    return ALLOCATE(voxels->cut_cells, voxels->cut_count, job->error);
+}
+
+/* Every thread of a parallel region calls this. */
+static void work(Job *job)
+{
+    const Box box = job->voxels->box;
+    const int64_t bundles = bundle_count(box);
+    Worker worker = {.job = job};
+    Status status = STATUS_OK;
+    Error error;
+#pragma omp for schedule(dynamic) nowait
+    for (int64_t bundle = 0; bundle < bundles; bundle++)
+        if (status == STATUS_OK)
+            status = scan_bundle(&worker, bundle, &error);
+    window_free(&worker.window);
+#pragma omp critical(voxels_failure)
+    if (status != STATUS_OK && job->status == STATUS_OK) {
+        job->status = status;
+        *job->error = error;
+    }
+#pragma omp barrier
+#pragma omp single
+    if (job->status == STATUS_OK)
+        job->status = make_room_for_cuts(job);
+    for (int64_t i = 0; i < worker.found_count && job->status == STATUS_OK; i++)
+        memcpy(&job->voxels->cut_cells[job->row_cuts[row_of(box, worker.found[i].cell)]++], &worker.found[i],
+               sizeof(CutCell));
+    free(worker.found);
+}
+
+Status voxels_create(const Scene *scene, Box box, Voxels *voxels, Error *error)
+{
+    *voxels = (Voxels){.box = box};
+    if (box_cells(box) == 0)
+        return STATUS_OK;
+    assert(box_cells(box_intersection(box, box_of_size(scene->spec->grid.cells))) == box_cells(box));
+    Job job = {.scene = scene, .voxels = voxels, .error = error};
+    job.status = ALLOCATE(voxels->solid, box_cells(box), error);
+    if (job.status == STATUS_OK)
+        job.status = ALLOCATE(job.row_cuts, row_count(box), error);
+    if (job.status == STATUS_OK) {
+#pragma omp parallel
+        work(&job);
+    }
+    free(job.row_cuts);
+    if (job.status != STATUS_OK)
+        voxels_free(voxels);
+    return job.status;
+}
+
+void voxels_free(Voxels *voxels)
+{
+    free(voxels->solid);
+    free(voxels->cut_cells);
+    *voxels = (Voxels){0};
+}
