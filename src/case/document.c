@@ -36,13 +36,14 @@ void document_free(Document *document)
     }
 }
 
-Status document_keep(Document *document, const char *text, size_t length, const char **copy, Error *error)
+Status document_keep(Document *document, const char *text, size_t length, Place place, const char **copy,
+                     Error *error)
 {
     if (length > DOCUMENT_MAX_SCALAR_BYTES)
-        return FAIL(error, STATUS_BAD_INPUT, "a key or value is longer than the limit of %d bytes",
-                    DOCUMENT_MAX_SCALAR_BYTES);
+        return REFUSE_AT(error, place, "a key or value is longer than the limit of %d bytes",
+                         DOCUMENT_MAX_SCALAR_BYTES);
     if (memchr(text, '\0', length))
-        return FAIL(error, STATUS_BAD_INPUT, "a key or value holds a NUL character");
+        return REFUSE_AT(error, place, "a key or value holds a NUL character");
     void *memory;
     TRY(take_zeroed(document, length + 1, &memory, error));
     *copy = memcpy(memory, text, length);

@@ -45,8 +45,8 @@ typedef struct {
 void document_free(Document *document);
 
 /* A copy, with a final zero, that lasts as long as the document. */
-MUST_CHECK Status document_keep(Document *document, const char *text, size_t length, const char **copy,
-                                Error *error);
+MUST_CHECK Status document_keep(Document *document, const char *text, size_t length, Place place,
+                                const char **copy, Error *error);
 
 /* Appends an empty node. `name` must last as long as the document. */
 MUST_CHECK Status document_add(Document *document, Node *parent, const char *name, Place place, Node **child,

@@ -65,6 +65,12 @@ static Status explain_failure(const Loader *loader)
     const Place place = place_of_line(loader, parser->problem_mark.line);
     if (parser->error == YAML_SCANNER_ERROR && line_has_tab(loader, parser->problem_mark.line))
         return REFUSE_AT(loader->error, place, "YAML allows no tab here; use spaces");
+    const unsigned char *hard_space = memmem(loader->input, loader->length, "\xc2\xa0", 2);
+    if (hard_space && parser->encoding == YAML_UTF8_ENCODING && !place.is_override)
+        return REFUSE_AT(
+            loader->error, place,
+            "not valid YAML: %s; line %zu has a no-break space, which YAML does not count as a space",
+            parser->problem, lines_before(loader, (size_t)(hard_space - loader->input)) + 1);
     if (parser->context && !place.is_override)
         return REFUSE_AT(loader->error, place, "not valid YAML: %s, %s that begins on line %zu",
                          parser->problem, parser->context, parser->context_mark.line + 1);
@@ -80,10 +86,7 @@ static Status advance(Loader *loader)
 
 static Status keep(Loader *loader, const yaml_char_t *text, size_t length, const char **copy)
 {
-    const Status status = document_keep(loader->document, (const char *)text, length, copy, loader->error);
-    if (status == STATUS_BAD_INPUT)
-        place_blame(here(loader), loader->error);
-    return status;
+    return document_keep(loader->document, (const char *)text, length, here(loader), copy, loader->error);
 }
 
 static Status load_scalar(Loader *loader, Node *node)

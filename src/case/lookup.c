@@ -1,6 +1,5 @@
 /* Finding one's way round the table of keys. */
 #include <ctype.h>
-#include <limits.h>
 #include <string.h>
 
 #include "base/sizes.h"
@@ -58,9 +57,9 @@ Node *key_member(const Key *key, const Node *map)
     return NULL;
 }
 
-/* The letters to insert or delete, ignoring case. Counting a changed letter as two favours keys that contain
- * what was typed, such as kinematic_viscosity for viscosity. */
-static int edit_distance(const char *typed, const char *valid)
+/* The share of the two words' letters that they have in common, in order and ignoring case. Unlike an edit
+ * distance, this favours a key that contains what was typed, such as kinematic_viscosity for viscosity. */
+static double likeness(const char *typed, const char *valid)
 {
     enum { LONGEST = 32 };
     const int length = (int)strnlen(valid, LONGEST);
@@ -73,23 +72,23 @@ static int edit_distance(const char *typed, const char *valid)
             common[i] = size_max(matched, size_max(common[i], common[i - 1]));
         }
     }
-    return (int)strlen(typed) + length - 2 * (int)common[length];
+    return 2 * (double)common[length] / ((double)strlen(typed) + length);
 }
 
 const char *key_suggest(const Key *parent, const char *name)
 {
-    enum { A_SLIP = 2 };
+    const double misspelling = 0.75;
     const char *nearest = "";
-    int least = INT_MAX;
+    double best = -1;
     for (const Key *key = key_first(parent); key; key = key_next(key)) {
-        const int distance = edit_distance(name, key_name(key));
-        if (distance < least) {
-            least = distance;
+        const double score = likeness(name, key_name(key));
+        if (score > best) {
+            best = score;
             nearest = key_name(key);
         }
     }
     /* A right name in the wrong section usually comes from its indentation. */
-    for (const Key *key = case_keys + 1; key->path && least > A_SLIP; key++)
+    for (const Key *key = case_keys + 1; key->path && best < misspelling; key++)
         if (is_spelled(key, name) && !strchr(key->path, '*'))
             return key->path;
     return nearest;

@@ -51,15 +51,6 @@ static void remove_rivals(const Key *section, const Key *key, Node *map)
     }
 }
 
-static Status keep(Document *document, const char *text, size_t length, Place place, const char **copy,
-                   Error *error)
-{
-    const Status status = document_keep(document, text, length, copy, error);
-    if (status == STATUS_BAD_INPUT)
-        place_blame(place, error);
-    return status;
-}
-
 /* Finds the node at the end of a path, making any that are missing. Unknown keys are left for the reader. */
 static Status descend(Document *document, const Key *section, Node *map, const char *path, Place place,
                       Node **target, Error *error)
@@ -69,10 +60,10 @@ static Status descend(Document *document, const Key *section, Node *map, const c
     if (length == 0)
         return REFUSE_AT(error, place, "the key has an empty part; write it as in wind.speed=40");
     const char *name;
-    TRY(keep(document, path, length, place, &name, error));
+    TRY(document_keep(document, path, length, place, &name, error));
     const Key *key = key_find(section, name);
     Node *member = node_member(map, name);
-    if (key && section->type != VALUE_ENTRIES) {
+    if (section && key && section->type != VALUE_ENTRIES) {
         remove_rivals(section, key, map);
         member = key_member(key, map);
     }
@@ -86,10 +77,10 @@ Status document_override(Document *document, const char *assignment, Error *erro
 {
     const Place place = {.source = assignment, .is_override = true};
     const char *equals = strchr(assignment, '=');
-    if (!equals)
+    if (!equals || !equals[1])
         return REFUSE_AT(error, place, "expected KEY=VALUE, as in wind.speed=40");
     const char *path;
-    TRY(keep(document, assignment, (size_t)(equals - assignment), place, &path, error));
+    TRY(document_keep(document, assignment, (size_t)(equals - assignment), place, &path, error));
     Node *node;
     TRY(descend(document, case_keys, &document->root, path, place, &node, error));
     node_clear(node, place);

@@ -80,7 +80,7 @@ static void store_fallback(const Key *key, void *owner)
 
 static const Node *node_of(const Key *key, const Node *section_node)
 {
-    if (key->bare && section_node->kind == NODE_SCALAR)
+    if (key->bare && section_node->kind != NODE_MAP)
         return section_node;
     const Node *member = key_member(key, section_node);
     return member || !key->shared ? member : node_member(section_node, key->shared);
@@ -96,7 +96,7 @@ static Status read_member(Reader *reader, const Key *section, const Key *key, co
     if (key->required)
         return refuse_missing(reader, section, key, map);
     if (key->type == VALUE_SECTION && !key->tag.size)
-        return read_key(reader, key, &(Node){.place = map->place}, owner);
+        return read_key(reader, key, &(Node){.kind = NODE_MAP, .place = map->place}, owner);
     store_fallback(key, owner);
     return STATUS_OK;
 }

@@ -50,7 +50,7 @@ static Status settle_faces(Reader *reader)
 {
     Grid *grid = &reader->spec->grid;
     const Node *faces = faces_node(reader);
-    for (int axis = 0; axis < reader->spec->dimensions; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         const Node *both = node_member(faces, axis_names[axis]);
         if (both && is_displaced(both, face_node(reader, axis, 0)) &&
             is_displaced(both, face_node(reader, axis, 1)))
@@ -134,7 +134,7 @@ static Status check_box(Reader *reader, const Node *node, const Body *body)
     for (int axis = 0; axis < reader->spec->dimensions; axis++) {
         flat_axes += body->max.v[axis] == body->min.v[axis];
         if (body->max.v[axis] < body->min.v[axis] || flat_axes > 1)
-            return REFUSE(reader->error, node, "max must be above min along %s", axis_names[axis]);
+            return REFUSE(reader->error, node, "max must be above min along %c", 'x' + axis);
     }
     return STATUS_OK;
 }
