@@ -1,0 +1,248 @@
+/* Bad case files get one message, which names the place and the cause. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "case/case.h"
+
+#define WITHOUT_WIND                                                                                         \
+    "tunnel: {min: [-1, -1, 0], max: [3, 1, 1]}\n"                                                           \
+    "grid: {cell: 0.125}\n"                                                                                  \
+    "run: {time: 1}\n"
+#define SMALLEST WITHOUT_WIND "wind: {speed: 40}\n"
+#define PLANE "{tunnel: {min: [0, 0], max: [3, 1]}, grid: {cell: 0.125}, run: {time: 1}, wind: {speed: 40}}"
+
+typedef struct {
+    const char *input, *message;
+} Refusal;
+
+static void assert_refused(const char *text, size_t length, const char *override, const char *message)
+{
+    Case *spec;
+    Notes notes = {0};
+    Error error = {""};
+    const Status status =
+        case_parse("c.yaml", text, length, &override, override != NULL, &spec, &notes, &error);
+    if (!strstr(error.message, message))
+        fail_msg("expected \"%s\" in \"%s\"", message, error.message);
+    assert_int_equal(status, STATUS_BAD_INPUT);
+    assert_null(spec);
+}
+
+static void assert_files_refused(const Refusal *refusals, int count)
+{
+    for (int i = 0; i < count; i++)
+        assert_refused(refusals[i].input, strlen(refusals[i].input), NULL, refusals[i].message);
+}
+
+static void assert_overrides_refused(const char *text, const Refusal *refusals, int count)
+{
+    for (int i = 0; i < count; i++)
+        assert_refused(text, strlen(text), refusals[i].input, refusals[i].message);
+}
+
+static void typing_mistakes_name_line_and_cause(void **state)
+{
+    (void)state;
+    const Refusal refusals[] = {
+        {WITHOUT_WIND "wind:\n  speed: 40,5", "c.yaml:5: wind.speed: '40,5' has a decimal comma"},
+        {WITHOUT_WIND "wind: {speed: 40,5}", "c.yaml:4: wind.speed: '40,5' has a decimal comma"},
+        {SMALLEST "reference: {centre: [0,5, 1, 2]}",
+         "c.yaml:5: reference.centre: '0,5' looks like a decimal"},
+        {"tunnel: {min: [0,5, 0], max: [2,5, 1]}", "c.yaml:1: tunnel.min: '0,5' looks like a decimal comma"},
+        {WITHOUT_WIND "wind:\n\tspeed: 40", "c.yaml:5: YAML allows no tab"},
+        {WITHOUT_WIND "wind:\n  speed: 40\n\tprofile: uniform", "c.yaml:6: YAML allows no tab"},
+        {WITHOUT_WIND "wind:\n  speed: 40 m/s", "c.yaml:5: wind.speed: '40 m/s' is not a plain number"},
+        {WITHOUT_WIND "wind:\n  speed:40",
+         "c.yaml:4: wind: expected keys such as 'speed', each with a colon"},
+        {WITHOUT_WIND "wind:\n  speed:", "c.yaml:5: wind.speed: expected a number, but found nothing"},
+        {WITHOUT_WIND "wind: {speed: 40\n", "c.yaml:5: not valid YAML"},
+        {SMALLEST "wind: {speed: 3}", "c.yaml:5: wind: repeated key; it is also on line 4"},
+        {SMALLEST "reference:\n  centre: [0, 0, 0]\n  center: [0, 0, 0]",
+         "c.yaml:7: reference.center: repeated"},
+        {SMALLEST "fluid: {reynolds: 1,\n  kinematic_viscosity: 1}",
+         "c.yaml:6: fluid.kinematic_viscosity: 'rey"},
+        {WITHOUT_WIND "wind: {sped: 40}",
+         "c.yaml:4: wind.sped: unknown key; the nearest valid one is 'speed'"},
+        {SMALLEST "fluid: {Viscosity: 1}", "the nearest valid one is 'kinematic_viscosity'"},
+        {SMALLEST "model:\nmach: 0.1", "c.yaml:6: mach: unknown key; the nearest valid one is 'model.mach'"},
+        {SMALLEST "start:", "c.yaml:5: start: expected one word, but found nothing"},
+        {WITHOUT_WIND "wind:\n  speed:\u00a040\n  profile: uniform", "line 5 has a no-break space"},
+        {WITHOUT_WIND, "c.yaml: wind.speed is missing"},
+        {SMALLEST "bodies: {a: {scale: 2}}",
+         "c.yaml:5: bodies.a: 'mesh', 'sphere', 'cylinder' or 'box' is req"},
+    };
+    assert_files_refused(refusals, COUNT_OF(refusals));
+}
+
+static void other_files_are_not_cases(void **state)
+{
+    (void)state;
+    const Refusal refusals[] = {
+        {"", "c.yaml: the file is empty"},
+        {"# nothing\n---\n", "c.yaml: the file is empty"},
+        {"solid cube", "c.yaml: this is not a case file"},
+        {SMALLEST "---\n" SMALLEST, "c.yaml:5: a second YAML document"},
+        {SMALLEST "# 20 \xb0 C", "c.yaml:5: invalid leading UTF-8 octet"},
+        {SMALLEST "bodies: {\"a\\0b\": {}}", "c.yaml:5: a key or value holds a NUL"},
+        {SMALLEST "bodies: !include b.yaml", "c.yaml:5: the YAML tag !include"},
+        {SMALLEST "[a]: 1", "c.yaml:5: a key must be text"},
+        {SMALLEST "bodies: &a {b: *a}", "c.yaml:5: the alias *a has no complete anchor"},
+    };
+    assert_files_refused(refusals, COUNT_OF(refusals));
+    assert_refused("a\0b", 3, NULL, "c.yaml:1: control characters are not allowed");
+}
+
+static void impossible_values_are_refused(void **state)
+{
+    (void)state;
+    const Refusal refusals[] = {
+        {"wind.speed=-1",
+         "--set wind.speed=-1: wind.speed: -1 is out of range; it must be from 1e-09 to 1e+09"},
+        {"wind.speed=nan", "not a finite"},
+        {"wind.speed=.inf", "not a finite"},
+        {"wind.speed=0x10", "not a finite"},
+        {"wind.speed=1e999", "out of range"},
+        {"model.mach=0.6", "out of range"},
+        {"run.steps=1.5", "not a whole number"},
+        {"run={}", "run needs 'time' or 'steps'"},
+        {"run.average_from=1", "leaves nothing to average"},
+        {"start=still", "'still' is not known; use wind, rest or taylor-green"},
+        {"fluid.reynolds=100", "needs an explicit reference.length"},
+        {"fluid.acceleration=[1, 0]", "expected three numbers"},
+        {"reference.lift=[1, 0, 1]", "square to the wind"},
+        {"reference.lift=[0, 0, 0]", "cannot be zero"},
+        {"wind.profile=parabolic", "needs walls"},
+        {"wind.profile={power: 0.14}", "wind.profile.height is missing"},
+        {"output.probes.p=[0, 0, 1.01]", "output.probes.p: z = 1.01 is outside the tunnel"},
+        {"output.fields={../a: {}}", "names a file"},
+        {"bodies.total.sphere.diameter=1", "sum over all bodies"},
+        {"bodies={'': {}}", "1 to 200 bytes"},
+        {"bodies.\xe9.sphere.diameter=1", "valid UTF-8"},
+        {"bodies.a={sphere: {diameter: 1}, unit: mm}", "goes only with 'mesh'"},
+        {"bodies.a={mesh: a.stl, parts: []}", "the list is empty"},
+        {"bodies.a={mesh: a.stl, spin: {centre: [0, 0, 0], radius: 1}}", "'axis' is required"},
+        {"bodies.a.cylinder={diameter: 1, axis: [0, 0, 0]}", "cannot be zero"},
+        {"bodies.a.box={min: [0, 0, 0], max: [1, -1, 1]}", "above min along y"},
+    };
+    assert_overrides_refused(SMALLEST, refusals, COUNT_OF(refusals));
+}
+
+static void impossible_tunnels_are_refused(void **state)
+{
+    (void)state;
+    const Refusal refusals[] = {
+        {"tunnel.faces.ymin=periodic", "needs its opposite, ymax"},
+        {"tunnel.faces.xmax=inlet", "xmax cannot be an inlet"},
+        {"tunnel.faces.x=outlet", "xmin cannot be an outlet"},
+        {"tunnel.faces.xmax=wall", "but no outlet"},
+        {"tunnel.faces.xmin=moving", "only in its own plane"},
+        {"tunnel.faces.y={moving: [0, 1, 0]}", "only in its own plane"},
+        {"tunnel.max=[3, -1, 1]", "above tunnel.min along y"},
+        {"tunnel.max=[3, 1]", "it has 2 numbers, but tunnel.min has 3"},
+        {"tunnel={min: [0, 0, 0], max: [1, 0.3, 0.2], faces: {y: wall, z: periodic}}",
+         "c.yaml:2: grid.cell: the tunnel's 0.3 m along y is 2.4 cells, and neither face may move; a cell of "
+         "0.1 m"},
+        {"tunnel={min: [0, 0, 0], max: [1, 0.3, 1], faces: {y: wall}}", "cells of 0.1 or 0.15 m would fit"},
+        {"tunnel={min: [2e8, 0, 0], max: [200000001, 1, 1]}", "from the origin"},
+        {"grid.cells=[8, 4, 3]", "cells must be cubic"},
+        {"grid.cell=1e-7", "40000000 cells along x, over the limit"},
+        {"grid.cell=1e-6", "4000000 x 2000000 x 1000000 cells, over the limit"},
+    };
+    assert_overrides_refused(SMALLEST, refusals, COUNT_OF(refusals));
+}
+
+static void a_plane_has_no_third_direction(void **state)
+{
+    (void)state;
+    const Refusal refusals[] = {
+        {"tunnel.faces.z=wall", "no meaning in two dimensions"},
+        {"fluid.acceleration=[0, 0, 1]", "the z component must be 0"},
+        {"bodies.a={mesh: a.stl, rotate: [0, 4, 0]}", "must be along z"},
+        {"grid.cells=[3, 1, 2]", "one cell along z"},
+        {"output.probes.p=[0,5, 0]", "decimal comma"},
+    };
+    assert_overrides_refused(PLANE, refusals, COUNT_OF(refusals));
+}
+
+static void what_is_not_built_says_so(void **state)
+{
+    (void)state;
+    const char *const overrides[] = {
+        "grid.levels=2",    "grid.refine={}",          "model.precision=16",    "model.walls=modelled",
+        "start.from=a.out", "output.checkpoint=30min", "output.fields.mean={}", "output.fields.a.every=1",
+    };
+    for (int i = 0; i < COUNT_OF(overrides); i++)
+        assert_refused(SMALLEST, strlen(SMALLEST), overrides[i], "not built yet");
+}
+
+static void malformed_overrides_are_named(void **state)
+{
+    (void)state;
+    const Refusal refusals[] = {
+        {"wind.speed", "--set wind.speed: expected KEY=VALUE"},
+        {"wind..speed=1", "empty part"},
+        {"bodies=", "expected KEY=VALUE"},
+        {"wind.speed=[1", "--set wind.speed=[1: not valid YAML"},
+        {"wind.speed.x=1", "has no keys below it"},
+        {"tunnel.min.0=1", "set the whole list"},
+        {"wnd.speed=1", "--set wnd.speed=1: wnd: unknown key; the nearest valid one is 'wind'"},
+        {"a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a=1", "limit of 16 levels"},
+    };
+    assert_overrides_refused(SMALLEST, refusals, COUNT_OF(refusals));
+}
+
+static void assert_refused_quickly(Text *text, const char *message)
+{
+    const double start = clock_seconds();
+    assert_refused(text->data, (size_t)text->length, NULL, message);
+    assert_true(clock_seconds() - start < 5);
+    text_free(text);
+}
+
+static void nesting_and_aliases_stop_at_their_limits(void **state)
+{
+    (void)state;
+    Text text = {0};
+    while (text.length < CASE_MAX_BYTES)
+        text_append_bytes(&text, "[", 1);
+    assert_refused_quickly(&text, "c.yaml:1: nesting is deeper than the limit of 16 levels");
+
+    text_append(&text, "a0: &a0 x\n");
+    for (int level = 1; level < 12; level++) {
+        text_append(&text, "a%d: &a%d [", level, level);
+        for (int i = 0; i < 9; i++)
+            text_append(&text, "*a%d, ", level - 1);
+        text_append(&text, "]\n");
+    }
+    assert_refused_quickly(&text, "with aliases expanded there are more than the limit of 100000 values");
+
+    for (int i = 0; i < 50000; i++)
+        text_append(&text, "k%d: 1\n", i);
+    assert_refused_quickly(&text, "c.yaml:1001: a list or map has more than the limit of 1000 entries");
+
+    text_append(&text, "a: %05000d", 1);
+    assert_refused_quickly(&text, "c.yaml:1: a key or value is longer than the limit of 4096 bytes");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(typing_mistakes_name_line_and_cause),
+        cmocka_unit_test(other_files_are_not_cases),
+        cmocka_unit_test(impossible_values_are_refused),
+        cmocka_unit_test(impossible_tunnels_are_refused),
+        cmocka_unit_test(a_plane_has_no_third_direction),
+        cmocka_unit_test(what_is_not_built_says_so),
+        cmocka_unit_test(malformed_overrides_are_named),
+        cmocka_unit_test(nesting_and_aliases_stop_at_their_limits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

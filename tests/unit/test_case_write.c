@@ -1,0 +1,239 @@
+/* The resolved case runs as the original does, and the manual shows today's keys. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "case/lattice.h"
+
+typedef struct {
+    Text yaml;
+    uint64_t seed;
+    int dimensions;
+} Author;
+
+static double uniform(Author *author, double low, double high)
+{
+    author->seed = author->seed * 6364136223846793005U + 1442695040888963407U;
+    return low + (high - low) * (double)(author->seed >> 11) * 0x1p-53;
+}
+
+static int pick(Author *author, int count)
+{
+    return (int)uniform(author, 0, count);
+}
+
+static void add_number(Author *author, const char *key, double low, double high)
+{
+    text_append(&author->yaml, "%s: %.17g, ", key, uniform(author, low, high));
+}
+
+static void maybe_add_number(Author *author, const char *key, double low, double high)
+{
+    if (pick(author, 2))
+        add_number(author, key, low, high);
+}
+
+static void add_point(Author *author, const char *key, double low, double high)
+{
+    text_append(&author->yaml, "%s: [", key);
+    for (int axis = 0; axis < author->dimensions; axis++)
+        text_append(&author->yaml, "%.17g, ", uniform(author, low, high));
+    text_append(&author->yaml, "], ");
+}
+
+static void add_one_of(Author *author, const char *const *pieces)
+{
+    int count = 0;
+    while (pieces[count])
+        count++;
+    text_append(&author->yaml, "%s", pieces[pick(author, count)]);
+}
+#define ADD(author, ...) add_one_of(author, (const char *const[]){__VA_ARGS__, NULL})
+
+static const char *const awkward_names[] = {
+    "'null'", "'a: b, #c'", "'=1+\"x\"\\'", "' é 風 🚗 '", "\"\\n\\t\\x01\\x7f\\N\\L\\ufeff\\uffff\"", "'*<<'",
+};
+
+static void add_body(Author *author, const char *name)
+{
+    text_append(&author->yaml, "%s: {", name);
+    ADD(author, "mesh: 'ü \"1\".stl', ", "mesh: /a.obj, unit: in, parts: ['*a', b], ",
+        "sphere: {diameter: 0.1}, ", "cylinder: {diameter: 0.3, axis: [0, 0, -2]}, ",
+        "box: {min: [0, 0, 0], max: [1, 2, 3]}, ");
+    maybe_add_number(author, "scale", 1e-6, 1e-4);
+    add_point(author, "translate", -1, 1);
+    ADD(author, "", "rotate: [0, 0, 33.3], pivot: [1, -0.0, 0], ");
+    ADD(author, "", "spin: {centre: [1, 0, 0], axis: [0, 0, 1], radius: 0.2}",
+        "spin: {centre: [1, 0, 0], axis: [0, 0, 1], radius: 0.2, surface_speed: 0}");
+    text_append(&author->yaml, "}, ");
+}
+
+static void add_tunnel(Author *author)
+{
+    const bool counted = pick(author, 3) == 0;
+    const char *third = author->dimensions == 3 ? ", 3" : "";
+    ADD(author, "tunnel: {");
+    if (counted) {
+        text_append(&author->yaml, "min: [-0.7, -0.1%s], max: [2.1, 1.1%s], ", third[0] ? ", -0.1" : "",
+                    third[0] ? ", 1.1" : "");
+    } else {
+        add_point(author, "min", -3, 0);
+        add_point(author, "max", 1, 4);
+    }
+    maybe_add_number(author, "turntable", -90, 90);
+    const bool parabolic = pick(author, 3) == 0;
+    if (parabolic)
+        ADD(author, "faces: {ymin: wall}", "faces: {ymax: wall}");
+    else
+        ADD(author, "", "faces: {ymin: moving}",
+            "faces: {xmax: symmetry, xmin: slip, ymax: {moving: [7, 0, 0]}}");
+    ADD(author, "}\ngrid: {");
+    if (counted)
+        text_append(&author->yaml, "cells: [7, 3%s]", third);
+    else
+        add_number(author, "cell", 0.001, 0.3);
+    ADD(author, "}\nwind: {");
+    add_number(author, "speed", 0.01, 100);
+    if (parabolic)
+        ADD(author, "profile: parabolic");
+    else
+        ADD(author, "", "profile: {power: 0.14, height: 0.3}", "profile: {roughness: 3e-5, height: 10}");
+    ADD(author, "}\n");
+}
+
+static void add_settings(Author *author)
+{
+    const bool reynolds = pick(author, 2);
+    ADD(author, "fluid: {");
+    add_number(author, reynolds ? "reynolds" : "kinematic_viscosity", 1e-6, 10);
+    add_point(author, "acceleration", -1e-7, 1e-7);
+    ADD(author, "}\nreference: {");
+    if (reynolds)
+        add_number(author, "length", 0.1, 1);
+    maybe_add_number(author, "area", 0.1, 1);
+    ADD(author, "", author->dimensions == 3 ? "lift: [0, 0.3, 0.7]" : "lift: [0, -3]");
+    ADD(author, "}\nmodel: {");
+    maybe_add_number(author, "mach", 0.01, 0.5);
+    ADD(author, "", "smagorinsky: auto, walls: auto", "smagorinsky: 0, precision: 64", "smagorinsky: 0.17");
+    ADD(author, "}\n", "}\nstart: rest\n",
+        "}\nstart: {flow: taylor-green, noise: 0.1, seed: 999999999999999}\n");
+    ADD(author, "run: {steps: 1, ", "run: {steps: 999999999999, ", "run: {time: 0.77, ", "run: {time: 31, ");
+    maybe_add_number(author, "average_from", 0, 0.7);
+    ADD(author, "}\noutput: {");
+    maybe_add_number(author, "every", 1e-5, 0.1);
+    ADD(author, "", "fields: {}, ", "fields: {a b: {}, c: }, ");
+    ADD(author, "probes: {");
+    for (int i = pick(author, COUNT_OF(awkward_names) + 1); i < COUNT_OF(awkward_names); i++)
+        add_point(author, awkward_names[i], 0, 1);
+    ADD(author, "}}\nbodies: {");
+    for (int i = pick(author, COUNT_OF(awkward_names) + 1); i < COUNT_OF(awkward_names); i++)
+        add_body(author, awkward_names[i]);
+    ADD(author, "}\n");
+}
+
+static Case *resolve(const char *path, const Text *yaml, BodyMeasures bodies, Lattice *lattice)
+{
+    Case *spec;
+    Notes notes = {0};
+    Error error;
+    if (case_parse(path, yaml->data, (size_t)yaml->length, NULL, 0, &spec, &notes, &error) != STATUS_OK ||
+        case_resolve(spec, bodies, lattice, &notes, &error) != STATUS_OK)
+        fail_msg("%s\n%s", error.message, yaml->data);
+    return spec;
+}
+
+/* Compares the bytes from one member up to another. Both sides come zeroed, padding and all. */
+#define assert_same_span(Type, a, b, first, end)                                                             \
+    assert_memory_equal(&(a)->first, &(b)->first, (end)-offsetof(Type, first))
+
+static void assert_same_body(const Body *a, const Body *b)
+{
+    assert_string_equal(a->name, b->name);
+    assert_int_equal(a->kind, b->kind);
+    assert_string_equal(a->mesh ? a->mesh : "", b->mesh ? b->mesh : "");
+    assert_true(a->unit == b->unit);
+    assert_same_span(Body, a, b, part_count, sizeof(Body));
+    for (int i = 0; i < a->part_count; i++)
+        assert_string_equal(a->parts[i], b->parts[i]);
+}
+
+static void assert_same_case(const Case *a, const Case *b)
+{
+    assert_same_span(Case, a, b, dimensions, offsetof(Case, bodies));
+    assert_same_span(Case, a, b, body_count, offsetof(Case, output.probes));
+    for (int i = 0; i < a->body_count; i++)
+        assert_same_body(&a->bodies[i], &b->bodies[i]);
+    assert_int_equal(a->output.probe_count, b->output.probe_count);
+    for (int i = 0; i < a->output.probe_count; i++) {
+        assert_string_equal(a->output.probes[i].name, b->output.probes[i].name);
+        assert_memory_equal(&a->output.probes[i].position, &b->output.probes[i].position, sizeof(Vec3));
+    }
+    assert_int_equal(a->output.field_count, b->output.field_count);
+    for (int i = 0; i < a->output.field_count; i++)
+        assert_string_equal(a->output.fields[i].name, b->output.fields[i].name);
+}
+
+static void a_resolved_case_gives_the_same_bits_from_another_folder(void **state)
+{
+    (void)state;
+    Author author = {.seed = 1};
+    for (int trial = 0; trial < 300; trial++) {
+        author.dimensions = 2 + pick(&author, 2);
+        add_tunnel(&author);
+        add_settings(&author);
+        const double scale = pick(&author, 2);
+        const BodyMeasures bodies = {uniform(&author, 0, scale), 0.3 * scale, 90 * scale};
+        Lattice lattice, lattice_again;
+        Case *spec = resolve("here/case.yaml", &author.yaml, bodies, &lattice);
+        Text written = {0};
+        Error error;
+        assert_int_equal(case_write(spec, &written, &error), STATUS_OK);
+        assert_null(strstr(written.data, "auto"));
+        Case *again = resolve("/there/case.yaml", &written, bodies, &lattice_again);
+        assert_same_case(spec, again);
+        assert_memory_equal(&lattice, &lattice_again, sizeof lattice);
+        case_destroy(again);
+        case_destroy(spec);
+        text_free(&written);
+        text_free(&author.yaml);
+    }
+}
+
+static void the_manual_holds_the_table_of_keys(void **state)
+{
+    (void)state;
+    const char *source = getenv("SQUALL_SOURCE_DIR");
+    Text path = {0}, manual = {0}, table = {0};
+    Error error;
+    text_append(&path, "%s/docs/case.md", source ? source : ".");
+    if (file_read(path.data, CASE_MAX_BYTES, &manual, &error) != STATUS_OK)
+        fail_msg("%s; is SQUALL_SOURCE_DIR set?", error.message);
+    text_append(&table, "<!-- begin keys -->\n");
+    assert_int_equal(case_write_reference(&table, &error), STATUS_OK);
+    text_append(&table, "<!-- end keys -->\n");
+    if (!strstr(manual.data, table.data)) {
+        fputs(table.data, stdout);
+        fail_msg("%s is out of date; paste in the table above", path.data);
+    }
+    text_free(&table);
+    text_free(&manual);
+    text_free(&path);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_resolved_case_gives_the_same_bits_from_another_folder),
+        cmocka_unit_test(the_manual_holds_the_table_of_keys),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,186 @@
+/* From SI to lattice units, and the defaults that depend on them. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <string.h>
+
+#include "case/lattice.h"
+
+/* 40 x 20 x 10 cells. At this Mach number the fastest speed is 0.1 cells a step, so a step is 1 ms. */
+static const char tunnel[] = "wind: {speed: 10}\n"
+                             "fluid: {kinematic_viscosity: 0.05}\n"
+                             "tunnel: {min: [0, 0, 0], max: [4, 2, 1]}\n"
+                             "grid: {cell: 0.1}\n"
+                             "model: {mach: 0.17320508075688773}\n"
+                             "run: {time: 1}\n";
+#define BALL "bodies.ball.sphere.diameter=1"
+#define PLANE "tunnel={min: [0, 0], max: [4, 2]}"
+
+typedef struct {
+    Status status;
+    Error error;
+    Notes notes;
+    Lattice lattice;
+    double length, area, every, average_from;
+} Outcome;
+
+static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
+{
+    int count = 0;
+    while (overrides[count])
+        count++;
+    Outcome outcome = {0};
+    Case *spec;
+    assert_int_equal(
+        case_parse("c.yaml", tunnel, strlen(tunnel), overrides, count, &spec, &outcome.notes, &outcome.error),
+        STATUS_OK);
+    outcome.status = case_resolve(spec, bodies, &outcome.lattice, &outcome.notes, &outcome.error);
+    outcome.length = spec->reference.length;
+    outcome.area = spec->reference.area;
+    outcome.every = spec->output.every;
+    outcome.average_from = spec->run.average_from;
+    case_destroy(spec);
+    return outcome;
+}
+
+#define MEASURED(length, area, fastest, ...)                                                                 \
+    resolve((BodyMeasures){length, area, fastest}, (const char *const[]){__VA_ARGS__, NULL})
+#define RESOLVE(...) MEASURED(0, 0, 0, __VA_ARGS__)
+#define assert_near(value, expected) assert_true(is_near(value, expected))
+
+static bool is_near(double value, double expected)
+{
+    return fabs(value - expected) <= 1e-12 * fabs(expected);
+}
+
+static void assert_one_note(const Outcome *outcome, NoteKind kind, const char *words)
+{
+    assert_int_equal(outcome->notes.count, 1);
+    assert_int_equal(outcome->notes.items[0].kind, kind);
+    assert_non_null(strstr(outcome->notes.items[0].text, words));
+}
+
+static void units_follow_from_cell_and_mach(void **state)
+{
+    (void)state;
+    const Outcome outcome = RESOLVE("fluid.acceleration=[0, 0, -10]");
+    assert_near(outcome.lattice.time_step, 0.001);
+    assert_near(outcome.lattice.speed_unit, 100.0);
+    assert_near(outcome.lattice.wind_speed, 0.1);
+    assert_near(outcome.lattice.viscosity, 0.005);
+    assert_near(outcome.lattice.acceleration.v[2], -1e-4);
+    assert_int_equal(outcome.notes.count, 0);
+}
+
+static void the_fastest_imposed_speed_sets_the_step(void **state)
+{
+    (void)state;
+    assert_near(RESOLVE("wind.profile=parabolic", "tunnel.faces={y: wall, z: wall}").lattice.speed_unit,
+                225.0);
+    assert_near(RESOLVE("wind.profile={power: 0.5, height: 0.25}").lattice.speed_unit, 200.0);
+    assert_near(RESOLVE("wind.profile={power: 0.5, height: 100}").lattice.speed_unit, 100.0);
+    assert_near(RESOLVE("tunnel.faces.zmax.moving=[30, 40, 0]").lattice.speed_unit, 500.0);
+    assert_near(MEASURED(1, 1, 70, BALL).lattice.speed_unit, 700.0);
+}
+
+static void times_become_whole_steps(void **state)
+{
+    (void)state;
+    assert_int_equal(RESOLVE("run.time=1.0000000001").lattice.steps, 1000);
+    assert_int_equal(RESOLVE("run.time=1.0001").lattice.steps, 1001);
+    assert_int_equal(RESOLVE("run.time=1e-20").lattice.steps, 1);
+    assert_int_equal(RESOLVE("output.every=0.0029").lattice.row_steps, 3);
+    assert_int_equal(RESOLVE("output.every=1e-9").lattice.row_steps, 1);
+    assert_near(RESOLVE(NULL).every, 0.008);
+    assert_int_equal(MEASURED(1, 1, 0, BALL).lattice.row_steps, 2);
+    const Outcome endless = RESOLVE("run.time=1e10");
+    assert_int_equal(endless.status, STATUS_BAD_INPUT);
+    assert_non_null(strstr(endless.error.message, "c.yaml: run.time"));
+}
+
+static void the_subgrid_model_is_off_where_the_grid_resolves_the_flow(void **state)
+{
+    (void)state;
+    assert_true(RESOLVE("fluid.kinematic_viscosity=0.02").lattice.smagorinsky == 0);
+    assert_true(RESOLVE("fluid.kinematic_viscosity=0.0199").lattice.smagorinsky == 0.1);
+    assert_true(RESOLVE("fluid={}", "model.smagorinsky=0").lattice.smagorinsky == 0);
+    assert_true(RESOLVE("model.smagorinsky=0.17").lattice.smagorinsky == 0.17);
+}
+
+static void references_come_from_the_bodies_or_the_tunnel(void **state)
+{
+    (void)state;
+    Outcome outcome = MEASURED(1.5, 0.25, 0, BALL);
+    assert_true(outcome.length == 1.5 && outcome.area == 0.25 && outcome.notes.count == 0);
+    outcome = MEASURED(1.5, 0.25, 0, BALL, "reference={length: 3, area: 7}");
+    assert_true(outcome.length == 3 && outcome.area == 7);
+    outcome = RESOLVE(NULL);
+    assert_true(outcome.length == 4 && outcome.area == 2);
+    assert_true(RESOLVE("tunnel={min: [0, 0], max: [4, 3]}").area == 3);
+
+    outcome = MEASURED(1e-17, 0.25, 0, BALL);
+    assert_true(outcome.length == 0.5);
+    assert_one_note(&outcome, NOTE_NOTICE, "no extent along x");
+    outcome = MEASURED(0.5, 0, 0, BALL);
+    assert_true(outcome.area == 0.25);
+    assert_one_note(&outcome, NOTE_NOTICE, "no frontal area");
+    assert_true(MEASURED(0.5, 0, 0, BALL, PLANE).area == 0.5);
+    assert_true(MEASURED(0, 0.25, 0, BALL, PLANE).length == 0.25);
+}
+
+static void only_walls_in_an_inflow_start_gently(void **state)
+{
+    (void)state;
+    const int crossings = 139; /* 4 x 20 cells x sqrt(3) */
+    assert_int_equal(RESOLVE(BALL).lattice.ramp_steps, crossings);
+    assert_int_equal(RESOLVE("tunnel.faces.zmin=wall").lattice.ramp_steps, crossings);
+    assert_int_equal(RESOLVE("tunnel.faces.zmin=moving").lattice.ramp_steps, crossings);
+    assert_int_equal(RESOLVE(NULL).lattice.ramp_steps, 0);
+    assert_int_equal(RESOLVE(BALL, "start=rest").lattice.ramp_steps, 0);
+    assert_int_equal(RESOLVE(BALL, "tunnel.faces.x=periodic").lattice.ramp_steps, 0);
+}
+
+static void averages_begin_after_half_the_run_and_the_ramp(void **state)
+{
+    (void)state;
+    assert_near(MEASURED(1, 1, 0, BALL).average_from, 0.5);
+    assert_int_equal(RESOLVE("run.average_from=0.3").lattice.average_from, 300);
+    assert_int_equal(RESOLVE("run.steps=1").lattice.average_from, 0);
+    Outcome outcome = MEASURED(1, 1, 0, BALL, "run.steps=140");
+    assert_true(outcome.lattice.average_from == 139 && outcome.notes.count == 0);
+    outcome = MEASURED(1, 1, 0, BALL, "run.steps=139");
+    assert_int_equal(outcome.lattice.average_from, 69);
+    assert_one_note(&outcome, NOTE_WARNING, "gentle start");
+    outcome = RESOLVE("run.average_from=0.5", "run.steps=20");
+    assert_int_equal(outcome.lattice.average_from, 10);
+    assert_one_note(&outcome, NOTE_WARNING, "ends before run.average_from");
+}
+
+static void inaccurate_settings_are_warned_of(void **state)
+{
+    (void)state;
+    Outcome outcome = RESOLVE("model.mach=0.31");
+    assert_one_note(&outcome, NOTE_WARNING, "compressible");
+    outcome = RESOLVE("fluid.kinematic_viscosity=10");
+    assert_one_note(&outcome, NOTE_WARNING, "lower model.mach to 0.052");
+    assert_int_equal(RESOLVE("fluid.kinematic_viscosity=10", "model.mach=0.052").notes.count, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(units_follow_from_cell_and_mach),
+        cmocka_unit_test(the_fastest_imposed_speed_sets_the_step),
+        cmocka_unit_test(times_become_whole_steps),
+        cmocka_unit_test(the_subgrid_model_is_off_where_the_grid_resolves_the_flow),
+        cmocka_unit_test(references_come_from_the_bodies_or_the_tunnel),
+        cmocka_unit_test(only_walls_in_an_inflow_start_gently),
+        cmocka_unit_test(averages_begin_after_half_the_run_and_the_ramp),
+        cmocka_unit_test(inaccurate_settings_are_warned_of),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
