@@ -5,10 +5,11 @@
 #include "base/sizes.h"
 #include "geometry/forest.h"
 
-/* Points that were left alone, in buckets one width across. No two can share a bucket. */
+/* Points that were left alone, in buckets one width across, which is too small to hold two. */
 typedef struct {
     const Point *points;
     int64_t width;
+    Bounds flow;
     TripleSet buckets;
     int32_t *point_in_bucket;
 } Leaders;
@@ -18,6 +19,15 @@ static Triple bucket_of(const Leaders *leaders, Point point)
     for (int axis = 0; axis < 3; axis++)
         point.v[axis] = point_floor_divide(point.v[axis], leaders->width);
     return point;
+}
+
+static bool straddle(Bounds flow, Point a, Point b)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if ((double)size_min(a.v[axis], b.v[axis]) <= flow.min.v[axis] &&
+            (double)size_max(a.v[axis], b.v[axis]) >= flow.max.v[axis])
+            return true;
+    return false;
 }
 
 static int32_t nearest_leader(const Leaders *leaders, Point point)
@@ -30,9 +40,10 @@ static int32_t nearest_leader(const Leaders *leaders, Point point)
         const int32_t bucket = triples_find(&leaders->buckets, near);
         if (bucket < 0)
             continue;
-        const Point apart = point_subtract(leaders->points[leaders->point_in_bucket[bucket]], point);
+        const Point leader = leaders->points[leaders->point_in_bucket[bucket]],
+                    apart = point_subtract(leader, point);
         const int64_t gap = size_max(llabs(apart.v[0]), size_max(llabs(apart.v[1]), llabs(apart.v[2])));
-        if (gap < least_gap) {
+        if (gap < least_gap && !straddle(leaders->flow, leader, point)) {
             least_gap = gap;
             nearest = leaders->point_in_bucket[bucket];
         }
@@ -40,10 +51,10 @@ static int32_t nearest_leader(const Leaders *leaders, Point point)
     return nearest;
 }
 
-Status cracks_join(const Point *points, const int32_t *candidates, int64_t count, int64_t width,
+Status cracks_join(const Point *points, const int32_t *candidates, int64_t count, int64_t width, Bounds flow,
                    int32_t *joined, Error *error)
 {
-    Leaders leaders = {.points = points, .width = width};
+    Leaders leaders = {.points = points, .width = width, .flow = flow};
     Status status = ALLOCATE(leaders.point_in_bucket, count, error);
     if (status == STATUS_OK)
         status = triples_reserve(&leaders.buckets, count, error);

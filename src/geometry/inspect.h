@@ -19,7 +19,7 @@ typedef struct {
     int64_t triangles;
     Vec3 min, max;
     double volume;   /* the sum over shells, with small holes filled; 0 if there are only sheets */
-    bool watertight; /* no edge is open */
+    bool watertight; /* there is a shell, and no edge is open */
     MeshPart *parts;
     int part_count;
 

@@ -11,6 +11,7 @@ enum { NARROWEST_CRACK = 4, CRACK_GROWTH = 4, WIDEST_CRACK = POINT_UNITS };
 /* Side 3 f + k of facet f runs from its corner k to the next. */
 typedef struct {
     Surface *surface;
+    Bounds flow;
     int32_t *joined;
     int32_t *facings; /* a forest in which 2 f is facet f as it is, and 2 f + 1 the same reversed */
     uint8_t *kind;    /* a SideKind for each side */
@@ -108,7 +109,8 @@ static Status join_open_points(Sides *sides, int64_t width, Error *error)
     for (int32_t point = 0; point < surface->point_count; point++)
         if (candidates[point])
             candidates[count++] = point;
-    const Status status = cracks_join(surface->points, candidates, count, width, sides->joined, error);
+    const Status status =
+        cracks_join(surface->points, candidates, count, width, sides->flow, sides->joined, error);
     free(candidates);
     return status;
 }
@@ -181,10 +183,10 @@ static Status turn_patches(Sides *sides, Patches *patches, Error *error)
     return rim_cancel(&patches->rim, error);
 }
 
-Status patches_find(Surface *surface, Patches *patches, Error *error)
+Status patches_find(Surface *surface, Bounds flow, Patches *patches, Error *error)
 {
     TRY(forest_create(&patches->joined, surface->point_count, error));
-    Sides sides = {.surface = surface, .joined = patches->joined};
+    Sides sides = {.surface = surface, .flow = flow, .joined = patches->joined};
     Status status = pair_sides(&sides, error);
     if (status == STATUS_OK) {
         patches->count = number_patches(&sides);

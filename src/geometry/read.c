@@ -29,7 +29,8 @@ static Status parse_plain(const char *path, const Text *contents, Mesh *mesh, Er
         TRY(parse_text(path, contents, mesh, error));
     }
     if (mesh->triangle_count == 0)
-        return FAIL(error, STATUS_BAD_INPUT, "%s: no triangles found; a mesh must be STL or OBJ", path);
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: no triangles found; the file is truncated, or is neither STL nor OBJ", path);
     return STATUS_OK;
 }
 

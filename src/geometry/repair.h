@@ -19,7 +19,7 @@ MUST_CHECK Status weld_mesh(const Mesh *mesh, const uint16_t *body_of_part, cons
 
 /* Numbers the patches, and turns each one's facets the way that most of its area faces.
  * The patches start as {0}, and the caller frees them whatever the outcome. */
-MUST_CHECK Status patches_find(Surface *surface, Patches *patches, Error *error);
+MUST_CHECK Status patches_find(Surface *surface, Bounds flow, Patches *patches, Error *error);
 void patches_free(Patches *patches);
 
 /* Marks fins and partitions as sheets and takes them out of the rim. Other patches whose rims meet become

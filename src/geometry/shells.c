@@ -10,9 +10,9 @@
 typedef struct {
     bool exists, is_appendage, has_fillers;
     bool opens_upstream, opens_downstream;
-    double area, hole_area; /* within the flow */
-    Point anchor;           /* any point of the piece: volumes taken from a distant one would cancel badly */
-    double volume;
+    double area, hole_area;  /* within the flow */
+    Point anchor;            /* any point of the piece: volumes taken from a distant one would cancel badly */
+    double volume_times_six; /* which is exact for small meshes */
 } Piece;
 
 static bool is_shell(const Piece *piece)
@@ -34,12 +34,12 @@ static void add_hole(const Surface *surface, const Facet *filler, Bounds flow, P
     piece->opens_downstream |= surface_area_within(surface, filler, downstream) > 0;
 }
 
-static double cone_volume(Point apex, const Point corner[3])
+static double cone_volume_times_six(Point apex, const Point corner[3])
 {
     Vec3 arm[3];
     for (int i = 0; i < 3; i++)
         arm[i] = point_position(point_subtract(corner[i], apex));
-    return vec3_dot(arm[0], vec3_cross(arm[1], arm[2])) / 6;
+    return vec3_dot(arm[0], vec3_cross(arm[1], arm[2]));
 }
 
 /* Backwards, since the fillers come last and only a piece that has some needs its area. */
@@ -52,7 +52,7 @@ static void measure_pieces(const Surface *surface, Bounds flow, Piece *pieces)
         surface_corners(surface, facet, corner);
         if (!piece->exists)
             *piece = (Piece){.exists = true, .is_appendage = facet->role == FACET_SHEET, .anchor = corner[0]};
-        piece->volume += cone_volume(piece->anchor, corner);
+        piece->volume_times_six += cone_volume_times_six(piece->anchor, corner);
         if (facet->role == FACET_FILLER)
             add_hole(surface, facet, flow, piece);
         else if (piece->has_fillers)
@@ -70,7 +70,7 @@ static void apply_verdicts(Surface *surface, const Piece *pieces)
             continue;
         if (!is_shell(piece))
             facet.role = FACET_SHEET;
-        else if (piece->volume < 0)
+        else if (piece->volume_times_six < 0)
             facet_reverse(&facet);
         surface->census.reversed_triangles +=
             facet.reversed && !facet.two_sided && facet.role != FACET_FILLER;
@@ -89,7 +89,7 @@ Status shells_judge(Surface *surface, int64_t piece_count, Bounds flow, Error *e
         if (piece->exists && is_shell(piece)) {
             surface->census.shells++;
             surface->census.filled_shells += piece->hole_area > 0;
-            surface->census.volume += fabs(piece->volume);
+            surface->census.volume += fabs(piece->volume_times_six) / 6;
         } else {
             surface->census.sheets += piece->exists;
         }

@@ -7,7 +7,7 @@
 
 static Status repair(Surface *surface, Patches *patches, Bounds flow, Error *error)
 {
-    TRY(patches_find(surface, patches, error));
+    TRY(patches_find(surface, flow, patches, error));
     TRY(pieces_gather(surface, patches, error));
     TRY(holes_fill(surface, patches, error));
     return shells_judge(surface, patches->count, flow, error);

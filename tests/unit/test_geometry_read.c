@@ -1,0 +1,265 @@
+/* Every spelling of a mesh file gives the same triangles, and damage is refused by name and place. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "geometry/gzip.h"
+#include "geometry/inspect.h"
+#include "geometry/read.h"
+#include "geometry_tunnel.h"
+
+#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+
+static Text text_of(const char *string)
+{
+    Text text = {0};
+    text_append(&text, "%s", string);
+    return text;
+}
+
+static Text box_file(bool binary)
+{
+    Soup soup = {0};
+    Text text = {0};
+    soup_add_box(&soup, vec3(-1, 0, 1), vec3(1, 3, 5));
+    if (binary)
+        soup_print_binary(&soup, &text);
+    else
+        soup_print_ascii(&soup, "box", &text);
+    soup_free(&soup);
+    return text;
+}
+
+static void append_gzipped(Text *packed, const char *bytes, int64_t count)
+{
+    z_stream stream = {.next_in = (const unsigned char *)bytes, .avail_in = (unsigned)count};
+    assert_int_equal(deflateInit2(&stream, 6, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY), Z_OK);
+    for (int result = Z_OK; result == Z_OK;) {
+        unsigned char block[4096];
+        stream.next_out = block;
+        stream.avail_out = sizeof block;
+        result = deflate(&stream, Z_FINISH);
+        text_append_bytes(packed, block, sizeof block - stream.avail_out);
+    }
+    deflateEnd(&stream);
+}
+
+/* These three free the file. */
+static MeshReport describe(Text file)
+{
+    Mesh mesh = {0};
+    MeshReport report = {0};
+    Error error;
+    if (mesh_parse("my mesh", &file, &mesh, &error) != STATUS_OK ||
+        mesh_describe(&mesh, &report, &error) != STATUS_OK)
+        fail_msg("%s", error.message);
+    mesh_free(&mesh);
+    text_free(&file);
+    return report;
+}
+
+static void assert_is_the_box(Text file)
+{
+    MeshReport report = describe(file);
+    assert_int_equal(report.triangles, 12);
+    assert_true(report.watertight && report.volume == 24 && report.shells == 1 &&
+                report.reversed_triangles == 0);
+    assert_true(report.min.v[0] == -1 && report.max.v[2] == 5);
+    mesh_report_free(&report);
+}
+
+static void assert_unreadable(Text file, const char *words)
+{
+    Mesh mesh = {0};
+    Error error;
+    assert_int_equal(mesh_parse("my mesh", &file, &mesh, &error), STATUS_BAD_INPUT);
+    assert_contains(error.message, "my mesh:");
+    assert_contains(error.message, words);
+    mesh_free(&mesh);
+    text_free(&file);
+}
+
+static void stl_is_read_in_every_spelling(void **state)
+{
+    (void)state;
+    Text plain = box_file(false), binary = box_file(true), members = {0};
+    const char *const line_ends[] = {"\r\n", "\r", " \t\n\n  "};
+    for (int i = 0; i < COUNT_OF(line_ends); i++) {
+        Text shouted = text_of("\xef\xbb\xbf ");
+        for (int64_t at = 0; at < plain.length; at++)
+            text_append(&shouted, "%s",
+                        plain.data[at] == '\n' ? line_ends[i] : (char[]){(char)toupper(plain.data[at]), 0});
+        assert_is_the_box(shouted);
+    }
+    append_gzipped(&members, binary.data, 100);
+    append_gzipped(&members, binary.data + 100, binary.length - 100);
+    assert_is_the_box(members);
+    text_append(&binary, "\n");
+    assert_is_the_box(binary);
+    assert_is_the_box(plain);
+}
+
+static void obj_is_read_in_every_spelling(void **state)
+{
+    (void)state;
+    assert_is_the_box(
+        text_of("# a box\r\nmtllib a.mtl\nv -1 0 1\nv 1 0 1 1.0\nV +1 3e0 1 # note\nv -1 3 1 0.5 0.5 0.5\n"
+                "f -1 -2 -3 -4\nv -1 0 5\nv 1 0 5\nv 1 3 5\nv -1 3 5\nvt 0 0\nvn 0 0 1\ns off\nl 1 2\n"
+                "f 5/1 6/1 7/1 8/1\nf 1//1 2//1 6//1 5//1 # note\nF 2/1/1 3/1/1 \\\n 7/1/1 6/1/1\n"
+                "f 3 4 8 7\nf 4 1 5 8"));
+}
+
+/* A fan from any corner of this U would cover the gap. */
+static void faces_need_not_be_convex(void **state)
+{
+    (void)state;
+    for (int first = 0; first < 9; first++) {
+        Text file =
+            text_of("v 0 0 0\nv 0 1.5 0\nv 0 3 0\nv 0 3 3\nv 0 2 3\nv 0 2 1\nv 0 1 1\nv 0 1 3\nv 0 0 3\nf");
+        for (int i = 0; i < 9; i++)
+            text_append(&file, " %d", 1 + (first + i) % 9);
+        Tunnel *tunnel = tunnel_create(4, 10, 10);
+        tunnel_add_text(tunnel, &file)->scale = 0.1;
+        tunnel_build(tunnel);
+        assert_near(scene_measures(tunnel->scene).frontal_area, 0.07, 1e-12);
+        tunnel_destroy(tunnel);
+    }
+}
+
+static void part_names_become_valid_text(void **state)
+{
+    (void)state;
+    Text file = text_of(TRIANGLE "f 1 2 3\ng unused\ng  aile avanc\xc3\xa9 \nf 1 2 3\no caf\xe9\nf 1 2 3\n"
+                                 "g \xed\xa0\x80\x1b.\nf 1 2 3\ng aile avanc\xc3\xa9\nf 1 2 3\ng ");
+    for (int i = 0; i < 200; i++)
+        text_append(&file, "\xc3\xa9");
+    text_append(&file, "\nf 1 2 3\n");
+    MeshReport report = describe(file);
+    const char *const names[] = {"default", "aile avanc\xc3\xa9", "caf\xc3\xa9", "\xc3\xad\xc2\xa0??."};
+    assert_int_equal(report.part_count, COUNT_OF(names) + 1);
+    for (int i = 0; i < report.part_count; i++) {
+        if (i < COUNT_OF(names))
+            assert_string_equal(report.parts[i].name, names[i]);
+        else
+            assert_int_equal(strlen(report.parts[i].name), 254);
+        assert_int_equal(report.parts[i].triangles, i == 1 ? 2 : 1);
+    }
+    mesh_report_free(&report);
+}
+
+static void the_report_counts_what_is_wrong(void **state)
+{
+    (void)state;
+    Soup soup = {0};
+    Text file = {0};
+    soup_add_box(&soup, vec3(0, 0, 0), vec3(1, 1, 1));
+    const SoupTriangle first = soup.triangles[0];
+    soup_reverse(&soup, 5);
+    soup_remove(&soup, 11);
+    soup_add(&soup, first.corner[0], first.corner[1], first.corner[2]);
+    soup_add(&soup, first.corner[0], first.corner[1], first.corner[1]);
+    soup_add(&soup, vec3(0, 0, 0), vec3(1, 0, 0), vec3(0, -1, -1));
+    soup_print_ascii(&soup, "", &file);
+    soup_free(&soup);
+    MeshReport report = describe(file);
+    assert_false(report.watertight);
+    assert_near(report.volume, 1, 1e-12);
+    assert_int_equal(report.open_edges, 5);
+    assert_int_equal(report.non_manifold_edges, 1);
+    assert_int_equal(report.duplicate_triangles, 1);
+    assert_int_equal(report.degenerate_triangles, 1);
+    assert_int_equal(report.reversed_triangles, 1);
+    assert_true(report.shells == 1 && report.sheets == 1);
+    mesh_report_free(&report);
+}
+
+static void bad_text_is_refused_by_line(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {
+        {"", "the file is empty"},
+        {"ply\nformat ascii 1.0\n", "no triangles found"},
+        {"solid\nendsolid\n", "no triangles found"},
+        {"v 0 0 0\r\nv 0 nan 0\r\n", ":2: a coordinate is not a number"},
+        {"v 0 1e999 0\n", ":1: the coordinate inf is beyond the limit"},
+        {"v 0 1,5 0\n", ":1: expected a coordinate, found \"1,5\""},
+        {"v 0 1\nv 0 0 0\n", ":1: expected a coordinate, but the line ends"},
+        {TRIANGLE "f 1 2 4\n", ":4: the vertex index 4 is out of range"},
+        {TRIANGLE "f 0 1 2\n", ":4: the vertex index 0 is out of range"},
+        {TRIANGLE "f 1 2 -4\n", ":4: the vertex index -4 is out of range"},
+        {TRIANGLE "f 1 2 99999999999999999999\n", "out of range"},
+        {TRIANGLE "f 1 2 3x\n", ":4: expected a vertex index"},
+        {TRIANGLE "f 1 2 3\nf 1 2", ":5: expected at least three vertex indices, but the file ends"},
+        {"solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nendloop\n", ":5: expected vertex"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        assert_unreadable(text_of(cases[i][0]), cases[i][1]);
+    Text many = text_of(TRIANGLE "f");
+    for (int i = 0; i < 5000; i++)
+        text_append(&many, " 1");
+    assert_unreadable(many, "limit of 4096 corners");
+}
+
+static void bad_binary_is_refused_by_place(void **state)
+{
+    (void)state;
+    Text file = box_file(true);
+    memset(&file.data[84 + 2 * 50 + 16], 0xff, 4);
+    assert_unreadable(file, "triangle 3, at byte 184: a coordinate is not a number");
+    file = box_file(true);
+    memset(&file.data[80], 0xff, 4);
+    assert_unreadable(file, "counts 4294967295 triangles, but the file's 684 bytes hold 12");
+    file = box_file(true);
+    file.data[80] = 11;
+    assert_unreadable(file, "counts 11 triangles");
+}
+
+static void truncation_anywhere_is_refused(void **state)
+{
+    (void)state;
+    Text files[3] = {box_file(false), box_file(true), {0}};
+    append_gzipped(&files[2], files[0].data, files[0].length);
+    files[0].length -= (int64_t)strlen(" box\n");
+    for (int i = 0; i < COUNT_OF(files); i++) {
+        for (int64_t length = 1; length < files[i].length; length++) {
+            Text start = {0};
+            text_append_bytes(&start, files[i].data, (size_t)length);
+            assert_unreadable(start, length > 5 ? "truncated" : "");
+        }
+        text_free(&files[i]);
+    }
+}
+
+static void bad_gzip_is_refused(void **state)
+{
+    (void)state;
+    Text plain = box_file(false), damaged = {0}, bomb = {0};
+    append_gzipped(&damaged, plain.data, plain.length);
+    damaged.data[damaged.length - 6] ^= 1;
+    assert_unreadable(damaged, "the gzip data is damaged");
+    text_free(&plain);
+    text_append(&plain, "%*s", GZIP_FREE_BYTES + 1, "");
+    append_gzipped(&bomb, plain.data, plain.length);
+    assert_unreadable(bomb, "unpacks to more than 16777216 bytes");
+    text_free(&plain);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stl_is_read_in_every_spelling),
+        cmocka_unit_test(obj_is_read_in_every_spelling),
+        cmocka_unit_test(faces_need_not_be_convex),
+        cmocka_unit_test(part_names_become_valid_text),
+        cmocka_unit_test(the_report_counts_what_is_wrong),
+        cmocka_unit_test(bad_text_is_refused_by_line),
+        cmocka_unit_test(bad_binary_is_refused_by_place),
+        cmocka_unit_test(truncation_anywhere_is_refused),
+        cmocka_unit_test(bad_gzip_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
