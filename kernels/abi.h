@@ -1,0 +1,203 @@
+/* What the host and the kernels agree on: each kernel's arguments, and the records in its buffers.
+ * Everything is in lattice units. Members are naturally aligned, so every compiler lays them out alike. */
+#ifndef SQUALL_KERNELS_ABI_H
+#define SQUALL_KERNELS_ABI_H
+
+#ifndef INLINE /* the host, which has no prelude */
+#include <stdint.h>
+#endif
+
+/* A cell after collision: rho - 1, the velocity, and S = (central second moment) / rho - I / 3. */
+enum { DENSITY, UX, UY, UZ, SXX, SYY, SZZ, SXY, SXZ, SYZ, MOMENTS };
+
+/* The bits of a float or a double, whichever the run uses. */
+typedef uint64_t Number;
+
+/* Cell (x, y, z) of a rank's box has the index origin + x + row * y + plane * z. Ghosts lie at -1 and at
+ * `size`. On a flat grid `plane` is 0, which makes each cell its own neighbour along z. */
+typedef struct {
+    int64_t origin, row, plane;
+    int64_t count; /* indices in all, with ghosts and padding */
+    int32_t size[3];
+    int32_t unused;
+} Layout;
+
+/* The same cell's number in the whole grid, which no split changes. */
+typedef struct {
+    int64_t origin, row, plane;
+} Numbering;
+
+typedef struct {
+    Number relaxation_time;
+    Number subgrid; /* 18 sqrt(2) Cs^2 */
+    Number acceleration[3];
+} Fluid;
+
+/* ---- The bulk step. A work group, or a CPU thread, takes one tile of the region from lo to hi. */
+
+typedef struct {
+    Layout layout;
+    Fluid fluid;
+    int32_t lo[3], hi[3];
+    int32_t tile[3];
+    int32_t tiles[3];
+} BulkArgs;
+
+enum {
+    TILE_WIDTH = 32,       /* GPU threads along x, two of them rim */
+    EXCHANGED_VALUES = 18, /* what a GPU thread hands to its neighbours along one axis */
+    CPU_TILE_WIDTH = 512,  /* the most cells in a row of a CPU tile, */
+    CPU_TILE_AREA = 8192,  /* and in its plane */
+    CPU_SCRATCH_REALS = 18 * CPU_TILE_AREA + 64 * CPU_TILE_WIDTH,
+};
+
+/* ---- Lists of boxes, for ghosts and transfers. A work item takes `run` consecutive cells of the list. */
+
+typedef struct {
+    int64_t first; /* cells in the slabs before it */
+    int32_t lo[3], size[3];
+} Slab;
+
+typedef struct {
+    int64_t cells;
+    int32_t slabs, run;
+} Sweep;
+
+/* Packed cells hold their first `moments` values, one cell after another. */
+typedef struct {
+    Layout layout;
+    Sweep sweep;
+    int32_t moments, unused;
+} TransferArgs;
+
+/* GHOST_NONE: a halo, or behind a wall. */
+enum { GHOST_NONE, GHOST_WRAP, GHOST_MIRROR, GHOST_INLET, GHOST_OUTLET };
+
+typedef struct {
+    Layout layout;
+    Sweep sweep;
+    Number inlet_rate[3];
+    int32_t rule[3][2];
+    int32_t is_first, unused; /* at the start an inlet has no past */
+} FaceArgs;
+
+typedef struct {
+    Layout layout;
+    Sweep sweep;
+    Numbering numbering;
+    Fluid fluid;
+    Number wind_share; /* 1 to start with the wind, else 0 */
+    Number vortex[2];  /* Taylor-Green amplitudes of ux and uy */
+    Number wavenumber[3];
+    Number noise[3];
+    uint64_t seed;
+} StartArgs;
+
+/* ---- Walls. */
+
+enum { LINKS = 27, HALF_LINK = 127 };
+
+typedef struct {
+    int32_t at[3];
+    uint32_t cut;
+    int32_t first_patch;
+    uint8_t fraction[LINKS]; /* of each link that lies in the fluid; HALF_LINK is a half */
+    uint8_t patch_count;
+} WallCell;
+
+/* The links of one wall cell that hit one surface. */
+typedef struct {
+    uint32_t links;
+    int32_t surface;
+    int32_t load; /* its place among the loads, or -1 on a tunnel face */
+} Patch;
+
+/* A surface moves at velocity + spin x r, with r measured from the centre of cell `anchor`, plus `offset`. */
+typedef struct {
+    Number velocity[3], spin[3], offset[3];
+    Number arm_scale; /* a power of two that brings r below 1 */
+    int32_t anchor[3], unused;
+} Surface;
+
+/* A patch's force and scaled moment, summed over steps in units of 2^-LOAD_BITS. No term may reach
+ * LOAD_LIMIT, so LOAD_MAX_STEPS of them cannot overflow. */
+enum { LOAD_BITS = 48, LOAD_LIMIT = 16, LOAD_MAX_STEPS = 1024 };
+typedef struct {
+    int64_t sum[6];
+    int64_t overflows;
+} Load;
+
+typedef struct {
+    Layout layout;
+    Fluid fluid;
+    Number ramp; /* the share of the wind in the walls' velocity */
+    int32_t first, count;
+} WallArgs;
+
+/* ---- Reductions, all in integers so that order cannot matter. */
+
+/* A 128-bit integer in two's complement. */
+typedef struct {
+    uint64_t low, high;
+} ExactSum;
+
+typedef struct {
+    ExactSum sum[6];
+    int64_t overflows;
+} LoadTotal;
+
+/* Consecutive loads on one body. */
+typedef struct {
+    int32_t first, count, body;
+} LoadSpan;
+
+typedef struct {
+    int64_t count;
+} CountArgs;
+
+/* Over fluid cells. Sums are in units of 2^-SURVEY_BITS; extremes are bit patterns, put in order by
+ * survey_key(). A cell that is not finite, or has run away, counts in nothing else but `fluid`. */
+enum { SURVEY_BITS = 60 };
+typedef struct {
+    ExactSum speed_squared, density;
+    int64_t fluid, not_finite;
+    int64_t runaway;   /* the density is off by 1, or a velocity component is a cell a step */
+    int64_t first_bad; /* the lowest number of such a cell */
+    int64_t speed_squared_min, speed_squared_max, density_min, density_max;
+    int64_t fastest; /* the lowest number of a cell with the greatest speed */
+    uint64_t digest[2];
+} Survey;
+
+/* `width` neighbouring work items share each row. */
+typedef struct {
+    Layout layout;
+    Numbering numbering;
+    Fluid fluid;
+    int32_t items, width;
+    int32_t thorough, unused; /* thorough: read the stresses too, and make the digest */
+} SurveyArgs;
+
+typedef struct {
+    int32_t inputs, outputs;
+} FoldArgs;
+
+typedef struct {
+    int64_t count;
+    Number shift;
+    int32_t run, unused;
+} ShiftArgs;
+
+/* Name, constant, arguments and number of buffers of the kernels that take one work item at a time. */
+#define FOR_EACH_ITEM_KERNEL(X)                                                                              \
+    X(redo_walls, KERNEL_WALLS, WallArgs, 11)                                                                \
+    X(redo_walls_flat, KERNEL_WALLS_FLAT, WallArgs, 11)                                                      \
+    X(fill_faces, KERNEL_FACES, FaceArgs, 8)                                                                 \
+    X(pack_cells, KERNEL_PACK, TransferArgs, 5)                                                              \
+    X(unpack_cells, KERNEL_UNPACK, TransferArgs, 5)                                                          \
+    X(start_flow, KERNEL_START, StartArgs, 6)                                                                \
+    X(survey_cells, KERNEL_SURVEY, SurveyArgs, 5)                                                            \
+    X(fold_surveys, KERNEL_FOLD, FoldArgs, 2)                                                                \
+    X(collect_loads, KERNEL_COLLECT, CountArgs, 3)                                                           \
+    X(shift_density, KERNEL_SHIFT, ShiftArgs, 1)
+
+#endif

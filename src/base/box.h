@@ -17,6 +17,13 @@ static inline Box box_of_size(const int64_t size[3])
     return (Box){{0, 0, 0}, {size[0], size[1], size[2]}};
 }
 
+/* A cell, and those up to `reach` cells from it. */
+static inline Box box_round(const int64_t cell[3], int64_t reach)
+{
+    return (Box){{cell[0] - reach, cell[1] - reach, cell[2] - reach},
+                 {cell[0] + reach + 1, cell[1] + reach + 1, cell[2] + reach + 1}};
+}
+
 static inline int64_t box_length(Box box, int axis)
 {
     return size_max(box.hi[axis] - box.lo[axis], 0);
@@ -58,6 +65,22 @@ static inline void box_cell_at(Box box, int64_t offset, int64_t cell[3])
         cell[axis] = box.lo[axis] + offset % length;
         offset /= length;
     }
+}
+
+/* The largest piece of the box that starts at `offset`, is unbroken in the box's order, and has at most
+ * `most` cells. It is empty from the end of the box on. */
+static inline Box box_piece(Box box, int64_t offset, int64_t most)
+{
+    Box piece = {{0}, {0}};
+    if (offset >= box_cells(box))
+        return piece;
+    box_cell_at(box, offset, piece.lo);
+    for (int axis = 0; axis < 3; axis++) {
+        piece.hi[axis] = size_min(box.hi[axis], piece.lo[axis] + most);
+        const bool is_whole = box_length(piece, axis) == box_length(box, axis);
+        most = is_whole ? most / size_max(box_length(box, axis), 1) : 1;
+    }
+    return piece;
 }
 
 #endif

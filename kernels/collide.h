@@ -1,0 +1,59 @@
+/* The cumulant collision of Geier et al. (2015), with every rate above second order, and the bulk rate,
+ * set to 1, and a Smagorinsky viscosity from the cell's own stress. */
+
+/* The rate at which shear stress relaxes. */
+INLINE vreal relaxation_rate(const Fluid fluid, const vreal deviator[3], vreal xy, vreal xz, vreal yz)
+{
+    const real molecular = REAL_FROM_BITS(fluid.relaxation_time);
+    if (fluid.subgrid == 0)
+        return SPLAT(REAL(1.0) / molecular);
+    const vreal mixed = FMA(xy, xy, FMA(xz, xz, yz * yz));
+    const vreal norm = SQRT(FMA(deviator[0], deviator[0],
+                                FMA(deviator[1], deviator[1], FMA(deviator[2], deviator[2], mixed + mixed))));
+    const vreal root = SQRT(FMA(SPLAT(REAL_FROM_BITS(fluid.subgrid)), norm, SPLAT(molecular * molecular)));
+    return CONSTANT(2.0) / (SPLAT(molecular) + root);
+}
+
+/* From the raw moments m[a][b][c] that streaming leaves, doubled for each index above 0, to a cell. */
+INLINE void collide(vreal m[3][3][3], const Fluid fluid, vreal q[MOMENTS])
+{
+    const vreal by_two_rho = CONSTANT(0.5) / (m[0][0][0] + CONSTANT(1.0));
+    const vreal by_four_rho = by_two_rho * CONSTANT(0.5);
+    const vreal isotropic = m[0][0][0] * CONSTANT(0.66666666666666666667);
+    const vreal first[3] = {m[1][0][0], m[0][1][0], m[0][0][1]};
+    const vreal second[3] = {m[2][0][0], m[0][2][0], m[0][0][2]};
+    vreal u[3], u_squared[3], normal[3], deviator[3], galilean[3];
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        u[k] = first[k] * by_two_rho;
+        u_squared[k] = u[k] * u[k];
+        normal[k] = FMA(second[k] - isotropic, by_two_rho, -u_squared[k]);
+    }
+    const vreal xy = FMA(m[1][1][0], by_four_rho, -(u[0] * u[1]));
+    const vreal xz = FMA(m[1][0][1], by_four_rho, -(u[0] * u[2]));
+    const vreal yz = FMA(m[0][1][1], by_four_rho, -(u[1] * u[2]));
+    const vreal mean = (normal[0] + normal[1] + normal[2]) * THIRD;
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        deviator[k] = normal[k] - mean;
+    const vreal rate = relaxation_rate(fluid, deviator, xy, xz, yz);
+    const vreal kept = CONSTANT(1.0) - rate;
+
+    /* The lattice has no diagonal third moments; these terms restore Galilean invariance. */
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        galilean[k] = FMA(rate, deviator[k], mean) * u_squared[k];
+    const vreal galilean_mean = (galilean[0] + galilean[1] + galilean[2]) * THIRD;
+    const vreal shear_weight = FMA(rate, CONSTANT(-2.25), CONSTANT(4.5));
+    const vreal bulk = galilean_mean * CONSTANT(2.25);
+
+    q[DENSITY] = m[0][0][0];
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        q[UX + k] = FMA(first[k], by_two_rho, SPLAT(REAL_FROM_BITS(fluid.acceleration[k])));
+        q[SXX + k] = FMA(kept, deviator[k], FMA(shear_weight, galilean[k] - galilean_mean, bulk));
+    }
+    q[SXY] = kept * xy;
+    q[SXZ] = kept * xz;
+    q[SYZ] = kept * yz;
+}

@@ -1,0 +1,46 @@
+/* The kernel dialect in C11, where a kernel is a function of one work item. See README.md.
+ * The includer defines PRECISION and VECTOR_BYTES, then includes prelude_c_vector.h or sets vreal to real. */
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if PRECISION == 32
+typedef float real;
+typedef uint32_t RealBits;
+#define SCALAR_FMA fmaf
+#define SCALAR_SQRT sqrtf
+#define REAL(literal) literal##f
+#else
+typedef double real;
+typedef uint64_t RealBits;
+#define SCALAR_FMA fma
+#define SCALAR_SQRT sqrt
+#define REAL(literal) literal
+#endif
+#define LANES (VECTOR_BYTES * 8 / PRECISION)
+
+#ifdef __OPTIMIZE__
+#define INLINE static inline __attribute__((always_inline, unused))
+#else
+#define INLINE static inline __attribute__((unused))
+#endif
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#define UNROLL
+#elif defined(__clang__)
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL _Pragma("GCC unroll 27")
+#endif
+#define GLOBAL
+#define RESTRICT restrict
+#define KERNEL INLINE
+#define ARGUMENTS(type) const int64_t work_item, const type args
+#define WORK_ITEM work_item
+
+typedef union {
+    real value;
+    RealBits bits;
+} RealOrBits;
+#define REAL_TO_BITS(number) ((uint64_t)(RealOrBits){.value = (number)}.bits)
+#define REAL_FROM_BITS(pattern) ((RealOrBits){.bits = (RealBits)(pattern)}.value)

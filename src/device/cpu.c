@@ -1,0 +1,244 @@
+/* The CPU backend: OpenMP threads over the widest vectors that the processor has. */
+#include "config.h"
+
+#include "device/cpu_kernels.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/memory.h"
+#include "base/sizes.h"
+
+typedef struct {
+    const char *name;
+    int vector_bytes;
+    CpuKernel *bulk[2], *items[2]; /* 32-bit, 64-bit */
+} Path;
+
+/* Best first. */
+static const Path paths[] = {
+#ifdef HAVE_X86_PATHS
+    {"avx512", 64, {cpu_bulk_64_32, cpu_bulk_64_64}, {cpu_items_64_32, cpu_items_64_64}},
+    {"avx2", 32, {cpu_bulk_32_32, cpu_bulk_32_64}, {cpu_items_32_32, cpu_items_32_64}},
+#endif
+    {"portable", 16, {cpu_bulk_16_32, cpu_bulk_16_64}, {cpu_items_16_32, cpu_items_16_64}},
+};
+
+typedef struct {
+    CpuKernel *bulk, *items;
+    int threads;
+    Buffer scratch; /* an equal share for each thread */
+} Cpu;
+
+static bool is_supported(const Path *path)
+{
+#ifdef HAVE_X86_PATHS
+    if (path->vector_bytes > 16 && !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))
+        return false;
+    return path->vector_bytes < 64 || __builtin_cpu_supports("avx512f");
+#else
+    return path != NULL;
+#endif
+}
+
+static Status choose_path(const Path **path, Error *error)
+{
+    const char *wanted = getenv("SQUALL_CPU_PATH");
+    const bool is_free = !wanted || !*wanted;
+    for (*path = paths; *path < paths + COUNT_OF(paths); ++*path)
+        if (is_supported(*path) && (is_free || strcmp(wanted, (*path)->name) == 0))
+            return STATUS_OK;
+    return FAIL(
+        error, STATUS_BAD_INPUT,
+        "SQUALL_CPU_PATH is '%s', which is not one of avx512, avx2 and portable that this processor runs",
+        is_free ? "" : wanted);
+}
+
+static void read_model_name(char *name, size_t size)
+{
+    snprintf(name, size, "CPU");
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    if (!file)
+        return;
+    char line[256];
+    while (fgets(line, sizeof line, file)) {
+        const char *colon = strstr(line, ": ");
+        if (colon && strncmp(line, "model name", strlen("model name")) == 0) {
+            snprintf(name, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
+            break;
+        }
+    }
+    fclose(file);
+}
+
+static Status cpu_list(DeviceList *list, Error *error)
+{
+    const Path *path;
+    TRY(choose_path(&path, error));
+    char model[100];
+    read_model_name(model, sizeof model);
+    list->count = 1;
+    list->items[0].memory = memory_available();
+    snprintf(list->items[0].name, sizeof list->items[0].name, "%s, %s", model, path->name);
+    return STATUS_OK;
+}
+
+static Status cpu_allocate(void *self, Buffer *buffer, Error *error)
+{
+    (void)self;
+    enum { HUGE_PAGE = 2 << 20 };
+    const bool is_large = buffer->bytes >= HUGE_PAGE;
+    const int cause = posix_memalign(&buffer->handle, is_large ? HUGE_PAGE : 64, (size_t)buffer->bytes);
+    if (cause)
+        return FAIL(error, STATUS_FAULT, "%s", strerror(cause));
+#ifdef MADV_HUGEPAGE
+    if (is_large) /* only advice: a tile's planes lie far apart, and would each miss the TLB */
+        madvise(buffer->handle, (size_t)buffer->bytes, MADV_HUGEPAGE);
+#endif
+    return STATUS_OK;
+}
+
+static void cpu_release(void *self, Buffer buffer)
+{
+    (void)self;
+    free(buffer.handle);
+}
+
+static Status cpu_open(const DeviceInfo *info, DeviceSettings settings, void **self, DeviceTraits *traits,
+                       Notes *notes, Error *error)
+{
+    (void)info, (void)notes;
+    const Path *path;
+    TRY(choose_path(&path, error));
+    *traits = (DeviceTraits){
+        .lanes = path->vector_bytes * 8 / settings.precision,
+        .tile = {CPU_TILE_WIDTH, 64, 256},
+        .tile_area = CPU_TILE_AREA * 32 / settings.precision,
+        .tile_threads = 1,
+        .flat_threads = 1,
+        .busy_tiles = settings.threads,
+        .run = 64,
+        .row_width = 1,
+        .busy_items = 16 * settings.threads,
+        .is_synchronous = true,
+        .is_host_memory = true,
+    };
+    TRY(backend_tile_override(&traits->tile[1], &traits->tile[2], error));
+
+    Cpu *cpu;
+    TRY(ALLOCATE(cpu, 1, error));
+    *self = cpu;
+    cpu->bulk = path->bulk[settings.precision == 64];
+    cpu->items = path->items[settings.precision == 64];
+    cpu->threads = settings.threads;
+    cpu->scratch.bytes = (int64_t)settings.threads * CPU_SCRATCH_REALS * (settings.precision / 8);
+    TRY(cpu_allocate(cpu, &cpu->scratch, error));
+    memset(cpu->scratch.handle, 0, (size_t)cpu->scratch.bytes);
+    return STATUS_OK;
+}
+
+static void cpu_close(void *self)
+{
+    Cpu *cpu = self;
+    free(cpu->scratch.handle);
+    free(cpu);
+}
+
+static Status cpu_allocate_staging(void *self, int64_t bytes, Staging *staging, Error *error)
+{
+    (void)self;
+    return memory_allocate(&staging->data, bytes, 1, error);
+}
+
+static void cpu_release_staging(void *self, Staging staging)
+{
+    (void)self;
+    free(staging.data);
+}
+
+/* Copies, or clears if there is no source. Each thread touches the part that it will mostly work on,
+ * which places the pages on its own NUMA node. */
+static void fill_in_parallel(const Cpu *cpu, char *to, const char *from, int64_t bytes)
+{
+    const int threads = bytes < (1 << 20) ? 1 : cpu->threads;
+#pragma omp parallel for schedule(static, 1) num_threads(threads) if (threads > 1)
+    for (int thread = 0; thread < threads; thread++) {
+        const int64_t first = bytes * thread / threads, count = bytes * (thread + 1) / threads - first;
+        if (from)
+            memcpy(to + first, from + first, (size_t)count);
+        else
+            memset(to + first, 0, (size_t)count);
+    }
+}
+
+static Status cpu_zero(void *self, Buffer buffer, Error *error)
+{
+    (void)error;
+    fill_in_parallel(self, buffer.handle, NULL, buffer.bytes);
+    return STATUS_OK;
+}
+
+static Status cpu_upload(void *self, Queue queue, void *to, const void *from, int64_t bytes, Error *error)
+{
+    (void)queue, (void)error;
+    fill_in_parallel(self, to, from, bytes);
+    return STATUS_OK;
+}
+
+static Status cpu_download(void *self, Queue queue, void *to, void *from, int64_t bytes, Error *error)
+{
+    return cpu_upload(self, queue, to, from, bytes, error);
+}
+
+static Status cpu_copy(void *self, void *to, void *from, int64_t bytes, Error *error)
+{
+    return cpu_upload(self, QUEUE_COMPUTE, to, from, bytes, error);
+}
+
+static Status cpu_launch(void *self, const Launch *launch, Error *error)
+{
+    (void)error;
+    const Cpu *cpu = self;
+    const bool is_bulk = launch->kernel == KERNEL_BULK || launch->kernel == KERNEL_BULK_FLAT;
+    CpuKernel *kernel = is_bulk ? cpu->bulk : cpu->items;
+    const int threads =
+        (int)size_min(cpu->threads, is_bulk ? launch->items : size_divide_up(launch->items, 16));
+    const int64_t share = cpu->scratch.bytes / cpu->threads;
+#pragma omp parallel for schedule(static, 1) num_threads(threads) if (threads > 1)
+    for (int thread = 0; thread < threads; thread++)
+        kernel(launch, launch->items * thread / threads, launch->items * (thread + 1) / threads,
+               (char *)cpu->scratch.handle + thread * share);
+    return STATUS_OK;
+}
+
+static Status cpu_wait(void *self, Queue queue, Error *error)
+{
+    (void)self, (void)queue, (void)error;
+    return STATUS_OK;
+}
+
+static Status cpu_order(void *self, Queue waiting, Queue first, Error *error)
+{
+    (void)waiting;
+    return cpu_wait(self, first, error);
+}
+
+const Backend cpu_backend = {
+    .list = cpu_list,
+    .open = cpu_open,
+    .close = cpu_close,
+    .allocate = cpu_allocate,
+    .release = cpu_release,
+    .allocate_staging = cpu_allocate_staging,
+    .release_staging = cpu_release_staging,
+    .zero = cpu_zero,
+    .upload = cpu_upload,
+    .download = cpu_download,
+    .copy = cpu_copy,
+    .launch = cpu_launch,
+    .order = cpu_order,
+    .wait = cpu_wait,
+};

@@ -1,0 +1,24 @@
+/* The bulk step, on vectors of cells. */
+#include "device/cpu_kernels.h"
+
+#include "kernels/prelude_c.h"
+
+#include "kernels/prelude_c_vector.h"
+
+#include "kernels/storage.h"
+#include "kernels/stream.h"
+#include "kernels/tile.h"
+
+#include "kernels/collide.h"
+
+#include "kernels/bulk_cpu.h"
+
+void CPU_VARIANT(cpu_bulk)(const Launch *launch, int64_t first, int64_t end, void *scratch)
+{
+    for (int32_t tile = (int32_t)first; tile < end; tile++) {
+        if (launch->kernel == KERNEL_BULK_FLAT)
+            step_tile(launch->arguments, tile, true, BUFFERS_6, scratch);
+        else
+            step_tile(launch->arguments, tile, false, BUFFERS_6, scratch);
+    }
+}

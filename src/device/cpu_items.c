@@ -1,0 +1,37 @@
+/* The kernels that take one work item at a time, each as a loop over items. */
+#include "device/cpu_kernels.h"
+
+#include "kernels/prelude_c.h"
+#include "kernels/prelude_c_scalar.h"
+
+#include "kernels/exact.h"
+#include "kernels/storage.h"
+#include "kernels/stream.h"
+#include "kernels/sweep.h"
+
+#include "kernels/collide.h"
+#include "kernels/faces.h"
+#include "kernels/mass.h"
+#include "kernels/population.h"
+#include "kernels/start.h"
+#include "kernels/survey.h"
+#include "kernels/transfer.h"
+#include "kernels/walls.h"
+
+#define DEFINE_LOOP(name, constant, Arguments, buffer_count)                                                 \
+    static void loop_##name(const Launch *launch, int64_t first, int64_t end)                                \
+    {                                                                                                        \
+        const Arguments args = *(const Arguments *)launch->arguments;                                        \
+        for (int64_t item = first; item < end; item++)                                                       \
+            name(item, args, BUFFERS_##buffer_count);                                                        \
+    }
+FOR_EACH_ITEM_KERNEL(DEFINE_LOOP)
+
+void CPU_VARIANT(cpu_items)(const Launch *launch, int64_t first, int64_t end, void *scratch)
+{
+#define LIST_LOOP(name, constant, Arguments, buffer_count) [constant] = loop_##name,
+    static void (*const loops[KERNEL_COUNT])(const Launch *, int64_t,
+                                             int64_t) = {FOR_EACH_ITEM_KERNEL(LIST_LOOP)};
+    (void)scratch;
+    loops[launch->kernel](launch, first, end);
+}

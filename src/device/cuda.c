@@ -1,0 +1,263 @@
+/* The CUDA backend, on the driver API, which is loaded at run time. */
+#include <cuda.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/sizes.h"
+#include "device/cuda_compiler.h"
+
+#define CUDA_FUNCTIONS(X)                                                                                    \
+    X(cuInit)                                                                                                \
+    X(cuGetErrorName) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetUuid)               \
+        X(cuDeviceTotalMem) X(cuDeviceGetAttribute) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) \
+            X(cuCtxSetCurrent) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction)                  \
+                X(cuFuncSetAttribute) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize)            \
+                    X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuMemAlloc)   \
+                        X(cuMemFree) X(cuMemAllocHost) X(cuMemFreeHost) X(cuMemsetD8Async)                   \
+                            X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync) X(cuLaunchKernel)
+
+typedef struct {
+    CUDA_FUNCTIONS(DRIVER_POINTER)
+} Driver;
+
+typedef struct {
+    Driver driver;
+    GpuShape shape;
+    CUdevice device;
+    CUcontext context;
+    CUmodule module;
+    CUfunction kernels[KERNEL_COUNT];
+    CUstream streams[QUEUE_COUNT];
+    CUevent events[QUEUE_COUNT];
+} Cuda;
+
+#define CALL(function, ...) check(&cuda->driver, #function, cuda->driver.function(__VA_ARGS__), error)
+
+static Status check(const Driver *driver, const char *function, CUresult result, Error *error)
+{
+    if (result == CUDA_SUCCESS)
+        return STATUS_OK;
+    const char *name = NULL;
+    driver->cuGetErrorName(result, &name);
+    return FAIL(error, STATUS_FAULT, "%s: %s", function, name ? name : "an unknown CUDA error");
+}
+
+static Status load_driver(Cuda *cuda, Error *error)
+{
+    /* cuda.h renames functions by macro, such as cuMemAlloc to cuMemAlloc_v2, and dlsym needs the new name.
+     */
+#define QUOTED(name) #name
+#define CUDA_SYMBOL(function) {QUOTED(function), offsetof(Driver, function)},
+    static const DriverSymbol symbols[] = {CUDA_FUNCTIONS(CUDA_SYMBOL)};
+    static const char *const files[] = {"libcuda.so.1", NULL};
+    TRY(gpu_load_driver(files, symbols, COUNT_OF(symbols), &cuda->driver, error));
+    const CUresult result = cuda->driver.cuInit(0);
+    const Status status = check(&cuda->driver, "cuInit", result, error);
+    if (status != STATUS_OK)
+        error_prefix(error, result == CUDA_ERROR_NO_DEVICE ? "no device: " : "no driver: ");
+    return status;
+}
+
+static Status read_architecture(const Cuda *cuda, int *architecture, Error *error)
+{
+    int major, minor;
+    TRY(CALL(cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, cuda->device));
+    TRY(CALL(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, cuda->device));
+    *architecture = 10 * major + minor;
+    return STATUS_OK;
+}
+
+static Status describe(Cuda *cuda, int index, DeviceInfo *info, Error *error)
+{
+    size_t memory;
+    CUuuid identity;
+    int architecture;
+    TRY(CALL(cuDeviceGet, &cuda->device, index));
+    TRY(CALL(cuDeviceGetName, info->name, sizeof info->name, cuda->device));
+    TRY(CALL(cuDeviceTotalMem, &memory, cuda->device));
+    TRY(CALL(cuDeviceGetUuid, &identity, cuda->device));
+    TRY(read_architecture(cuda, &architecture, error));
+    memcpy(info->identity, identity.bytes, sizeof info->identity);
+    info->memory = (int64_t)memory;
+    info->index = index;
+    info->is_gpu = true;
+    return cuda_compiler_check(architecture, error);
+}
+
+static Status cuda_list(DeviceList *list, Error *error)
+{
+    Cuda probe, *cuda = &probe;
+    int count;
+    TRY(load_driver(cuda, error));
+    TRY(CALL(cuDeviceGetCount, &count));
+    if (count == 0)
+        return FAIL(error, STATUS_FAULT, "no device: the driver sees no GPU");
+    for (; list->count < count && list->count < DEVICE_LIST_MAX; list->count++)
+        TRY(describe(cuda, list->count, &list->items[list->count], error));
+    return STATUS_OK;
+}
+
+static Status load_kernels(Cuda *cuda, int precision, Error *error)
+{
+    int architecture, threads, shared_bytes;
+    TRY(read_architecture(cuda, &architecture, error));
+    TRY(CALL(cuDeviceGetAttribute, &threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, cuda->device));
+    TRY(CALL(cuDeviceGetAttribute, &shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
+             cuda->device));
+    cuda->shape = cuda_preferred_shape(precision);
+    TRY(gpu_fit_shape(&cuda->shape, (GpuLimits){threads, shared_bytes}, error));
+
+    Text cubin = {0};
+    Status status = cuda_compile(cuda->shape, architecture, &cubin, error);
+    if (status == STATUS_OK)
+        status = CALL(cuModuleLoadData, &cuda->module, cubin.data);
+    text_free(&cubin);
+    TRY(status);
+    for (KernelId kernel = 0; kernel < KERNEL_COUNT; kernel++) {
+        TRY(CALL(cuModuleGetFunction, &cuda->kernels[kernel], cuda->module, kernel_info(kernel)->name));
+        TRY(CALL(cuFuncSetAttribute, cuda->kernels[kernel], CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                 (int)gpu_local_bytes(cuda->shape, kernel)));
+    }
+    return STATUS_OK;
+}
+
+static Status cuda_open(const DeviceInfo *info, DeviceSettings settings, void **self, DeviceTraits *traits,
+                        Notes *notes, Error *error)
+{
+    (void)notes;
+    Cuda *cuda;
+    TRY(ALLOCATE(cuda, 1, error));
+    *self = cuda;
+    TRY(load_driver(cuda, error));
+    TRY(CALL(cuDeviceGet, &cuda->device, info->index));
+    TRY(CALL(cuDevicePrimaryCtxRetain, &cuda->context, cuda->device));
+    TRY(CALL(cuCtxSetCurrent, cuda->context));
+    TRY(load_kernels(cuda, settings.precision, error));
+    for (Queue queue = 0; queue < QUEUE_COUNT; queue++) {
+        TRY(CALL(cuStreamCreate, &cuda->streams[queue], CU_STREAM_NON_BLOCKING));
+        TRY(CALL(cuEventCreate, &cuda->events[queue], CU_EVENT_DISABLE_TIMING));
+    }
+    int multiprocessors;
+    TRY(CALL(cuDeviceGetAttribute, &multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, cuda->device));
+    *traits = gpu_traits(cuda->shape, multiprocessors);
+    return STATUS_OK;
+}
+
+static void cuda_close(void *self)
+{
+    Cuda *cuda = self;
+    for (Queue queue = 0; queue < QUEUE_COUNT; queue++) {
+        if (cuda->events[queue])
+            cuda->driver.cuEventDestroy(cuda->events[queue]);
+        if (cuda->streams[queue])
+            cuda->driver.cuStreamDestroy(cuda->streams[queue]);
+    }
+    if (cuda->module)
+        cuda->driver.cuModuleUnload(cuda->module);
+    if (cuda->context)
+        cuda->driver.cuDevicePrimaryCtxRelease(cuda->device);
+    free(cuda);
+}
+
+/* A handle is the device address itself, which is what a CUDA-aware MPI takes. */
+static CUdeviceptr address_of(const void *handle)
+{
+    return (CUdeviceptr)(uintptr_t)handle;
+}
+
+static Status cuda_allocate(void *self, Buffer *buffer, Error *error)
+{
+    const Cuda *cuda = self;
+    CUdeviceptr address;
+    _Static_assert(sizeof address == sizeof buffer->handle, "CUDA needs a 64-bit host");
+    TRY(CALL(cuMemAlloc, &address, (size_t)buffer->bytes));
+    memcpy(&buffer->handle, &address, sizeof address);
+    return STATUS_OK;
+}
+
+static void cuda_release(void *self, Buffer buffer)
+{
+    ((const Cuda *)self)->driver.cuMemFree(address_of(buffer.handle));
+}
+
+static Status cuda_allocate_staging(void *self, int64_t bytes, Staging *staging, Error *error)
+{
+    const Cuda *cuda = self;
+    return CALL(cuMemAllocHost, &staging->data, (size_t)bytes);
+}
+
+static void cuda_release_staging(void *self, Staging staging)
+{
+    ((const Cuda *)self)->driver.cuMemFreeHost(staging.data);
+}
+
+static Status cuda_zero(void *self, Buffer buffer, Error *error)
+{
+    const Cuda *cuda = self;
+    return CALL(cuMemsetD8Async, address_of(buffer.handle), 0, (size_t)buffer.bytes,
+                cuda->streams[QUEUE_COMPUTE]);
+}
+
+static Status cuda_upload(void *self, Queue queue, void *to, const void *from, int64_t bytes, Error *error)
+{
+    const Cuda *cuda = self;
+    return CALL(cuMemcpyHtoDAsync, address_of(to), from, (size_t)bytes, cuda->streams[queue]);
+}
+
+static Status cuda_download(void *self, Queue queue, void *to, void *from, int64_t bytes, Error *error)
+{
+    const Cuda *cuda = self;
+    return CALL(cuMemcpyDtoHAsync, to, address_of(from), (size_t)bytes, cuda->streams[queue]);
+}
+
+static Status cuda_copy(void *self, void *to, void *from, int64_t bytes, Error *error)
+{
+    const Cuda *cuda = self;
+    return CALL(cuMemcpyDtoDAsync, address_of(to), address_of(from), (size_t)bytes,
+                cuda->streams[QUEUE_COMPUTE]);
+}
+
+static Status cuda_launch(void *self, const Launch *launch, Error *error)
+{
+    const Cuda *cuda = self;
+    const int threads = gpu_group_threads(cuda->shape, launch->kernel);
+    int blocks = 0;
+    TRY(size_narrow(size_divide_up(launch->items, threads), "thread blocks", &blocks, error));
+    void *parameters[1 + KERNEL_MAX_BUFFERS] = {(void *)launch->arguments};
+    for (int i = 0; i < KERNEL_MAX_BUFFERS; i++)
+        parameters[1 + i] = (void *)&launch->buffers[i];
+    return CALL(cuLaunchKernel, cuda->kernels[launch->kernel], (unsigned)blocks, 1, 1, (unsigned)threads, 1,
+                1, (unsigned)gpu_local_bytes(cuda->shape, launch->kernel), cuda->streams[QUEUE_COMPUTE],
+                parameters, NULL);
+}
+
+static Status cuda_order(void *self, Queue waiting, Queue first, Error *error)
+{
+    const Cuda *cuda = self;
+    TRY(CALL(cuEventRecord, cuda->events[first], cuda->streams[first]));
+    return CALL(cuStreamWaitEvent, cuda->streams[waiting], cuda->events[first], 0);
+}
+
+static Status cuda_wait(void *self, Queue queue, Error *error)
+{
+    const Cuda *cuda = self;
+    return CALL(cuStreamSynchronize, cuda->streams[queue]);
+}
+
+const Backend cuda_backend = {
+    .list = cuda_list,
+    .open = cuda_open,
+    .close = cuda_close,
+    .allocate = cuda_allocate,
+    .release = cuda_release,
+    .allocate_staging = cuda_allocate_staging,
+    .release_staging = cuda_release_staging,
+    .zero = cuda_zero,
+    .upload = cuda_upload,
+    .download = cuda_download,
+    .copy = cuda_copy,
+    .launch = cuda_launch,
+    .order = cuda_order,
+    .wait = cuda_wait,
+};

@@ -1,0 +1,257 @@
+#include "config.h"
+
+#include "device/backend.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/sizes.h"
+
+struct Device {
+    const Backend *backend;
+    void *self;
+    DeviceInfo info;
+    DeviceSettings settings;
+    DeviceTraits traits;
+    int64_t bytes_allocated;
+
+    int64_t step, settled_step; /* no fault can surface from before the settled step */
+    const char *last_kernel;
+    Status status;
+    Error fault;
+};
+
+static const struct {
+    const char *name;
+    const Backend *backend;
+} backends[BACKEND_COUNT] = {
+#ifdef HAVE_CUDA
+    [BACKEND_CUDA] = {"cuda", &cuda_backend},
+#else
+    [BACKEND_CUDA] = {"cuda", NULL},
+#endif
+#ifdef HAVE_OPENCL
+    [BACKEND_OPENCL] = {"opencl", &opencl_backend},
+#else
+    [BACKEND_OPENCL] = {"opencl", NULL},
+#endif
+    [BACKEND_CPU] = {"cpu", &cpu_backend},
+};
+
+const char *backend_name(BackendKind backend)
+{
+    return backends[backend].name;
+}
+
+const KernelInfo *kernel_info(KernelId kernel)
+{
+#define KERNEL_INFO(name, constant, arguments, buffers) [constant] = {#name, sizeof(arguments), buffers},
+    static const KernelInfo kernels[KERNEL_COUNT] = {
+        [KERNEL_BULK] = {"step_bulk", sizeof(BulkArgs), 6},
+        [KERNEL_BULK_FLAT] = {"step_bulk_flat", sizeof(BulkArgs), 6},
+        FOR_EACH_ITEM_KERNEL(KERNEL_INFO)};
+    return &kernels[kernel];
+}
+
+Status backend_tile_override(int *rows, int *depth, Error *error)
+{
+    const char *setting = getenv("SQUALL_TILE");
+    if (!setting || !*setting)
+        return STATUS_OK;
+    char *end;
+    const long wanted_rows = strtol(setting, &end, 10);
+    const long wanted_depth = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || wanted_rows < 1 || wanted_rows > 256 || wanted_depth < 1 || wanted_depth > 65536)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "SQUALL_TILE is '%s'; give 1 to 256 rows and 1 to 65536 planes, such as 10x32", setting);
+    *rows = (int)wanted_rows;
+    *depth = (int)wanted_depth;
+    return STATUS_OK;
+}
+
+Status device_list(BackendKind backend, DeviceList *list, Error *error)
+{
+    *list = (DeviceList){0};
+    if (!backends[backend].backend)
+        return FAIL(error, STATUS_FAULT, "not built: Squall was configured without it");
+    return backends[backend].backend->list(list, error);
+}
+
+static Status name_device(const Device *device, Status status, Error *error)
+{
+    if (status != STATUS_OK)
+        error_prefix(error, "rank %d, device %d (%s): ", device->settings.rank, device->info.index,
+                     device->info.name);
+    return status;
+}
+
+Status device_open(BackendKind backend, const DeviceInfo *info, DeviceSettings settings, Device **result,
+                   Notes *notes, Error *error)
+{
+    TRY(ALLOCATE(*result, 1, error));
+    Device *device = *result;
+    device->backend = backends[backend].backend;
+    device->info = *info;
+    device->settings = settings;
+    device->last_kernel = "none";
+    const Status status = name_device(
+        device, device->backend->open(info, settings, &device->self, &device->traits, notes, error), error);
+    if (status != STATUS_OK) {
+        device_close(device);
+        *result = NULL;
+    }
+    return status;
+}
+
+void device_close(Device *device)
+{
+    if (device && device->self)
+        device->backend->close(device->self);
+    free(device);
+}
+
+const DeviceTraits *device_traits(const Device *device)
+{
+    return &device->traits;
+}
+
+int device_precision(const Device *device)
+{
+    return device->settings.precision;
+}
+
+int64_t device_bytes_allocated(const Device *device)
+{
+    return device->bytes_allocated;
+}
+
+/* Kernels run behind the host, so a fault that a call reports may come from earlier work. */
+static void keep_fault(Device *device, Status status, const char *doing)
+{
+    if (status == STATUS_OK)
+        return;
+    char steps[64];
+    if (device->settled_step < device->step)
+        snprintf(steps, sizeof steps, "steps %" PRId64 " to %" PRId64, device->settled_step, device->step);
+    else
+        snprintf(steps, sizeof steps, "step %" PRId64, device->step);
+    error_prefix(&device->fault, "%s kernel %s, %s: ", doing, device->last_kernel, steps);
+    device->status = name_device(device, status, &device->fault);
+}
+
+Status device_allocate(Device *device, int64_t bytes, const void *contents, Buffer *buffer, Error *error)
+{
+    /* No backend takes an empty buffer, and kernels need a handle even for an empty list. */
+    Buffer made = {NULL, size_round_up(size_max(bytes, 1), 64)};
+    const Status status = device->backend->allocate(device->self, &made, error);
+    if (status != STATUS_OK) {
+        error_prefix(error, "cannot allocate %" PRId64 " bytes: ", bytes);
+        return name_device(device, status, error);
+    }
+    *buffer = made;
+    device->bytes_allocated += made.bytes;
+    if (device->status == STATUS_OK)
+        keep_fault(device, device->backend->zero(device->self, made, &device->fault),
+                   "clearing memory after");
+    if (contents)
+        device_upload(device, QUEUE_COMPUTE, made, contents, bytes);
+    return device_finish(device, error); /* some drivers allocate only on first use */
+}
+
+void device_release(Device *device, Buffer *buffer)
+{
+    if (buffer->handle) {
+        device->backend->release(device->self, *buffer);
+        device->bytes_allocated -= buffer->bytes;
+    }
+    *buffer = (Buffer){0};
+}
+
+Status device_allocate_staging(Device *device, int64_t bytes, Staging *staging, Error *error)
+{
+    return name_device(
+        device, device->backend->allocate_staging(device->self, size_max(bytes, 1), staging, error), error);
+}
+
+void device_release_staging(Device *device, Staging *staging)
+{
+    if (staging->data || staging->handle)
+        device->backend->release_staging(device->self, *staging);
+    *staging = (Staging){0};
+}
+
+void device_upload(Device *device, Queue queue, Buffer to, const void *from, int64_t bytes)
+{
+    assert(bytes <= to.bytes);
+    if (device->status == STATUS_OK && bytes > 0)
+        keep_fault(device,
+                   device->backend->upload(device->self, queue, to.handle, from, bytes, &device->fault),
+                   "uploading after");
+}
+
+void device_download(Device *device, Queue queue, void *to, Buffer from, int64_t bytes)
+{
+    assert(bytes <= from.bytes);
+    if (device->status == STATUS_OK && bytes > 0)
+        keep_fault(device,
+                   device->backend->download(device->self, queue, to, from.handle, bytes, &device->fault),
+                   "downloading after");
+}
+
+void device_copy(Device *device, Buffer to, Buffer from)
+{
+    assert(to.bytes == from.bytes);
+    if (device->status == STATUS_OK && to.bytes > 0)
+        keep_fault(device,
+                   device->backend->copy(device->self, to.handle, from.handle, to.bytes, &device->fault),
+                   "copying after");
+}
+
+void device_launch(Device *device, KernelId kernel, int64_t items, const void *arguments,
+                   const Buffer *buffers)
+{
+    if (device->status != STATUS_OK || items == 0)
+        return;
+    Launch launch = {kernel, items, arguments, {0}};
+    for (int i = 0; i < kernel_info(kernel)->buffer_count; i++)
+        launch.buffers[i] = buffers[i].handle;
+    device->last_kernel = kernel_info(kernel)->name;
+    keep_fault(device, device->backend->launch(device->self, &launch, &device->fault), "launching");
+}
+
+void device_order(Device *device, Queue waiting)
+{
+    const Queue first = waiting == QUEUE_COMPUTE ? QUEUE_TRANSFER : QUEUE_COMPUTE;
+    if (device->status == STATUS_OK)
+        keep_fault(device, device->backend->order(device->self, waiting, first, &device->fault),
+                   "ordering queues after");
+}
+
+void device_wait(Device *device, Queue queue)
+{
+    /* Also after a fault: copies that were queued before it may still be using the caller's memory. */
+    Error later;
+    const bool is_sound = device->status == STATUS_OK;
+    const Status status = device->backend->wait(device->self, queue, is_sound ? &device->fault : &later);
+    if (is_sound)
+        keep_fault(device, status, "waiting for");
+    if (queue == QUEUE_COMPUTE)
+        device->settled_step = device->step + 1;
+}
+
+Status device_finish(Device *device, Error *error)
+{
+    device_wait(device, QUEUE_TRANSFER);
+    device_wait(device, QUEUE_COMPUTE);
+    if (device->status != STATUS_OK)
+        *error = device->fault;
+    return device->status;
+}
+
+void device_set_step(Device *device, int64_t step)
+{
+    device->step = step;
+}

@@ -1,0 +1,116 @@
+/* One rank's processor: memory, two queues and kernel launches, alike on every backend. It knows no physics.
+ *
+ * Queued work cannot fail by itself. The device keeps its first fault and then does nothing, so a rank can
+ * go on meeting its neighbours until all ranks next agree; device_finish() reports the fault. */
+#ifndef SQUALL_DEVICE_DEVICE_H
+#define SQUALL_DEVICE_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/notes.h"
+#include "kernels/abi.h"
+
+/* In the order that `auto` tries them. */
+typedef enum { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT } BackendKind;
+
+#define KERNEL_CONSTANT(name, constant, arguments, buffers) constant,
+typedef enum { KERNEL_BULK, KERNEL_BULK_FLAT, FOR_EACH_ITEM_KERNEL(KERNEL_CONSTANT) KERNEL_COUNT } KernelId;
+
+/* Work in a queue runs in order. Kernels all go to the compute queue. */
+typedef enum { QUEUE_COMPUTE, QUEUE_TRANSFER, QUEUE_COUNT } Queue;
+
+typedef struct {
+    char name[128];
+    uint8_t identity[16]; /* tells devices of one node apart, however each rank numbers them */
+    int64_t memory;       /* bytes */
+    int index;
+    bool is_gpu;
+} DeviceInfo;
+
+enum { DEVICE_LIST_MAX = 64 };
+typedef struct {
+    int count;
+    DeviceInfo items[DEVICE_LIST_MAX];
+} DeviceList;
+
+typedef struct {
+    int precision; /* 32 or 64 */
+    int threads;   /* of the CPU backend */
+    int rank;      /* for messages */
+} DeviceSettings;
+
+/* How the device likes its work cut up. */
+typedef struct {
+    int lanes;           /* cells that are stored together; regions are cut at multiples of it along x */
+    int tile[3];         /* the largest tile of the bulk kernel, */
+    int tile_area;       /* and the most cells in its plane */
+    int tile_threads;    /* work items for each tile, */
+    int flat_threads;    /* and on a flat grid */
+    int busy_tiles;      /* tiles that the device works on at once */
+    int run;             /* consecutive cells for one work item of a sweep */
+    int row_width;       /* work items that should share a row */
+    int busy_items;      /* enough work items to keep the device busy */
+    bool is_synchronous; /* queued work is done by the time the call returns */
+    bool is_host_memory; /* a buffer's handle is a host address */
+} DeviceTraits;
+
+/* Both kinds of memory start as {0}, and may be released in that state. */
+typedef struct {
+    void *handle;
+    int64_t bytes;
+} Buffer;
+
+/* Page-locked host memory, which copies can use while the host goes on. */
+typedef struct {
+    void *data;
+    void *handle;
+} Staging;
+
+typedef struct Device Device;
+
+const char *backend_name(BackendKind backend);
+
+/* Fails with the reason if there are none: not built, no driver, or no device. */
+MUST_CHECK Status device_list(BackendKind backend, DeviceList *list, Error *error);
+
+/* Opens a listed device and builds the kernels for it. `*result` is NULL after a failure. */
+MUST_CHECK Status device_open(BackendKind backend, const DeviceInfo *info, DeviceSettings settings,
+                              Device **result, Notes *notes, Error *error);
+void device_close(Device *device);
+
+const DeviceTraits *device_traits(const Device *device);
+int device_precision(const Device *device);
+int64_t device_bytes_allocated(const Device *device);
+
+/* The buffer holds a copy of `contents`, or zeros if that is NULL. */
+MUST_CHECK Status device_allocate(Device *device, int64_t bytes, const void *contents, Buffer *buffer,
+                                  Error *error);
+void device_release(Device *device, Buffer *buffer);
+MUST_CHECK Status device_allocate_staging(Device *device, int64_t bytes, Staging *staging, Error *error);
+void device_release_staging(Device *device, Staging *staging);
+
+/* The host memory must be left alone until the queue has finished. */
+void device_upload(Device *device, Queue queue, Buffer to, const void *from, int64_t bytes);
+void device_download(Device *device, Queue queue, void *to, Buffer from, int64_t bytes);
+void device_copy(Device *device, Buffer to, Buffer from);
+
+/* Runs `items` work items, which may be none. `arguments` and `buffers` are as kernels/abi.h lists them. */
+void device_launch(Device *device, KernelId kernel, int64_t items, const void *arguments,
+                   const Buffer *buffers);
+
+/* Later work in `waiting` starts only after what is now in the other queue. */
+void device_order(Device *device, Queue waiting);
+
+/* Waits for a queue. A fault is kept for device_finish(). */
+void device_wait(Device *device, Queue queue);
+
+/* Waits for all work, and reports the first fault since the device was opened. */
+MUST_CHECK Status device_finish(Device *device, Error *error);
+
+/* The step that later work belongs to, for messages. */
+void device_set_step(Device *device, int64_t step);
+
+#endif

@@ -1,0 +1,174 @@
+/* The OpenCL 1.2 backend. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/sizes.h"
+#include "device/opencl_driver.h"
+
+typedef struct {
+    OpenclTarget target;
+    GpuShape shape;
+    cl_program program;
+    cl_kernel kernels[KERNEL_COUNT];
+    cl_command_queue queues[QUEUE_COUNT];
+} Opencl;
+
+#define CALL(function, ...) OPENCL_CALL(&opencl->target, function, __VA_ARGS__)
+
+/* For functions that return an object and give their result through a last argument. */
+#define CREATE(object, function, ...)                                                                        \
+    ((object) = opencl->target.driver.function(__VA_ARGS__, &result), opencl_check(#function, result, error))
+
+static Status opencl_open(const DeviceInfo *info, DeviceSettings settings, void **self, DeviceTraits *traits,
+                          Notes *notes, Error *error)
+{
+    Opencl *opencl;
+    TRY(ALLOCATE(opencl, 1, error));
+    *self = opencl;
+    OpenclTarget *target = &opencl->target;
+    cl_int result;
+    TRY(opencl_find(info->index, target, error));
+    TRY(CREATE(target->context, clCreateContext, NULL, 1, &target->device, NULL, NULL));
+    for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
+        TRY(CREATE(opencl->queues[queue], clCreateCommandQueue, target->context, target->device, 0));
+    TRY(opencl_build(target, settings.precision, &opencl->shape, &opencl->program, notes, error));
+    for (KernelId kernel = 0; kernel < KERNEL_COUNT; kernel++)
+        TRY(CREATE(opencl->kernels[kernel], clCreateKernel, opencl->program, kernel_info(kernel)->name));
+    cl_uint units;
+    TRY(OPENCL_QUERY(target, CL_DEVICE_MAX_COMPUTE_UNITS, units));
+    *traits = gpu_traits(opencl->shape, (int)units);
+    return STATUS_OK;
+}
+
+static void opencl_close(void *self)
+{
+    Opencl *opencl = self;
+    const OpenclDriver *driver = &opencl->target.driver;
+    for (KernelId kernel = 0; kernel < KERNEL_COUNT; kernel++)
+        if (opencl->kernels[kernel])
+            driver->clReleaseKernel(opencl->kernels[kernel]);
+    if (opencl->program)
+        driver->clReleaseProgram(opencl->program);
+    for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
+        if (opencl->queues[queue])
+            driver->clReleaseCommandQueue(opencl->queues[queue]);
+    if (opencl->target.context)
+        driver->clReleaseContext(opencl->target.context);
+    free(opencl);
+}
+
+static Status opencl_allocate(void *self, Buffer *buffer, Error *error)
+{
+    const Opencl *opencl = self;
+    cl_int result;
+    return CREATE(buffer->handle, clCreateBuffer, opencl->target.context, CL_MEM_READ_WRITE,
+                  (size_t)buffer->bytes, NULL);
+}
+
+static void opencl_release(void *self, Buffer buffer)
+{
+    ((const Opencl *)self)->target.driver.clReleaseMemObject(buffer.handle);
+}
+
+/* OpenCL pins host memory only as a buffer that stays mapped. */
+static Status opencl_allocate_staging(void *self, int64_t bytes, Staging *staging, Error *error)
+{
+    const Opencl *opencl = self;
+    cl_int result;
+    TRY(CREATE(staging->handle, clCreateBuffer, opencl->target.context,
+               CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, (size_t)bytes, NULL));
+    return CREATE(staging->data, clEnqueueMapBuffer, opencl->queues[QUEUE_TRANSFER], staging->handle, CL_TRUE,
+                  CL_MAP_READ | CL_MAP_WRITE, 0, (size_t)bytes, 0, NULL, NULL);
+}
+
+static void opencl_release_staging(void *self, Staging staging)
+{
+    const Opencl *opencl = self;
+    const OpenclDriver *driver = &opencl->target.driver;
+    if (staging.data) {
+        driver->clEnqueueUnmapMemObject(opencl->queues[QUEUE_TRANSFER], staging.handle, staging.data, 0, NULL,
+                                        NULL);
+        driver->clFinish(opencl->queues[QUEUE_TRANSFER]);
+    }
+    driver->clReleaseMemObject(staging.handle);
+}
+
+static Status opencl_zero(void *self, Buffer buffer, Error *error)
+{
+    const Opencl *opencl = self;
+    const cl_uint4 zeros = {{0}};
+    return CALL(clEnqueueFillBuffer, opencl->queues[QUEUE_COMPUTE], buffer.handle, &zeros, sizeof zeros, 0,
+                (size_t)buffer.bytes, 0, NULL, NULL);
+}
+
+static Status opencl_upload(void *self, Queue queue, void *to, const void *from, int64_t bytes, Error *error)
+{
+    const Opencl *opencl = self;
+    return CALL(clEnqueueWriteBuffer, opencl->queues[queue], to, CL_FALSE, 0, (size_t)bytes, from, 0, NULL,
+                NULL);
+}
+
+static Status opencl_download(void *self, Queue queue, void *to, void *from, int64_t bytes, Error *error)
+{
+    const Opencl *opencl = self;
+    return CALL(clEnqueueReadBuffer, opencl->queues[queue], from, CL_FALSE, 0, (size_t)bytes, to, 0, NULL,
+                NULL);
+}
+
+static Status opencl_copy(void *self, void *to, void *from, int64_t bytes, Error *error)
+{
+    const Opencl *opencl = self;
+    return CALL(clEnqueueCopyBuffer, opencl->queues[QUEUE_COMPUTE], from, to, 0, 0, (size_t)bytes, 0, NULL,
+                NULL);
+}
+
+static Status opencl_launch(void *self, const Launch *launch, Error *error)
+{
+    const Opencl *opencl = self;
+    const KernelInfo *info = kernel_info(launch->kernel);
+    cl_kernel kernel = opencl->kernels[launch->kernel];
+    TRY(CALL(clSetKernelArg, kernel, 0, info->argument_bytes, launch->arguments));
+    for (int i = 0; i < info->buffer_count; i++)
+        TRY(CALL(clSetKernelArg, kernel, (cl_uint)i + 1, sizeof(cl_mem), &launch->buffers[i]));
+    const int threads = gpu_group_threads(opencl->shape, launch->kernel);
+    const size_t local = (size_t)threads, global = (size_t)size_round_up(launch->items, threads);
+    return CALL(clEnqueueNDRangeKernel, opencl->queues[QUEUE_COMPUTE], kernel, 1, NULL, &global, &local, 0,
+                NULL, NULL);
+}
+
+static Status opencl_order(void *self, Queue waiting, Queue first, Error *error)
+{
+    const Opencl *opencl = self;
+    cl_event reached;
+    TRY(CALL(clEnqueueMarkerWithWaitList, opencl->queues[first], 0, NULL, &reached));
+    Status status = CALL(clFlush, opencl->queues[first]);
+    if (status == STATUS_OK)
+        status = CALL(clEnqueueBarrierWithWaitList, opencl->queues[waiting], 1, &reached, NULL);
+    opencl->target.driver.clReleaseEvent(reached);
+    return status;
+}
+
+static Status opencl_wait(void *self, Queue queue, Error *error)
+{
+    const Opencl *opencl = self;
+    /* Kernels should be running while the host waits for a transfer. */
+    TRY(CALL(clFlush, opencl->queues[QUEUE_COMPUTE]));
+    return CALL(clFinish, opencl->queues[queue]);
+}
+
+const Backend opencl_backend = {
+    .list = opencl_list,
+    .open = opencl_open,
+    .close = opencl_close,
+    .allocate = opencl_allocate,
+    .release = opencl_release,
+    .allocate_staging = opencl_allocate_staging,
+    .release_staging = opencl_release_staging,
+    .zero = opencl_zero,
+    .upload = opencl_upload,
+    .download = opencl_download,
+    .copy = opencl_copy,
+    .launch = opencl_launch,
+    .order = opencl_order,
+    .wait = opencl_wait,
+};

@@ -1,0 +1,47 @@
+/* The OpenCL ICD loader, loaded at run time, and the devices behind it. */
+#ifndef SQUALL_DEVICE_OPENCL_DRIVER_H
+#define SQUALL_DEVICE_OPENCL_DRIVER_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "device/gpu.h"
+
+#define OPENCL_FUNCTIONS(X)                                                                                  \
+    X(clGetPlatformIDs)                                                                                      \
+    X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue)      \
+        X(clReleaseCommandQueue) X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) \
+            X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseProgram) X(clCreateKernel)               \
+                X(clReleaseKernel) X(clSetKernelArg) X(clCreateBuffer) X(clReleaseMemObject)                 \
+                    X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueFillBuffer)                  \
+                        X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueCopyBuffer)                \
+                            X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList)                         \
+                                X(clEnqueueBarrierWithWaitList) X(clReleaseEvent) X(clFlush) X(clFinish)
+
+typedef struct {
+    OPENCL_FUNCTIONS(DRIVER_POINTER)
+} OpenclDriver;
+
+/* One device, and the context on it once there is one. */
+typedef struct {
+    OpenclDriver driver;
+    cl_device_id device;
+    cl_context context;
+} OpenclTarget;
+
+MUST_CHECK Status opencl_check(const char *function, cl_int result, Error *error);
+#define OPENCL_CALL(target, function, ...)                                                                   \
+    opencl_check(#function, (target)->driver.function(__VA_ARGS__), error)
+#define OPENCL_QUERY(target, property, value)                                                                \
+    OPENCL_CALL(target, clGetDeviceInfo, (target)->device, property, sizeof(value), &(value), NULL)
+
+MUST_CHECK Status opencl_list(DeviceList *list, Error *error);
+
+/* Loads the driver and finds the device that opencl_list() gave this index. */
+MUST_CHECK Status opencl_find(int index, OpenclTarget *target, Error *error);
+
+/* Fits a tile to the device and builds the kernels. The caller releases `*program` whatever the outcome. */
+MUST_CHECK Status opencl_build(const OpenclTarget *target, int precision, GpuShape *shape,
+                               cl_program *program, Notes *notes, Error *error);
+
+#endif
