@@ -1,0 +1,152 @@
+#include "config.h"
+
+#include "comm/comm.h"
+
+#include <sched.h>
+#include <stdio.h>
+#ifdef HAVE_MPI_EXT_H
+#include <mpi-ext.h>
+#endif
+
+#include "base/sizes.h"
+#include "kernels/exact.h"
+
+/* MPI fixes the signatures of these three. */
+/* NOLINTBEGIN(readability-non-const-parameter, cert-dcl50-cpp) */
+static void on_mpi_error(MPI_Comm *communicator, int *code, ...)
+{
+    char cause[MPI_MAX_ERROR_STRING];
+    int rank, length;
+    MPI_Comm_rank(*communicator, &rank);
+    MPI_Error_string(*code, cause, &length);
+    fprintf(stderr, "squall: rank %d: MPI failed: %s\n", rank, cause);
+    MPI_Abort(MPI_COMM_WORLD, STATUS_FAULT); /* ranks cannot agree without MPI */
+}
+
+static void add_sums(void *terms, void *sums, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    for (int i = 0; i < *count; i++)
+        ((ExactSum *)sums)[i] = exact_add(((ExactSum *)sums)[i], ((const ExactSum *)terms)[i]);
+}
+
+static void merge_surveys(void *parts, void *wholes, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    for (int i = 0; i < *count; i++)
+        ((Survey *)wholes)[i] = survey_merge(((Survey *)wholes)[i], ((const Survey *)parts)[i]);
+}
+/* NOLINTEND(readability-non-const-parameter, cert-dcl50-cpp) */
+
+static MPI_Datatype record_type(size_t bytes)
+{
+    MPI_Datatype type;
+    MPI_Type_contiguous((int)(bytes / sizeof(uint64_t)), MPI_UINT64_T, &type);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+Comm comm_open(MPI_Comm parent)
+{
+    Comm comm;
+    MPI_Errhandler handler;
+    MPI_Comm_dup(parent, &comm.world);
+    MPI_Comm_create_errhandler(on_mpi_error, &handler);
+    MPI_Comm_set_errhandler(comm.world, handler);
+    MPI_Errhandler_free(&handler);
+    MPI_Comm_rank(comm.world, &comm.rank);
+    MPI_Comm_size(comm.world, &comm.size);
+
+    /* Launchers' environment variables for the local rank disagree with each other; this does not. */
+    MPI_Comm_split_type(comm.world, MPI_COMM_TYPE_SHARED, comm.rank, MPI_INFO_NULL, &comm.node);
+    MPI_Comm_rank(comm.node, &comm.node_rank);
+    MPI_Comm_size(comm.node, &comm.node_size);
+    MPI_Allreduce(&comm.rank, &comm.node_leader, 1, MPI_INT, MPI_MIN, comm.node);
+    comm.node_count = (int)comm_sum(&comm, comm.node_rank == 0);
+
+    comm.exact_type = record_type(sizeof(ExactSum));
+    comm.survey_type = record_type(sizeof(Survey));
+    MPI_Op_create(add_sums, true, &comm.exact_sum);
+    MPI_Op_create(merge_surveys, true, &comm.survey_merge);
+    return comm;
+}
+
+void comm_close(Comm *comm)
+{
+    MPI_Op_free(&comm->survey_merge);
+    MPI_Op_free(&comm->exact_sum);
+    MPI_Type_free(&comm->survey_type);
+    MPI_Type_free(&comm->exact_type);
+    MPI_Comm_free(&comm->node);
+    MPI_Comm_free(&comm->world);
+}
+
+Status comm_first_failure(const Comm *comm, Status status, Error *error)
+{
+    int first_failed = status == STATUS_OK ? comm->size : comm->rank;
+    MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, comm->world);
+    if (first_failed == comm->size)
+        return STATUS_OK;
+    int code = (int)status;
+    MPI_Bcast(&code, 1, MPI_INT, first_failed, comm->world);
+    MPI_Bcast(error->message, sizeof error->message, MPI_CHAR, first_failed, comm->world);
+    return (Status)code;
+}
+
+void comm_broadcast(const Comm *comm, void *bytes, int64_t count)
+{
+    const int64_t most = INT64_C(1) << 30;
+    for (int64_t sent = 0; sent < count; sent += most)
+        MPI_Bcast((char *)bytes + sent, (int)size_min(count - sent, most), MPI_BYTE, 0, comm->world);
+}
+
+void comm_gather(const Comm *comm, const void *item, int bytes, void *items)
+{
+    MPI_Allgather(item, bytes, MPI_BYTE, items, bytes, MPI_BYTE, comm->world);
+}
+
+void comm_sum_exact(const Comm *comm, ExactSum *sums, int count)
+{
+    MPI_Allreduce(MPI_IN_PLACE, sums, count, comm->exact_type, comm->exact_sum, comm->world);
+}
+
+void comm_merge_survey(const Comm *comm, Survey *survey)
+{
+    MPI_Allreduce(MPI_IN_PLACE, survey, 1, comm->survey_type, comm->survey_merge, comm->world);
+}
+
+int64_t comm_sum(const Comm *comm, int64_t value)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, comm->world);
+    return value;
+}
+
+double comm_max(const Comm *comm, double value)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm->world);
+    return value;
+}
+
+void comm_overlay(const Comm *comm, void *bytes, int count)
+{
+    MPI_Allreduce(MPI_IN_PLACE, bytes, count, MPI_BYTE, MPI_BOR, comm->world);
+}
+
+int comm_processor_share(const Comm *comm)
+{
+    cpu_set_t own, all;
+    if (sched_getaffinity(0, sizeof own, &own) != 0)
+        CPU_ZERO(&own);
+    MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, comm->node);
+    return (int)size_max(1, size_min(CPU_COUNT(&own), CPU_COUNT(&all) / comm->node_size));
+}
+
+bool comm_is_cuda_aware(const Comm *comm)
+{
+    bool is_aware = false;
+#ifdef MPIX_CUDA_AWARE_SUPPORT /* its value describes the MPI of the build, which may not be the one loaded  \
+                                */
+    is_aware = MPIX_Query_cuda_support() == 1;
+#endif
+    return comm_sum(comm, is_aware) == comm->size;
+}

@@ -1,0 +1,56 @@
+/* The ranks of a job. Every function here is collective, and an MPI error ends the job with STATUS_FAULT. */
+#ifndef SQUALL_COMM_COMM_H
+#define SQUALL_COMM_COMM_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "kernels/abi.h"
+
+typedef struct {
+    MPI_Comm world, node;
+    int rank, size;
+    int node_rank, node_size, node_count;
+    int node_leader; /* the lowest rank on this node */
+    MPI_Datatype exact_type, survey_type;
+    MPI_Op exact_sum, survey_merge;
+} Comm;
+
+Comm comm_open(MPI_Comm parent);
+void comm_close(Comm *comm);
+
+/* Gives every rank the status and message of the lowest rank that failed. Whatever can fail on one rank
+ * passes through here before the next collective, so that trouble ends the job instead of hanging it. */
+MUST_CHECK Status comm_first_failure(const Comm *comm, Status status, Error *error);
+
+/* The same, in a form that shows analysers that a rank's own failure never turns into success. */
+MUST_CHECK static inline Status comm_agree(const Comm *comm, Status status, Error *error)
+{
+    const Status agreed = comm_first_failure(comm, status, error);
+    return agreed != STATUS_OK ? agreed : status;
+}
+
+/* From rank 0. */
+void comm_broadcast(const Comm *comm, void *bytes, int64_t count);
+
+/* Every rank gets every rank's item, in order. */
+void comm_gather(const Comm *comm, const void *item, int bytes, void *items);
+
+/* These combine in place, and every rank gets the result. None depends on the order of ranks. */
+void comm_sum_exact(const Comm *comm, ExactSum *sums, int count);
+void comm_merge_survey(const Comm *comm, Survey *survey);
+int64_t comm_sum(const Comm *comm, int64_t value);
+double comm_max(const Comm *comm, double value);
+
+/* Each byte may be other than zero on one rank only; every rank gets them all. */
+void comm_overlay(const Comm *comm, void *bytes, int count);
+
+/* The rank's share of its node's processors: those it may run on, less what other ranks also claim. */
+int comm_processor_share(const Comm *comm);
+
+/* Whether every rank's MPI says that it takes CUDA device addresses. */
+bool comm_is_cuda_aware(const Comm *comm);
+
+#endif

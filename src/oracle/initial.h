@@ -1,0 +1,12 @@
+#ifndef SQUALL_ORACLE_INITIAL_H
+#define SQUALL_ORACLE_INITIAL_H
+
+#include "oracle/populations.h"
+
+/* The undisturbed wind at a cell, in lattice units. */
+double initial_wind(const Case *spec, const Lattice *lattice, const int64_t cell[3]);
+
+/* A cell at step 0, as a collision would have left it. */
+Cumulants initial_cell(const Case *spec, const Lattice *lattice, const int64_t cell[3]);
+
+#endif

@@ -1,0 +1,26 @@
+/* The reference solver: plain, serial, in double precision, on the whole grid at once. Backends that agree
+ * with each other may share a mistake; this is what they are held to. It takes solids and cut links as
+ * the solver does, so it checks the step and not the geometry. Lattice units throughout. */
+#ifndef SQUALL_ORACLE_ORACLE_H
+#define SQUALL_ORACLE_ORACLE_H
+
+#include "geometry/voxels.h"
+
+typedef struct Oracle Oracle;
+
+int64_t oracle_bytes(const Grid *grid);
+
+/* The arguments must outlive the oracle. Destroy `*result` whatever the outcome. */
+MUST_CHECK Status oracle_create(const Case *spec, const Lattice *lattice, const Scene *scene, Oracle **result,
+                                Error *error);
+void oracle_destroy(Oracle *oracle);
+
+void oracle_step(Oracle *oracle);
+
+/* Density less 1, and the fluid's velocity. */
+void oracle_flow(const Oracle *oracle, const int64_t cell[3], double flow[4]);
+
+/* A body's force, and its moment about reference.centre, as means over all steps so far. */
+void oracle_load(const Oracle *oracle, int body, Vec3 *force, Vec3 *moment);
+
+#endif

@@ -1,0 +1,145 @@
+#include "solver/block.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "solver/numbers.h"
+
+enum { MIN_ALIGNMENT = 8 }; /* cells: on a GPU, rows then start on a cache line */
+
+Layout block_layout(Box box, bool is_flat, int lanes)
+{
+    /* Each row's first owned cell is aligned, so its low ghost is the last index of the row before. */
+    const int64_t alignment = size_max(lanes, MIN_ALIGNMENT);
+    const int64_t row = size_round_up(box_length(box, 0) + 2, alignment);
+    const int64_t plane = size_product(row, box_length(box, 1) + 2);
+    return (Layout){
+        .origin = alignment + row + (is_flat ? 0 : plane),
+        .row = row,
+        .plane = is_flat ? 0 : plane,
+        .count = size_sum(size_product(plane, is_flat ? 1 : box_length(box, 2) + 2), 2 * alignment),
+        .size = {(int32_t)box_length(box, 0), (int32_t)box_length(box, 1), (int32_t)box_length(box, 2)},
+    };
+}
+
+Box block_with_rim(const Block *block)
+{
+    Box box = block->box;
+    for (int axis = 0; axis < 3 && box_cells(block->box) > 0; axis++) {
+        box.lo[axis] -= block->rim[axis];
+        box.hi[axis] += block->rim[axis];
+    }
+    return box;
+}
+
+/* One cell of shell would do, but a launch that thin wastes most of each tile on its rim. */
+static Box find_interior(const Block *block)
+{
+    const DeviceTraits *traits = device_traits(block->device);
+    const int64_t thickness[3] = {size_min(traits->tile[0], 64), size_min(traits->tile[1], 10), 8};
+    Box interior = block->box;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t length = box_length(block->box, axis), unit = axis == 0 ? traits->lanes : 1;
+        int64_t lo = 0, hi = length;
+        if (split_has_neighbour(&block->split, block->comm->rank, axis, 0))
+            lo = size_min(thickness[axis], length);
+        if (split_has_neighbour(&block->split, block->comm->rank, axis, 1))
+            hi = size_max(lo, (length - thickness[axis]) / unit * unit);
+        interior.lo[axis] = block->box.lo[axis] + lo;
+        interior.hi[axis] = block->box.lo[axis] + hi;
+    }
+    return interior;
+}
+
+static Fluid describe_fluid(const Lattice *lattice, int precision)
+{
+    Fluid fluid = {
+        .relaxation_time = number_from(0.5 + 3 * lattice->viscosity, precision),
+        .subgrid = number_from(18 * sqrt(2) * lattice->smagorinsky * lattice->smagorinsky, precision),
+    };
+    for (int axis = 0; axis < 3; axis++)
+        fluid.acceleration[axis] = number_from(lattice->acceleration.v[axis], precision);
+    return fluid;
+}
+
+static Status allocate_state(const Block *block, State *state, Error *error)
+{
+    const int64_t bytes = size_product(block->layout.count, block->precision / 8);
+    TRY(device_allocate(block->device, size_product(bytes, 4), NULL, &state->flow, error));
+    TRY(device_allocate(block->device, size_product(bytes, 4), NULL, &state->stress, error));
+    return device_allocate(block->device, size_product(bytes, 2), NULL, &state->shear, error);
+}
+
+/* Past the tunnel's ends the table wraps, which is what a periodic halo needs; nothing else reads there. */
+static Status tabulate_wind(Block *block, Error *error)
+{
+    const Grid *grid = &block->spec->grid;
+    const int64_t rows = box_length(block->box, 1) + 2, count = rows * (box_length(block->box, 2) + 2);
+    Number *table;
+    TRY(ALLOCATE(table, count, error));
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t y = (block->box.lo[1] + i % rows - 1 + grid->cells[1]) % grid->cells[1];
+        const int64_t z = (block->box.lo[2] + i / rows - 1 + grid->cells[2]) % grid->cells[2];
+        const Vec3 point = vec3(grid->origin.v[0], grid_centre(grid, 1, y), grid_centre(grid, 2, z));
+        table[i] =
+            number_from(case_wind_at(block->spec, point) / block->lattice->speed_unit, block->precision);
+    }
+    const Status status =
+        device_allocate(block->device, count * (int64_t)sizeof *table, table, &block->wind, error);
+    free(table);
+    return status;
+}
+
+Status block_create(Block *block, Error *error)
+{
+    const Grid *grid = &block->spec->grid;
+    const bool is_flat = grid_is_flat(grid);
+    block->box = split_box(&block->split, block->comm->rank);
+    block->interior = find_interior(block);
+    block->rim[0] = block->rim[1] = 1;
+    block->rim[2] = !is_flat;
+    block->precision = device_precision(block->device);
+    block->layout = block_layout(block->box, is_flat, device_traits(block->device)->lanes);
+    block->numbering = (Numbering){box_offset(box_of_size(grid->cells), block->box.lo), grid->cells[0],
+                                   grid->cells[0] * grid->cells[1]};
+    block->fluid = describe_fluid(block->lattice, block->precision);
+    TRY(allocate_state(block, &block->current, error));
+    TRY(allocate_state(block, &block->next, error));
+    return tabulate_wind(block, error);
+}
+
+void block_free(Block *block)
+{
+    State *states[] = {&block->current, &block->next};
+    for (int i = 0; i < COUNT_OF(states); i++) {
+        device_release(block->device, &states[i]->flow);
+        device_release(block->device, &states[i]->stress);
+        device_release(block->device, &states[i]->shear);
+    }
+    device_release(block->device, &block->wind);
+}
+
+Slab block_slab(const Block *block, Box box, int64_t first)
+{
+    Slab slab = {.first = first};
+    for (int axis = 0; axis < 3; axis++) {
+        slab.lo[axis] = (int32_t)(box.lo[axis] - block->box.lo[axis]);
+        slab.size[axis] = (int32_t)box_length(box, axis);
+    }
+    return slab;
+}
+
+Status block_list_slabs(const Block *block, const Box *boxes, int count, SlabList *list, Error *error)
+{
+    assert(count <= SLAB_LIST_MAX);
+    Slab slabs[SLAB_LIST_MAX] = {0};
+    list->sweep = (Sweep){.run = device_traits(block->device)->run};
+    for (int i = 0; i < count; i++) {
+        if (box_cells(boxes[i]) == 0)
+            continue;
+        slabs[list->sweep.slabs++] = block_slab(block, boxes[i], list->sweep.cells);
+        list->sweep.cells += box_cells(boxes[i]);
+    }
+    return device_allocate(block->device, sizeof slabs, slabs, &list->slabs, error);
+}

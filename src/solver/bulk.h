@@ -1,0 +1,16 @@
+/* The launches of the bulk kernel that cover a block. */
+#ifndef SQUALL_SOLVER_BULK_H
+#define SQUALL_SOLVER_BULK_H
+
+#include "solver/block.h"
+
+/* Owns no memory. */
+typedef struct {
+    int count[PART_COUNT];
+    BulkArgs regions[PART_COUNT][6];
+} Bulk;
+
+MUST_CHECK Status bulk_plan(Bulk *bulk, const Block *block, Error *error);
+void bulk_launch(const Bulk *bulk, const Block *block, Part part);
+
+#endif

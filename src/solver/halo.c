@@ -1,0 +1,107 @@
+#include "solver/halo.h"
+
+#include "base/clock.h"
+#include "geometry/voxels.h"
+
+/* The layer of the box's cells that lies towards `step`, moved outwards by `reach` cells. */
+static Box layer_towards(Box box, const int step[3], int reach)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (step[axis] == 0)
+            continue;
+        box.lo[axis] = step[axis] < 0 ? box.lo[axis] - reach : box.hi[axis] - 1 + reach;
+        box.hi[axis] = box.lo[axis] + 1;
+    }
+    return box;
+}
+
+static int64_t packed_bytes(const Halo *halo, const Block *block)
+{
+    return halo->outgoing.cells.sweep.cells * block_cell_bytes(block);
+}
+
+Status halo_create(Halo *halo, const Block *block, bool mpi_reads_device, Error *error)
+{
+    Exchange *exchange = &halo->exchange;
+    Box sent[EXCHANGE_MAX_PARTNERS], received[EXCHANGE_MAX_PARTNERS];
+    for (int link = 0; link < LINK_COUNT; link++) {
+        const int step[3] = {link_step(link, 0), link_step(link, 1), link_step(link, 2)};
+        const int rank = split_neighbour(&block->split, block->comm->rank, step);
+        if (link == LINK_COUNT / 2 || rank == NO_RANK)
+            continue;
+        const int i = exchange->count++;
+        sent[i] = layer_towards(block->box, step, 0);
+        received[i] = layer_towards(block->box, step, 1);
+        exchange->partners[i].rank = rank;
+        exchange->partners[i].send_tag = link;
+        exchange->partners[i].receive_tag = LINK_COUNT - 1 - link;
+        TRY(size_narrow(box_cells(sent[i]), "the cells of a halo", &exchange->partners[i].items, error));
+    }
+    if (exchange->count == 0)
+        return STATUS_OK;
+
+    TRY(block_list_slabs(block, sent, exchange->count, &halo->outgoing.cells, error));
+    TRY(block_list_slabs(block, received, exchange->count, &halo->incoming.cells, error));
+    const int64_t bytes = packed_bytes(halo, block);
+    TRY(device_allocate(block->device, bytes, NULL, &halo->outgoing.packed, error));
+    TRY(device_allocate(block->device, bytes, NULL, &halo->incoming.packed, error));
+    halo->is_staged = !mpi_reads_device && !device_traits(block->device)->is_host_memory;
+    if (!halo->is_staged)
+        return STATUS_OK;
+    TRY(device_allocate_staging(block->device, bytes, &halo->outgoing.staging, error));
+    return device_allocate_staging(block->device, bytes, &halo->incoming.staging, error);
+}
+
+void halo_free(Halo *halo, const Block *block)
+{
+    device_release(block->device, &halo->outgoing.cells.slabs);
+    device_release(block->device, &halo->incoming.cells.slabs);
+    device_release(block->device, &halo->outgoing.packed);
+    device_release(block->device, &halo->incoming.packed);
+    device_release_staging(block->device, &halo->outgoing.staging);
+    device_release_staging(block->device, &halo->incoming.staging);
+}
+
+static void launch_transfer(const Block *block, KernelId kernel, const SlabList *cells, Buffer packed)
+{
+    const TransferArgs args = {.layout = block->layout, .sweep = cells->sweep, .moments = MOMENTS};
+    device_launch(block->device, kernel, sweep_items(args.sweep), &args,
+                  (Buffer[]){STATE_BUFFERS(block->next), cells->slabs, packed});
+}
+
+void halo_pack(Halo *halo, const Block *block)
+{
+    if (halo->exchange.count == 0)
+        return;
+    launch_transfer(block, KERNEL_PACK, &halo->outgoing.cells, halo->outgoing.packed);
+    device_order(block->device, QUEUE_TRANSFER);
+    if (halo->is_staged)
+        device_download(block->device, QUEUE_TRANSFER, halo->outgoing.staging.data, halo->outgoing.packed,
+                        packed_bytes(halo, block));
+}
+
+void halo_send(Halo *halo, const Block *block)
+{
+    if (halo->exchange.count == 0)
+        return;
+    /* The pack follows the last step's unpack, so after this wait the incoming buffers are free too. */
+    device_wait(block->device, QUEUE_TRANSFER);
+    exchange_start(&halo->exchange, block->comm, block_cell_bytes(block),
+                   halo->is_staged ? halo->outgoing.staging.data : halo->outgoing.packed.handle,
+                   halo->is_staged ? halo->incoming.staging.data : halo->incoming.packed.handle);
+}
+
+void halo_receive(Halo *halo, const Block *block)
+{
+    if (halo->exchange.count == 0)
+        return;
+    const double start = clock_seconds();
+    exchange_finish(&halo->exchange);
+    halo->wait_seconds += clock_seconds() - start;
+    if (halo->is_staged) {
+        device_upload(block->device, QUEUE_TRANSFER, halo->incoming.packed, halo->incoming.staging.data,
+                      packed_bytes(halo, block));
+        device_order(block->device, QUEUE_COMPUTE);
+    }
+    launch_transfer(block, KERNEL_UNPACK, &halo->incoming.cells, halo->incoming.packed);
+}

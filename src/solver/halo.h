@@ -1,0 +1,29 @@
+/* Copies of other ranks' cells in a block's rim: faces, edges and corners, in up to 26 messages. */
+#ifndef SQUALL_SOLVER_HALO_H
+#define SQUALL_SOLVER_HALO_H
+
+#include "comm/exchange.h"
+#include "solver/block.h"
+
+/* Starts as {0}. */
+typedef struct {
+    Exchange exchange;
+    struct {
+        SlabList cells;
+        Buffer packed;
+        Staging staging;
+    } outgoing, incoming;
+    bool is_staged;      /* through host memory, because MPI cannot read the device's */
+    double wait_seconds; /* for messages to arrive */
+} Halo;
+
+MUST_CHECK Status halo_create(Halo *halo, const Block *block, bool mpi_reads_device, Error *error);
+void halo_free(Halo *halo, const Block *block);
+
+/* One exchange of the next state is these three in order; the last two are collective among neighbours.
+ * Work queued after halo_pack() overlaps the messages. */
+void halo_pack(Halo *halo, const Block *block);
+void halo_send(Halo *halo, const Block *block);
+void halo_receive(Halo *halo, const Block *block);
+
+#endif

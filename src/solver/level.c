@@ -1,0 +1,118 @@
+#include "solver/level.h"
+
+#include "solver/numbers.h"
+#include "solver/start.h"
+
+Status level_create(Level *level, const Scene *scene, bool mpi_reads_device, Error *error)
+{
+    Block *block = &level->block;
+    TRY(block_create(block, error));
+    TRY(voxels_create(scene, block->box, &level->voxels, error));
+    TRY(bulk_plan(&level->bulk, block, error));
+    TRY(walls_create(&level->walls, block, scene, &level->voxels, error));
+    TRY(faces_create(&level->faces, block, error));
+    TRY(halo_create(&level->halo, block, mpi_reads_device, error));
+    TRY(surveyor_create(&level->surveyor, block, level->voxels.solid, error));
+    TRY(porter_create(&level->porter, block, error));
+    return start_flow_in(block, error);
+}
+
+void level_free(Level *level)
+{
+    Block *block = &level->block;
+    device_wait(block->device, QUEUE_TRANSFER);
+    device_wait(block->device, QUEUE_COMPUTE);
+    porter_free(&level->porter, block);
+    surveyor_free(&level->surveyor, block);
+    halo_free(&level->halo, block);
+    faces_free(&level->faces, block);
+    walls_free(&level->walls, block);
+    voxels_free(&level->voxels);
+    block_free(block);
+}
+
+static void complete_rim_and_swap(Level *level, bool is_first)
+{
+    Block *block = &level->block;
+    halo_receive(&level->halo, block);
+    faces_fill(&level->faces, block, is_first);
+    const State finished = block->next;
+    block->next = block->current;
+    block->current = finished;
+}
+
+void level_begin(Level *level)
+{
+    halo_pack(&level->halo, &level->block);
+    halo_send(&level->halo, &level->block);
+    complete_rim_and_swap(level, true);
+}
+
+static void update(Level *level, Part part, double ramp)
+{
+    bulk_launch(&level->bulk, &level->block, part);
+    walls_launch(&level->walls, &level->block, part, ramp);
+}
+
+void level_step(Level *level, double ramp)
+{
+    /* The interior hides the messages. A GPU needs it queued before the host waits for the packed halo;
+     * a CPU would finish it there and then, so it sends first. */
+    const bool sends_first = device_traits(level->block.device)->is_synchronous;
+    update(level, PART_SHELL, ramp);
+    halo_pack(&level->halo, &level->block);
+    if (sends_first)
+        halo_send(&level->halo, &level->block);
+    update(level, PART_INTERIOR, ramp);
+    if (!sends_first)
+        halo_send(&level->halo, &level->block);
+    complete_rim_and_swap(level, false);
+}
+
+void level_shift_density(Level *level, double shift)
+{
+    const Block *block = &level->block;
+    const ShiftArgs args = {
+        .count = block->layout.count,
+        .shift = number_from(shift, block->precision),
+        .run = device_traits(block->device)->run,
+    };
+    device_launch(block->device, KERNEL_SHIFT, size_divide_up(args.count, args.run), &args,
+                  &block->current.flow);
+}
+
+static Status read_moments(const StateArray *array, Box box, void *elements, Error *error)
+{
+    Level *level = array->owner;
+    return porter_read(&level->porter, &level->block, &box, 1, MOMENTS, elements, error);
+}
+
+static Status write_moments(const StateArray *array, Box box, const void *elements, Error *error)
+{
+    Level *level = array->owner;
+    return porter_write(&level->porter, &level->block, box, elements, error);
+}
+
+/* The array takes in the ghosts round the tunnel, because an inlet's are state. */
+void level_register(Level *level, Registry *registry)
+{
+    const Block *block = &level->block;
+    StateArray array = {
+        .name = "moments",
+        .element_bytes = MOMENTS * sizeof(double),
+        .owned = block->box,
+        .held = block_with_rim(block),
+        .owner = level,
+        .read = read_moments,
+        .write = write_moments,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        array.extent.lo[axis] = -block->rim[axis];
+        array.extent.hi[axis] = block->split.cells[axis] + block->rim[axis];
+        if (block->box.lo[axis] == 0)
+            array.owned.lo[axis] = array.held.lo[axis];
+        if (block->box.hi[axis] == block->split.cells[axis])
+            array.owned.hi[axis] = array.held.hi[axis];
+    }
+    registry_add(registry, array);
+}

@@ -1,0 +1,15 @@
+noinst_LIBRARIES += libsolver.a
+libsolver_a_SOURCES = \
+	src/solver/block.c src/solver/block.h \
+	src/solver/bulk.c src/solver/bulk.h \
+	src/solver/faces.c src/solver/faces.h \
+	src/solver/halo.c src/solver/halo.h \
+	src/solver/level.c src/solver/level.h \
+	src/solver/numbers.h \
+	src/solver/porter.c src/solver/porter.h \
+	src/solver/registry.c src/solver/registry.h \
+	src/solver/solver.c src/solver/solver.h \
+	src/solver/start.c src/solver/start.h \
+	src/solver/surfaces.c src/solver/surfaces.h \
+	src/solver/surveyor.c src/solver/surveyor.h \
+	src/solver/walls.c src/solver/walls.h

@@ -1,0 +1,27 @@
+/* Carries cells of a block's current state to and from the host, a bounded batch at a time. */
+#ifndef SQUALL_SOLVER_PORTER_H
+#define SQUALL_SOLVER_PORTER_H
+
+#include "solver/block.h"
+
+enum { PORTER_SLABS = 256 };
+
+/* Starts as {0}. */
+typedef struct {
+    int64_t capacity; /* cells in a batch */
+    Buffer slabs, packed;
+    Staging staging;
+} Porter;
+
+MUST_CHECK Status porter_create(Porter *porter, const Block *block, Error *error);
+void porter_free(Porter *porter, const Block *block);
+
+/* The first `moments` values of each cell of each box, which must lie within the block and its rim. */
+MUST_CHECK Status porter_read(Porter *porter, const Block *block, const Box *boxes, int count, int moments,
+                              double *values, Error *error);
+
+/* MOMENTS values for each cell. */
+MUST_CHECK Status porter_write(Porter *porter, const Block *block, Box box, const double *values,
+                               Error *error);
+
+#endif

@@ -1,0 +1,42 @@
+#include "solver/registry.h"
+
+#include <assert.h>
+#include <string.h>
+
+void registry_add(Registry *registry, StateArray array)
+{
+    assert(registry->count < REGISTRY_MAX);
+    registry->arrays[registry->count++] = array;
+}
+
+const StateArray *registry_find(const Registry *registry, const char *name, int level)
+{
+    for (int i = 0; i < registry->count; i++)
+        if (registry->arrays[i].level == level && strcmp(registry->arrays[i].name, name) == 0)
+            return &registry->arrays[i];
+    return NULL;
+}
+
+static Status read_shared(const StateArray *array, Box box, void *elements, Error *error)
+{
+    (void)error;
+    memcpy(elements, (const char *)array->owner + box.lo[0] * array->element_bytes,
+           (size_t)(box_cells(box) * array->element_bytes));
+    return STATUS_OK;
+}
+
+static Status write_shared(const StateArray *array, Box box, const void *elements, Error *error)
+{
+    (void)error;
+    memcpy((char *)array->owner + box.lo[0] * array->element_bytes, elements,
+           (size_t)(box_cells(box) * array->element_bytes));
+    return STATUS_OK;
+}
+
+void registry_add_shared(Registry *registry, const char *name, void *elements, int64_t count,
+                         int element_bytes, int rank)
+{
+    const Box whole = {{0, 0, 0}, {count, 1, 1}}, nothing = {{0}, {0}};
+    registry_add(registry, (StateArray){name, 0, element_bytes, whole, rank == 0 ? whole : nothing, whole,
+                                        elements, read_shared, write_shared});
+}

@@ -1,0 +1,242 @@
+#include "solver/solver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "solver/level.h"
+#include "solver/numbers.h"
+#include "solver/surfaces.h"
+
+/* Interpolated walls leak mass, at worst about 1e-6 of it a step. Without an outlet nothing puts that
+ * right, so the mean density is restored this often. */
+enum { MASS_INTERVAL = 32 };
+
+struct Solver {
+    SolverSetup setup;
+    Level level;
+    Registry registry;
+    bool restores_mass;
+    struct {
+        int64_t step, loads_since;
+    } clock;
+    ExactSum *load_sums, *fresh_sums; /* LOAD_SUMS a body: over all ranks, and being collected */
+};
+
+Split solver_split(const Grid *grid, int ranks)
+{
+    Split split;
+    for (int axis = 0; axis < 3; axis++) {
+        split.cells[axis] = grid->cells[axis];
+        split.is_periodic[axis] = grid->faces[axis][0] == FACE_PERIODIC;
+    }
+    split_choose(&split, ranks);
+    return split;
+}
+
+Footprint solver_footprint(const Case *spec, Box box)
+{
+    const int widest_lanes = 512 / spec->model.precision;
+    const int64_t indices = block_layout(box, grid_is_flat(&spec->grid), widest_lanes).count;
+    const int64_t states = size_product(indices, 2 * MOMENTS * spec->model.precision / 8);
+    return (Footprint){size_sum(states, indices / 8), size_sum(box_cells(box), indices / 8)};
+}
+
+static int load_sum_count(const Solver *solver)
+{
+    return solver->setup.spec->body_count * LOAD_SUMS;
+}
+
+static Status build(const SolverSetup *setup, Solver **result, Error *error)
+{
+    TRY(ALLOCATE(*result, 1, error));
+    Solver *solver = *result;
+    const Grid *grid = &setup->spec->grid;
+    solver->setup = *setup;
+    solver->restores_mass = !grid_has_face(grid, FACE_OUTLET) &&
+                            (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING));
+    solver->level.block = (Block){.comm = setup->comm,
+                                  .device = setup->device,
+                                  .spec = setup->spec,
+                                  .lattice = setup->lattice,
+                                  .split = setup->split};
+    TRY(ALLOCATE(solver->load_sums, load_sum_count(solver), error));
+    TRY(ALLOCATE(solver->fresh_sums, load_sum_count(solver), error));
+    TRY(level_create(&solver->level, setup->scene, setup->mpi_reads_device, error));
+
+    const int rank = setup->comm->rank;
+    level_register(&solver->level, &solver->registry);
+    registry_add_shared(&solver->registry, "clock", &solver->clock, 2, sizeof(int64_t), rank);
+    registry_add_shared(&solver->registry, "load_sums", solver->load_sums, load_sum_count(solver),
+                        sizeof(ExactSum), rank);
+    return STATUS_OK;
+}
+
+static Status begin(Solver *solver, Error *error)
+{
+    FluidSurvey survey;
+    level_begin(&solver->level);
+    TRY(solver_survey(solver, false, &survey, error));
+    if (survey.cells == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "%s: the bodies fill the tunnel, and leave no fluid",
+                    solver->setup.spec->path);
+    return STATUS_OK;
+}
+
+Status solver_create(const SolverSetup *setup, Solver **result, Error *error)
+{
+    Status status = comm_agree(setup->comm, build(setup, result, error), error);
+    if (status == STATUS_OK)
+        status = begin(*result, error);
+    if (status != STATUS_OK) {
+        solver_destroy(*result);
+        *result = NULL;
+    }
+    return status;
+}
+
+void solver_destroy(Solver *solver)
+{
+    if (!solver)
+        return;
+    level_free(&solver->level);
+    free(solver->load_sums);
+    free(solver->fresh_sums);
+    free(solver);
+}
+
+/* Falls from 1 to 0 with no jump in its first two derivatives, so that the walls appear without a bang. */
+static double ramp_at(int64_t step, int64_t ramp_steps)
+{
+    if (step >= ramp_steps)
+        return 0;
+    const double t = (double)step / (double)ramp_steps;
+    return 1 - t * t * t * (10 + t * (6 * t - 15));
+}
+
+static Status collect_loads(Solver *solver, Error *error)
+{
+    const int count = load_sum_count(solver);
+    memset(solver->fresh_sums, 0, (size_t)count * sizeof(ExactSum));
+    const Status status =
+        walls_collect(&solver->level.walls, &solver->level.block, solver->fresh_sums, error);
+    TRY(comm_agree(solver->setup.comm, status, error));
+    comm_sum_exact(solver->setup.comm, solver->fresh_sums, count);
+    for (int i = 0; i < count; i++)
+        solver->load_sums[i] = exact_add(solver->load_sums[i], solver->fresh_sums[i]);
+    return STATUS_OK;
+}
+
+static Status restore_mass(Solver *solver, Error *error)
+{
+    FluidSurvey survey;
+    TRY(solver_survey(solver, false, &survey, error));
+    level_shift_density(&solver->level, -survey.mean_density);
+    return STATUS_OK;
+}
+
+Status solver_advance(Solver *solver, int64_t steps, Error *error)
+{
+    for (int64_t done = 1; done <= steps; done++) {
+        const int64_t step = ++solver->clock.step;
+        device_set_step(solver->setup.device, step);
+        level_step(&solver->level, ramp_at(step, solver->setup.lattice->ramp_steps));
+        if (solver->restores_mass && step % MASS_INTERVAL == 0)
+            TRY(restore_mass(solver, error));
+        if (done == steps || done % LOAD_MAX_STEPS == 0)
+            TRY(collect_loads(solver, error));
+    }
+    return STATUS_OK;
+}
+
+int64_t solver_step(const Solver *solver)
+{
+    return solver->clock.step;
+}
+
+Status solver_survey(Solver *solver, bool is_thorough, FluidSurvey *survey, Error *error)
+{
+    Survey exact;
+    const Status status =
+        surveyor_run(&solver->level.surveyor, &solver->level.block, is_thorough, &exact, error);
+    TRY(comm_agree(solver->setup.comm, status, error));
+    comm_merge_survey(solver->setup.comm, &exact);
+
+    const int precision = solver->level.block.precision;
+    const double counted = (double)size_max(exact.fluid - exact.not_finite - exact.runaway, 1);
+    const bool has_extremes = exact.fastest != GREATEST_KEY;
+    *survey = (FluidSurvey){
+        .cells = exact.fluid,
+        .mean_speed_squared = number_from_sum(exact.speed_squared, SURVEY_BITS) / counted,
+        .speed_min = has_extremes ? sqrt(number_from_key(exact.speed_squared_min, precision)) : nan(""),
+        .speed_max = has_extremes ? sqrt(number_from_key(exact.speed_squared_max, precision)) : nan(""),
+        .mean_density = number_from_sum(exact.density, SURVEY_BITS) / counted,
+        .density_min = has_extremes ? number_from_key(exact.density_min, precision) : nan(""),
+        .density_max = has_extremes ? number_from_key(exact.density_max, precision) : nan(""),
+        .not_finite = exact.not_finite,
+        .runaway = exact.runaway,
+        .digest = {exact.digest[0], exact.digest[1]},
+    };
+    const Box whole = box_of_size(solver->setup.spec->grid.cells);
+    box_cell_at(whole, exact.fastest, survey->fastest);
+    box_cell_at(whole, exact.first_bad, survey->first_bad);
+    return STATUS_OK;
+}
+
+void solver_take_loads(Solver *solver, BodyLoad *loads)
+{
+    const SolverSetup *setup = &solver->setup;
+    const double steps = (double)(solver->clock.step - solver->clock.loads_since);
+    const double arm_scale = walls_arm_scale(&setup->spec->grid);
+    const Vec3 reference = surface_point_in_cells(&setup->spec->grid, setup->spec->reference.centre);
+    for (int body = 0; body < setup->spec->body_count; body++) {
+        const ExactSum *sums = &solver->load_sums[(int64_t)body * LOAD_SUMS];
+        const double divisor = sums[LOAD_OVERFLOWS].low ? nan("") : steps;
+        BodyLoad *load = &loads[body];
+        for (int axis = 0; axis < 3; axis++) {
+            load->force.v[axis] = number_from_sum(sums[axis], LOAD_BITS) / divisor;
+            load->moment.v[axis] = number_from_sum(sums[3 + axis], LOAD_BITS) / arm_scale / divisor;
+        }
+        const Vec3 centre =
+            surface_motion_of(setup->spec, setup->lattice, setup->scene, SURFACE_FIRST_BODY + body).centre;
+        load->moment = vec3_add(load->moment, vec3_cross(vec3_subtract(centre, reference), load->force));
+    }
+    memset(solver->load_sums, 0, (size_t)load_sum_count(solver) * sizeof(ExactSum));
+    solver->clock.loads_since = solver->clock.step;
+}
+
+const Voxels *solver_voxels(const Solver *solver)
+{
+    return &solver->level.voxels;
+}
+
+Status solver_read_flow(Solver *solver, const Box *boxes, int count, double *values, Error *error)
+{
+    TRY(porter_read(&solver->level.porter, &solver->level.block, boxes, count, FLOW_VALUES, values, error));
+    /* A stored velocity is half a step's force ahead of the fluid's. */
+    const Vec3 lead = vec3_scale(solver->setup.lattice->acceleration, 0.5);
+    for (int i = 0; i < count; i++)
+        for (int64_t cell = box_cells(boxes[i]); cell > 0; cell--, values += FLOW_VALUES)
+            for (int axis = 0; axis < 3; axis++)
+                values[UX + axis] -= lead.v[axis];
+    return STATUS_OK;
+}
+
+const Registry *solver_registry(const Solver *solver)
+{
+    return &solver->registry;
+}
+
+double solver_halo_seconds(const Solver *solver)
+{
+    return solver->level.halo.wait_seconds;
+}
+
+int64_t solver_copy_state(Solver *solver)
+{
+    const Block *block = &solver->level.block;
+    device_copy(block->device, block->next.flow, block->current.flow);
+    device_copy(block->device, block->next.stress, block->current.stress);
+    device_copy(block->device, block->next.shear, block->current.shear);
+    return 2 * block->layout.count * block_cell_bytes(block);
+}

@@ -1,0 +1,75 @@
+#include "solver/surveyor.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "kernels/exact.h"
+
+/* Each work item's result takes memory, so it should stand for a good many cells. */
+enum { MIN_CELLS_PER_ITEM = 256 };
+
+static Status upload_solid_bits(Surveyor *surveyor, const Block *block, const uint8_t *solid, Error *error)
+{
+    const Layout layout = block->layout;
+    const int64_t words = size_divide_up(layout.count, 32);
+    uint32_t *bits;
+    TRY(ALLOCATE(bits, words, error));
+    for (int64_t z = 0; z < layout.size[2]; z++) {
+        for (int64_t y = 0; y < layout.size[1]; y++) {
+            const int64_t start = layout.origin + layout.row * y + layout.plane * z;
+            for (int64_t index = start; index < start + layout.size[0]; index++)
+                if (*solid++)
+                    bits[index / 32] |= UINT32_C(1) << index % 32;
+        }
+    }
+    const Status status =
+        device_allocate(block->device, words * (int64_t)sizeof *bits, bits, &surveyor->solid, error);
+    free(bits);
+    return status;
+}
+
+Status surveyor_create(Surveyor *surveyor, const Block *block, const uint8_t *solid, Error *error)
+{
+    const DeviceTraits *traits = device_traits(block->device);
+    const int64_t wanted =
+        size_min(traits->busy_items, size_divide_up(box_cells(block->box), MIN_CELLS_PER_ITEM));
+    surveyor->items = (int)size_round_up(wanted, traits->row_width);
+    TRY(upload_solid_bits(surveyor, block, solid, error));
+    TRY(device_allocate(block->device, surveyor->items * (int64_t)sizeof(Survey), NULL, &surveyor->partial,
+                        error));
+    TRY(device_allocate(block->device, SURVEYOR_FOLDS * sizeof(Survey), NULL, &surveyor->folded, error));
+    return ALLOCATE(surveyor->host_folded, SURVEYOR_FOLDS, error);
+}
+
+void surveyor_free(Surveyor *surveyor, const Block *block)
+{
+    device_release(block->device, &surveyor->solid);
+    device_release(block->device, &surveyor->partial);
+    device_release(block->device, &surveyor->folded);
+    free(surveyor->host_folded);
+}
+
+Status surveyor_run(Surveyor *surveyor, const Block *block, bool is_thorough, Survey *survey, Error *error)
+{
+    const SurveyArgs args = {
+        .layout = block->layout,
+        .numbering = block->numbering,
+        .fluid = block->fluid,
+        .items = surveyor->items,
+        .width = device_traits(block->device)->row_width,
+        .thorough = is_thorough,
+    };
+    const FoldArgs fold = {surveyor->items,
+                           (int32_t)size_min(SURVEYOR_FOLDS, size_divide_up(surveyor->items, 8))};
+    device_launch(block->device, KERNEL_SURVEY, args.items, &args,
+                  (Buffer[]){STATE_BUFFERS(block->current), surveyor->solid, surveyor->partial});
+    device_launch(block->device, KERNEL_FOLD, fold.outputs, &fold,
+                  (Buffer[]){surveyor->partial, surveyor->folded});
+    device_download(block->device, QUEUE_COMPUTE, surveyor->host_folded, surveyor->folded,
+                    fold.outputs * (int64_t)sizeof(Survey));
+    TRY(device_finish(block->device, error));
+    *survey = survey_of_nothing();
+    for (int i = 0; i < fold.outputs; i++)
+        *survey = survey_merge(*survey, surveyor->host_folded[i]);
+    return STATUS_OK;
+}

@@ -1,0 +1,24 @@
+/* Exact reductions over a block's fluid cells. */
+#ifndef SQUALL_SOLVER_SURVEYOR_H
+#define SQUALL_SOLVER_SURVEYOR_H
+
+#include "solver/block.h"
+
+enum { SURVEYOR_FOLDS = 1024 };
+
+/* Starts as {0}. */
+typedef struct {
+    int items;
+    Buffer solid, partial, folded;
+    Survey *host_folded;
+} Surveyor;
+
+/* `solid` has a byte for each cell of the block's box. */
+MUST_CHECK Status surveyor_create(Surveyor *surveyor, const Block *block, const uint8_t *solid, Error *error);
+void surveyor_free(Surveyor *surveyor, const Block *block);
+
+/* This rank's part of the survey of the current state. */
+MUST_CHECK Status surveyor_run(Surveyor *surveyor, const Block *block, bool is_thorough, Survey *survey,
+                               Error *error);
+
+#endif

@@ -1,0 +1,175 @@
+#include "solver/walls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "solver/numbers.h"
+#include "solver/surfaces.h"
+
+_Static_assert((int)LINKS == LINK_COUNT && 2 * HALF_LINK == FRACTION_UNITS,
+               "kernels and geometry must agree");
+
+enum { SPAN_LOADS = 128 };
+
+/* The lists while they are built. */
+typedef struct {
+    WallCell *cells;
+    Patch *patches;
+    int64_t patch_count, patch_capacity;
+    int64_t *next_load; /* for each surface: first its count of loads, then the next free one */
+    Surface *surfaces;
+} Draft;
+
+double walls_arm_scale(const Grid *grid)
+{
+    int exponent;
+    frexp((double)(grid->cells[0] + grid->cells[1] + grid->cells[2]), &exponent);
+    return ldexp(1, -exponent);
+}
+
+/* Patches stand in the order of their first links, which no split changes. */
+static Status add_cell(Draft *draft, const Block *block, const CutCell *cut, WallCell *cell, Error *error)
+{
+    TRY(RESERVE(draft->patches, draft->patch_capacity, draft->patch_count + LINKS, error));
+    Patch *patches = draft->patches + draft->patch_count;
+    for (int axis = 0; axis < 3; axis++)
+        cell->at[axis] = (int32_t)(cut->cell[axis] - block->box.lo[axis]);
+    cell->cut = cut->cut;
+    memcpy(cell->fraction, cut->fraction, sizeof cell->fraction);
+    for (int link = 0; link < LINKS; link++) {
+        if (!(cut->cut >> link & 1))
+            continue;
+        int i = 0;
+        while (i < cell->patch_count && patches[i].surface != cut->surface[link])
+            i++;
+        if (i == cell->patch_count) {
+            patches[cell->patch_count++] = (Patch){0, cut->surface[link], -1};
+            draft->next_load[cut->surface[link]]++;
+        }
+        patches[i].links |= UINT32_C(1) << link;
+    }
+    cell->first_patch = (int32_t)draft->patch_count;
+    draft->patch_count += cell->patch_count;
+    int narrow;
+    return size_narrow(draft->patch_count, "wall patches", &narrow, error);
+}
+
+static Status list_cells(Walls *walls, Draft *draft, const Block *block, const Voxels *voxels, Error *error)
+{
+    TRY(ALLOCATE(draft->cells, voxels->cut_count, error));
+    int listed = 0;
+    for (Part part = 0; part < PART_COUNT; part++) {
+        walls->first[part] = listed;
+        for (int64_t i = 0; i < voxels->cut_count; i++) {
+            const CutCell *cut = &voxels->cut_cells[i];
+            if (box_contains(block->interior, cut->cell) == (part == PART_INTERIOR))
+                TRY(add_cell(draft, block, cut, &draft->cells[listed++], error));
+        }
+        walls->count[part] = listed - walls->first[part];
+    }
+    return STATUS_OK;
+}
+
+/* Gives each patch on a body a load. A body's loads lie together, so that a work item can sum a span. */
+static Status assign_loads(Walls *walls, Draft *draft, int body_count, int64_t *load_count, Error *error)
+{
+    TRY(ALLOCATE(walls->host_spans, draft->patch_count / SPAN_LOADS + body_count, error));
+    for (int body = 0; body < body_count; body++) {
+        const int64_t end = *load_count + draft->next_load[SURFACE_FIRST_BODY + body];
+        draft->next_load[SURFACE_FIRST_BODY + body] = *load_count;
+        for (int64_t first = *load_count; first < end; first += SPAN_LOADS)
+            walls->host_spans[walls->span_count++] =
+                (LoadSpan){(int32_t)first, (int32_t)size_min(end - first, SPAN_LOADS), body};
+        *load_count = end;
+    }
+    for (int64_t i = 0; i < draft->patch_count; i++)
+        if (draft->patches[i].surface >= SURFACE_FIRST_BODY)
+            draft->patches[i].load = (int32_t)draft->next_load[draft->patches[i].surface]++;
+    return ALLOCATE(walls->host_totals, walls->span_count, error);
+}
+
+static Surface describe_surface(const Block *block, const Scene *scene, int index)
+{
+    const SurfaceMotion motion = surface_motion_of(block->spec, block->lattice, scene, index);
+    Surface surface = {.arm_scale = number_from(walls_arm_scale(&block->spec->grid), block->precision)};
+    for (int axis = 0; axis < 3; axis++) {
+        /* Whole cells stay integers, so that an arm rounds alike on every rank. */
+        const double anchor = round(motion.centre.v[axis]);
+        surface.anchor[axis] = (int32_t)((int64_t)anchor - block->box.lo[axis]);
+        surface.offset[axis] = number_from(motion.centre.v[axis] - anchor, block->precision);
+        surface.velocity[axis] = number_from(motion.velocity.v[axis], block->precision);
+        surface.spin[axis] = number_from(motion.spin.v[axis], block->precision);
+    }
+    return surface;
+}
+
+#define UPLOAD(buffer, type, count, contents)                                                                \
+    device_allocate(block->device, (int64_t)sizeof(type) * (count), contents, &walls->buffer, error)
+
+static Status build(Walls *walls, Draft *draft, const Block *block, const Scene *scene, const Voxels *voxels,
+                    Error *error)
+{
+    const int surface_count = SURFACE_FIRST_BODY + block->spec->body_count;
+    int64_t load_count = 0;
+    TRY(ALLOCATE(draft->next_load, surface_count, error));
+    TRY(ALLOCATE(draft->surfaces, surface_count, error));
+    for (int i = 0; i < surface_count; i++)
+        draft->surfaces[i] = describe_surface(block, scene, i);
+    TRY(list_cells(walls, draft, block, voxels, error));
+    TRY(assign_loads(walls, draft, block->spec->body_count, &load_count, error));
+
+    TRY(UPLOAD(cells, WallCell, voxels->cut_count, draft->cells));
+    TRY(UPLOAD(patches, Patch, draft->patch_count, draft->patches));
+    TRY(UPLOAD(surfaces, Surface, surface_count, draft->surfaces));
+    TRY(UPLOAD(loads, Load, load_count, NULL));
+    TRY(UPLOAD(spans, LoadSpan, walls->span_count, walls->host_spans));
+    return UPLOAD(totals, LoadTotal, walls->span_count, NULL);
+}
+
+Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels, Error *error)
+{
+    Draft draft = {0};
+    const Status status = build(walls, &draft, block, scene, voxels, error);
+    free(draft.cells);
+    free(draft.patches);
+    free(draft.next_load);
+    free(draft.surfaces);
+    return status;
+}
+
+void walls_free(Walls *walls, const Block *block)
+{
+    Buffer *buffers[] = {&walls->cells, &walls->patches, &walls->surfaces,
+                         &walls->loads, &walls->spans,   &walls->totals};
+    for (int i = 0; i < COUNT_OF(buffers); i++)
+        device_release(block->device, buffers[i]);
+    free(walls->host_spans);
+    free(walls->host_totals);
+}
+
+void walls_launch(const Walls *walls, const Block *block, Part part, double ramp)
+{
+    const WallArgs args = {block->layout, block->fluid, number_from(ramp, block->precision),
+                           walls->first[part], walls->count[part]};
+    device_launch(block->device, block->rim[2] ? KERNEL_WALLS : KERNEL_WALLS_FLAT, args.count, &args,
+                  (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), walls->cells,
+                             walls->patches, walls->surfaces, block->wind, walls->loads});
+}
+
+Status walls_collect(Walls *walls, const Block *block, ExactSum *sums, Error *error)
+{
+    const CountArgs args = {walls->span_count};
+    device_launch(block->device, KERNEL_COLLECT, args.count, &args,
+                  (Buffer[]){walls->spans, walls->loads, walls->totals});
+    device_download(block->device, QUEUE_COMPUTE, walls->host_totals, walls->totals,
+                    args.count * (int64_t)sizeof(LoadTotal));
+    TRY(device_finish(block->device, error));
+    for (int i = 0; i < walls->span_count; i++) {
+        ExactSum *body = &sums[(int64_t)walls->host_spans[i].body * LOAD_SUMS];
+        for (int k = 0; k < LOAD_OVERFLOWS; k++)
+            body[k] = exact_add(body[k], walls->host_totals[i].sum[k]);
+        body[LOAD_OVERFLOWS] = exact_add(body[LOAD_OVERFLOWS], exact_from(walls->host_totals[i].overflows));
+    }
+    return STATUS_OK;
+}

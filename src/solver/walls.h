@@ -1,0 +1,32 @@
+/* A block's wall cells as sparse lists on the device, and the loads that they sum. */
+#ifndef SQUALL_SOLVER_WALLS_H
+#define SQUALL_SOLVER_WALLS_H
+
+#include "geometry/voxels.h"
+#include "solver/block.h"
+
+/* Starts as {0}. */
+typedef struct {
+    int first[PART_COUNT], count[PART_COUNT];
+    Buffer cells, patches, surfaces, loads, spans, totals;
+    int span_count;
+    LoadSpan *host_spans;
+    LoadTotal *host_totals;
+} Walls;
+
+MUST_CHECK Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels,
+                               Error *error);
+void walls_free(Walls *walls, const Block *block);
+
+/* `ramp` is the share of the wind in the walls' velocity. */
+void walls_launch(const Walls *walls, const Block *block, Part part, double ramp);
+
+/* For each body: its force, its moment times walls_arm_scale(), and the count of terms that overflowed. */
+enum { LOAD_OVERFLOWS = 6, LOAD_SUMS };
+
+/* Moves this rank's loads into `sums`, LOAD_SUMS a body. Call it at least every LOAD_MAX_STEPS. */
+MUST_CHECK Status walls_collect(Walls *walls, const Block *block, ExactSum *sums, Error *error);
+
+double walls_arm_scale(const Grid *grid);
+
+#endif
