@@ -1,14 +1,25 @@
-# One non-recursive build. Each layer is an archive, and may use only those listed before it.
+# One non-recursive build. Each layer is an archive, and may use only those included before it.
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) \
 	$(MPI_CFLAGS) $(PNETCDF_CFLAGS) $(YAML_CFLAGS) $(JANSSON_CFLAGS) $(ZLIB_CFLAGS) $(CUDA_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARNING_CFLAGS)
 ARFLAGS = cr
 
+layers = libcli.a liboutput.a liboracle.a libsolver.a libgeometry.a libcase.a libdevice.a $(cpu_kernel_libraries) \
+	libcomm.a libbase.a
+libraries = $(PNETCDF_LIBS) $(MPI_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS)
+LDADD = $(layers) $(libraries)
+
 noinst_LIBRARIES =
-check_PROGRAMS =
 EXTRA_DIST =
 CLEANFILES =
 
+include kernels/local.mk
 include src/base/local.mk
+include src/comm/local.mk
+include src/device/local.mk
 include src/case/local.mk
 include src/geometry/local.mk
+include src/solver/local.mk
+include src/oracle/local.mk
+include src/output/local.mk
+include src/cli/local.mk

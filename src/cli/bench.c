@@ -1,0 +1,152 @@
+/* squall bench */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "cli/spot_check.h"
+#include "output/json.h"
+
+enum { REPEATS = 7, WARM_UP_STEPS = 4, DEFAULT_SIZE = 256 };
+static const double repeat_seconds = 0.25;
+
+/* One step's rounding in fp32 is about 3e-7 of the wind speed. */
+static const double spot_tolerance = 3e-6, mass_tolerance = 1e-6;
+
+typedef struct {
+    int64_t steps;
+    double mlups[REPEATS], copy_gbs[REPEATS]; /* sorted */
+    double difference;
+    int64_t checked_cells;
+} Figures;
+
+/* Noise keeps every stored value busy: a device runs faster on zeros. */
+static Status parse_periodic_box(Job *job, Error *error)
+{
+    const Options *options = job->options;
+    int *parts = job->split.parts;
+    Grid grid = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        grid.cells[axis] = options->size[0] ? options->size[axis] : DEFAULT_SIZE;
+        grid.faces[axis][0] = FACE_PERIODIC;
+    }
+    if (options->weak && !parts[0])
+        job->split = solver_split(&grid, job->comm->size);
+    for (int axis = 0; axis < 3 && options->weak; axis++)
+        grid.cells[axis] *= parts[axis];
+
+    /* The vortex's uy grows with the box's aspect, so a tall box starts with the wind instead. */
+    Text text = {0};
+    text_append(&text,
+                "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.005}\nmodel: {smagorinsky: 0.1}\nrun: "
+                "{steps: 1000}\n"
+                "start: {flow: %s, noise: 0.05}\ngrid: {cell: 1}\n"
+                "tunnel: {min: [0, 0, 0], max: [%" PRId64 ", %" PRId64 ", %" PRId64 "],\n"
+                "         faces: {x: periodic, y: periodic, z: periodic}}\n",
+                grid.cells[1] <= 2 * grid.cells[0] ? "taylor-green" : "wind", grid.cells[0], grid.cells[1],
+                grid.cells[2]);
+    const Status status = job_parse_case(job, "periodic box", &text, error);
+    text_free(&text);
+    return status;
+}
+
+static Status time_steps(const Job *job, int64_t steps, double *seconds, Error *error)
+{
+    const double start = clock_seconds();
+    TRY(solver_advance(job->solver, steps, error));
+    *seconds = comm_max(job->comm, clock_seconds() - start);
+    return STATUS_OK;
+}
+
+static Status time_copies(const Job *job, int64_t copies, double *gbs, Error *error)
+{
+    const double start = clock_seconds();
+    int64_t bytes = 0;
+    for (int64_t i = 0; i < copies; i++)
+        bytes += solver_copy_state(job->solver);
+    TRY(comm_agree(job->comm, device_finish(job->device, error), error));
+    *gbs = 1e-9 * (double)comm_sum(job->comm, bytes) / comm_max(job->comm, clock_seconds() - start);
+    return STATUS_OK;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static Status measure(const Job *job, Figures *figures, Error *error)
+{
+    const double cells = (double)box_cells(box_of_size(job->spec->grid.cells));
+    double seconds;
+    TRY(time_steps(job, WARM_UP_STEPS, &seconds, error));
+    TRY(time_steps(job, WARM_UP_STEPS, &seconds, error));
+    const int64_t enough = size_max(llround(repeat_seconds * WARM_UP_STEPS / seconds), 2);
+    figures->steps = job->options->steps ? job->options->steps : enough;
+    for (int i = 0; i < REPEATS; i++) {
+        TRY(time_steps(job, figures->steps, &seconds, error));
+        figures->mlups[i] = 1e-6 * cells * (double)figures->steps / seconds;
+    }
+    for (int i = 0; i < REPEATS; i++)
+        TRY(time_copies(job, size_divide_up(size_min(figures->steps, enough), 4), &figures->copy_gbs[i],
+                        error));
+    qsort(figures->mlups, REPEATS, sizeof(double), compare_doubles);
+    qsort(figures->copy_gbs, REPEATS, sizeof(double), compare_doubles);
+    return STATUS_OK;
+}
+
+static Status measure_and_check(const Job *job, Figures *figures, Error *error)
+{
+    FluidSurvey before, after;
+    TRY(solver_survey(job->solver, false, &before, error));
+    TRY(measure(job, figures, error));
+    TRY(spot_check_step(job, &figures->difference, &figures->checked_cells, error));
+    TRY(solver_survey(job->solver, false, &after, error));
+    if (figures->difference > spot_tolerance)
+        return FAIL(error, STATUS_CHECK_FAILED,
+                    "a step differs from the oracle's by %.3g of the wind speed, over the limit of %g",
+                    figures->difference, spot_tolerance);
+    /* The spot check trusts the halos and ghosts that it reads; wrong ones would not conserve mass. */
+    const double drift = fabs(after.mean_density - before.mean_density);
+    if (!job->options->file && job->spec->body_count == 0 && !grid_has_face(&job->spec->grid, FACE_OUTLET) &&
+        drift > mass_tolerance)
+        return FAIL(error, STATUS_CHECK_FAILED, "the box's mass changed by %.3g, over the limit of %g", drift,
+                    mass_tolerance);
+    return STATUS_OK;
+}
+
+static Status report(const Job *job, const Figures *figures, Error *error)
+{
+    const double mlups = figures->mlups[REPEATS / 2], copy_gbs = figures->copy_gbs[REPEATS / 2];
+    const double slowest = figures->mlups[0], fastest = figures->mlups[REPEATS - 1];
+    const double moved = 2.0 * MOMENTS * job->spec->model.precision / 8,
+                 roofline = 1e-3 * mlups * moved / copy_gbs;
+    const double bytes_per_cell = (double)comm_sum(job->comm, device_bytes_allocated(job->device)) /
+                                  (double)box_cells(box_of_size(job->spec->grid.cells));
+    if (job->options->json) {
+        json_t *object = json_pack("{sfsfsfsfsfsfsfsIsisfsI}", "mlups", mlups, "mlups_min", slowest,
+                                   "mlups_max", fastest, "spread", (fastest - slowest) / mlups, "copy_gbs",
+                                   copy_gbs, "roofline", roofline, "bytes_per_cell", bytes_per_cell, "steps",
+                                   (json_int_t)figures->steps, "repeats", REPEATS, "check_difference",
+                                   figures->difference, "check_cells", (json_int_t)figures->checked_cells);
+        return print_json(job->comm, job_describe(job, object), error);
+    }
+    if (job->comm->rank == 0)
+        printf("%.1f MLUPS: the median of %d repeats of %" PRId64 " steps, which range from %.1f to %.1f\n"
+               "%.0f%% of the copy bandwidth of %.1f GB/s, at %.0f bytes an update\n"
+               "%.2f bytes of device memory a cell\n"
+               "Checked: one step of %" PRId64 " cells is within %.2g of the oracle's\n",
+               mlups, REPEATS, figures->steps, slowest, fastest, 100 * roofline, copy_gbs, moved,
+               bytes_per_cell, figures->checked_cells, figures->difference);
+    return STATUS_OK;
+}
+
+Status command_bench(Job *job, Error *error)
+{
+    Figures figures;
+    TRY(job->options->file ? job_read_case(job, error) : parse_periodic_box(job, error));
+    TRY(job_prepare(job, error));
+    job_announce(job);
+    TRY(measure_and_check(job, &figures, error));
+    return report(job, &figures, error);
+}

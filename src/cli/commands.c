@@ -1,0 +1,39 @@
+#include "config.h"
+
+#include "cli/commands.h"
+
+#include <stdio.h>
+
+static Status dispatch(const Comm *comm, int argc, char **argv, Error *error)
+{
+    static Status (*const commands[COMMAND_COUNT])(Job *, Error *) = {
+        [COMMAND_RUN] = command_run,     [COMMAND_VERIFY] = command_verify,
+        [COMMAND_BENCH] = command_bench, [COMMAND_DEVICES] = command_devices,
+        [COMMAND_MESH] = command_mesh,
+    };
+    Options options;
+    TRY(comm_agree(comm, options_parse(argc, argv, &options, error), error));
+    if (options.help || options.version) {
+        if (comm->rank == 0 && options.help)
+            options_print_help();
+        else if (comm->rank == 0)
+            puts("squall " PACKAGE_VERSION);
+        return STATUS_OK;
+    }
+    Job job = job_open(comm, &options);
+    const Status status = commands[options.command](&job, error);
+    job_close(&job);
+    return status;
+}
+
+Status commands_execute(const Comm *comm, int argc, char **argv)
+{
+    Error error;
+    Status status = dispatch(comm, argc, argv, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)
+        status = FAIL(&error, STATUS_FAULT, "cannot write to standard output");
+    status = comm_agree(comm, status, &error);
+    if (status != STATUS_OK && comm->rank == 0)
+        fprintf(stderr, "squall: %s\n", error.message);
+    return status;
+}

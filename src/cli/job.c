@@ -1,0 +1,221 @@
+#include "cli/job.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "cli/print.h"
+#include "output/json.h"
+
+Job job_open(const Comm *comm, const Options *options)
+{
+    Job job = {.comm = comm, .options = options};
+    memcpy(job.split.parts, options->split, sizeof job.split.parts);
+    return job;
+}
+
+Status job_parse_case(Job *job, const char *path, const Text *text, Error *error)
+{
+    Status status = text_check(text, error);
+    if (status == STATUS_OK)
+        status = case_parse(path, text->data, (size_t)text->length, job->options->overrides,
+                            job->options->override_count, &job->spec, &job->notes, error);
+    return comm_agree(job->comm, status, error);
+}
+
+static Status share_text(const Comm *comm, Text *text, Error *error)
+{
+    comm_broadcast(comm, &text->length, sizeof text->length);
+    TRY(comm_agree(comm, RESERVE(text->data, text->capacity, text->length + 1, error), error));
+    comm_broadcast(comm, text->data, text->length + 1);
+    return STATUS_OK;
+}
+
+Status job_read_case(Job *job, Error *error)
+{
+    Text text = {0};
+    Status status =
+        job->comm->rank == 0 ? file_read(job->options->file, CASE_MAX_BYTES, &text, error) : STATUS_OK;
+    status = comm_agree(job->comm, status, error);
+    if (status == STATUS_OK)
+        status = share_text(job->comm, &text, error);
+    if (status == STATUS_OK)
+        status = job_parse_case(job, job->options->file, &text, error);
+    text_free(&text);
+    return status;
+}
+
+static Status choose_split(Job *job, Error *error)
+{
+    const Split asked = job->split;
+    const int *parts = asked.parts;
+    if (parts[0] && size_product(size_product(parts[0], parts[1]), parts[2]) != job->comm->size)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--split %dx%dx%d does not multiply to the number of ranks, which is %d", parts[0],
+                    parts[1], parts[2], job->comm->size);
+    job->split = solver_split(&job->spec->grid, job->comm->size);
+    if (parts[0])
+        memcpy(job->split.parts, parts, sizeof asked.parts);
+    if (box_cells(split_box(&job->split, job->comm->size - 1)) == 0)
+        notes_add(&job->notes, NOTE_NOTICE,
+                  "the split has more parts than cells along an axis, so some ranks are idle");
+    return STATUS_OK;
+}
+
+/* Ranks that take turns on one GPU measured slower with device buffers than through the host. */
+static Status choose_halo_path(Job *job, Error *error)
+{
+    const bool is_possible = job->binding.backend == BACKEND_CUDA && comm_is_cuda_aware(job->comm);
+    if (job->options->halo == HALO_DEVICE && !is_possible)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--halo device needs the cuda backend and a CUDA-aware MPI; use --halo host");
+    job->has_device_halos = job->options->halo == HALO_DEVICE ||
+                            (job->options->halo == HALO_AUTO && is_possible && !job->binding.is_shared);
+    return STATUS_OK;
+}
+
+static Status check_fit(const Job *job, int64_t needed, int64_t available, const char *place, Error *error)
+{
+    const int64_t *cells = job->spec->grid.cells;
+    if (needed <= available)
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s: the grid of %" PRId64 " x %" PRId64 " x %" PRId64
+                " cells is too large for memory: it needs "
+                "%.4g GB on %s, which has %.4g GB; use larger cells, or more devices",
+                job->spec->path, cells[0], cells[1], cells[2], 1e-9 * (double)needed, place,
+                1e-9 * (double)available);
+}
+
+static Status check_memory(const Job *job, Error *error)
+{
+    const Seat *seats = job->binding.seats, *own = &seats[job->comm->rank];
+    Footprint total = {0};
+    for (int rank = own->node; rank < job->comm->size; rank++) {
+        if (seats[rank].node != own->node)
+            continue;
+        const Footprint footprint = solver_footprint(job->spec, split_box(&job->split, rank));
+        total.host =
+            size_sum(total.host, size_sum(footprint.host, own->device.is_gpu ? 0 : footprint.device));
+        if (binding_same_device(own, &seats[rank]))
+            total.device = size_sum(total.device, footprint.device);
+    }
+    if (job->binding.backend != BACKEND_CPU)
+        TRY(check_fit(job, total.device, own->device.memory, own->device.name, error));
+    return check_fit(job, total.host, memory_available(), own->host, error);
+}
+
+static Status build_scene(Job *job, Error *error)
+{
+#ifdef _OPENMP
+    omp_set_num_threads(job->binding.seats[job->comm->rank].threads);
+#endif
+    TRY(scene_create(job->spec, &job->scene, &job->notes, error));
+    return case_resolve(job->spec, scene_measures(job->scene), &job->lattice, &job->notes, error);
+}
+
+static Status open_device(Job *job, Error *error)
+{
+    const Seat *seat = &job->binding.seats[job->comm->rank];
+    const DeviceSettings settings = {job->spec->model.precision, seat->threads, job->comm->rank};
+    return device_open(job->binding.backend, &seat->device, settings, &job->device, &job->notes, error);
+}
+
+/* When srun and MPI do not speak the same protocol, each task starts as a job of its own. */
+static void check_launcher(Job *job)
+{
+    const char *tasks = getenv("SLURM_STEP_NUM_TASKS");
+    if (job->comm->size == 1 && tasks && strtol(tasks, NULL, 10) > 1 && !getenv("OMPI_COMM_WORLD_SIZE"))
+        notes_add(&job->notes, NOTE_WARNING,
+                  "srun started several tasks, but MPI sees one rank; try srun --mpi=pmix");
+}
+
+Status job_prepare(Job *job, Error *error)
+{
+    check_launcher(job);
+    TRY(choose_split(job, error));
+    TRY(binding_choose(job->comm, job->options, &job->binding, &job->notes, error));
+    TRY(choose_halo_path(job, error));
+    TRY(comm_agree(job->comm, check_memory(job, error), error));
+    TRY(comm_agree(job->comm, build_scene(job, error), error));
+    TRY(comm_agree(job->comm, open_device(job, error), error));
+    const SolverSetup setup = {job->comm,  job->device,          job->spec, &job->lattice, job->scene,
+                               job->split, job->has_device_halos};
+    return solver_create(&setup, &job->solver, error);
+}
+
+void job_close(Job *job)
+{
+    solver_destroy(job->solver);
+    device_close(job->device);
+    scene_destroy(job->scene);
+    binding_free(&job->binding);
+    case_destroy(job->spec);
+}
+
+bool job_is_talking(const Job *job)
+{
+    return job->comm->rank == 0 && !job->options->quiet && !job->options->json;
+}
+
+void job_announce(const Job *job)
+{
+    const Case *spec = job->spec;
+    const int64_t *cells = spec->grid.cells;
+    const int *parts = job->split.parts;
+    if (job_is_talking(job)) {
+        printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64
+               " cells of %.4g m, time step %.4g s, Re %.4g, fp%d\n",
+               spec->path, cells[0], cells[1], cells[2], spec->grid.cell, job->lattice.time_step,
+               spec->wind.speed * spec->reference.length / spec->fluid.kinematic_viscosity,
+               spec->model.precision);
+        printf("Backend %s", backend_name(job->binding.backend));
+        if (job->comm->size > 1)
+            printf(", split %dx%dx%d, halos from %s memory", parts[0], parts[1], parts[2],
+                   job->has_device_halos ? "device" : "host");
+        putchar('\n');
+        binding_print(&job->binding, job->comm->size);
+    }
+    if (job->comm->rank == 0 && !job->options->json)
+        print_notes(&job->notes, job->options->quiet);
+}
+
+json_t *job_describe(const Job *job, json_t *object)
+{
+    const int64_t *cells = job->spec->grid.cells;
+    const int *parts = job->split.parts;
+    json_t *devices = json_array();
+    for (int rank = 0; rank < job->comm->size; rank++)
+        devices = json_with_item(devices, json_any_text(job->binding.seats[rank].device.name));
+    object = json_with(object, "cells", json_integer(box_cells(box_of_size(cells))));
+    object = json_with(object, "grid",
+                       json_pack("[III]", (json_int_t)cells[0], (json_int_t)cells[1], (json_int_t)cells[2]));
+    object = json_with(object, "precision", json_integer(job->spec->model.precision));
+    object = json_with(object, "ranks", json_integer(job->comm->size));
+    object = json_with(object, "nodes", json_integer(job->comm->node_count));
+    object = json_with(object, "split", json_pack("[iii]", parts[0], parts[1], parts[2]));
+    object = json_with(object, "backend", json_string(backend_name(job->binding.backend)));
+    object = json_with(object, "halo", json_string(job->has_device_halos ? "device" : "host"));
+    object = json_with(object, "devices", devices);
+    return json_with(object, "warnings", json_warnings(&job->notes));
+}
+
+Status job_check_flow(const Job *job, const FluidSurvey *survey, Error *error)
+{
+    if (survey->not_finite + survey->runaway == 0)
+        return STATUS_OK;
+    const Grid *grid = &job->spec->grid;
+    const int64_t step = solver_step(job->solver), *cell = survey->first_bad;
+    return FAIL(
+        error, STATUS_DIVERGED,
+        "the flow diverged by step %" PRId64 " (%.6g s): cells not finite %" PRId64 ", out of range %" PRId64
+        "; the first is cell (%" PRId64 ", %" PRId64 ", %" PRId64 ") at (%.6g, %.6g, %.6g) m. "
+        "Try a lower model.mach or smaller cells",
+        step, (double)step * job->lattice.time_step, survey->not_finite, survey->runaway, cell[0], cell[1],
+        cell[2], grid_centre(grid, 0, cell[0]), grid_centre(grid, 1, cell[1]), grid_centre(grid, 2, cell[2]));
+}

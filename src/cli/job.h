@@ -1,0 +1,49 @@
+/* From a case file to a solver that is ready to step: what run, verify and bench have in common.
+ * Everything that can fail here is collective. */
+#ifndef SQUALL_CLI_JOB_H
+#define SQUALL_CLI_JOB_H
+
+#include <jansson.h>
+
+#include "cli/binding.h"
+#include "solver/solver.h"
+
+typedef struct {
+    const Comm *comm;
+    const Options *options;
+    Notes notes;
+    Case *spec;
+    Binding binding;
+    Split split; /* until job_prepare(), only the parts that are asked for, if any */
+    bool has_device_halos;
+    Scene *scene;
+    Lattice lattice;
+    Device *device;
+    Solver *solver;
+} Job;
+
+/* Close it whatever the outcome of what follows. */
+Job job_open(const Comm *comm, const Options *options);
+
+/* Either reads the case file, on rank 0 alone, or takes a case's text. Both apply the overrides. */
+MUST_CHECK Status job_read_case(Job *job, Error *error);
+MUST_CHECK Status job_parse_case(Job *job, const char *path, const Text *text, Error *error);
+
+/* Makes every cheap check, then builds the solver. */
+MUST_CHECK Status job_prepare(Job *job, Error *error);
+void job_close(Job *job);
+
+/* Whether this rank should print progress and notices. */
+bool job_is_talking(const Job *job);
+
+/* Prints the case, the map of ranks and the notes so far, as far as the options allow. */
+void job_announce(const Job *job);
+
+/* Adds the grid's size, the precision, the ranks and their devices. It takes over `object`, as json_with()
+ * does. */
+json_t *job_describe(const Job *job, json_t *object);
+
+/* STATUS_DIVERGED, with the step and the place, if the survey found bad cells. */
+MUST_CHECK Status job_check_flow(const Job *job, const FluidSurvey *survey, Error *error);
+
+#endif

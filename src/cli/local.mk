@@ -1,0 +1,17 @@
+noinst_LIBRARIES += libcli.a
+libcli_a_SOURCES = \
+	src/cli/bench.c \
+	src/cli/binding.c src/cli/binding.h \
+	src/cli/commands.c src/cli/commands.h \
+	src/cli/devices.c \
+	src/cli/job.c src/cli/job.h \
+	src/cli/mesh.c \
+	src/cli/options.c src/cli/options.h \
+	src/cli/print.c src/cli/print.h \
+	src/cli/progress.c src/cli/progress.h \
+	src/cli/run.c \
+	src/cli/spot_check.c src/cli/spot_check.h \
+	src/cli/verify.c
+
+bin_PROGRAMS = squall
+squall_SOURCES = src/cli/main.c

@@ -1,0 +1,23 @@
+#include "cli/print.h"
+
+#include <stdio.h>
+
+#include "output/json.h"
+
+void print_notes(const Notes *notes, bool only_warnings)
+{
+    for (int i = 0; i < notes->count; i++)
+        if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
+            printf("%s: %s\n", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
+                   notes->items[i].text);
+}
+
+Status print_json(const Comm *comm, json_t *value, Error *error)
+{
+    Text text = {0};
+    const Status status = comm_agree(comm, json_append_to(&text, value, error), error);
+    if (status == STATUS_OK && comm->rank == 0)
+        fputs(text.data, stdout);
+    text_free(&text);
+    return status;
+}

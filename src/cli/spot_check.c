@@ -1,0 +1,105 @@
+#include "cli/spot_check.h"
+
+#include "kernels/exact.h"
+#include "oracle/populations.h"
+
+enum { SPOTS = 256 };
+
+typedef struct {
+    int64_t cell[3];
+    Cumulants expected;
+} Spot;
+
+static Cumulants cumulants_of(const double q[MOMENTS])
+{
+    const double third = 1.0 / 3;
+    return (Cumulants){1 + q[DENSITY],
+                       vec3(q[UX], q[UY], q[UZ]),
+                       {{third + q[SXX], q[SXY], q[SXZ]},
+                        {q[SXY], third + q[SYY], q[SYZ]},
+                        {q[SXZ], q[SYZ], third + q[SZZ]}}};
+}
+
+static bool is_open_fluid(const Voxels *voxels, int64_t offset)
+{
+    int64_t low = 0, high = voxels->cut_count;
+    while (low < high) {
+        const int64_t middle = (low + high) / 2,
+                      found = box_offset(voxels->box, voxels->cut_cells[middle].cell);
+        if (found == offset)
+            return false;
+        if (found < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return !voxels->solid[offset];
+}
+
+static void choose_cell(Box box, int spot, int64_t cell[3])
+{
+    box_cell_at(box, (int64_t)(scramble((uint64_t)spot) % (uint64_t)box_cells(box)), cell);
+    for (int axis = 0; axis < 3 && spot < 8; axis++)
+        cell[axis] = spot >> axis & 1 ? box.hi[axis] - 1 : box.lo[axis];
+}
+
+static Status predict(const Job *job, const StateArray *moments, Spot *spot, Error *error)
+{
+    const Box round = box_intersection(box_round(spot->cell, 1), moments->held);
+    double q[LINK_COUNT][MOMENTS];
+    TRY(moments->read(moments, round, q, error));
+    Populations arrived;
+    for (int link = 0; link < LINK_COUNT; link++) {
+        int64_t from[3];
+        for (int axis = 0; axis < 3; axis++)
+            from[axis] = spot->cell[axis] - (box_length(round, axis) > 1 ? link_step(link, axis) : 0);
+        const Cumulants neighbour = cumulants_of(q[box_offset(round, from)]);
+        arrived.f[link] = populations_from_cumulants(&neighbour).f[link];
+    }
+    spot->expected = populations_collide(&arrived, &job->lattice);
+    return STATUS_OK;
+}
+
+static Status predict_all(const Job *job, const StateArray *moments, Spot *spots, int *count, Error *error)
+{
+    const Voxels *voxels = solver_voxels(job->solver);
+    for (int i = 0; i < SPOTS && box_cells(voxels->box) > 0; i++) {
+        choose_cell(voxels->box, i, spots[*count].cell);
+        if (is_open_fluid(voxels, box_offset(voxels->box, spots[*count].cell)))
+            TRY(predict(job, moments, &spots[(*count)++], error));
+    }
+    return STATUS_OK;
+}
+
+static Status compare_all(const StateArray *moments, const Spot *spots, int count, double *largest,
+                          Error *error)
+{
+    for (int i = 0; i < count; i++) {
+        double q[MOMENTS];
+        TRY(moments->read(moments, box_round(spots[i].cell, 0), q, error));
+        const Cumulants found = cumulants_of(q), *expected = &spots[i].expected;
+        for (int a = 0; a < 3; a++) {
+            *largest = fmax(*largest, fabs(found.velocity.v[a] - expected->velocity.v[a]));
+            for (int b = 0; b < 3; b++)
+                *largest = fmax(*largest, fabs(found.covariance[a][b] - expected->covariance[a][b]));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status spot_check_step(const Job *job, double *difference, int64_t *cells, Error *error)
+{
+    const StateArray *moments = registry_find(solver_registry(job->solver), "moments", 0);
+    Spot spots[SPOTS];
+    FluidSurvey survey;
+    int count = 0;
+    double largest = 0;
+    TRY(comm_agree(job->comm, predict_all(job, moments, spots, &count, error), error));
+    TRY(solver_advance(job->solver, 1, error));
+    TRY(solver_survey(job->solver, true, &survey, error));
+    TRY(job_check_flow(job, &survey, error));
+    TRY(comm_agree(job->comm, compare_all(moments, spots, count, &largest, error), error));
+    *difference = comm_max(job->comm, largest) / job->lattice.wind_speed;
+    *cells = comm_sum(job->comm, count);
+    return STATUS_OK;
+}

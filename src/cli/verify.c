@@ -1,0 +1,153 @@
+/* squall verify. Rank 0 runs the oracle and hands its field round a piece at a time. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "oracle/oracle.h"
+#include "output/json.h"
+
+enum { PIECE_CELLS = 1 << 16 };
+
+typedef struct {
+    Oracle *oracle;
+    double *expected, *found;
+    BodyLoad *loads;
+    double velocity, pressure, force; /* the largest differences, each over its scale */
+} Trial;
+
+/* fmax() would lose a NaN. */
+static void keep_largest(double *largest, double difference)
+{
+    *largest = isnan(difference) ? HUGE_VAL : fmax(*largest, fabs(difference));
+}
+
+static Status check_oracle_fits(const Job *job, Error *error)
+{
+    const int64_t needed = oracle_bytes(&job->spec->grid), available = memory_available();
+    if (job->comm->rank > 0 || needed <= available)
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s: the oracle is serial, and needs %.4g GB of memory where there are %.4g; verify with "
+                "larger cells",
+                job->spec->path, 1e-9 * (double)needed, 1e-9 * (double)available);
+}
+
+static Status run_oracle(const Job *job, Trial *trial, Error *error)
+{
+    TRY(ALLOCATE(trial->expected, (int64_t)PIECE_CELLS * FLOW_VALUES, error));
+    TRY(ALLOCATE(trial->found, (int64_t)PIECE_CELLS * FLOW_VALUES, error));
+    TRY(ALLOCATE(trial->loads, job->spec->body_count, error));
+    if (job->comm->rank > 0)
+        return STATUS_OK;
+    TRY(oracle_create(job->spec, &job->lattice, job->scene, &trial->oracle, error));
+    for (int64_t step = 0; step < job->lattice.steps; step++)
+        oracle_step(trial->oracle);
+    return STATUS_OK;
+}
+
+static Status compare_piece(const Job *job, Trial *trial, Box piece, Error *error)
+{
+    int64_t cell[3];
+    for (int64_t i = 0; trial->oracle && i < box_cells(piece); i++) {
+        box_cell_at(piece, i, cell);
+        oracle_flow(trial->oracle, cell, &trial->expected[i * FLOW_VALUES]);
+    }
+    comm_broadcast(job->comm, trial->expected, box_cells(piece) * FLOW_VALUES * (int64_t)sizeof(double));
+
+    const Voxels *voxels = solver_voxels(job->solver);
+    const Box own = box_intersection(piece, voxels->box);
+    const double speed = job->lattice.wind_speed;
+    TRY(comm_agree(job->comm, solver_read_flow(job->solver, &own, 1, trial->found, error), error));
+    for (int64_t i = 0; i < box_cells(own); i++) {
+        box_cell_at(own, i, cell);
+        if (voxels->solid[box_offset(voxels->box, cell)])
+            continue;
+        const double *found = &trial->found[i * FLOW_VALUES];
+        const double *expected = &trial->expected[box_offset(piece, cell) * FLOW_VALUES];
+        keep_largest(&trial->pressure, (found[DENSITY] - expected[DENSITY]) / 3 / (speed * speed / 2));
+        for (int k = UX; k <= UZ; k++)
+            keep_largest(&trial->velocity, (found[k] - expected[k]) / speed);
+    }
+    return STATUS_OK;
+}
+
+static void compare_loads(const Job *job, Trial *trial)
+{
+    const Case *spec = job->spec;
+    const double cell = spec->grid.cell,
+                 area = spec->reference.area / (spec->dimensions == 3 ? cell * cell : cell);
+    const double scale = job->lattice.wind_speed * job->lattice.wind_speed / 2 * area;
+    solver_take_loads(job->solver, trial->loads);
+    for (int body = 0; trial->oracle && body < spec->body_count; body++) {
+        Vec3 force, moment;
+        oracle_load(trial->oracle, body, &force, &moment);
+        for (int axis = 0; axis < 3; axis++) {
+            keep_largest(&trial->force, (trial->loads[body].force.v[axis] - force.v[axis]) / scale);
+            keep_largest(&trial->force, (trial->loads[body].moment.v[axis] - moment.v[axis]) /
+                                            (scale * spec->reference.length / cell));
+        }
+    }
+}
+
+static Status compare(const Job *job, Trial *trial, Error *error)
+{
+    FluidSurvey survey;
+    TRY(solver_advance(job->solver, job->lattice.steps, error));
+    TRY(solver_survey(job->solver, true, &survey, error));
+    TRY(job_check_flow(job, &survey, error));
+    TRY(comm_agree(job->comm, run_oracle(job, trial, error), error));
+
+    const Box whole = box_of_size(job->spec->grid.cells);
+    for (int64_t offset = 0; offset < box_cells(whole);) {
+        const Box piece = box_piece(whole, offset, PIECE_CELLS);
+        TRY(compare_piece(job, trial, piece, error));
+        offset += box_cells(piece);
+    }
+    compare_loads(job, trial);
+    trial->velocity = comm_max(job->comm, trial->velocity);
+    trial->pressure = comm_max(job->comm, trial->pressure);
+    return STATUS_OK;
+}
+
+static Status report(const Job *job, const Trial *trial, Error *error)
+{
+    const double tolerance = job->options->tolerance;
+    const bool has_passed = trial->velocity <= tolerance;
+    if (job->options->json) {
+        json_t *verdict = json_pack("{sososososbsI}", "linf_over_u", json_figure(trial->velocity), "linf_cp",
+                                    json_figure(trial->pressure), "linf_coefficients",
+                                    json_figure(trial->force), "tolerance", json_figure(tolerance), "passed",
+                                    has_passed, "steps", (json_int_t)job->lattice.steps);
+        TRY(print_json(job->comm, job_describe(job, verdict), error));
+    } else if (job->comm->rank == 0) {
+        printf("linf_over_u %.3g\nlinf_cp %.3g\nlinf_coefficients %.3g\n%s after %" PRId64
+               " steps, with tolerance %g\n",
+               trial->velocity, trial->pressure, trial->force, has_passed ? "Passed" : "Failed",
+               job->lattice.steps, tolerance);
+    }
+    if (has_passed)
+        return STATUS_OK;
+    return FAIL(error, STATUS_CHECK_FAILED,
+                "the %s backend differs from the oracle by %.3g of the wind speed, over the tolerance of %g",
+                backend_name(job->binding.backend), trial->velocity, tolerance);
+}
+
+Status command_verify(Job *job, Error *error)
+{
+    TRY(job_read_case(job, error));
+    TRY(comm_agree(job->comm, check_oracle_fits(job, error), error));
+    TRY(job_prepare(job, error));
+    job_announce(job);
+
+    Trial trial = {0};
+    Status status = compare(job, &trial, error);
+    if (status == STATUS_OK)
+        status = report(job, &trial, error);
+    oracle_destroy(trial.oracle);
+    free(trial.expected);
+    free(trial.found);
+    free(trial.loads);
+    return status;
+}

@@ -1,0 +1,120 @@
+/* forces.csv, and the summary's `forces`. */
+#include "output/forces.h"
+
+#include "output/json.h"
+#include "output/ledger.h"
+#include "output/units.h"
+
+enum { FORCE = 0, MOMENT = 3, CD = 6, CS, CL, CM, BODY_AXES = CM + 3, COLUMN_COUNT = BODY_AXES + 3 };
+
+static const char *const columns[COLUMN_COUNT] = {"fx", "fy",  "fz",  "mx",  "my", "mz", "cd", "cs",
+                                                  "cl", "cmx", "cmy", "cmz", "cd", "cs", "cl"};
+static const LedgerForm form = {"forces.csv", "body", columns, BODY_AXES, COLUMN_COUNT};
+
+/* Lift that varies by less than this is rounding, not shedding. */
+static const double least_lift_amplitude = 1e-4;
+
+static void resolve_along_axes(const Run *run, Vec3 coefficient, double *drag_side_lift)
+{
+    const Vec3 wind = vec3(1, 0, 0), lift = run->spec->reference.lift;
+    drag_side_lift[0] = coefficient.v[0];
+    drag_side_lift[1] = vec3_dot(coefficient, vec3_cross(lift, wind));
+    drag_side_lift[2] = vec3_dot(coefficient, lift);
+}
+
+static void describe(const Run *run, BodyLoad load, double row[COLUMN_COUNT])
+{
+    const Case *spec = run->spec;
+    const double newtons = units_stress(run) * units_cell_volume(run) / spec->grid.cell;
+    const double reference =
+        spec->fluid.density * spec->wind.speed * spec->wind.speed / 2 * spec->reference.area;
+    Vec3 coefficient;
+    for (int axis = 0; axis < 3; axis++) {
+        row[FORCE + axis] = load.force.v[axis] * newtons;
+        row[MOMENT + axis] = load.moment.v[axis] * newtons * spec->grid.cell;
+        row[CM + axis] = row[MOMENT + axis] / (reference * spec->reference.length);
+        coefficient.v[axis] = row[FORCE + axis] / reference;
+    }
+    resolve_along_axes(run, coefficient, &row[CD]);
+
+    const volatile double yaw = spec->tunnel.turntable * PI / 180; /* keeps sincos() out, as in start.c */
+    const double sine = sin(yaw), cosine = cos(yaw), x = coefficient.v[0], y = coefficient.v[1];
+    resolve_along_axes(run, vec3(cosine * x + sine * y, cosine * y - sine * x, coefficient.v[2]),
+                       &row[BODY_AXES]);
+}
+
+static BodyLoad total_load(const Run *run, const BodyLoad *loads)
+{
+    BodyLoad total = {0};
+    for (int body = 0; body < run->spec->body_count; body++) {
+        total.force = vec3_add(total.force, loads[body].force);
+        total.moment = vec3_add(total.moment, loads[body].moment);
+    }
+    return total;
+}
+
+double forces_total_drag(const Run *run, const BodyLoad *loads)
+{
+    double row[COLUMN_COUNT];
+    describe(run, total_load(run, loads), row);
+    return row[CD];
+}
+
+static Status create(const Run *run, void **self, Error *error)
+{
+    Ledger *ledger;
+    const Status status = ledger_create(&form, run->spec->body_count + 1, &ledger, error);
+    *self = ledger;
+    return comm_agree(run->comm, status, error);
+}
+
+static Status record(Ledger *ledger, const Run *run, const Sample *sample, Error *error)
+{
+    if (sample->step == 0)
+        return ledger_begin(ledger, run, error);
+    for (int body = 0; sample->loads && body <= run->spec->body_count; body++) {
+        const bool is_total = body == run->spec->body_count;
+        double row[COLUMN_COUNT];
+        describe(run, is_total ? total_load(run, sample->loads) : sample->loads[body], row);
+        TRY(ledger_add(ledger, run, sample->step, is_total ? "total" : run->spec->bodies[body].name, row,
+                       error));
+    }
+    return ledger_flush(ledger, run, error);
+}
+
+static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
+{
+    return comm_agree(run->comm, run->comm->rank == 0 ? record(self, run, sample, error) : STATUS_OK, error);
+}
+
+static Status summarise_body(const Ledger *ledger, const Run *run, int body, json_t *parent, const char *key,
+                             Error *error)
+{
+    json_t *object, *body_axes;
+    TRY(json_put_object(parent, key, &object, error));
+    TRY(ledger_summarise(ledger, run, body, 0, BODY_AXES, object, error));
+
+    const Series lift = ledger_series(ledger, run, body, CL);
+    double frequency = nan("");
+    if (lift.count > 0)
+        TRY(statistics_frequency(lift, least_lift_amplitude, &frequency, error));
+    const double hertz = frequency / units_time(run, run->lattice->row_steps);
+    TRY(json_put(object, "strouhal", json_figure(hertz * run->spec->reference.length / run->spec->wind.speed),
+                 error));
+
+    TRY(json_put_object(object, "body_axes", &body_axes, error));
+    return ledger_summarise(ledger, run, body, BODY_AXES, COLUMN_COUNT, body_axes, error);
+}
+
+static Status summarise(const void *self, const Run *run, json_t *summary, Error *error)
+{
+    json_t *forces, *bodies;
+    TRY(json_put_object(summary, "forces", &forces, error));
+    TRY(summarise_body(self, run, run->spec->body_count, forces, "total", error));
+    TRY(json_put_object(forces, "bodies", &bodies, error));
+    for (int body = 0; body < run->spec->body_count; body++)
+        TRY(summarise_body(self, run, body, bodies, run->spec->bodies[body].name, error));
+    return STATUS_OK;
+}
+
+const Observer forces_observer = {create, observe, summarise, ledger_destroy};

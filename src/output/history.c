@@ -1,0 +1,40 @@
+/* history.csv: the whole fluid over time. */
+#include "base/memory.h"
+#include "output/ledger.h"
+#include "output/units.h"
+
+static const char *const columns[] = {"kinetic_energy", "mass", "speed_max", "p_min", "p_max"};
+static const LedgerForm form = {"history.csv", NULL, columns, COUNT_OF(columns), COUNT_OF(columns)};
+
+static Status create(const Run *run, void **self, Error *error)
+{
+    Ledger *ledger;
+    const Status status = ledger_create(&form, 1, &ledger, error);
+    *self = ledger;
+    return comm_agree(run->comm, status, error);
+}
+
+static Status record(Ledger *ledger, const Run *run, const Sample *sample, Error *error)
+{
+    const FluidSurvey *fluid = &sample->fluid;
+    if (sample->step == 0)
+        TRY(ledger_begin(ledger, run, error));
+    else if (!sample->loads)
+        return STATUS_OK;
+    const double row[] = {
+        units_kinetic_energy(run, fluid),
+        run->spec->fluid.density * (1 + fluid->mean_density) * (double)fluid->cells * units_cell_volume(run),
+        fluid->speed_max * run->lattice->speed_unit,
+        units_pressure(run, fluid, fluid->density_min),
+        units_pressure(run, fluid, fluid->density_max),
+    };
+    TRY(ledger_add(ledger, run, sample->step, NULL, row, error));
+    return ledger_flush(ledger, run, error);
+}
+
+static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
+{
+    return comm_agree(run->comm, run->comm->rank == 0 ? record(self, run, sample, error) : STATUS_OK, error);
+}
+
+const Observer history_observer = {create, observe, NULL, ledger_destroy};

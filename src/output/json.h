@@ -1,0 +1,30 @@
+/* Small additions to Jansson. Like it, they give NULL when memory runs out, and accept NULL in turn, so
+ * a whole object can be built before anything is checked. */
+#ifndef SQUALL_OUTPUT_JSON_H
+#define SQUALL_OUTPUT_JSON_H
+
+#include <jansson.h>
+
+#include "base/notes.h"
+#include "base/text.h"
+#include "base/vector.h"
+
+/* null for what is not finite, which JSON cannot say. */
+json_t *json_figure(double value);
+json_t *json_point(Vec3 point);
+
+/* Text that may not be valid UTF-8, as file names need not be. */
+json_t *json_any_text(const char *text);
+
+json_t *json_warnings(const Notes *notes);
+
+/* These take over `value`. After a failure the first two release `container`, and give NULL. */
+json_t *json_with(json_t *container, const char *key, json_t *value);
+json_t *json_with_item(json_t *container, json_t *value);
+MUST_CHECK Status json_put(json_t *object, const char *key, json_t *value, Error *error);
+MUST_CHECK Status json_append_to(Text *text, json_t *value, Error *error);
+
+/* Adds an empty object, which `parent` owns. */
+MUST_CHECK Status json_put_object(json_t *parent, const char *key, json_t **object, Error *error);
+
+#endif

@@ -1,0 +1,140 @@
+/* probes.csv, and the summary's `probes`. Ranks share the stencils' cells, never partial sums, so that the
+ * arithmetic is the same on any split. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "output/json.h"
+#include "output/ledger.h"
+#include "output/stencil.h"
+#include "output/units.h"
+
+static const char *const columns[VARIABLE_COUNT] = {"ux", "uy", "uz", "p"};
+static const LedgerForm form = {"probes.csv", "probe", columns, VARIABLE_COUNT, VARIABLE_COUNT};
+
+typedef double Flow[FLOW_VALUES];
+
+typedef struct {
+    Ledger *ledger;
+    uint8_t (*is_fluid)[NEARBY_CELLS];
+    Stencil *stencils;
+    Flow *all_flows; /* STENCIL_MAX for each probe */
+
+    int own_count; /* of those cells, in this rank's box */
+    Box *own_cells;
+    int *own_places;
+    Flow *own_flows;
+} Probes;
+
+static Status allocate(int count, Probes **result, Error *error)
+{
+    TRY(ALLOCATE(*result, 1, error));
+    Probes *probes = *result;
+    const int64_t cells = (int64_t)count * STENCIL_MAX;
+    TRY(ledger_create(&form, count, &probes->ledger, error));
+    TRY(ALLOCATE(probes->is_fluid, count, error));
+    TRY(ALLOCATE(probes->stencils, count, error));
+    TRY(ALLOCATE(probes->all_flows, cells, error));
+    TRY(ALLOCATE(probes->own_cells, cells, error));
+    TRY(ALLOCATE(probes->own_places, cells, error));
+    return ALLOCATE(probes->own_flows, cells, error);
+}
+
+static Status create(const Run *run, void **self, Error *error)
+{
+    const Case *spec = run->spec;
+    const Voxels *voxels = solver_voxels(run->solver);
+    Probes *probes = NULL;
+    const Status status = allocate(spec->output.probe_count, &probes, error);
+    *self = probes;
+    TRY(comm_agree(run->comm, status, error));
+    for (int i = 0; i < spec->output.probe_count; i++)
+        stencil_mark_fluid(&spec->grid, spec->output.probes[i].position, voxels, probes->is_fluid[i]);
+    comm_overlay(run->comm, probes->is_fluid, spec->output.probe_count * NEARBY_CELLS);
+
+    for (int i = 0; i < spec->output.probe_count; i++) {
+        const Probe *probe = &spec->output.probes[i];
+        probes->stencils[i] = stencil_at(&spec->grid, probe->position, probes->is_fluid[i]);
+        if (probes->stencils[i].count == 0)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s: probe '%s' is inside a body; move it into the fluid or onto the wall",
+                        probe->place, probe->name);
+        for (int k = 0; k < probes->stencils[i].count; k++) {
+            const int64_t *cell = probes->stencils[i].cells[k];
+            if (!box_contains(voxels->box, cell))
+                continue;
+            probes->own_cells[probes->own_count] = box_round(cell, 0);
+            probes->own_places[probes->own_count++] = i * STENCIL_MAX + k;
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status gather_flows(Probes *probes, const Run *run, Error *error)
+{
+    const int bytes = run->spec->output.probe_count * STENCIL_MAX * (int)sizeof(Flow);
+    const Status status =
+        solver_read_flow(run->solver, probes->own_cells, probes->own_count, *probes->own_flows, error);
+    memset(probes->all_flows, 0, (size_t)bytes);
+    for (int i = 0; i < probes->own_count; i++)
+        memcpy(probes->all_flows[probes->own_places[i]], probes->own_flows[i], sizeof(Flow));
+    comm_overlay(run->comm, probes->all_flows, bytes);
+    return comm_agree(run->comm, status, error);
+}
+
+static Status record(Probes *probes, const Run *run, const Sample *sample, Error *error)
+{
+    for (int i = 0; i < run->spec->output.probe_count; i++) {
+        const Stencil *stencil = &probes->stencils[i];
+        Flow flow = {0};
+        for (int k = 0; k < stencil->count; k++)
+            for (int value = 0; value < FLOW_VALUES; value++)
+                flow[value] += stencil->weights[k] * probes->all_flows[i * STENCIL_MAX + k][value];
+        double row[VARIABLE_COUNT];
+        for (int variable = 0; variable < VARIABLE_COUNT; variable++)
+            row[variable] = units_variable(run, &sample->fluid, flow, variable);
+        TRY(ledger_add(probes->ledger, run, sample->step, run->spec->output.probes[i].name, row, error));
+    }
+    return ledger_flush(probes->ledger, run, error);
+}
+
+static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
+{
+    Probes *probes = self;
+    const bool is_writer = run->comm->rank == 0;
+    if (sample->step == 0)
+        return comm_agree(run->comm, is_writer ? ledger_begin(probes->ledger, run, error) : STATUS_OK, error);
+    if (!sample->loads || run->spec->output.probe_count == 0)
+        return STATUS_OK;
+    TRY(gather_flows(probes, run, error));
+    return comm_agree(run->comm, is_writer ? record(probes, run, sample, error) : STATUS_OK, error);
+}
+
+static Status summarise(const void *self, const Run *run, json_t *summary, Error *error)
+{
+    const Probes *probes = self;
+    json_t *all, *one;
+    TRY(json_put_object(summary, "probes", &all, error));
+    for (int i = 0; i < run->spec->output.probe_count; i++) {
+        TRY(json_put_object(all, run->spec->output.probes[i].name, &one, error));
+        TRY(ledger_summarise(probes->ledger, run, i, 0, VARIABLE_COUNT, one, error));
+    }
+    return STATUS_OK;
+}
+
+static void destroy(void *self)
+{
+    Probes *probes = self;
+    if (!probes)
+        return;
+    ledger_destroy(probes->ledger);
+    free(probes->is_fluid);
+    free(probes->stencils);
+    free(probes->all_flows);
+    free(probes->own_cells);
+    free(probes->own_places);
+    free(probes->own_flows);
+    free(probes);
+}
+
+const Observer probes_observer = {create, observe, summarise, destroy};
