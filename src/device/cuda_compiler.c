@@ -40,7 +40,7 @@ static Status load_nvrtc(Nvrtc *nvrtc, Error *error)
 
 GpuShape cuda_preferred_shape(int precision)
 {
-    return (GpuShape){precision, .rows = 12, .depth = 32, .buffers = 2, .resident = precision == 32 ? 2 : 1};
+    return (GpuShape){precision, .rows = 12, .depth = 64, .buffers = 2, .resident = precision == 32 ? 2 : 1};
 }
 
 Status cuda_compiler_check(int architecture, Error *error)

@@ -35,7 +35,7 @@ static Status choose_shape(const OpenclTarget *target, int precision, GpuShape *
     TRY(OPENCL_QUERY(target, CL_DEVICE_MAX_WORK_GROUP_SIZE, threads));
     TRY(OPENCL_QUERY(target, CL_DEVICE_LOCAL_MEM_SIZE, local_bytes));
     /* The fastest measured on an H100, where OpenCL offers 48 KiB of local memory. */
-    *shape = (GpuShape){precision, .rows = 10, .depth = 32, .buffers = 2, .resident = 1};
+    *shape = (GpuShape){precision, .rows = 10, .depth = 64, .buffers = 2, .resident = 1};
     return gpu_fit_shape(shape, (GpuLimits){threads < 1024 ? (int)threads : 1024, (int64_t)local_bytes},
                          error);
 }

@@ -1,0 +1,15 @@
+# The Ahmed body with a 25 degree slant (Ahmed, Ramm and Faltin 1984), on 153 million cells: 13 GB on a GPU.
+# Bring your own STL of it, in millimetres and standing on z = 0, and put it beside this file, or say
+#   --set bodies.car.mesh=/path/to/it.stl
+# Walls are no-slip, which at this Reynolds number overstates the drag: see docs/validation.md.
+wind: {speed: 40}
+tunnel:
+  min: [-2.1, -0.935, 0]
+  max: [5.2, 0.935, 1.4]
+  faces: {zmin: wall}
+grid: {cell: 0.005}
+bodies:
+  car: {mesh: ahmed_25deg_mm.stl, unit: mm}
+run: {time: 0.16}
+output:
+  probes: {wake: [1.2, 0, 0.2]}

@@ -1,0 +1,129 @@
+"""Runs squall as a user would, and reads its results with independent readers."""
+
+import copy
+import csv
+import functools
+import json
+import os
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import pytest
+import yaml
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SQUALL_BUILD_DIR", SOURCE / "build")).resolve()
+SQUALL = BUILD / "squall"
+BACKENDS = ["cpu", "opencl", "cuda"]
+MPIRUN = shlex.split(os.environ.get("SQUALL_MPIRUN", "mpirun --oversubscribe --bind-to none"))
+ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_ess_singleton_isolated": "1",
+    "OMPI_MCA_orte_execute_quiet": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "HWLOC_COMPONENTS": "-opencl",
+    "OMP_WAIT_POLICY": "passive",
+    "SQUALL_SOURCE_DIR": str(SOURCE),
+}
+
+
+def unavailable(feature, reason):
+    """Skips visibly, unless SQUALL_REQUIRE lists the feature."""
+    if feature in os.environ.get("SQUALL_REQUIRE", "").split(","):
+        pytest.fail(f"{feature} is required: {reason}")
+    pytest.skip(f"{feature}: {reason}")
+
+
+def execute(program, *arguments, ranks=1, env=None, status=0, timeout=300, **options):
+    """A hang is a failure. `status=None` accepts any exit status."""
+    command = [*(MPIRUN + ["-np", str(ranks)] if ranks > 1 else []), str(program), *map(str, arguments)]
+    with subprocess.Popen(
+        command,
+        env={**os.environ, **ENVIRONMENT, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        **options,
+    ) as process:
+        try:
+            stdout, stderr = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            process.send_signal(signal.SIGTERM)
+            pytest.fail(f"no end after {timeout} s: {shlex.join(command)}")
+    assert status in (None, process.returncode), f"{shlex.join(command)}\n{stdout}\n{stderr}"
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+
+
+def squall(*arguments, program=SQUALL, **options):
+    return execute(program, *arguments, **options)
+
+
+def the_one_message(process):
+    messages = [line for line in process.stderr.splitlines() if line.startswith("squall: ")]
+    assert len(messages) == 1, process.stderr
+    return messages[0]
+
+
+@functools.cache
+def devices():
+    return json.loads(squall("devices", "--json").stdout)["backends"]
+
+
+def require_backend(backend):
+    if not devices()[backend]["available"]:
+        unavailable(backend, devices()[backend]["reason"])
+
+
+def changed(case, **sections):
+    """A copy of a case, with the given keys of its sections replaced."""
+    result = copy.deepcopy(case)
+    for name, value in sections.items():
+        is_merged = isinstance(value, dict) and isinstance(result.get(name), dict)
+        result[name] = {**result[name], **value} if is_merged else value
+    return result
+
+
+def write_case(case, path="case.yaml"):
+    Path(path).write_text(yaml.safe_dump(case, sort_keys=False, allow_unicode=True), encoding="utf-8")
+    return path
+
+
+class Results:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.summary = json.loads((self.folder / "summary.json").read_text(encoding="utf-8"))
+
+    def rows(self, name):
+        with open(self.folder / name, newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    def column(self, name, column, **where):
+        rows = [row for row in self.rows(name) if where.items() <= row.items()]
+        return np.array([float(row[column]) for row in rows])
+
+    def fields(self, name="fields.nc"):
+        """Coordinates, and each variable's last record as (z, y, x)."""
+        with netCDF4.Dataset(self.folder / name) as file:
+            file.set_auto_mask(False)
+            return {key: value[-1] if value.ndim == 4 else value[:] for key, value in file.variables.items()}
+
+    def bits(self):
+        """Everything that must not depend on the backend, the ranks or the split."""
+        same = {key: self.summary[key] for key in ("checksum", "fluid", "forces", "probes")}
+        files = sorted([*self.folder.glob("*.csv"), *self.folder.glob("*.nc")])
+        return same | {file.name: file.read_bytes() for file in files}
+
+
+def run(case, *arguments, out="result.out", backend="cpu", **options):
+    """Runs a case, given as a path or as a dictionary."""
+    path = write_case(case) if isinstance(case, dict) else case
+    squall("run", path, "--out", out, "--overwrite", "--backend", backend, *arguments, **options)
+    return Results(out)
