@@ -28,6 +28,7 @@ static void add_filler(Surface *surface, int32_t beside, int32_t a, int32_t b, i
  * lie on each other. */
 static void bridge_cracks(Surface *surface, Patches *patches)
 {
+    const int64_t first = surface->facet_count;
     for (RimEdge *edge = patches->rim.edges; edge < patches->rim.edges + patches->rim.count; edge++) {
         const int32_t from = forest_root(patches->joined, edge->from);
         const int32_t to = forest_root(patches->joined, edge->to);
@@ -36,6 +37,8 @@ static void bridge_cracks(Surface *surface, Patches *patches)
         edge->from = from;
         edge->to = to;
     }
+    for (int64_t i = first; i < surface->facet_count; i++)
+        surface->facets[i].bridges = true;
 }
 
 /* The cosine of the turn from one edge to the next: -1 is straight back. */

@@ -74,7 +74,7 @@ static Hit cut_link(const Window *window, int64_t offset, Leg way)
     if (hit != NO_HIT || !(window->marks[neighbour] & MARK_SOLID))
         return hit;
     hit = first_hit(window, LAYER_FILLERS, offset, way);
-    /* If nothing at all is met, the solid is one that a periodic face has cut off. */
+    /* Nothing is met if a periodic face has cut the solid off, or if the link lies in a sheet's plane. */
     return hit != NO_HIT ? hit : hit_at(SPOKE_LENGTH, SURFACE_FIRST_BODY + window->solid_body[neighbour]);
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     void *context;
 } Outliner;
 
-/* An ellipse, or with four corners a rectangle's diagonals. */
+/* A polygon through centre + u, centre + v, centre - u and centre - v: a circle, or just that rectangle. */
 typedef struct {
     Vec3 centre, u, v;
     int corners;

@@ -4,11 +4,11 @@
 #include "geometry/repair.h"
 
 /* The most hole that a shell may have for its area. A cube without one face has 1/5 and is solid; a
- * hemisphere has 1/2 and is a cup. */
+ * hemisphere has 1/2 and is a cup. Cracks are too narrow for the flow, and do not count. */
 #define MOST_OPEN 0.25
 
 typedef struct {
-    bool exists, is_appendage, has_fillers;
+    bool exists, is_appendage, has_fillers, has_fillers_in_flow;
     bool opens_upstream, opens_downstream;
     double area, hole_area;  /* within the flow */
     Point anchor;            /* any point of the piece: volumes taken from a distant one would cancel badly */
@@ -21,7 +21,7 @@ static bool is_shell(const Piece *piece)
     return !piece->is_appendage && !is_duct && piece->hole_area <= MOST_OPEN * piece->area;
 }
 
-static void add_hole(const Surface *surface, const Facet *filler, Bounds flow, Piece *piece)
+static void measure_filler(const Surface *surface, const Facet *filler, Bounds flow, Piece *piece)
 {
     Bounds upstream = flow, downstream = flow;
     upstream.min.v[0] = -HUGE_VAL;
@@ -29,7 +29,11 @@ static void add_hole(const Surface *surface, const Facet *filler, Bounds flow, P
     downstream.min.v[0] = flow.max.v[0];
     downstream.max.v[0] = HUGE_VAL;
     piece->has_fillers = true;
-    piece->hole_area += surface_area_within(surface, filler, flow);
+    const double area = surface_area_within(surface, filler, flow);
+    piece->has_fillers_in_flow |= area > 0;
+    if (filler->bridges)
+        return;
+    piece->hole_area += area;
     piece->opens_upstream |= surface_area_within(surface, filler, upstream) > 0;
     piece->opens_downstream |= surface_area_within(surface, filler, downstream) > 0;
 }
@@ -54,7 +58,7 @@ static void measure_pieces(const Surface *surface, Bounds flow, Piece *pieces)
             *piece = (Piece){.exists = true, .is_appendage = facet->role == FACET_SHEET, .anchor = corner[0]};
         piece->volume_times_six += cone_volume_times_six(piece->anchor, corner);
         if (facet->role == FACET_FILLER)
-            add_hole(surface, facet, flow, piece);
+            measure_filler(surface, facet, flow, piece);
         else if (piece->has_fillers)
             piece->area += surface_area_within(surface, facet, flow);
     }
@@ -88,7 +92,7 @@ Status shells_judge(Surface *surface, int64_t piece_count, Bounds flow, Error *e
     for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
         if (piece->exists && is_shell(piece)) {
             surface->census.shells++;
-            surface->census.filled_shells += piece->hole_area > 0;
+            surface->census.filled_shells += piece->has_fillers_in_flow;
             surface->census.volume += fabs(piece->volume_times_six) / 6;
         } else {
             surface->census.sheets += piece->exists;

@@ -23,6 +23,7 @@ typedef struct {
     uint16_t body;
     uint8_t role;
     bool two_sided : 1; /* the file has it facing both ways */
+    bool bridges : 1;   /* a filler across a crack, not a hole */
     bool reversed : 1;  /* it now faces against the file */
 } Facet;
 

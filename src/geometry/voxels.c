@@ -74,15 +74,22 @@ static void gather_marks(const Window *window, const uint8_t *marks, int64_t len
     }
 }
 
+/* All that a row in empty space needs. */
+static Status scan_row_ends(Worker *worker, const int64_t first[3], int64_t length, Error *error)
+{
+    for (int64_t x = first[0]; x < first[0] + length; x += size_max(length - 1, 1))
+        if (links_reach_wall(&worker->job->scene->spec->grid, 0, x))
+            TRY(keep_if_cut(worker, (int64_t[]){x, first[1], first[2]}, error));
+    return STATUS_OK;
+}
+
 static Status scan_row(Worker *worker, const int64_t first[3], int64_t length, Error *error)
 {
     const Grid *grid = &worker->job->scene->spec->grid;
     const Window *window = &worker->window;
     const bool along_wall = links_reach_wall(grid, 1, first[1]) || links_reach_wall(grid, 2, first[2]);
-    const bool ends_at_wall =
-        links_reach_wall(grid, 0, first[0]) || links_reach_wall(grid, 0, first[0] + length - 1);
-    if (window->is_blank && !along_wall && !ends_at_wall)
-        return STATUS_OK;
+    if (window->is_blank && !along_wall)
+        return scan_row_ends(worker, first, length, error);
     const uint8_t *marks = window->marks + box_offset(window->cells, first);
     uint8_t *solid = worker->job->voxels->solid + box_offset(worker->job->voxels->box, first);
     uint8_t nearby[TILE_LENGTH + 2] = {0};
@@ -162,7 +169,7 @@ Status voxels_create(const Scene *scene, Box box, Voxels *voxels, Error *error)
     if (job.status == STATUS_OK)
         job.status = ALLOCATE(job.row_cuts, row_count(box), error);
     if (job.status == STATUS_OK) {
-#pragma omp parallel
+#pragma omp parallel if (bundle_count(box) > 1)
         work(&job);
     }
     free(job.row_cuts);

@@ -81,6 +81,17 @@ static void shatter(Soup *soup, uint64_t *seed)
     reverse_some(soup, seed);
 }
 
+static void shrink(Soup *soup, uint64_t *seed)
+{
+    for (int64_t i = 0; i < soup->count; i++) {
+        Vec3 *corner = soup->triangles[i].corner;
+        const Vec3 centroid = vec3_scale(vec3_add(corner[0], vec3_add(corner[1], corner[2])), 1.0 / 3);
+        for (int k = 0; k < 3; k++)
+            corner[k] = vec3_add(corner[k], vec3_scale(vec3_subtract(centroid, corner[k]), 0.12));
+    }
+    reverse_some(soup, seed);
+}
+
 static void split_in_two(Soup *soup, uint64_t *seed)
 {
     const Vec3 gap = vec3_add(vec3(0, 0, 0.02), random_vector(seed, 0.005));
@@ -115,7 +126,7 @@ static void harmless_damage_changes_nothing(void **state)
 static void holes_and_cracks_are_closed(void **state)
 {
     (void)state;
-    Damage *const damages[] = {punch_holes, punch_and_reverse, shatter, split_in_two};
+    Damage *const damages[] = {punch_holes, punch_and_reverse, shatter, shrink, split_in_two};
     for (int trial = 0; trial < 3 * COUNT_OF(damages); trial++) {
         Tunnel *tunnel = build_damaged_sphere(damages[trial % COUNT_OF(damages)], (uint64_t)trial);
         for (int64_t i = 0; i < box_cells(tunnel->voxels.box); i++) {
@@ -125,7 +136,7 @@ static void holes_and_cracks_are_closed(void **state)
             if (fabs(height) > CELL / 2)
                 assert_int_equal(tunnel->voxels.solid[i], height < 0);
         }
-        assert_true(tunnel_has_note(tunnel, "closed the holes or cracks in 1 shell"));
+        assert_true(tunnel_has_note(tunnel, "closed the holes or cracks"));
         if (trial < COUNT_OF(damages))
             assert_splits_agree(tunnel);
         tunnel_destroy(tunnel);
