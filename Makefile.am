@@ -7,7 +7,6 @@ ARFLAGS = cr
 layers = libcli.a liboutput.a liboracle.a libsolver.a libgeometry.a libcase.a libdevice.a $(cpu_kernel_libraries) \
 	libcomm.a libbase.a
 libraries = $(PNETCDF_LIBS) $(MPI_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS)
-LDADD = $(layers) $(libraries)
 
 noinst_LIBRARIES =
 EXTRA_DIST =
@@ -23,3 +22,9 @@ include src/solver/local.mk
 include src/oracle/local.mk
 include src/output/local.mk
 include src/cli/local.mk
+include tests/local.mk
+
+EXTRA_DIST += bootstrap docs jobs
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +

@@ -1,5 +1,5 @@
-/* The bulk step on a CPU. A thread takes a tile row by row. Parts move along x by unaligned loads from a row
- * buffer, and along y and z through rolling buffers that stay in cache.
+/* The bulk step on a CPU. A thread takes a tile row by row, and marches along all three axes: parts move
+ * along x by shifting lanes, and along y and z through rolling buffers that stay in cache.
  * A tile must start on a whole vector, and end on one or at the end of the row. */
 
 enum {
@@ -8,10 +8,14 @@ enum {
 };
 
 typedef struct {
-    vreal x_up[9][ROW_VECTORS + 3],
-        x_down[9][ROW_VECTORS + 3]; /* an odd length spreads them over the cache */
+    vreal stay[9], up[9], down[9]; /* of the vector that is completed next, */
+    vreal arrived[9];              /* and the up parts that have reached its lanes */
+} Pipeline;
+
+typedef struct {
+    Pipeline line;
     struct {
-        vreal x_stay[9], y_stay[9], y_up[2][9];
+        vreal y_stay[9], y_up[2][9];
     } row[ROW_VECTORS];
     struct {
         vreal stay[Z_LINES], up[2][Z_LINES];
@@ -28,17 +32,6 @@ INLINE void load_vectors(STATE_IN(state), int64_t cell, vreal q[MOMENTS])
                          : ((const vreal *)(state_shear + 2 * cell))[k - SXZ];
 }
 
-INLINE void prefetch_vectors(STATE_IN(state), int64_t cell)
-{
-    UNROLL
-    for (int64_t byte = 0; byte < 4L * VECTOR_BYTES; byte += 64) {
-        __builtin_prefetch((const char *)(state_flow + 4 * cell) + byte, 0, 2);
-        __builtin_prefetch((const char *)(state_stress + 4 * cell) + byte, 0, 2);
-        if (byte < 2L * VECTOR_BYTES)
-            __builtin_prefetch((const char *)(state_shear + 2 * cell) + byte, 0, 2);
-    }
-}
-
 INLINE void store_vectors(STATE_OUT(state), int64_t cell, const vreal q[MOMENTS], bool past_cache)
 {
     UNROLL
@@ -53,42 +46,40 @@ INLINE void store_vectors(STATE_OUT(state), int64_t cell, const vreal q[MOMENTS]
     }
 }
 
-/* Splits a row along x. The cells before and after it share one vector, as its last and first lanes. */
-INLINE void split_row(STATE_IN(old), int64_t start, int64_t vectors, Scratch *RESTRICT scratch)
+INLINE void split_vector(const vreal q[MOMENTS], Parts *parts)
 {
-    vreal q[MOMENTS], after[MOMENTS], h[3][3][3];
-    Parts parts;
-    load_vectors(STATE(old), start - LANES, q);
-    load_vectors(STATE(old), start + vectors * LANES, after);
-    UNROLL
-    for (int k = 0; k < MOMENTS; k++)
-        q[k] = vector_splice(after[k], q[k], 1);
+    vreal h[3][3][3];
     expand(q, h);
-    split_x(h, &parts);
+    split_x(h, parts);
+}
+
+/* Takes in the next vector, which supplies the last part that the one before it was waiting for. */
+INLINE void march_x(Pipeline *RESTRICT line, const vreal q[MOMENTS], vreal h[3][3][3])
+{
+    Parts parts;
+    split_vector(q, &parts);
     UNROLL
     for (int k = 0; k < 9; k++) {
-        scratch->x_up[k][0] = parts.up[k];
-        scratch->x_down[k][vectors + 1] = parts.down[k];
-    }
-    for (int64_t v = 0; v < vectors; v++) {
-        load_vectors(STATE(old), start + v * LANES, q);
-        expand(q, h);
-        UNROLL
-        for (int k = 0; k < 9; k++)
-            split(h[0][k / 3][k % 3], h[1][k / 3][k % 3], h[2][k / 3][k % 3], &scratch->row[v].x_stay[k],
-                  &scratch->x_up[k][v + 1], &scratch->x_down[k][v + 1]);
+        join(line->stay[k], line->arrived[k], LANES_FROM(line->down[k], parts.down[k], 1),
+             &h[0][k / 3][k % 3], &h[1][k / 3][k % 3], &h[2][k / 3][k % 3]);
+        line->arrived[k] = LANES_FROM(line->up[k], parts.up[k], LANES - 1);
+        line->stay[k] = parts.stay[k];
+        line->up[k] = parts.up[k];
+        line->down[k] = parts.down[k];
     }
 }
 
-INLINE void join_row_vector(const Scratch *RESTRICT scratch, int64_t v, vreal h[3][3][3])
+INLINE void begin_row(Pipeline *RESTRICT line, STATE_IN(old), int64_t start)
 {
+    vreal q[MOMENTS], h[3][3][3];
+    Parts parts;
+    load_vectors(STATE(old), start - LANES, q);
+    split_vector(q, &parts);
     UNROLL
-    for (int k = 0; k < 9; k++) {
-        const vreal up = *(const UnalignedVector *)((const real *)&scratch->x_up[k][v + 1] - 1);
-        const vreal down = *(const UnalignedVector *)((const real *)&scratch->x_down[k][v + 1] + 1);
-        join(scratch->row[v].x_stay[k], up, down, &h[0][k / 3][k % 3], &h[1][k / 3][k % 3],
-             &h[2][k / 3][k % 3]);
-    }
+    for (int k = 0; k < 9; k++)
+        line->up[k] = parts.up[k];
+    load_vectors(STATE(old), start, q);
+    march_x(line, q, h);
 }
 
 /* Takes in row y of plane z, and writes the row that this completes: one back along y and along z. */
@@ -106,12 +97,13 @@ INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t 
     const bool completes_y = y > tile->lo[1], completes_z = is_flat || z > tile->lo[2];
     const bool past_cache = layout.count > CACHED_STATE_BYTES / (MOMENTS * (int64_t)sizeof(real));
 
-    split_row(STATE(old), start, vectors, scratch);
-    prefetch_vectors(STATE(old), ahead + vectors * LANES);
+    begin_row(&scratch->line, STATE(old), start);
+    prefetch_cell(STATE(old), ahead + vectors * LANES);
     for (int64_t v = 0; v < vectors; v++) {
         vreal h[3][3][3], q[MOMENTS];
-        prefetch_vectors(STATE(old), ahead + v * LANES);
-        join_row_vector(scratch, v, h);
+        prefetch_cell(STATE(old), ahead + v * LANES);
+        load_vectors(STATE(old), start + (v + 1) * LANES, q);
+        march_x(&scratch->line, q, h);
         march_y(h, scratch->row[v].y_stay, scratch->row[v].y_up[y & 1]);
         if (!completes_y)
             continue;
@@ -125,7 +117,7 @@ INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t 
         if ((v + 1) * LANES > width) { /* padding, and ghosts that are filled later */
             UNROLL
             for (int k = 0; k < MOMENTS; k++)
-                q[k] = vector_splice(q[k], CONSTANT(0.0), (int)(width - v * LANES));
+                q[k] = vector_keep_lanes(q[k], (int)(width - v * LANES));
         }
         store_vectors(STATE(next), target + v * LANES, q, past_cache);
     }

@@ -46,6 +46,10 @@ KERNEL void fill_faces(ARGUMENTS(FaceArgs), STATE_IN(old), STATE_OUT(next), GLOB
                                                               : 0;
         }
         const int32_t source_y = at[1], source_z = at[2];
+        if (rule[0] != GHOST_NONE) { /* an x face has one cell in each row, which no hardware foresees */
+            prefetch_cell(STATE(next), cell_index(args.layout, at[0], at[1] + 4, at[2]));
+            prefetch_cell(STATE(next), cell_index(args.layout, c.at[0], at[1] + 4, at[2]));
+        }
         real q[MOMENTS];
         load_cell(STATE(next), cell_index(args.layout, at[0], at[1], at[2]), q);
         UNROLL

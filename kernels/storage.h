@@ -52,7 +52,26 @@ INLINE void store_two(GLOBAL real *array, int64_t cell, const real values[2])
     ((GLOBAL real2 *)array)[cell] = two;
 }
 
+#define prefetch_cell(state, cell) /* a GPU has other threads to run meanwhile */
+
 #else
+
+/* The cell may lie past the end of the state. */
+INLINE void prefetch_lanes(const real *array, int64_t cell, int width)
+{
+    const uintptr_t first = (uintptr_t)array + (uintptr_t)storage_offset(cell, width) * sizeof(real);
+    UNROLL
+    for (int byte = 0; byte < width * VECTOR_BYTES; byte += 64)
+        __builtin_prefetch((const void *)(first + (uintptr_t)byte), 0,
+                           2); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+INLINE void prefetch_cell(STATE_IN(state), int64_t cell)
+{
+    prefetch_lanes(state_flow, cell, 4);
+    prefetch_lanes(state_stress, cell, 4);
+    prefetch_lanes(state_shear, cell, 2);
+}
 
 INLINE void load_lane(const real *array, int64_t cell, int width, real *values)
 {

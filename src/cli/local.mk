@@ -15,3 +15,4 @@ libcli_a_SOURCES = \
 
 bin_PROGRAMS = squall
 squall_SOURCES = src/cli/main.c
+squall_LDADD = $(layers) $(libraries)

@@ -9,7 +9,8 @@
 
 #define OPENCL_FUNCTIONS(X)                                                                                  \
     X(clGetPlatformIDs)                                                                                      \
-    X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue)      \
+    X(clGetDeviceIDs)                                                                                        \
+    X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue)                        \
         X(clReleaseCommandQueue) X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) \
             X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseProgram) X(clCreateKernel)               \
                 X(clReleaseKernel) X(clSetKernelArg) X(clCreateBuffer) X(clReleaseMemObject)                 \

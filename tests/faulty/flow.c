@@ -1,0 +1,36 @@
+/* Wrong numbers in the flow. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "faults.h"
+#include "solver/solver.h"
+
+WRAP(solver_advance);
+
+static Status change_moment(Solver *solver, Box box, int moment, double value, Error *error)
+{
+    const StateArray *moments = registry_find(solver_registry(solver), "moments", 0);
+    double(*cells)[MOMENTS];
+    TRY(ALLOCATE(cells, box_cells(box), error));
+    Status status = moments->read(moments, box, cells, error);
+    for (int64_t i = 0; i < box_cells(box); i++)
+        cells[i][moment] += value;
+    if (status == STATUS_OK)
+        status = moments->write(moments, box, cells, error);
+    free(cells);
+    return status;
+}
+
+Status wrap_solver_advance(Solver *solver, int64_t steps, Error *error)
+{
+    TRY(real_solver_advance(solver, steps, error));
+    const Box box = solver_voxels(solver)->box;
+    char *cell = getenv("FAULT_CELL"), *bias = getenv("FAULT_BIAS");
+    if (faults.is_struck_rank && bias)
+        return change_moment(solver, box, UX, strtod(bias, NULL), error);
+    if (!faults.is_struck_rank || !cell || strtol(cell, &cell, 10) != solver_step(solver))
+        return STATUS_OK;
+    const int moment = (int)strtol(cell, &cell, 10);
+    const int64_t last[3] = {box.hi[0] - 1, box.hi[1] - 1, box.hi[2] - 1};
+    return change_moment(solver, box_round(last, 0), moment, strtod(cell, NULL), error);
+}

@@ -1,0 +1,55 @@
+# pytest drives every test, the C programs too, so that one report shows each skip and its reason.
+if CAN_TEST
+check_PROGRAMS = \
+	tests/test_case tests/test_case_refusals tests/test_case_write tests/test_lattice \
+	tests/test_statistics tests/test_sizes \
+	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
+	tests/test_geometry_repair tests/test_geometry_files \
+	tests/test_reductions tests/test_state tests/squall-faulty
+if CUDA
+check_PROGRAMS += tests/test_cuda_compiler
+endif
+
+check-local: squall $(check_PROGRAMS)
+	SQUALL_BUILD_DIR=$(abs_builddir) $(PYTHON) -B -m pytest -c $(srcdir)/tests/pytest.ini $(PYTEST_FLAGS) \
+	  $(srcdir)/tests/system
+else
+check-local:
+	@echo 'The tests need cmocka, and Python with numpy, netCDF4, PyYAML and pytest. Configure again.' >&2; exit 1
+endif
+
+LDADD = $(layers) $(libraries) $(CMOCKA_LIBS)
+tests_test_case_SOURCES = tests/unit/test_case.c
+tests_test_case_refusals_SOURCES = tests/unit/test_case_refusals.c
+tests_test_case_write_SOURCES = tests/unit/test_case_write.c
+tests_test_lattice_SOURCES = tests/unit/test_lattice.c
+tests_test_statistics_SOURCES = tests/unit/test_statistics.c
+tests_test_sizes_SOURCES = tests/unit/test_sizes.c
+tests_test_cuda_compiler_SOURCES = tests/unit/test_cuda_compiler.c
+
+geometry_helpers = tests/unit/geometry_soup.c tests/unit/geometry_soup.h \
+	tests/unit/geometry_tunnel.c tests/unit/geometry_tunnel.h
+tests_test_geometry_read_SOURCES = tests/unit/test_geometry_read.c $(geometry_helpers)
+tests_test_geometry_scene_SOURCES = tests/unit/test_geometry_scene.c $(geometry_helpers)
+tests_test_geometry_links_SOURCES = tests/unit/test_geometry_links.c $(geometry_helpers)
+tests_test_geometry_repair_SOURCES = tests/unit/test_geometry_repair.c $(geometry_helpers)
+tests_test_geometry_files_SOURCES = tests/unit/test_geometry_files.c $(geometry_helpers)
+
+tests_test_reductions_SOURCES = tests/mpi/test_reductions.c tests/mpi/rig.c tests/mpi/rig.h
+tests_test_state_SOURCES = tests/mpi/test_state.c tests/mpi/rig.c tests/mpi/rig.h
+
+tests_squall_faulty_SOURCES = tests/faulty/main.c tests/faulty/faults.h \
+	tests/faulty/drivers.c tests/faulty/flow.c tests/faulty/host.c
+tests_squall_faulty_LDFLAGS = \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign,--wrap=free \
+	-Wl,--wrap=fopen,--wrap=fclose,--wrap=dlsym,--wrap=solver_advance
+
+# The same bits from other compilers and optimisers, and no finding from the sanitizers.
+check-builds: squall
+	$(srcdir)/tests/builds.sh $(abs_builddir)
+
+validate: squall
+	$(PYTHON) -B $(srcdir)/tests/validation/validate.py --squall ./squall --results validation.out $(CASES)
+
+.PHONY: check-builds validate
+EXTRA_DIST += tests/builds.sh tests/fuzz tests/pytest.ini tests/system tests/validation

@@ -1,0 +1,37 @@
+/* What the tests of the solver's insides share. Each program runs under any number of ranks, and takes the
+ * backend's name as its argument. A failed assertion aborts, because the other ranks would wait for ever. */
+#ifndef SQUALL_TESTS_RIG_H
+#define SQUALL_TESTS_RIG_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "cli/job.h"
+
+#define ASSERT_OK(call)                                                                                      \
+    do {                                                                                                     \
+        Error reason = {""}, *error = &reason;                                                               \
+        if ((call) != STATUS_OK)                                                                             \
+            rig_fail(#call, &reason);                                                                        \
+    } while (0)
+
+_Noreturn void rig_fail(const char *call, const Error *error);
+
+/* The tests' state is the Options. */
+int rig_main(int argc, char **argv, const struct CMUnitTest *tests, size_t count);
+
+/* The first `ranks` of the world; false on the others. */
+bool rig_first_ranks(int ranks, Comm *comm);
+
+/* A job with the case parsed, and one that is also ready to step. */
+Job rig_parse(const Comm *comm, const Options *options, const char *yaml);
+void rig_prepare(Job *job, const Comm *comm, const Options *options, const char *yaml);
+
+/* An inlet, an outlet, a floor, a symmetry plane, a spinning ball and a block that pierces three faces. */
+extern const char rig_tunnel[];
+
+#endif

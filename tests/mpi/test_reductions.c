@@ -1,0 +1,233 @@
+/* Reductions see each owned fluid cell once, and nothing else: not padding, ghosts, halos or solids. */
+#include "rig.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "solver/numbers.h"
+#include "solver/porter.h"
+#include "solver/surveyor.h"
+
+__extension__ typedef __int128 Wide;
+
+static const int64_t awkward_sizes[][3] = {{3, 1, 1}, {31, 7, 5}, {129, 129, 1}, {257, 3, 17}};
+
+typedef struct {
+    Job job;
+    Block block;
+    Surveyor surveyor;
+    Porter porter;
+} Bench;
+
+/* Values are whole multiples of 2^-10, so the test's own sums are exact in integers. Cell 0 is fluid. */
+static int64_t level_of(int64_t number, int moment)
+{
+    return (int64_t)((uint64_t)(number * 10 + moment + 1) * 2654435761U >> 7 & 1023) - 511;
+}
+
+static bool is_solid(int64_t number, int64_t cells)
+{
+    return number % 7 == 1 && number < cells - 40;
+}
+
+static void poison_everything(const Block *block, double poison)
+{
+    const Buffer buffers[] = {STATE_BUFFERS(block->current)};
+    for (int i = 0; i < COUNT_OF(buffers); i++) {
+        void *bytes = malloc((size_t)buffers[i].bytes);
+        for (int64_t k = 0; k < buffers[i].bytes * 8 / block->precision; k++) {
+            if (block->precision == 32)
+                ((float *)bytes)[k] = (float)poison;
+            else
+                ((double *)bytes)[k] = poison;
+        }
+        device_upload(block->device, QUEUE_COMPUTE, buffers[i], bytes, buffers[i].bytes);
+        ASSERT_OK(device_finish(block->device, error));
+        free(bytes);
+    }
+}
+
+static int64_t number_of(const Block *block, int64_t offset)
+{
+    int64_t cell[3];
+    box_cell_at(block->box, offset, cell);
+    return box_offset(box_of_size(block->split.cells), cell);
+}
+
+static void fill(Bench *bench, double poison)
+{
+    const Block *block = &bench->block;
+    const int64_t cells = box_cells(box_of_size(block->split.cells));
+    double *values;
+    ASSERT_OK(ALLOCATE(values, box_cells(block->box) * MOMENTS, error));
+    for (int64_t i = 0; i < box_cells(block->box) * MOMENTS; i++) {
+        const int64_t number = number_of(block, i / MOMENTS);
+        values[i] = is_solid(number, cells) ? poison : (double)level_of(number, (int)(i % MOMENTS)) / 1024;
+    }
+    poison_everything(block, poison);
+    ASSERT_OK(porter_write(&bench->porter, block, block->box, values, error));
+    free(values);
+}
+
+static void open_bench(Bench *bench, const Comm *comm, const Options *options, Device *device,
+                       const int64_t size[3])
+{
+    char yaml[256];
+    snprintf(
+        yaml, sizeof yaml,
+        "{wind: {speed: 1}, grid: {cell: 1}, run: {steps: 1}, tunnel: {min: [0, 0, 0], max: [%d, %d, %d],"
+        " faces: {x: periodic, y: periodic, z: periodic}}}",
+        (int)size[0], (int)size[1], (int)size[2]);
+    *bench = (Bench){.job = rig_parse(comm, options, yaml)};
+    Job *job = &bench->job;
+    ASSERT_OK(case_resolve(job->spec, (BodyMeasures){0}, &job->lattice, &job->notes, error));
+    Block *block = &bench->block;
+    *block = (Block){.comm = comm,
+                     .device = device,
+                     .spec = job->spec,
+                     .lattice = &job->lattice,
+                     .split = solver_split(&job->spec->grid, comm->size)};
+    ASSERT_OK(block_create(block, error));
+    uint8_t *solid;
+    ASSERT_OK(ALLOCATE(solid, box_cells(block->box), error));
+    for (int64_t i = 0; i < box_cells(block->box); i++)
+        solid[i] = is_solid(number_of(block, i), box_cells(box_of_size(size)));
+    ASSERT_OK(surveyor_create(&bench->surveyor, block, solid, error));
+    ASSERT_OK(porter_create(&bench->porter, block, error));
+    free(solid);
+}
+
+static void close_bench(Bench *bench)
+{
+    porter_free(&bench->porter, &bench->block);
+    surveyor_free(&bench->surveyor, &bench->block);
+    block_free(&bench->block);
+    job_close(&bench->job);
+}
+
+static Survey survey_all(Bench *bench)
+{
+    Survey survey;
+    ASSERT_OK(surveyor_run(&bench->surveyor, &bench->block, true, &survey, error));
+    comm_merge_survey(bench->block.comm, &survey);
+    return survey;
+}
+
+static void assert_sum(ExactSum sum, int64_t expected, int expected_bits)
+{
+    const Wide scaled = (Wide)expected * ((Wide)1 << (SURVEY_BITS - expected_bits));
+    assert_int_equal(sum.low, (uint64_t)scaled);
+    assert_int_equal(sum.high, (uint64_t)(scaled >> 64));
+}
+
+static void check_sums(Bench *bench)
+{
+    const int64_t cells = box_cells(box_of_size(bench->block.split.cells));
+    int64_t fluid = 0, squares = 0, density = 0, fastest = 0;
+    int64_t square_min = INT64_MAX, square_max = -1, density_min = INT64_MAX, density_max = INT64_MIN;
+    for (int64_t number = 0; number < cells; number++) {
+        if (is_solid(number, cells))
+            continue;
+        int64_t square = 0;
+        for (int k = UX; k <= UZ; k++)
+            square += level_of(number, k) * level_of(number, k);
+        fluid++;
+        squares += square;
+        density += level_of(number, DENSITY);
+        fastest = square > square_max ? number : fastest;
+        square_min = size_min(square_min, square);
+        square_max = size_max(square_max, square);
+        density_min = size_min(density_min, level_of(number, DENSITY));
+        density_max = size_max(density_max, level_of(number, DENSITY));
+    }
+    const int precision = bench->block.precision;
+    const double poisons[] = {nan(""), (double)FLT_MAX, -(double)FLT_MAX, 0.999};
+    for (int i = 0; i < COUNT_OF(poisons); i++) {
+        fill(bench, poisons[i]);
+        const Survey survey = survey_all(bench);
+        assert_int_equal(survey.fluid, fluid);
+        assert_int_equal(survey.not_finite + survey.runaway, 0);
+        assert_sum(survey.speed_squared, squares, 20);
+        assert_sum(survey.density, density, 10);
+        assert_int_equal(survey.fastest, fastest);
+        assert_true(ldexp(number_from_key(survey.speed_squared_min, precision), 20) == (double)square_min);
+        assert_true(ldexp(number_from_key(survey.speed_squared_max, precision), 20) == (double)square_max);
+        assert_true(ldexp(number_from_key(survey.density_min, precision), 10) == (double)density_min);
+        assert_true(ldexp(number_from_key(survey.density_max, precision), 10) == (double)density_max);
+    }
+}
+
+/* The grid's last 17 cells cover every lane of the widest vector; they take the moments in turn. */
+static void check_bad_cells(Bench *bench)
+{
+    const Block *block = &bench->block;
+    const Box whole = box_of_size(block->split.cells);
+    const double values[] = {nan(""), -nan(""), HUGE_VAL, -HUGE_VAL, -1};
+    fill(bench, nan(""));
+    for (int64_t back = 0; back < size_min(17, box_cells(whole)); back++) {
+        const int64_t number = box_cells(whole) - 1 - back;
+        int64_t cell[3];
+        box_cell_at(whole, number, cell);
+        const Box own = box_intersection(box_round(cell, 0), block->box);
+        for (int i = 0; i < COUNT_OF(values); i++) {
+            const bool is_finite = isfinite(values[i]);
+            double q[MOMENTS] = {0};
+            q[(back + i) % (is_finite ? SXX : MOMENTS)] = values[i];
+            ASSERT_OK(porter_write(&bench->porter, block, own, q, error));
+            const Survey survey = survey_all(bench);
+            assert_int_equal(survey.not_finite, !is_finite);
+            assert_int_equal(survey.runaway, is_finite);
+            assert_int_equal(survey.first_bad, number);
+        }
+        ASSERT_OK(porter_write(&bench->porter, block, own, (double[MOMENTS]){0}, error));
+    }
+}
+
+static void on_every_grid(const Options *options, int precision, int least_ranks, void (*check)(Bench *))
+{
+    Comm world = comm_open(MPI_COMM_WORLD), comm;
+    Binding binding = {0};
+    Notes notes = {0};
+    Device *device;
+    ASSERT_OK(binding_choose(&world, options, &binding, &notes, error));
+    ASSERT_OK(device_open(binding.backend, &binding.seats[world.rank].device,
+                          (DeviceSettings){precision, 1 + world.rank % 2, world.rank}, &device, &notes,
+                          error));
+    for (int ranks = (int)size_min(least_ranks, world.size); ranks <= world.size; ranks++) {
+        if (!rig_first_ranks(ranks, &comm))
+            continue;
+        for (int i = 0; i < COUNT_OF(awkward_sizes); i++) {
+            Bench bench;
+            open_bench(&bench, &comm, options, device, awkward_sizes[i]);
+            check(&bench);
+            close_bench(&bench);
+        }
+        comm_close(&comm);
+    }
+    device_close(device);
+    binding_free(&binding);
+    comm_close(&world);
+}
+
+static void sums_extremes_and_counts_are_exact(void **state)
+{
+    on_every_grid(*state, 32, 1, check_sums);
+    on_every_grid(*state, 64, 8, check_sums);
+}
+
+static void each_bad_value_is_counted_once(void **state)
+{
+    on_every_grid(*state, 32, 8, check_bad_cells);
+    on_every_grid(*state, 64, 8, check_bad_cells);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sums_extremes_and_counts_are_exact),
+        cmocka_unit_test(each_bad_value_is_counted_once),
+    };
+    return rig_main(argc, argv, tests, COUNT_OF(tests));
+}

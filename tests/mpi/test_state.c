@@ -1,0 +1,227 @@
+/* What a run's future does and does not depend on. */
+#include "rig.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "solver/level.h"
+
+static const char closed_channel[] =
+    "{wind: {speed: 1}, fluid: {kinematic_viscosity: 0.05, acceleration: [0.001, 0]}, grid: {cell: 1},"
+    " tunnel: {min: [0, 0], max: [19, 13], faces: {x: periodic, ymin: wall, ymax: moving}}, run: {steps: "
+    "100},"
+    " bodies: {post: {cylinder: {centre: [9.3, 6.1], diameter: 5}}}}";
+
+static const char *const cases[] = {rig_tunnel, closed_channel};
+
+typedef struct {
+    uint64_t digest[2];
+    BodyLoad loads[2];
+} Outcome;
+
+static Outcome outcome_of(const Job *job)
+{
+    FluidSurvey survey;
+    ASSERT_OK(solver_survey(job->solver, true, &survey, error));
+    assert_int_equal(survey.not_finite + survey.runaway, 0);
+    Outcome outcome = {.digest = {survey.digest[0], survey.digest[1]}};
+    solver_take_loads(job->solver, outcome.loads);
+    assert_true(fabs(outcome.loads[0].force.v[0]) > 0);
+    return outcome;
+}
+
+static Outcome plain_run(const Comm *comm, const Options *options, const char *yaml, int64_t steps)
+{
+    Job job;
+    rig_prepare(&job, comm, options, yaml);
+    ASSERT_OK(solver_advance(job.solver, steps, error));
+    const Outcome outcome = outcome_of(&job);
+    job_close(&job);
+    return outcome;
+}
+
+static bool is_behind_a_wall(const Grid *grid, const int64_t cell[3])
+{
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2;
+        const FaceKind kind = grid->faces[axis][face % 2];
+        if ((kind == FACE_WALL || kind == FACE_MOVING) && cell[axis] == (face % 2 ? grid->cells[axis] : -1))
+            return true;
+    }
+    return false;
+}
+
+/* In solids, in ghosts and halos that stand for solids, and behind walls. */
+static void poison_solids(const Job *job, const Voxels *whole)
+{
+    const Grid *grid = &job->spec->grid;
+    const StateArray *moments = registry_find(solver_registry(job->solver), "moments", 0);
+    double(*values)[MOMENTS];
+    ASSERT_OK(ALLOCATE(values, box_cells(moments->held), error));
+    ASSERT_OK(moments->read(moments, moments->held, values, error));
+    for (int64_t i = 0; i < box_cells(moments->held); i++) {
+        int64_t cell[3], image[3];
+        box_cell_at(moments->held, i, cell);
+        for (int axis = 0; axis < 3; axis++)
+            image[axis] = grid->faces[axis][0] == FACE_PERIODIC
+                              ? (cell[axis] + grid->cells[axis]) % grid->cells[axis]
+                              : size_min(size_max(cell[axis], 0), grid->cells[axis] - 1);
+        for (int k = 0; k < MOMENTS; k++)
+            if (is_behind_a_wall(grid, cell) || whole->solid[box_offset(whole->box, image)])
+                values[i][k] = nan("");
+    }
+    ASSERT_OK(moments->write(moments, moments->held, values, error));
+    free(values);
+}
+
+static void nothing_in_a_solid_reaches_the_fluid(void **state)
+{
+    Comm comm = comm_open(MPI_COMM_WORLD);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const Outcome expected = plain_run(&comm, *state, cases[i], 40);
+        Job job;
+        Voxels whole;
+        rig_prepare(&job, &comm, *state, cases[i]);
+        ASSERT_OK(voxels_create(job.scene, box_of_size(job.spec->grid.cells), &whole, error));
+        for (int step = 0; step < 40; step++) {
+            poison_solids(&job, &whole);
+            ASSERT_OK(solver_advance(job.solver, 1, error));
+        }
+        const Outcome found = outcome_of(&job);
+        assert_memory_equal(&found, &expected, sizeof found);
+        voxels_free(&whole);
+        job_close(&job);
+    }
+    comm_close(&comm);
+}
+
+/* Moves an array's elements between a box of its own and the whole extent. */
+static void copy_elements(const StateArray *array, Box box, char *part, char *whole, bool is_saving)
+{
+    for (int64_t i = 0; i < box_cells(box); i++) {
+        int64_t cell[3];
+        box_cell_at(box, i, cell);
+        char *in_whole = whole + box_offset(array->extent, cell) * array->element_bytes;
+        char *in_part = part + i * array->element_bytes;
+        memcpy(is_saving ? in_whole : in_part, is_saving ? in_part : in_whole, (size_t)array->element_bytes);
+    }
+}
+
+static void hand_over(const Comm *world, const StateArray *from, const StateArray *to)
+{
+    char *whole, *part;
+    ASSERT_OK(ALLOCATE(whole, box_cells(from->extent) * from->element_bytes, error));
+    ASSERT_OK(ALLOCATE(part, box_cells(from->extent) * from->element_bytes, error));
+    assert_int_equal(comm_sum(world, box_cells(from->owned)), box_cells(from->extent));
+    ASSERT_OK(from->read(from, from->owned, part, error));
+    copy_elements(from, from->owned, part, whole, true);
+    comm_overlay(world, whole, (int)box_cells(from->extent) * from->element_bytes);
+    if (to) {
+        copy_elements(to, to->held, part, whole, false);
+        ASSERT_OK(to->write(to, to->held, part, error));
+    }
+    free(whole);
+    free(part);
+}
+
+/* Part-way through the gentle start, a row of forces and an interval of the mass correction. */
+static void registered_arrays_continue_a_run_on_other_ranks(void **state)
+{
+    Comm world = comm_open(MPI_COMM_WORLD), fewer;
+    const bool continues = rig_first_ranks((int)size_max(world.size - 1, 1), &fewer);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const Outcome expected = plain_run(&world, *state, cases[i], 70);
+        Job first, second;
+        rig_prepare(&first, &world, *state, cases[i]);
+        ASSERT_OK(solver_advance(first.solver, 23, error));
+        if (continues)
+            rig_prepare(&second, &fewer, *state, cases[i]);
+        const Registry *saved = solver_registry(first.solver);
+        for (const StateArray *array = saved->arrays; array < saved->arrays + saved->count; array++)
+            hand_over(&world, array,
+                      continues ? registry_find(solver_registry(second.solver), array->name, array->level)
+                                : NULL);
+        job_close(&first);
+        if (!continues)
+            continue;
+        ASSERT_OK(solver_advance(second.solver, 47, error));
+        const Outcome found = outcome_of(&second);
+        assert_memory_equal(&found, &expected, sizeof found);
+        job_close(&second);
+    }
+    if (continues)
+        comm_close(&fewer);
+    comm_close(&world);
+}
+
+static void move_handle(Buffer *buffer, int64_t bytes)
+{
+    uintptr_t address;
+    memcpy(&address, &buffer->handle, sizeof address);
+    address += (uintptr_t)bytes;
+    memcpy(&buffer->handle, &address, sizeof address);
+}
+
+/* Raises every index and lowers every address to match, as if that many cells came before. */
+static void pretend_cells_before(Level *level, int64_t cells)
+{
+    Block *block = &level->block;
+    State *states[] = {&block->current, &block->next};
+    for (int i = 0; i < COUNT_OF(states); i++) {
+        move_handle(&states[i]->flow, -16 * cells);
+        move_handle(&states[i]->stress, -16 * cells);
+        move_handle(&states[i]->shear, -8 * cells);
+    }
+    move_handle(&level->surveyor.solid, -cells / 8);
+    block->layout.origin += cells;
+    level->faces.args.layout = block->layout;
+    for (Part part = 0; part < PART_COUNT; part++)
+        for (int i = 0; i < level->bulk.count[part]; i++)
+            level->bulk.regions[part][i].layout = block->layout;
+}
+
+static Survey run_level(const Job *job, int64_t cells_before)
+{
+    Level level = {.block = {.comm = job->comm,
+                             .device = job->device,
+                             .spec = job->spec,
+                             .lattice = &job->lattice,
+                             .split = job->split}};
+    Survey survey;
+    ASSERT_OK(level_create(&level, job->scene, false, error));
+    pretend_cells_before(&level, cells_before);
+    level_begin(&level);
+    for (int step = 0; step < 5; step++)
+        level_step(&level, 0.5);
+    ASSERT_OK(surveyor_run(&level.surveyor, &level.block, true, &survey, error));
+    pretend_cells_before(&level, -cells_before);
+    level_free(&level);
+    return survey;
+}
+
+static void indices_beyond_32_bits_do_not_wrap(void **state)
+{
+    if (((const Options *)*state)->backend == BACKEND_OPENCL)
+        skip(); /* its handles are not addresses */
+    Comm comm = comm_open(MPI_COMM_WORLD);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Job job;
+        rig_prepare(&job, &comm, *state, cases[i]);
+        const Survey expected = run_level(&job, 0), found = run_level(&job, INT64_C(3) << 31);
+        assert_true(found.fluid > 0);
+        assert_memory_equal(&found, &expected, sizeof found);
+        job_close(&job);
+    }
+    comm_close(&comm);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_in_a_solid_reaches_the_fluid),
+        cmocka_unit_test(registered_arrays_continue_a_run_on_other_ranks),
+        cmocka_unit_test(indices_beyond_32_bits_do_not_wrap),
+    };
+    return rig_main(argc, argv, tests, COUNT_OF(tests));
+}

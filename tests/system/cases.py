@@ -1,0 +1,91 @@
+"""Small cases that between them use every feature."""
+
+import struct
+from pathlib import Path
+
+from harness import changed
+
+# The ball lies across the corner where eight ranks meet.
+SPHERE = {
+    "fluid": {"reynolds": 100},
+    "wind": {"speed": 2},
+    "tunnel": {"min": [-1.75, -1.125, -1.125], "max": [1.875, 1.125, 1.0]},
+    "grid": {"cell": 0.125},
+    "bodies": {"ball": {"sphere": {"centre": [0.02, 0.01, -0.03], "diameter": 1}}},
+    "reference": {"length": 1},
+    "run": {"steps": 200},
+}
+
+BUSY = changed(
+    SPHERE,
+    fluid={"reynolds": 3000},
+    wind={"profile": {"power": 0.2, "height": 1}},
+    tunnel={"faces": {"zmin": "moving", "ymin": "symmetry", "ymax": "wall"}, "turntable": 10},
+    bodies={
+        "ball": {**SPHERE["bodies"]["ball"], "spin": {"centre": [0, 0, 0], "axis": [0, 1, 1], "radius": 0.5}},
+        "wedge": {"mesh": "wedge.stl", "unit": "mm", "scale": 0.9, "rotate": [5, 0, 20], "translate": [0.3, 0, 0]},
+        "post": {"cylinder": {"centre": [-1, 0.6, 0], "axis": [0, 0, 1], "diameter": 0.3}},
+    },
+    reference={"centre": [0.1, 0, -0.2]},
+    start={"flow": "wind", "noise": 0.1, "seed": 7},
+    run={"steps": 45},
+    output={"every": 0.01, "probes": {"wake": [1.4, 0.01, -0.06], "nose": [-0.48, 0, 0]}},
+)
+
+CLOSED = changed(
+    SPHERE,
+    fluid={"acceleration": [0.5, 0.1, 0]},
+    tunnel={"faces": {"x": "periodic", "y": "periodic", "zmin": "wall", "zmax": {"moving": [1, 0.5, 0]}}},
+    bodies={"block": {"box": {"min": [-0.3, -0.2, -2], "max": [0.4, 0.33, 0.1]}, "rotate": [0, 0, 30]}},
+    start="taylor-green",
+    run={"steps": 70},
+    output={"probes": {"seam": [1.875, 0, 0]}},
+)
+
+# Inlets and outlets that meet at edges and corners.
+OPEN = changed(
+    SPHERE,
+    tunnel={"faces": {"y": "inlet", "zmin": "inlet", "zmax": "outlet"}},
+    wind={"profile": {"roughness": 0.01, "height": 1}},
+    start="rest",
+    run={"steps": 45},
+)
+
+FLAT = {
+    "fluid": {"reynolds": 100},
+    "wind": {"speed": 1, "profile": "parabolic"},
+    "tunnel": {"min": [0, 0], "max": [6.7, 2.3], "faces": {"y": "wall"}},
+    "grid": {"cell": 0.1},
+    "bodies": {
+        "disc": {"cylinder": {"centre": [3.3, 1.1], "diameter": 0.8}, "spin": {"centre": [3.3, 1.1], "radius": 0.4}}
+    },
+    "reference": {"length": 0.8},
+    "model": {"smagorinsky": 0.15},
+    "start": {"flow": "wind", "noise": 0.05},
+    "run": {"steps": 90},
+    "output": {"probes": {"wall": [2.9, 1.1]}},
+}
+
+TINY = {
+    "wind": {"speed": 1},
+    "fluid": {"kinematic_viscosity": 0.05},
+    "tunnel": {"min": [0, 0, 0], "max": [7, 3, 2], "faces": {"y": "periodic", "zmin": "wall"}},
+    "grid": {"cell": 1},
+    "start": {"flow": "wind", "noise": 0.2},
+    "run": {"steps": 20},
+    "output": {"probes": {"middle": [3, 1, 1]}},
+}
+
+ALL = {"busy": BUSY, "closed": CLOSED, "open": OPEN, "flat": FLAT}
+
+
+def double(case):
+    return changed(case, model={"precision": 64})
+
+
+def write_wedge(path="wedge.stl"):
+    """A tetrahedron in millimetres, of volume 7e7, as binary STL."""
+    o, x, y, z = (0, 0, 0), (1000, 0, 0), (0, 700, 0), (0, 0, 600)
+    triangles = [(o, y, x), (o, x, z), (o, z, y), (x, y, z)]
+    records = (struct.pack("<12fH", 0, 0, 0, *a, *b, *c, 0) for a, b, c in triangles)
+    Path(path).write_bytes(bytes(80) + struct.pack("<I", len(triangles)) + b"".join(records))

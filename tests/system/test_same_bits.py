@@ -1,0 +1,100 @@
+"""One answer, bit for bit, on any backend, rank count, split, thread count, vector width and tile."""
+
+import json
+import os
+import platform
+from pathlib import Path
+
+import cases
+import pytest
+from harness import require_backend, run, squall, unavailable
+
+CASES = cases.ALL | {
+    "tiny": cases.TINY,
+    "busy64": cases.double(cases.BUSY),
+    "flat64": cases.double(cases.FLAT),
+    "long": cases.changed(cases.TINY, tunnel={"max": [603, 37, 11]}, run={"steps": 4}),
+}
+
+
+@pytest.fixture(scope="module")
+def check():
+    plain = {}
+
+    def compare(name, *arguments, **options):
+        if name not in plain:
+            plain[name] = run(CASES[name], env={"OMP_NUM_THREADS": "1"}).bits()
+        results = run(CASES[name], *arguments, **options)
+        found = results.bits()
+        assert found.keys() == plain[name].keys() >= {"forces.csv", "probes.csv", "history.csv", "fields.nc"}
+        assert [key for key in found if found[key] != plain[name][key]] == []
+        return results.summary
+
+    return compare
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3, 5, 8])
+def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
+    summary = check("busy", *(["--split", "2x2x2"] if ranks == 8 else []), backend=backend, ranks=ranks)
+    assert (summary["backend"], summary["ranks"]) == (backend, ranks)
+
+
+@pytest.mark.parametrize(
+    ("name", "split"),
+    [
+        ("closed", (2, 2, 1)),  # a rank meets one neighbour on several sides
+        ("open", (1, 2, 2)),
+        ("flat", (2, 2, 1)),
+        ("flat64", (1, 1, 2)),  # an empty rank
+        ("busy64", (1, 3, 1)),
+        ("tiny", (1, 4, 1)),  # boxes one cell thick, and an empty one
+        ("long", (3, 1, 1)),  # a shell and an interior along x
+        ("long", (1, 2, 1)),
+    ],
+)
+def test_other_features_and_splits(check, backend, name, split):
+    summary = check(name, "--split", "x".join(map(str, split)), backend=backend, ranks=split[0] * split[1] * split[2])
+    assert summary["split"] == list(split)
+
+
+@pytest.mark.parametrize(("path", "flag"), [("avx512", "avx512f"), ("avx2", "avx2"), ("portable", "")])
+def test_every_cpu_path(check, path, flag):
+    if flag and (platform.machine() != "x86_64" or flag not in Path("/proc/cpuinfo").read_text().split()):
+        unavailable(path, "this processor lacks it")
+    for name in ("busy", "closed", "flat", "busy64", "long"):
+        summary = check(name, env={"SQUALL_CPU_PATH": path, "OMP_NUM_THREADS": "3"})
+        assert summary["devices"][0].endswith(path)
+
+
+def test_another_tile(check, backend):
+    check("busy", backend=backend, env={"SQUALL_TILE": "3x2"})
+
+
+def test_halos_straight_from_the_device(check):
+    require_backend("cuda")
+    trial = squall("bench", "--size", "8,8,8", "--steps", "1", "--halo", "device", status=None)
+    if trial.returncode == 2:
+        unavailable("cuda-aware", "this MPI does not take device addresses")
+    for name, split in (("busy", "2x2x1"), ("closed", "1x2x2")):
+        assert check(name, "--halo", "device", "--split", split, backend="cuda", ranks=4)["halo"] == "device"
+
+
+def test_the_checksum_notices_the_least_change():
+    nudged = cases.changed(cases.TINY, wind={"speed": 1.000001})
+    assert run(cases.TINY).summary["checksum"] != run(nudged).summary["checksum"]
+
+
+def test_another_build(check):
+    """tests/builds.sh names the build to compare with."""
+    if "SQUALL_OTHER_BUILD" not in os.environ:
+        pytest.skip("only under make check-builds")
+    program = Path(os.environ["SQUALL_OTHER_BUILD"]) / "squall"
+    paths = [
+        path
+        for path in ("avx512", "avx2", "portable")
+        if json.loads(squall("devices", "--json", env={"SQUALL_CPU_PATH": path}, status=None).stdout or "0")
+    ]
+    assert "portable" in paths
+    for path in paths:
+        for name in ("busy", "closed", "flat64"):
+            check(name, program=program, env={"SQUALL_CPU_PATH": path})

@@ -1,0 +1,78 @@
+/* Every variant of the CUDA program compiles, and the cache gives back only what it was given. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "device/cache.h"
+#include "device/cuda_compiler.h"
+
+static void every_variant_compiles(void **state)
+{
+    (void)state;
+    static const struct {
+        int precision, architecture, shared_kibibytes, buffers;
+    } variants[] = {{32, 90, 227, 2}, {64, 90, 227, 2}, {32, 80, 48, 1}, {64, 75, 64, 1}};
+    Error error;
+    if (cuda_compiler_check(90, &error) != STATUS_OK) {
+        print_message("%s\n", error.message);
+        skip();
+    }
+    for (int i = 0; i < COUNT_OF(variants); i++) {
+        GpuShape shape = cuda_preferred_shape(variants[i].precision);
+        Text cubin = {0};
+        assert_int_equal(gpu_fit_shape(&shape, (GpuLimits){1024, INT64_C(1024) * variants[i].shared_kibibytes}, &error),
+                         STATUS_OK);
+        assert_int_equal(shape.buffers, variants[i].buffers);
+        if (cuda_compile(shape, variants[i].architecture, &cubin, &error) != STATUS_OK)
+            fail_msg("%s", error.message);
+        assert_memory_equal(cubin.data, "\177ELF", 4);
+        for (KernelId kernel = 0; kernel < KERNEL_COUNT; kernel++) {
+            const char *name = kernel_info(kernel)->name;
+            assert_non_null(memmem(cubin.data, (size_t)cubin.length, name, strlen(name) + 1));
+        }
+        text_free(&cubin);
+    }
+    assert_int_equal(cuda_compiler_check(11, &error), STATUS_FAULT);
+    assert_non_null(strstr(error.message, "sm_11"));
+}
+
+static void a_damaged_entry_is_not_found(void **state)
+{
+    (void)state;
+    Text key = {0}, binary = {0};
+    glob_t entries;
+    setenv("SQUALL_CACHE_DIR", "one-entry", 1);
+    text_append(&key, "source");
+    assert_false(cache_find(&key, &binary));
+    cache_keep(&key, "binary", 6);
+    assert_true(cache_find(&key, &binary));
+    assert_string_equal(binary.data, "binary");
+
+    assert_int_equal(glob("one-entry/*", 0, NULL, &entries), 0);
+    FILE *file = fopen(entries.gl_pathv[0], "r+");
+    assert_int_equal(fseek(file, -1, SEEK_END), 0);
+    fputc('x', file);
+    fclose(file);
+    assert_false(cache_find(&key, &binary));
+    remove(entries.gl_pathv[0]);
+    globfree(&entries);
+    text_free(&key);
+    text_free(&binary);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_variant_compiles),
+        cmocka_unit_test(a_damaged_entry_is_not_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
