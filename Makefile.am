@@ -24,7 +24,15 @@ include src/output/local.mk
 include src/cli/local.mk
 include tests/local.mk
 
-EXTRA_DIST += bootstrap docs jobs
+EXTRA_DIST += bootstrap build-aux/install-packages docs jobs
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+print-lint-flags:
+	@echo $(DEFS) -I$(abs_builddir) -I$(abs_srcdir)/src -I$(abs_srcdir) $(AM_CPPFLAGS) $(AM_CFLAGS)
+
+clean-local:
+	rm -rf builds
+
+.PHONY: test-programs check-builds validate print-lint-flags

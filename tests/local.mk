@@ -10,6 +10,8 @@ if CUDA
 check_PROGRAMS += tests/test_cuda_compiler
 endif
 
+test-programs: $(check_PROGRAMS)
+
 check-local: squall $(check_PROGRAMS)
 	SQUALL_BUILD_DIR=$(abs_builddir) $(PYTHON) -B -m pytest -c $(srcdir)/tests/pytest.ini $(PYTEST_FLAGS) \
 	  $(srcdir)/tests/system
@@ -51,5 +53,4 @@ check-builds: squall
 validate: squall
 	$(PYTHON) -B $(srcdir)/tests/validation/validate.py --squall ./squall --results validation.out $(CASES)
 
-.PHONY: check-builds validate
 EXTRA_DIST += tests/builds.sh tests/fuzz tests/pytest.ini tests/system tests/validation

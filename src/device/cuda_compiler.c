@@ -12,9 +12,9 @@
 #define NVRTC_FUNCTIONS(X)                                                                                   \
     X(nvrtcVersion)                                                                                          \
     X(nvrtcGetErrorString)                                                                                   \
-    X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) X(nvrtcCreateProgram) X(nvrtcDestroyProgram)      \
-        X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize)          \
-            X(nvrtcGetCUBIN)
+    X(nvrtcGetNumSupportedArchs)                                                                             \
+    X(nvrtcGetSupportedArchs) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram)            \
+        X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 
 typedef struct {
     NVRTC_FUNCTIONS(DRIVER_POINTER)

@@ -10,16 +10,16 @@ double populations_weight(int link)
 
 Cumulants populations_to_cumulants(const Populations *cell)
 {
-    double density = 0, momentum[3] = {0}, flux[3][3] = {{0}};
+    double density = 0, x = 0, y = 0, z = 0, xx = 0, yy = 0, zz = 0, xy = 0, xz = 0, yz = 0;
     for (int link = 0; link < LINK_COUNT; link++) {
-        const double c[3] = {link_step(link, 0), link_step(link, 1), link_step(link, 2)}, f = cell->f[link];
+        const double cx = link_step(link, 0), cy = link_step(link, 1), cz = link_step(link, 2),
+                     f = cell->f[link];
         density += f;
-        for (int a = 0; a < 3; a++) {
-            momentum[a] += c[a] * f;
-            for (int b = 0; b < 3; b++)
-                flux[a][b] += c[a] * c[b] * f;
-        }
+        x += cx * f, y += cy * f, z += cz * f;
+        xx += cx * cx * f, yy += cy * cy * f, zz += cz * cz * f;
+        xy += cx * cy * f, xz += cx * cz * f, yz += cy * cz * f;
     }
+    const double momentum[3] = {x, y, z}, flux[3][3] = {{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}};
     Cumulants cumulants = {.density = density};
     for (int a = 0; a < 3; a++) {
         cumulants.velocity.v[a] = momentum[a] / density;

@@ -2,16 +2,7 @@
 #ifndef SQUALL_OUTPUT_STATISTICS_H
 #define SQUALL_OUTPUT_STATISTICS_H
 
-#include <stdint.h>
-
-#include "base/error.h"
-
-/* Evenly spaced samples, of which the last may stand for a shorter interval. */
-typedef struct {
-    const double *values; /* sample i is values[i * stride] */
-    int64_t count, stride;
-    double last_weight; /* in (0, 1]; the others weigh 1 */
-} Series;
+#include "output/series.h"
 
 typedef struct {
     double last, mean, min, max;

@@ -48,6 +48,7 @@ static void sweep(const Comm *comm, int argc, char **argv)
         abort();
     const long descriptors = open_descriptors();
     for (long n = 1;; n++) {
+        remove("case.out/summary.json"); /* reading an earlier one would shift the count from run to run */
         faults.countdown = n;
         faults.has_struck = false;
         const Status status = execute_quietly(comm, argc, argv, &lines);

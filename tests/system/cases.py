@@ -23,12 +23,18 @@ BUSY = changed(
     tunnel={"faces": {"zmin": "moving", "ymin": "symmetry", "ymax": "wall"}, "turntable": 10},
     bodies={
         "ball": {**SPHERE["bodies"]["ball"], "spin": {"centre": [0, 0, 0], "axis": [0, 1, 1], "radius": 0.5}},
-        "wedge": {"mesh": "wedge.stl", "unit": "mm", "scale": 0.9, "rotate": [5, 0, 20], "translate": [0.3, 0, 0]},
+        "wedge": {
+            "mesh": "wedge.stl",
+            "unit": "mm",
+            "scale": 0.9,
+            "rotate": [5, 0, 20],
+            "translate": [0.3, 0, 0],
+        },
         "post": {"cylinder": {"centre": [-1, 0.6, 0], "axis": [0, 0, 1], "diameter": 0.3}},
     },
     reference={"centre": [0.1, 0, -0.2]},
     start={"flow": "wind", "noise": 0.1, "seed": 7},
-    run={"steps": 45},
+    run={"steps": 46},
     output={"every": 0.01, "probes": {"wake": [1.4, 0.01, -0.06], "nose": [-0.48, 0, 0]}},
 )
 
@@ -57,7 +63,10 @@ FLAT = {
     "tunnel": {"min": [0, 0], "max": [6.7, 2.3], "faces": {"y": "wall"}},
     "grid": {"cell": 0.1},
     "bodies": {
-        "disc": {"cylinder": {"centre": [3.3, 1.1], "diameter": 0.8}, "spin": {"centre": [3.3, 1.1], "radius": 0.4}}
+        "disc": {
+            "cylinder": {"centre": [3.3, 1.1], "diameter": 0.8},
+            "spin": {"centre": [3.3, 1.1], "radius": 0.4},
+        }
     },
     "reference": {"length": 0.8},
     "model": {"smagorinsky": 0.15},

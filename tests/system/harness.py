@@ -118,8 +118,12 @@ class Results:
     def bits(self):
         """Everything that must not depend on the backend, the ranks or the split."""
         same = {key: self.summary[key] for key in ("checksum", "fluid", "forces", "probes")}
-        files = sorted([*self.folder.glob("*.csv"), *self.folder.glob("*.nc")])
-        return same | {file.name: file.read_bytes() for file in files}
+        tables = {path.name: path.read_bytes() for path in self.folder.glob("*.csv")}
+        fields = {
+            path.name: {name: values.tobytes() for name, values in self.fields(path.name).items()}
+            for path in self.folder.glob("*.nc")
+        }
+        return same | tables | fields
 
 
 def run(case, *arguments, out="result.out", backend="cpu", **options):

@@ -96,7 +96,9 @@ def test_a_folder_in_use_is_left_alone():
     bits = before.bits()
     with open("result.out/.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        assert "another run" in refusal("run", "case.yaml", "--out", "result.out", "--overwrite", "--backend", "cpu")
+        assert "another run" in refusal(
+            "run", "case.yaml", "--out", "result.out", "--overwrite", "--backend", "cpu"
+        )
     assert before.bits() == bits
 
 

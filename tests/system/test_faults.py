@@ -62,12 +62,28 @@ def test_a_failed_launch_names_rank_device_kernel_and_step(backend):
     steps = []
     for launch in (100, 101, 102, 103, 104, 105):
         process = faulty(
-            "run", case, "--overwrite", "--backend", backend, env={"FAULT_LAUNCH": str(launch)}, ranks=2, rank=1, status=4
+            "run",
+            case,
+            "--overwrite",
+            "--backend",
+            backend,
+            env={"FAULT_LAUNCH": str(launch)},
+            ranks=2,
+            rank=1,
+            status=4,
         )
-        pattern = r"rank 1, device \d+ \(.+\): launching kernel (\w+), steps? (?:\d+ to )?(\d+): (?:cu|cl)\w+: "
+        pattern = (
+            r"rank 1, device \d+ \(.+\): launching kernel (\w+), steps? (?:\d+ to )?(\d+): (?:cu|cl)\w+: "
+        )
         kernel, step = re.search(pattern, the_one_message(process)).groups()
         steps.append((kernel, int(step)))
-    assert {kernel for kernel, _ in steps} == {"step_bulk", "redo_walls", "pack_cells", "unpack_cells", "fill_faces"}
+    assert {kernel for kernel, _ in steps} == {
+        "step_bulk",
+        "redo_walls",
+        "pack_cells",
+        "unpack_cells",
+        "fill_faces",
+    }
     assert steps[5] == (steps[0][0], steps[0][1] + 1)
 
 
@@ -85,8 +101,15 @@ def test_a_bad_value_in_the_last_cell_ends_the_run(backend, step, moment, value)
 
 
 def test_a_flow_that_really_diverges():
-    case = changed(cases.TINY, fluid={"acceleration": [20, 0, 0]}, tunnel={"faces": {"x": "periodic"}}, run={"steps": 999})
-    assert "diverged by step" in the_one_message(squall("run", write_case(case), "--backend", "cpu", status=3))
+    case = changed(
+        cases.TINY,
+        fluid={"acceleration": [20, 0, 0]},
+        tunnel={"faces": {"x": "periodic"}},
+        run={"steps": 999},
+    )
+    assert "diverged by step" in the_one_message(
+        squall("run", write_case(case), "--backend", "cpu", status=3)
+    )
     assert json.loads(Path("case.out/summary.json").read_text())["steps"] < 100
 
 

@@ -61,8 +61,15 @@ def assert_sound(compiler, text, *flags):
 @pytest.mark.parametrize(("precision", "buffers"), [(32, 2), (64, 1)])
 def test_gpu_program(compiler, dialect, precision, buffers):
     language, stand_ins = DIALECTS[dialect]
-    text = stand_ins + "".join(f'#include "kernels/{name}"\n' for name in [f"prelude_{dialect}.h", *GPU_FILES])
-    shape = [f"-DPRECISION={precision}", f"-DEXCHANGE_BUFFERS={buffers}", "-DTILE_ROWS=8", "-DRESIDENT_TILES=2"]
+    text = stand_ins + "".join(
+        f'#include "kernels/{name}"\n' for name in [f"prelude_{dialect}.h", *GPU_FILES]
+    )
+    shape = [
+        f"-DPRECISION={precision}",
+        f"-DEXCHANGE_BUFFERS={buffers}",
+        "-DTILE_ROWS=8",
+        "-DRESIDENT_TILES=2",
+    ]
     assert_sound(compiler, text, "-x", language, *shape)
 
 
@@ -74,12 +81,23 @@ def test_cpu_program(compiler, name):
 
 def test_no_kernel_file_is_left_out():
     on_cpu = "".join((SOURCE / "src/device" / name).read_text() for name in ("cpu_bulk.c", "cpu_items.c"))
-    compiled = {*GPU_FILES, *re.findall(r'"kernels/(\w+\.h)"', on_cpu), *(f"prelude_{name}.h" for name in DIALECTS)}
+    compiled = {
+        *GPU_FILES,
+        *re.findall(r'"kernels/(\w+\.h)"', on_cpu),
+        *(f"prelude_{name}.h" for name in DIALECTS),
+    }
     assert {path.name for path in KERNELS.glob("*.h")} == compiled
 
 
 def test_nothing_hides_behind_the_optimiser():
-    pattern = re.compile(r"pragma.*optimi[sz]e|optnone|optimize\s*\(|fast.math|relaxed.math|finite.math|mad.enable")
-    files = [*KERNELS.glob("*.h"), *SOURCE.glob("src/*/*.[ch]"), *SOURCE.glob("src/*/local.mk"), SOURCE / "Makefile.am"]
+    pattern = re.compile(
+        r"pragma.*optimi[sz]e|optnone|optimize\s*\(|fast.math|relaxed.math|finite.math|mad.enable"
+    )
+    files = [
+        *KERNELS.glob("*.h"),
+        *SOURCE.glob("src/*/*.[ch]"),
+        *SOURCE.glob("src/*/local.mk"),
+        SOURCE / "Makefile.am",
+    ]
     assert len(files) > 50
     assert [path.name for path in files if pattern.search(path.read_text())] == []

@@ -9,7 +9,9 @@ from harness import BUILD, run, squall, the_one_message, write_case
 
 
 def verify(case, backend, *arguments, **options):
-    return json.loads(squall("verify", write_case(case), "--json", "--backend", backend, *arguments, **options).stdout)
+    return json.loads(
+        squall("verify", write_case(case), "--json", "--backend", backend, *arguments, **options).stdout
+    )
 
 
 def test_a_sphere_between_inlet_and_outlet(backend):
@@ -31,7 +33,9 @@ def test_every_feature_in_double_precision(name):
 def test_a_small_error_fails_the_check(command):
     write_case(cases.TINY)
     fault = {"FAULT_BIAS": "2e-6", "FAULT_RANK": "1", "OMP_NUM_THREADS": "1"}
-    process = squall(*command, "--backend", "cpu", program=BUILD / "tests/squall-faulty", env=fault, ranks=2, status=1)
+    process = squall(
+        *command, "--backend", "cpu", program=BUILD / "tests/squall-faulty", env=fault, ranks=2, status=1
+    )
     assert "oracle" in the_one_message(process)
 
 
@@ -58,7 +62,10 @@ def taylor_green_error(cells, backend):
     x, y = np.meshgrid(fields["x"], fields["y"])
     assert results.column("history.csv", "kinetic_energy")[0] == pytest.approx(0.25, rel=1e-12)
     assert fields["p"][0] == pytest.approx(decay**2 / 4 * (np.cos(2 * x) + np.cos(2 * y)), abs=0.02)
-    errors = (fields["ux"][0] - decay * np.sin(x) * np.cos(y), fields["uy"][0] + decay * np.cos(x) * np.sin(y))
+    errors = (
+        fields["ux"][0] - decay * np.sin(x) * np.cos(y),
+        fields["uy"][0] + decay * np.cos(x) * np.sin(y),
+    )
     return np.sqrt(np.mean(np.square(errors))) / decay
 
 

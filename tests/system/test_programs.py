@@ -22,7 +22,9 @@ def test_unit(name):
     process = execute(program, env={"SQUALL_CACHE_DIR": os.getcwd()})
     assert "PASSED" in process.stdout + process.stderr
     if skipped := skipped_in(process):
-        unavailable("nvrtc" if needs_nvrtc else "meshes", f"the others passed, but not run: {', '.join(skipped)}")
+        unavailable(
+            "nvrtc" if needs_nvrtc else "meshes", f"the others passed, but not run: {', '.join(skipped)}"
+        )
 
 
 def test_reductions_on_one_to_eight_ranks(backend):

@@ -37,15 +37,29 @@ def test_the_folder_holds_the_named_files(busy):
     assert sorted(path.name for path in busy.folder.iterdir()) == names
     assert list(busy.rows("forces.csv")[0]) == ["step", "time", "body", *FORCE_COLUMNS]
     assert list(busy.rows("probes.csv")[0]) == ["step", "time", "probe", "ux", "uy", "uz", "p"]
-    assert list(busy.rows("history.csv")[0]) == ["step", "time", "kinetic_energy", "mass", "speed_max", "p_min", "p_max"]
+    assert list(busy.rows("history.csv")[0]) == [
+        "step",
+        "time",
+        "kinetic_energy",
+        "mass",
+        "speed_max",
+        "p_min",
+        "p_max",
+    ]
     summary = busy.summary
     assert (summary["status"], summary["format"], summary["cells"]) == ("finished", 1, 29 * 18 * 17)
-    assert summary["mlups"] == pytest.approx(summary["cells"] * summary["steps"] / summary["seconds"]["solve"] / 1e6)
+    assert summary["mlups"] == pytest.approx(
+        summary["cells"] * summary["steps"] / summary["seconds"]["solve"] / 1e6
+    )
 
 
 def test_fields_follow_the_conventions(busy):
     with netCDF4.Dataset(busy.folder / "fields.nc") as file:
-        assert (file.data_model, file.Conventions, file.squall_format) == ("NETCDF3_64BIT_OFFSET", "CF-1.8", 1)
+        assert (file.data_model, file.Conventions, file.squall_format) == (
+            "NETCDF3_64BIT_OFFSET",
+            "CF-1.8",
+            1,
+        )
         assert file.case == (busy.folder / "case.yaml").read_text()
         for name in ("ux", "uy", "uz", "p", "solid"):
             assert file[name].dimensions == ("time", "z", "y", "x")
@@ -76,20 +90,28 @@ def test_fields_agree_with_the_summary(name):
 
 
 def test_statistics_are_those_of_the_rows(busy):
-    subjects = [("forces.csv", "body", name, figures) for name, figures in busy.summary["forces"]["bodies"].items()]
+    subjects = [
+        ("forces.csv", "body", name, figures) for name, figures in busy.summary["forces"]["bodies"].items()
+    ]
     subjects += [("forces.csv", "body", "total", busy.summary["forces"]["total"])]
     subjects += [("probes.csv", "probe", name, figures) for name, figures in busy.summary["probes"].items()]
     assert len(subjects) == 6
     for file, heading, name, figures in subjects:
         steps = busy.column(file, "step", **{heading: name})
         weights = np.diff(steps, prepend=0)
-        window = steps > 45 // 2
-        assert steps[-1] == 45
+        window = steps > 46 // 2
+        assert steps[-1] == 46
         assert weights[-1] < weights[0]
         for column in list(busy.rows(file)[0])[3:]:
             values = busy.column(file, column, **{heading: name})[window]
-            assert [figures[column][key] for key in ("last", "min", "max")] == [values[-1], min(values), max(values)]
-            assert figures[column]["mean"] == pytest.approx(np.average(values, weights=weights[window]), abs=1e-12)
+            assert [figures[column][key] for key in ("last", "min", "max")] == [
+                values[-1],
+                min(values),
+                max(values),
+            ]
+            assert figures[column]["mean"] == pytest.approx(
+                np.average(values, weights=weights[window]), abs=1e-12
+            )
             assert figures[column]["error"] > 0
 
 
@@ -98,7 +120,9 @@ def test_coefficients_and_totals(busy):
     scale = 1.204 * 2**2 / 2 * reference["area"]
     *bodies, total = ({key: float(row[key]) for key in FORCE_COLUMNS} for row in rows)
     assert total == pytest.approx({key: sum(body[key] for body in bodies) for key in FORCE_COLUMNS})
-    assert [total[key] for key in ("cd", "cs", "cl")] == pytest.approx([total[key] / scale for key in ("fx", "fy", "fz")])
+    assert [total[key] for key in ("cd", "cs", "cl")] == pytest.approx(
+        [total[key] / scale for key in ("fx", "fy", "fz")]
+    )
     assert total["cmy"] == pytest.approx(total["my"] / scale / reference["length"])
     yaw, turned = np.radians(10), busy.summary["forces"]["total"]["body_axes"]
     assert turned["cd"]["last"] == pytest.approx(total["cd"] * np.cos(yaw) + total["cs"] * np.sin(yaw))
@@ -109,7 +133,9 @@ def test_a_row_is_the_mean_over_its_steps():
     each = run(changed(cases.SPHERE, run={"steps": 12}, output={"every": 1e-9}))
     fine = each.column("forces.csv", "fx", body="ball")
     coarse = run(changed(cases.SPHERE, run={"steps": 12}, output={"every": 4 * each.summary["time_step"]}))
-    assert coarse.column("forces.csv", "fx", body="ball") == pytest.approx(fine.reshape(3, 4).mean(axis=1), rel=1e-12)
+    assert coarse.column("forces.csv", "fx", body="ball") == pytest.approx(
+        fine.reshape(3, 4).mean(axis=1), rel=1e-12
+    )
 
 
 def test_a_probe_interpolates_the_field(busy):
@@ -123,7 +149,9 @@ def test_a_probe_interpolates_the_field(busy):
 def test_reference_defaults_are_measured_before_rotation():
     body = {"box": {"min": [-0.5, -0.25, -2], "max": [0.25, 0.25, 0]}, "rotate": [0, 0, 40]}
     case = {**cases.SPHERE, "fluid": {}, "reference": {}, "bodies": {"fin": body}, "run": {"steps": 1}}
-    assert run(case).summary["reference"] == pytest.approx({"length": 0.75, "area": 0.5 * 1.125, "speed": 2}, rel=1e-3)
+    assert run(case).summary["reference"] == pytest.approx(
+        {"length": 0.75, "area": 0.5 * 1.125, "speed": 2}, rel=1e-3
+    )
 
 
 def test_the_resolved_case_gives_the_same_result(busy):
@@ -135,7 +163,9 @@ def test_names_stay_text():
     sphere = {"diameter": 0.4}
     bodies = {name: {"sphere": {**sphere, "centre": [0.5 * i - 1, 0, 0]}} for i, name in enumerate(names)}
     output = {"probes": {"@sum(1)": [1.5, 0, 0]}}
-    results = run({**cases.SPHERE, "bodies": bodies, "run": {"steps": 1}, "output": output}, out="é: 100% a;b/c.out")
+    results = run(
+        {**cases.SPHERE, "bodies": bodies, "run": {"steps": 1}, "output": output}, out="é: 100% a;b/c.out"
+    )
     in_csv = [row["body"] for row in results.rows("forces.csv")]
     assert in_csv == ["'" + names[0], names[1], names[2], "'-1", "' +2", "total"]
     assert results.rows("probes.csv")[0]["probe"] == "'@sum(1)"
@@ -171,4 +201,7 @@ def test_examples_start(example):
     meshes = [name for name, body in case.get("bodies", {}).items() if "mesh" in body]
     overrides = [f"--set=bodies.{name}.mesh={Path('wedge.stl').resolve()}" for name in meshes]
     overrides += ["--set=grid.cell=0.05"] if meshes else []
-    assert run(example, "--set=run.steps=1", "--set=output.fields={}", *overrides).summary["status"] == "finished"
+    assert (
+        run(example, "--set=run.steps=1", "--set=output.fields={}", *overrides).summary["status"]
+        == "finished"
+    )

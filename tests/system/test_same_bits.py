@@ -1,6 +1,5 @@
 """One answer, bit for bit, on any backend, rank count, split, thread count, vector width and tile."""
 
-import json
 import os
 import platform
 from pathlib import Path
@@ -9,6 +8,7 @@ import cases
 import pytest
 from harness import require_backend, run, squall, unavailable
 
+CPU_PATHS = {"avx512": "avx512f", "avx2": "avx2", "portable": ""}
 CASES = cases.ALL | {
     "tiny": cases.TINY,
     "busy64": cases.double(cases.BUSY),
@@ -53,14 +53,21 @@ def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
     ],
 )
 def test_other_features_and_splits(check, backend, name, split):
-    summary = check(name, "--split", "x".join(map(str, split)), backend=backend, ranks=split[0] * split[1] * split[2])
+    summary = check(
+        name, "--split", "x".join(map(str, split)), backend=backend, ranks=split[0] * split[1] * split[2]
+    )
     assert summary["split"] == list(split)
 
 
-@pytest.mark.parametrize(("path", "flag"), [("avx512", "avx512f"), ("avx2", "avx2"), ("portable", "")])
-def test_every_cpu_path(check, path, flag):
+def require_path(path):
+    flag = CPU_PATHS[path]
     if flag and (platform.machine() != "x86_64" or flag not in Path("/proc/cpuinfo").read_text().split()):
         unavailable(path, "this processor lacks it")
+
+
+@pytest.mark.parametrize("path", CPU_PATHS)
+def test_every_cpu_path(check, path):
+    require_path(path)
     for name in ("busy", "closed", "flat", "busy64", "long"):
         summary = check(name, env={"SQUALL_CPU_PATH": path, "OMP_NUM_THREADS": "3"})
         assert summary["devices"][0].endswith(path)
@@ -80,21 +87,15 @@ def test_halos_straight_from_the_device(check):
 
 
 def test_the_checksum_notices_the_least_change():
-    nudged = cases.changed(cases.TINY, wind={"speed": 1.000001})
+    nudged = cases.changed(cases.TINY, fluid={"acceleration": [0, 0, 1e-7]})
     assert run(cases.TINY).summary["checksum"] != run(nudged).summary["checksum"]
 
 
-def test_another_build(check):
-    """tests/builds.sh names the build to compare with."""
-    if "SQUALL_OTHER_BUILD" not in os.environ:
-        pytest.skip("only under make check-builds")
-    program = Path(os.environ["SQUALL_OTHER_BUILD"]) / "squall"
-    paths = [
-        path
-        for path in ("avx512", "avx2", "portable")
-        if json.loads(squall("devices", "--json", env={"SQUALL_CPU_PATH": path}, status=None).stdout or "0")
-    ]
-    assert "portable" in paths
-    for path in paths:
-        for name in ("busy", "closed", "flat64"):
-            check(name, program=program, env={"SQUALL_CPU_PATH": path})
+@pytest.mark.parametrize("build", os.environ.get("SQUALL_OTHER_BUILDS", "").split(":"), ids=os.path.basename)
+@pytest.mark.parametrize("path", CPU_PATHS)
+def test_other_builds(check, build, path):
+    if not build:
+        pytest.skip("make check-builds compares other compilers and optimisers")
+    require_path(path)
+    for name in ("busy", "closed", "flat64"):
+        check(name, program=Path(build) / "squall", env={"SQUALL_CPU_PATH": path})

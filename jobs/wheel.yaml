@@ -1,0 +1,17 @@
+# A wheel rolling on a moving belt, and its fixed axle: two bodies, each with forces of its own.
+# Sweep its yaw with: for a in 0 5 10; do squall run wheel.yaml --set tunnel.turntable=$a; done
+fluid: {reynolds: 5000}
+wind: {speed: 10}
+tunnel:
+  min: [-1.5, -1, 0]
+  max: [3.5, 1, 1.8]
+  faces: {zmin: moving}
+grid: {cell: 0.02}
+bodies:
+  wheel:
+    cylinder: {centre: [0, 0, 0.3], axis: [0, 1, 0], diameter: 0.61, length: 0.24}
+    spin: {centre: [0, 0, 0.3], axis: [0, -1, 0], radius: 0.3}
+  axle:
+    cylinder: {centre: [0, 0.25, 0.3], axis: [0, 1, 0], diameter: 0.08, length: 0.3}
+reference: {length: 0.6, centre: [0, 0, 0.3]}
+run: {time: 1.2}
