@@ -46,7 +46,8 @@ KERNEL void fill_faces(ARGUMENTS(FaceArgs), STATE_IN(old), STATE_OUT(next), GLOB
                                                               : 0;
         }
         const int32_t source_y = at[1], source_z = at[2];
-        if (rule[0] != GHOST_NONE) { /* an x face has one cell in each row, which no hardware foresees */
+        /* An x face has one cell in each row, which no hardware prefetcher foresees. */
+        if (rule[0] != GHOST_NONE && at[1] + 4 < args.layout.size[1]) {
             prefetch_cell(STATE(next), cell_index(args.layout, at[0], at[1] + 4, at[2]));
             prefetch_cell(STATE(next), cell_index(args.layout, c.at[0], at[1] + 4, at[2]));
         }

@@ -56,14 +56,12 @@ INLINE void store_two(GLOBAL real *array, int64_t cell, const real values[2])
 
 #else
 
-/* The cell may lie past the end of the state. */
 INLINE void prefetch_lanes(const real *array, int64_t cell, int width)
 {
-    const uintptr_t first = (uintptr_t)array + (uintptr_t)storage_offset(cell, width) * sizeof(real);
+    const real *block = array + (cell & -(int64_t)LANES) * width;
     UNROLL
     for (int byte = 0; byte < width * VECTOR_BYTES; byte += 64)
-        __builtin_prefetch((const void *)(first + (uintptr_t)byte), 0,
-                           2); /* NOLINT(performance-no-int-to-ptr) */
+        __builtin_prefetch((const char *)block + byte, 0, 2);
 }
 
 INLINE void prefetch_cell(STATE_IN(state), int64_t cell)

@@ -234,7 +234,7 @@ Status options_parse(int argc, char **argv, Options *options, Error *error)
 {
     *options = (Options){.command = COMMAND_COUNT, .tolerance = 9e-6};
     bool is_given[COUNT_OF(known_options)] = {0}, options_ended = false;
-    for (char **words = argv + 1; words < argv + argc; words++) {
+    for (char **words = argv + 1; words < argv + argc && *words; words++) {
         if (!options_ended && strcmp(*words, "--") == 0)
             options_ended = true;
         else if (!options_ended && **words == '-')

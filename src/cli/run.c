@@ -54,7 +54,7 @@ static Status advance(Course *course, Error *error)
     const Lattice *lattice = &course->job->lattice;
     const int64_t now = course->sample.step;
     const int64_t row = size_min((now / lattice->row_steps + 1) * lattice->row_steps, lattice->steps);
-    const int64_t steps = size_divide_up(row - now, size_divide_up(row - now, CHECK_INTERVAL));
+    const int64_t steps = size_min(row - now, CHECK_INTERVAL);
     course->sample = (Sample){.step = now + steps, .is_last = now + steps == lattice->steps};
 
     const double start = clock_seconds();
@@ -115,7 +115,7 @@ static void print_outcome(const Course *course, const json_t *summary)
                units_time(run, run->lattice->average_from), units_time(run, run->lattice->steps),
                spec->reference.length, spec->reference.area, spec->dimensions == 3 ? "m2" : "m2/m",
                spec->wind.speed);
-    for (int i = 0; i < spec->dimensions && spec->body_count > 0; i++) {
+    for (int i = 0; i < (spec->dimensions == 3 ? 3 : 2) && spec->body_count > 0; i++) {
         printf("  %s %7.4f", coefficients[i][1], figure_at(total, coefficients[i][0], "mean"));
         if (!isnan(figure_at(total, coefficients[i][0], "error")))
             printf(" +- %.4f", figure_at(total, coefficients[i][0], "error"));

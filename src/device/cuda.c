@@ -11,7 +11,8 @@
     X(cuInit)                                                                                                \
     X(cuGetErrorName)                                                                                        \
     X(cuDeviceGetCount)                                                                                      \
-    X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetUuid) X(cuDeviceTotalMem) X(cuDeviceGetAttribute)         \
+    X(cuDeviceGet)                                                                                           \
+    X(cuDeviceGetName) X(cuDeviceGetUuid) X(cuDeviceTotalMem) X(cuDeviceGetAttribute)                        \
         X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxSetCurrent) X(cuModuleLoadData)      \
             X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuStreamCreate)                 \
                 X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent) X(cuEventCreate)              \

@@ -13,8 +13,9 @@
     X(nvrtcVersion)                                                                                          \
     X(nvrtcGetErrorString)                                                                                   \
     X(nvrtcGetNumSupportedArchs)                                                                             \
-    X(nvrtcGetSupportedArchs) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram)            \
-        X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+    X(nvrtcGetSupportedArchs)                                                                                \
+    X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize)            \
+        X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 
 typedef struct {
     NVRTC_FUNCTIONS(DRIVER_POINTER)

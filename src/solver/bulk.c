@@ -3,7 +3,8 @@
 /* As few tiles as `most` allows, evenly sized in multiples of `unit`. */
 static int64_t even_tile(int64_t length, int64_t most, int64_t unit)
 {
-    return size_round_up(size_divide_up(length, size_divide_up(length, most)), unit);
+    const int64_t tiles = size_max(size_divide_up(length, most), 1);
+    return size_max(size_round_up(size_divide_up(length, tiles), unit), unit);
 }
 
 /* A tile reads two planes more than it writes, so deep ones are cheapest, but shallow ones fill the device

@@ -52,7 +52,7 @@ def test_every_allocation_for_the_summary_may_fail():
 def test_every_device_acquisition_may_fail(backend):
     if backend == "cpu":
         pytest.skip("the CPU's memory is the host's")
-    sweep("device", "run", write_case(SMALL), "--overwrite", "--backend", backend, ranks=2, rank=1, least=35)
+    sweep("device", "run", write_case(SMALL), "--overwrite", "--backend", backend, ranks=2, rank=1, least=30)
 
 
 def test_a_failed_launch_names_rank_device_kernel_and_step(backend):

@@ -37,7 +37,8 @@ CXX_FOR_CUDA = """
 extern struct Index {unsigned x;} blockIdx, blockDim, threadIdx;
 unsigned __float_as_uint(float); float __uint_as_float(unsigned);
 long long __double_as_longlong(double); double __longlong_as_double(long long); void __syncthreads();
-template <class T> T __shfl_up_sync(unsigned, T, int); template <class T> T __shfl_down_sync(unsigned, T, int);
+template <class T> T __shfl_up_sync(unsigned, T, int);
+template <class T> T __shfl_down_sync(unsigned, T, int);
 """
 DIALECTS = {"opencl": ("c", C_FOR_OPENCL), "cuda": ("c++", CXX_FOR_CUDA)}
 UNSEQUENCED = "\nint twice(int i) { return i++ + i++; }\n"
