@@ -56,6 +56,7 @@ enum {
 typedef struct {
     int64_t first; /* cells in the slabs before it */
     int32_t lo[3], size[3];
+    int32_t x_step, unused; /* from one of its cells to the next along x */
 } Slab;
 
 typedef struct {

@@ -21,7 +21,7 @@ INLINE Cursor sweep_begin(const Sweep sweep, GLOBAL const Slab *slabs, int64_t i
     const Slab slab = slabs[cursor.slab];
     const int64_t offset = cursor.position - slab.first, row = offset / slab.size[0],
                   plane = row / slab.size[1];
-    cursor.at[0] = slab.lo[0] + (int32_t)(offset - row * slab.size[0]);
+    cursor.at[0] = slab.lo[0] + (int32_t)(offset - row * slab.size[0]) * slab.x_step;
     cursor.at[1] = slab.lo[1] + (int32_t)(row - plane * slab.size[1]);
     cursor.at[2] = slab.lo[2] + (int32_t)plane;
     return cursor;
@@ -34,7 +34,9 @@ INLINE void sweep_next(Cursor *cursor, GLOBAL const Slab *slabs)
     GLOBAL const Slab *slab = &slabs[cursor->slab];
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        if (++cursor->at[axis] < slab->lo[axis] + slab->size[axis])
+        const int32_t step = axis == 0 ? slab->x_step : 1;
+        cursor->at[axis] += step;
+        if (cursor->at[axis] < slab->lo[axis] + slab->size[axis] * step)
             return;
         cursor->at[axis] = slab->lo[axis];
     }

@@ -16,7 +16,7 @@ build() {
     [ -f "$folder/Makefile" ] ||
         (cd "$folder" && "$source/configure" -q --enable-werror --without-cuda --without-opencl CC="$2" CFLAGS="$3")
     shift 3
-    make -s --no-print-directory -C "$folder" -j "$jobs" "$@"
+    MAKEFLAGS='' make -s -C "$folder" -j "$jobs" "$@"
 }
 
 run_tests() {

@@ -14,8 +14,9 @@
     X(nvrtcGetErrorString)                                                                                   \
     X(nvrtcGetNumSupportedArchs)                                                                             \
     X(nvrtcGetSupportedArchs)                                                                                \
-    X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize)            \
-        X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+    X(nvrtcCreateProgram)                                                                                    \
+    X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog)            \
+        X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 
 typedef struct {
     NVRTC_FUNCTIONS(DRIVER_POINTER)

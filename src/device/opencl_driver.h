@@ -12,7 +12,8 @@
     X(clGetDeviceIDs)                                                                                        \
     X(clGetDeviceInfo)                                                                                       \
     X(clCreateContext)                                                                                       \
-    X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clCreateProgramWithSource)        \
+    X(clReleaseContext)                                                                                      \
+    X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clCreateProgramWithSource)                            \
         X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo) X(clGetProgramInfo)          \
             X(clReleaseProgram) X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg) X(clCreateBuffer)     \
                 X(clReleaseMemObject) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject)                       \

@@ -120,9 +120,9 @@ void block_free(Block *block)
     device_release(block->device, &block->wind);
 }
 
-Slab block_slab(const Block *block, Box box, int64_t first)
+Slab block_slab(const Block *block, Box box)
 {
-    Slab slab = {.first = first};
+    Slab slab = {.x_step = 1};
     for (int axis = 0; axis < 3; axis++) {
         slab.lo[axis] = (int32_t)(box.lo[axis] - block->box.lo[axis]);
         slab.size[axis] = (int32_t)box_length(box, axis);
@@ -130,16 +130,19 @@ Slab block_slab(const Block *block, Box box, int64_t first)
     return slab;
 }
 
-Status block_list_slabs(const Block *block, const Box *boxes, int count, SlabList *list, Error *error)
+void slab_list_add(SlabList *list, Slab slab)
 {
-    assert(count <= SLAB_LIST_MAX);
-    Slab slabs[SLAB_LIST_MAX] = {0};
-    list->sweep = (Sweep){.run = device_traits(block->device)->run};
-    for (int i = 0; i < count; i++) {
-        if (box_cells(boxes[i]) == 0)
-            continue;
-        slabs[list->sweep.slabs++] = block_slab(block, boxes[i], list->sweep.cells);
-        list->sweep.cells += box_cells(boxes[i]);
-    }
-    return device_allocate(block->device, sizeof slabs, slabs, &list->slabs, error);
+    const int64_t cells = (int64_t)slab.size[0] * slab.size[1] * slab.size[2];
+    if (cells == 0)
+        return;
+    assert(list->sweep.slabs < SLAB_LIST_MAX);
+    slab.first = list->sweep.cells;
+    list->items[list->sweep.slabs++] = slab;
+    list->sweep.cells += cells;
+}
+
+Status slab_list_upload(SlabList *list, const Block *block, Error *error)
+{
+    list->sweep.run = device_traits(block->device)->run;
+    return device_allocate(block->device, sizeof list->items, list->items, &list->slabs, error);
 }

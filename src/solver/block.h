@@ -49,20 +49,21 @@ static inline int block_cell_bytes(const Block *block)
     return MOMENTS * block->precision / 8;
 }
 
-/* A box of global cells as an entry of a list that has `first` cells before it. */
-Slab block_slab(const Block *block, Box box, int64_t first);
-
-/* A list of boxes on the device. Starts as {0}. */
-typedef struct {
-    Buffer slabs;
-    Sweep sweep;
-} SlabList;
+/* A box of global cells as the kernels take it. */
+Slab block_slab(const Block *block, Box box);
 
 enum { SLAB_LIST_MAX = 26 };
 
-/* Empty boxes are left out. */
-MUST_CHECK Status block_list_slabs(const Block *block, const Box *boxes, int count, SlabList *list,
-                                   Error *error);
+/* Starts as {0}. */
+typedef struct {
+    Sweep sweep;
+    Slab items[SLAB_LIST_MAX];
+    Buffer slabs; /* the items, once they are on the device */
+} SlabList;
+
+/* An empty slab is left out. */
+void slab_list_add(SlabList *list, Slab slab);
+MUST_CHECK Status slab_list_upload(SlabList *list, const Block *block, Error *error);
 
 static inline int64_t sweep_items(Sweep sweep)
 {

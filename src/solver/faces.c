@@ -14,28 +14,40 @@ static int32_t ghost_rule(const Block *block, int axis, int side)
     return rules[block->spec->grid.faces[axis][side]];
 }
 
+/* Takes the ghosts along one axis off what is left of the box and its rim. */
+static void list_ghosts(Faces *faces, const Block *block, int axis, Box *rest)
+{
+    Box low = *rest, high = *rest;
+    if (faces->args.rule[axis][0] != GHOST_NONE)
+        rest->lo[axis] = block->box.lo[axis];
+    if (faces->args.rule[axis][1] != GHOST_NONE)
+        rest->hi[axis] = block->box.hi[axis];
+    low.hi[axis] = rest->lo[axis];
+    high.lo[axis] = rest->hi[axis];
+    Slab first = block_slab(block, low);
+    if (axis == 0 && box_cells(low) > 0 && box_cells(high) > 0) {
+        /* One row's end lies beside the next one's start, so both faces are cheaper together. */
+        first.size[0] = 2;
+        first.x_step = (int32_t)(high.lo[0] - low.lo[0]);
+    } else {
+        slab_list_add(&faces->ghosts, block_slab(block, high));
+    }
+    slab_list_add(&faces->ghosts, first);
+}
+
 Status faces_create(Faces *faces, const Block *block, Error *error)
 {
-    Box slabs[6], rest = block_with_rim(block);
-    int count = 0;
+    Box rest = block_with_rim(block);
     faces->args = (FaceArgs){.layout = block->layout};
     for (int axis = 2; axis >= 0; axis--) {
         /* An inlet follows the wind no faster than sound crosses the tunnel, so echoes pass through it. */
         const double crossing = sqrt(3) * (double)block->spec->grid.cells[axis];
         faces->args.inlet_rate[axis] = number_from(1 / crossing, block->precision);
-        for (int side = 0; side < 2; side++) {
+        for (int side = 0; side < 2; side++)
             faces->args.rule[axis][side] = ghost_rule(block, axis, side);
-            if (faces->args.rule[axis][side] == GHOST_NONE)
-                continue;
-            Box *slab = &slabs[count++];
-            *slab = rest;
-            if (side == 0)
-                rest.lo[axis] = slab->hi[axis] = block->box.lo[axis];
-            else
-                rest.hi[axis] = slab->lo[axis] = block->box.hi[axis];
-        }
+        list_ghosts(faces, block, axis, &rest);
     }
-    TRY(block_list_slabs(block, slabs, count, &faces->ghosts, error));
+    TRY(slab_list_upload(&faces->ghosts, block, error));
     faces->args.sweep = faces->ghosts.sweep;
     return STATUS_OK;
 }

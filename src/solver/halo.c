@@ -23,25 +23,25 @@ static int64_t packed_bytes(const Halo *halo, const Block *block)
 Status halo_create(Halo *halo, const Block *block, bool mpi_reads_device, Error *error)
 {
     Exchange *exchange = &halo->exchange;
-    Box sent[EXCHANGE_MAX_PARTNERS], received[EXCHANGE_MAX_PARTNERS];
     for (int link = 0; link < LINK_COUNT; link++) {
         const int step[3] = {link_step(link, 0), link_step(link, 1), link_step(link, 2)};
         const int rank = split_neighbour(&block->split, block->comm->rank, step);
         if (link == LINK_COUNT / 2 || rank == NO_RANK)
             continue;
         const int i = exchange->count++;
-        sent[i] = layer_towards(block->box, step, 0);
-        received[i] = layer_towards(block->box, step, 1);
+        const Box sent = layer_towards(block->box, step, 0);
+        slab_list_add(&halo->outgoing.cells, block_slab(block, sent));
+        slab_list_add(&halo->incoming.cells, block_slab(block, layer_towards(block->box, step, 1)));
         exchange->partners[i].rank = rank;
         exchange->partners[i].send_tag = link;
         exchange->partners[i].receive_tag = LINK_COUNT - 1 - link;
-        TRY(size_narrow(box_cells(sent[i]), "the cells of a halo", &exchange->partners[i].items, error));
+        TRY(size_narrow(box_cells(sent), "the cells of a halo", &exchange->partners[i].items, error));
     }
     if (exchange->count == 0)
         return STATUS_OK;
 
-    TRY(block_list_slabs(block, sent, exchange->count, &halo->outgoing.cells, error));
-    TRY(block_list_slabs(block, received, exchange->count, &halo->incoming.cells, error));
+    TRY(slab_list_upload(&halo->outgoing.cells, block, error));
+    TRY(slab_list_upload(&halo->incoming.cells, block, error));
     const int64_t bytes = packed_bytes(halo, block);
     TRY(device_allocate(block->device, bytes, NULL, &halo->outgoing.packed, error));
     TRY(device_allocate(block->device, bytes, NULL, &halo->incoming.packed, error));

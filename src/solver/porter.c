@@ -41,7 +41,8 @@ static int64_t fill_batch(const Porter *porter, const Block *block, Remainder *r
             *rest = (Remainder){rest->boxes + 1, rest->count - 1, 0};
             continue;
         }
-        batch->slabs[sweep->slabs++] = block_slab(block, piece, sweep->cells);
+        batch->slabs[sweep->slabs] = block_slab(block, piece);
+        batch->slabs[sweep->slabs++].first = sweep->cells;
         sweep->cells += box_cells(piece);
         rest->offset += box_cells(piece);
     }

@@ -60,7 +60,8 @@ Status start_flow_in(const Block *block, Error *error)
 {
     SlabList cells = {0};
     Buffer waves = {0};
-    Status status = block_list_slabs(block, &block->box, 1, &cells, error);
+    slab_list_add(&cells, block_slab(block, block->box));
+    Status status = slab_list_upload(&cells, block, error);
     if (status == STATUS_OK)
         status = tabulate_waves(block, &waves, error);
     if (status == STATUS_OK) {
