@@ -1,14 +1,16 @@
-# A first run: a sphere at Re 100 in a small tunnel, on a grid that suits a laptop.
-# Unbounded, its Cd is 1.085 (Fornberg 1988); the nearby faces and coarse cells add about a tenth.
+# A first run: a sphere at Re 100, on a grid that takes seconds on a laptop.
+# Unbounded, its Cd is 1.085 (Fornberg 1988). This narrow tunnel and coarse grid add about a tenth;
+# validation/sphere-100.yaml has neither.
 fluid: {reynolds: 100}
-wind: {speed: 1.5}
+wind: {speed: 1.25}
 tunnel:
-  min: [-0.0025, -0.0025, -0.0025]
-  max: [0.0055, 0.0025, 0.0025]
-grid: {cell: 0.0000625}
+  min: [-0.003, -0.003, -0.003]
+  max: [0.0066, 0.003, 0.003]
+grid: {cell: 0.0001}
 bodies:
-  ball: {sphere: {centre: [0, 0, 0], diameter: 0.001}}
-reference: {length: 0.001}
-run: {time: 0.01, average_from: 0.007}
+  ball: {sphere: {centre: [0, 0, 0], diameter: 0.0012}}
+reference: {length: 0.0012}
+run: {time: 0.014, average_from: 0.01}
 output:
-  probes: {wake: [0.001, 0, 0]}
+  every: 0.0001
+  probes: {wake: [0.0012, 0, 0]}
