@@ -104,6 +104,8 @@ static Status read_member(Reader *reader, const Key *section, const Key *key, co
 static Status read_section(Reader *reader, const Key *section, const Node *map, void *owner)
 {
     const Key *first = key_first(section);
+    if (map->kind == NODE_SCALAR && strstr(map->text, "\u00a0"))
+        return REFUSE(reader->error, map, "a no-break space, as pasted from a page, is not a space to YAML");
     if (map->kind == NODE_LIST || (map->kind == NODE_SCALAR && !first->bare))
         return REFUSE(reader->error, map,
                       "expected keys such as '%s', each with a colon, a space and a value", key_name(first));

@@ -1,14 +1,31 @@
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 
+/* Started without a launcher, Open MPI 4 looks for ssh to start a daemon. Told not to, it gives all such runs
+ * one temporary folder, which the first to finish removes from under the others. So each gets its own. */
+static bool isolate_lone_run(char folder[PATH_MAX])
+{
+    if (getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK"))
+        return false;
+    const char *temporary = getenv("TMPDIR");
+    snprintf(folder, PATH_MAX, "%s/squall.XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    if (!mkdtemp(folder))
+        return false;
+    setenv("OMPI_MCA_orte_tmpdir_base", folder, 1);
+    setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    return true;
+}
+
 int main(int argc, char **argv)
 {
-    /* Alone, Open MPI 4 would look for ssh to start a daemon; and hwloc would load every OpenCL driver. */
-    setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-    setenv("HWLOC_COMPONENTS", "-opencl", 0);
+    char folder[PATH_MAX];
+    const bool is_isolated = isolate_lone_run(folder);
+    setenv("HWLOC_COMPONENTS", "-opencl", 0); /* or it loads every OpenCL driver */
     setvbuf(stdout, NULL, _IOLBF, 0);
 
     int provided;
@@ -18,5 +35,7 @@ int main(int argc, char **argv)
     const Status status = commands_execute(&comm, argc, argv);
     comm_close(&comm);
     MPI_Finalize();
+    if (is_isolated)
+        rmdir(folder);
     return (int)status;
 }

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cases
@@ -112,3 +113,18 @@ def test_the_runs_of_a_sweep_get_their_own_folders():
     assert len(folders) == len(sweep)
     assert folders[0] == "my case_output.probes.a%2Fb=%5B1,%201,%201%5D.out"
     assert folders[-1] == "my case_wind.speed=2.out"
+
+
+def test_runs_side_by_side_do_not_disturb_each_other():
+    """The short runs end, and clear up after MPI, while the long one has yet to write its fields."""
+    Path("temporary").mkdir()
+    write_case(changed(cases.TINY, output={"every": 100}))
+    options = {"env": {"TMPDIR": str(Path("temporary").resolve()), "OMP_NUM_THREADS": "1"}}
+    with ThreadPoolExecutor(4) as pool:
+        steps = [f"--set=run.steps={count}" for count in (30000, 1, 2, 3)]
+        for done in [
+            pool.submit(squall, "run", "case.yaml", "--backend=cpu", step, **options) for step in steps
+        ]:
+            done.result()
+    assert len(list(Path().glob("*.out/fields.nc"))) == 4
+    assert list(Path("temporary").iterdir()) == []

@@ -60,6 +60,7 @@ static void typing_mistakes_name_line_and_cause(void **state)
         {WITHOUT_WIND "wind:\n\tspeed: 40", "c.yaml:5: YAML allows no tab"},
         {WITHOUT_WIND "wind:\n  speed: 40\n\tprofile: uniform", "c.yaml:6: YAML allows no tab"},
         {WITHOUT_WIND "wind:\n  speed: 40 m/s", "c.yaml:5: wind.speed: '40 m/s' is not a plain number"},
+        {WITHOUT_WIND "wind:\n  speed:\u00a040", "c.yaml:4: wind: a no-break space"},
         {WITHOUT_WIND "wind:\n  speed:40",
          "c.yaml:4: wind: expected keys such as 'speed', each with a colon"},
         {WITHOUT_WIND "wind:\n  speed:", "c.yaml:5: wind.speed: expected a number, but found nothing"},
