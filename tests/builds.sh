@@ -20,7 +20,7 @@ build() {
 }
 
 run_tests() {
-    "$python" -B -m pytest -c "$source/tests/pytest.ini" -q "$source/tests/system" -k "$1"
+    "$python" -B -m pytest -c "$source/tests/pytest.ini" -q --durations=5 "$source/tests/system" -k "$1"
 }
 
 build sanitized gcc '-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all' \

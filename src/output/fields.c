@@ -43,11 +43,11 @@ static Status create(const Run *run, void **self, Error *error)
 static void convert(Fields *fields, const Run *run, const Sample *sample, const uint8_t *solid, int64_t count,
                     int variable)
 {
-    if (variable == VARIABLE_SOLID) {
-        memcpy(fields->values, solid, (size_t)count);
-        return;
-    }
     for (int64_t i = 0; i < count; i++) {
+        if (variable == VARIABLE_SOLID) {
+            ((uint8_t *)fields->values)[i] = solid[i];
+            continue;
+        }
         const double value =
             solid[i] ? nan("")
                      : units_variable(run, &sample->fluid, &fields->flows[i * FLOW_VALUES], variable);

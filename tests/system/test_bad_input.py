@@ -2,12 +2,14 @@
 
 import fcntl
 import json
-from concurrent.futures import ThreadPoolExecutor
+import os
+import signal
+import subprocess
 from pathlib import Path
 
 import cases
 import pytest
-from harness import changed, run, squall, the_one_message, write_case
+from harness import SQUALL, changed, run, squall, the_one_message, write_case
 
 
 def refusal(*arguments, status=2, **options):
@@ -116,15 +118,17 @@ def test_the_runs_of_a_sweep_get_their_own_folders():
 
 
 def test_runs_side_by_side_do_not_disturb_each_other():
-    """The short runs end, and clear up after MPI, while the long one has yet to write its fields."""
+    """A short run ends, and clears up after MPI, while a paused one has yet to write its fields."""
     Path("temporary").mkdir()
-    write_case(changed(cases.TINY, output={"every": 100}))
-    options = {"env": {"TMPDIR": str(Path("temporary").resolve()), "OMP_NUM_THREADS": "1"}}
-    with ThreadPoolExecutor(4) as pool:
-        steps = [f"--set=run.steps={count}" for count in (30000, 1, 2, 3)]
-        for done in [
-            pool.submit(squall, "run", "case.yaml", "--backend=cpu", step, **options) for step in steps
-        ]:
-            done.result()
-    assert len(list(Path().glob("*.out/fields.nc"))) == 4
+    write_case(changed(cases.TINY, output={"every": 100}, run={"steps": 100000}))
+    env = {"TMPDIR": str(Path("temporary").resolve()), "OMP_NUM_THREADS": "1"}
+    command = [SQUALL, "run", "case.yaml", "--backend=cpu"]
+    with subprocess.Popen(command, env=os.environ | env, stdout=subprocess.PIPE) as paused:
+        paused.stdout.readline()
+        paused.send_signal(signal.SIGSTOP)
+        short = squall("run", "case.yaml", "--backend=cpu", "--set=run.steps=1", env=env, status=None)
+        paused.send_signal(signal.SIGCONT)
+        paused.communicate(timeout=120)
+    assert (short.returncode, paused.returncode) == (0, 0)
+    assert len(list(Path().glob("*.out/fields.nc"))) == 2
     assert list(Path("temporary").iterdir()) == []
