@@ -120,15 +120,17 @@ def test_the_runs_of_a_sweep_get_their_own_folders():
 def test_runs_side_by_side_do_not_disturb_each_other():
     """A short run ends, and clears up after MPI, while a paused one has yet to write its fields."""
     Path("temporary").mkdir()
-    write_case(changed(cases.TINY, output={"every": 100}, run={"steps": 100000}))
+    write_case(changed(cases.TINY, output={"every": 100}, run={"steps": 20000}))
     env = {"TMPDIR": str(Path("temporary").resolve()), "OMP_NUM_THREADS": "1"}
     command = [SQUALL, "run", "case.yaml", "--backend=cpu"]
-    with subprocess.Popen(command, env=os.environ | env, stdout=subprocess.PIPE) as paused:
+    with subprocess.Popen(
+        command, env=os.environ | env, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as paused:
         paused.stdout.readline()
         paused.send_signal(signal.SIGSTOP)
         short = squall("run", "case.yaml", "--backend=cpu", "--set=run.steps=1", env=env, status=None)
         paused.send_signal(signal.SIGCONT)
-        paused.communicate(timeout=120)
-    assert (short.returncode, paused.returncode) == (0, 0)
+        _, complaints = paused.communicate(timeout=120)
+    assert (short.returncode, paused.returncode, complaints) == (0, 0, b"")
     assert len(list(Path().glob("*.out/fields.nc"))) == 2
     assert list(Path("temporary").iterdir()) == []
