@@ -1,0 +1,29 @@
+"""Runs the checks of `make validate` on grids that take seconds."""
+
+import sys
+from pathlib import Path
+
+import harness
+
+sys.path.insert(0, str(harness.SOURCE / "tests" / "validation"))
+
+import benchmarks  # noqa: E402
+import properties  # noqa: E402
+from tunnel import Tunnel, as_options  # noqa: E402
+
+__all__ = ["CoarseTunnel", "assert_met", "benchmarks", "properties"]
+
+
+class CoarseTunnel(Tunnel):
+    def __init__(self, coarsening):
+        super().__init__(Path("runs"))
+        self.coarsening = coarsening
+
+    def execute(self, case, overrides, out):
+        harness.run(case, *as_options(self.coarsening), *as_options(overrides), out=out)
+
+
+def assert_met(findings):
+    print(*findings, sep="\n")
+    assert findings
+    assert [finding for finding in findings if not finding.is_met] == []

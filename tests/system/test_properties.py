@@ -1,0 +1,66 @@
+"""The properties of `make validate`, with the same limits on small grids."""
+
+from coarse import CoarseTunnel, assert_met, properties
+
+# Twice the default Mach number halves the steps, and makes no property easier to keep.
+HASTY = {"model.mach": 0.2}
+
+
+def box(low, high):
+    return {"tunnel.min": low, "tunnel.max": high}
+
+
+def lasting(time, average_from):
+    return {"run.time": time, "run.average_from": average_from}
+
+
+def check(measure, coarsening):
+    assert_met(measure(CoarseTunnel(coarsening)).findings)
+
+
+def test_drag_of_a_sphere_of_20_cells_ignores_its_place_in_the_grid_and_its_source():
+    check(properties.placement, HASTY | box([-1.25, -1, -1], [1.75, 1, 1]) | lasting(2.5, 2))
+
+
+def test_mirrored_case_gives_mirrored_loads():
+    check(properties.mirror, HASTY | {"grid.cell": 0.125} | lasting(4, 3))
+
+
+def test_still_fluid_pushes_on_nothing():
+    check(properties.still_fluid, HASTY | {"grid.cell": 0.1} | lasting(20, 15))
+
+
+def test_still_fluid_under_gravity_pushes_on_the_wetted_surface():
+    check(properties.buoyancy, HASTY | {"grid.cell": 0.1} | lasting(20, 15))
+
+
+def test_wheel_on_a_belt_is_stable_and_makes_no_jet():
+    check(properties.wheel, {"grid.cell": 0.04, "run.time": 0.11} | box([-0.8, -0.48, 0], [1.12, 0.48, 1.04]))
+
+
+def test_pressure_pulse_leaves():
+    check(properties.pulse, {"grid.cell": 0.125})
+
+
+def test_wake_leaves_through_the_outlet():
+    check(
+        properties.short_outlet, {"grid.cell": 0.125, "run.time": 2} | box([-1.5, -1.5, -1.5], [1, 1.5, 1.5])
+    )
+
+
+def test_start_does_not_ring():
+    check(properties.gentle_start, {"grid.cell": 0.125} | box([-2, -2, -2], [4, 2, 2]))
+
+
+def test_cube_at_reynolds_1e7_runs_100_lengths():
+    """The tunnel is too narrow for the drag to mean much."""
+    outcome = properties.cube(CoarseTunnel({"grid.cell": 0.5} | box([-6, -4.5, -4.5], [10, 4.5, 4.5])))
+    assert_met([finding for finding in outcome.findings if finding.quantity != "Cd"])
+
+
+def test_closed_box_keeps_its_mass():
+    check(properties.mass_closed, HASTY | {"grid.cell": 0.0625})
+
+
+def test_periodic_box_keeps_its_mass():
+    check(properties.mass_periodic, HASTY | {"grid.cell": 2 / 14})

@@ -1,0 +1,41 @@
+"""Every check, by the name that the command line takes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import benchmarks
+import properties
+from findings import Outcome
+from tunnel import Tunnel
+
+
+class Check(NamedTuple):
+    measure: Callable[[Tunnel], Outcome]
+    resolution: str
+
+
+BENCHMARKS = {
+    "turek-2d1": Check(benchmarks.turek_2d1, "40 a diameter"),
+    "turek-2d2": Check(benchmarks.turek_2d2, "40 a diameter"),
+    "turek-2d2-fine": Check(benchmarks.turek_2d2_fine, "80 a diameter"),
+    "turek-3d1z": Check(benchmarks.turek_3d1z, "30 a diameter"),
+    "cavity": Check(benchmarks.cavity, "256 a side"),
+    "sphere-100": Check(benchmarks.sphere_100, "24 a diameter"),
+    "sphere-300": Check(benchmarks.sphere_300, "32 a diameter"),
+    "taylor-green": Check(benchmarks.taylor_green, "256 a side"),
+    "couette": Check(benchmarks.couette, "8, 16 and 32 across the gap"),
+}
+PROPERTIES = {
+    "placement": Check(properties.placement, "20 a diameter"),
+    "mirror": Check(properties.mirror, "40 along the block"),
+    "still-fluid": Check(properties.still_fluid, "32 a diameter"),
+    "buoyancy": Check(properties.buoyancy, "32 a diameter"),
+    "wheel": Check(properties.wheel, "64 a diameter"),
+    "pulse": Check(properties.pulse, "256 along the tunnel"),
+    "short-outlet": Check(properties.short_outlet, "25 across the plate"),
+    "gentle-start": Check(properties.gentle_start, "25 a diameter"),
+    "cube": Check(properties.cube, "24 an edge"),
+    "mass-closed": Check(properties.mass_closed, "50 a diameter"),
+    "mass-periodic": Check(properties.mass_periodic, "25 a diameter"),
+}
+CHECKS = BENCHMARKS | PROPERTIES

@@ -1,0 +1,81 @@
+"""Reference values. Each is as public works quote it, and was not read from the paper itself."""
+
+# Schäfer and Turek's (1996) cylinder in a channel.
+TUREK_2D1_CD, TUREK_2D1_PRESSURE_DROP = 5.57954, 0.11752  # Nabh (1998)
+TUREK_2D2_PEAK_CD, TUREK_2D2_PEAK_CL, TUREK_2D2_STROUHAL = 3.2274, 0.9866, 0.30184  # FeatFlow
+TUREK_3D1Z_CD = 6.18533  # Braack and Richter (2006)
+
+# A sphere in an unbounded stream.
+SPHERE_100_CD = 1.0852  # Fornberg (1988)
+SPHERE_300_CD, SPHERE_300_STROUHAL = 0.656, 0.137  # Johnson and Patel (1999)
+
+CUBE_CD = 1.05  # from handbooks, and good to 5 or 10%
+
+# The cavity at Re 1000: u against y along x = 0.5, and v against x along y = 0.5.
+# Botella and Peyret, Comput. Fluids 27 (1998) 421.
+CAVITY_U = {
+    0.0547: -0.1812881,
+    0.0625: -0.20233,
+    0.0703: -0.2228955,
+    0.1016: -0.3004561,
+    0.1719: -0.388569,
+    0.2813: -0.2803696,
+    0.4531: -0.1081999,
+    0.5: -0.0620561,
+    0.6172: 0.0570178,
+    0.7344: 0.1886747,
+    0.8516: 0.3372212,
+    0.9531: 0.4723329,
+    0.9609: 0.5169277,
+    0.9688: 0.5808359,
+    0.9766: 0.6644227,
+}
+CAVITY_V = {
+    0.0625: 0.2807056,
+    0.0703: 0.2962703,
+    0.0781: 0.3099097,
+    0.0938: 0.3330442,
+    0.1563: 0.3769189,
+    0.2266: 0.3339924,
+    0.2344: 0.3253592,
+    0.5: 0.0257995,
+    0.8047: -0.3202137,
+    0.8594: -0.4264545,
+    0.9063: -0.5264392,
+    0.9453: -0.4103754,
+    0.9531: -0.3553213,
+    0.9609: -0.2936869,
+    0.9688: -0.2279225,
+}
+
+# The Taylor-Green vortex at Re 1600: mean kinetic energy against time, from a 512^3 spectral simulation.
+# International Workshop on High-Order CFD Methods, case C3.5 (UCLouvain; van Rees et al. 2011).
+TAYLOR_GREEN_ENERGY = {
+    0.0: 0.125,
+    1.0: 0.124515,
+    2.0: 0.123917,
+    3.0: 0.123024,
+    4.0: 0.121508,
+    5.0: 0.118436,
+    6.0: 0.113581,
+    6.5: 0.110563,
+    7.0: 0.107025,
+    7.5: 0.103043,
+    8.0: 0.09829,
+    8.5: 0.092702,
+    9.0: 0.086404,
+    9.5: 0.080231,
+    10.0: 0.074479,
+    10.5: 0.068914,
+    11.0: 0.063665,
+    11.5: 0.058839,
+    12.0: 0.054442,
+    13.0: 0.047194,
+    14.0: 0.041315,
+    15.0: 0.036439,
+    16.0: 0.032513,
+    17.0: 0.029085,
+    18.0: 0.026089,
+    19.0: 0.023596,
+    19.99: 0.021567,
+}

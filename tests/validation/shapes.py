@@ -1,0 +1,51 @@
+#!/usr/bin/env python3
+"""The meshes that validation cases need. `shapes.py FOLDER` writes them all."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+
+
+def revolve(radii: Points, heights: Points, segments: int) -> Points:
+    """The triangles that an outline sweeps round the z axis."""
+    angles = 2 * np.pi * (np.arange(segments + 1) % segments) / segments
+    x, y = np.outer(radii, np.cos(angles)), np.outer(radii, np.sin(angles))
+    grid = np.stack([x, y, np.broadcast_to(heights[:, None], x.shape)], axis=-1)
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return np.concatenate([np.stack(corners, axis=2).reshape(-1, 3, 3) for corners in ((a, b, c), (a, c, d))])
+
+
+def ball() -> Points:
+    """Diameter 1. Its 65,000 triangles stray from the sphere by under 1e-4."""
+    latitudes = np.linspace(-np.pi / 2, np.pi / 2, 129)
+    return revolve(np.cos(latitudes).round(12) / 2, np.sin(latitudes) / 2, 256)
+
+
+def cup() -> Points:
+    """A thick ring with a bore of radius 0.02."""
+    return revolve(np.array([0.02, 0.04, 0.04, 0.02, 0.02]), np.array([-1, -1, 1, 1, -1]) * 0.01, 2048)
+
+
+SHAPES = {"ball.stl": ball, "cup.stl": cup}
+
+
+def write_shape(name: str, folder: Path) -> Path:
+    triangles = SHAPES[name]()
+    records = np.zeros(
+        len(triangles), dtype=[("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")]
+    )
+    records["corners"] = triangles
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_bytes(bytes(80) + len(records).to_bytes(4, "little") + records.tobytes())
+    return (folder / name).resolve()
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    for shape in SHAPES:
+        print(write_shape(shape, Path(sys.argv[1])))

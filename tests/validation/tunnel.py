@@ -1,0 +1,57 @@
+"""Runs the case files of jobs/validation."""
+
+import json
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from results import Results
+from shapes import write_shape
+
+CASES = Path(__file__).resolve().parents[2] / "jobs" / "validation"
+
+Overrides = Mapping[str, object]
+
+
+class RunFailed(Exception):
+    pass
+
+
+def as_options(overrides: Overrides) -> list[str]:
+    return [word for key, value in overrides.items() for word in ("--set", f"{key}={json.dumps(value)}")]
+
+
+class Tunnel:
+    """Serves one check, and remembers its runs."""
+
+    def __init__(self, folder: Path, command: Sequence[str] = ()) -> None:
+        self.folder = folder
+        self.command = command
+        self.runs: list[Results] = []
+
+    def shape(self, name: str) -> str:
+        return str(write_shape(name, self.folder))
+
+    def run(self, case: str, overrides: Overrides | None = None) -> Results:
+        out = self.folder / f"run-{len(self.runs) + 1}"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.execute(CASES / f"{case}.yaml", overrides or {}, out)
+        self.runs.append(Results(out))
+        return self.runs[-1]
+
+    def execute(self, case: Path, overrides: Overrides, out: Path) -> None:
+        command = [
+            *self.command,
+            str(case),
+            "--out",
+            str(out),
+            "--overwrite",
+            "--quiet",
+            *as_options(overrides),
+        ]
+        try:
+            status = subprocess.run(command, stdin=subprocess.DEVNULL, check=False).returncode
+        except OSError as error:
+            raise RunFailed(f"cannot start {command[0]}: {error.strerror}") from error
+        if status != 0:
+            raise RunFailed(f"{case.name} ended with status {status}")

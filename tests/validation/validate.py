@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Runs Squall's validation cases, and judges them against published and exact values."""
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+
+import records
+import tables
+from catalogue import CHECKS
+from tunnel import RunFailed, Tunnel
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, epilog=f"Checks: {', '.join(CHECKS)}.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="the checks to run (default: all)")
+    parser.add_argument("--squall", default="squall", metavar="PATH", help="the program (default: on PATH)")
+    parser.add_argument("--launcher", default="", metavar="COMMAND", help='such as "mpirun -np 4"')
+    parser.add_argument("--backend", default="auto", help="as for squall run")
+    parser.add_argument("--results", default="validation.out", type=Path, metavar="DIR", help="keeps results")
+    parser.add_argument("--kept", action="store_true", help="run nothing, and judge the kept results")
+    parser.add_argument(
+        "--write", type=Path, metavar="PAGE.md", help="run nothing, and put the kept results into this page"
+    )
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        if name not in CHECKS:
+            parser.error(f"no check is called '{name}'; there are {', '.join(CHECKS)}")
+    if arguments.write and arguments.names:
+        parser.error("--write takes every check, so name none")
+    return arguments
+
+
+def run_check(name: str, arguments: argparse.Namespace) -> None:
+    command = [*shlex.split(arguments.launcher), arguments.squall, "run", "--backend", arguments.backend]
+    tunnel = Tunnel(arguments.results / name, command)
+    records.forget(arguments.results, name)  # or a failed run would leave an older success standing
+    try:
+        records.keep(arguments.results, name, records.record_of(CHECKS[name].measure(tunnel), tunnel.runs))
+    except RunFailed as failure:
+        print(f"{name}: {failure}", file=sys.stderr)
+
+
+def print_row(*cells: str) -> None:
+    print(tables.TERMINAL_ROW.format(*cells), flush=True)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    names = arguments.names or list(CHECKS)
+    kept = {}
+    print_row(*tables.HEADINGS)
+    for name in names:
+        if not (arguments.kept or arguments.write):
+            run_check(name, arguments)
+        record = records.recall(arguments.results, name)
+        if record is None:
+            print_row(name, "No result", "", "", "", "", "MISSED")
+            continue
+        kept[name] = record
+        for finding in record.findings:
+            print_row(name, *tables.cells_of(finding))
+
+    if arguments.write and len(kept) < len(CHECKS):
+        print(f"{arguments.write} is left alone, because results are missing", file=sys.stderr)
+    elif arguments.write:
+        import plots  # only this needs matplotlib
+
+        plots.draw_all(arguments.write.with_suffix(""), kept)
+        tables.rewrite_page(arguments.write, kept)
+    missed = [name for name in names if name not in kept or not all(f.is_met for f in kept[name].findings)]
+    print(f"Missed: {', '.join(missed)}" if missed else "Every target is met")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
