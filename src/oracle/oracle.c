@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "oracle/initial.h"
 
-enum { MASS_INTERVAL = 32 };
-
 struct Oracle {
     const Case *spec;
     const Lattice *lattice;
@@ -16,6 +14,7 @@ struct Oracle {
     Populations *now, *next; /* after collision */
     Vec3 *impulses, *angular_impulses;
     int64_t step;
+    int mass_doublings; /* the mass is restored every 2^this steps */
 };
 
 static Box pad(const Grid *grid)
@@ -205,6 +204,11 @@ static void restore_mass(Oracle *oracle)
         for (int link = 0; link < LINK_COUNT; link++)
             oracle->now[i].f[link] *= (density - excess / cells) / density;
     }
+    const double drift = fabs(excess / cells);
+    if (drift > 2e-5 && oracle->mass_doublings > 0)
+        oracle->mass_doublings--;
+    if (drift < 5e-6 && oracle->mass_doublings < 5 && (oracle->step >> oracle->mass_doublings) % 2 == 0)
+        oracle->mass_doublings++;
 }
 
 void oracle_step(Oracle *oracle)
@@ -235,7 +239,7 @@ void oracle_step(Oracle *oracle)
 
     const Grid *grid = &oracle->spec->grid;
     const bool may_leak = oracle->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING);
-    if (may_leak && !grid_has_face(grid, FACE_OUTLET) && oracle->step % MASS_INTERVAL == 0)
+    if (may_leak && !grid_has_face(grid, FACE_OUTLET) && oracle->step % (1 << oracle->mass_doublings) == 0)
         restore_mass(oracle);
 }
 

@@ -8,9 +8,10 @@
 #include "solver/numbers.h"
 #include "solver/surfaces.h"
 
-/* Interpolated walls leak mass, at worst about 1e-6 of it a step. Without an outlet nothing puts that
- * right, so the mean density is restored this often. */
-enum { MASS_INTERVAL = 32 };
+/* Interpolated walls leak mass, on a coarse grid up to 1e-5 of it a step. Without an outlet nothing puts
+ * that right, so the mean density is restored, at intervals that keep its drift between these bounds. */
+static const double small_drift = 5e-6, large_drift = 2e-5;
+enum { LONGEST_MASS_INTERVAL = 32 };
 
 struct Solver {
     SolverSetup setup;
@@ -19,6 +20,7 @@ struct Solver {
     bool restores_mass;
     struct {
         int64_t step, loads_since;
+        int64_t mass_interval; /* a power of two */
     } clock;
     ExactSum *load_sums, *fresh_sums; /* LOAD_SUMS a body: over all ranks, and being collected */
 };
@@ -55,6 +57,7 @@ static Status build(const SolverSetup *setup, Solver **result, Error *error)
     solver->setup = *setup;
     solver->restores_mass = !grid_has_face(grid, FACE_OUTLET) &&
                             (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING));
+    solver->clock.mass_interval = 1;
     solver->level.block = (Block){.comm = setup->comm,
                                   .device = setup->device,
                                   .spec = setup->spec,
@@ -66,7 +69,7 @@ static Status build(const SolverSetup *setup, Solver **result, Error *error)
 
     const int rank = setup->comm->rank;
     level_register(&solver->level, &solver->registry);
-    registry_add_shared(&solver->registry, "clock", &solver->clock, 2, sizeof(int64_t), rank);
+    registry_add_shared(&solver->registry, "clock", &solver->clock, 3, sizeof(int64_t), rank);
     registry_add_shared(&solver->registry, "load_sums", solver->load_sums, load_sum_count(solver),
                         sizeof(ExactSum), rank);
     return STATUS_OK;
@@ -132,6 +135,11 @@ static Status restore_mass(Solver *solver, Error *error)
     FluidSurvey survey;
     TRY(solver_survey(solver, false, &survey, error));
     level_shift_density(&solver->level, -survey.mean_density);
+    int64_t *interval = &solver->clock.mass_interval;
+    if (fabs(survey.mean_density) > large_drift)
+        *interval = size_max(*interval / 2, 1);
+    else if (fabs(survey.mean_density) < small_drift && solver->clock.step % (2 * *interval) == 0)
+        *interval = size_min(2 * *interval, LONGEST_MASS_INTERVAL);
     return STATUS_OK;
 }
 
@@ -141,7 +149,7 @@ Status solver_advance(Solver *solver, int64_t steps, Error *error)
         const int64_t step = ++solver->clock.step;
         device_set_step(solver->setup.device, step);
         level_step(&solver->level, ramp_at(step, solver->setup.lattice->ramp_steps));
-        if (solver->restores_mass && step % MASS_INTERVAL == 0)
+        if (solver->restores_mass && step % solver->clock.mass_interval == 0)
             TRY(restore_mass(solver, error));
         if (done == steps || done % LOAD_MAX_STEPS == 0)
             TRY(collect_loads(solver, error));
