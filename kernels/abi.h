@@ -77,7 +77,7 @@ enum { GHOST_NONE, GHOST_WRAP, GHOST_MIRROR, GHOST_INLET, GHOST_OUTLET };
 typedef struct {
     Layout layout;
     Sweep sweep;
-    Number inlet_rate[3];
+    Number inlet_rate[3], inlet_give[3];
     int32_t rule[3][2];
     int32_t is_first, unused; /* at the start an inlet has no past */
 } FaceArgs;

@@ -1,8 +1,6 @@
 /* The ghost cells beyond the tunnel's faces. A ghost on an edge or corner takes the rule of x, then of y,
  * then of z. It applies them itself, starting from an owned or halo cell, so one launch fills every face. */
 
-#define SOUND_SPEED REAL(0.57735026918962576451)
-
 INLINE void mirror(real q[MOMENTS], int axis)
 {
     const int first = axis == 2 ? SXZ : SXY, second = axis == 0 ? SXZ : SYZ;
@@ -19,14 +17,15 @@ INLINE void let_out(real q[MOMENTS], int axis, real inward)
         q[UX + axis] = REAL(0.0);
 }
 
-/* Sound leaves, because the incoming characteristic changes only as the mass flow is drawn back to the
- * wind's. `before` is this ghost a step ago. */
-INLINE void let_in(real q[MOMENTS], const real before[4], int axis, real inward, real wind, real rate)
+/* The inflow gives way to a change of pressure, which lets sound out, and is slowly drawn back to the
+ * wind's mass flow. `before` is this ghost a step ago. */
+INLINE void let_in(real q[MOMENTS], const real before[4], int axis, real inward, real wind, real rate,
+                   real give)
 {
     q[UX] = wind / (REAL(1.0) + q[DENSITY]);
     q[UY] = q[UZ] = REAL(0.0);
     const real change =
-        FMA(rate, q[UX + axis] - before[UX + axis], inward * SOUND_SPEED * (before[DENSITY] - q[DENSITY]));
+        FMA(rate, q[UX + axis] - before[UX + axis], inward * give * (before[DENSITY] - q[DENSITY]));
     q[UX + axis] = before[UX + axis] + change;
 }
 
@@ -66,7 +65,7 @@ KERNEL void fill_faces(ARGUMENTS(FaceArgs), STATE_IN(old), STATE_OUT(next), GLOB
                 if (!args.is_first)
                     load_four(old_flow, cell_index(args.layout, at[0], at[1], at[2]), before);
                 let_in(q, before, axis, inward, wind_at(wind, args.layout, source_y, source_z),
-                       REAL_FROM_BITS(args.inlet_rate[axis]));
+                       REAL_FROM_BITS(args.inlet_rate[axis]), REAL_FROM_BITS(args.inlet_give[axis]));
             }
         }
         store_cell(STATE(next), cell_index(args.layout, at[0], at[1], at[2]), q);

@@ -53,10 +53,13 @@ static Populations open_ghost(const Oracle *oracle, const int64_t ghost[3], cons
     if (source[1] < 0 || source[1] >= grid->cells[1]) /* a z inlet over the rim of y */
         source[1] = (source[1] < 0) == (grid->faces[1][0] == FACE_PERIODIC) ? grid->cells[1] - 1 : 0;
     state.velocity = vec3(initial_wind(oracle->spec, oracle->lattice, source) / state.density, 0, 0);
+    const double crossings =
+        (double)(oracle->step - oracle->lattice->ramp_steps) * sound / (double)grid->cells[axis];
+    const double give = crossings < 4 ? sound : sound / 2;
     const double pull =
-        sound / (double)grid->cells[axis] * (state.velocity.v[axis] - before.velocity.v[axis]);
+        sound / 2 / (double)grid->cells[axis] * (state.velocity.v[axis] - before.velocity.v[axis]);
     state.velocity.v[axis] =
-        before.velocity.v[axis] + pull - inward * sound * (state.density - before.density);
+        before.velocity.v[axis] + pull - inward * give * (state.density - before.density);
     return populations_from_cumulants(&state);
 }
 
@@ -141,6 +144,19 @@ static Vec3 hit_point(const Grid *grid, const CutCell *cut, int link)
     return point;
 }
 
+/* Whether the cell fills a gap, along some axis, between a body and another surface. */
+static bool is_in_crevice(const CutCell *cut)
+{
+    for (int link = 0; link < LINK_COUNT; link++) {
+        const int back = LINK_COUNT - 1 - link;
+        const int length = abs(link_step(link, 0)) + abs(link_step(link, 1)) + abs(link_step(link, 2));
+        if (length == 1 && (cut->cut >> link & 1) && (cut->cut >> back & 1) &&
+            cut->surface[link] >= SURFACE_FIRST_BODY && cut->surface[link] != cut->surface[back])
+            return true;
+    }
+    return false;
+}
+
 static Vec3 wall_velocity(const Oracle *oracle, const CutCell *cut, int link)
 {
     const int surface = cut->surface[link];
@@ -152,7 +168,7 @@ static Vec3 wall_velocity(const Oracle *oracle, const CutCell *cut, int link)
         own = vec3_cross(pose.angular_velocity,
                          vec3_subtract(hit_point(&oracle->spec->grid, cut, link), pose.centre));
     }
-    own = vec3_scale(own, 1 / oracle->lattice->speed_unit);
+    own = vec3_scale(own, is_in_crevice(cut) ? 0 : 1 / oracle->lattice->speed_unit);
     if (oracle->step >= oracle->lattice->ramp_steps)
         return own;
     const double t = (double)oracle->step / (double)oracle->lattice->ramp_steps;

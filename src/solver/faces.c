@@ -35,18 +35,24 @@ static void list_ghosts(Faces *faces, const Block *block, int axis, Box *rest)
     slab_list_add(&faces->ghosts, first);
 }
 
+/* For sound to cross the tunnel. */
+static double crossing_steps(const Block *block, int axis)
+{
+    return sqrt(3) * (double)block->spec->grid.cells[axis];
+}
+
 Status faces_create(Faces *faces, const Block *block, Error *error)
 {
     Box rest = block_with_rim(block);
     faces->args = (FaceArgs){.layout = block->layout};
     for (int axis = 2; axis >= 0; axis--) {
-        /* An inlet follows the wind no faster than sound crosses the tunnel, so echoes pass through it. */
-        const double crossing = sqrt(3) * (double)block->spec->grid.cells[axis];
-        faces->args.inlet_rate[axis] = number_from(1 / crossing, block->precision);
+        /* An inlet follows the wind over two sound crossings: faster would trap echoes, slower would lag. */
+        faces->args.inlet_rate[axis] = number_from(0.5 / crossing_steps(block, axis), block->precision);
         for (int side = 0; side < 2; side++)
             faces->args.rule[axis][side] = ghost_rule(block, axis, side);
         list_ghosts(faces, block, axis, &rest);
     }
+    faces_set_step(faces, block, 0);
     TRY(slab_list_upload(&faces->ghosts, block, error));
     faces->args.sweep = faces->ghosts.sweep;
     return STATUS_OK;
@@ -55,6 +61,19 @@ Status faces_create(Faces *faces, const Block *block, Error *error)
 void faces_free(Faces *faces, const Block *block)
 {
     device_release(block->device, &faces->ghosts.slabs);
+}
+
+/* An inlet that gives way by the speed of sound returns no echo, which suits the start. But it yields to a
+ * nearby body's own pressure too, and at Mach 0.1 that takes 4% off the lift of Schaefer and Turek's
+ * cylinder. So once the start's sound has left, it gives half as much, and still absorbs 8/9 of a wave's
+ * energy. */
+void faces_set_step(Faces *faces, const Block *block, int64_t step)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_starting =
+            (double)(step - block->lattice->ramp_steps) < 4 * crossing_steps(block, axis);
+        faces->args.inlet_give[axis] = number_from((is_starting ? 1 : 0.5) / sqrt(3), block->precision);
+    }
 }
 
 void faces_fill(const Faces *faces, const Block *block, bool is_first)

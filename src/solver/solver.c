@@ -148,6 +148,7 @@ Status solver_advance(Solver *solver, int64_t steps, Error *error)
     for (int64_t done = 1; done <= steps; done++) {
         const int64_t step = ++solver->clock.step;
         device_set_step(solver->setup.device, step);
+        faces_set_step(&solver->level.faces, &solver->level.block, step);
         level_step(&solver->level, ramp_at(step, solver->setup.lattice->ramp_steps));
         if (solver->restores_mass && step % solver->clock.mass_interval == 0)
             TRY(restore_mass(solver, error));

@@ -18,7 +18,8 @@ typedef struct {
     Patch *patches;
     int64_t patch_count, patch_capacity;
     int64_t *next_load; /* for each surface: first its count of loads, then the next free one */
-    Surface *surfaces;
+    Surface *surfaces;  /* each surface, and then each again at rest */
+    int surface_count;
 } Draft;
 
 double walls_arm_scale(const Grid *grid)
@@ -26,6 +27,19 @@ double walls_arm_scale(const Grid *grid)
     int exponent;
     frexp((double)(grid->cells[0] + grid->cells[1] + grid->cells[2]), &exponent);
     return ldexp(1, -exponent);
+}
+
+/* A gap of one cell between a body and another surface, as under a tyre. Its fluid cannot slip past the walls
+ * or turn back, so moving walls would pump it to 40 times the wind's pressure. Here they stand still. */
+static bool is_crevice(const CutCell *cut)
+{
+    for (int stride = 1; stride <= 9; stride *= 3) {
+        const int low = LINKS / 2 - stride, high = LINKS / 2 + stride;
+        if ((cut->cut >> low & cut->cut >> high & 1) && cut->surface[low] != cut->surface[high] &&
+            size_max(cut->surface[low], cut->surface[high]) >= SURFACE_FIRST_BODY)
+            return true;
+    }
+    return false;
 }
 
 /* Patches stand in the order of their first links, which no split changes. */
@@ -49,6 +63,8 @@ static Status add_cell(Draft *draft, const Block *block, const CutCell *cut, Wal
         }
         patches[i].links |= UINT32_C(1) << link;
     }
+    for (int i = 0; i < cell->patch_count && is_crevice(cut); i++)
+        patches[i].surface += draft->surface_count;
     cell->first_patch = (int32_t)draft->patch_count;
     draft->patch_count += cell->patch_count;
     int narrow;
@@ -83,9 +99,11 @@ static Status assign_loads(Walls *walls, Draft *draft, int body_count, int64_t *
                 (LoadSpan){(int32_t)first, (int32_t)size_min(end - first, SPAN_LOADS), body};
         *load_count = end;
     }
-    for (int64_t i = 0; i < draft->patch_count; i++)
-        if (draft->patches[i].surface >= SURFACE_FIRST_BODY)
-            draft->patches[i].load = (int32_t)draft->next_load[draft->patches[i].surface]++;
+    for (int64_t i = 0; i < draft->patch_count; i++) {
+        const int surface = draft->patches[i].surface % draft->surface_count;
+        if (surface >= SURFACE_FIRST_BODY)
+            draft->patches[i].load = (int32_t)draft->next_load[surface]++;
+    }
     return ALLOCATE(walls->host_totals, walls->span_count, error);
 }
 
@@ -104,6 +122,13 @@ static Surface describe_surface(const Block *block, const Scene *scene, int inde
     return surface;
 }
 
+static Surface brought_to_rest(Surface surface)
+{
+    memset(surface.velocity, 0, sizeof surface.velocity);
+    memset(surface.spin, 0, sizeof surface.spin);
+    return surface;
+}
+
 #define UPLOAD(buffer, type, count, contents)                                                                \
     device_allocate(block->device, (int64_t)sizeof(type) * (count), contents, &walls->buffer, error)
 
@@ -113,15 +138,18 @@ static Status build(Walls *walls, Draft *draft, const Block *block, const Scene 
     const int surface_count = SURFACE_FIRST_BODY + block->spec->body_count;
     int64_t load_count = 0;
     TRY(ALLOCATE(draft->next_load, surface_count, error));
-    TRY(ALLOCATE(draft->surfaces, surface_count, error));
-    for (int i = 0; i < surface_count; i++)
+    TRY(ALLOCATE(draft->surfaces, 2 * surface_count, error));
+    draft->surface_count = surface_count;
+    for (int i = 0; i < surface_count; i++) {
         draft->surfaces[i] = describe_surface(block, scene, i);
+        draft->surfaces[surface_count + i] = brought_to_rest(draft->surfaces[i]);
+    }
     TRY(list_cells(walls, draft, block, voxels, error));
     TRY(assign_loads(walls, draft, block->spec->body_count, &load_count, error));
 
     TRY(UPLOAD(cells, WallCell, voxels->cut_count, draft->cells));
     TRY(UPLOAD(patches, Patch, draft->patch_count, draft->patches));
-    TRY(UPLOAD(surfaces, Surface, surface_count, draft->surfaces));
+    TRY(UPLOAD(surfaces, Surface, 2 * surface_count, draft->surfaces));
     TRY(UPLOAD(loads, Load, load_count, NULL));
     TRY(UPLOAD(spans, LoadSpan, walls->span_count, walls->host_spans));
     return UPLOAD(totals, LoadTotal, walls->span_count, NULL);
