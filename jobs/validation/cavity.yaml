@@ -7,5 +7,5 @@ tunnel:
   faces: {x: wall, ymin: wall, ymax: moving}
 grid: {cells: [256, 256]}
 start: rest
-run: {time: 80} # the core vortex takes about 60 s to spin up
+run: {time: 80} # the core vortex takes about 50 s to spin up
 output: {every: 1}

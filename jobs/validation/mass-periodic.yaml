@@ -10,5 +10,5 @@ grid: {cell: 0.04}
 bodies:
   ball: {sphere: {centre: [0.93, 1.01, 1.07], diameter: 1}}
 reference: {length: 1}
-run: {time: 120}
+run: {time: 130}
 output: {fields: {}}

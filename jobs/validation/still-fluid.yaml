@@ -1,7 +1,7 @@
 # Bodies that the fluid wets only in part, in a closed tank: one stands on the floor, two overlap, and one
 # pierces a side. The fluid is stirred and left to settle, after which nothing may push on them.
 # With --set fluid.acceleration=[0,0,-0.2] they feel buoyancy, and still nothing sideways.
-fluid: {density: 1000, kinematic_viscosity: 0.2}
+fluid: {density: 1000, kinematic_viscosity: 0.1}
 wind: {speed: 1} # scales the noise and the time step
 tunnel:
   min: [0, 0, 0]

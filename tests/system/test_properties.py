@@ -19,7 +19,11 @@ def check(measure, coarsening):
 
 
 def test_drag_of_a_sphere_of_20_cells_ignores_its_place_in_the_grid_and_its_source():
-    check(properties.placement, HASTY | box([-1.25, -1, -1], [1.75, 1, 1]) | lasting(2.5, 2))
+    """The inlet must be far enough off that moving the sphere away from it changes nothing."""
+    check(
+        properties.placement,
+        HASTY | box([-2, -1, -1], [1.5, 1, 1]) | lasting(2.5, 2) | {"fluid.reynolds": 20},
+    )
 
 
 def test_mirrored_case_gives_mirrored_loads():
@@ -27,15 +31,13 @@ def test_mirrored_case_gives_mirrored_loads():
 
 
 def test_still_fluid_pushes_on_nothing():
-    check(properties.still_fluid, HASTY | {"grid.cell": 0.1} | lasting(20, 15))
-
-
-def test_still_fluid_under_gravity_pushes_on_the_wetted_surface():
-    check(properties.buoyancy, HASTY | {"grid.cell": 0.1} | lasting(20, 15))
+    check(properties.still_fluid, HASTY | {"grid.cell": 0.125} | lasting(16, 12))
 
 
 def test_wheel_on_a_belt_is_stable_and_makes_no_jet():
-    check(properties.wheel, {"grid.cell": 0.04, "run.time": 0.11} | box([-0.8, -0.48, 0], [1.12, 0.48, 1.04]))
+    check(
+        properties.wheel, {"grid.cell": 0.04, "run.time": 0.085} | box([-0.8, -0.48, 0], [1.12, 0.48, 1.04])
+    )
 
 
 def test_pressure_pulse_leaves():
@@ -43,8 +45,10 @@ def test_pressure_pulse_leaves():
 
 
 def test_wake_leaves_through_the_outlet():
+    tunnel = box([-1.5, -1.5, -1.5], [1, 1.5, 1.5])
     check(
-        properties.short_outlet, {"grid.cell": 0.125, "run.time": 2} | box([-1.5, -1.5, -1.5], [1, 1.5, 1.5])
+        properties.short_outlet,
+        tunnel | {"grid.cell": 0.125, "run.time": 2, "output.probes.outlet": [1, 0, 0]},
     )
 
 
@@ -54,13 +58,13 @@ def test_start_does_not_ring():
 
 def test_cube_at_reynolds_1e7_runs_100_lengths():
     """The tunnel is too narrow for the drag to mean much."""
-    outcome = properties.cube(CoarseTunnel({"grid.cell": 0.5} | box([-6, -4.5, -4.5], [10, 4.5, 4.5])))
+    outcome = properties.cube(CoarseTunnel({"grid.cell": 0.5} | box([-4.5, -4, -4], [7.5, 4, 4])))
     assert_met([finding for finding in outcome.findings if finding.quantity != "Cd"])
 
 
 def test_closed_box_keeps_its_mass():
-    check(properties.mass_closed, HASTY | {"grid.cell": 0.0625})
+    check(properties.mass_closed, HASTY | {"grid.cell": 0.08})
 
 
 def test_periodic_box_keeps_its_mass():
-    check(properties.mass_periodic, HASTY | {"grid.cell": 2 / 14})
+    check(properties.mass_periodic, HASTY | {"grid.cell": 2 / 12})

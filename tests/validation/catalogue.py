@@ -21,7 +21,7 @@ BENCHMARKS = {
     "turek-3d1z": Check(benchmarks.turek_3d1z, "30 a diameter"),
     "cavity": Check(benchmarks.cavity, "256 a side"),
     "sphere-100": Check(benchmarks.sphere_100, "24 a diameter"),
-    "sphere-300": Check(benchmarks.sphere_300, "32 a diameter"),
+    "sphere-300": Check(benchmarks.sphere_300, "40 a diameter"),
     "taylor-green": Check(benchmarks.taylor_green, "256 a side"),
     "couette": Check(benchmarks.couette, "8, 16 and 32 across the gap"),
 }
@@ -29,7 +29,7 @@ PROPERTIES = {
     "placement": Check(properties.placement, "20 a diameter"),
     "mirror": Check(properties.mirror, "40 along the block"),
     "still-fluid": Check(properties.still_fluid, "32 a diameter"),
-    "buoyancy": Check(properties.buoyancy, "32 a diameter"),
+    "buoyancy": Check(properties.buoyancy, "48 a diameter"),
     "wheel": Check(properties.wheel, "64 a diameter"),
     "pulse": Check(properties.pulse, "256 along the tunnel"),
     "short-outlet": Check(properties.short_outlet, "25 across the plate"),

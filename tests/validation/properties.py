@@ -76,9 +76,13 @@ def still_fluid(tunnel: Tunnel) -> Outcome:
 
 
 def buoyancy(tunnel: Tunnel) -> Outcome:
-    """Under gravity the same still fluid must press on just the wetted part of each body."""
+    """Under gravity the same still fluid must press on just the wetted part of each body.
+
+    The error is of first order along the line where a body meets a wall, so this takes a finer grid.
+    """
     gravity, radius = 0.2, 0.4
-    results = tunnel.run("still-fluid", {"fluid.acceleration": [0, 0, -gravity]})
+    finer = {"grid.cells": [180, 120, 120], "model.mach": 0.09}
+    results = tunnel.run("still-fluid", {**finer, "fluid.acceleration": [0, 0, -gravity]})
     disc = np.pi * radius**2
     standing, piercing, spheres = 0.5 * disc, 0.75 * disc, 9 / 4 * np.pi * radius**3
     # Gauge pressure is zero at the height of the fluid's centroid.
@@ -102,14 +106,20 @@ def top_speed(results: Results) -> float:
 
 
 def wheel(tunnel: Tunnel) -> Outcome:
-    """An ideal fluid passes a cylinder at twice the wind's speed, so anything faster is a jet."""
+    """An ideal fluid passes a cylinder at twice the wind's speed, so anything faster is a jet.
+
+    The wheel and belt do pump air into the wedge between them. The limit on pressure has no theory behind it:
+    it is half of what cells in the wedge reach if their walls are left moving.
+    """
     results = tunnel.run("wheel")
     fields = results.fields()
     z, y, x = np.meshgrid(fields["z"], fields["y"], fields["x"], indexing="ij", sparse=True)
     is_near = (np.abs(x) < 0.24) & (np.abs(y) < 0.24) & (z < 0.08) & (fields["solid"] == 0)
     speeds = np.sqrt(sum(fields[name][is_near] ** 2 for name in ("ux", "uy", "uz")))
+    cp = np.abs(fields["p"][is_near]).max() / (results.density * results.speed**2 / 2)
     return Outcome(
         [
+            at_most("Largest Cp round the contact patch, either sign", cp, 10),
             at_most("Top speed round the contact patch / belt's", speeds.max() / results.speed, 2),
             at_most("Top speed anywhere, ever / belt's", top_speed(results), 3),
         ]

@@ -3,11 +3,12 @@
 
 import sys
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Points = NDArray[np.float64]
+Points: TypeAlias = NDArray[np.float64]
 
 
 def revolve(radii: Points, heights: Points, segments: int) -> Points:
