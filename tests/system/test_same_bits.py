@@ -11,6 +11,11 @@ from harness import require_backend, run, squall, unavailable
 CPU_PATHS = {"avx512": "avx512f", "avx2": "avx2", "portable": ""}
 CASES = cases.ALL | {
     "tiny": cases.TINY,
+    "grazing": cases.changed(
+        cases.SPHERE,
+        bodies={"ball": {"sphere": {"centre": [0.33, 0.34, 0.2], "diameter": 1}}},
+        run={"steps": 30},
+    ),
     "busy64": cases.double(cases.BUSY),
     "flat64": cases.double(cases.FLAT),
     "long": cases.changed(cases.TINY, tunnel={"max": [603, 37, 11]}, run={"steps": 4}),
@@ -43,6 +48,7 @@ def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
     ("name", "split"),
     [
         ("closed", (2, 2, 1)),  # a rank meets one neighbour on several sides
+        ("grazing", (2, 2, 2)),  # wall cells meet across the corner
         ("open", (1, 2, 2)),
         ("flat", (2, 2, 1)),
         ("flat64", (1, 1, 2)),  # an empty rank
