@@ -96,7 +96,9 @@ typedef struct {
 
 /* ---- Walls. */
 
-enum { LINKS = 27, HALF_LINK = 127 };
+/* The link of a cell to itself is never cut. Its bit marks a cell in a sealed pocket, which keeps its mass.
+ */
+enum { LINKS = 27, HALF_LINK = 127, SEALED_LINK = LINKS / 2 };
 
 typedef struct {
     int32_t at[3];

@@ -75,6 +75,8 @@ INLINE void bounce(GLOBAL const WallCell *wall, const real own[MOMENTS], const M
     else if (!has_link(wall->cut, back))
         in = FMA(REAL(1.0) - twice_fraction, arriving[link] - out, in);
     arriving[back] = in;
+    if (has_link(wall->cut, SEALED_LINK))
+        arriving[SEALED_LINK] += out - in;
 
     UNROLL
     for (int k = 0; k < 3; k++)

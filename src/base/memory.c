@@ -67,27 +67,39 @@ static int64_t read_figure(const char *path, const char *label)
     return figure;
 }
 
-/* The tightest limit on this process's control group or any above it, as Slurm and containers set. */
-static int64_t control_group_limit(void)
+/* The tightest limit on a control group or any above it. */
+static int64_t limit_of_group(const char *root, char *group, const char *file)
 {
-    char group[1024] = "", path[1100];
-    FILE *file = fopen("/proc/self/cgroup", "r");
-    if (file) {
-        if (fscanf(file, "0::%1023s", group) != 1)
-            group[0] = '\0';
-        fclose(file);
-    }
     int64_t limit = INT64_MAX;
-    for (;;) {
-        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
+    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+        char path[1200];
+        *end = '\0';
+        snprintf(path, sizeof path, "%s%s/%s", root, group, file);
         const int64_t figure = read_figure(path, "");
         if (figure > 0)
             limit = size_min(limit, figure);
-        char *slash = strrchr(group, '/');
-        if (!slash)
-            return limit;
-        *slash = '\0';
     }
+    return limit;
+}
+
+/* As Slurm and containers set it, through either version of control groups. */
+static int64_t control_group_limit(void)
+{
+    int64_t limit = INT64_MAX;
+    char line[1024];
+    FILE *file = fopen("/proc/self/cgroup", "r");
+    if (!file)
+        return limit;
+    while (fgets(line, sizeof line, file)) {
+        char *old_style = strstr(line, ":memory:");
+        if (strncmp(line, "0::", 3) == 0)
+            limit = size_min(limit, limit_of_group("/sys/fs/cgroup", line + 3, "memory.max"));
+        else if (old_style)
+            limit = size_min(limit, limit_of_group("/sys/fs/cgroup/memory", old_style + strlen(":memory:"),
+                                                   "memory.limit_in_bytes"));
+    }
+    fclose(file);
+    return limit;
 }
 
 int64_t memory_available(void)

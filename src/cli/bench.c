@@ -36,16 +36,14 @@ static Status parse_periodic_box(Job *job, Error *error)
     for (int axis = 0; axis < 3 && options->weak; axis++)
         grid.cells[axis] *= parts[axis];
 
-    /* The vortex's uy grows with the box's aspect, so a tall box starts with the wind instead. */
     Text text = {0};
     text_append(&text,
                 "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.005}\nmodel: {smagorinsky: 0.1}\nrun: "
                 "{steps: 1000}\n"
-                "start: {flow: %s, noise: 0.05}\ngrid: {cell: 1}\n"
+                "start: {flow: taylor-green, noise: 0.05}\ngrid: {cell: 1}\n"
                 "tunnel: {min: [0, 0, 0], max: [%" PRId64 ", %" PRId64 ", %" PRId64 "],\n"
                 "         faces: {x: periodic, y: periodic, z: periodic}}\n",
-                grid.cells[1] <= 2 * grid.cells[0] ? "taylor-green" : "wind", grid.cells[0], grid.cells[1],
-                grid.cells[2]);
+                grid.cells[0], grid.cells[1], grid.cells[2]);
     const Status status = job_parse_case(job, "periodic box", &text, error);
     text_free(&text);
     return status;

@@ -59,6 +59,6 @@ Status command_devices(Job *job, Error *error)
         print_backend(backend);
     puts("A run would take:");
     binding_print(&job->binding, job->comm->size);
-    print_notes(&job->notes, job->options->quiet);
+    print_notes(&job->notes, 0, job->options->quiet);
     return STATUS_OK;
 }

@@ -182,7 +182,7 @@ void job_announce(const Job *job)
         binding_print(&job->binding, job->comm->size);
     }
     if (job->comm->rank == 0 && !job->options->json)
-        print_notes(&job->notes, job->options->quiet);
+        print_notes(&job->notes, 0, job->options->quiet);
 }
 
 json_t *job_describe(const Job *job, json_t *object)

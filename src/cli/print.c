@@ -4,9 +4,9 @@
 
 #include "output/json.h"
 
-void print_notes(const Notes *notes, bool only_warnings)
+void print_notes(const Notes *notes, int first, bool only_warnings)
 {
-    for (int i = 0; i < notes->count; i++)
+    for (int i = first; i < notes->count; i++)
         if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
             printf("%s: %s\n", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
                    notes->items[i].text);

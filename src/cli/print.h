@@ -7,7 +7,7 @@
 #include "base/notes.h"
 #include "comm/comm.h"
 
-void print_notes(const Notes *notes, bool only_warnings);
+void print_notes(const Notes *notes, int first, bool only_warnings);
 
 /* Collective; rank 0 prints. It takes over `value`. */
 MUST_CHECK Status print_json(const Comm *comm, json_t *value, Error *error);

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "cli/progress.h"
 #include "output/forces.h"
 #include "output/json.h"
@@ -22,6 +23,7 @@ typedef struct {
     BodyLoad *loads;
     Sample sample;
     double drag;
+    double top_speed; /* in the averaging window */
     double setup_seconds, solve_seconds, output_seconds;
 } Course;
 
@@ -62,6 +64,8 @@ static Status advance(Course *course, Error *error)
     TRY(solver_survey(course->job->solver, course->sample.is_last, &course->sample.fluid, error));
     course->solve_seconds += clock_seconds() - start;
     TRY(job_check_flow(course->job, &course->sample.fluid, error));
+    if (course->sample.step > lattice->average_from)
+        course->top_speed = fmax(course->top_speed, course->sample.fluid.speed_max);
     if (course->sample.step < row)
         return STATUS_OK;
     TRY(take_loads(course, error));
@@ -154,6 +158,22 @@ static Status record_divergence(Course *course)
     return summarise(course, false, &later);
 }
 
+/* model.mach bounds only the imposed speeds; blockage or a body force can drive the flow much faster. */
+static void warn_if_compressible(const Course *course)
+{
+    Job *job = course->job;
+    const double mach = sqrt(3) * course->top_speed;
+    const int first = job->notes.count;
+    if (mach > 0.35)
+        notes_add(&job->notes, NOTE_WARNING,
+                  "the flow reached %.3g times wind.speed, which on the lattice is Mach %.2g; above about "
+                  "0.3 it acts "
+                  "as if compressible, so lower model.mach",
+                  course->top_speed / job->lattice.wind_speed, mach);
+    if (job->comm->rank == 0)
+        print_notes(&job->notes, first, true);
+}
+
 static Status follow(Course *course, double start, Error *error)
 {
     Job *job = course->job;
@@ -167,7 +187,9 @@ static Status follow(Course *course, double start, Error *error)
     const Status status = advance_to_end(course, error);
     if (status == STATUS_DIVERGED && record_divergence(course) != STATUS_OK)
         error_prefix(error, "its results are incomplete, and ");
-    return status == STATUS_OK ? summarise(course, true, error) : status;
+    TRY(status);
+    warn_if_compressible(course);
+    return summarise(course, true, error);
 }
 
 Status command_run(Job *job, Error *error)

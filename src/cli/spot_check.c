@@ -20,22 +20,6 @@ static Cumulants cumulants_of(const double q[MOMENTS])
                         {q[SXZ], q[SYZ], third + q[SZZ]}}};
 }
 
-static bool is_open_fluid(const Voxels *voxels, int64_t offset)
-{
-    int64_t low = 0, high = voxels->cut_count;
-    while (low < high) {
-        const int64_t middle = (low + high) / 2,
-                      found = box_offset(voxels->box, voxels->cut_cells[middle].cell);
-        if (found == offset)
-            return false;
-        if (found < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return !voxels->solid[offset];
-}
-
 static void choose_cell(Box box, int spot, int64_t cell[3])
 {
     box_cell_at(box, (int64_t)(scramble((uint64_t)spot) % (uint64_t)box_cells(box)), cell);
@@ -65,7 +49,8 @@ static Status predict_all(const Job *job, const StateArray *moments, Spot *spots
     const Voxels *voxels = solver_voxels(job->solver);
     for (int i = 0; i < SPOTS && box_cells(voxels->box) > 0; i++) {
         choose_cell(voxels->box, i, spots[*count].cell);
-        if (is_open_fluid(voxels, box_offset(voxels->box, spots[*count].cell)))
+        const int64_t *cell = spots[*count].cell;
+        if (!voxels->solid[box_offset(voxels->box, cell)] && !voxels_find_cut(voxels, cell))
             TRY(predict(job, moments, &spots[(*count)++], error));
     }
     return STATUS_OK;
@@ -74,10 +59,13 @@ static Status predict_all(const Job *job, const StateArray *moments, Spot *spots
 static Status compare_all(const StateArray *moments, const Spot *spots, int count, double *largest,
                           Error *error)
 {
+    double shift = 0; /* of all densities alike, if this step restored the mass */
     for (int i = 0; i < count; i++) {
         double q[MOMENTS];
         TRY(moments->read(moments, box_round(spots[i].cell, 0), q, error));
         const Cumulants found = cumulants_of(q), *expected = &spots[i].expected;
+        shift = i == 0 ? found.density - expected->density : shift;
+        *largest = fmax(*largest, fabs(found.density - expected->density - shift));
         for (int a = 0; a < 3; a++) {
             *largest = fmax(*largest, fabs(found.velocity.v[a] - expected->velocity.v[a]));
             for (int b = 0; b < 3; b++)

@@ -15,8 +15,9 @@
     X(nvrtcGetNumSupportedArchs)                                                                             \
     X(nvrtcGetSupportedArchs)                                                                                \
     X(nvrtcCreateProgram)                                                                                    \
-    X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog)            \
-        X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+    X(nvrtcDestroyProgram)                                                                                   \
+    X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize)              \
+        X(nvrtcGetCUBIN)
 
 typedef struct {
     NVRTC_FUNCTIONS(DRIVER_POINTER)

@@ -106,10 +106,49 @@ static double tidy(double figure)
     return strtod(digits, NULL);
 }
 
-Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures, Error *error)
+static Status survey_extent(void *extent, const Polygon *polygon, Error *error)
+{
+    (void)error;
+    for (int i = 0; i < polygon->count; i++)
+        bounds_include(extent, polygon->corner[i]);
+    return STATUS_OK;
+}
+
+/* A model that only its rotation stands on the floor is measured with part of it still below. */
+static Status warn_if_clipped_unturned(const Case *spec, const Model *model, Notes *notes, Error *error)
+{
+    const bool is_endless = model->body->kind == BODY_CYLINDER && model->body->length == 0;
+    if (is_endless || vec3_length(model->body->rotate) == 0 ||
+        (spec->reference.area > 0 && spec->reference.length > 0))
+        return STATUS_OK;
+    Bounds unturned = bounds_empty(), region = bounds_everywhere();
+    const Bounds tunnel = measured_region(spec);
+    if (spec->dimensions == 2)
+        region.min.v[2] = region.max.v[2] = 0;
+    TRY(outline_visit(model, spec->dimensions, &model->unturned, region, survey_extent, &unturned, error));
+    const double margin = spec->grid.cell;
+    bool is_clipped = false;
+    for (int axis = 0; axis < spec->dimensions; axis++) {
+        const double low = tunnel.min.v[axis] - margin, high = tunnel.max.v[axis] + margin;
+        is_clipped |= unturned.min.v[axis] < low && model->bounds.min.v[axis] >= low;
+        is_clipped |= unturned.max.v[axis] > high && model->bounds.max.v[axis] <= high;
+    }
+    if (is_clipped)
+        notes_add(notes, NOTE_WARNING,
+                  "%s: the default reference length and area are measured before `rotate`, when part of body "
+                  "\"%s\" "
+                  "lies outside the tunnel; set reference.length and reference.area",
+                  model->body->place, model->body->name);
+    return STATUS_OK;
+}
+
+Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures, Notes *notes,
+                     Error *error)
 {
     BodyMeasures raw = {0};
     TRY(measure_outlines(models, &raw, error));
+    for (int i = 0; i < scene->spec->body_count; i++)
+        TRY(warn_if_clipped_unturned(scene->spec, &models->items[i], notes, error));
     for (int i = 0; i < scene->spec->body_count; i++)
         if (scene->spec->bodies[i].spin.present)
             TRY(raise_to_fastest(scene->spec, &models->items[i], scene->bodies[i].pose, &raw.fastest_surface,

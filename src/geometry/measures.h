@@ -7,6 +7,6 @@
 
 /* The scene must have its poses. */
 MUST_CHECK Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures,
-                                Error *error);
+                                Notes *notes, Error *error);
 
 #endif

@@ -82,7 +82,7 @@ static Status build(Scene *scene, const Models *models, Notes *notes, Error *err
         TRY(model_blame(&models->items[i], check_bounds(spec, &models->items[i], error), error));
     for (int i = 0; i < spec->body_count; i++)
         TRY(model_blame(&models->items[i], add_body(scene, models, i, notes, error), error));
-    return measures_take(scene, models, &scene->measures, error);
+    return measures_take(scene, models, &scene->measures, notes, error);
 }
 
 Status scene_create(const Case *spec, Scene **result, Notes *notes, Error *error)

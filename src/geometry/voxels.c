@@ -184,3 +184,19 @@ void voxels_free(Voxels *voxels)
     free(voxels->cut_cells);
     *voxels = (Voxels){0};
 }
+
+const CutCell *voxels_find_cut(const Voxels *voxels, const int64_t cell[3])
+{
+    const int64_t wanted = box_offset(voxels->box, cell);
+    for (int64_t low = 0, high = voxels->cut_count; low < high;) {
+        const int64_t middle = (low + high) / 2,
+                      found = box_offset(voxels->box, voxels->cut_cells[middle].cell);
+        if (found == wanted)
+            return &voxels->cut_cells[middle];
+        if (found < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}

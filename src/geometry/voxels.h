@@ -45,4 +45,7 @@ typedef struct {
 MUST_CHECK Status voxels_create(const Scene *scene, Box box, Voxels *voxels, Error *error);
 void voxels_free(Voxels *voxels);
 
+/* The record of a cell of the box, or NULL if none of its links is cut. */
+const CutCell *voxels_find_cut(const Voxels *voxels, const int64_t cell[3]);
+
 #endif

@@ -14,7 +14,7 @@ static void add_vortex(Cumulants *state, const Grid *grid, const Lattice *lattic
     const double kz = grid->cells[2] > 1 ? 2 * PI / (double)grid->cells[2] : 0;
     const double x = kx * ((double)cell[0] + 0.5), y = ky * ((double)cell[1] + 0.5);
     const double z = kz * ((double)cell[2] + 0.5);
-    const double u = lattice->wind_speed, v = -u * kx / ky;
+    const double u = lattice->wind_speed * fmin(1, ky / kx), v = -u * kx / ky;
     state->velocity = vec3(u * sin(x) * cos(y) * cos(z), v * cos(x) * sin(y) * cos(z), 0);
 
     const double pressure = u * u / 8 * cos(2 * x) * (1 + cos(2 * z) / (1 + pow(kz / kx, 2))) +

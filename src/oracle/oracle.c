@@ -4,12 +4,14 @@
 
 #include "base/memory.h"
 #include "oracle/initial.h"
+#include "oracle/sealed.h"
 
 struct Oracle {
     const Case *spec;
     const Lattice *lattice;
     const Scene *scene;
     Voxels voxels;
+    bool *is_sealed;
     Box padded;              /* the grid with a rim of ghosts, along z too */
     Populations *now, *next; /* after collision */
     Vec3 *impulses, *angular_impulses;
@@ -106,6 +108,7 @@ Status oracle_create(const Case *spec, const Lattice *lattice, const Scene *scen
     Oracle *oracle = *result;
     *oracle = (Oracle){.spec = spec, .lattice = lattice, .scene = scene, .padded = pad(&spec->grid)};
     TRY(voxels_create(scene, box_of_size(spec->grid.cells), &oracle->voxels, error));
+    TRY(sealed_cells(&spec->grid, &oracle->voxels, &oracle->is_sealed, error));
     TRY(ALLOCATE(oracle->now, box_cells(oracle->padded), error));
     TRY(ALLOCATE(oracle->next, box_cells(oracle->padded), error));
     TRY(ALLOCATE(oracle->impulses, spec->body_count, error));
@@ -125,6 +128,7 @@ void oracle_destroy(Oracle *oracle)
     if (!oracle)
         return;
     voxels_free(&oracle->voxels);
+    free(oracle->is_sealed);
     free(oracle->now);
     free(oracle->next);
     free(oracle->impulses);
@@ -193,6 +197,8 @@ static void bounce_back(Oracle *oracle, const CutCell *cut, const Populations *o
                           : cut->cut >> back & 1 ? out - push
                                                  : 2 * q * out + (1 - 2 * q) * arrived->f[link] - push;
         arrived->f[back] = in;
+        if (oracle->is_sealed[box_offset(oracle->voxels.box, cut->cell)])
+            arrived->f[LINK_COUNT / 2] += out - in;
         if (body < 0)
             continue;
         const Vec3 force = vec3_subtract(vec3_scale(c, out + in - 2 * weight), vec3_scale(wall, out - in));

@@ -16,7 +16,7 @@ typedef double Flow[FLOW_VALUES];
 
 typedef struct {
     Ledger *ledger;
-    uint8_t (*is_fluid)[NEARBY_CELLS];
+    Surroundings *surroundings;
     Stencil *stencils;
     Flow *all_flows; /* STENCIL_MAX for each probe */
 
@@ -32,7 +32,7 @@ static Status allocate(int count, Probes **result, Error *error)
     Probes *probes = *result;
     const int64_t cells = (int64_t)count * STENCIL_MAX;
     TRY(ledger_create(&form, count, &probes->ledger, error));
-    TRY(ALLOCATE(probes->is_fluid, count, error));
+    TRY(ALLOCATE(probes->surroundings, count, error));
     TRY(ALLOCATE(probes->stencils, count, error));
     TRY(ALLOCATE(probes->all_flows, cells, error));
     TRY(ALLOCATE(probes->own_cells, cells, error));
@@ -49,12 +49,12 @@ static Status create(const Run *run, void **self, Error *error)
     *self = probes;
     TRY(comm_agree(run->comm, status, error));
     for (int i = 0; i < spec->output.probe_count; i++)
-        stencil_mark_fluid(&spec->grid, spec->output.probes[i].position, voxels, probes->is_fluid[i]);
-    comm_overlay(run->comm, probes->is_fluid, spec->output.probe_count * NEARBY_CELLS);
+        stencil_look_round(&spec->grid, spec->output.probes[i].position, voxels, &probes->surroundings[i]);
+    comm_overlay(run->comm, probes->surroundings, spec->output.probe_count * (int)sizeof(Surroundings));
 
     for (int i = 0; i < spec->output.probe_count; i++) {
         const Probe *probe = &spec->output.probes[i];
-        probes->stencils[i] = stencil_at(&spec->grid, probe->position, probes->is_fluid[i]);
+        probes->stencils[i] = stencil_at(&spec->grid, probe->position, &probes->surroundings[i]);
         if (probes->stencils[i].count == 0)
             return FAIL(error, STATUS_BAD_INPUT,
                         "%s: probe '%s' is inside a body; move it into the fluid or onto the wall",
@@ -128,7 +128,7 @@ static void destroy(void *self)
     if (!probes)
         return;
     ledger_destroy(probes->ledger);
-    free(probes->is_fluid);
+    free(probes->surroundings);
     free(probes->stencils);
     free(probes->all_flows);
     free(probes->own_cells);

@@ -12,10 +12,20 @@ typedef struct {
     double weights[STENCIL_MAX];
 } Stencil;
 
-/* Marks those of the cells round a point that are fluid and lie in `voxels`, and leaves the others. */
-void stencil_mark_fluid(const Grid *grid, Vec3 point, const Voxels *voxels, uint8_t is_fluid[NEARBY_CELLS]);
+/* The cells round a point. Starts as {0}. */
+typedef struct {
+    struct {
+        uint32_t cut;
+        uint8_t fraction[LINK_COUNT];
+        bool is_fluid;
+    } cells[NEARBY_CELLS];
+} Surroundings;
 
-/* Trilinear over the fluid cells among the eight round the point; failing that, the nearest fluid cells. */
-Stencil stencil_at(const Grid *grid, Vec3 point, const uint8_t is_fluid[NEARBY_CELLS]);
+/* Fills in those cells that lie in `voxels`, and leaves the others. */
+void stencil_look_round(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings);
+
+/* Trilinear over those of the eight cells round the point that are fluid and on its side of any thin wall;
+ * failing that, the nearest fluid cells. */
+Stencil stencil_at(const Grid *grid, Vec3 point, const Surroundings *surroundings);
 
 #endif

@@ -1,20 +1,34 @@
 #include "solver/level.h"
 
+#include <stdlib.h>
+
 #include "solver/numbers.h"
+#include "solver/pockets.h"
 #include "solver/start.h"
 
-Status level_create(Level *level, const Scene *scene, bool mpi_reads_device, Error *error)
+static Status create_all_but_walls(Level *level, const Scene *scene, bool mpi_reads_device, Error *error)
 {
     Block *block = &level->block;
     TRY(block_create(block, error));
     TRY(voxels_create(scene, block->box, &level->voxels, error));
     TRY(bulk_plan(&level->bulk, block, error));
-    TRY(walls_create(&level->walls, block, scene, &level->voxels, error));
     TRY(faces_create(&level->faces, block, error));
     TRY(halo_create(&level->halo, block, mpi_reads_device, error));
     TRY(surveyor_create(&level->surveyor, block, level->voxels.solid, error));
     TRY(porter_create(&level->porter, block, error));
     return start_flow_in(block, error);
+}
+
+Status level_create(Level *level, const Scene *scene, bool mpi_reads_device, Error *error)
+{
+    const Block *block = &level->block;
+    TRY(comm_agree(block->comm, create_all_but_walls(level, scene, mpi_reads_device, error), error));
+    bool *is_sealed = NULL;
+    Status status = pockets_find(block, &level->voxels, &is_sealed, error);
+    if (status == STATUS_OK)
+        status = walls_create(&level->walls, block, scene, &level->voxels, is_sealed, error);
+    free(is_sealed);
+    return comm_agree(block->comm, status, error);
 }
 
 void level_free(Level *level)

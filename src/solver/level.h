@@ -21,14 +21,14 @@ typedef struct {
     Porter porter;
 } Level;
 
-/* Completes a level that is zero but for what block_create() needs. Free it whatever the outcome. */
+/* Collective. Completes a level that is zero but for what block_create() needs. Free it whatever the outcome.
+ */
 MUST_CHECK Status level_create(Level *level, const Scene *scene, bool mpi_reads_device, Error *error);
 void level_free(Level *level);
 
 void level_register(Level *level, Registry *registry);
 
-/* These two are collective among neighbours, and leave any fault with the device. The first comes once,
- * after every rank has created its level. */
+/* These two are collective among neighbours, and leave any fault with the device. The first comes once. */
 void level_begin(Level *level);
 void level_step(Level *level, double ramp);
 

@@ -6,6 +6,7 @@ libsolver_a_SOURCES = \
 	src/solver/halo.c src/solver/halo.h \
 	src/solver/level.c src/solver/level.h \
 	src/solver/numbers.h \
+	src/solver/pockets.c src/solver/pockets.h \
 	src/solver/porter.c src/solver/porter.h \
 	src/solver/registry.c src/solver/registry.h \
 	src/solver/solver.c src/solver/solver.h \

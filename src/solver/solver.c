@@ -41,7 +41,7 @@ Footprint solver_footprint(const Case *spec, Box box)
     const int widest_lanes = 512 / spec->model.precision;
     const int64_t indices = block_layout(box, grid_is_flat(&spec->grid), widest_lanes).count;
     const int64_t states = size_product(indices, 2 * MOMENTS * spec->model.precision / 8);
-    return (Footprint){size_sum(states, indices / 8), size_sum(box_cells(box), indices / 8)};
+    return (Footprint){size_sum(states, indices / 8), size_product(box_cells(box), 2)};
 }
 
 static int load_sum_count(const Solver *solver)
@@ -49,7 +49,7 @@ static int load_sum_count(const Solver *solver)
     return solver->setup.spec->body_count * LOAD_SUMS;
 }
 
-static Status build(const SolverSetup *setup, Solver **result, Error *error)
+static Status allocate(const SolverSetup *setup, Solver **result, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
     Solver *solver = *result;
@@ -64,20 +64,24 @@ static Status build(const SolverSetup *setup, Solver **result, Error *error)
                                   .lattice = setup->lattice,
                                   .split = setup->split};
     TRY(ALLOCATE(solver->load_sums, load_sum_count(solver), error));
-    TRY(ALLOCATE(solver->fresh_sums, load_sum_count(solver), error));
-    TRY(level_create(&solver->level, setup->scene, setup->mpi_reads_device, error));
+    return ALLOCATE(solver->fresh_sums, load_sum_count(solver), error);
+}
 
-    const int rank = setup->comm->rank;
+static void register_state(Solver *solver)
+{
+    const int rank = solver->setup.comm->rank;
     level_register(&solver->level, &solver->registry);
-    registry_add_shared(&solver->registry, "clock", &solver->clock, 3, sizeof(int64_t), rank);
+    registry_add_shared(&solver->registry, "clock", &solver->clock, sizeof solver->clock / sizeof(int64_t),
+                        sizeof(int64_t), rank);
     registry_add_shared(&solver->registry, "load_sums", solver->load_sums, load_sum_count(solver),
                         sizeof(ExactSum), rank);
-    return STATUS_OK;
 }
 
 static Status begin(Solver *solver, Error *error)
 {
     FluidSurvey survey;
+    TRY(level_create(&solver->level, solver->setup.scene, solver->setup.mpi_reads_device, error));
+    register_state(solver);
     level_begin(&solver->level);
     TRY(solver_survey(solver, false, &survey, error));
     if (survey.cells == 0)
@@ -88,7 +92,7 @@ static Status begin(Solver *solver, Error *error)
 
 Status solver_create(const SolverSetup *setup, Solver **result, Error *error)
 {
-    Status status = comm_agree(setup->comm, build(setup, result, error), error);
+    Status status = comm_agree(setup->comm, allocate(setup, result, error), error);
     if (status == STATUS_OK)
         status = begin(*result, error);
     if (status != STATUS_OK) {

@@ -36,16 +36,19 @@ static StartArgs describe_start(const Block *block, Sweep sweep)
 {
     const Case *spec = block->spec;
     const double speed = block->lattice->wind_speed;
-    const double amplitude = spec->start.flow == START_TAYLOR_GREEN ? speed : 0;
-    const double aspect = (double)spec->grid.cells[1] / (double)spec->grid.cells[0]; /* keeps it solenoidal */
+    /* Its ux and uy are as the tunnel's sides, which keeps it free of divergence; the greater is the wind's.
+     */
+    const double sides[2] = {(double)spec->grid.cells[0], (double)spec->grid.cells[1]};
+    const double amplitude = spec->start.flow == START_TAYLOR_GREEN ? speed : 0,
+                 longer = fmax(sides[0], sides[1]);
     StartArgs args = {
         .layout = block->layout,
         .sweep = sweep,
         .numbering = block->numbering,
         .fluid = block->fluid,
         .wind_share = number_from(spec->start.flow == START_WIND, block->precision),
-        .vortex = {number_from(amplitude, block->precision),
-                   number_from(amplitude * aspect, block->precision)},
+        .vortex = {number_from(amplitude * (sides[0] / longer), block->precision),
+                   number_from(amplitude * (sides[1] / longer), block->precision)},
         .seed = (uint64_t)spec->start.seed,
     };
     for (int axis = 0; axis < 3; axis++) {

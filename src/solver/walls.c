@@ -14,6 +14,7 @@ enum { SPAN_LOADS = 128 };
 
 /* The lists while they are built. */
 typedef struct {
+    const bool *is_sealed;
     WallCell *cells;
     Patch *patches;
     int64_t patch_count, patch_capacity;
@@ -79,8 +80,10 @@ static Status list_cells(Walls *walls, Draft *draft, const Block *block, const V
         walls->first[part] = listed;
         for (int64_t i = 0; i < voxels->cut_count; i++) {
             const CutCell *cut = &voxels->cut_cells[i];
-            if (box_contains(block->interior, cut->cell) == (part == PART_INTERIOR))
-                TRY(add_cell(draft, block, cut, &draft->cells[listed++], error));
+            if (box_contains(block->interior, cut->cell) != (part == PART_INTERIOR))
+                continue;
+            TRY(add_cell(draft, block, cut, &draft->cells[listed], error));
+            draft->cells[listed++].cut |= (uint32_t)draft->is_sealed[i] << SEALED_LINK;
         }
         walls->count[part] = listed - walls->first[part];
     }
@@ -155,9 +158,10 @@ static Status build(Walls *walls, Draft *draft, const Block *block, const Scene 
     return UPLOAD(totals, LoadTotal, walls->span_count, NULL);
 }
 
-Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels, Error *error)
+Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels,
+                    const bool *is_sealed, Error *error)
 {
-    Draft draft = {0};
+    Draft draft = {.is_sealed = is_sealed};
     const Status status = build(walls, &draft, block, scene, voxels, error);
     free(draft.cells);
     free(draft.patches);

@@ -14,8 +14,9 @@ typedef struct {
     LoadTotal *host_totals;
 } Walls;
 
+/* `is_sealed` is as pockets_find() gives it. */
 MUST_CHECK Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels,
-                               Error *error);
+                               const bool *is_sealed, Error *error);
 void walls_free(Walls *walls, const Block *block);
 
 /* `ramp` is the share of the wind in the walls' velocity. */

@@ -85,7 +85,21 @@ TINY = {
     "output": {"probes": {"middle": [3, 1, 1]}},
 }
 
-ALL = {"busy": BUSY, "closed": CLOSED, "open": OPEN, "flat": FLAT}
+# In two dimensions, the wheels, the body and the belt seal in the fluid between them.
+CAR = {
+    "fluid": {"kinematic_viscosity": 0.05, "density": 1},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [-2, 0], "max": [4, 3], "faces": {"ymin": "moving"}},
+    "grid": {"cell": 0.1},
+    "bodies": {
+        name: {"cylinder": {"centre": [x, 0.47], "diameter": 1}, "spin": {"centre": [x, 0.47], "radius": 0.5}}
+        for name, x in (("front", 0), ("rear", 2.03))
+    }
+    | {"body": {"box": {"min": [-0.7, 0.62], "max": [2.7, 1.2]}}},
+    "run": {"steps": 250},
+}
+
+ALL = {"car": CAR, "busy": BUSY, "closed": CLOSED, "open": OPEN, "flat": FLAT}
 
 
 def double(case):

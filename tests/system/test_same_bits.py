@@ -50,6 +50,7 @@ def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
         ("closed", (2, 2, 1)),  # a rank meets one neighbour on several sides
         ("grazing", (2, 2, 2)),  # wall cells meet across the corner
         ("open", (1, 2, 2)),
+        ("car", (3, 2, 1)),  # a pocket across a seam, and a flood that passes from rank to rank
         ("flat", (2, 2, 1)),
         ("flat64", (1, 1, 2)),  # an empty rank
         ("busy64", (1, 3, 1)),

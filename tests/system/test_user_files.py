@@ -177,3 +177,52 @@ def test_the_ahmed_body():
     summary = run(case, ranks=2).summary
     assert summary["reference"] == pytest.approx({"length": 1.044, "area": 0.11503, "speed": 40}, rel=1e-3)
     assert 1.8 * 0.8 * 0.6 - summary["fluid"]["volume"] == pytest.approx(0.110909, rel=0.04)
+
+
+def test_a_sealed_pocket_keeps_its_pressure():
+    """Its mass is fixed, so its mean pressure is the one it started with."""
+    fields = run(changed(cases.CAR, run={"steps": 3000})).fields()
+    x, y = np.meshgrid(fields["x"], fields["y"])
+    pocket = fields["p"][0][(x > 0) & (x < 2.03) & (y < 0.62)]
+    assert np.isfinite(pocket).sum() > 60
+    assert np.nanmax(abs(pocket)) > 0.1
+    assert abs(np.nanmean(pocket)) < 1e-3
+
+
+@pytest.mark.parametrize("angle", [0, 30])
+def test_a_probe_reads_its_own_side_of_a_sheet(angle):
+    """At rest, the ring's pressure rises steadily from behind the wall round to its front."""
+    normal = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle)), 0])
+    probes = {
+        "front": (-0.05 * normal + [0, 0, 0.2]).tolist(),
+        "back": (0.05 * normal + [0, 0, 0.2]).tolist(),
+    }
+    sheet = {"box": {"min": [0, -20, -20], "max": [0, 20, 20]}, "rotate": [0, 0, angle]}
+    found = run(changed(RING, bodies={"sheet": sheet}, output={"probes": probes})).summary["probes"]
+    assert [found[side]["p"]["mean"] for side in probes] == pytest.approx([0.12, -0.12], abs=0.01)
+
+
+def test_a_model_that_is_rotated_onto_the_floor_needs_its_own_reference():
+    lying = {"box": {"min": [0, 0, -0.5], "max": [0.4, 0.6, 0.5]}, "rotate": [90, 0, 0]}
+    case = changed(cases.SPHERE, tunnel={"min": [-1, -1, 0]}, run={"steps": 1}) | {"bodies": {"car": lying}}
+    assert any("before `rotate`" in warning for warning in run(case).summary["warnings"])
+    given = run(changed(case, reference={"area": 0.6})).summary["warnings"]
+    assert not any("rotate" in warning for warning in given)
+
+
+def test_a_flow_that_nears_the_speed_of_sound_is_warned_of():
+    (warning,) = run(changed(RING, fluid={"acceleration": [0.06, 0, 0]})).summary["warnings"]
+    assert "reached 4.16 times wind.speed" in warning
+    assert run(RING).summary["warnings"] == []
+
+
+def test_the_vortex_of_a_tall_tunnel_is_no_faster_than_the_wind():
+    tunnel = {"min": [0, 0], "max": [16, 80], "faces": {"x": "periodic", "y": "periodic"}}
+    case = {
+        "wind": {"speed": 1},
+        "tunnel": tunnel,
+        "grid": {"cell": 1},
+        "start": "taylor-green",
+        "run": {"steps": 1},
+    }
+    assert run(case).column("history.csv", "speed_max")[0] == pytest.approx(1, abs=0.03)

@@ -1,0 +1,10 @@
+#ifndef SQUALL_ORACLE_SEALED_H
+#define SQUALL_ORACLE_SEALED_H
+
+#include "geometry/voxels.h"
+
+/* For each cell of the whole grid: whether no path of uncut links along the axes leads to an outlet, or,
+ * if there is no outlet, to any other cell. Free the flags whatever the outcome. */
+MUST_CHECK Status sealed_cells(const Grid *grid, const Voxels *voxels, bool **is_sealed, Error *error);
+
+#endif
