@@ -43,11 +43,12 @@ static bool is_moving(const Grid *grid, int wall)
     return grid->faces[wall / 2][wall % 2] == FACE_MOVING;
 }
 
-/* Where two walls meet, a moving one takes the link, and otherwise the earlier axis. */
+/* Where two walls meet, a still one takes the link, and otherwise the earlier axis. A lid that took it would
+ * leave a net flow of a sixth of a cell across a cavity, which is a first-order error. */
 static Leg join_legs(const Grid *grid, Leg a, Leg b)
 {
     const bool b_wins =
-        a.wall == NO_WALL || (b.wall != NO_WALL && is_moving(grid, b.wall) && !is_moving(grid, a.wall));
+        a.wall == NO_WALL || (b.wall != NO_WALL && is_moving(grid, a.wall) && !is_moving(grid, b.wall));
     return (Leg){a.leaving + b.leaving, a.arriving + b.arriving, a.offset + b.offset,
                  b_wins ? b.wall : a.wall};
 }

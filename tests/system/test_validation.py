@@ -29,7 +29,7 @@ def test_shedding_cylinder_on_10_cells():
 
 def test_cavity_on_64_cells():
     outcome = benchmarks.cavity(CoarseTunnel({"grid.cells": [64, 64], "model.mach": 0.2, "run.time": 40}))
-    assert_within(outcome, {finding.quantity: 0.05 for finding in outcome.findings})
+    assert_within(outcome, {finding.quantity: 0.02 for finding in outcome.findings})
 
 
 def test_flow_between_cylinders_is_second_order_and_gives_the_torque():

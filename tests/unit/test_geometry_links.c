@@ -131,9 +131,9 @@ static void walls_cut_half_way_unless_a_body_comes_first(void **state)
     const CutCell low = tunnel_cut_cell(tunnel, (int64_t[]){0, 0, 0});
     assert_false(is_cut(&low, link_along(-1, 0, 0)));
     assert_int_equal(low.surface[link_along(-1, -1, 0)], 2);
-    assert_int_equal(low.surface[link_along(0, -1, -1)], 4);
+    assert_int_equal(low.surface[link_along(0, -1, -1)], 2);
     assert_int_equal(low.fraction[link_along(-1, -1, -1)], 127);
-    assert_int_equal(tunnel_cut_cell(tunnel, (int64_t[]){0, 5, 5}).surface[link_along(1, 1, 1)], 3);
+    assert_int_equal(tunnel_cut_cell(tunnel, (int64_t[]){0, 5, 5}).surface[link_along(1, 1, 1)], 5);
 
     const CutCell before = tunnel_cut_cell(tunnel, (int64_t[]){2, 2, 0}),
                   after = tunnel_cut_cell(tunnel, (int64_t[]){4, 2, 0});
