@@ -16,8 +16,8 @@
     X(nvrtcGetSupportedArchs)                                                                                \
     X(nvrtcCreateProgram)                                                                                    \
     X(nvrtcDestroyProgram)                                                                                   \
-    X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize)              \
-        X(nvrtcGetCUBIN)
+    X(nvrtcCompileProgram)                                                                                   \
+    X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 
 typedef struct {
     NVRTC_FUNCTIONS(DRIVER_POINTER)

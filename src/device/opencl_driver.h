@@ -14,13 +14,13 @@
     X(clCreateContext)                                                                                       \
     X(clReleaseContext)                                                                                      \
     X(clCreateCommandQueue)                                                                                  \
-    X(clReleaseCommandQueue) X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram)     \
-        X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseProgram) X(clCreateKernel)                   \
-            X(clReleaseKernel) X(clSetKernelArg) X(clCreateBuffer) X(clReleaseMemObject)                     \
-                X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueFillBuffer)                      \
-                    X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueCopyBuffer)                    \
-                        X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList)                             \
-                            X(clEnqueueBarrierWithWaitList) X(clReleaseEvent) X(clFlush) X(clFinish)
+    X(clReleaseCommandQueue)                                                                                 \
+    X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)     \
+        X(clGetProgramInfo) X(clReleaseProgram) X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg)       \
+            X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject)         \
+                X(clEnqueueFillBuffer) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueCopyBuffer) \
+                    X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
+                        X(clReleaseEvent) X(clFlush) X(clFinish)
 
 typedef struct {
     OPENCL_FUNCTIONS(DRIVER_POINTER)

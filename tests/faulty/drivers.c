@@ -43,7 +43,8 @@ WRAP(dlsym);
 typedef void Notify(const char *, const void *, size_t, void *);
 #define OPENCL_CREATORS(X)                                                                                   \
     X(clCreateContext,                                                                                       \
-      (const cl_context_properties *a, cl_uint b, const cl_device_id *c, Notify *d, void *e, cl_int *result), \
+      (const cl_context_properties *a, cl_uint b, const cl_device_id *c, Notify *d, void *e,                 \
+       cl_int *result),                                                                                      \
       (a, b, c, d, e, result))                                                                               \
     X(clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int * result),  \
       (a, b, c, result))                                                                                     \
@@ -54,13 +55,15 @@ typedef void Notify(const char *, const void *, size_t, void *);
        cl_int *result),                                                                                      \
       (a, b, c, d, e, f, result))                                                                            \
     X(clCreateKernel, (cl_program a, const char *b, cl_int *result), (a, b, result))                         \
-    X(clCreateBuffer, (cl_context a, cl_mem_flags b, size_t c, void *d, cl_int *result), (a, b, c, d, result)) \
+    X(clCreateBuffer, (cl_context a, cl_mem_flags b, size_t c, void *d, cl_int *result),                     \
+      (a, b, c, d, result))                                                                                  \
     X(clEnqueueMapBuffer,                                                                                    \
       (cl_command_queue a, cl_mem b, cl_bool c, cl_map_flags d, size_t e, size_t f, cl_uint g,               \
        const cl_event *h, cl_event *i, cl_int *result),                                                      \
       (a, b, c, d, e, f, g, h, i, result))
 #define OPENCL_ACQUIRERS(X)                                                                                  \
-    X(clEnqueueMarkerWithWaitList, (cl_command_queue a, cl_uint b, const cl_event *c, cl_event *d), (a, b, c, d))
+    X(clEnqueueMarkerWithWaitList, (cl_command_queue a, cl_uint b, const cl_event *c, cl_event *d),          \
+      (a, b, c, d))
 #define OPENCL_RELEASERS(X)                                                                                  \
     X(clReleaseContext, (cl_context a), (a))                                                                 \
     X(clReleaseCommandQueue, (cl_command_queue a), (a))                                                      \
@@ -68,12 +71,13 @@ typedef void Notify(const char *, const void *, size_t, void *);
     X(clReleaseKernel, (cl_kernel a), (a))                                                                   \
     X(clReleaseMemObject, (cl_mem a), (a))                                                                   \
     X(clReleaseEvent, (cl_event a), (a))                                                                     \
-    X(clEnqueueUnmapMemObject, (cl_command_queue a, cl_mem b, void *c, cl_uint d, const cl_event *e, cl_event *f), \
+    X(clEnqueueUnmapMemObject,                                                                               \
+      (cl_command_queue a, cl_mem b, void *c, cl_uint d, const cl_event *e, cl_event *f),                    \
       (a, b, c, d, e, f))
 #define OPENCL_LAUNCHERS(X)                                                                                  \
     X(clEnqueueNDRangeKernel,                                                                                \
-      (cl_command_queue a, cl_kernel b, cl_uint c, const size_t *d, const size_t *e, const size_t *f, cl_uint g, \
-       const cl_event *h, cl_event *i),                                                                      \
+      (cl_command_queue a, cl_kernel b, cl_uint c, const size_t *d, const size_t *e, const size_t *f,        \
+       cl_uint g, const cl_event *h, cl_event *i),                                                           \
       (a, b, c * sabotage(), d, e, f, g, h, i))
 #else
 #define OPENCL_CREATORS(X)
@@ -112,8 +116,9 @@ __attribute__((unused)) static unsigned sabotage(void)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define FOR_EACH_FUNCTION(acquirer, creator, releaser, launcher)                                             \
-    CUDA_ACQUIRERS(acquirer) OPENCL_ACQUIRERS(acquirer) OPENCL_CREATORS(creator) CUDA_RELEASERS(releaser)    \
-    OPENCL_RELEASERS(releaser) CUDA_LAUNCHERS(launcher) OPENCL_LAUNCHERS(launcher)
+    CUDA_ACQUIRERS(acquirer)                                                                                 \
+    OPENCL_ACQUIRERS(acquirer) OPENCL_CREATORS(creator) CUDA_RELEASERS(releaser) OPENCL_RELEASERS(releaser)  \
+        CUDA_LAUNCHERS(launcher) OPENCL_LAUNCHERS(launcher)
 
 FOR_EACH_FUNCTION(ACQUIRER, CREATOR, RELEASER, LAUNCHER)
 
@@ -125,7 +130,8 @@ typedef struct {
 
 void *wrap_dlsym(void *library, const char *name)
 {
-#define ENTRY(function, parameters, arguments) {#function, &driver_##function, (void (*)(void))stand_in_##function},
+#define ENTRY(function, parameters, arguments)                                                               \
+    {#function, &driver_##function, (void (*)(void))stand_in_##function},
     static const Interception table[] = {FOR_EACH_FUNCTION(ENTRY, ENTRY, ENTRY, ENTRY){NULL, NULL, NULL}};
     void *address = real_dlsym(library, name);
     for (const Interception *entry = table; entry->name && address; entry++) {

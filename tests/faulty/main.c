@@ -61,8 +61,8 @@ static void sweep(const Comm *comm, int argc, char **argv)
             leaks += labs(faults.held[kind]);
         leaks = comm_sum(comm, leaks);
         if (comm->rank == 0)
-            printf("fault %ld status %d agreeing %d messages %d leaks %d\n", n, status, (int)agreeing, (int)lines,
-                   (int)leaks);
+            printf("fault %ld status %d agreeing %d messages %d leaks %d\n", n, status, (int)agreeing,
+                   (int)lines, (int)leaks);
     }
 }
 
@@ -76,7 +76,9 @@ int main(int argc, char **argv)
     json_set_alloc_funcs(faults_json_allocate, faults_json_free);
     Status status = STATUS_OK;
     if (kind) {
-        faults.kind = strcmp(kind, "host") == 0 ? ACQUIRE_HOST : strcmp(kind, "json") == 0 ? ACQUIRE_JSON : ACQUIRE_DEVICE;
+        faults.kind = strcmp(kind, "host") == 0   ? ACQUIRE_HOST
+                      : strcmp(kind, "json") == 0 ? ACQUIRE_JSON
+                                                  : ACQUIRE_DEVICE;
         sweep(&comm, argc, argv);
     } else {
         status = commands_execute(&comm, argc, argv);

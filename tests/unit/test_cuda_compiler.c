@@ -28,8 +28,9 @@ static void every_variant_compiles(void **state)
     for (int i = 0; i < COUNT_OF(variants); i++) {
         GpuShape shape = cuda_preferred_shape(variants[i].precision);
         Text cubin = {0};
-        assert_int_equal(gpu_fit_shape(&shape, (GpuLimits){1024, INT64_C(1024) * variants[i].shared_kibibytes}, &error),
-                         STATUS_OK);
+        assert_int_equal(
+            gpu_fit_shape(&shape, (GpuLimits){1024, INT64_C(1024) * variants[i].shared_kibibytes}, &error),
+            STATUS_OK);
         assert_int_equal(shape.buffers, variants[i].buffers);
         if (cuda_compile(shape, variants[i].architecture, &cubin, &error) != STATUS_OK)
             fail_msg("%s", error.message);

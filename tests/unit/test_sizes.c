@@ -90,9 +90,11 @@ static void boxes_tile_the_grid_and_neighbours_are_mutual(void **state)
     for (int rank = 0; rank < 60; rank++) {
         cells += box_cells(split_box(&split, rank));
         for (int other = 0; other < rank; other++)
-            assert_int_equal(box_cells(box_intersection(split_box(&split, rank), split_box(&split, other))), 0);
+            assert_int_equal(box_cells(box_intersection(split_box(&split, rank), split_box(&split, other))),
+                             0);
         for (int i = 0; i < 27; i++) {
-            const int step[3] = {i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1}, back[3] = {-step[0], -step[1], -step[2]};
+            const int step[3] = {i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1},
+                      back[3] = {-step[0], -step[1], -step[2]};
             const int neighbour = split_neighbour(&split, rank, step);
             links += neighbour != NO_RANK;
             if (neighbour != NO_RANK)
