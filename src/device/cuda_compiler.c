@@ -9,15 +9,12 @@
 #include "base/memory.h"
 #include "device/cache.h"
 
-#define NVRTC_FUNCTIONS(X)                                                                                   \
-    X(nvrtcVersion)                                                                                          \
-    X(nvrtcGetErrorString)                                                                                   \
-    X(nvrtcGetNumSupportedArchs)                                                                             \
-    X(nvrtcGetSupportedArchs)                                                                                \
-    X(nvrtcCreateProgram)                                                                                    \
-    X(nvrtcDestroyProgram)                                                                                   \
-    X(nvrtcCompileProgram)                                                                                   \
-    X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+/* clang-format off */
+#define NVRTC_FUNCTIONS(X) \
+    X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
+    X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) \
+    X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+/* clang-format on */
 
 typedef struct {
     NVRTC_FUNCTIONS(DRIVER_POINTER)

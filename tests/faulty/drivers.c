@@ -115,10 +115,11 @@ __attribute__((unused)) static unsigned sabotage(void)
     DEFINE(function, int, parameters, return (int)driver_##function arguments)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define FOR_EACH_FUNCTION(acquirer, creator, releaser, launcher)                                             \
-    CUDA_ACQUIRERS(acquirer)                                                                                 \
-    OPENCL_ACQUIRERS(acquirer) OPENCL_CREATORS(creator) CUDA_RELEASERS(releaser) OPENCL_RELEASERS(releaser)  \
-        CUDA_LAUNCHERS(launcher) OPENCL_LAUNCHERS(launcher)
+/* clang-format off */
+#define FOR_EACH_FUNCTION(acquirer, creator, releaser, launcher) \
+    CUDA_ACQUIRERS(acquirer) CUDA_RELEASERS(releaser) CUDA_LAUNCHERS(launcher) \
+    OPENCL_ACQUIRERS(acquirer) OPENCL_CREATORS(creator) OPENCL_RELEASERS(releaser) OPENCL_LAUNCHERS(launcher)
+/* clang-format on */
 
 FOR_EACH_FUNCTION(ACQUIRER, CREATOR, RELEASER, LAUNCHER)
 
