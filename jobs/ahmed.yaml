@@ -10,6 +10,7 @@ tunnel:
 grid: {cell: 0.005}
 bodies:
   car: {mesh: ahmed_25deg_mm.stl, unit: mm}
+start: {flow: wind, noise: 0.01}   # or the wake would stay mirror-symmetric
 run: {time: 0.16}
 output:
   probes: {wake: [1.2, 0, 0.2]}

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "output/doubts.h"
 #include "output/forces.h"
 #include "output/json.h"
 #include "output/results.h"
@@ -158,22 +159,6 @@ static Status record_divergence(Course *course)
     return summarise(course, false, &later);
 }
 
-/* model.mach bounds only the imposed speeds; blockage or a body force can drive the flow much faster. */
-static void warn_if_compressible(const Course *course)
-{
-    Job *job = course->job;
-    const double mach = sqrt(3) * course->top_speed;
-    const int first = job->notes.count;
-    if (mach > 0.35)
-        notes_add(&job->notes, NOTE_WARNING,
-                  "the flow reached %.3g times wind.speed, which on the lattice is Mach %.2g; above about "
-                  "0.3 it acts "
-                  "as if compressible, so lower model.mach",
-                  course->top_speed / job->lattice.wind_speed, mach);
-    if (job->comm->rank == 0)
-        print_notes(&job->notes, first, true);
-}
-
 static Status follow(Course *course, double start, Error *error)
 {
     Job *job = course->job;
@@ -188,7 +173,10 @@ static Status follow(Course *course, double start, Error *error)
     if (status == STATUS_DIVERGED && record_divergence(course) != STATUS_OK)
         error_prefix(error, "its results are incomplete, and ");
     TRY(status);
-    warn_if_compressible(course);
+    const int first = job->notes.count;
+    doubts_raise(&course->results.run, course->top_speed, course->loads, &job->notes);
+    if (job->comm->rank == 0)
+        print_notes(&job->notes, first, true);
     return summarise(course, true, error);
 }
 

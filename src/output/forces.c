@@ -43,7 +43,7 @@ static void describe(const Run *run, BodyLoad load, double row[COLUMN_COUNT])
                        &row[BODY_AXES]);
 }
 
-static BodyLoad total_load(const Run *run, const BodyLoad *loads)
+BodyLoad forces_total(const Run *run, const BodyLoad *loads)
 {
     BodyLoad total = {0};
     for (int body = 0; body < run->spec->body_count; body++) {
@@ -56,7 +56,7 @@ static BodyLoad total_load(const Run *run, const BodyLoad *loads)
 double forces_total_drag(const Run *run, const BodyLoad *loads)
 {
     double row[COLUMN_COUNT];
-    describe(run, total_load(run, loads), row);
+    describe(run, forces_total(run, loads), row);
     return row[CD];
 }
 
@@ -75,7 +75,7 @@ static Status record(Ledger *ledger, const Run *run, const Sample *sample, Error
     for (int body = 0; sample->loads && body <= run->spec->body_count; body++) {
         const bool is_total = body == run->spec->body_count;
         double row[COLUMN_COUNT];
-        describe(run, is_total ? total_load(run, sample->loads) : sample->loads[body], row);
+        describe(run, is_total ? forces_total(run, sample->loads) : sample->loads[body], row);
         TRY(ledger_add(ledger, run, sample->step, is_total ? "total" : run->spec->bodies[body].name, row,
                        error));
     }

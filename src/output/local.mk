@@ -1,5 +1,6 @@
 noinst_LIBRARIES += liboutput.a
 liboutput_a_SOURCES = \
+	src/output/doubts.c src/output/doubts.h \
 	src/output/fields.c \
 	src/output/folder.c src/output/folder.h \
 	src/output/forces.c src/output/forces.h \

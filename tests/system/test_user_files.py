@@ -226,3 +226,12 @@ def test_the_vortex_of_a_tall_tunnel_is_no_faster_than_the_wind():
         "run": {"steps": 1},
     }
     assert run(case).column("history.csv", "speed_max")[0] == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("reynolds", "noise", "is_doubted"), [(100, 0, True), (100, 0.01, False), (20, 0, False)]
+)
+def test_a_wake_that_nothing_upsets_is_warned_of(reynolds, noise, is_doubted):
+    case = changed(cases.FLAT, fluid={"reynolds": reynolds}, start={"noise": noise}, run={"steps": 500})
+    case["bodies"] = {"disc": {"cylinder": {"centre": [2, 1.15], "diameter": 0.8}}}
+    assert any("start.noise" in warning for warning in run(case).summary["warnings"]) == is_doubted

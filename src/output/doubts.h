@@ -1,0 +1,10 @@
+/* Reasons to distrust a run that show only once it has finished. */
+#ifndef SQUALL_OUTPUT_DOUBTS_H
+#define SQUALL_OUTPUT_DOUBTS_H
+
+#include "output/observer.h"
+
+/* `top_speed` is the greatest in the averaging window, and `loads` are the last row's. */
+void doubts_raise(const Run *run, double top_speed, const BodyLoad *loads, Notes *notes);
+
+#endif
