@@ -1,5 +1,5 @@
 # A first run: a sphere at Re 100, on a grid that takes seconds on a laptop.
-# Unbounded, its Cd is 1.085 (Fornberg 1988). This narrow tunnel and coarse grid add about a tenth;
+# Unbounded, its Cd is 1.085 (Fornberg 1988). This narrow tunnel and coarse grid add 14%;
 # validation/sphere-100.yaml has neither.
 fluid: {reynolds: 100}
 wind: {speed: 1.25}

@@ -141,7 +141,7 @@ static Status build(Walls *walls, Draft *draft, const Block *block, const Scene 
     const int surface_count = SURFACE_FIRST_BODY + block->spec->body_count;
     int64_t load_count = 0;
     TRY(ALLOCATE(draft->next_load, surface_count, error));
-    TRY(ALLOCATE(draft->surfaces, 2 * surface_count, error));
+    TRY(ALLOCATE(draft->surfaces, INT64_C(2) * surface_count, error));
     draft->surface_count = surface_count;
     for (int i = 0; i < surface_count; i++) {
         draft->surfaces[i] = describe_surface(block, scene, i);
@@ -152,7 +152,7 @@ static Status build(Walls *walls, Draft *draft, const Block *block, const Scene 
 
     TRY(UPLOAD(cells, WallCell, voxels->cut_count, draft->cells));
     TRY(UPLOAD(patches, Patch, draft->patch_count, draft->patches));
-    TRY(UPLOAD(surfaces, Surface, 2 * surface_count, draft->surfaces));
+    TRY(UPLOAD(surfaces, Surface, INT64_C(2) * surface_count, draft->surfaces));
     TRY(UPLOAD(loads, Load, load_count, NULL));
     TRY(UPLOAD(spans, LoadSpan, walls->span_count, walls->host_spans));
     return UPLOAD(totals, LoadTotal, walls->span_count, NULL);
