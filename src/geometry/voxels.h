@@ -14,6 +14,12 @@ static inline int link_step(int link, int axis)
     return (axis == 0 ? link / 9 : axis == 1 ? link / 3 % 3 : link % 3) - 1;
 }
 
+/* The link straight along an axis, towards its low side (0) or its high side (1). */
+static inline int link_towards(int axis, int side)
+{
+    return LINK_COUNT / 2 + (side ? 1 : -1) * (axis == 0 ? 9 : axis == 1 ? 3 : 1);
+}
+
 /* A link's fraction in the fluid is stored in 254ths, so that a half is exact. */
 enum { FRACTION_UNITS = 254 };
 

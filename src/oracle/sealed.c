@@ -6,8 +6,7 @@ static bool leads_out(const Grid *grid, const Voxels *voxels, const bool *is_sea
                       int axis, int side)
 {
     const CutCell *cut = voxels_find_cut(voxels, cell);
-    const int stride = axis == 0 ? 9 : axis == 1 ? 3 : 1, link = LINK_COUNT / 2 + (side ? stride : -stride);
-    if ((cut && (cut->cut >> link & 1)) || (axis == 2 && grid_is_flat(grid)))
+    if ((cut && (cut->cut >> link_towards(axis, side) & 1)) || (axis == 2 && grid_is_flat(grid)))
         return false;
     if (!grid_has_face(grid, FACE_OUTLET))
         return true;

@@ -52,7 +52,6 @@ Status faces_create(Faces *faces, const Block *block, Error *error)
             faces->args.rule[axis][side] = ghost_rule(block, axis, side);
         list_ghosts(faces, block, axis, &rest);
     }
-    faces_set_step(faces, block, 0);
     TRY(slab_list_upload(&faces->ghosts, block, error));
     faces->args.sweep = faces->ghosts.sweep;
     return STATUS_OK;
@@ -67,19 +66,18 @@ void faces_free(Faces *faces, const Block *block)
  * nearby body's own pressure too, and at Mach 0.1 that takes 4% off the lift of Schaefer and Turek's
  * cylinder. So once the start's sound has left, it gives half as much, and still absorbs 8/9 of a wave's
  * energy. */
-void faces_set_step(Faces *faces, const Block *block, int64_t step)
+static double inlet_give(const Block *block, int axis, int64_t step)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        const bool is_starting =
-            (double)(step - block->lattice->ramp_steps) < 4 * crossing_steps(block, axis);
-        faces->args.inlet_give[axis] = number_from((is_starting ? 1 : 0.5) / sqrt(3), block->precision);
-    }
+    const bool is_starting = (double)(step - block->lattice->ramp_steps) < 4 * crossing_steps(block, axis);
+    return (is_starting ? 1 : 0.5) / sqrt(3);
 }
 
-void faces_fill(const Faces *faces, const Block *block, bool is_first)
+void faces_fill(const Faces *faces, const Block *block, int64_t step)
 {
     FaceArgs args = faces->args;
-    args.is_first = is_first;
+    args.is_first = step == 0;
+    for (int axis = 0; axis < 3; axis++)
+        args.inlet_give[axis] = number_from(inlet_give(block, axis, step), block->precision);
     device_launch(block->device, KERNEL_FACES, sweep_items(args.sweep), &args,
                   (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), faces->ghosts.slabs,
                              block->wind});

@@ -13,10 +13,7 @@ typedef struct {
 MUST_CHECK Status faces_create(Faces *faces, const Block *block, Error *error);
 void faces_free(Faces *faces, const Block *block);
 
-/* Inlets stiffen after the start. */
-void faces_set_step(Faces *faces, const Block *block, int64_t step);
-
-/* Fills the next state's ghosts. Its halos must have arrived. */
-void faces_fill(const Faces *faces, const Block *block, bool is_first);
+/* Fills the ghosts of the next state, which is that of `step`. Its halos must have arrived. */
+void faces_fill(const Faces *faces, const Block *block, int64_t step);
 
 #endif

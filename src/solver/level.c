@@ -45,11 +45,11 @@ void level_free(Level *level)
     block_free(block);
 }
 
-static void complete_rim_and_swap(Level *level, bool is_first)
+static void complete_rim_and_swap(Level *level, int64_t step)
 {
     Block *block = &level->block;
     halo_receive(&level->halo, block);
-    faces_fill(&level->faces, block, is_first);
+    faces_fill(&level->faces, block, step);
     const State finished = block->next;
     block->next = block->current;
     block->current = finished;
@@ -59,7 +59,16 @@ void level_begin(Level *level)
 {
     halo_pack(&level->halo, &level->block);
     halo_send(&level->halo, &level->block);
-    complete_rim_and_swap(level, true);
+    complete_rim_and_swap(level, 0);
+}
+
+/* Falls from 1 to 0 with no jump in its first two derivatives, so that the walls appear without a bang. */
+static double ramp_at(int64_t step, int64_t ramp_steps)
+{
+    if (step >= ramp_steps)
+        return 0;
+    const double t = (double)step / (double)ramp_steps;
+    return 1 - t * t * t * (10 + t * (6 * t - 15));
 }
 
 static void update(Level *level, Part part, double ramp)
@@ -68,8 +77,9 @@ static void update(Level *level, Part part, double ramp)
     walls_launch(&level->walls, &level->block, part, ramp);
 }
 
-void level_step(Level *level, double ramp)
+void level_step(Level *level, int64_t step)
 {
+    const double ramp = ramp_at(step, level->block.lattice->ramp_steps);
     /* The interior hides the messages. A GPU needs it queued before the host waits for the packed halo;
      * a CPU would finish it there and then, so it sends first. */
     const bool sends_first = device_traits(level->block.device)->is_synchronous;
@@ -80,7 +90,7 @@ void level_step(Level *level, double ramp)
     update(level, PART_INTERIOR, ramp);
     if (!sends_first)
         halo_send(&level->halo, &level->block);
-    complete_rim_and_swap(level, false);
+    complete_rim_and_swap(level, step);
 }
 
 void level_shift_density(Level *level, double shift)

@@ -28,9 +28,10 @@ void level_free(Level *level);
 
 void level_register(Level *level, Registry *registry);
 
-/* These two are collective among neighbours, and leave any fault with the device. The first comes once. */
+/* These two are collective among neighbours, and leave any fault with the device. The first comes once,
+ * and steps count from 1. */
 void level_begin(Level *level);
-void level_step(Level *level, double ramp);
+void level_step(Level *level, int64_t step);
 
 void level_shift_density(Level *level, double shift);
 

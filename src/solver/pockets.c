@@ -26,9 +26,9 @@ static int way(int axis, int side)
 static uint8_t cut_ways(const CutCell *cell)
 {
     int ways = 0;
-    for (int axis = 0, stride = 9; axis < 3; axis++, stride /= 3)
+    for (int axis = 0; axis < 3; axis++)
         for (int side = 0; side < 2; side++)
-            if (cell->cut >> (LINK_COUNT / 2 + (side ? stride : -stride)) & 1)
+            if (cell->cut >> link_towards(axis, side) & 1)
                 ways |= way(axis, side);
     return (uint8_t)ways;
 }

@@ -112,15 +112,6 @@ void solver_destroy(Solver *solver)
     free(solver);
 }
 
-/* Falls from 1 to 0 with no jump in its first two derivatives, so that the walls appear without a bang. */
-static double ramp_at(int64_t step, int64_t ramp_steps)
-{
-    if (step >= ramp_steps)
-        return 0;
-    const double t = (double)step / (double)ramp_steps;
-    return 1 - t * t * t * (10 + t * (6 * t - 15));
-}
-
 static Status collect_loads(Solver *solver, Error *error)
 {
     const int count = load_sum_count(solver);
@@ -152,8 +143,7 @@ Status solver_advance(Solver *solver, int64_t steps, Error *error)
     for (int64_t done = 1; done <= steps; done++) {
         const int64_t step = ++solver->clock.step;
         device_set_step(solver->setup.device, step);
-        faces_set_step(&solver->level.faces, &solver->level.block, step);
-        level_step(&solver->level, ramp_at(step, solver->setup.lattice->ramp_steps));
+        level_step(&solver->level, step);
         if (solver->restores_mass && step % solver->clock.mass_interval == 0)
             TRY(restore_mass(solver, error));
         if (done == steps || done % LOAD_MAX_STEPS == 0)

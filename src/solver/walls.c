@@ -34,8 +34,8 @@ double walls_arm_scale(const Grid *grid)
  * or turn back, so moving walls would pump it to 40 times the wind's pressure. Here they stand still. */
 static bool is_crevice(const CutCell *cut)
 {
-    for (int stride = 1; stride <= 9; stride *= 3) {
-        const int low = LINKS / 2 - stride, high = LINKS / 2 + stride;
+    for (int axis = 0; axis < 3; axis++) {
+        const int low = link_towards(axis, 0), high = link_towards(axis, 1);
         if ((cut->cut >> low & cut->cut >> high & 1) && cut->surface[low] != cut->surface[high] &&
             size_max(cut->surface[low], cut->surface[high]) >= SURFACE_FIRST_BODY)
             return true;

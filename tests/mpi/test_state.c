@@ -192,8 +192,8 @@ static Survey run_level(const Job *job, int64_t cells_before)
     ASSERT_OK(level_create(&level, job->scene, false, error));
     pretend_cells_before(&level, cells_before);
     level_begin(&level);
-    for (int step = 0; step < 5; step++)
-        level_step(&level, 0.5);
+    for (int step = 1; step <= 5; step++)
+        level_step(&level, step);
     ASSERT_OK(surveyor_run(&level.surveyor, &level.block, true, &survey, error));
     pretend_cells_before(&level, -cells_before);
     level_free(&level);
