@@ -15,6 +15,7 @@ static const double resolved_y_plus = 10;   /* where the viscous sublayer ends *
 static const double laminar_reynolds = 2e5; /* where a round body's drag crisis begins */
 static const double ramp_crossings = 4;
 static const double rows_per_length = 50;
+enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
 
 static int finest_substeps(const Case *spec)
 {
@@ -136,6 +137,7 @@ static Status resolve_steps(Case *spec, Lattice *lattice, Error *error)
     const double every =
         given ? spec->output.every : spec->reference.length / spec->wind.speed / rows_per_length;
     lattice->row_steps = (int64_t)fmin(fmax(round(every / lattice->time_step), 1), CASE_MAX_STEPS);
+    lattice->sample_steps = size_round_up(LEAST_SAMPLE_STEPS, lattice->row_steps);
     if (!given)
         spec->output.every = (double)lattice->row_steps * lattice->time_step;
     return STATUS_OK;
@@ -199,6 +201,7 @@ Lattice lattice_refined(const Lattice *lattice, int substeps)
     fine.steps *= substeps;
     fine.ramp_steps *= substeps;
     fine.row_steps *= substeps;
+    fine.sample_steps *= substeps;
     fine.average_from *= substeps;
     return fine;
 }

@@ -26,6 +26,7 @@ typedef struct {
     int64_t steps;
     int64_t ramp_steps;   /* the gentle start; 0 for none */
     int64_t row_steps;    /* between CSV rows */
+    int64_t sample_steps; /* between samples of mean fields: a whole number of rows */
     int64_t average_from; /* rows after this step are averaged; below `steps` */
 } Lattice;
 

@@ -68,6 +68,14 @@ static Status observe(Course *course, Error *error)
     return status;
 }
 
+static Status publish(Course *course, Error *error)
+{
+    const double start = clock_seconds();
+    const Status status = results_publish(&course->results, error);
+    course->costs.output += clock_seconds() - start;
+    return status;
+}
+
 /* Makes the outputs of the present step, if it has any. */
 static Status record(Course *course, Error *error)
 {
@@ -83,7 +91,10 @@ static Status record(Course *course, Error *error)
         if (job->spec->body_count > 0)
             course->drag = forces_total_drag(&course->results.run, course->loads);
     }
-    return observe(course, error);
+    sample->is_averaged = sample->step > job->lattice.average_from &&
+                          (sample->step % job->lattice.sample_steps == 0 || sample->is_last);
+    TRY(observe(course, error));
+    return sample->is_last ? publish(course, error) : STATUS_OK;
 }
 
 /* The thorough look keeps a diverged flow from replacing a sound one. */
@@ -100,15 +111,17 @@ static Status save(Course *course, Error *error)
 static Status attend(Course *course, Watch *watch, Verdict *verdict, Error *error)
 {
     TRY(watch_consult(watch, verdict, error));
-    if (verdict->is_checkpoint_due) {
-        const double start = clock_seconds();
-        TRY(save(course, error));
-        watch_note_checkpoint(watch, clock_seconds() - start);
-        if (verdict->stop == STOP_NONE)
-            TRY(watch_consult(watch, verdict, error));
-    }
+    if (!verdict->is_checkpoint_due)
+        return record(course, error);
+    const double start = clock_seconds();
+    TRY(save(course, error));
+    TRY(record(course, error));
+    TRY(publish(course, error));
+    watch_note_checkpoint(watch, clock_seconds() - start);
+    if (verdict->stop == STOP_NONE)
+        TRY(watch_consult(watch, verdict, error));
     course->stop = verdict->stop;
-    return record(course, error);
+    return STATUS_OK;
 }
 
 /* A disk without room for the last checkpoint may still take the last rows and the fields. */
@@ -153,5 +166,7 @@ Status course_record_divergence(Course *course, Error *error)
 {
     course->sample.is_last = true;
     TRY(solver_survey(course->job->solver, true, &course->sample.fluid, error));
-    return observe(course, error);
+    course->sample.is_averaged = false;
+    TRY(observe(course, error));
+    return publish(course, error);
 }

@@ -144,12 +144,15 @@ static bool has_same_probes(const Case *a, const Case *b)
 Resumption resume_compare_output(Past *past, Job *job)
 {
     Checkpoint *checkpoint = &past->checkpoint;
-    const Resumption resumption = {checkpoint, job->lattice.row_steps != checkpoint->row_steps,
-                                   !has_same_probes(job->spec, checkpoint->spec)};
+    const bool has_new_rows = job->lattice.row_steps != checkpoint->row_steps;
+    const bool has_new_window = job->lattice.average_from != checkpoint->average_from;
+    const Resumption resumption = {checkpoint, &job->notes, has_new_rows,
+                                   !has_same_probes(job->spec, checkpoint->spec),
+                                   has_new_rows || has_new_window};
     const double now = (double)checkpoint->step * job->lattice.time_step;
     notes_add(&job->notes, NOTE_NOTICE, "resuming from the checkpoint of step %" PRId64 " (%.6g s)",
               checkpoint->step, now);
-    if (job->lattice.average_from != checkpoint->average_from)
+    if (has_new_window)
         notes_add(&job->notes, NOTE_NOTICE, "run.average_from has changed, so the means restart from %.6g s",
                   job->spec->run.average_from);
     if (resumption.has_new_rows || resumption.has_new_probes)

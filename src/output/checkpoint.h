@@ -37,6 +37,9 @@ MUST_CHECK Status checkpoint_verify(Checkpoint *checkpoint, Error *error);
 MUST_CHECK Status checkpoint_find(Checkpoint *checkpoint, const char *name, int zone, Variable *variable,
                                   Error *error);
 
+/* Whether the array is there, in this shape. Earlier releases saved fewer. It is not collective. */
+bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array);
+
 /* After reading from the dataset. */
 MUST_CHECK Status checkpoint_agree(const Checkpoint *checkpoint, Error *error);
 

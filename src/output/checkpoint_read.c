@@ -212,14 +212,33 @@ Status checkpoint_verify(Checkpoint *checkpoint, Error *error)
     return STATUS_OK;
 }
 
+static bool find_variable(const Checkpoint *checkpoint, const char *name, int zone, Variable *variable)
+{
+    int index;
+    return ncmpi_inq_varid(checkpoint->file.id, checkpoint_name_of(name, zone, "").text, &index) ==
+               NC_NOERR &&
+           get_variable(checkpoint->file.id, index, variable);
+}
+
 Status checkpoint_find(Checkpoint *checkpoint, const char *name, int zone, Variable *variable, Error *error)
 {
-    const NetcdfName stored = checkpoint_name_of(name, zone, "");
-    int index;
-    if (ncmpi_inq_varid(checkpoint->file.id, stored.text, &index) == NC_NOERR &&
-        get_variable(checkpoint->file.id, index, variable))
+    if (find_variable(checkpoint, name, zone, variable))
         return STATUS_OK;
-    return REFUSE_FILE(checkpoint, error, "the checkpoint is damaged: it lacks '%s'", stored.text);
+    return REFUSE_FILE(checkpoint, error, "the checkpoint is damaged: it lacks '%s'",
+                       checkpoint_name_of(name, zone, "").text);
+}
+
+static bool has_shape_of(const Variable *variable, const StateArray *array)
+{
+    return variable->element_bytes == array->element_bytes &&
+           memcmp(&variable->extent, &array->extent, sizeof(Box)) == 0;
+}
+
+bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array)
+{
+    Variable variable;
+    return box_cells(array->extent) == 0 ||
+           (find_variable(checkpoint, array->name, array->zone, &variable) && has_shape_of(&variable, array));
 }
 
 /* Restores what the rank holds of the array's image `shift` away. */
@@ -245,8 +264,7 @@ Status checkpoint_restore(Checkpoint *checkpoint, const StateArray *array, Error
         return STATUS_OK;
     Variable variable;
     TRY(checkpoint_find(checkpoint, array->name, array->zone, &variable, error));
-    if (variable.element_bytes != array->element_bytes ||
-        memcmp(&variable.extent, &array->extent, sizeof(Box)) != 0)
+    if (!has_shape_of(&variable, array))
         return refuse_damage(checkpoint, array->name, error);
     Status status = STATUS_OK;
     for (int link = 0; link < LINK_COUNT && status == STATUS_OK; link++) {

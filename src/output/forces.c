@@ -144,4 +144,5 @@ static Status summarise(const void *self, const Run *run, json_t *summary, Error
     return status;
 }
 
-const Observer forces_observer = {create, ledger_begin, observe, ledger_enrol, summarise, ledger_destroy};
+const Observer forces_observer = {create,    ledger_begin,   observe, ledger_enrol,
+                                  summarise, ledger_destroy, NULL};

@@ -183,4 +183,4 @@ static void destroy(void *self)
     free(probes);
 }
 
-const Observer probes_observer = {create, begin, observe, enrol, summarise, destroy};
+const Observer probes_observer = {create, begin, observe, enrol, summarise, destroy, NULL};

@@ -74,6 +74,14 @@ Status results_observe(Results *results, const Sample *sample, Error *error)
     return comm_agree(results->run.comm, first, error);
 }
 
+Status results_publish(Results *results, Error *error)
+{
+    for (int i = 0; i < OBSERVER_COUNT; i++)
+        if (observers[i]->publish)
+            TRY(observers[i]->publish(results->observers[i], &results->run, error));
+    return STATUS_OK;
+}
+
 Status results_save(Results *results, Registry state, const FluidSurvey *fluid, Error *error)
 {
     for (int i = 0; i < OBSERVER_COUNT; i++)
