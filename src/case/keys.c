@@ -33,8 +33,8 @@ static const Choice profiles[] = {{"uniform", PROFILE_UNIFORM}, {"parabolic", PR
 static const Choice faces[] = {
     {"inlet", FACE_INLET}, {"outlet", FACE_OUTLET}, {"slip", FACE_SLIP},         {"symmetry", FACE_SYMMETRY},
     {"wall", FACE_WALL},   {"moving", FACE_MOVING}, {"periodic", FACE_PERIODIC}, {0}};
-static const Choice units[] = {{"m", 1},       {"cm", 0.01}, {"mm", 0.001}, {"um", 1e-6}, {"in", 0.0254},
-                               {"ft", 0.3048}, {0}};
+const Choice case_units[] = {{"m", 1},       {"cm", 0.01}, {"mm", 0.001}, {"um", 1e-6}, {"in", 0.0254},
+                             {"ft", 0.3048}, {0}};
 static const Choice precisions[] = {{"16", 16}, {"32", 32}, {"64", 64}, {0}};
 static const Choice starts[] = {
     {"wind", START_WIND}, {"rest", START_REST}, {"taylor-green", START_TAYLOR_GREEN}, {0}};
@@ -125,7 +125,7 @@ const Key case_keys[] = {
     SECTION("bodies.*"),
     KEY("bodies.*.mesh", PATH, IN_BODY(mesh), .required = true, .alternative = true,
         SELECTS(IN_BODY(kind), BODY_MESH), .meaning = "An STL or OBJ file, plain or gzipped"),
-    KEY("bodies.*.unit", UNIT, IN_BODY(unit), .choices = units, DEFAULT(1), .needs = "mesh",
+    KEY("bodies.*.unit", UNIT, IN_BODY(unit), .choices = case_units, DEFAULT(1), .needs = "mesh",
         .meaning = "Of the mesh's coordinates, and of nothing else"),
     KEY("bodies.*.parts", PATTERNS, IN_BODY(parts), .count = IN_BODY(part_count), .needs = "mesh",
         .derived = "what other bodies leave", .meaning = "Picks OBJ groups or STL solids by name"),

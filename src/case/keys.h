@@ -79,6 +79,9 @@ typedef struct {
 /* The root, then every key followed by those below it, then a row without a path. */
 extern const Key case_keys[];
 
+/* Of meshes, in metres. */
+extern const Choice case_units[];
+
 const char *key_name(const Key *key);
 const Key *key_first(const Key *parent);
 const Key *key_next(const Key *sibling);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/help.h"
 #include "cli/watch.h"
 #include "output/dataset.h"
 
@@ -29,11 +30,14 @@ static Status dispatch(const Comm *comm, double started, int argc, char **argv, 
     TRY(comm_agree(comm, options_parse(argc, argv, &options, error), error));
     if (options.help || options.version) {
         if (comm->rank == 0 && options.help)
-            options_print_help();
+            help_print(options.command);
         else if (comm->rank == 0)
             puts("squall " PACKAGE_VERSION);
         return STATUS_OK;
     }
+    if (!commands[options.command])
+        return FAIL(error, STATUS_BAD_INPUT, "the command '%s' is not built yet",
+                    usage_commands[options.command].name);
     Job job = job_open(comm, &options);
     job.started = started;
     const Status status = commands[options.command](&job, error);

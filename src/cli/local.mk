@@ -6,6 +6,7 @@ libcli_a_SOURCES = \
 	src/cli/costs.c src/cli/costs.h \
 	src/cli/course.c src/cli/course.h \
 	src/cli/devices.c \
+	src/cli/help.c src/cli/help.h \
 	src/cli/job.c src/cli/job.h \
 	src/cli/mesh.c \
 	src/cli/options.c src/cli/options.h \
@@ -16,6 +17,7 @@ libcli_a_SOURCES = \
 	src/cli/run.c \
 	src/cli/seating.c src/cli/seating.h \
 	src/cli/spot_check.c src/cli/spot_check.h \
+	src/cli/usage.c src/cli/usage.h \
 	src/cli/verify.c \
 	src/cli/watch.c src/cli/watch.h \
 	src/cli/zones.c src/cli/zones.h

@@ -8,24 +8,17 @@
 #include "base/duration.h"
 #include "base/memory.h"
 #include "case/grid.h"
-
-static const struct {
-    const char *name, *operand, *meaning;
-    bool needs_operand;
-} commands[COMMAND_COUNT] = {
-    [COMMAND_RUN] = {"run", "CASE", "Run a case and write a result folder", true},
-    [COMMAND_VERIFY] = {"verify", "CASE", "Compare a backend with the fp64 oracle on a small case", true},
-    [COMMAND_BENCH] = {"bench", "[CASE]", "Measure speed on a case, or on a periodic box", false},
-    [COMMAND_DEVICES] = {"devices", "", "List each backend's devices, and which rank takes which", false},
-    [COMMAND_MESH] = {"mesh", "FILE", "Describe an STL or OBJ file, and what is wrong with it", true},
-};
+#include "case/keys.h"
 
 enum {
+    INIT = 1 << COMMAND_INIT,
+    PLAN = 1 << COMMAND_PLAN,
     RUN = 1 << COMMAND_RUN,
+    REPORT = 1 << COMMAND_REPORT,
     VERIFY = 1 << COMMAND_VERIFY,
     BENCH = 1 << COMMAND_BENCH,
     DEVICES = 1 << COMMAND_DEVICES,
-    SOLVING = RUN | VERIFY | BENCH,
+    WITH_CASE = PLAN | RUN | VERIFY | BENCH,
     ALL = (1 << COMMAND_COUNT) - 1,
 };
 
@@ -139,57 +132,99 @@ static bool take_steps(Options *options, const char *value)
     return read_numbers(value, "", 1, INT32_MAX, 1, &options->steps) == 1;
 }
 
-/* An option either takes a value, or sets the flag at an offset. */
-typedef struct {
-    const char *name, *value;
-    int commands;
-    bool (*take)(Options *options, const char *value);
-    size_t flag;
-    const char *meaning;
-} Option;
-
-static const Option known_options[] = {
-    {"--out", "DIR", RUN, take_out, 0, "the result folder; by default the case's name, overrides and .out"},
-    {"--overwrite", "", RUN, NULL, offsetof(Options, overwrite), "replace the results in that folder"},
-    {"--resume", "", RUN, NULL, offsetof(Options, resume),
-     "go on from that folder's checkpoint, if it has one"},
-    {"--wall-time", "TIME", RUN, take_wall_time, 0,
-     "stop with a checkpoint within a time like " DURATION_EXAMPLES},
-    {"--set", "KEY=VALUE", SOLVING, take_override, 0,
-     "change a case key, as in wind.speed=30; up to 256 times"},
-    {"--backend", "NAME", SOLVING | DEVICES, take_backend, 0, "auto, cpu, opencl or cuda"},
-    {"--devices", "0,2", SOLVING | DEVICES, take_devices, 0,
-     "the numbers of the devices to use on each node"},
-    {"--split", "AxBxC", SOLVING, take_split, 0, "the number of ranks along x, y and z"},
-    {"--halo", "PATH", SOLVING, take_halo, 0, "auto, host, or device for a CUDA-aware MPI"},
-    {"--tolerance", "T", VERIFY, take_tolerance, 0,
-     "the largest difference over wind.speed; by default 9e-6"},
-    {"--size", "NX,NY,NZ", BENCH, take_size, 0,
-     "the box's cells, each 1 to 16777216; by default 256,256,256"},
-    {"--weak", "", BENCH, NULL, offsetof(Options, weak), "the size is each rank's"},
-    {"--steps", "N", BENCH, take_steps, 0, "the steps in each timed repeat, at least 1"},
-    {"--precision", "BITS", BENCH, take_precision, 0, "16, 32 or 64"},
-    {"--loopback", "AXES", BENCH, take_loopback, 0,
-     "such as z or xyz: send these periodic faces to the rank itself, through MPI"},
-    {"--json", "", ALL & ~RUN, NULL, offsetof(Options, json), "print JSON"},
-    {"--quiet", "", ALL, NULL, offsetof(Options, quiet), "print no progress and no notices"},
-    {"--help", "", ALL, NULL, offsetof(Options, help), "print this"},
-    {"--version", "", ALL, NULL, offsetof(Options, version), "print the version"},
-};
-
-static bool is_planned(const char *word, size_t length)
+static bool take_ranks(Options *options, const char *value)
 {
-    static const char *const planned[] = {"plan", "init", "report"};
-    for (int i = 0; i < COUNT_OF(planned); i++)
-        if (strlen(planned[i]) == length && strncmp(word, planned[i], length) == 0)
+    return read_numbers(value, "", 1, OPTIONS_MAX_RANKS, 1, &options->ranks) == 1;
+}
+
+static bool take_speed(Options *options, const char *value)
+{
+    static const Choice units[] = {
+        {"", 1}, {"m/s", 1}, {"km/h", 1 / 3.6}, {"mph", 0.44704}, {"kn", 1852.0 / 3600}};
+    char *end;
+    const double number = strtod(value, &end);
+    options->speed = 0;
+    for (int i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(end + strspn(end, " "), units[i].word) == 0)
+            options->speed = number * units[i].value;
+    return options->speed >= 1 / KEY_MAX_MAGNITUDE && options->speed <= KEY_MAX_MAGNITUDE;
+}
+
+static bool take_unit(Options *options, const char *value)
+{
+    options->unit = value;
+    for (const Choice *unit = case_units; unit->word; unit++)
+        if (strcmp(value, unit->word) == 0)
             return true;
     return false;
 }
 
+static bool take_rotate(Options *options, const char *value)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        char *end;
+        options->rotate[axis] = strtod(value, &end);
+        if (end == value || *end != (axis < 2 ? ',' : '\0') || !(fabs(options->rotate[axis]) <= 360))
+            return false;
+        value = end + 1;
+    }
+    return true;
+}
+
+static bool take_floor(Options *options, const char *value)
+{
+    static const char *const names[] = {
+        [FLOOR_AUTO] = "auto", [FLOOR_NONE] = "none", [FLOOR_WALL] = "wall", [FLOOR_MOVING] = "moving"};
+    for (options->floor = FLOOR_AUTO; options->floor <= FLOOR_MOVING; options->floor++)
+        if (strcmp(value, names[options->floor]) == 0)
+            return true;
+    return false;
+}
+
+static bool take_budget(Options *options, const char *value)
+{
+    return duration_parse(value, &options->budget);
+}
+
+#define FLAG(member) NULL, offsetof(Options, member)
+
+/* clang-format off */
+const Option options_known[] = {
+    {"--speed", "U", INIT, take_speed, 0, "the wind's speed in m/s, or with km/h, mph or kn after it"},
+    {"--unit", "UNIT", INIT, take_unit, 0, "of the mesh's coordinates: m, cm, mm, um, in or ft"},
+    {"--rotate", "X,Y,Z", INIT, take_rotate, 0, "degrees to turn the mesh about x, y and z, each up to 360"},
+    {"--floor", "KIND", INIT, take_floor, 0, "auto, none, wall, or moving for a rolling road"},
+    {"--budget", "TIME", INIT, take_budget, 0, "how long the run may take, like " DURATION_EXAMPLES "; by default 5min"},
+    {"--ranks", "N", INIT | PLAN, take_ranks, 0, "the ranks that will run the case, from 1 to 1000000"},
+    {"--out", "DIR", PLAN | RUN | REPORT, take_out, 0,
+     "the result folder, by default the case's name, its overrides and .out; for report, where a comparison goes"},
+    {"--overwrite", "", RUN, FLAG(overwrite), "replace the results in that folder"},
+    {"--resume", "", RUN, FLAG(resume), "go on from that folder's checkpoint, if it has one"},
+    {"--wall-time", "TIME", RUN, take_wall_time, 0, "stop with a checkpoint within a time like " DURATION_EXAMPLES},
+    {"--set", "KEY=VALUE", WITH_CASE, take_override, 0, "change a case key, as in wind.speed=30; up to 256 times"},
+    {"--backend", "NAME", WITH_CASE | INIT | DEVICES, take_backend, 0, "auto, cpu, opencl or cuda"},
+    {"--devices", "0,2", WITH_CASE | INIT | DEVICES, take_devices, 0, "the numbers of the devices to use on each node"},
+    {"--split", "AxBxC", WITH_CASE, take_split, 0, "the number of ranks along x, y and z"},
+    {"--halo", "PATH", WITH_CASE, take_halo, 0, "auto, host, or device for a CUDA-aware MPI"},
+    {"--tolerance", "T", VERIFY, take_tolerance, 0, "the largest difference over wind.speed; by default 9e-6"},
+    {"--size", "NX,NY,NZ", BENCH, take_size, 0, "the box's cells, each 1 to 16777216; by default 256,256,256"},
+    {"--weak", "", BENCH, FLAG(weak), "the size is each rank's"},
+    {"--steps", "N", BENCH, take_steps, 0, "the steps in each timed repeat, at least 1"},
+    {"--precision", "BITS", BENCH, take_precision, 0, "16, 32 or 64"},
+    {"--loopback", "AXES", BENCH, take_loopback, 0,
+     "such as z or xyz: send these periodic faces to the rank itself, through MPI"},
+    {"--json", "", ALL & ~(INIT | RUN | REPORT), FLAG(json), "print JSON"},
+    {"--quiet", "", ALL, FLAG(quiet), "print no progress and no notices"},
+    {"--help", "", ALL, FLAG(help), "print help"},
+    {"--version", "", ALL, FLAG(version), "print the version"},
+    {0},
+};
+/* clang-format on */
+
+enum { OPTION_COUNT = COUNT_OF(options_known) - 1 };
+
 static Status refuse_word(const char *kind, const char *word, size_t length, Error *error)
 {
-    if (is_planned(word, length))
-        return FAIL(error, STATUS_BAD_INPUT, "the %s '%.*s' is not built yet", kind, (int)length, word);
     return FAIL(error, STATUS_BAD_INPUT, "unknown %s '%.*s'; see squall --help", kind, (int)length, word);
 }
 
@@ -198,8 +233,8 @@ static Status take_option(char ***words, Options *options, bool is_given[], Erro
 {
     const char *word = strcmp(**words, "-h") == 0 ? "--help" : **words;
     const size_t length = strcspn(word, "=");
-    for (int i = 0; i < COUNT_OF(known_options); i++) {
-        const Option *option = &known_options[i];
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const Option *option = &options_known[i];
         if (strlen(option->name) != length || strncmp(word, option->name, length) != 0)
             continue;
         is_given[i] = true;
@@ -222,14 +257,19 @@ static Status take_operand(const char *word, Options *options, Error *error)
 {
     if (options->command == COMMAND_COUNT) {
         for (options->command = 0; options->command < COMMAND_COUNT; options->command++)
-            if (strcmp(word, commands[options->command].name) == 0)
+            if (strcmp(word, usage_commands[options->command].name) == 0)
                 return STATUS_OK;
         return refuse_word("command", word, strlen(word), error);
     }
-    if (options->file || !*commands[options->command].operand)
-        return FAIL(error, STATUS_BAD_INPUT, "squall %s does not expect '%s'; see squall --help",
-                    commands[options->command].name, word);
-    options->file = word;
+    const CommandUsage *usage = &usage_commands[options->command];
+    if (options->file_count == USAGE_MAX_FILES)
+        return FAIL(error, STATUS_BAD_INPUT, "squall %s takes at most %d names", usage->name,
+                    USAGE_MAX_FILES);
+    if (options->file_count == usage->most_files)
+        return FAIL(error, STATUS_BAD_INPUT, "squall %s does not expect '%s'; see squall %s --help",
+                    usage->name, word, usage->name);
+    options->files[options->file_count++] = word;
+    options->file = options->files[0];
     return STATUS_OK;
 }
 
@@ -237,14 +277,17 @@ static Status check_together(const Options *options, const bool is_given[], Erro
 {
     if (options->command == COMMAND_COUNT)
         return FAIL(error, STATUS_BAD_INPUT, "no command was given; see squall --help");
-    const char *command = commands[options->command].name;
-    for (int i = 0; i < COUNT_OF(known_options); i++)
-        if (is_given[i] && !(known_options[i].commands >> options->command & 1))
-            return FAIL(error, STATUS_BAD_INPUT, "squall %s does not take %s; see squall --help", command,
-                        known_options[i].name);
-    if (commands[options->command].needs_operand && !options->file)
-        return FAIL(error, STATUS_BAD_INPUT, "squall %s needs a file: squall %s %s", command, command,
-                    commands[options->command].operand);
+    const char *command = usage_commands[options->command].name;
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (is_given[i] && !(options_known[i].commands >> options->command & 1))
+            return FAIL(error, STATUS_BAD_INPUT, "squall %s does not take %s; see squall %s --help", command,
+                        options_known[i].name, command);
+    if (options->file_count < usage_commands[options->command].least_files)
+        return FAIL(error, STATUS_BAD_INPUT, "squall %s needs a %s: squall %s %s", command,
+                    options->command == COMMAND_REPORT ? "folder" : "file", command,
+                    usage_commands[options->command].operands);
+    if (options->command == COMMAND_INIT && options->speed == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "squall init needs the wind's speed in m/s, as in --speed 30");
     if (options->resume && options->overwrite)
         return FAIL(error, STATUS_BAD_INPUT,
                     "--resume keeps the results and --overwrite replaces them; give one");
@@ -257,7 +300,7 @@ static Status check_together(const Options *options, const bool is_given[], Erro
 Status options_parse(int argc, char **argv, Options *options, Error *error)
 {
     *options = (Options){.command = COMMAND_COUNT, .tolerance = 9e-6};
-    bool is_given[COUNT_OF(known_options)] = {0}, options_ended = false;
+    bool is_given[OPTION_COUNT] = {0}, options_ended = false;
     for (char **words = argv + 1; words < argv + argc && *words; words++) {
         if (!options_ended && strcmp(*words, "--") == 0)
             options_ended = true;
@@ -267,22 +310,4 @@ Status options_parse(int argc, char **argv, Options *options, Error *error)
             TRY(take_operand(*words, options, error));
     }
     return options->help || options->version ? STATUS_OK : check_together(options, is_given, error);
-}
-
-void options_print_help(void)
-{
-    puts("Squall, a virtual wind tunnel. It runs alone, or under mpirun or srun.\n\nCommands:");
-    for (int i = 0; i < COMMAND_COUNT; i++)
-        printf("  squall %-7s %-7s %s\n", commands[i].name, commands[i].operand, commands[i].meaning);
-    puts("\nOptions:");
-    for (int i = 0; i < COUNT_OF(known_options); i++) {
-        const Option *option = &known_options[i];
-        printf("  %-11s %-9s ", option->name, option->value);
-        for (int command = 0; command < COMMAND_COUNT; command++)
-            if (option->commands == 1 << command)
-                printf("%s: ", commands[command].name);
-        puts(option->meaning);
-    }
-    puts("\nExit status: 0 finished, 1 a check failed, 2 bad input, 3 the flow diverged,\n"
-         "4 a device, file or MPI fault, 75 stopped early with a checkpoint.");
 }

@@ -2,24 +2,20 @@
 #ifndef SQUALL_CLI_OPTIONS_H
 #define SQUALL_CLI_OPTIONS_H
 
+#include "cli/usage.h"
 #include "device/device.h"
 
-typedef enum {
-    COMMAND_RUN,
-    COMMAND_VERIFY,
-    COMMAND_BENCH,
-    COMMAND_DEVICES,
-    COMMAND_MESH,
-    COMMAND_COUNT
-} Command;
 typedef enum { HALO_AUTO, HALO_HOST, HALO_DEVICE } HaloChoice;
+typedef enum { FLOOR_AUTO, FLOOR_NONE, FLOOR_WALL, FLOOR_MOVING } FloorChoice;
 
-enum { OPTIONS_MAX_OVERRIDES = 256 };
+enum { OPTIONS_MAX_OVERRIDES = 256, OPTIONS_MAX_RANKS = 1000000 };
 
 /* Strings point into argv. Numbers that were not given are 0. */
 typedef struct {
     Command command;
-    const char *file;
+    const char *files[USAGE_MAX_FILES];
+    int file_count;
+    const char *file; /* the first of them */
     const char *out;
     bool has_backend;
     BackendKind backend;
@@ -31,10 +27,26 @@ typedef struct {
     int override_count;
     double tolerance, wall_time;
     int64_t size[3], steps;
+    int64_t ranks;
+    double speed, budget;
+    const char *unit;
+    double rotate[3];
+    FloorChoice floor;
     bool weak, overwrite, resume, json, quiet, help, version;
 } Options;
 
+/* An option either takes a value, or sets the flag at an offset. */
+typedef struct {
+    const char *name, *value;
+    int commands; /* a bit for each that takes it */
+    bool (*take)(Options *options, const char *value);
+    size_t flag;
+    const char *meaning;
+} Option;
+
+/* Ends with a row without a name. */
+extern const Option options_known[];
+
 MUST_CHECK Status options_parse(int argc, char **argv, Options *options, Error *error);
-void options_print_help(void);
 
 #endif

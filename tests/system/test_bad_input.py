@@ -44,7 +44,11 @@ def test_a_bad_case(changes, words):
     [
         ([], "no command"),
         (["fly"], "unknown command 'fly'"),
-        (["plan", "case.yaml"], "not built yet"),
+        (["init", "wedge.stl"], "--speed 30"),
+        (["init", "wedge.stl", "--speed", "3,5"], "--speed needs"),
+        (["init", "wedge.stl", "--speed", "3", "--unit", "km"], "--unit needs"),
+        (["plan", "case.yaml", "--ranks", "0"], "--ranks needs"),
+        (["report"], "needs a folder"),
         (["run"], "needs a file"),
         (["run", "nothing.yaml"], "nothing.yaml: cannot open"),
         (["run", "."], "Is a directory"),

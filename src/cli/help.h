@@ -1,0 +1,10 @@
+/* --help */
+#ifndef SQUALL_CLI_HELP_H
+#define SQUALL_CLI_HELP_H
+
+#include "cli/usage.h"
+
+/* Of one command, or of the program for COMMAND_COUNT. */
+void help_print(Command command);
+
+#endif
