@@ -15,20 +15,13 @@ const char *outcome_stop_name(StopCause cause)
     return names[cause];
 }
 
-static double figure_at(const json_t *object, const char *key, const char *part)
-{
-    const json_t *value = json_object_get(object, key);
-    value = part ? json_object_get(value, part) : value;
-    return json_is_number(value) ? json_number_value(value) : nan("");
-}
-
 static void print_written(const json_t *summary)
 {
     static const char *const kinds[] = {"checkpoint", "fields"};
     const json_t *written = json_object_get(summary, "written");
     for (int i = 0; i < COUNT_OF(kinds); i++) {
-        const double bytes = figure_at(written, kinds[i], "bytes"),
-                     seconds = figure_at(written, kinds[i], "seconds");
+        const double bytes = JSON_FIGURE_AT(written, kinds[i], "bytes"),
+                     seconds = JSON_FIGURE_AT(written, kinds[i], "seconds");
         if (bytes >= 1e7)
             printf("Wrote the %s, %.3g GB, at %.3g GB/s\n", kinds[i], 1e-9 * bytes, 1e-9 * bytes / seconds);
     }
@@ -39,22 +32,22 @@ static void print_outcome(const Course *course, const json_t *summary)
     static const char *const coefficients[][2] = {{"cd", "Drag  Cd"}, {"cl", "Lift  Cl"}, {"cs", "Side  Cs"}};
     const Run *run = &course->results.run;
     const Case *spec = run->spec;
-    const json_t *total = json_object_get(json_object_get(summary, "forces"), "total");
+    const json_t *total = JSON_AT(summary, "forces", "total");
     printf("Finished at %.0f MLUPS: setup %.1f s, solve %.1f s (halo wait up to %.1f s), output %.1f s\n",
-           figure_at(summary, "mlups", NULL), course->costs.setup, course->costs.solve,
-           figure_at(json_object_get(summary, "seconds"), "halo_wait", "max"), course->costs.output);
+           JSON_FIGURE_AT(summary, "mlups"), course->costs.setup, course->costs.solve,
+           JSON_FIGURE_AT(summary, "seconds", "halo_wait", "max"), course->costs.output);
     print_written(summary);
     if (spec->body_count > 0)
         printf("Means from %.4g to %.4g s, on length %.4g m, area %.4g %s and speed %.4g m/s:\n",
-               figure_at(summary, "means_from", "forces"), units_time(run, run->lattice->steps),
+               JSON_FIGURE_AT(summary, "means_from", "forces"), units_time(run, run->lattice->steps),
                spec->reference.length, spec->reference.area, spec->dimensions == 3 ? "m2" : "m2/m",
                spec->wind.speed);
     for (int i = 0; i < (spec->dimensions == 3 ? 3 : 2) && spec->body_count > 0; i++) {
-        printf("  %s %7.4f", coefficients[i][1], figure_at(total, coefficients[i][0], "mean"));
-        if (!isnan(figure_at(total, coefficients[i][0], "error")))
-            printf(" +- %.4f", figure_at(total, coefficients[i][0], "error"));
+        printf("  %s %7.4f", coefficients[i][1], JSON_FIGURE_AT(total, coefficients[i][0], "mean"));
+        if (!isnan(JSON_FIGURE_AT(total, coefficients[i][0], "error")))
+            printf(" +- %.4f", JSON_FIGURE_AT(total, coefficients[i][0], "error"));
         if (i == 0)
-            printf("   %.4g %s", figure_at(total, "fx", "mean"), spec->dimensions == 3 ? "N" : "N/m");
+            printf("   %.4g %s", JSON_FIGURE_AT(total, "fx", "mean"), spec->dimensions == 3 ? "N" : "N/m");
         putchar('\n');
     }
     printf("Results are in %s\n", run->folder);

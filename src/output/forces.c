@@ -12,9 +12,6 @@ static const char *const columns[COLUMN_COUNT] = {"fx", "fy",  "fz",  "mx",  "my
 static const LedgerForm form = {"forces.csv",        "body", columns, BODY_AXES, COLUMN_COUNT,
                                 "forces_alike_from", true};
 
-/* Lift that varies by less than this is rounding, not shedding. */
-static const double least_lift_amplitude = 1e-4;
-
 static void resolve_along_axes(const Run *run, Vec3 coefficient, double *drag_side_lift)
 {
     const Vec3 wind = vec3(1, 0, 0), lift = run->spec->reference.lift;
@@ -111,7 +108,7 @@ static Status summarise_body(const RowWindow *window, const Run *run, int body, 
     const Series lift = row_window_series(window, body, CL);
     double frequency = nan("");
     if (lift.count > 0)
-        TRY(statistics_frequency(lift, least_lift_amplitude, &frequency, error));
+        TRY(statistics_frequency(lift, STATISTICS_LEAST_AMPLITUDE, &frequency, error));
     const double hertz = frequency / units_time(run, run->lattice->row_steps);
     TRY(json_put(object, "strouhal", json_figure(hertz * run->spec->reference.length / run->spec->wind.speed),
                  error));

@@ -12,7 +12,7 @@
 #include "base/vector.h"
 
 enum { TREND_TERMS = 4, MOST_HARMONICS = 3, MOST_TERMS = TREND_TERMS + 2 * MOST_HARMONICS };
-enum { FEWEST_SAMPLES = 16, FEWEST_PERIODS = 2, PERIODS_WORTH_REFINING = 200, SAMPLES_PER_PERIOD = 32 };
+enum { FEWEST_PERIODS = 2, PERIODS_WORTH_REFINING = 200, SAMPLES_PER_PERIOD = 32 };
 
 static double hann(int64_t i, int64_t count)
 {
@@ -129,12 +129,6 @@ static void transform(Complex *values, int64_t size)
     }
 }
 
-/* Bin k is at k / size cycles a sample. */
-typedef struct {
-    double *log_amplitude; /* bins 0 to size / 2 + 1 */
-    int64_t size;
-} Spectrum;
-
 static void take_logarithms(const Complex *transformed, int64_t samples, Spectrum *spectrum)
 {
     const int64_t bins = spectrum->size / 2 + 2;
@@ -149,9 +143,8 @@ static void take_logarithms(const Complex *transformed, int64_t samples, Spectru
     }
 }
 
-/* The caller frees the spectrum whatever the outcome. Padding, where it is cheap, finds peaks between bins.
- */
-static Status take_spectrum(Series series, Spectrum *spectrum, Error *error)
+/* Padding, where it is cheap, finds peaks between bins. */
+Status statistics_spectrum(Series series, Spectrum *spectrum, Error *error)
 {
     *spectrum = (Spectrum){.size = 4};
     while (spectrum->size < size_max(series.count, size_min(4 * series.count, 1 << 18)))
@@ -287,12 +280,11 @@ static Status refine(Series series, double *frequency, Error *error)
 Status statistics_frequency(Series series, double floor, double *frequency, Error *error)
 {
     *frequency = (double)NAN;
-    series.count -= series.last_weight < 1; /* a short last sample is out of step */
-    series.last_weight = 1;
-    if (series.count < FEWEST_SAMPLES)
+    series = series_evenly_spaced(series);
+    if (series.count < SPECTRUM_FEWEST_SAMPLES)
         return STATUS_OK;
     Spectrum spectrum;
-    const Status status = take_spectrum(series, &spectrum, error);
+    const Status status = statistics_spectrum(series, &spectrum, error);
     if (status == STATUS_OK)
         *frequency = main_peak(series, &spectrum, floor);
     free(spectrum.log_amplitude);

@@ -39,6 +39,22 @@ json_t *json_warnings(const Notes *notes)
     return warnings;
 }
 
+json_t *json_follow(const json_t *object, const char *const *keys)
+{
+    json_t *value = json_object_get(object, *keys);
+    return keys[1] ? json_follow(value, keys + 1) : value;
+}
+
+double json_as_figure(const json_t *value)
+{
+    return json_is_number(value) ? json_number_value(value) : nan("");
+}
+
+const char *json_as_text(const json_t *value)
+{
+    return json_is_string(value) ? json_string_value(value) : "";
+}
+
 json_t *json_with(json_t *container, const char *key, json_t *value)
 {
     if (json_object_set_new(container, key, value) == 0)

@@ -18,6 +18,14 @@ json_t *json_any_text(const char *text);
 
 json_t *json_warnings(const Notes *notes);
 
+/* What a path of keys leads to: NULL, NaN or "" if there is no such thing. */
+json_t *json_follow(const json_t *object, const char *const *keys);
+double json_as_figure(const json_t *value);
+const char *json_as_text(const json_t *value);
+#define JSON_AT(object, ...) json_follow(object, (const char *const[]){__VA_ARGS__, NULL})
+#define JSON_FIGURE_AT(object, ...) json_as_figure(JSON_AT(object, __VA_ARGS__))
+#define JSON_TEXT_AT(object, ...) json_as_text(JSON_AT(object, __VA_ARGS__))
+
 /* These take over `value`. After a failure the first two release `container`, and give NULL. */
 json_t *json_with(json_t *container, const char *key, json_t *value);
 json_t *json_with_item(json_t *container, json_t *value);

@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "output/csv.h"
 #include "output/units.h"
 
 Status ledger_create(const LedgerForm *form, int subjects, Ledger **result, Error *error)
@@ -182,28 +183,14 @@ Status ledger_begin(void *ledger, const Run *run, const Resumption *resumption, 
     return comm_agree(run->comm, is_writer ? cut_here(ledger, run, error) : STATUS_OK, error);
 }
 
-/* Quoted as RFC 4180 says. An apostrophe goes before whatever a spreadsheet would take for a formula. */
-static void write_name(Text *text, const char *name)
-{
-    const char first = name[strspn(name, " ")];
-    const bool is_formula = first && strchr("=+-@\t\r\n", first);
-    const bool is_quoted = is_formula || strpbrk(name, ",;\"\t\r\n ");
-    text_append(text, ",%s%s", is_quoted ? "\"" : "", is_formula ? "'" : "");
-    for (const char *c = name; *c; c++) {
-        if (*c == '"')
-            text_append(text, "\"");
-        text_append_bytes(text, c, 1);
-    }
-    if (is_quoted)
-        text_append(text, "\"");
-}
-
 void ledger_add(Ledger *ledger, const Run *run, int64_t step, const char *name, const double *values)
 {
     const LedgerForm *form = ledger->form;
     text_append(&ledger->pending, "%" PRId64 ",%s", step, text_decimal(units_time(run, step)).digits);
-    if (form->subject)
-        write_name(&ledger->pending, name);
+    if (form->subject) {
+        text_append(&ledger->pending, ",");
+        csv_write_text(&ledger->pending, name);
+    }
     for (int i = 0; i < form->written_columns; i++)
         text_append(&ledger->pending, ",%s", text_decimal(values[i]).digits);
     text_append(&ledger->pending, "\n");

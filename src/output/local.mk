@@ -4,6 +4,7 @@ liboutput_a_SOURCES = \
 	src/output/checkpoint.h src/output/checkpoint_format.h \
 	src/output/checkpoint_read.c src/output/checkpoint_write.c \
 	src/output/checksum.c src/output/checksum.h \
+	src/output/csv.c src/output/csv.h \
 	src/output/dataset.c src/output/dataset.h \
 	src/output/doubts.c src/output/doubts.h \
 	src/output/field_file.c src/output/field_file.h \

@@ -2,38 +2,22 @@
 
 #include <stdlib.h>
 
+#include "output/csv.h"
 #include "output/json.h"
 #include "output/units.h"
-
-/* Takes a field and the character that ends it, which it returns. What does not fit is dropped. */
-static int take_field(FILE *file, Decimal *field)
-{
-    size_t length = 0;
-    bool is_quoted = false;
-    int c;
-    while ((c = getc_unlocked(file)) != EOF && (is_quoted || (c != ',' && c != '\n'))) {
-        is_quoted ^= c == '"';
-        if (length < sizeof field->digits - 1)
-            field->digits[length++] = (char)c;
-    }
-    field->digits[length] = '\0';
-    return c;
-}
 
 static bool take_number(FILE *file, char separator, double *number)
 {
     Decimal field;
-    char *end;
-    const bool is_whole = take_field(file, &field) == separator;
-    *number = strtod(field.digits, &end);
-    return is_whole && end > field.digits && !*end;
+    const bool is_whole = csv_take_field(file, &field) == separator;
+    return csv_number(&field, number) && is_whole;
 }
 
 static bool take_row(FILE *file, int columns, double *step, double *values)
 {
     Decimal time, name;
-    bool is_sound =
-        take_number(file, ',', step) && take_field(file, &time) == ',' && take_field(file, &name) == ',';
+    bool is_sound = take_number(file, ',', step) && csv_take_field(file, &time) == ',' &&
+                    csv_take_field(file, &name) == ',';
     for (int i = 0; i < columns && is_sound; i++)
         is_sound = take_number(file, i < columns - 1 ? ',' : '\n', &values[i]);
     return is_sound;
@@ -103,16 +87,8 @@ Series row_window_series(const RowWindow *window, int subject, int column)
 Status row_window_summarise(const RowWindow *window, int subject, int first, int end, json_t *object,
                             Error *error)
 {
-    for (int column = first; column < end; column++) {
-        const Series series = row_window_series(window, subject, column);
-        Statistics s = {nan(""), nan(""), nan(""), nan(""), nan("")};
-        if (series.count > 0)
-            TRY(statistics_of(series, &s, error));
-        TRY(json_put(object, window->ledger->form->columns[column],
-                     json_pack("{sososososo}", "last", json_figure(s.last), "mean", json_figure(s.mean),
-                               "error", json_figure(s.error), "min", json_figure(s.min), "max",
-                               json_figure(s.max)),
-                     error));
-    }
+    for (int column = first; column < end; column++)
+        TRY(statistics_put(object, window->ledger->form->columns[column],
+                           row_window_series(window, subject, column), error));
     return STATUS_OK;
 }

@@ -21,6 +21,19 @@ static inline double series_weight(Series series, int64_t i)
     return i == series.count - 1 ? series.last_weight : 1;
 }
 
+/* A short last sample is out of step. */
+static inline Series series_evenly_spaced(Series series)
+{
+    return (Series){series.values, series.count - (series.last_weight < 1), series.stride, 1};
+}
+
+/* The samples from `first` on. */
+static inline Series series_from(Series series, int64_t first)
+{
+    return (Series){series.values + first * series.stride, series.count - first, series.stride,
+                    series.last_weight};
+}
+
 /* The weighted deviations from `level` of `length` samples, or of as many as there are. */
 static inline double series_block_sum(Series series, int64_t first, int64_t length, double level)
 {

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "base/vector.h"
+#include "output/json.h"
 
 enum { MOST_BLOCKS = 1024, MOST_COSINES = 24 };
 
@@ -87,4 +88,16 @@ Status statistics_of(Series series, Statistics *statistics, Error *error)
     statistics->error = half_width_of_sum(sums, count, total_weight / (double)length) / total_weight;
     free(sums);
     return STATUS_OK;
+}
+
+Status statistics_put(json_t *object, const char *key, Series series, Error *error)
+{
+    Statistics s = {nan(""), nan(""), nan(""), nan(""), nan("")};
+    if (series.count > 0)
+        TRY(statistics_of(series, &s, error));
+    return json_put(object, key,
+                    json_pack("{sososososo}", "last", json_figure(s.last), "mean", json_figure(s.mean),
+                              "error", json_figure(s.error), "min", json_figure(s.min), "max",
+                              json_figure(s.max)),
+                    error);
 }
