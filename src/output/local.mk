@@ -24,5 +24,6 @@ liboutput_a_SOURCES = \
 	src/output/space.c src/output/space.h \
 	src/output/statistics.c src/output/statistics.h \
 	src/output/stencil.c src/output/stencil.h \
+	src/output/surface_file.c src/output/surface_file.h \
 	src/output/transplant.c src/output/transplant.h \
 	src/output/units.h
