@@ -171,12 +171,12 @@ typedef struct {
     uint8_t patch_count;
 } WallCell;
 
-/* The links of one wall cell that hit one surface, or with modelled walls one plane of it. */
+/* The links of one wall cell that hit one surface, or with modelled walls one plane of it. The Planes
+ * then have a list of their own, in the same order. */
 typedef struct {
     uint32_t links;
     int32_t surface;
     int32_t load; /* its place among the loads, or -1 on a tunnel face */
-    Plane plane;
 } Patch;
 
 /* A cell with no cut link that is nearer than LAYER_DEPTH to a modelled wall. */
@@ -268,8 +268,8 @@ typedef struct {
 
 /* Name, constant, arguments and number of buffers of the kernels that take one work item at a time. */
 #define FOR_EACH_ITEM_KERNEL(X)                                                                              \
-    X(redo_walls, KERNEL_WALLS, WallArgs, 12)                                                                \
-    X(redo_walls_flat, KERNEL_WALLS_FLAT, WallArgs, 12)                                                      \
+    X(redo_walls, KERNEL_WALLS, WallArgs, 13)                                                                \
+    X(redo_walls_flat, KERNEL_WALLS_FLAT, WallArgs, 13)                                                      \
     X(mix_layer, KERNEL_LAYER, WallArgs, 7)                                                                  \
     X(fill_faces, KERNEL_FACES, FaceArgs, 10)                                                                \
     X(refine_cells, KERNEL_REFINE, RelayArgs, 10)                                                            \

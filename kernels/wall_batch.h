@@ -19,7 +19,7 @@ typedef struct {
 
 /* The Plane of each of those. */
 typedef struct {
-    vreal normal[3], distance, barred[3], is_strip, freedom;
+    vreal normal[3], distance, barred[3], is_strip, freedom, turbulence;
 } Planes;
 
 INLINE LaneMask has_link(vbits links, int link)
@@ -88,14 +88,15 @@ INLINE void read_patches(const WallBatch *batch, int index, GLOBAL const Patch *
     }
 }
 
-INLINE void read_planes(const WallBatch *batch, int index, GLOBAL const Patch *patches, Planes *planes)
+INLINE void read_planes(const WallBatch *batch, int index, GLOBAL const Plane *listed, Planes *planes)
 {
     for (int lane = 0; lane < LANES; lane++) {
         GLOBAL const WallCell *wall = &batch->walls[lane];
-        GLOBAL const Plane *plane = &patches[index < wall->patch_count ? wall->first_patch + index : 0].plane;
+        GLOBAL const Plane *plane = &listed[index < wall->patch_count ? wall->first_patch + index : 0];
         LANE(planes->distance, lane) = (real)plane->distance;
         LANE(planes->is_strip, lane) = (real)plane->is_strip;
         LANE(planes->freedom, lane) = (real)plane->freedom;
+        LANE(planes->turbulence, lane) = (real)plane->turbulence;
         UNROLL
         for (int k = 0; k < 3; k++) {
             LANE(planes->normal[k], lane) = (real)plane->normal[k];

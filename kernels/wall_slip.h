@@ -19,10 +19,10 @@ INLINE void clear_sample(FlowSample *sample)
     sample->depth = sample->edge_weight = sample->weight = CONSTANT(0.0);
 }
 
-INLINE void aim_sample(const WallBatch *batch, GLOBAL const Patch *patches, FlowSample *sample)
+INLINE void aim_sample(const WallBatch *batch, GLOBAL const Plane *listed, FlowSample *sample)
 {
     Planes planes;
-    read_planes(batch, 0, patches, &planes);
+    read_planes(batch, 0, listed, &planes);
     UNROLL
     for (int k = 0; k < 3; k++)
         sample->normal[k] = planes.normal[k];
@@ -121,7 +121,7 @@ INLINE vreal slide(PatchBatch *patch, const Planes *planes, const FlowSample *sa
     const vreal speed = length_of(above);
     const vreal height = most(planes->distance + inner(sample->place, planes->normal), CONSTANT(0.02));
     const WallProfile profile = fit_profile(speed, height, viscosity);
-    const vreal sliding = (REAL(1.0) - profile.lag) * planes->freedom;
+    const vreal sliding = (REAL(1.0) - profile.lag) * planes->freedom * planes->turbulence;
 
     /* A wall that outran its own cell would drive the flow. */
     const vreal share =
@@ -133,7 +133,7 @@ INLINE vreal slide(PatchBatch *patch, const Planes *planes, const FlowSample *sa
         patch->motion.velocity[k] =
             FMA(share, FMA(-stopped, planes->barred[k], above[k]), patch->motion.velocity[k]);
     level_stairs(patch, planes, sliding * own[DENSITY], is_flat, load);
-    return SELECT(patch->links != 0, profile.eddy_viscosity, CONSTANT(0.0));
+    return SELECT(patch->links != 0, profile.eddy_viscosity * planes->turbulence, CONSTANT(0.0));
 }
 
 /* The odd part of the equilibrium at this velocity, over three times the link's weight. Its first term is

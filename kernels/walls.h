@@ -2,6 +2,10 @@
  * interpolated bounce-back of Bouzidi, Firdaouss and Lallemand (2001) on its cut links. Forces come from
  * the Galilean-invariant momentum exchange of Wen et al. (2014). */
 
+#ifndef HAS_WALL_MODEL
+#define HAS_WALL_MODEL 1
+#endif
+
 /* What arrives along each link. Where the way is cut, the cell's own population along it instead:
  * nothing behind a wall is ever used. */
 INLINE void gather_arrivals(const Layout layout, STATE_IN(old), const WallBatch *batch,
@@ -93,8 +97,9 @@ INLINE void sum_moments(const vreal arriving[LINKS], vreal m[3][3][3])
 
 #define WALL_BUFFERS                                                                                         \
     STATE_IN(old), STATE_OUT(next), GLOBAL const WallCell *RESTRICT walls,                                   \
-        GLOBAL const Patch *RESTRICT patches, GLOBAL const Surface *RESTRICT surfaces,                       \
-        GLOBAL const Number *RESTRICT wind, GLOBAL Load *RESTRICT loads, GLOBAL const Cue *RESTRICT cues
+        GLOBAL const Patch *RESTRICT patches, GLOBAL const Plane *RESTRICT planes,                           \
+        GLOBAL const Surface *RESTRICT surfaces, GLOBAL const Number *RESTRICT wind,                         \
+        GLOBAL Load *RESTRICT loads, GLOBAL const Cue *RESTRICT cues
 
 INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WALL_BUFFERS)
 {
@@ -107,11 +112,11 @@ INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WAL
     /* The bulk step has left nothing in cache, but the batches before have read all rows but the furthest. */
     prefetch_scattered(STATE(old), &batch.cells, args.layout.row + args.layout.plane);
     load_beside(args.layout.coding, STATE(old), &batch.cells, 0, q);
-    const bool is_modelled = args.is_modelled != 0;
+    const bool is_modelled = HAS_WALL_MODEL && args.is_modelled;
     FlowSample sample;
     clear_sample(&sample);
     if (is_modelled)
-        aim_sample(&batch, patches, &sample);
+        aim_sample(&batch, planes, &sample);
     gather_arrivals(args.layout, STATE(old), &batch, q, is_flat, is_modelled, arriving, &sample);
     if (is_modelled)
         end_sample(&sample);
@@ -124,9 +129,9 @@ INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WAL
         read_patches(&batch, i, patches, surfaces, &patch);
         soften_motion(&patch.motion, REAL_FROM_BITS(cues[args.cue].ramp), batch.wind);
         if (is_modelled) {
-            Planes planes;
-            read_planes(&batch, i, patches, &planes);
-            eddy_viscosity = most(eddy_viscosity, slide(&patch, &planes, &sample, q,
+            Planes plane;
+            read_planes(&batch, i, planes, &plane);
+            eddy_viscosity = most(eddy_viscosity, slide(&patch, &plane, &sample, q,
                                                         REAL_FROM_BITS(args.viscosity), is_flat, load));
         }
         UNROLL_ON_GPU
@@ -144,14 +149,14 @@ INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WAL
 
 KERNEL void redo_walls(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
-    redo_wall_batch(args, WORK_ITEM, false, STATE(old), STATE(next), walls, patches, surfaces, wind, loads,
-                    cues);
+    redo_wall_batch(args, WORK_ITEM, false, STATE(old), STATE(next), walls, patches, planes, surfaces, wind,
+                    loads, cues);
 }
 
 KERNEL void redo_walls_flat(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
-    redo_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, patches, surfaces, wind, loads,
-                    cues);
+    redo_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, patches, planes, surfaces, wind,
+                    loads, cues);
 }
 
 /* Sums a span of loads, and clears them. */

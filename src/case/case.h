@@ -120,6 +120,7 @@ typedef struct {
         double mach;
         double smagorinsky; /* resolved; the constant Cs, 0 for none */
         WallKind walls;     /* resolved */
+        double transition;  /* resolved; a Reynolds number, 0 for layers that are all turbulent */
     } model;
     struct {
         StartKind flow;

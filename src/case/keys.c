@@ -179,6 +179,9 @@ const Key case_keys[] = {
         .derived = "`auto`", .meaning = "The subgrid model's constant; 0 for none"),
     KEY("model.walls", CHOICE, IN_CASE(model.walls), .choices = walls, DEFAULT(WALLS_AUTO),
         .meaning = "No slip, or the [wall model](walls.md); `auto` [chooses](walls.md#choosing) by y+"),
+    KEY("model.transition", NUMBER, IN_CASE(model.transition), RANGE(0, 1e9), .may_be_auto = true,
+        .derived = "`auto`",
+        .meaning = "Parts of a lower Reynolds number keep [laminar layers](walls.md#small-parts); 0 trips them all"),
 
     SECTION("start"),
     KEY("start.flow", CHOICE, IN_CASE(start.flow), .choices = starts, DEFAULT(START_WIND), .bare = true,

@@ -13,6 +13,7 @@ static const double resolved_cell_reynolds = 50;
 static const double default_smagorinsky = 0.1;
 static const double resolved_y_plus = 10;   /* where the viscous sublayer ends */
 static const double laminar_reynolds = 2e5; /* where a round body's drag crisis begins */
+static const double default_transition = 3e5;
 static const double ramp_crossings = 4;
 static const double rows_per_length = 50;
 enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
@@ -95,14 +96,18 @@ double case_y_plus(const Case *spec, const Lattice *lattice)
     return sqrt(skin_friction / 2) * reynolds * spec->grid.cell / (2 * spec->reference.length);
 }
 
-/* The model's layers are turbulent, and would cling to a body whose own are laminar. */
-static WallKind choose_walls(const Case *spec, const Lattice *lattice)
+/* The model's layers are turbulent, and would cling to a body whose own are laminar. Whoever asks for it on
+ * such a body means that they are tripped. */
+static void choose_walls(Case *spec, const Lattice *lattice)
 {
     const bool is_duct = spec->body_count == 0 || spec->grid.faces[0][0] == FACE_PERIODIC;
-    const bool is_turbulent = is_duct || reynolds_number(spec, lattice) > laminar_reynolds;
-    return case_has_walls(spec) && is_turbulent && case_y_plus(spec, lattice) > resolved_y_plus
-               ? WALLS_MODELLED
-               : WALLS_RESOLVED;
+    const bool is_large = reynolds_number(spec, lattice) > laminar_reynolds;
+    const bool is_coarse = case_has_walls(spec) && case_y_plus(spec, lattice) > resolved_y_plus;
+    if (spec->model.walls == WALLS_AUTO)
+        spec->model.walls = is_coarse && (is_duct || is_large) ? WALLS_MODELLED : WALLS_RESOLVED;
+    if (isnan(spec->model.transition))
+        spec->model.transition =
+            spec->model.walls == WALLS_MODELLED && is_large && !is_duct ? default_transition : 0;
 }
 
 static void warn_of_errors(const Case *spec, const Lattice *lattice, Notes *notes)
@@ -183,8 +188,7 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
     *lattice = (Lattice){.ramp_steps = ramp_steps(spec)};
     resolve_reference(spec, bodies, notes);
     convert_units(spec, bodies, lattice);
-    if (spec->model.walls == WALLS_AUTO)
-        spec->model.walls = choose_walls(spec, lattice);
+    choose_walls(spec, lattice);
     warn_of_errors(spec, lattice, notes);
     TRY(resolve_steps(spec, lattice, error));
     resolve_window(spec, lattice, notes);

@@ -153,7 +153,8 @@ static Status build_scene(Job *job, Error *error)
 static Status open_device(Job *job, Error *error)
 {
     const Seat *seat = &job->binding.own;
-    const DeviceSettings settings = {job->spec->model.precision, seat->threads, job->comm->rank};
+    const DeviceSettings settings = {job->spec->model.precision, seat->threads, job->comm->rank,
+                                     job->spec->model.walls != WALLS_MODELLED};
     return device_open(job->binding.backend, &seat->device, settings, &job->device, &job->notes, error);
 }
 

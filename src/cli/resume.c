@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-static const Case *earlier_case(const Past *past)
+static Case *earlier_case(const Past *past)
 {
     return past->checkpoint.spec ? past->checkpoint.spec : past->finished_case;
 }
@@ -38,6 +38,26 @@ static Status read_summary(Past *past, const char *folder, bool has_checkpoint, 
                 folder);
 }
 
+/* What the case leaves open stays as the earlier run, if there is one, settled it. */
+static void keep_what_was_settled(const Comm *comm, Case *earlier, Case *spec)
+{
+    /* A stored case without the key is from a version whose layers were all turbulent. */
+    if (earlier && isnan(earlier->model.transition))
+        earlier->model.transition = 0;
+    double average_from = earlier ? earlier->run.average_from : nan("");
+    double transition = earlier ? earlier->model.transition : nan("");
+    WallKind walls = earlier ? earlier->model.walls : WALLS_AUTO;
+    comm_broadcast(comm, &average_from, sizeof average_from);
+    comm_broadcast(comm, &transition, sizeof transition);
+    comm_broadcast(comm, &walls, sizeof walls);
+    if (isnan(spec->run.average_from))
+        spec->run.average_from = average_from;
+    if (isnan(spec->model.transition))
+        spec->model.transition = transition;
+    if (spec->model.walls == WALLS_AUTO)
+        spec->model.walls = walls;
+}
+
 Status resume_find(Past *past, Job *job, const char *folder, Error *error)
 {
     const Comm *comm = job->comm;
@@ -50,16 +70,7 @@ Status resume_find(Past *past, Job *job, const char *folder, Error *error)
     else if (past->finished_steps > 0)
         TRY(comm_agree(comm, is_reader ? read_finished_case(past, folder, error) : STATUS_OK, error));
 
-    /* What the case leaves open stays as the earlier run settled it. */
-    const Case *earlier = earlier_case(past);
-    double average_from = earlier ? earlier->run.average_from : nan("");
-    WallKind walls = earlier ? earlier->model.walls : WALLS_AUTO;
-    comm_broadcast(comm, &average_from, sizeof average_from);
-    comm_broadcast(comm, &walls, sizeof walls);
-    if (isnan(job->spec->run.average_from))
-        job->spec->run.average_from = average_from;
-    if (job->spec->model.walls == WALLS_AUTO)
-        job->spec->model.walls = walls;
+    keep_what_was_settled(comm, earlier_case(past), job->spec);
     return STATUS_OK;
 }
 

@@ -5,7 +5,7 @@
 
 #include "device/device.h"
 
-enum { KERNEL_MAX_BUFFERS = 12 };
+enum { KERNEL_MAX_BUFFERS = 13 };
 
 typedef struct {
     const char *name;

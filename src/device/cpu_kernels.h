@@ -26,5 +26,6 @@ CpuKernel CPU_KERNELS(cpu_bulk, 16), CPU_KERNELS(cpu_items, 16);
 #define BUFFERS_7 BUFFERS_6, launch->buffers[6]
 #define BUFFERS_10 BUFFERS_7, launch->buffers[7], launch->buffers[8], launch->buffers[9]
 #define BUFFERS_12 BUFFERS_10, launch->buffers[10], launch->buffers[11]
+#define BUFFERS_13 BUFFERS_12, launch->buffers[12]
 
 #endif

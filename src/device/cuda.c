@@ -167,7 +167,8 @@ static Status cuda_open(const DeviceInfo *info, DeviceSettings settings, TileSet
     TRY(CALL(cuDeviceGet, &cuda->device, info->index));
     TRY(CALL(cuDevicePrimaryCtxRetain, &cuda->context, cuda->device));
     TRY(CALL(cuCtxSetCurrent, cuda->context));
-    cuda->gpu = (Gpu){.precision = settings.precision, .setting = tile};
+    cuda->gpu = (Gpu){
+        .precision = settings.precision, .setting = tile, .omits_wall_model = settings.omits_wall_model};
     TRY(read_limits(cuda, error));
     TRY(load_kernels(cuda, NO_TILE, &cuda->other_module, error));
     for (Queue queue = 0; queue < QUEUE_COUNT; queue++) {

@@ -38,9 +38,10 @@ typedef struct {
 } DeviceList;
 
 typedef struct {
-    int precision; /* of storage: 16, 32 or 64 */
-    int threads;   /* of the CPU backend */
-    int rank;      /* for messages */
+    int precision;         /* of storage: 16, 32 or 64 */
+    int threads;           /* of the CPU backend */
+    int rank;              /* for messages */
+    bool omits_wall_model; /* a GPU may then build its kernels without, which frees registers */
 } DeviceSettings;
 
 /* One way of cutting a region into tiles for the bulk kernel. */

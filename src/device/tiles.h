@@ -12,6 +12,7 @@ typedef struct {
     int group_threads;   /* the most in a work group, */
     int64_t local_bytes; /* and the most for one */
     TileSetting setting;
+    bool omits_wall_model;
 } Gpu;
 
 /* What a tile's program is built for. With no warps, it stands for the program of all other kernels. */

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "geometry/nearest.h"
 #include "geometry/scene_private.h"
+#include "geometry/streamwise.h"
 
 static const double search_reach = 3;         /* cells; beyond any link or probe */
 static const double hit_standoff = 0.05;      /* keeps a point on the fluid's side of its hit */
@@ -121,9 +122,21 @@ static void feel_for_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[
     }
 }
 
+/* Layers turn turbulent between two and four thirds of model.transition. */
+static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal)
+{
+    const Case *spec = site->scene->spec;
+    const double length =
+        spec->model.transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->grid.cell;
+    if (length == 0 || surface < SURFACE_FIRST_BODY)
+        return 1;
+    const Vec3 foot = vec3_add(nearest_cell_centre(site->cell->cell), hit);
+    return ramp(streamwise_run(site->scene, foot, normal, length * 4 / 3), length * 2 / 3, length * 4 / 3);
+}
+
 static Plane describe_plane(const Site *site, const Cluster *cluster)
 {
-    Plane plane = {0};
+    Plane plane = {.turbulence = 1};
     if (vec3_length(cluster->normal) == 0)
         return plane;
     const Vec3 normal = vec3_unit(cluster->normal), hit = vec3_scale(cluster->hit, 1 / cluster->weight);
@@ -140,6 +153,7 @@ static Plane describe_plane(const Site *site, const Cluster *cluster)
             plane.is_strip = 1;
     }
     plane.freedom = (float)freedom;
+    plane.turbulence = (float)turbulence_at(site, cluster->surface, hit, normal);
     plane.distance = (float)fmax(-vec3_dot(hit, normal), 0);
     for (int axis = 0; axis < 3; axis++) {
         plane.normal[axis] = (float)normal.v[axis];

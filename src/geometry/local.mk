@@ -38,6 +38,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/silhouette.c src/geometry/silhouette.h \
 	src/geometry/spokes.h \
 	src/geometry/stl.c \
+	src/geometry/streamwise.c src/geometry/streamwise.h \
 	src/geometry/surface.c src/geometry/surface.h \
 	src/geometry/tree.c src/geometry/tree.h \
 	src/geometry/triples.c src/geometry/triples.h \

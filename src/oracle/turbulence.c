@@ -81,7 +81,8 @@ OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const Footing
         at_wall = scale * (at_top - slope * matching_height);
         at_top *= scale;
     }
-    at_wall *= (double)plane->freedom;
+    at_wall *= (double)plane->freedom * (double)plane->turbulence;
+    slip.eddy_viscosity *= (double)plane->turbulence;
 
     const Cumulants own = populations_to_cumulants(oracle_zone_now(zone, cut->cell));
     const double own_speed = vec3_dot(vec3_subtract(own.velocity, surface), flow) / speed;

@@ -20,6 +20,7 @@ typedef struct {
     Footings footings; /* none with resolved walls */
     WallCell *cells;
     Patch *patches;
+    Plane *planes; /* one for each footing */
     int64_t patch_count, patch_capacity;
     int64_t *next_load; /* for each surface: first its count of loads, then the next free one */
     Surface *surfaces;  /* each surface, and then each again at rest */
@@ -63,12 +64,14 @@ static int patches_by_surface(const CutCell *cut, Patch *patches)
     return count;
 }
 
-static int patches_by_plane(const Footings *footings, int64_t index, Patch *patches)
+static int patches_by_plane(const Footings *footings, int64_t index, Patch *patches, Plane *planes)
 {
     const Footing *footing = footings->items + footings->first[index];
     const int count = (int)(footings->first[index + 1] - footings->first[index]);
-    for (int i = 0; i < count; i++)
-        patches[i] = (Patch){footing[i].links, footing[i].surface, -1, footing[i].plane};
+    for (int i = 0; i < count; i++) {
+        patches[i] = (Patch){footing[i].links, footing[i].surface, -1};
+        planes[i] = footing[i].plane;
+    }
     return count;
 }
 
@@ -82,7 +85,8 @@ static Status add_cell(Draft *draft, const Block *block, const Voxels *voxels, i
         cell->at[axis] = (int32_t)(cut->cell[axis] - block->box.lo[axis]);
     cell->cut = cut->cut | (uint32_t)draft->is_sealed[index] << SEALED_LINK;
     memcpy(cell->fraction, cut->fraction, sizeof cell->fraction);
-    cell->patch_count = (uint8_t)(draft->footings.first ? patches_by_plane(&draft->footings, index, patches)
+    cell->patch_count = (uint8_t)(draft->footings.first ? patches_by_plane(&draft->footings, index, patches,
+                                                                           draft->planes + draft->patch_count)
                                                         : patches_by_surface(cut, patches));
     for (int i = 0; i < cell->patch_count; i++)
         draft->next_load[patches[i].surface]++;
@@ -175,11 +179,14 @@ static Status build(Walls *walls, Draft *draft, const Block *block, const Scene 
     }
     if (block->spec->model.walls == WALLS_MODELLED)
         TRY(footings_find(scene, block_level(block), voxels, &draft->footings, error));
+    const int64_t plane_count = draft->footings.first ? draft->footings.first[voxels->cut_count] : 0;
+    TRY(ALLOCATE(draft->planes, plane_count, error));
     TRY(list_cells(walls, draft, block, voxels, error));
     TRY(assign_loads(walls, draft, block->spec->body_count, &load_count, error));
 
     TRY(UPLOAD(cells, WallCell, padded_cell_count(block, voxels), draft->cells));
     TRY(UPLOAD(patches, Patch, draft->patch_count, draft->patches));
+    TRY(UPLOAD(planes, Plane, plane_count, draft->planes));
     TRY(UPLOAD(surfaces, Surface, INT64_C(2) * surface_count, draft->surfaces));
     TRY(UPLOAD(loads, Load, load_count, NULL));
     TRY(UPLOAD(spans, LoadSpan, walls->span_count, walls->host_spans));
@@ -194,6 +201,7 @@ Status walls_create(Walls *walls, const Block *block, const Scene *scene, const 
     footings_free(&draft.footings);
     free(draft.cells);
     free(draft.patches);
+    free(draft.planes);
     free(draft.next_load);
     free(draft.surfaces);
     return status;
@@ -201,7 +209,7 @@ Status walls_create(Walls *walls, const Block *block, const Scene *scene, const 
 
 void walls_free(Walls *walls, const Block *block)
 {
-    Buffer *buffers[] = {&walls->cells, &walls->patches, &walls->surfaces,
+    Buffer *buffers[] = {&walls->cells, &walls->patches, &walls->planes, &walls->surfaces,
                          &walls->loads, &walls->spans,   &walls->totals};
     for (int i = 0; i < COUNT_OF(buffers); i++)
         device_release(block->device, buffers[i]);
@@ -227,7 +235,8 @@ void walls_launch(const Walls *walls, const Block *block, Part part, Buffer cues
     const int64_t batches = size_divide_up(args.count, device_traits(block->device)->lanes);
     device_launch(block->device, block->rim[2] ? KERNEL_WALLS : KERNEL_WALLS_FLAT, batches, &args,
                   (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), walls->cells,
-                             walls->patches, walls->surfaces, block->wind, walls->loads, cues});
+                             walls->patches, walls->planes, walls->surfaces, block->wind, walls->loads,
+                             cues});
 }
 
 Status walls_collect(Walls *walls, const Block *block, ExactSum *sums, Error *error)

@@ -8,7 +8,7 @@
 /* Starts as {0}. */
 typedef struct {
     int first[PART_COUNT], count[PART_COUNT];
-    Buffer cells, patches, surfaces, loads, spans, totals;
+    Buffer cells, patches, planes, surfaces, loads, spans, totals;
     int span_count;
     LoadSpan *host_spans;
     LoadTotal *host_totals;

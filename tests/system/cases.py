@@ -44,7 +44,7 @@ TURBULENT = changed(
     BUSY,
     fluid={"reynolds": 1e6},
     bodies={"fin": {"box": {"min": [0.8, 0.7, -0.7], "max": [1.5, 0.7, 0.2]}, "rotate": [0, 0, 4]}},
-    model={"walls": "auto"},
+    model={"walls": "auto", "transition": 8e5},
 )
 
 CLOSED = changed(

@@ -240,6 +240,14 @@ def test_a_checkpoint_of_format_1_still_resumes():
     assert drags == pytest.approx([*stored, 10.7434, 11.5939, 12.2116], rel=1e-4)
 
 
+def test_a_checkpoint_without_a_transition_keeps_its_layers_turbulent():
+    Path("resumed.out").mkdir()
+    shutil.copyfile(DATA / "format-1-modelled.nc", "resumed.out/checkpoint.nc")
+    resume(DATA / "format-1-modelled.yaml", "--set=run.steps=130")
+    drags = Results("resumed.out").column("forces.csv", "cd", body="total")
+    assert drags[-1] == pytest.approx(1.90392, rel=1e-4)  # as the release that wrote it goes on
+
+
 def test_the_format_is_as_documented():
     def scramble(bits):
         bits = bits + np.uint64(0x9E3779B97F4A7C15)

@@ -109,8 +109,37 @@ def nose_drag(offset, cells=12):
 
 
 def test_drag_does_not_jump_when_a_face_passes_a_row_of_cells():
-    """Suction on one more row of stairs would take off a fifth."""
+    """Suction on one more row of stairs must not count as thrust."""
     assert nose_drag(0.52) == pytest.approx(nose_drag(0.48), rel=0.08)
+
+
+def strut(transition, body):
+    """In a case of Re 1 million, on 16 cells a metre, which is Re 50,000."""
+    case = {
+        "fluid": {"reynolds": 1e6},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-6, -8], "max": [12, 8]},
+        "grid": {"cell": 1 / 16, "levels": 3},
+        "bodies": {"strut": body},
+        "reference": {"length": 20, "area": 1},
+        "model": {"mach": 0.2, "transition": transition},
+        "start": {"flow": "wind", "noise": 0.01},
+        "run": {"time": 60 if "cylinder" in body else 1},
+    }
+    return run(case, out=f"strut-{transition}").summary
+
+
+def test_a_strut_separates_as_a_laminar_one_does():
+    """Below the drag crisis a cylinder's Cd is 1.2, which two dimensions overstate; beyond it, under 0.7."""
+    post = {"cylinder": {"centre": [0, 0.01], "diameter": 1}}
+    assert 1.1 < strut("auto", post)["forces"]["total"]["cd"]["mean"] < 1.7
+    assert strut(0, post)["forces"]["total"]["cd"]["mean"] < 0.7
+
+
+@pytest.mark.parametrize(("length", "is_turbulent"), [(8.5, True), (7, False)])
+def test_a_part_is_turbulent_all_over_from_four_thirds_of_the_transition(length, is_turbulent):
+    slab = {"box": {"min": [-2, 0], "max": [length - 2, 0.3]}, "rotate": [0, 0, 5]}
+    assert (strut("auto", slab)["checksum"] == strut(0, slab)["checksum"]) == is_turbulent
 
 
 def test_a_sliding_floor_breeds_no_zigzag():
