@@ -4,7 +4,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) \
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARNING_CFLAGS)
 ARFLAGS = cr
 
-layers = libcli.a liboutput.a liboracle.a libsolver.a libgeometry.a libcase.a libdevice.a $(cpu_kernel_libraries) \
+layers = libcli.a libplan.a liboutput.a liboracle.a libsolver.a libgeometry.a libcase.a libdevice.a $(cpu_kernel_libraries) \
 	libcomm.a libbase.a
 libraries = $(PNETCDF_LIBS) $(MPI_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS)
 
@@ -21,6 +21,7 @@ include src/geometry/local.mk
 include src/solver/local.mk
 include src/oracle/local.mk
 include src/output/local.mk
+include src/plan/local.mk
 include src/cli/local.mk
 include tests/local.mk
 

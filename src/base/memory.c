@@ -110,6 +110,11 @@ int64_t memory_available(void)
     return size_min(machine, control_group_limit());
 }
 
+int64_t memory_resident(void)
+{
+    return size_product(size_max(read_figure("/proc/self/status", "VmRSS:"), 0), 1024);
+}
+
 /* Not from getrusage(), which counts what the launcher held when it forked. */
 int64_t memory_peak(void)
 {

@@ -25,7 +25,9 @@ MUST_CHECK Status memory_copy_string(char **copy, const char *string, Error *err
 /* What this process could still take: the machine's available memory, or its control group's if less. */
 int64_t memory_available(void);
 
-/* The most that this process has held at once, in resident bytes; 0 if the system does not say. */
+/* What this process holds, and the most that it has held at once, in resident bytes; 0 if the system does not
+ * say. */
+int64_t memory_resident(void);
 int64_t memory_peak(void);
 
 #endif

@@ -97,11 +97,19 @@ Node *key_member(const Key *key, const Node *map);
 
 bool key_has_fallback(const Key *key);
 
+/* The one that has this word, or NULL. */
+const Choice *key_choice(const Choice *choices, const char *word);
+
 /* The first of its words that has this value. */
 const char *key_word(const Key *key, double value);
 
 /* Appends the value of a duration, as it reads back. */
 void key_write_duration(double seconds, Text *text);
+
+/* The manual's columns, in Markdown. `section` is the key's parent. */
+void key_write_path(const Key *key, Text *markdown);
+void key_write_accepted(const Key *key, Text *markdown);
+void key_write_default(const Key *section, const Key *key, Text *markdown);
 
 /* Appends "a, b or c", with `quote` on either side of each. */
 void key_list_choices(const Key *key, const char *quote, Text *text);

@@ -7,14 +7,12 @@
 #include "case/fields.h"
 #include "case/refinement.h"
 
-static const double compressible_mach = 0.3;
 static const double longest_relaxation_time = 1.5;
 static const double resolved_cell_reynolds = 50;
 static const double default_smagorinsky = 0.1;
 static const double resolved_y_plus = 10;   /* where the viscous sublayer ends */
 static const double laminar_reynolds = 2e5; /* where a round body's drag crisis begins */
 static const double default_transition = 3e5;
-static const double ramp_crossings = 4;
 static const double rows_per_length = 50;
 enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
 
@@ -96,26 +94,36 @@ double case_y_plus(const Case *spec, const Lattice *lattice)
     return sqrt(skin_friction / 2) * reynolds * spec->grid.cell / (2 * spec->reference.length);
 }
 
-/* The model's layers are turbulent, and would cling to a body whose own are laminar. Whoever asks for it on
- * such a body means that they are tripped. */
+static bool is_duct(const Case *spec)
+{
+    return spec->body_count == 0 || spec->grid.faces[0][0] == FACE_PERIODIC;
+}
+
+/* The model's layers are turbulent, and would cling to a body whose own are laminar. */
+WallKind case_best_walls(const Case *spec, const Lattice *lattice)
+{
+    const bool is_turbulent = is_duct(spec) || reynolds_number(spec, lattice) > laminar_reynolds;
+    const bool is_coarse = case_has_walls(spec) && case_y_plus(spec, lattice) > resolved_y_plus;
+    return is_coarse && is_turbulent ? WALLS_MODELLED : WALLS_RESOLVED;
+}
+
+/* Whoever asks for the model on a body with laminar layers means that they are tripped. */
 static void choose_walls(Case *spec, const Lattice *lattice)
 {
-    const bool is_duct = spec->body_count == 0 || spec->grid.faces[0][0] == FACE_PERIODIC;
     const bool is_large = reynolds_number(spec, lattice) > laminar_reynolds;
-    const bool is_coarse = case_has_walls(spec) && case_y_plus(spec, lattice) > resolved_y_plus;
     if (spec->model.walls == WALLS_AUTO)
-        spec->model.walls = is_coarse && (is_duct || is_large) ? WALLS_MODELLED : WALLS_RESOLVED;
+        spec->model.walls = case_best_walls(spec, lattice);
     if (isnan(spec->model.transition))
         spec->model.transition =
-            spec->model.walls == WALLS_MODELLED && is_large && !is_duct ? default_transition : 0;
+            spec->model.walls == WALLS_MODELLED && is_large && !is_duct(spec) ? default_transition : 0;
 }
 
 static void warn_of_errors(const Case *spec, const Lattice *lattice, Notes *notes)
 {
-    if (spec->model.mach > compressible_mach)
+    if (spec->model.mach > LATTICE_COMPRESSIBLE_MACH)
         notes_add(notes, NOTE_WARNING,
                   "model.mach is %g; above %g the fluid is noticeably compressible and the run may diverge",
-                  spec->model.mach, compressible_mach);
+                  spec->model.mach, LATTICE_COMPRESSIBLE_MACH);
     const double relaxation_time = 0.5 + 3 * lattice_refined(lattice, finest_substeps(spec)).viscosity;
     if (relaxation_time > longest_relaxation_time)
         notes_add(
@@ -155,7 +163,7 @@ static int64_t ramp_steps(const Case *spec)
     if (spec->start.flow != START_WIND || !grid_has_face(grid, FACE_INLET) || !case_has_walls(spec))
         return 0;
     const double width = (double)size_max(grid->cells[1], grid->cells[2]);
-    return size_divide_up((int64_t)ceil(ramp_crossings * sqrt(3) * width), finest_substeps(spec));
+    return size_divide_up((int64_t)ceil(LATTICE_RAMP_CROSSINGS * sqrt(3) * width), finest_substeps(spec));
 }
 
 static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)

@@ -4,6 +4,14 @@
 
 #include "case/case.h"
 
+#define LATTICE_COMPRESSIBLE_MACH 0.3
+
+/* The gentle start lasts while sound crosses the tunnel this many times. */
+enum { LATTICE_RAMP_CROSSINGS = 4 };
+
+/* The most steps between looks at the flow, however rare the rows are. */
+enum { LATTICE_LOOK_STEPS = 100 };
+
 /* What the case's defaults need to know of its bodies. All zero without any. */
 typedef struct {
     double length;          /* m: their extent along x inside the tunnel, before any rotation */
@@ -11,6 +19,7 @@ typedef struct {
     double fastest_surface; /* m/s: the fastest point of any spinning surface inside the tunnel */
     const Bounds
         *bounds; /* m: of each body's part inside the tunnel, as placed; only refinement reads them */
+    double blocking_area; /* the frontal area after every rotation */
 } BodyMeasures;
 
 /* Of one level; a case's own is that of its coarsest. */
@@ -34,6 +43,9 @@ typedef struct {
 MUST_CHECK Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error);
 
 bool case_has_walls(const Case *spec);
+
+/* What `auto` chooses. */
+WallKind case_best_walls(const Case *spec, const Lattice *lattice);
 
 /* The height of half a finest cell in wall units, at the end of a flat plate of the reference length. */
 double case_y_plus(const Case *spec, const Lattice *lattice);

@@ -109,6 +109,13 @@ void key_write_duration(double seconds, Text *text)
         text_append(text, "%ss", text_decimal(seconds).digits);
 }
 
+const Choice *key_choice(const Choice *choices, const char *word)
+{
+    while (choices->word && strcmp(choices->word, word) != 0)
+        choices++;
+    return choices->word ? choices : NULL;
+}
+
 const char *key_word(const Key *key, double value)
 {
     const Choice *choice = key->choices;

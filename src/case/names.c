@@ -27,15 +27,20 @@ static int32_t next_character(const char **cursor)
     return code < least[following] || code > 0x10ffff || surrogate ? NOT_UTF8 : code;
 }
 
+bool name_is_utf8(const char *name)
+{
+    while (*name)
+        if (next_character(&name) == NOT_UTF8)
+            return false;
+    return true;
+}
+
 const char *name_fault(const char *name)
 {
     _Static_assert(CASE_MAX_NAME_BYTES == 200, "the message states the limit");
     if (!name[0] || strlen(name) > CASE_MAX_NAME_BYTES)
         return "a name must be 1 to 200 bytes long";
-    while (*name)
-        if (next_character(&name) == NOT_UTF8)
-            return "a name must be valid UTF-8";
-    return NULL;
+    return name_is_utf8(name) ? NULL : "a name must be valid UTF-8";
 }
 
 const char *name_fault_of_body(const char *name)
@@ -65,6 +70,19 @@ const char *name_fault_of_field(const char *name)
         return "this names a file, so it cannot start with . or -, or hold a control character or any of "
                "/\\:*?\"<>|";
     return name_fault(name);
+}
+
+/* YAML 1.1 readers, PyYAML among them, take 1e-05 for text unless it has a point. */
+Decimal name_number(double number)
+{
+    Decimal decimal = text_decimal(number);
+    char *end = decimal.digits + strcspn(decimal.digits, ".e");
+    if (*end == 'e') {
+        memmove(end + 2, end, strlen(end) + 1);
+        end[0] = '.';
+        end[1] = '0';
+    }
+    return decimal;
 }
 
 /* YAML folds line separators, and forbids the rest of these unless they are escaped. */

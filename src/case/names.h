@@ -9,6 +9,11 @@ const char *name_fault(const char *name);
 const char *name_fault_of_body(const char *name);
 const char *name_fault_of_field(const char *name);
 
+bool name_is_utf8(const char *name);
+
+/* A number that every YAML reader takes for one, and that reads back exactly. */
+Decimal name_number(double number);
+
 /* Appends a double-quoted scalar. A byte that is not UTF-8 becomes U+FFFD. */
 void name_quote(const char *name, Text *yaml);
 

@@ -2,7 +2,7 @@
 #include "case/case.h"
 #include "case/keys.h"
 
-static void write_path(const Key *key, Text *markdown)
+void key_write_path(const Key *key, Text *markdown)
 {
     text_append(markdown, "`");
     for (const char *c = key->path; *c; c++) {
@@ -14,7 +14,7 @@ static void write_path(const Key *key, Text *markdown)
     text_append(markdown, "`");
 }
 
-static void write_accepted(const Key *key, Text *markdown)
+void key_write_accepted(const Key *key, Text *markdown)
 {
     static const char *const words[] = {
         [VALUE_SECTION] = "keys below",
@@ -43,7 +43,7 @@ static void write_accepted(const Key *key, Text *markdown)
         text_append(markdown, ", or `auto`");
 }
 
-static void write_default(const Key *section, const Key *key, Text *markdown)
+void key_write_default(const Key *section, const Key *key, Text *markdown)
 {
     const double *fallback = key->fallback.v;
     if (key->required && key->alternative) {
@@ -67,11 +67,11 @@ static void write_rows(const Key *section, Text *markdown)
     for (const Key *key = key_first(section); key; key = key_next(key)) {
         if (key->meaning) {
             text_append(markdown, "| ");
-            write_path(key, markdown);
+            key_write_path(key, markdown);
             text_append(markdown, " | ");
-            write_accepted(key, markdown);
+            key_write_accepted(key, markdown);
             text_append(markdown, " | ");
-            write_default(section, key, markdown);
+            key_write_default(section, key, markdown);
             text_append(markdown, " | %s |\n", key->meaning);
         }
         write_rows(key, markdown);
@@ -86,7 +86,7 @@ Status case_write_reference(Text *markdown, Error *error)
     for (const Key *key = case_keys; key->path; key++) {
         if (key->type == VALUE_UNBUILT) {
             text_append(markdown, "- ");
-            write_path(key, markdown);
+            key_write_path(key, markdown);
             text_append(markdown, "\n");
         }
     }

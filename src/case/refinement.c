@@ -17,8 +17,7 @@ typedef struct {
     double beyond[3][2];
 } Reach;
 
-/* Across the wind. A half model counts as whole, and a body that spans a periodic axis as endless. */
-static double extent_across(const Case *spec, Bounds body, int axis)
+double refinement_extent_across(const Case *spec, Bounds body, int axis)
 {
     const Grid *grid = &spec->grid;
     const bool meets_low = snap_position(grid, axis, body.min.v[axis]) < touching;
@@ -31,11 +30,17 @@ static double extent_across(const Case *spec, Bounds body, int axis)
     return (body.max.v[axis] - body.min.v[axis]) * (is_half ? 2 : 1);
 }
 
-static Reach default_reach(const Case *spec, Bounds body, int level)
+double refinement_body_width(const Case *spec, Bounds body)
 {
     const double length = body.max.v[0] - body.min.v[0];
-    const double across = fmin(extent_across(spec, body, 1), extent_across(spec, body, 2));
-    const double width = ldexp(isinf(across) ? length : fmax(across, length / 4), level);
+    const double across =
+        fmin(refinement_extent_across(spec, body, 1), refinement_extent_across(spec, body, 2));
+    return isinf(across) ? length : fmax(across, length / 4);
+}
+
+static Reach default_reach(const Case *spec, Bounds body, int level)
+{
+    const double width = ldexp(refinement_body_width(spec, body), level);
     const double margin = spec->refinement.margin * width, wake = spec->refinement.wake * width;
     return (Reach){{{margin, wake}, {margin, margin}, {margin, margin}}};
 }

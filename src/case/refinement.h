@@ -7,4 +7,10 @@
 /* Completes the nest. `bodies` are the bounds of BodyMeasures. */
 MUST_CHECK Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Error *error);
 
+/* Along y or z. A half model counts as whole, and a body that spans a periodic axis as endless. */
+double refinement_extent_across(const Case *spec, Bounds body, int axis);
+
+/* What its wake scales with: the lesser of those, or a quarter of its length if that is more. */
+double refinement_body_width(const Case *spec, Bounds body);
+
 #endif

@@ -151,13 +151,11 @@ static Status refuse_word(const Key *key, const Node *node, Error *error)
 static Status read_word(const Key *key, const Node *node, double *value, Error *error)
 {
     TRY(expect_scalar(node, "one word", error));
-    for (const Choice *choice = key->choices; choice->word; choice++) {
-        if (strcmp(choice->word, node->text) == 0) {
-            *value = choice->value;
-            return STATUS_OK;
-        }
-    }
-    return refuse_word(key, node, error);
+    const Choice *choice = key_choice(key->choices, node->text);
+    if (!choice)
+        return refuse_word(key, node, error);
+    *value = choice->value;
+    return STATUS_OK;
 }
 
 static Status read_choice(const Key *key, const Node *node, void *owner, Error *error)

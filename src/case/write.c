@@ -13,13 +13,9 @@ typedef struct {
 
 static void write_value(const Writer *writer, const Key *key, const void *owner, int indent);
 
-/* YAML 1.1 readers, PyYAML among them, take 1e-05 for text unless it has a point. */
 static void write_number(Text *yaml, double number)
 {
-    const Decimal decimal = text_decimal(number);
-    const int whole = (int)strcspn(decimal.digits, ".e");
-    text_append(yaml, "%.*s%s%s", whole, decimal.digits, decimal.digits[whole] == 'e' ? ".0" : "",
-                decimal.digits + whole);
+    text_append(yaml, "%s", name_number(number).digits);
 }
 
 static void write_list(const Writer *writer, const Key *key, const void *owner)

@@ -22,6 +22,7 @@ void commands_prepare_process(void)
 static Status dispatch(const Comm *comm, double started, int argc, char **argv, Error *error)
 {
     static Status (*const commands[COMMAND_COUNT])(Job *, Error *) = {
+        [COMMAND_INIT] = command_init,   [COMMAND_PLAN] = command_plan,
         [COMMAND_RUN] = command_run,     [COMMAND_VERIFY] = command_verify,
         [COMMAND_BENCH] = command_bench, [COMMAND_DEVICES] = command_devices,
         [COMMAND_MESH] = command_mesh,

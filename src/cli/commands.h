@@ -12,6 +12,8 @@ void commands_prepare_process(void);
 MUST_CHECK Status commands_execute(const Comm *comm, double started, int argc, char **argv);
 
 /* Each is collective, and is given a job with nothing in it yet, which the caller closes. */
+MUST_CHECK Status command_init(Job *job, Error *error);
+MUST_CHECK Status command_plan(Job *job, Error *error);
 MUST_CHECK Status command_run(Job *job, Error *error);
 MUST_CHECK Status command_verify(Job *job, Error *error);
 MUST_CHECK Status command_bench(Job *job, Error *error);

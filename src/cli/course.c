@@ -7,9 +7,6 @@
 #include "output/forces.h"
 #include "output/space.h"
 
-/* The most steps between looks at the flow, however rare the rows are. */
-enum { LOOK_INTERVAL = 100 };
-
 Registry course_state(Course *course)
 {
     Registry state = *solver_registry(course->job->solver);
@@ -22,7 +19,7 @@ Registry course_state(Course *course)
 static int64_t next_look(const Lattice *lattice, int64_t step)
 {
     const int64_t row = step - step % lattice->row_steps;
-    const int64_t beyond = size_min(size_round_up(step + 1 - row, LOOK_INTERVAL), lattice->row_steps);
+    const int64_t beyond = size_min(size_round_up(step + 1 - row, LATTICE_LOOK_STEPS), lattice->row_steps);
     return size_min(row + beyond, lattice->steps);
 }
 
@@ -143,7 +140,8 @@ Status course_follow(Course *course, Error *error)
     course->first_step = course->sample.step = solver_step(job->solver);
     course->sample.is_last = course->first_step == job->lattice.steps;
     Watch watch = watch_begin(job->comm, run->folder, course->lock, job->started, job->options->wall_time,
-                              job->spec->output.checkpoint, space_for_checkpoint(run));
+                              job->spec->output.checkpoint,
+                              (int64_t)space_foreseen(job->spec, &job->lattice, job->scene).state);
     Progress progress =
         progress_begin(course->first_step, job->lattice.steps, nest_updates(&job->spec->nest));
     Verdict verdict = {.steps = 1};

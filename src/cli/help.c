@@ -7,27 +7,33 @@
 
 enum { PAGE_WIDTH = 80, TERM_WIDTH = 23 };
 
-/* Goes on from `column`, and indents later lines as far. */
-static void print_wrapped(const char *text, int column)
+/* Goes on from the end of `margin`, and begins later lines with it. */
+static void print_wrapped(const char *margin, const char *text)
 {
+    const int column = (int)strlen(margin);
     for (int used = column; *text; text += *text == ' ') {
         const int length = (int)strcspn(text, " ");
         if (used > column && used + 1 + length > PAGE_WIDTH)
-            used = printf("\n%*s", column, "") - 1;
+            used = printf("\n%s", margin) - 1;
         used += printf("%s%.*s", used > column ? " " : "", length, text);
         text += length;
     }
     putchar('\n');
 }
 
+void help_print_paragraph(const char *margin, const char *text)
+{
+    fputs(margin, stdout);
+    print_wrapped(margin, text);
+}
+
 static void print_term(const char *name, const char *value, const char *meaning, int width)
 {
+    char margin[PAGE_WIDTH];
+    snprintf(margin, sizeof margin, "%*s", width, "");
     const int used = printf("  %s %s", name, value);
-    if (used < width)
-        printf("%*s", width - used, "");
-    else
-        printf("\n%*s", width, "");
-    print_wrapped(meaning, width);
+    printf("%s%s", used < width ? "" : "\n", margin + (used < width ? used : 0));
+    print_wrapped(margin, meaning);
 }
 
 static void print_examples(const Term *examples)
@@ -48,7 +54,7 @@ static void print_options(int commands)
 
 static void print_overview(void)
 {
-    print_wrapped(usage_introduction, 0);
+    help_print_paragraph("", usage_introduction);
     puts("\nUsage: squall COMMAND [FILE...] [OPTION...]\n\nCommands:");
     for (const CommandUsage *usage = usage_commands; usage < usage_commands + COMMAND_COUNT; usage++)
         print_term(usage->name, usage->operands, usage->summary, TERM_WIDTH + 2);
@@ -70,7 +76,7 @@ void help_print(Command command)
     const CommandUsage *usage = &usage_commands[command];
     printf("Usage: squall %s %s%s[OPTION...]\n\n%s.\n\n", usage->name, usage->operands,
            *usage->operands ? " " : "", usage->summary);
-    print_wrapped(usage->details, 0);
+    help_print_paragraph("", usage->details);
     print_options(1 << command);
     print_examples(usage->examples);
 }

@@ -13,6 +13,7 @@
 #include "cli/zones.h"
 #include "output/json.h"
 #include "output/transplant.h"
+#include "plan/cautions.h"
 #include "solver/cell_format.h"
 
 Job job_open(const Comm *comm, const Options *options)
@@ -68,13 +69,18 @@ static Status check_loopback(const Job *job, Error *error)
     return STATUS_OK;
 }
 
+int job_ranks(const Job *job)
+{
+    return job->options->ranks ? (int)job->options->ranks : job->comm->size;
+}
+
 static Status check_split(const Job *job, Error *error)
 {
     const int *parts = job->wishes.parts;
-    if (parts[0] && size_product(size_product(parts[0], parts[1]), parts[2]) != job->comm->size)
+    if (parts[0] && size_product(size_product(parts[0], parts[1]), parts[2]) != job_ranks(job))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--split %dx%dx%d does not multiply to the number of ranks, which is %d", parts[0],
-                    parts[1], parts[2], job->comm->size);
+                    parts[1], parts[2], job_ranks(job));
     return STATUS_OK;
 }
 
@@ -87,7 +93,7 @@ static bool loops_back(const Job *job)
 static Status choose_halo_path(Job *job, Error *error)
 {
     const bool is_possible = job->binding.backend == BACKEND_CUDA && comm_is_cuda_aware(job->comm);
-    if (job->options->halo == HALO_DEVICE && !is_possible)
+    if (job->options->halo == HALO_DEVICE && !is_possible && job_ranks(job) == job->comm->size)
         return FAIL(error, STATUS_BAD_INPUT,
                     "--halo device needs the cuda backend and a CUDA-aware MPI; use --halo host");
     job->has_device_halos =
@@ -130,24 +136,31 @@ static Status check_memory(const Job *job, Error *error)
     return check_fit(job, total.host, memory_available(), own->host, error);
 }
 
-static Status divide_grid(Job *job, Error *error)
+void job_divide_grid(Job *job)
 {
     const Nest *nest = &job->spec->nest;
-    job->partition = partition_of(nest, job->comm->size, job->wishes);
-    if (box_cells(split_box(&job->partition.splits[nest->count - 1], job->comm->size - 1)) == 0)
+    job->partition = partition_of(nest, job_ranks(job), job->wishes);
+    if (box_cells(split_box(&job->partition.splits[nest->count - 1], job_ranks(job) - 1)) == 0)
         notes_add(&job->notes, NOTE_NOTICE,
                   "the split has more parts than %s along an axis, so some ranks are idle",
                   nest->count > 1 ? "the finest level has pairs of cells" : "cells");
+}
+
+static Status divide_and_check(Job *job, Error *error)
+{
+    job_divide_grid(job);
     return comm_agree(job->comm, check_memory(job, error), error);
 }
 
 static Status build_scene(Job *job, Error *error)
 {
-#ifdef _OPENMP
-    omp_set_num_threads(job->binding.own.threads);
-#endif
     TRY(scene_create(job->spec, &job->scene, &job->notes, error));
     return case_resolve(job->spec, scene_measures(job->scene), &job->lattice, &job->notes, error);
+}
+
+Status job_resolve(Job *job, Error *error)
+{
+    return comm_agree(job->comm, build_scene(job, error), error);
 }
 
 static Status open_device(Job *job, Error *error)
@@ -169,20 +182,28 @@ bool job_is_stray(const Job *job)
     return job->comm->size == 1 && has_company && !getenv("OMPI_COMM_WORLD_SIZE");
 }
 
-Status job_plan(Job *job, Error *error)
+Status job_bind(Job *job, Error *error)
 {
     if (job_is_stray(job))
         notes_add(&job->notes, NOTE_WARNING, JOB_STRAY_ADVICE);
     TRY(check_split(job, error));
-    TRY(check_loopback(job, error));
     TRY(binding_choose(job->comm, job->options, &job->binding, &job->notes, error));
-    TRY(choose_halo_path(job, error));
+#ifdef _OPENMP
+    omp_set_num_threads(job->binding.own.threads);
+#endif
+    return choose_halo_path(job, error);
+}
+
+Status job_plan(Job *job, Error *error)
+{
+    TRY(check_loopback(job, error));
+    TRY(job_bind(job, error));
     /* A uniform grid that is too large is refused before any mesh is read. Boxes depend on the bodies. */
     const bool is_uniform = nest_levels(&job->spec->nest) == 1;
     if (is_uniform)
-        TRY(divide_grid(job, error));
-    TRY(comm_agree(job->comm, build_scene(job, error), error));
-    return is_uniform ? STATUS_OK : divide_grid(job, error);
+        TRY(divide_and_check(job, error));
+    TRY(job_resolve(job, error));
+    return is_uniform ? STATUS_OK : divide_and_check(job, error);
 }
 
 Status job_build(Job *job, Error *error)
@@ -206,6 +227,11 @@ Run job_as_run(const Job *job, const char *folder)
     return (Run){job->comm, job->spec, &job->lattice, job->scene, job->solver, folder, NULL};
 }
 
+Subject job_as_subject(const Job *job)
+{
+    return (Subject){job->spec, &job->lattice, job->scene, &job->partition};
+}
+
 void job_close(Job *job)
 {
     solver_destroy(job->solver);
@@ -225,7 +251,12 @@ static const char *wall_word(const Case *spec)
     return spec->model.walls == WALLS_MODELLED ? "modelled" : "resolved";
 }
 
-static void print_case(const Job *job)
+static double reynolds_of(const Case *spec)
+{
+    return spec->wind.speed * spec->reference.length / spec->fluid.kinematic_viscosity;
+}
+
+void job_print_case(const Job *job)
 {
     const Case *spec = job->spec;
     const int64_t *cells = spec->grid.cells;
@@ -236,8 +267,7 @@ static void print_case(const Job *job)
     else
         printf("%s: %" PRId64 " cells on %d levels, coarsest time step", spec->path, nest_cells(&spec->nest),
                nest_levels(&spec->nest));
-    printf(" %.4g s, Re %.4g, %s\n", job->lattice.time_step,
-           spec->wind.speed * spec->reference.length / spec->fluid.kinematic_viscosity,
+    printf(" %.4g s, Re %.4g, %s\n", job->lattice.time_step, reynolds_of(spec),
            spec->model.precision == 16   ? "16-bit storage"
            : spec->model.precision == 32 ? "fp32"
                                          : "fp64");
@@ -252,7 +282,7 @@ void job_announce(const Job *job)
 {
     const int *parts = job->partition.splits[0].parts;
     if (job_is_talking(job)) {
-        print_case(job);
+        job_print_case(job);
         printf("Backend %s", backend_name(job->binding.backend));
         if (job->comm->size > 1 || loops_back(job)) {
             if (job->spec->nest.count == 1)
@@ -266,17 +296,27 @@ void job_announce(const Job *job)
         print_notes(&job->notes, 0, job->options->quiet);
 }
 
-json_t *job_describe(const Job *job, json_t *object)
+json_t *job_describe_case(const Job *job, json_t *object)
 {
-    json_t *devices = json_array();
-    for (int rank = 0; rank < job->binding.seat_count; rank++)
-        devices = json_with_item(devices, json_any_text(job->binding.seats[rank].device.name));
+    const Subject subject = job_as_subject(job);
     object = zones_describe(job->spec, &job->partition, object);
     object = json_with(object, "precision", json_integer(job->spec->model.precision));
     object = json_with(object, "walls", json_string(wall_word(job->spec)));
     object = json_with(object, "y_plus_estimate",
                        case_has_walls(job->spec) ? json_figure(case_y_plus(job->spec, &job->lattice))
                                                  : json_null());
+    object = json_with(object, "reynolds", json_figure(reynolds_of(job->spec)));
+    return json_with(object, "blockage", json_figure(cautions_blockage(&subject)));
+}
+
+json_t *job_describe(const Job *job, json_t *object)
+{
+    json_t *devices = json_array();
+    for (int rank = 0; rank < job->binding.seat_count; rank++)
+        devices = json_with_item(devices, json_any_text(job->binding.seats[rank].device.name));
+    object = job_describe_case(job, object);
+    const double device_bytes = comm_max(job->comm, (double)device_bytes_allocated(job->device));
+    object = json_with(object, "device_bytes", json_integer((json_int_t)device_bytes));
     object = json_with(object, "ranks", json_integer(job->comm->size));
     object = json_with(object, "nodes", json_integer(job->comm->node_count));
     object = json_with(object, "backend", json_string(backend_name(job->binding.backend)));

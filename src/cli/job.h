@@ -7,6 +7,7 @@
 
 #include "cli/binding.h"
 #include "output/run.h"
+#include "plan/venue.h"
 
 typedef struct {
     const Comm *comm;
@@ -35,11 +36,21 @@ MUST_CHECK Status job_parse_case(Job *job, const char *path, const Text *text, E
 MUST_CHECK Status job_plan(Job *job, Error *error);
 MUST_CHECK Status job_build(Job *job, Error *error);
 
-/* Both, and then start.from, for a job that has no result folder. */
+/* The parts of planning, short of the check of memory: choosing devices, reading the bodies, and splitting
+ * the grid over job_ranks(). The first needs no case. */
+MUST_CHECK Status job_bind(Job *job, Error *error);
+MUST_CHECK Status job_resolve(Job *job, Error *error);
+void job_divide_grid(Job *job);
+
+/* Those of --ranks, or else those at hand. */
+int job_ranks(const Job *job);
+
+/* Planning, building and then start.from, for a job that has no result folder. */
 MUST_CHECK Status job_prepare(Job *job, Error *error);
 void job_close(Job *job);
 
 Run job_as_run(const Job *job, const char *folder);
+Subject job_as_subject(const Job *job);
 
 /* When a launcher and MPI do not speak the same protocol, each task starts as a job of its own. */
 bool job_is_stray(const Job *job);
@@ -53,8 +64,11 @@ bool job_is_talking(const Job *job);
 /* Prints the case, the map of ranks and the notes so far, as far as the options allow. */
 void job_announce(const Job *job);
 
-/* Adds the grid's size, the precision, the ranks and their devices. It takes over `object`, as json_with()
- * does. */
+void job_print_case(const Job *job);
+
+/* The first adds the grid and the flow; the second, which is collective, also the ranks, their devices and
+ * the warnings. Both take over `object`, as json_with() does. */
+json_t *job_describe_case(const Job *job, json_t *object);
 json_t *job_describe(const Job *job, json_t *object);
 
 /* STATUS_DIVERGED, with the step and the place, if the survey found bad cells. */

@@ -7,12 +7,15 @@ libcli_a_SOURCES = \
 	src/cli/course.c src/cli/course.h \
 	src/cli/devices.c \
 	src/cli/help.c src/cli/help.h \
+	src/cli/init.c \
 	src/cli/job.c src/cli/job.h \
 	src/cli/mesh.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/outcome.c src/cli/outcome.h \
+	src/cli/plan.c \
 	src/cli/print.c src/cli/print.h \
 	src/cli/progress.c src/cli/progress.h \
+	src/cli/prospect.c src/cli/prospect.h \
 	src/cli/resume.c src/cli/resume.h \
 	src/cli/run.c \
 	src/cli/seating.c src/cli/seating.h \

@@ -140,31 +140,26 @@ static bool take_ranks(Options *options, const char *value)
 static bool take_speed(Options *options, const char *value)
 {
     static const Choice units[] = {
-        {"", 1}, {"m/s", 1}, {"km/h", 1 / 3.6}, {"mph", 0.44704}, {"kn", 1852.0 / 3600}};
+        {"", 1}, {"m/s", 1}, {"km/h", 1 / 3.6}, {"mph", 0.44704}, {"kn", 1852.0 / 3600}, {0}};
     char *end;
     const double number = strtod(value, &end);
-    options->speed = 0;
-    for (int i = 0; i < COUNT_OF(units); i++)
-        if (strcmp(end + strspn(end, " "), units[i].word) == 0)
-            options->speed = number * units[i].value;
+    const Choice *unit = key_choice(units, end + strspn(end, " "));
+    options->speed = unit ? number * unit->value : 0;
     return options->speed >= 1 / KEY_MAX_MAGNITUDE && options->speed <= KEY_MAX_MAGNITUDE;
 }
 
 static bool take_unit(Options *options, const char *value)
 {
     options->unit = value;
-    for (const Choice *unit = case_units; unit->word; unit++)
-        if (strcmp(value, unit->word) == 0)
-            return true;
-    return false;
+    return key_choice(case_units, value) != NULL;
 }
 
 static bool take_rotate(Options *options, const char *value)
 {
     for (int axis = 0; axis < 3; axis++) {
         char *end;
-        options->rotate[axis] = strtod(value, &end);
-        if (end == value || *end != (axis < 2 ? ',' : '\0') || !(fabs(options->rotate[axis]) <= 360))
+        options->rotate.v[axis] = strtod(value, &end);
+        if (end == value || *end != (axis < 2 ? ',' : '\0') || !(fabs(options->rotate.v[axis]) <= 360))
             return false;
         value = end + 1;
     }
@@ -194,7 +189,7 @@ const Option options_known[] = {
     {"--unit", "UNIT", INIT, take_unit, 0, "of the mesh's coordinates: m, cm, mm, um, in or ft"},
     {"--rotate", "X,Y,Z", INIT, take_rotate, 0, "degrees to turn the mesh about x, y and z, each up to 360"},
     {"--floor", "KIND", INIT, take_floor, 0, "auto, none, wall, or moving for a rolling road"},
-    {"--budget", "TIME", INIT, take_budget, 0, "how long the run may take, like " DURATION_EXAMPLES "; by default 5min"},
+    {"--budget", "TIME", INIT, take_budget, 0, "how long the run may take, like " DURATION_EXAMPLES "; by default 3min"},
     {"--ranks", "N", INIT | PLAN, take_ranks, 0, "the ranks that will run the case, from 1 to 1000000"},
     {"--out", "DIR", PLAN | RUN | REPORT, take_out, 0,
      "the result folder, by default the case's name, its overrides and .out; for report, where a comparison goes"},

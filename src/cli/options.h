@@ -4,9 +4,9 @@
 
 #include "cli/usage.h"
 #include "device/device.h"
+#include "plan/sketch.h"
 
 typedef enum { HALO_AUTO, HALO_HOST, HALO_DEVICE } HaloChoice;
-typedef enum { FLOOR_AUTO, FLOOR_NONE, FLOOR_WALL, FLOOR_MOVING } FloorChoice;
 
 enum { OPTIONS_MAX_OVERRIDES = 256, OPTIONS_MAX_RANKS = 1000000 };
 
@@ -30,7 +30,7 @@ typedef struct {
     int64_t ranks;
     double speed, budget;
     const char *unit;
-    double rotate[3];
+    Vec3 rotate;
     FloorChoice floor;
     bool weak, overwrite, resume, json, quiet, help, version;
 } Options;

@@ -11,6 +11,7 @@
 #include "cli/resume.h"
 #include "output/doubts.h"
 #include "output/transplant.h"
+#include "plan/cautions.h"
 
 /* A job that has been killed takes a moment to let go of its lock. */
 static const double resume_patience_seconds = 3;
@@ -87,6 +88,8 @@ static Status set_out(Leg *leg, Job *job, Error *error)
     TRY(results_open(&course->results, error));
     TRY(leg->past.checkpoint.spec ? take_up_checkpoint(leg, job, error) : begin_afresh(leg, job, error));
     resume_close(&leg->past);
+    const Subject subject = job_as_subject(job);
+    cautions_of_answer(&subject, &job->notes);
     job_announce(job);
     return STATUS_OK;
 }

@@ -100,6 +100,20 @@ Box split_box(const Split *split, int rank)
     return box;
 }
 
+int split_rank_at(const Split *split, const int64_t cell[3])
+{
+    int rank = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        int low = 0;
+        for (int high = busy_parts(split, axis); high - low > 1;) {
+            const int middle = low + (high - low) / 2;
+            *(cut_at(split, axis, middle) <= cell[axis] ? &low : &high) = middle;
+        }
+        rank = rank * split->parts[axis] + low;
+    }
+    return rank;
+}
+
 int split_neighbour(const Split *split, int rank, const int step[3])
 {
     int place[3];

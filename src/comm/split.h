@@ -22,6 +22,9 @@ void split_choose(Split *split, int ranks);
 
 Box split_box(const Split *split, int rank);
 
+/* The one whose box holds a cell of the grid. */
+int split_rank_at(const Split *split, const int64_t cell[3]);
+
 /* In any rank's box. */
 int64_t split_most_cells(const Split *split);
 

@@ -11,6 +11,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/facet.c src/geometry/facet.h \
 	src/geometry/footing.c src/geometry/footing.h \
 	src/geometry/forest.h \
+	src/geometry/gaps.c src/geometry/gaps.h \
 	src/geometry/gzip.c src/geometry/gzip.h \
 	src/geometry/holes.c \
 	src/geometry/inspect.c src/geometry/inspect.h \
@@ -27,6 +28,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/pieces.c \
 	src/geometry/placement.c src/geometry/placement.h \
 	src/geometry/point.h \
+	src/geometry/portrait.c src/geometry/portrait.h \
 	src/geometry/read.c src/geometry/read.h \
 	src/geometry/repair.h \
 	src/geometry/rim.c src/geometry/rim.h \
@@ -35,6 +37,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/scene_private.h \
 	src/geometry/shape.c src/geometry/shape.h \
 	src/geometry/shells.c \
+	src/geometry/shore.c src/geometry/shore.h \
 	src/geometry/silhouette.c src/geometry/silhouette.h \
 	src/geometry/spokes.h \
 	src/geometry/stl.c \

@@ -52,13 +52,14 @@ static double exact_area(const Models *models)
     return whole ? PI * sphere.radius * sphere.radius : 0;
 }
 
-static Status measure_outlines(const Models *models, BodyMeasures *measures, Error *error)
+static Status measure_outlines(const Models *models, bool is_turned, BodyMeasures *measures, Error *error)
 {
     const Case *spec = models->spec;
     Survey survey = {.dimensions = spec->dimensions, .extent = bounds_empty()};
     Status status = STATUS_OK;
     for (int i = 0; i < spec->body_count && status == STATUS_OK; i++)
-        status = outline_visit(&models->items[i], spec->dimensions, &models->items[i].unturned,
+        status = outline_visit(&models->items[i], spec->dimensions,
+                               is_turned ? &models->items[i].placed : &models->items[i].unturned,
                                measured_region(spec), survey_polygon, &survey, error);
     measures->length = fmax(bounds_size(survey.extent).v[0], 0);
     measures->frontal_area = exact_area(models);
@@ -142,11 +143,22 @@ static Status warn_if_clipped_unturned(const Case *spec, const Model *model, Not
     return STATUS_OK;
 }
 
+static bool any_is_turned(const Models *models)
+{
+    for (int i = 0; i < models->spec->body_count; i++)
+        if (!placement_equal(&models->items[i].placed, &models->items[i].unturned))
+            return true;
+    return false;
+}
+
 Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures, Notes *notes,
                      Error *error)
 {
     BodyMeasures raw = {0};
-    TRY(measure_outlines(models, &raw, error));
+    TRY(measure_outlines(models, false, &raw, error));
+    BodyMeasures turned = raw;
+    if (any_is_turned(models))
+        TRY(measure_outlines(models, true, &turned, error));
     for (int i = 0; i < scene->spec->body_count; i++)
         TRY(warn_if_clipped_unturned(scene->spec, &models->items[i], notes, error));
     for (int i = 0; i < scene->spec->body_count; i++)
@@ -154,6 +166,6 @@ Status measures_take(const Scene *scene, const Models *models, BodyMeasures *mea
             TRY(raise_to_fastest(scene->spec, &models->items[i], scene->bodies[i].pose, &raw.fastest_surface,
                                  error));
     *measures = (BodyMeasures){tidy(raw.length), tidy(raw.frontal_area), tidy(raw.fastest_surface),
-                               scene->body_bounds};
+                               scene->body_bounds, tidy(turned.frontal_area)};
     return STATUS_OK;
 }

@@ -53,7 +53,7 @@ Status results_begin(Results *results, const Resumption *resumption, Notes *note
     TRY(comm_agree(run->comm, is_writer ? folder_clear(run->folder, run->spec, resumed, error) : STATUS_OK,
                    error));
     if (is_writer)
-        space_check(run, notes);
+        space_check(run->folder, run->spec, space_foreseen(run->spec, run->lattice, run->scene), notes);
     for (int i = 0; i < OBSERVER_COUNT; i++)
         if (observers[i]->begin)
             TRY(observers[i]->begin(results->observers[i], run, resumption, error));

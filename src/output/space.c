@@ -1,5 +1,7 @@
 #include "output/space.h"
 
+#include <libgen.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
@@ -9,49 +11,62 @@
 /* Of a typical line of each CSV file. */
 enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
 
-static int64_t space_for_rows(const Run *run)
+Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene)
 {
-    const int64_t bodies = run->spec->body_count, probes = run->spec->output.probe_count;
-    return size_product(size_divide_up(run->lattice->steps, run->lattice->row_steps),
-                        HISTORY_BYTES + (bodies ? bodies + 1 : 0) * FORCE_BYTES + probes * PROBE_BYTES);
-}
-
-static int64_t space_for_fields(const Case *spec)
-{
-    const int64_t cell_bytes = VARIABLE_COUNT * field_value_bytes(spec) + 1;
-    int64_t cells = 0;
+    (void)scene;
+    const int bodies = spec->body_count, probes = spec->output.probe_count;
+    Space space = {.rows = (double)size_divide_up(lattice->steps, lattice->row_steps) *
+                           (HISTORY_BYTES + (bodies ? bodies + 1 : 0) * FORCE_BYTES + probes * PROBE_BYTES)};
+    space.state = space.rows;
+    for (int zone = 0; zone < spec->nest.count; zone++)
+        space.state +=
+            (double)box_cells(nest_stepped(&spec->nest, zone)) * MOMENTS * spec->model.precision / 8;
     for (int i = 0; i < spec->output.field_count; i++)
-        cells += box_cells(spec->output.fields[i].cells);
-    return size_product(cells, cell_bytes);
+        space.fields +=
+            (double)box_cells(spec->output.fields[i].cells) * (VARIABLE_COUNT * field_value_bytes(spec) + 1);
+    space.last_fields = space.fields;
+    space.checkpoint = spec->output.checkpoint > 0 ? space.state : 0;
+    return space;
 }
 
-int64_t space_for_checkpoint(const Run *run)
+double space_kept(Space space)
 {
-    const Registry *registry = solver_registry(run->solver);
-    int64_t bytes = space_for_rows(run);
-    for (const StateArray *array = registry->arrays; array < registry->arrays + registry->count; array++)
-        bytes = size_sum(bytes, size_product(box_cells(array->extent), array->element_bytes));
-    return bytes;
+    return space.rows + space.fields + space.checkpoint;
 }
 
-void space_check(const Run *run, Notes *notes)
+/* A new checkpoint lies beside the last until it is whole. The last fields come when only one is left. */
+double space_peak(Space space)
 {
+    return space_kept(space) + fmax(space.checkpoint - space.last_fields, 0);
+}
+
+static double bytes_of(const char *folder, const char *name, const char *suffix)
+{
+    struct stat about;
+    return stat(folder_path(folder, name, suffix).text, &about) == 0 ? (double)about.st_size : 0;
+}
+
+/* On the file system that has the folder, or the nearest above it. Infinite if it does not say. */
+static double free_bytes(const char *folder)
+{
+    FilePath path = folder_path(folder, ".", "");
     struct statvfs disk;
-    struct stat earlier;
-    if (statvfs(run->folder, &disk) != 0 || disk.f_blocks == 0)
-        return;
-    const bool has_earlier = stat(folder_path(run->folder, CHECKPOINT_NAME, "").text, &earlier) == 0;
-    const double room =
-        (double)disk.f_bavail * (double)disk.f_frsize + (has_earlier ? (double)earlier.st_size : 0);
+    for (const char *at = path.text; statvfs(at, &disk) != 0; at = dirname(path.text))
+        if (strcmp(at, ".") == 0 || strcmp(at, "/") == 0)
+            return HUGE_VAL;
+    return disk.f_blocks > 0 ? (double)disk.f_bavail * (double)disk.f_frsize : HUGE_VAL;
+}
 
-    /* A new checkpoint lies beside the last until it is whole. The fields come when only one is left. */
-    const double checkpoint = run->spec->output.checkpoint > 0 ? (double)space_for_checkpoint(run) : 0;
-    const double fields = (double)space_for_fields(run->spec), rows = (double)space_for_rows(run);
-    const double needed = rows + checkpoint + fmax(checkpoint, fields);
-    if (needed > room)
+void space_check(const char *folder, const Case *spec, Space space, Notes *notes)
+{
+    double room = free_bytes(folder) + bytes_of(folder, CHECKPOINT_NAME, "");
+    for (int i = 0; i < spec->output.field_count; i++)
+        room += bytes_of(folder, spec->output.fields[i].name, ".nc");
+    if (space_peak(space) > room)
         notes_add(
             notes, NOTE_WARNING,
             "the output may not fit the disk, which has %.3g GB for it: it needs up to %.3g GB, with %.3g GB "
             "of fields, %.3g GB of rows, and room for two checkpoints of %.3g GB",
-            1e-9 * room, 1e-9 * needed, 1e-9 * fields, 1e-9 * rows, 1e-9 * checkpoint);
+            1e-9 * room, 1e-9 * space_peak(space), 1e-9 * space.fields, 1e-9 * space.rows,
+            1e-9 * space.checkpoint);
 }

@@ -2,12 +2,24 @@
 #ifndef SQUALL_OUTPUT_SPACE_H
 #define SQUALL_OUTPUT_SPACE_H
 
-#include "output/run.h"
+#include "geometry/scene.h"
 
-/* An estimate, for the run's last and largest checkpoint. */
-int64_t space_for_checkpoint(const Run *run);
+/* Estimates, in bytes, for the end of the run. */
+typedef struct {
+    double rows;
+    double fields, last_fields; /* all, and those of them that are written only at the end */
+    double state;               /* that a checkpoint holds, or would */
+    double checkpoint;          /* 0 if there are none */
+} Space;
 
-/* Warns if the folder's file system has too little free. Earlier results must have been removed. */
-void space_check(const Run *run, Notes *notes);
+/* Of a resolved case. The scene may be NULL. */
+Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene);
+
+/* What is left at the end, and the most at any time. */
+double space_kept(Space space);
+double space_peak(Space space);
+
+/* Warns if the folder's file system has too little free. The folder need not be there yet. */
+void space_check(const char *folder, const Case *spec, Space space, Notes *notes);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
 } Tier;
 
 /* Starts as {0}. */
-typedef struct {
+typedef struct Hierarchy {
     const Nest *nest;
     Device *device;
     Tier *tiers; /* as the nest's zones */

@@ -3,6 +3,7 @@ libsolver_a_SOURCES = \
 	src/solver/block.c src/solver/block.h \
 	src/solver/bulk.c src/solver/bulk.h \
 	src/solver/cell_format.c src/solver/cell_format.h \
+	src/solver/chores.c src/solver/chores.h \
 	src/solver/cues.c src/solver/cues.h \
 	src/solver/faces.c src/solver/faces.h \
 	src/solver/halo.c src/solver/halo.h \

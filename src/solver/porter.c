@@ -14,9 +14,14 @@ typedef struct {
     int64_t offset; /* into the first */
 } Remainder;
 
+int64_t porter_capacity(Box box)
+{
+    return size_min(size_max(box_cells(box) / 128, 1 << 12), 1 << 18);
+}
+
 Status porter_create(Porter *porter, const Block *block, Error *error)
 {
-    porter->capacity = size_min(size_max(box_cells(block->box) / 128, 1 << 12), 1 << 18);
+    porter->capacity = porter_capacity(block->box);
     const int64_t bytes = porter->capacity * block_cell_bytes(block);
     TRY(device_allocate(block->device, PORTER_SLABS * sizeof(Slab), NULL, &porter->slabs, error));
     TRY(device_allocate(block->device, bytes, NULL, &porter->packed, error));

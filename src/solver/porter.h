@@ -13,6 +13,8 @@ typedef struct {
     Staging staging;
 } Porter;
 
+int64_t porter_capacity(Box box);
+
 MUST_CHECK Status porter_create(Porter *porter, const Block *block, Error *error);
 void porter_free(Porter *porter, const Block *block);
 

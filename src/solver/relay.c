@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "solver/faces.h"
 #include "solver/numbers.h"
-#include "solver/routes.h"
 
 /* A list while it is built. */
 typedef struct {
@@ -24,19 +23,29 @@ typedef struct {
     ListDraft local, outgoing, incoming;
 } Draft;
 
-static Passage describe_passage(RelayKind kind, const Block *source, const Block *target)
+static Passage describe_passage(RelayKind kind, const Nest *nest, int zone, const Split *own,
+                                const Split *parent)
 {
-    const Nest *nest = &source->spec->nest;
-    Passage passage = {
-        &source->split, &target->split, kind == RELAY_RIM, kind != RELAY_AVERAGE, {{{0}, {0}}}};
+    const bool is_refining = kind == RELAY_RIM;
+    Passage passage = {is_refining ? parent : own,
+                       is_refining ? own : parent,
+                       is_refining,
+                       kind != RELAY_AVERAGE,
+                       {{{0}, {0}}}};
     if (kind == RELAY_RIM)
-        box_peel(nest_stepped(nest, target->zone), nest_unfilled(nest, target->zone), passage.regions);
+        box_peel(nest_stepped(nest, zone), nest_unfilled(nest, zone), passage.regions);
     else if (kind == RELAY_LINING)
-        box_peel(nest_covered(nest, source->zone, NEST_OVERLAP), nest_hidden(nest, source->zone),
-                 passage.regions);
+        box_peel(nest_covered(nest, zone, NEST_OVERLAP), nest_hidden(nest, zone), passage.regions);
     else
-        passage.regions[0] = nest_covered(nest, source->zone, 0);
+        passage.regions[0] = nest_covered(nest, zone, 0);
     return passage;
+}
+
+Traffic relay_traffic(RelayKind kind, const Nest *nest, const Split *splits, int zone, int rank)
+{
+    const Passage passage =
+        describe_passage(kind, nest, zone, &splits[zone], &splits[nest->zones[zone].parent]);
+    return routes_traffic(&passage, rank);
 }
 
 static Status add_slab(ListDraft *list, Slab slab, Landing landing, Error *error)
@@ -174,7 +183,8 @@ Status relay_create(Relay *relay, RelayKind kind, const Block *zone, const Block
     relay->kernel = kernels[kind];
     relay->is_staged = !mpi_reads_device && !device_traits(zone->device)->is_host_memory;
 
-    Draft draft = {.passage = describe_passage(kind, relay->source, relay->target)};
+    Draft draft = {.passage =
+                       describe_passage(kind, &zone->spec->nest, zone->zone, &zone->split, &parent->split)};
     const Box reach = kind == RELAY_RIM ? box_doubled(parent->box) : box_halved(zone->box);
     for (int axis = 0; axis < 3; axis++)
         draft.corner[axis] = reach.lo[axis];

@@ -5,6 +5,7 @@
 
 #include "comm/shipment.h"
 #include "solver/block.h"
+#include "solver/routes.h"
 
 typedef enum {
     RELAY_RIM,     /* from the parent into the outer layers of the zone's rim */
@@ -33,6 +34,9 @@ typedef struct {
     bool is_staged;      /* through host memory, because MPI cannot read the device's */
     double wait_seconds; /* for messages to arrive, with the device idle */
 } Relay;
+
+/* Known before any work is done. `splits` has each zone's. */
+Traffic relay_traffic(RelayKind kind, const Nest *nest, const Split *splits, int zone, int rank);
 
 /* The blocks must outlive it. Free it whatever the outcome. */
 MUST_CHECK Status relay_create(Relay *relay, RelayKind kind, const Block *zone, const Block *parent,

@@ -49,3 +49,16 @@ Status routes_between(const Passage *passage, int sender, int receiver, Routes *
     }
     return STATUS_OK;
 }
+
+Traffic routes_traffic(const Passage *passage, int rank)
+{
+    int64_t all = 0, computed = 0, shipped = 0;
+    for (const Box *region = passage->regions; region < passage->regions + BOX_SIDES; region++) {
+        const Box made = box_intersection(computed_by(passage, rank), *region);
+        const Box needed = box_intersection(split_box(passage->target, rank), *region);
+        all += box_cells(*region);
+        computed += box_cells(made);
+        shipped += box_cells(made) + box_cells(needed) - 2 * box_cells(box_intersection(made, needed));
+    }
+    return (Traffic){(double)computed / (double)size_max(all, 1), shipped};
+}

@@ -29,4 +29,11 @@ typedef struct {
 MUST_CHECK Status routes_between(const Passage *passage, int sender, int receiver, Routes *routes,
                                  Error *error);
 
+/* One rank's part in a passage, short of the few cells that also go to halos. */
+typedef struct {
+    double share;    /* of the cells, which it computes */
+    int64_t shipped; /* cells that it sends or receives */
+} Traffic;
+Traffic routes_traffic(const Passage *passage, int rank);
+
 #endif

@@ -328,6 +328,11 @@ SolverWaits solver_waits(const Solver *solver)
     return (SolverWaits){hierarchy_wait_seconds(&solver->hierarchy), solver->reduction_seconds};
 }
 
+void solver_time_chores(Solver *solver, double seconds[CHORE_COUNT])
+{
+    chores_time(&solver->hierarchy, seconds);
+}
+
 int64_t solver_copy_state(Solver *solver)
 {
     int64_t bytes = 0;

@@ -6,6 +6,7 @@
 #include "comm/comm.h"
 #include "device/device.h"
 #include "geometry/voxels.h"
+#include "solver/chores.h"
 #include "solver/partition.h"
 #include "solver/registry.h"
 
@@ -105,6 +106,9 @@ typedef struct {
     double halos, reductions;
 } SolverWaits;
 SolverWaits solver_waits(const Solver *solver);
+
+/* As chores_time(). */
+void solver_time_chores(Solver *solver, double seconds[CHORE_COUNT]);
 
 /* Copies one state over the other, which is scratch between steps, and returns the bytes read and written. */
 int64_t solver_copy_state(Solver *solver);

@@ -54,14 +54,18 @@ static Status upload_unowned(Surveyor *surveyor, const Block *block, const uint8
     return status;
 }
 
-Status surveyor_create(Surveyor *surveyor, const Block *block, const uint8_t *solid, Error *error)
+int surveyor_items(Box box, const DeviceTraits *traits)
 {
-    const DeviceTraits *traits = device_traits(block->device);
-    const int64_t cells = box_cells(block->box);
+    const int64_t cells = box_cells(box);
     const int64_t if_small = size_min(size_divide_up(cells, CELLS_PER_ITEM_IF_SMALL), ITEMS_IF_SMALL);
     const int64_t wanted =
         size_min(traits->busy_items, size_max(size_divide_up(cells, CELLS_PER_ITEM), if_small));
-    surveyor->items = (int)size_round_up(wanted, traits->row_width);
+    return (int)size_round_up(wanted, traits->row_width);
+}
+
+Status surveyor_create(Surveyor *surveyor, const Block *block, const uint8_t *solid, Error *error)
+{
+    surveyor->items = surveyor_items(block->box, device_traits(block->device));
     TRY(upload_unowned(surveyor, block, solid, error));
     TRY(device_allocate(block->device, surveyor->items * (int64_t)sizeof(Survey), NULL, &surveyor->partial,
                         error));

@@ -14,6 +14,9 @@ typedef struct {
     Survey *host_folded;
 } Surveyor;
 
+/* Work items, each with a Survey of its own on the device. */
+int surveyor_items(Box box, const DeviceTraits *traits);
+
 /* `solid` has a byte for each cell of the block's box. */
 MUST_CHECK Status surveyor_create(Surveyor *surveyor, const Block *block, const uint8_t *solid, Error *error);
 void surveyor_free(Surveyor *surveyor, const Block *block);

@@ -1,0 +1,96 @@
+/* squall init */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "case/names.h"
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "cli/prospect.h"
+#include "geometry/bounds.h"
+#include "plan/sizing.h"
+
+_Static_assert((int)USAGE_MAX_FILES <= CASE_MAX_BODIES, "each file is a body");
+
+/* That of the file which a link in /proc leads to. */
+static bool find_folder_of(const char *link, char folder[PATH_MAX])
+{
+    struct stat about;
+    if (stat(link, &about) != 0 || !S_ISREG(about.st_mode) || !realpath(link, folder))
+        return false;
+    *strrchr(folder, '/') = '\0';
+    return true;
+}
+
+/* Editors with a YAML language server then complete and check the keys. */
+static void print_schema_line(void)
+{
+    char folder[PATH_MAX], installed[2 * PATH_MAX], path[PATH_MAX];
+    if (!find_folder_of("/proc/self/exe", folder))
+        return;
+    snprintf(installed, sizeof installed, "%s/../share/squall/case.schema.json", folder);
+    if (realpath(installed, path) && name_is_utf8(path) && !strpbrk(path, " \t\r\n"))
+        printf("# yaml-language-server: $schema=%s\n", path);
+}
+
+static void print_heading(const Venue *venue, const Sketch *sketch, const Sizing *sizing, const Notes *notes)
+{
+    const Vec3 size = bounds_size(sketch->bounds);
+    char text[1024];
+    print_schema_line();
+    snprintf(text, sizeof text,
+             "A Squall case for a mesh of %.4g x %.4g x %.4g m, with %.2g%% of blockage and %.3g million "
+             "cells. It "
+             "should take about %s and %s a rank, on %s. After any change, squall plan checks it again.",
+             size.v[0], size.v[1], size.v[2], 100 * sizing->blockage, 1e-6 * (double)sizing->cells,
+             prospect_seconds(sizing->seconds).text,
+             prospect_bytes((double)demand_bytes(venue, sizing->memory)).text, prospect_describe(venue).text);
+    help_print_paragraph("# ", text);
+    for (int i = 0; i < notes->count; i++) {
+        snprintf(text, sizeof text, "%s: %s.", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
+                 notes->items[i].text);
+        puts("#");
+        help_print_paragraph("# ", text);
+    }
+    putchar('\n');
+}
+
+/* The case goes to a file, where the user might never see them. If these go there too, they do no harm. */
+static void repeat_notes(const Notes *notes, bool only_warnings)
+{
+    for (int i = 0; i < notes->count && !isatty(STDOUT_FILENO); i++)
+        if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
+            fprintf(stderr, "# %s: %s\n", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
+                    notes->items[i].text);
+}
+
+Status command_init(Job *job, Error *error)
+{
+    const Options *options = job->options;
+    const Request request = {options->files,  options->file_count, options->unit,
+                             options->rotate, options->speed,      options->floor};
+    Sketch sketch;
+    TRY(job_bind(job, error));
+    TRY(comm_agree(job->comm, sketch_create(&request, &sketch, &job->notes, error), error));
+    const Venue venue = prospect_venue(job);
+
+    /* A case that is known to lie beside its meshes can move with them. */
+    char found[PATH_MAX];
+    const char *folder = find_folder_of("/proc/self/fd/1", found) ? found : NULL;
+    Sizing sizing;
+    TRY(sizing_choose(&venue, &sketch, folder, options->budget, &sizing, &job->notes, error));
+    Text yaml = {0};
+    const Status status =
+        comm_agree(job->comm, draft_write(&sketch, sizing.resolution, folder, &yaml, error), error);
+    if (status == STATUS_OK && job->comm->rank == 0) {
+        print_heading(&venue, &sketch, &sizing, &job->notes);
+        fputs(yaml.data, stdout);
+        repeat_notes(&job->notes, options->quiet);
+    }
+    text_free(&yaml);
+    return status;
+}

@@ -1,0 +1,172 @@
+/* squall plan */
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "cli/prospect.h"
+#include "output/folder.h"
+#include "output/space.h"
+#include "plan/cautions.h"
+
+typedef struct {
+    const Job *job;
+    Venue venue;
+    Subject subject;
+    Forecast forecast;
+    Space space;
+} Plan;
+
+static double mlups_of(const Plan *plan)
+{
+    return 1e-6 * nest_updates(&plan->job->spec->nest) * (double)plan->job->lattice.steps /
+           plan->forecast.seconds.solve;
+}
+
+static json_t *describe_walls(const Plan *plan)
+{
+    double walls = 0, layer = 0;
+    for (int zone = 0; zone < plan->job->spec->nest.count; zone++) {
+        walls += plan->forecast.census.zones[zone].wall_cells;
+        layer += plan->forecast.census.zones[zone].layer_cells;
+    }
+    return json_pack("{sIsI}", "cut", (json_int_t)walls, "layer", (json_int_t)layer);
+}
+
+static json_t *describe_step(const StepParts *parts)
+{
+    const double *chores = parts->chores;
+    return json_pack("{sfsfsfsfsfsfsf}", "bulk", chores[CHORE_BULK], "walls", chores[CHORE_WALLS], "layer",
+                     chores[CHORE_LAYER], "faces", chores[CHORE_FACES], "interfaces", chores[CHORE_RELAYS],
+                     "launches", parts->launches, "messages", parts->messages);
+}
+
+static json_t *describe_costs(const Plan *plan, json_t *object)
+{
+    const Forecast *forecast = &plan->forecast;
+    const Timetable seconds = forecast->seconds;
+    object = json_with(object, "bytes_per_rank", json_integer(demand_bytes(&plan->venue, forecast->memory)));
+    object = json_with(object, "device_bytes_per_rank", json_integer(forecast->memory.device));
+    object = json_with(object, "host_bytes_per_rank", json_integer(forecast->memory.host));
+    object = json_with(object, "fits", json_boolean(demand_fullness(&plan->venue, forecast->memory) <= 1));
+    object = json_with(object, "wall_cells_per_rank", describe_walls(plan));
+    object = json_with(object, "disk_bytes", json_figure(space_kept(plan->space)));
+    object =
+        json_with(object, "disk",
+                  json_pack("{sfsfsfsf}", "peak", space_peak(plan->space), "checkpoint",
+                            plan->space.checkpoint, "fields", plan->space.fields, "rows", plan->space.rows));
+    object = json_with(object, "seconds",
+                       json_pack("{sfsfsfsf}", "total", timetable_total(seconds), "setup", seconds.setup,
+                                 "solve", seconds.solve, "output", seconds.output));
+    object = json_with(object, "mlups", json_figure(mlups_of(plan)));
+    object = json_with(object, "model_step", describe_step(&forecast->parts));
+    return json_with(object, "timed_on", json_string(forecast->is_rehearsed ? "case" : "stand-in"));
+}
+
+static json_t *describe(const Plan *plan)
+{
+    const Job *job = plan->job;
+    const Case *spec = job->spec;
+    const Lattice *lattice = &job->lattice;
+    json_t *object = job_describe_case(job, json_object());
+    object = json_with(object, "steps", json_integer(lattice->steps));
+    object = json_with(object, "time_step", json_figure(lattice->time_step));
+    object = json_with(object, "time", json_figure((double)lattice->steps * lattice->time_step));
+    object =
+        json_with(object, "average_from", json_figure((double)lattice->average_from * lattice->time_step));
+    object = json_with(object, "updates", json_figure((double)lattice->steps * nest_updates(&spec->nest)));
+    object = json_with(object, "mach", json_figure(spec->model.mach));
+    object = json_with(object, "ranks", json_integer(plan->venue.ranks));
+    object = json_with(object, "backend", json_string(backend_name(plan->venue.backend)));
+    object = json_with(object, "device", json_any_text(plan->venue.device.name));
+    object = json_with(object, "threads", json_integer(plan->venue.threads));
+    object = json_with(object, "halo", json_string(plan->venue.has_device_halos ? "device" : "host"));
+    return json_with(describe_costs(plan, object), "warnings", json_warnings(&job->notes));
+}
+
+static void print_flow(const Plan *plan)
+{
+    const Case *spec = plan->job->spec;
+    const Lattice *lattice = &plan->job->lattice;
+    const int *parts = plan->job->partition.splits[0].parts;
+    job_print_case(plan->job);
+    if (spec->body_count > 0)
+        printf("Blockage  %.2g%%, by bodies %.0f cells long\n", 100 * cautions_blockage(&plan->subject),
+               scene_measures(plan->job->scene).length / spec->grid.cell);
+    printf("Steps     %" PRId64 " at lattice Mach %g, for %.4g s of flow, averaged from %.4g s\n",
+           lattice->steps, spec->model.mach, (double)lattice->steps * lattice->time_step,
+           (double)lattice->average_from * lattice->time_step);
+    printf("Machine   %s", prospect_describe(&plan->venue).text);
+    if (plan->venue.ranks > 1 && spec->nest.count == 1)
+        printf("; split %dx%dx%d", parts[0], parts[1], parts[2]);
+    if (plan->venue.ranks > 1 && plan->venue.backend != BACKEND_CPU)
+        printf("; halos from %s memory", plan->venue.has_device_halos ? "device" : "host");
+    putchar('\n');
+}
+
+static void print_costs(const Plan *plan)
+{
+    const Venue *venue = &plan->venue;
+    const Forecast *forecast = &plan->forecast;
+    const Timetable seconds = forecast->seconds;
+    printf("Memory    %s a rank", prospect_bytes((double)demand_bytes(venue, forecast->memory)).text);
+    if (venue->device.is_gpu)
+        printf(" on the GPU, which has %s, and %s on the host\n",
+               prospect_bytes((double)venue->device.memory).text,
+               prospect_bytes((double)forecast->memory.host).text);
+    else
+        printf("; this machine has %s free\n", prospect_bytes((double)venue->node_memory).text);
+    printf("Disk      %s: fields %s, checkpoint %s, rows %s\n", prospect_bytes(space_kept(plan->space)).text,
+           prospect_bytes(plan->space.fields).text, prospect_bytes(plan->space.checkpoint).text,
+           prospect_bytes(plan->space.rows).text);
+    printf("Run time  about %s: set-up %s, solve %s at %.0f MLUPS, output %s\n",
+           prospect_seconds(timetable_total(seconds)).text, prospect_seconds(seconds.setup).text,
+           prospect_seconds(seconds.solve).text, mlups_of(plan), prospect_seconds(seconds.output).text);
+    if (forecast->is_rehearsed)
+        puts("          from a few steps of this case");
+    else if (venue->ranks == 1)
+        puts("          from a stand-in that was timed on this machine");
+    else
+        printf(
+            "          from a stand-in that was timed on this machine; what several ranks add is a model%s\n",
+            venue->has_network ? ", with an assumed network" : "");
+}
+
+static Status foresee(Job *job, Plan *plan, Error *error)
+{
+    const double start = clock_seconds();
+    TRY(job_read_case(job, error));
+    TRY(job_bind(job, error));
+    TRY(job_resolve(job, error));
+    job_divide_grid(job);
+    const Reading reading = forecast_reading_since(job->comm, start);
+    plan->venue = prospect_venue(job);
+    plan->subject = job_as_subject(job);
+    plan->space = space_foreseen(job->spec, &job->lattice, job->scene);
+
+    Pace pace;
+    const double cells = (double)nest_cells(&job->spec->nest) / plan->venue.ranks;
+    TRY(pace_measure(&plan->venue, job->spec, cells, &pace, error));
+    TRY(forecast_model(&plan->venue, &plan->subject, &pace, reading, &plan->forecast, error));
+    return forecast_rehearse(&plan->venue, &plan->subject, &pace, reading, &plan->forecast, error);
+}
+
+Status command_plan(Job *job, Error *error)
+{
+    const Options *options = job->options;
+    Plan plan = {.job = job};
+    TRY(foresee(job, &plan, error));
+    cautions_of_answer(&plan.subject, &job->notes);
+    TRY(comm_agree(job->comm, cautions_of_gaps(&plan.subject, &job->notes, error), error));
+    cautions_of_cost(&plan.venue, &plan.subject, &plan.forecast, &job->notes);
+    const FilePath folder = folder_default_name(options->file, options->overrides, options->override_count);
+    space_check(options->out ? options->out : folder.text, job->spec, plan.space, &job->notes);
+    if (options->json)
+        return print_json(job->comm, describe(&plan), error);
+    if (job->comm->rank == 0) {
+        print_flow(&plan);
+        print_costs(&plan);
+        print_notes(&job->notes, 0, options->quiet);
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,152 @@
+/* Points and lengths are in finest cells, as in nearest.h. */
+#include "geometry/gaps.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "case/hull.h"
+#include "case/snap.h"
+#include "geometry/nearest.h"
+#include "geometry/scene_private.h"
+#include "geometry/shore.h"
+
+enum { POINTS = 16384 };
+static const double facing_cosine = 0.85; /* walls at more of an angle make a corner */
+static const double touching = 1.0 / 32;  /* nearer than this, they are meant to meet */
+
+/* 1 or -1 if the facet lies further along x than the point, by which way it faces; or else 0. */
+static int crossing(const Surface *surface, const Facet *facet, Vec3 point)
+{
+    Vec3 corner[3];
+    for (int i = 0; i < 3; i++)
+        corner[i] =
+            vec3_subtract(point_position(surface->points[facet->corner[i]]), vec3_scale(point, POINT_UNITS));
+    int turns = 0;
+    double ahead = 0;
+    for (int i = 0; i < 3; i++) {
+        const double weight = vec3_cross(corner[(i + 1) % 3], corner[(i + 2) % 3]).v[0];
+        turns += (weight > 0) - (weight < 0);
+        ahead += fabs(weight) * corner[i].v[0];
+    }
+    return ahead > 0 ? turns / 3 : 0;
+}
+
+static bool is_within(const Assembly *assembly, Vec3 point)
+{
+    Box row = box_round((int64_t[]){(int64_t)point.v[0], (int64_t)point.v[1], (int64_t)point.v[2]}, 0);
+    row.hi[0] = size_max(row.hi[0], assembly_cells(assembly).hi[0]);
+    int winding = 0;
+    int32_t cursor = 0;
+    for (const TreeNode *leaf; (leaf = tree_next_leaf(&assembly->tree, row, &cursor));)
+        for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++)
+            if (assembly->surface.facets[i].role != FACET_SHEET)
+                winding += crossing(&assembly->surface, &assembly->surface.facets[i], point);
+    return winding != 0;
+}
+
+static bool is_fluid(const Scene *scene, Vec3 point)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (point.v[axis] <= 0 || point.v[axis] >= (double)scene->spec->grid.cells[axis])
+            return false;
+    for (int body = 0; body < scene->spec->body_count; body++)
+        if (!scene->bodies[body].assembly && shape_clearance(&scene->bodies[body].shape, point) < 0)
+            return false;
+    for (int i = 0; i < scene->assembly_count; i++)
+        if (is_within(&scene->assemblies[i], point))
+            return false;
+    return true;
+}
+
+/* A point that moves out from a wall is nearest to it until it is half way to the next. */
+static bool look_across(const Scene *scene, Vec3 foot, Vec3 normal, Gaps *gap)
+{
+    const Vec3 furthest = vec3_add(foot, vec3_scale(normal, GAPS_NARROW / 2));
+    if (nearest_wall(scene, 0, furthest, 0.99 * GAPS_NARROW / 2).surface == NO_SURFACE)
+        return false;
+    for (int stride = 0; touching * pow(1.5, stride) < GAPS_NARROW; stride++) {
+        const double out = touching * pow(1.5, stride);
+        const Vec3 point = vec3_add(foot, vec3_scale(normal, out));
+        const Nearest other = nearest_wall(scene, 0, point, 0.99 * out);
+        if (other.surface == NO_SURFACE)
+            continue;
+        gap->width = out + other.distance;
+        gap->place = point;
+        gap->surfaces[1] = other.surface;
+        return vec3_dot(other.away, normal) < -facing_cosine && gap->width < GAPS_NARROW &&
+               is_fluid(scene, point);
+    }
+    return false;
+}
+
+static int compare_widths(const void *a, const void *b)
+{
+    const double first = ((const Gaps *)a)->width, second = ((const Gaps *)b)->width;
+    return (first > second) - (first < second);
+}
+
+static Vec3 point_in(const Shore *shore, int index, bool is_flat)
+{
+    const Box brick = shore->bricks[index % shore->count];
+    Vec3 point = shore_scatter(index);
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = (double)brick.lo[axis] + point.v[axis] * (double)box_length(brick, axis);
+    point.v[2] = is_flat ? 0.5 : point.v[2];
+    return point;
+}
+
+/* A narrow gap holds few of the points, so those inside the bodies look out through the wall too. */
+static Gaps survey(const Scene *scene, const Shore *shore, Gaps *found)
+{
+    const Grid *grid = &scene->spec->grid;
+    int feet = 0, count = 0;
+    for (int i = 0; i < POINTS && shore->count > 0; i++) {
+        const Vec3 point = point_in(shore, i, grid_is_flat(grid));
+        const Nearest wall = nearest_wall(scene, 0, point, GAPS_NARROW);
+        if (wall.surface < SURFACE_FIRST_BODY || wall.distance == 0)
+            continue;
+        feet++;
+        const Vec3 foot = vec3_subtract(point, vec3_scale(wall.away, wall.distance));
+        found[count].surfaces[0] = wall.surface;
+        count += look_across(scene, foot, wall.away, &found[count]) ||
+                 look_across(scene, foot, vec3_scale(wall.away, -1), &found[count]);
+    }
+    if (count == 0)
+        return (Gaps){0};
+    qsort(found, (size_t)count, sizeof *found, compare_widths);
+    Gaps gaps = found[count / 2];
+    gaps.share = (double)count / feet;
+    gaps.width *= grid->cell;
+    gaps.place = vec3_add(grid->origin, vec3_scale(gaps.place, grid->cell));
+    return gaps;
+}
+
+static Box cells_round_bodies(const Scene *scene)
+{
+    const Case *spec = scene->spec;
+    Box cells = snap_outwards(&spec->grid, spec->dimensions, scene->body_bounds[0]);
+    for (int body = 1; body < spec->body_count; body++)
+        cells = hull_of(cells, snap_outwards(&spec->grid, spec->dimensions, scene->body_bounds[body]));
+    for (int axis = 0; axis < 3; axis++) {
+        cells.lo[axis] -= (int64_t)GAPS_NARROW;
+        cells.hi[axis] += (int64_t)GAPS_NARROW;
+    }
+    return box_intersection(cells, box_of_size(spec->grid.cells));
+}
+
+Status gaps_survey(const Scene *scene, Gaps *gaps, Error *error)
+{
+    *gaps = (Gaps){0};
+    if (scene->spec->body_count == 0)
+        return STATUS_OK;
+    Shore shore = {0};
+    Gaps *found = NULL;
+    Status status = shore_sample(scene, 0, cells_round_bodies(scene), GAPS_NARROW, &shore, error);
+    if (status == STATUS_OK)
+        status = ALLOCATE(found, POINTS, error);
+    if (status == STATUS_OK)
+        *gaps = survey(scene, &shore, found);
+    free(found);
+    free(shore.bricks);
+    return status;
+}

@@ -1,0 +1,89 @@
+#include "geometry/portrait.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "geometry/read.h"
+#include "geometry/silhouette.h"
+
+static void place_corners(const Portrait *portrait, const Mesh *mesh, int64_t triangle, Vec3 corner[3])
+{
+    for (int i = 0; i < 3; i++)
+        corner[i] =
+            placement_point(&portrait->placement, mesh->vertices[mesh->triangles[triangle].vertex[i]]);
+}
+
+Status portrait_create(const char *const *paths, int count, Placement placement, Portrait *portrait,
+                       Error *error)
+{
+    *portrait = (Portrait){.placement = placement, .bounds = bounds_empty()};
+    TRY(ALLOCATE(portrait->meshes, count, error));
+    for (int file = 0; file < count; file++) {
+        Mesh *mesh = &portrait->meshes[portrait->count++];
+        TRY(mesh_read(paths[file], mesh, error));
+        for (int64_t i = 0; i < mesh->triangle_count; i++) {
+            Vec3 corner[3];
+            place_corners(portrait, mesh, i, corner);
+            for (int k = 0; k < 3; k++)
+                bounds_include(&portrait->bounds, corner[k]);
+        }
+    }
+    return STATUS_OK;
+}
+
+void portrait_free(Portrait *portrait)
+{
+    for (int i = 0; i < portrait->count; i++)
+        mesh_free(&portrait->meshes[i]);
+    free(portrait->meshes);
+    *portrait = (Portrait){0};
+}
+
+static Status add_shades(const Portrait *portrait, const Mesh *mesh, int axis, Bounds within,
+                         Silhouette *silhouette, Error *error)
+{
+    for (int64_t i = 0; i < mesh->triangle_count; i++) {
+        Vec3 corner[3];
+        place_corners(portrait, mesh, i, corner);
+        Polygon polygon = clip_triangle(corner, within);
+        for (int k = 0; k < polygon.count; k++)
+            polygon.corner[k] =
+                vec3(0, polygon.corner[k].v[(axis + 1) % 3], polygon.corner[k].v[(axis + 2) % 3]);
+        TRY(silhouette_add(silhouette, &polygon, error));
+    }
+    return STATUS_OK;
+}
+
+Status portrait_area(const Portrait *portrait, int axis, Bounds within, double *area, Error *error)
+{
+    Silhouette silhouette = {0};
+    Status status = STATUS_OK;
+    for (int i = 0; i < portrait->count && status == STATUS_OK; i++)
+        status = add_shades(portrait, &portrait->meshes[i], axis, within, &silhouette, error);
+    if (status == STATUS_OK)
+        status = silhouette_area(&silhouette, area, error);
+    silhouette_free(&silhouette);
+    return status;
+}
+
+bool portrait_is_section(const Portrait *portrait)
+{
+    const double tolerance = 1e-4;
+    double all = 0, facing_z = 0;
+    Vec3 sum = {{0}};
+    for (const Mesh *mesh = portrait->meshes; mesh < portrait->meshes + portrait->count; mesh++) {
+        for (int64_t i = 0; i < mesh->triangle_count; i++) {
+            Vec3 corner[3];
+            place_corners(portrait, mesh, i, corner);
+            const Vec3 normal =
+                vec3_cross(vec3_subtract(corner[1], corner[0]), vec3_subtract(corner[2], corner[0]));
+            all += vec3_length(normal);
+            facing_z += fabs(normal.v[2]);
+            sum = vec3_add(sum, normal);
+        }
+    }
+    /* The normals of a tube cancel, and those of an upright sheet do not. */
+    const Vec3 size = bounds_size(portrait->bounds);
+    return facing_z < tolerance * all && vec3_length(sum) < 100 * tolerance * all &&
+           fmin(size.v[0], size.v[1]) > tolerance * fmax(size.v[0], size.v[1]);
+}

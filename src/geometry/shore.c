@@ -1,0 +1,69 @@
+/* Cubes are halved again and again. Those far from every wall are dropped, and the rest are thinned out. */
+#include "geometry/shore.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "geometry/nearest.h"
+
+enum { OCTANTS = 8 };
+
+Vec3 shore_scatter(int64_t n)
+{
+    /* The powers of the root of x^4 = x + 1 are as far from any common ratio as three numbers can be. */
+    const double root = 1.2207440846057596;
+    Vec3 point;
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = fmod(0.5 + (double)n / pow(root, axis + 1), 1);
+    return point;
+}
+
+static Box octant_of(Box box, int64_t side, int octant)
+{
+    Box part;
+    for (int axis = 0; axis < 3; axis++) {
+        part.lo[axis] = box.lo[axis] + (octant >> axis & 1) * side;
+        part.hi[axis] = part.lo[axis] + side;
+    }
+    return box_intersection(part, box);
+}
+
+static bool is_near_wall(const Scene *scene, int level, Box box, double reach)
+{
+    Vec3 middle, half;
+    for (int axis = 0; axis < 3; axis++) {
+        middle.v[axis] = (double)(box.lo[axis] + box.hi[axis]) / 2;
+        half.v[axis] = (double)(box_length(box, axis) - 1) / 2;
+    }
+    return nearest_wall(scene, level, middle, vec3_length(half) + reach).surface != NO_SURFACE;
+}
+
+/* One from each of as many equal stretches of the list as there is room for. */
+static void keep_sample(Shore *shore, const Box *found, int count)
+{
+    shore->count = count < SHORE_MAX_BRICKS ? count : SHORE_MAX_BRICKS;
+    const double stretch = count > SHORE_MAX_BRICKS ? (double)count / SHORE_MAX_BRICKS : 1;
+    for (int i = 0; i < shore->count; i++)
+        shore->bricks[i] = found[(int)((i + shore_scatter(i).v[0]) * stretch)];
+    shore->weight *= stretch;
+}
+
+Status shore_sample(const Scene *scene, int level, Box within, double reach, Shore *shore, Error *error)
+{
+    TRY(ALLOCATE(shore->bricks, SHORE_MAX_BRICKS, error));
+    Box *found;
+    TRY(ALLOCATE(found, (int64_t)OCTANTS * SHORE_MAX_BRICKS, error));
+    shore->bricks[0] = within;
+    shore->count = 1;
+    shore->weight = 1;
+    for (int64_t side = GRID_MAX_LENGTH; side >= SHORE_BRICK; side /= 2) {
+        int count = 0;
+        for (int i = 0; i < OCTANTS * shore->count; i++) {
+            found[count] = octant_of(shore->bricks[i / OCTANTS], side, i % OCTANTS);
+            count += box_cells(found[count]) > 0 && is_near_wall(scene, level, found[count], reach);
+        }
+        keep_sample(shore, found, count);
+    }
+    free(found);
+    return STATUS_OK;
+}

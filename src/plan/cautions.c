@@ -1,0 +1,181 @@
+#include "plan/cautions.h"
+
+#include <stdio.h>
+
+#include "case/refinement.h"
+#include "geometry/bounds.h"
+#include "geometry/gaps.h"
+#include "geometry/voxels.h"
+#include "output/space.h"
+
+static const double most_blockage = 0.05;
+static const double sound_in_air = 343, densest_gas = 100; /* m/s and kg/m3 */
+static const double least_widths_averaged = 10;            /* two periods of shedding */
+static const double steady_reynolds = 40;                  /* on a body's width; nothing sheds below it */
+static const double least_gap_share = 0.005;
+static const double most_output_bytes = 1e11, most_output_share = 0.25;
+
+double cautions_blockage(const Subject *subject)
+{
+    const Case *spec = subject->spec;
+    const Vec3 size = bounds_size(bounds_of_grid(&spec->grid));
+    return scene_measures(subject->scene).blocking_area /
+           (size.v[1] * (spec->dimensions == 3 ? size.v[2] : 1));
+}
+
+/* A duct's walls are part of the problem, and are meant to be near. */
+static void caution_blockage(const Subject *subject, Notes *notes)
+{
+    const double blockage = cautions_blockage(subject);
+    const bool is_duct =
+        subject->spec->wind.profile == PROFILE_PARABOLIC || !grid_has_face(&subject->spec->grid, FACE_INLET);
+    if (blockage > most_blockage && !is_duct)
+        notes_add(
+            notes, NOTE_WARNING,
+            "the blockage is %.1f%%: the bodies fill that much of the tunnel's cross-section, and above "
+            "%.0f%% forces are well over those in open air; widen the tunnel",
+            100 * blockage, 100 * most_blockage);
+}
+
+/* A cylinder's diameter, a wing's chord or a car's width: the middle extent, or in a section the greater. */
+static double cells_across(const Case *spec, Bounds body)
+{
+    const double length = bounds_size(body).v[0];
+    const double y = refinement_extent_across(spec, body, 1), z = refinement_extent_across(spec, body, 2);
+    return fmax(fmin(y, z), fmin(length, fmax(y, z))) / spec->grid.cell;
+}
+
+static void caution_coarse_cells(const Subject *subject, Notes *notes)
+{
+    const Case *spec = subject->spec;
+    const Bounds *bodies = scene_measures(subject->scene).bounds;
+    int thinnest = 0, longest = 0;
+    for (int i = 1; i < spec->body_count; i++) {
+        thinnest = cells_across(spec, bodies[i]) < cells_across(spec, bodies[thinnest]) ? i : thinnest;
+        longest = bounds_size(bodies[i]).v[0] > bounds_size(bodies[longest]).v[0] ? i : longest;
+    }
+    const double across = cells_across(spec, bodies[thinnest]), length = bounds_size(bodies[longest]).v[0];
+    const bool is_slender = length > CAUTION_SLENDERNESS * refinement_body_width(spec, bodies[longest]);
+    if (round(across) < CAUTION_CELLS_ACROSS)
+        notes_add(notes, NOTE_WARNING,
+                  "the cells are coarse: body \"%s\" is only %.2g of them across, and its forces are rough "
+                  "below %d; "
+                  "lower grid.cell",
+                  spec->bodies[thinnest].name, across, CAUTION_CELLS_ACROSS);
+    else if (is_slender && spec->model.walls == WALLS_MODELLED &&
+             round(length / spec->grid.cell) < CAUTION_CELLS_ALONG)
+        notes_add(notes, NOTE_WARNING,
+                  "the cells are coarse: body \"%s\" is %.0f of them long, and the drag of a car or a wing "
+                  "is rough "
+                  "below %d; lower grid.cell, and see how far the answer moves",
+                  spec->bodies[longest].name, length / spec->grid.cell, CAUTION_CELLS_ALONG);
+}
+
+static void caution_walls(const Subject *subject, Notes *notes)
+{
+    if (subject->spec->model.walls == WALLS_RESOLVED &&
+        case_best_walls(subject->spec, subject->lattice) == WALLS_MODELLED)
+        notes_add(
+            notes, NOTE_WARNING,
+            "the cells are too coarse for resolved walls: at a y+ of %.0f they can double the drag; set "
+            "model.walls to auto",
+            case_y_plus(subject->spec, subject->lattice));
+}
+
+static void caution_compressible(const Case *spec, Notes *notes)
+{
+    const double mach = spec->wind.speed / sound_in_air;
+    if (mach > LATTICE_COMPRESSIBLE_MACH && spec->fluid.density < densest_gas && spec->fluid.reynolds == 0)
+        notes_add(
+            notes, NOTE_WARNING,
+            "in air, %g m/s is Mach %.2g; above %g a real flow is compressible, which Squall does not model",
+            spec->wind.speed, mach, LATTICE_COMPRESSIBLE_MACH);
+}
+
+/* A steady flow needs no average, but as long to settle. */
+static void caution_short_average(const Subject *subject, Notes *notes)
+{
+    const Case *spec = subject->spec;
+    const Lattice *lattice = subject->lattice;
+    double width = 0;
+    for (int i = 0; i < spec->body_count; i++)
+        width = fmax(width, refinement_body_width(spec, scene_measures(subject->scene).bounds[i]));
+    const bool is_steady = spec->wind.speed * width / spec->fluid.kinematic_viscosity < steady_reynolds;
+    const double window = (double)(lattice->steps - lattice->average_from) * lattice->time_step;
+    const double counted = is_steady ? (double)lattice->steps * lattice->time_step : window;
+    const double needed = least_widths_averaged * width / spec->wind.speed;
+    if (counted < 0.99 * needed)
+        notes_add(notes, NOTE_WARNING,
+                  "the average is too short: in its %.3g s the wind goes %.2g body widths, and it takes %g, "
+                  "or %.3g s, "
+                  "for a wake to show its mean; raise run.time",
+                  window, window * spec->wind.speed / width, least_widths_averaged, needed);
+}
+
+void cautions_of_answer(const Subject *subject, Notes *notes)
+{
+    caution_compressible(subject->spec, notes);
+    if (subject->spec->body_count == 0)
+        return;
+    caution_blockage(subject, notes);
+    caution_coarse_cells(subject, notes);
+    caution_walls(subject, notes);
+    caution_short_average(subject, notes);
+}
+
+Status cautions_of_gaps(const Subject *subject, Notes *notes, Error *error)
+{
+    const Case *spec = subject->spec;
+    Gaps gaps;
+    TRY(gaps_survey(subject->scene, &gaps, error));
+    if (gaps.share < least_gap_share)
+        return STATUS_OK;
+    const int near = gaps.surfaces[0], far = gaps.surfaces[1];
+    char other[CASE_MAX_NAME_BYTES + 16] = "itself";
+    if (far < SURFACE_FIRST_BODY)
+        snprintf(other, sizeof other, "the face %c%s", 'x' + far / 2, far % 2 ? "max" : "min");
+    else if (far != near)
+        snprintf(other, sizeof other, "body \"%s\"", spec->bodies[far - SURFACE_FIRST_BODY].name);
+    notes_add(
+        notes, NOTE_WARNING,
+        "gaps under %g cells wide are closed or choked, and %.2g%% of the bodies' surface faces one, such as "
+        "%.2g m between body \"%s\" and %s at (%.4g, %.4g, %.4g) m; if flow through them matters, lower "
+        "grid.cell",
+        GAPS_NARROW, 100 * gaps.share, gaps.width, spec->bodies[near - SURFACE_FIRST_BODY].name, other,
+        gaps.place.v[0], gaps.place.v[1], gaps.place.v[2]);
+    return STATUS_OK;
+}
+
+static void caution_memory(const Venue *venue, const Forecast *forecast, Notes *notes)
+{
+    const double fullness = demand_fullness(venue, forecast->memory), nearly_full = 0.95;
+    if (fullness > nearly_full)
+        notes_add(notes, NOTE_WARNING,
+                  "the case %s: it needs %.3g times the memory that a machine like this has for %d rank%s; "
+                  "spread it "
+                  "over %.0f times as many %s, or use larger cells",
+                  fullness > 1 ? "does not fit" : "may not fit", fullness, venue->node_ranks,
+                  venue->node_ranks > 1 ? "s" : "", ceil(fullness / nearly_full),
+                  venue->device.is_gpu ? "GPUs" : "nodes");
+}
+
+/* A large grid cannot help a large checkpoint, so only what outweighs that counts as too much. */
+static void caution_output(const Subject *subject, const Forecast *forecast, Notes *notes)
+{
+    const Space space = space_foreseen(subject->spec, subject->lattice, subject->scene);
+    const double kept = space.fields + space.rows, total = timetable_total(forecast->seconds);
+    const double unremarkable_seconds = 30;
+    if (kept > fmax(most_output_bytes, 2 * space.state) ||
+        forecast->seconds.output > fmax(most_output_share * total, unremarkable_seconds))
+        notes_add(
+            notes, NOTE_WARNING,
+            "there is much output: %.3g GB of fields and rows, and writing may take %.0f%% of the run; in "
+            "output.fields, ask for fewer records, planes in place of boxes, or a larger cell",
+            1e-9 * kept, 100 * forecast->seconds.output / total);
+}
+
+void cautions_of_cost(const Venue *venue, const Subject *subject, const Forecast *forecast, Notes *notes)
+{
+    caution_memory(venue, forecast, notes);
+    caution_output(subject, forecast, notes);
+}

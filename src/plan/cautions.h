@@ -1,0 +1,25 @@
+/* Warnings that can be given before a run. Nothing here is collective. */
+#ifndef SQUALL_PLAN_CAUTIONS_H
+#define SQUALL_PLAN_CAUTIONS_H
+
+#include "plan/forecast.h"
+
+/* Below these, an answer is rough: cells across any body, and along a slender one with modelled walls. */
+enum { CAUTION_CELLS_ACROSS = 20, CAUTION_CELLS_ALONG = 250 };
+
+/* A slender body is more than this many times as long as it is wide. */
+enum { CAUTION_SLENDERNESS = 2 };
+
+/* The bodies' frontal area as they stand, over the tunnel's cross-section. */
+double cautions_blockage(const Subject *subject);
+
+/* Blockage, coarse cells, a compressible wind and a short average. They cost nothing, so every run gives
+ * them. */
+void cautions_of_answer(const Subject *subject, Notes *notes);
+
+MUST_CHECK Status cautions_of_gaps(const Subject *subject, Notes *notes, Error *error);
+
+/* Too little memory, and too much output. */
+void cautions_of_cost(const Venue *venue, const Subject *subject, const Forecast *forecast, Notes *notes);
+
+#endif

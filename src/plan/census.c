@@ -1,0 +1,220 @@
+#include "plan/census.h"
+
+#include <stdlib.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "geometry/footing.h"
+#include "geometry/nearby.h"
+#include "geometry/shore.h"
+#include "kernels/abi.h"
+
+/* Planes take far longer to find than links, so only every few bricks get theirs. */
+enum { PLANED_BRICKS = 96 };
+enum { SAMPLED_ROWS = 256, LONGEST_ROW = 4096, BATCH_CELLS = 32 };
+
+typedef struct {
+    const Case *spec;
+    const Scene *scene;
+    int zone, level;
+} Site;
+
+static Status find_voxels(const Site *site, Box box, Voxels *voxels, Error *error)
+{
+    TRY(voxels_create(site->scene, site->level, box, voxels, error));
+    const Nest *nest = &site->spec->nest;
+    for (int child = site->zone + 1; child < nest->count; child++)
+        if (nest->zones[child].parent == site->zone)
+            voxels_fill(voxels, nest_hidden(nest, child));
+    return STATUS_OK;
+}
+
+/* With resolved walls, a cell has a patch for each surface that cuts it. Gives those from `least` on. */
+static int count_surfaces(const CutCell *cell, int least)
+{
+    int count = 0;
+    for (int link = 0; link < LINK_COUNT; link++) {
+        bool is_new = (cell->cut >> link & 1) && cell->surface[link] >= least;
+        for (int earlier = 0; earlier < link && is_new; earlier++)
+            is_new = !(cell->cut >> earlier & 1) || cell->surface[earlier] != cell->surface[link];
+        count += is_new;
+    }
+    return count;
+}
+
+/* Wall cells are stepped in batches, and all wait for the one with the most patches. `first` is as in
+ * Footings, or NULL for resolved walls. */
+static void count_patches(const Voxels *voxels, const int64_t *first, ZoneCensus *tally)
+{
+    for (int64_t batch = 0; batch < voxels->cut_count; batch += BATCH_CELLS) {
+        const int64_t end = size_min(batch + BATCH_CELLS, voxels->cut_count);
+        int64_t most = 1;
+        for (int64_t i = batch; i < end; i++) {
+            const int surfaces = count_surfaces(&voxels->cut_cells[i], 0);
+            const int bodies = count_surfaces(&voxels->cut_cells[i], SURFACE_FIRST_BODY);
+            const int64_t patches = first ? first[i + 1] - first[i] : surfaces;
+            most = size_max(most, patches);
+            tally->wall_cells++;
+            tally->body_cells += bodies > 0;
+            tally->patches += (double)patches;
+            tally->body_patches += (double)(bodies ? patches - (surfaces - bodies) : 0);
+        }
+        tally->further_passes += (double)((most - 1) * (end - batch));
+    }
+}
+
+static Status count_layer(const Site *site, const Voxels *voxels, double *cells, Error *error)
+{
+    Nearby nearby = {0};
+    const Status status = nearby_find(site->scene, site->level, voxels, (double)LAYER_DEPTH, &nearby, error);
+    *cells += (double)nearby.count;
+    free(nearby.cells);
+    return status;
+}
+
+static Status count_planes(const Site *site, const Voxels *voxels, ZoneCensus *tally, Error *error)
+{
+    Footings footings = {0};
+    const double start = clock_seconds();
+    const Status status = footings_find(site->scene, site->level, voxels, &footings, error);
+    tally->seconds += clock_seconds() - start;
+    if (status == STATUS_OK)
+        count_patches(voxels, footings.first, tally);
+    footings_free(&footings);
+    TRY(status);
+    return count_layer(site, voxels, &tally->layer_cells, error);
+}
+
+/* What the bricks with planes show is scaled to the wall cells of all. */
+static Status count_bricks(const Site *site, const Shore *shore, ZoneCensus *census, Error *error)
+{
+    const bool is_modelled = site->spec->model.walls == WALLS_MODELLED;
+    const int stride = (int)size_divide_up(shore->count, PLANED_BRICKS);
+    ZoneCensus all = {0}, planed = {0};
+    for (int i = 0; i < shore->count; i++) {
+        Voxels voxels;
+        const double start = clock_seconds();
+        TRY(find_voxels(site, shore->bricks[i], &voxels, error));
+        all.seconds += clock_seconds() - start;
+        count_patches(&voxels, NULL, &all);
+        const bool is_planed = is_modelled && i % stride == (int)(stride * shore_scatter(i / stride).v[1]);
+        const Status status = is_planed ? count_planes(site, &voxels, &planed, error) : STATUS_OK;
+        voxels_free(&voxels);
+        TRY(status);
+    }
+    const ZoneCensus *detailed = planed.wall_cells > 0 ? &planed : &all;
+    const double scale = shore->weight * all.wall_cells / fmax(detailed->wall_cells, 1);
+    const double body_scale = shore->weight * all.body_cells / fmax(detailed->body_cells, 1);
+    census->wall_cells = shore->weight * all.wall_cells;
+    census->body_cells = shore->weight * all.body_cells;
+    census->patches = scale * detailed->patches;
+    census->body_patches = body_scale * detailed->body_patches;
+    census->further_passes = (all.body_cells > 0 ? body_scale : scale) * detailed->further_passes;
+    census->layer_cells = scale * planed.layer_cells;
+    census->seconds =
+        shore->weight * all.seconds + (all.body_cells > 0 ? body_scale : scale) * planed.seconds;
+    return STATUS_OK;
+}
+
+static Box sampled_row(Box box, int index)
+{
+    const Vec3 place = shore_scatter(index);
+    Box row;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t length = axis == 0 ? size_min(box_length(box, 0), LONGEST_ROW) : 1;
+        row.lo[axis] = box.lo[axis] + (int64_t)(place.v[axis] * (double)(box_length(box, axis) - length + 1));
+        row.hi[axis] = row.lo[axis] + length;
+    }
+    return row;
+}
+
+/* Solids lie far from walls too, and the search for the layer crosses the whole box. */
+static Status count_rows(const Site *site, Box box, ZoneCensus *census, Error *error)
+{
+    for (int i = 0; i < SAMPLED_ROWS && box_cells(box) > 0; i++) {
+        Voxels row;
+        TRY(find_voxels(site, sampled_row(box, i), &row, error));
+        const double weight = (double)box_cells(box) / (double)box_cells(row.box) / SAMPLED_ROWS;
+        for (int64_t k = 0; k < box_cells(row.box); k++)
+            census->solid_cells += weight * row.solid[k];
+        double unused = 0;
+        const double start = clock_seconds();
+        const Status status =
+            site->spec->model.walls == WALLS_MODELLED ? count_layer(site, &row, &unused, error) : STATUS_OK;
+        census->seconds += weight * (clock_seconds() - start);
+        voxels_free(&row);
+        TRY(status);
+    }
+    return STATUS_OK;
+}
+
+static Status sample_shore(const Site *site, Box box, Shore *shore, Error *error)
+{
+    const double longest_link = sqrt(3);
+    const double reach = site->spec->model.walls == WALLS_MODELLED ? (double)LAYER_DEPTH : longest_link;
+    return shore_sample(site->scene, site->level, box, reach, shore, error);
+}
+
+static Status find_most_walled(const Site *site, const Split *split, int *rank, Error *error)
+{
+    Shore shore = {0};
+    const Status status = sample_shore(site, nest_stepped(&site->spec->nest, site->zone), &shore, error);
+    for (int i = 0, most = 0; i < shore.count && status == STATUS_OK; i++) {
+        const int holder = split_rank_at(split, shore.bricks[i].lo);
+        const Box box = split_box(split, holder);
+        int held = 0;
+        for (int k = 0; k < shore.count; k++)
+            held += box_contains(box, shore.bricks[k].lo);
+        *rank = held > most ? holder : *rank;
+        most = held > most ? held : most;
+    }
+    free(shore.bricks);
+    return status;
+}
+
+static Status count_zone(const Site *site, const Partition *partition, ZoneCensus *census, Error *error)
+{
+    const Split *split = &partition->splits[site->zone];
+    if (partition->ranks > 1)
+        TRY(find_most_walled(site, split, &census->rank, error));
+    const Box box = split_box(split, census->rank);
+    Shore shore = {0};
+    Status status = sample_shore(site, box, &shore, error);
+    if (status == STATUS_OK)
+        status = count_bricks(site, &shore, census, error);
+    free(shore.bricks);
+    return status == STATUS_OK ? count_rows(site, box, census, error) : status;
+}
+
+Census census_of_empty_tunnel(const Nest *nest, const Partition *partition)
+{
+    Census census = {0};
+    for (int zone = 0; zone < nest->count; zone++) {
+        const Box box = nest_stepped(nest, zone);
+        census.zones[zone].rank =
+            split_rank_at(&partition->splits[zone], (int64_t[]){box.hi[0] - 1, box.hi[1] - 1, box.hi[2] - 1});
+    }
+    return census;
+}
+
+Status census_take(const Case *spec, const Scene *scene, const Partition *partition, Census *census,
+                   Error *error)
+{
+    *census = census_of_empty_tunnel(&spec->nest, partition);
+    Status status = STATUS_OK;
+#ifdef _OPENMP
+    /* The samples are too small to share, and their times should be one thread's. */
+    const int threads = omp_get_max_threads();
+    omp_set_num_threads(1);
+#endif
+    for (int zone = 0; zone < spec->nest.count && status == STATUS_OK; zone++)
+        status = count_zone(&(Site){spec, scene, zone, spec->nest.zones[zone].level}, partition,
+                            &census->zones[zone], error);
+#ifdef _OPENMP
+    omp_set_num_threads(threads);
+#endif
+    return status;
+}

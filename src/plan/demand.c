@@ -1,0 +1,89 @@
+#include "plan/demand.h"
+
+#include "comm/neighbours.h"
+#include "geometry/footing.h"
+#include "geometry/nearby.h"
+#include "output/dataset.h"
+#include "solver/porter.h"
+#include "solver/surveyor.h"
+
+typedef struct {
+    double device, host;
+    double passing; /* on the host, while a zone's lists are made */
+} Bytes;
+
+static Bytes bytes_for_cells(const Venue *venue, const Subject *subject, const DeviceTraits *traits, int rank)
+{
+    const Case *spec = subject->spec;
+    const Footprint footprint = partition_footprint(subject->partition, spec, rank);
+    const double cell_bytes = MOMENTS * spec->model.precision / 8.0;
+    double messages = 0, porters = 0, tables = 0;
+    for (int zone = 0; zone < spec->nest.count; zone++) {
+        const Split *split = &subject->partition->splits[zone];
+        const Box box = split_box(split, rank);
+        const Neighbours neighbours = neighbours_of(split, rank);
+        for (int i = 0; i < neighbours.count; i++)
+            messages += 2 * cell_bytes * (double)box_cells(neighbours.items[i].sent);
+        for (RelayKind kind = RELAY_RIM; kind <= RELAY_LINING && zone > 0; kind++)
+            messages +=
+                cell_bytes *
+                (double)relay_traffic(kind, &spec->nest, subject->partition->splits, zone, rank).shipped;
+        porters += cell_bytes * (double)porter_capacity(box);
+        tables += (double)(box_length(box, 1) + 2) * (double)(box_length(box, 2) + 2) * sizeof(Number);
+        tables += (double)(SURVEYOR_FOLDS + surveyor_items(box, traits)) * sizeof(Survey);
+    }
+    const bool is_staged = venue->backend != BACKEND_CPU && !venue->has_device_halos;
+    return (Bytes){(double)footprint.device + messages + porters + tables,
+                   (double)footprint.host + porters + (is_staged ? messages : 0), 0};
+}
+
+static void add_walls(const Case *spec, const ZoneCensus *census, Bytes *bytes)
+{
+    const double patch_bytes = sizeof(Patch) + (spec->model.walls == WALLS_MODELLED ? sizeof(Plane) : 0);
+    const double lists = census->wall_cells * sizeof(WallCell) + census->patches * patch_bytes;
+    const double footings = census->patches * sizeof(Footing) + census->wall_cells * sizeof(int64_t);
+    const double layer = census->layer_cells * (sizeof(NearbyCell) + sizeof(LayerCell));
+    bytes->device += lists + census->body_patches * sizeof(Load) + census->layer_cells * sizeof(LayerCell);
+    bytes->host += census->wall_cells * sizeof(CutCell);
+    bytes->passing =
+        fmax(bytes->passing, fmax(lists + (spec->model.walls == WALLS_MODELLED ? footings : 0), layer));
+}
+
+/* Files pass through a piece of fixed size, and MPI-IO has one of its own. */
+static double bytes_for_output(const Subject *subject)
+{
+    const Case *spec = subject->spec;
+    const double largest = (double)split_most_cells(&subject->partition->splits[spec->nest.count - 1]) *
+                           MOMENTS * spec->model.precision / 8;
+    return spec->output.checkpoint > 0 || spec->output.field_count > 0
+               ? 2 * fmin(largest, DATASET_PIECE_BYTES)
+               : 0;
+}
+
+static int64_t saturated(double bytes)
+{
+    return bytes < 0x1p63 ? (int64_t)bytes : INT64_MAX;
+}
+
+Footprint demand_of(const Venue *venue, const Subject *subject, const Census *census,
+                    const DeviceTraits *traits, Baseline baseline)
+{
+    Bytes most = {0};
+    for (int rank = 0; rank < venue->ranks; rank = venue_next_rank(rank, venue->ranks)) {
+        const Bytes bytes = bytes_for_cells(venue, subject, traits, rank);
+        most.device = fmax(most.device, bytes.device);
+        most.host = fmax(most.host, bytes.host);
+    }
+    for (int zone = 0; zone < subject->spec->nest.count; zone++)
+        add_walls(subject->spec, &census->zones[zone], &most);
+    const double host = (double)baseline.resident + most.host + (venue->device.is_gpu ? 0 : most.device) +
+                        fmax(most.passing, bytes_for_output(subject));
+    return (Footprint){saturated(most.device), size_max(saturated(host), baseline.peak)};
+}
+
+double demand_fullness(const Venue *venue, Footprint demand)
+{
+    const double host = (double)demand.host * venue->node_ranks / (double)venue->node_memory;
+    const double device = (double)demand.device * venue->device_ranks / (double)venue->device.memory;
+    return venue->backend == BACKEND_CPU ? host : fmax(host, device);
+}

@@ -1,0 +1,294 @@
+#include "plan/draft.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "case/lattice.h"
+#include "case/names.h"
+#include "geometry/bounds.h"
+
+static const double air_viscosity = 1.516e-5;
+static const double usual_mach = 0.15; /* compressibility then changes pressures by about half a percent */
+static const double widths_averaged = 15;
+enum { COMMENT_COLUMN = 40 };
+
+typedef struct {
+    const Sketch *sketch;
+    Resolution resolution;
+    Text *yaml;
+} Draft;
+
+typedef struct {
+    char text[CASE_MAX_NAME_BYTES];
+} Words;
+
+static double significant(double value, int digits)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.*e", digits - 1, value);
+    return strtod(text, NULL);
+}
+
+static Words point_of(Vec3 point, int dimensions)
+{
+    Words words = {"["};
+    for (int axis = 0; axis < dimensions; axis++) {
+        const size_t used = strlen(words.text);
+        snprintf(words.text + used, sizeof words.text - used, "%s%s",
+                 name_number(significant(point.v[axis], 12) + 0).digits, axis + 1 < dimensions ? ", " : "]");
+    }
+    return words;
+}
+
+/* Ends the line that has been begun. */
+static void remark(const Draft *draft, const char *comment)
+{
+    const Text *yaml = draft->yaml;
+    const char *line_feed = yaml->data ? strrchr(yaml->data, '\n') : NULL;
+    const int used = (int)(line_feed ? strlen(line_feed + 1) : (size_t)yaml->length);
+    text_append(draft->yaml, "%*s  # %s\n", used < COMMENT_COLUMN ? COMMENT_COLUMN - used : 0, "", comment);
+}
+
+static void write_key(const Draft *draft, const char *key, const char *value, const char *comment)
+{
+    text_append(draft->yaml, "%s: %s", key, value);
+    remark(draft, comment);
+}
+
+static void write_number(const Draft *draft, const char *key, double value, int digits, const char *comment)
+{
+    write_key(draft, key, name_number(significant(value, digits)).digits, comment);
+}
+
+/* As for the boxes round it. */
+static double body_width(const Sketch *sketch)
+{
+    const Vec3 size = bounds_size(sketch->bounds);
+    return fmax(fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL), size.v[0] / 4);
+}
+
+/* The middle, in as few digits as place it within a thousandth of the size. */
+static Vec3 round_middle(Bounds bounds)
+{
+    const double step = pow(10, floor(log10(vec3_length(bounds_size(bounds)))) - 3);
+    Vec3 middle = bounds_middle(bounds);
+    for (int axis = 0; axis < 3; axis++)
+        middle.v[axis] = step * round(middle.v[axis] / step);
+    return middle;
+}
+
+/* About 1% of blockage, counting a floor as a mirror. Lift and a section are felt from much further away. */
+Bounds draft_tunnel(const Sketch *sketch)
+{
+    const Vec3 size = bounds_size(sketch->bounds);
+    const bool has_floor = sketch->floor != FLOOR_NONE;
+    double reach =
+        fmax(4.5 * sqrt(sketch->frontal_area * (has_floor ? 2 : 1)), (sketch->lift_axis ? 4 : 2) * size.v[0]);
+    reach = fmax(reach, 0.75 * fmax(size.v[1], size.v[2]));
+    if (sketch->dimensions == 2)
+        reach = fmax(25 * size.v[1], 10 * size.v[0]);
+    Bounds tunnel = {vec3_subtract(sketch->bounds.min, vec3(reach, reach, reach)),
+                     vec3_add(sketch->bounds.max, vec3(2 * reach, reach, reach))};
+    tunnel.min.v[2] = has_floor ? sketch->floor_height : tunnel.min.v[2];
+    return tunnel;
+}
+
+/* In whole coarsest cells from the bodies' middle, or from the floor. */
+static Bounds fitted_tunnel(const Draft *draft)
+{
+    const Sketch *sketch = draft->sketch;
+    const double cell = draft->resolution.cell, coarsest = ldexp(cell, draft->resolution.levels - 1);
+    Bounds tunnel = draft_tunnel(sketch);
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_floor = axis == 2 && sketch->floor != FLOOR_NONE;
+        const double middle = cell * round(bounds_middle(sketch->bounds).v[axis] / cell);
+        const double anchor = is_floor    ? significant(sketch->floor_height, 7)
+                              : axis == 0 ? coarsest * round(middle / coarsest)
+                                          : middle;
+        tunnel.min.v[axis] =
+            anchor - (is_floor ? 0 : coarsest * ceil((anchor - tunnel.min.v[axis]) / coarsest));
+        tunnel.max.v[axis] = anchor + coarsest * ceil((tunnel.max.v[axis] - anchor) / coarsest);
+    }
+    return tunnel;
+}
+
+static void write_wind(const Draft *draft)
+{
+    const Sketch *sketch = draft->sketch;
+    text_append(draft->yaml, "fluid:\n");
+    write_number(draft, "  density", 1.204, 4, "kg/m3, for air at 20 C; water has 998");
+    write_number(draft, "  kinematic_viscosity", air_viscosity, 4, "m2/s; water has 1.0e-6");
+    text_append(draft->yaml, "wind:\n");
+    write_number(draft, "  speed", sketch->request.speed, 6, "m/s, along +x");
+    if (sketch->floor == FLOOR_WALL) {
+        text_append(draft->yaml, "  # profile: {power: 0.14, height: %s}",
+                    name_number(significant(sketch->bounds.max.v[2] - sketch->floor_height, 3)).digits);
+        remark(draft, "wind over open country, with that speed at this height");
+    }
+}
+
+static void write_tunnel(const Draft *draft, Bounds tunnel)
+{
+    const Sketch *sketch = draft->sketch;
+    text_append(draft->yaml, "tunnel:\n");
+    write_key(draft, "  min", point_of(tunnel.min, sketch->dimensions).text,
+              "m; wide enough to stand for open air");
+    text_append(draft->yaml, "  max: %s\n", point_of(tunnel.max, sketch->dimensions).text);
+    if (sketch->floor != FLOOR_NONE)
+        write_key(draft, "  faces", sketch->floor == FLOOR_WALL ? "{zmin: wall}" : "{zmin: moving}",
+                  "the floor: `wall` is fixed, and `moving` is a rolling road");
+    write_key(draft, "  turntable", "0",
+              sketch->lift_axis == 1 ? "degrees about z; below 0 raises the nose"
+                                     : "degrees of yaw, about z");
+    text_append(draft->yaml, "grid:\n");
+    write_number(draft, "  cell", draft->resolution.cell, 4,
+                 "m, at the bodies; half the size takes about 16 times as long");
+    write_number(draft, "  levels", draft->resolution.levels, 2, "sizes of cell, each twice the last");
+}
+
+/* Without its suffixes, and with nothing that would need care in a --set, which splits at dots. */
+static Words name_of_file(const char *path)
+{
+    static const char *const suffixes[] = {".gz", ".stl", ".obj"};
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    size_t length = strlen(file);
+    for (int i = 0; i < COUNT_OF(suffixes); i++)
+        if (length > strlen(suffixes[i]) &&
+            strncasecmp(file + length - strlen(suffixes[i]), suffixes[i], strlen(suffixes[i])) == 0)
+            length -= strlen(suffixes[i]);
+    Words name;
+    snprintf(name.text, sizeof name.text / 2, "%.*s", (int)length, file);
+    for (char *c = name.text; *c; c++)
+        if ((unsigned char)*c <= ' ' || strchr(".=", *c))
+            *c = '_';
+    return name_fault_of_body(name.text) ? (Words){"body"} : name;
+}
+
+/* Those names have no spaces, so a number after one cannot clash. */
+static Words name_of_body(const Request *request, int index)
+{
+    const Words own = name_of_file(request->paths[index]);
+    int namesakes = 0;
+    for (int i = 0; i < index; i++)
+        namesakes += strcmp(name_of_file(request->paths[i]).text, own.text) == 0;
+    Words name = own;
+    if (namesakes > 0)
+        snprintf(name.text, sizeof name.text, "%.100s %d", own.text, namesakes + 1);
+    return name;
+}
+
+static Status write_path(const Draft *draft, const char *given, const char *folder, Error *error)
+{
+    /* The file itself may be a link, which is then kept. */
+    const char *slash = strrchr(given, '/');
+    char parent[PATH_MAX], real[PATH_MAX], path[2 * PATH_MAX];
+    snprintf(parent, sizeof parent, "%.*s.", slash ? (int)(slash + 1 - given) : 0, given);
+    if (!realpath(parent, real))
+        return FAIL(error, STATUS_BAD_INPUT, "%s: cannot find its folder: %s", given, strerror(errno));
+    snprintf(path, sizeof path, "%s/%s", strcmp(real, "/") == 0 ? "" : real, slash ? slash + 1 : given);
+    const size_t shared = folder ? strlen(folder) : 0;
+    const char *written =
+        shared > 1 && strncmp(path, folder, shared) == 0 && path[shared] == '/' ? path + shared + 1 : path;
+    if (!name_is_utf8(written))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: a case cannot hold this path, which is not UTF-8; rename the file or its folder",
+                    path);
+    text_append(draft->yaml, "    mesh: ");
+    name_quote(written, draft->yaml);
+    remark(draft, "a relative path starts from this file's folder");
+    return STATUS_OK;
+}
+
+static Status write_bodies(const Draft *draft, const char *folder, Error *error)
+{
+    const Sketch *sketch = draft->sketch;
+    const Request *request = &sketch->request;
+    text_append(draft->yaml, "bodies:\n");
+    for (int i = 0; i < request->count; i++) {
+        text_append(draft->yaml, "  ");
+        name_quote(name_of_body(request, i).text, draft->yaml);
+        text_append(draft->yaml, ":\n");
+        TRY(write_path(draft, request->paths[i], folder, error));
+        write_key(draft, "    unit", request->unit ? request->unit : "m",
+                  "if this is wrong, run squall init again with --unit");
+        write_key(draft, "    rotate", point_of(request->rotate, 3).text,
+                  sketch->lift_axis == 2 ? "degrees about x, y and z; [0, 4, 0] raises the nose"
+                                         : "degrees about x, y and z");
+        if (vec3_length(request->rotate) == 0)
+            write_key(
+                draft, "    pivot",
+                point_of(vec3_subtract(round_middle(sketch->bounds), sketch->translate), sketch->dimensions)
+                    .text,
+                "m; what it turns round");
+        if (vec3_length(sketch->translate) > 0)
+            write_key(draft, "    translate", point_of(sketch->translate, sketch->dimensions).text,
+                      "m; brings it near the origin");
+    }
+    return STATUS_OK;
+}
+
+/* The defaults are measured before `rotate`, and suit neither a wing nor a mesh that had to be turned. */
+static void write_reference(const Draft *draft)
+{
+    const Sketch *sketch = draft->sketch;
+    const Vec3 size = bounds_size(sketch->bounds);
+    const bool is_turned = vec3_length(sketch->request.rotate) > 0;
+    text_append(draft->yaml, "reference:\n");
+    write_key(draft, "  centre", point_of(round_middle(sketch->bounds), sketch->dimensions).text,
+              "m; for moments and the turntable");
+    if (is_turned)
+        write_number(draft, "  length", size.v[0] > draft->resolution.cell ? size.v[0] : body_width(sketch),
+                     4, "m");
+    if (sketch->lift_axis)
+        write_number(draft, "  area", sketch->planform, 4,
+                     sketch->dimensions == 3
+                         ? "m2; it looks like a wing, so coefficients are on its planform"
+                         : "m2/m; it looks like an aerofoil, so coefficients are on its chord");
+    else if (sketch->frontal_area > 0)
+        write_number(draft, is_turned ? "  area" : "  # area", sketch->frontal_area, 4,
+                     "coefficients are on the frontal area");
+    if (sketch->lift_axis == 1 && sketch->dimensions == 3)
+        write_key(draft, "  lift", "[0, 1, 0]", "its span is along z");
+}
+
+/* In metres of wind: the gentle start, then the time for the wake to form, or for lift to build up. */
+static void write_run(const Draft *draft, Bounds tunnel)
+{
+    const Sketch *sketch = draft->sketch;
+    const double speed = sketch->request.speed, length = bounds_size(sketch->bounds).v[0],
+                 width = body_width(sketch);
+    const double across =
+        fmax(bounds_size(tunnel).v[1], sketch->dimensions == 3 ? bounds_size(tunnel).v[2] : 0);
+
+    /* In a slow, viscous flow the usual step would take the relaxation time past 1.25. */
+    const double mach =
+        fmax(fmin(usual_mach, 0.25 * sqrt(3) * speed * draft->resolution.cell / air_viscosity), 1e-6);
+    text_append(draft->yaml, "model:\n");
+    write_number(draft, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
+    const double lift_chords = sketch->dimensions == 2 ? 12 : 5;
+    const double forming =
+        sketch->lift_axis ? lift_chords * length : 1.5 * length + (sketch->dimensions == 2 ? 40 : 6) * width;
+    const double settled = significant((LATTICE_RAMP_CROSSINGS * mach * across + forming) / speed, 2);
+    write_key(draft, "start", "{flow: wind, noise: 0.01}", "without noise, a symmetric wake would stay so");
+    text_append(draft->yaml, "run:\n");
+    write_number(draft, "  time", settled + widths_averaged * width / speed, 3,
+                 "s; a longer run narrows the intervals, and --resume extends one");
+    write_number(draft, "  average_from", settled, 2, "s; by then the wake has formed");
+}
+
+Status draft_write(const Sketch *sketch, Resolution resolution, const char *folder, Text *yaml, Error *error)
+{
+    const Draft draft = {sketch, resolution, yaml};
+    const Bounds tunnel = fitted_tunnel(&draft);
+    write_wind(&draft);
+    write_tunnel(&draft, tunnel);
+    TRY(write_bodies(&draft, folder, error));
+    write_reference(&draft);
+    write_run(&draft, tunnel);
+    return text_check(yaml, error);
+}

@@ -1,0 +1,13 @@
+noinst_LIBRARIES += libplan.a
+libplan_a_SOURCES = \
+	src/plan/cautions.c src/plan/cautions.h \
+	src/plan/census.c src/plan/census.h \
+	src/plan/demand.c src/plan/demand.h \
+	src/plan/draft.c src/plan/draft.h \
+	src/plan/forecast.c src/plan/forecast.h \
+	src/plan/pace.c src/plan/pace.h \
+	src/plan/sizing.c src/plan/sizing.h \
+	src/plan/sketch.c src/plan/sketch.h \
+	src/plan/timetable.c src/plan/timetable.h \
+	src/plan/venue.h \
+	src/plan/work.c src/plan/work.h

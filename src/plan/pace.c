@@ -1,0 +1,250 @@
+#include "plan/pace.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "solver/solver.h"
+
+static const double timing_seconds = 0.3, longest_step = 0.25;
+
+/* A stand-in is a stack of tilted plates on two levels. Its size is the plates' width in cells. */
+enum { LEAST_SIZE = 8, MOST_PLATES = 6, PLATE_PITCH = 14 };
+
+/* In three dimensions and in two, about this many cells for each of the size's cube or square. */
+static const double stand_in_bulk[] = {[2] = 9, [3] = 14};
+
+/* Enough to outgrow the caches, and to keep every core busy. */
+static const double gpu_cells = 4e7, cpu_cells = 2e6, thread_cells = 5e5;
+
+/* Starts as {0}. */
+typedef struct {
+    Case *spec;
+    Scene *scene;
+    Lattice lattice;
+    Partition partition;
+    Solver *solver;
+} StandIn;
+
+typedef struct {
+    Work work;
+    double chores[CHORE_COUNT];
+    Rehearsal whole;
+} Timing;
+
+static void write_stand_in(const Case *like, double size, Text *yaml)
+{
+    const bool is_flat = like->dimensions == 2;
+    text_append(
+        yaml,
+        "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.001}\nstart: {flow: wind, noise: 0.01}\n"
+        "model: {precision: %d, smagorinsky: %g, walls: %s}\nrun: {steps: 1000}\noutput: {fields: {}}\n"
+        "grid: {cell: 1, levels: 2, wake: 1}\n",
+        like->model.precision, like->model.smagorinsky,
+        like->model.walls == WALLS_MODELLED ? "modelled" : "resolved");
+    const double side = 2 * ceil(0.7 * size + 14);
+    if (is_flat)
+        text_append(yaml, "tunnel: {min: [%g, %g], max: [%g, %g]}\n", -side, -side, 2 * side, side);
+    else
+        text_append(yaml, "tunnel: {min: [%g, %g, %g], max: [%g, %g, %g]}\n", -side, -side, -side, 2 * side,
+                    side, side);
+    text_append(yaml, "bodies:\n");
+    const int plates = (int)fmin(fmax(size / PLATE_PITCH, 1), MOST_PLATES);
+    for (int i = 0; i < plates; i++) {
+        const double low = size * ((i + 0.5) / plates - 0.5), half = size / 2;
+        if (is_flat)
+            text_append(yaml, "  p%d: {box: {min: [%g, %g], max: [%g, %g]}, rotate: [0, 0, 17]}\n", i, -half,
+                        low, half, low + 2);
+        else
+            text_append(yaml, "  p%d: {box: {min: [%g, %g, %g], max: [%g, %g, %g]}, rotate: [17, 11, 0]}\n",
+                        i, -half, -half, low, half, half, low + 2);
+    }
+}
+
+static Status build_stand_in(const Comm *alone, Device *device, const Text *yaml, StandIn *stand_in,
+                             Work *work, Error *error)
+{
+    Notes unheard = {0};
+    TRY(text_check(yaml, error));
+    TRY(case_parse("stand-in", yaml->data, (size_t)yaml->length, NULL, 0, &stand_in->spec, &unheard, error));
+    Case *spec = stand_in->spec;
+    TRY(scene_create(spec, &stand_in->scene, &unheard, error));
+    TRY(case_resolve(spec, scene_measures(stand_in->scene), &stand_in->lattice, &unheard, error));
+    stand_in->partition = partition_of(&spec->nest, 1, (SplitWishes){0});
+    const SolverSetup setup = {alone, device, spec, &stand_in->lattice, stand_in->scene, &stand_in->partition,
+                               false};
+    TRY(solver_create(&setup, &stand_in->solver, error));
+
+    Census census;
+    TRY(census_take(spec, stand_in->scene, &stand_in->partition, &census, error));
+    const Subject subject = {spec, &stand_in->lattice, stand_in->scene, &stand_in->partition};
+    for (int zone = 0; zone < spec->nest.count; zone++) {
+        const Work part = work_in_zone(&subject, zone, &census.zones[zone], device_traits(device));
+        work->cells += part.cells;
+        for (Chore chore = 0; chore < CHORE_COUNT; chore++) {
+            work->units[chore] += part.units[chore];
+            work->launches[chore] += part.launches[chore];
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status time_batch(const Comm *comm, Solver *solver, int64_t steps, Rehearsal *seconds, Error *error)
+{
+    FluidSurvey survey;
+    const double start = clock_seconds();
+    TRY(solver_advance(solver, steps, error));
+    const double stepped = clock_seconds();
+    TRY(solver_survey(solver, false, &survey, error));
+    seconds->survey += comm_max(comm, clock_seconds() - stepped);
+    seconds->step += comm_max(comm, stepped - start);
+    return STATUS_OK;
+}
+
+/* In batches of up to `most` steps, as between a run's surveys. A GPU records its first two, so they are
+ * slow. */
+static Status time_steps(const Comm *comm, Solver *solver, int64_t most, double patience, Rehearsal *each,
+                         Error *error)
+{
+    Rehearsal first = {0}, warming = {0}, all = {0};
+    TRY(time_batch(comm, solver, 1, &first, error));
+    TRY(time_batch(comm, solver, 1, &warming, error));
+    const int64_t steps = (int64_t)fmin(fmax(patience / 4 / warming.step, 1), (double)most);
+    for (int i = 0; i < 2 && steps > 1; i++)
+        TRY(time_batch(comm, solver, steps, &warming, error));
+    int64_t batches = 0;
+    for (; all.step + all.survey < patience; batches++)
+        TRY(time_batch(comm, solver, steps, &all, error));
+    each->step = all.step / (double)(batches * steps);
+    each->survey = all.survey / (double)batches;
+    return STATUS_OK;
+}
+
+static Status time_parts(const Comm *alone, Device *device, Solver *solver, double patience, Timing *timing,
+                         Error *error)
+{
+    TRY(time_steps(alone, solver, 32, patience / 4, &timing->whole, error));
+    int repeats = 0;
+    for (const double start = clock_seconds(); repeats < 2 || clock_seconds() - start < patience; repeats++)
+        solver_time_chores(solver, timing->chores);
+    for (Chore chore = 0; chore < CHORE_COUNT; chore++)
+        timing->chores[chore] /= repeats;
+    return device_finish(device, error);
+}
+
+/* Each rank has its own, and all time theirs at once, since they may share a device or its memory. */
+static Status time_stand_in(const Venue *venue, Device *device, const Case *like, double size, Timing *timing,
+                            Error *error)
+{
+    Comm alone = comm_open(MPI_COMM_SELF);
+    StandIn stand_in = {0};
+    Text yaml = {0};
+    *timing = (Timing){0};
+    write_stand_in(like, size, &yaml);
+    Status status = comm_agree(venue->comm,
+                               build_stand_in(&alone, device, &yaml, &stand_in, &timing->work, error), error);
+    const double patience = size > LEAST_SIZE ? timing_seconds : timing_seconds / 10;
+    if (status == STATUS_OK)
+        status = comm_agree(venue->comm, time_parts(&alone, device, stand_in.solver, patience, timing, error),
+                            error);
+    text_free(&yaml);
+    solver_destroy(stand_in.solver);
+    scene_destroy(stand_in.scene);
+    case_destroy(stand_in.spec);
+    comm_close(&alone);
+    return status;
+}
+
+static double large_size(const Venue *venue, const Case *like, double cells, const Timing *small)
+{
+    const double useful =
+        venue->device.is_gpu ? gpu_cells : fmax(cpu_cells, thread_cells * venue->own_threads);
+    const double room = (double)venue->device.memory / venue->comm->node_size / 4;
+    const double patient = small->work.cells * longest_step / small->whole.step;
+    cells = fmin(venue->device.is_gpu ? useful : fmin(useful, cells / venue->share), patient);
+    cells = fmin(cells, room / (2.0 * MOMENTS * like->model.precision / 8));
+    return fmax(round(pow(cells / stand_in_bulk[like->dimensions], 1.0 / like->dimensions)), 2 * LEAST_SIZE);
+}
+
+/* The slope from the small stand-in to the large, which leaves out what a launch costs whatever its size. */
+static double slope(double small_seconds, double small_units, double seconds, double units)
+{
+    return units > small_units ? fmax((seconds - small_seconds) / (units - small_units), seconds / units / 4)
+                               : 0;
+}
+
+static void fit(const Timing *small, const Timing *large, Pace *pace)
+{
+    double launching = small->whole.step, launches = 0;
+    for (Chore chore = 0; chore < CHORE_COUNT; chore++) {
+        pace->unit[chore] = slope(small->chores[chore], small->work.units[chore], large->chores[chore],
+                                  large->work.units[chore]);
+        launching -= pace->unit[chore] * small->work.units[chore];
+        launches += small->work.launches[chore];
+    }
+    pace->launch = fmax(launching, 0) / fmax(launches, 1);
+    pace->survey_cell = slope(small->whole.survey, small->work.cells, large->whole.survey, large->work.cells);
+    pace->survey_zone = fmax(small->whole.survey - pace->survey_cell * small->work.cells, 0) / 2;
+}
+
+static Status open_device(const Venue *venue, const Case *spec, Device **device, Error *error)
+{
+    Notes unheard = {0};
+    const DeviceSettings settings = {spec->model.precision, venue->own_threads, venue->comm->rank,
+                                     spec->model.walls != WALLS_MODELLED};
+    return comm_agree(venue->comm,
+                      device_open(venue->backend, &venue->own_device, settings, device, &unheard, error),
+                      error);
+}
+
+static Status measure(const Venue *venue, Device *device, const Case *like, double cells, Pace *pace,
+                      Error *error)
+{
+    Timing small, large;
+    TRY(time_stand_in(venue, device, like, LEAST_SIZE, &small, error));
+    const double size = -comm_max(venue->comm, -large_size(venue, like, cells, &small));
+    TRY(time_stand_in(venue, device, like, size, &large, error));
+    /* Without a queue, a launch costs too little to tell from the noise. */
+    fit(device_traits(device)->is_synchronous ? &(Timing){0} : &small, &large, pace);
+    pace->traits = *device_traits(device);
+    for (Chore chore = 0; chore < CHORE_COUNT; chore++)
+        pace->unit[chore] /= venue->share;
+    pace->survey_cell /= venue->share;
+    comm_broadcast(venue->comm, pace, sizeof *pace);
+    return STATUS_OK;
+}
+
+Status pace_measure(const Venue *venue, const Case *like, double cells, Pace *pace, Error *error)
+{
+    const double cached_opening = 1; /* any more went on compiling kernels, which the run will find ready */
+    const double start = clock_seconds();
+    Device *device = NULL;
+    Status status = open_device(venue, like, &device, error);
+    pace->opening = fmin(clock_seconds() - start, cached_opening);
+    if (status == STATUS_OK)
+        status = measure(venue, device, like, cells, pace, error);
+    device_close(device);
+    return status;
+}
+
+Status pace_rehearse(const Venue *venue, const Subject *subject, Rehearsal *rehearsal, Error *error)
+{
+    Device *device = NULL;
+    Solver *solver = NULL;
+    Status status = open_device(venue, subject->spec, &device, error);
+    const double start = clock_seconds();
+    const SolverSetup setup = {venue->comm,
+                               device,
+                               subject->spec,
+                               subject->lattice,
+                               subject->scene,
+                               subject->partition,
+                               venue->has_device_halos};
+    if (status == STATUS_OK)
+        status = solver_create(&setup, &solver, error);
+    rehearsal->making = comm_max(venue->comm, clock_seconds() - start);
+    if (status == STATUS_OK)
+        status = time_steps(venue->comm, solver, size_min(subject->lattice->row_steps, LATTICE_LOOK_STEPS),
+                            2 * timing_seconds, rehearsal, error);
+    solver_destroy(solver);
+    device_close(device);
+    return status;
+}

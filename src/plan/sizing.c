@@ -1,0 +1,217 @@
+/* Cells come from a ladder of round sizes. Quick forecasts, which leave out the walls, find the rung; a full
+ * one, which reads the meshes, then shows how much the walls add. */
+#include "plan/sizing.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "geometry/bounds.h"
+#include "plan/cautions.h"
+
+static const double rungs[] = {1,   1.1, 1.25, 1.4, 1.6, 1.8, 2,   2.25, 2.5, 2.8,
+                               3.2, 3.6, 4,    4.5, 5,   5.6, 6.4, 7.2,  8,   9};
+static const double usual_budget = 180, most_fullness = 0.7;
+
+/* In cells: the fewest along a body, and enough for a first answer along a slender one and across any. */
+static const double fewest_along = 12, enough_along = 500, enough_across = 128;
+
+enum { FEWEST_COARSEST_CELLS = 12, LEVELS_TRIED = 3, MOST_ROUNDS = 4 };
+
+typedef struct {
+    const Venue *venue;
+    const Sketch *sketch;
+    const char *folder;
+    double budget;
+    int coarsest, finest; /* rungs */
+    Pace pace;
+    Reading reading;
+    double time_factor, memory_factor; /* of a full forecast over a quick one */
+} Search;
+
+/* A drafted case. Starts as {0}. */
+typedef struct {
+    Case *spec;
+    Scene *scene;
+    Lattice lattice;
+    Partition partition;
+} Candidate;
+
+static double cell_of(int rung)
+{
+    const int decade = (int)floor((double)rung / COUNT_OF(rungs));
+    return rungs[rung - decade * COUNT_OF(rungs)] * pow(10, decade);
+}
+
+static int rung_near(double cell)
+{
+    return (int)lround(COUNT_OF(rungs) * log10(cell));
+}
+
+static Status read_draft(const Search *search, Resolution resolution, bool has_scene, Candidate *candidate,
+                         Error *error)
+{
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s/new case", search->folder ? search->folder : ".");
+    Notes unheard = {0};
+    Text yaml = {0};
+    Status status = draft_write(search->sketch, resolution, search->folder, &yaml, error);
+    if (status == STATUS_OK)
+        status = case_parse(path, yaml.data, (size_t)yaml.length, NULL, 0, &candidate->spec, &unheard, error);
+    text_free(&yaml);
+    TRY(status);
+
+    /* Without a scene, the bodies count as one. */
+    Case *spec = candidate->spec;
+    Bounds bounds[CASE_MAX_BODIES];
+    for (int i = 0; i < spec->body_count; i++)
+        bounds[i] = search->sketch->bounds;
+    BodyMeasures measures = {bounds_size(search->sketch->bounds).v[0], search->sketch->frontal_area,
+                             .bounds = bounds};
+    if (has_scene) {
+        TRY(scene_create(spec, &candidate->scene, &unheard, error));
+        measures = scene_measures(candidate->scene);
+    }
+    TRY(case_resolve(spec, measures, &candidate->lattice, &unheard, error));
+    candidate->partition = partition_of(&spec->nest, search->venue->ranks, search->venue->wishes);
+    return STATUS_OK;
+}
+
+static void candidate_free(Candidate *candidate)
+{
+    scene_destroy(candidate->scene);
+    case_destroy(candidate->spec);
+}
+
+/* In full if there are notes, which then get the case's warnings. */
+static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing *sizing, Error *error)
+{
+    const Venue *venue = search->venue;
+    const double start = clock_seconds();
+    Candidate candidate = {0};
+    Status status = comm_agree(venue->comm, read_draft(search, resolution, notes, &candidate, error), error);
+    if (notes)
+        search->reading.seconds = comm_max(venue->comm, clock_seconds() - start);
+    const Subject subject = {candidate.spec, &candidate.lattice, candidate.scene, &candidate.partition};
+    Forecast forecast;
+    if (status == STATUS_OK)
+        status = forecast_model(venue, &subject, &search->pace, search->reading, &forecast, error);
+    if (status == STATUS_OK)
+        *sizing =
+            (Sizing){resolution, nest_cells(&candidate.spec->nest), notes ? cautions_blockage(&subject) : 0,
+                     timetable_total(forecast.seconds), forecast.memory};
+    if (status == STATUS_OK && notes)
+        cautions_of_answer(&subject, notes);
+    candidate_free(&candidate);
+    return status;
+}
+
+static int most_levels(const Sketch *sketch, double cell)
+{
+    const Vec3 size = bounds_size(draft_tunnel(sketch));
+    const double cells = fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL) / cell;
+    return (int)fmin(fmax(1 + floor(log2(cells / FEWEST_COARSEST_CELLS)), 1), NEST_MAX_LEVELS);
+}
+
+/* A further level must save a few percent. */
+static Status assess_rung(Search *search, int rung, Sizing *best, Error *error)
+{
+    const int most = most_levels(search->sketch, cell_of(rung));
+    const int least = (int)size_max(most - LEVELS_TRIED + 1, 1);
+    TRY(assess(search, (Resolution){cell_of(rung), least}, NULL, best, error));
+    for (int levels = least + 1; levels <= most; levels++) {
+        Sizing sizing;
+        TRY(assess(search, (Resolution){cell_of(rung), levels}, NULL, &sizing, error));
+        *best = sizing.seconds < 0.97 * best->seconds ? sizing : *best;
+    }
+    return STATUS_OK;
+}
+
+static bool is_affordable(const Search *search, const Sizing *sizing, double time_factor,
+                          double memory_factor)
+{
+    const double fullness = demand_fullness(search->venue, sizing->memory);
+    return sizing->seconds * time_factor <= search->budget && fullness * memory_factor <= most_fullness;
+}
+
+/* The finest that seems affordable, or else the coarsest. */
+static Status find_rung(Search *search, int *rung, Sizing *quick, Error *error)
+{
+    TRY(assess_rung(search, search->coarsest, quick, error));
+    for (*rung = search->coarsest; *rung > search->finest; --*rung) {
+        Sizing finer;
+        TRY(assess_rung(search, *rung - 1, &finer, error));
+        if (!is_affordable(search, &finer, search->time_factor, search->memory_factor))
+            break;
+        *quick = finer;
+    }
+    return STATUS_OK;
+}
+
+static Status measure_pace(Search *search, Error *error)
+{
+    const double cell = cell_of((search->coarsest + search->finest) / 2);
+    Candidate like = {0};
+    Status status =
+        read_draft(search, (Resolution){cell, most_levels(search->sketch, cell)}, false, &like, error);
+    status = comm_agree(search->venue->comm, status, error);
+    if (status == STATUS_OK)
+        status = pace_measure(search->venue, like.spec, HUGE_VAL, &search->pace, error);
+    candidate_free(&like);
+    return status;
+}
+
+static void bound_search(Search *search, bool is_first_answer)
+{
+    const Sketch *sketch = search->sketch;
+    Vec3 size = bounds_size(sketch->bounds);
+    size.v[2] = sketch->dimensions == 3 ? size.v[2] : 0;
+    const double longest = fmax(fmax(size.v[0], size.v[1]), size.v[2]),
+                 shortest = fmin(fmin(size.v[0], size.v[1]), size.v[2]);
+    const double middle =
+        sketch->dimensions == 3 ? size.v[0] + size.v[1] + size.v[2] - longest - shortest : longest;
+    const bool is_slender =
+        size.v[0] > CAUTION_SLENDERNESS * fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL);
+    const double enough = fmin(middle / enough_across, is_slender ? size.v[0] / enough_along : HUGE_VAL);
+    const Vec3 tunnel = bounds_size(draft_tunnel(sketch));
+    const double possible =
+        2 * fmax(cbrt(tunnel.v[0] * tunnel.v[1] * tunnel.v[2] / (double)GRID_MAX_CELLS) *
+                     (sketch->dimensions == 3),
+                 fmax(fmax(tunnel.v[0], tunnel.v[1]), tunnel.v[2]) / (double)GRID_MAX_LENGTH);
+    search->coarsest = rung_near(longest / fewest_along);
+    search->finest = rung_near(is_first_answer ? fmax(enough, possible) : possible);
+}
+
+Status sizing_choose(const Venue *venue, const Sketch *sketch, const char *folder, double budget,
+                     Sizing *sizing, Notes *notes, Error *error)
+{
+    Search search = {
+        venue, sketch, folder, budget > 0 ? budget : usual_budget, .time_factor = 1.5, .memory_factor = 1};
+    search.reading = forecast_reading_since(venue->comm, clock_seconds());
+    bound_search(&search, true);
+    TRY(measure_pace(&search, error));
+    bound_search(&search, budget == 0);
+    const int given_notes = notes->count;
+    for (int round = 0, assessed = INT_MAX; round < MOST_ROUNDS; round++) {
+        int rung;
+        Sizing quick;
+        TRY(find_rung(&search, &rung, &quick, error));
+        if (rung == assessed)
+            break;
+        notes->count = given_notes;
+        TRY(assess(&search, quick.resolution, notes, sizing, error));
+        assessed = rung;
+        search.time_factor = sizing->seconds / quick.seconds;
+        search.memory_factor =
+            (double)demand_bytes(venue, sizing->memory) / (double)demand_bytes(venue, quick.memory);
+        if (!is_affordable(&search, sizing, 1, 1))
+            search.finest = (int)size_min(rung + 1, search.coarsest);
+        else if (round > 0)
+            break;
+    }
+    if (sizing->seconds > search.budget)
+        notes_add(notes, NOTE_WARNING, "even these cells will take about %.2g s, which is over the budget",
+                  sizing->seconds);
+    return STATUS_OK;
+}

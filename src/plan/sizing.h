@@ -1,0 +1,20 @@
+/* The finest cells that a machine affords for a sketch. */
+#ifndef SQUALL_PLAN_SIZING_H
+#define SQUALL_PLAN_SIZING_H
+
+#include "plan/draft.h"
+#include "plan/forecast.h"
+
+typedef struct {
+    Resolution resolution;
+    int64_t cells;
+    double blockage, seconds;
+    Footprint memory;
+} Sizing;
+
+/* Collective. `budget` is in seconds. With 0 it is a few minutes, and cells are no finer than a first answer
+ * needs. `folder` is as for draft_write(). The notes get the warnings that a run of the case will give. */
+MUST_CHECK Status sizing_choose(const Venue *venue, const Sketch *sketch, const char *folder, double budget,
+                                Sizing *sizing, Notes *notes, Error *error);
+
+#endif

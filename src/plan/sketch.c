@@ -1,0 +1,172 @@
+#include "plan/sketch.h"
+
+#include "case/keys.h"
+#include "geometry/portrait.h"
+
+/* In metres: few things that go in a wind tunnel are smaller, or larger unless they are buildings. */
+static const double least_size = 0.005, largest_vehicle = 30, largest_building = 500;
+
+static const double touching = 0.01;      /* of the height */
+static const double most_clearance = 0.2; /* of the height: a car's body without its wheels */
+static const double wing_thickness = 0.3, wing_span = 0.8; /* of the chord, at the most and at the least */
+static const double far_away = 100;                        /* sizes from the origin */
+
+static double longest_side(Bounds bounds)
+{
+    const Vec3 size = bounds_size(bounds);
+    return fmax(fmax(size.v[0], size.v[1]), size.v[2]);
+}
+
+static bool is_far_along(Bounds bounds, int axis)
+{
+    return fabs(bounds_middle(bounds).v[axis]) > far_away * longest_side(bounds);
+}
+
+static bool is_wing(Vec3 size, int thin_axis)
+{
+    return size.v[thin_axis] < wing_thickness * size.v[0] && size.v[3 - thin_axis] > wing_span * size.v[0];
+}
+
+static bool is_vehicle(Vec3 size)
+{
+    return size.v[0] > 1.2 * fmax(size.v[1], size.v[2]) && size.v[2] > 0.1 * size.v[0];
+}
+
+/* Its lowest slice is most of its width from the front and from the side, whether or not it has a bottom. */
+static Status find_base(const Portrait *portrait, bool *has_base, Error *error)
+{
+    const Vec3 size = bounds_size(portrait->bounds);
+    const double depth = 2 * touching * size.v[2];
+    Bounds slice = bounds_everywhere();
+    slice.max.v[2] = portrait->bounds.min.v[2] + depth;
+    *has_base = depth > 0;
+    for (int axis = 0; axis < 2 && *has_base; axis++) {
+        double area = 0;
+        TRY(portrait_area(portrait, axis, slice, &area, error));
+        *has_base = area >= 0.5 * depth * size.v[1 - axis];
+    }
+    return STATUS_OK;
+}
+
+/* Many programs move whatever they export into the corner of the axes, so there z = 0 says little. */
+static bool is_made_for_floor(const Sketch *sketch)
+{
+    const Vec3 size = bounds_size(sketch->bounds), low = sketch->bounds.min;
+    const bool touches = fabs(low.v[2]) <= touching * size.v[2];
+    const bool is_cornered = fmax(fabs(low.v[0]), fabs(low.v[1])) <= touching * size.v[2];
+    const bool is_on_map = is_far_along(sketch->bounds, 0) || is_far_along(sketch->bounds, 1);
+    const double one_storey = 3;
+    if (sketch->stands_on_base)
+        return touches || (is_on_map && size.v[2] >= one_storey);
+    if (is_vehicle(size))
+        return touches || (low.v[2] > 0 && low.v[2] < most_clearance * size.v[2]);
+    return touches && !is_cornered && !is_wing(size, 2);
+}
+
+static Status choose_floor(Sketch *sketch, Notes *notes, Error *error)
+{
+    const Vec3 size = bounds_size(sketch->bounds), low = sketch->bounds.min;
+    const FloorChoice likely = is_vehicle(size) && !sketch->stands_on_base ? FLOOR_MOVING : FLOOR_WALL;
+    const bool is_flat = size.v[2] <= touching * longest_side(sketch->bounds);
+    const bool has_clearance = low.v[2] > touching * size.v[2] && low.v[2] < fmax(size.v[2], size.v[0]) / 2;
+    sketch->floor_height =
+        fabs(low.v[2]) < 1e-4 * size.v[2] || (has_clearance && !sketch->stands_on_base) ? 0 : low.v[2];
+    if (sketch->request.floor != FLOOR_AUTO) {
+        sketch->floor = sketch->request.floor;
+        if (sketch->floor != FLOOR_NONE && size.v[2] == 0 && !has_clearance)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s: the mesh has no height, so it would lie in the floor; give --floor none",
+                        sketch->request.paths[0]);
+        return STATUS_OK;
+    }
+    sketch->floor = sketch->dimensions == 3 && !is_flat && is_made_for_floor(sketch) ? likely : FLOOR_NONE;
+    if (sketch->floor != FLOOR_NONE)
+        notes_add(
+            notes, NOTE_NOTICE,
+            "the mesh looks made for a floor at z = %.6g m, so it has %s; for free air, give --floor none",
+            sketch->floor_height, likely == FLOOR_MOVING ? "a rolling road" : "one");
+    else if (fabs(low.v[1]) <= touching * size.v[1] && low.v[2] < -touching * size.v[2] &&
+             sketch->dimensions == 3)
+        notes_add(notes, NOTE_NOTICE,
+                  "the mesh starts at y = 0, so it may be drawn with y upwards; --rotate 90,0,0 stands it on "
+                  "a floor");
+    else if (sketch->dimensions == 3 && !is_flat && (sketch->stands_on_base || is_vehicle(size)))
+        notes_add(notes, NOTE_NOTICE, "the mesh is in free air; to stand it on a floor, give --floor %s",
+                  likely == FLOOR_MOVING ? "moving" : "wall");
+    return STATUS_OK;
+}
+
+static void doubt_unit(const Sketch *sketch, double metres_a_unit, Notes *notes)
+{
+    const double size = longest_side(sketch->bounds), units = size / metres_a_unit;
+    const bool is_building =
+        sketch->stands_on_base && sketch->floor != FLOOR_NONE && size <= largest_building;
+    if (size > (sketch->request.unit ? largest_building : largest_vehicle) && metres_a_unit > 0.001)
+        notes_add(notes, is_building ? NOTE_NOTICE : NOTE_WARNING,
+                  "the mesh is %.4g m across%s; if it is in millimetres, and so %.4g m, give --unit mm", size,
+                  is_building ? ", like a building" : ", so check its unit", 0.001 * units);
+    else if (size > largest_building)
+        notes_add(notes, NOTE_WARNING, "the mesh is %.4g m across, so check its unit", size);
+    else if (size < least_size && metres_a_unit < 1)
+        notes_add(notes, NOTE_WARNING,
+                  "the mesh is only %.4g mm across, so check its unit; if it is in metres, and so %.4g m, "
+                  "give --unit m",
+                  1000 * size, units);
+    else if (size < least_size && !sketch->request.unit)
+        notes_add(notes, NOTE_WARNING, "the mesh is only %.4g mm across, so check its unit", 1000 * size);
+}
+
+/* By a round distance, since a tunnel far away has corners that nobody can read. */
+static void bring_near(Sketch *sketch)
+{
+    const Bounds given = sketch->bounds;
+    const double step = pow(10, floor(log10(longest_side(given))));
+    for (int axis = 0; axis < sketch->dimensions; axis++)
+        if (is_far_along(given, axis))
+            sketch->translate.v[axis] = -step * round(bounds_middle(given).v[axis] / step);
+    sketch->bounds = (Bounds){vec3_add(given.min, sketch->translate), vec3_add(given.max, sketch->translate)};
+    sketch->floor_height += sketch->translate.v[2];
+}
+
+static Status measure(const Portrait *portrait, Sketch *sketch, Notes *notes, Error *error)
+{
+    const Request *request = &sketch->request;
+    const Vec3 size = bounds_size(portrait->bounds);
+    sketch->bounds = portrait->bounds;
+    if (!(size.v[0] * size.v[1] + size.v[1] * size.v[2] + size.v[2] * size.v[0] > 0))
+        return FAIL(error, STATUS_BAD_INPUT, "%s: the mesh has no area", request->paths[0]);
+    const bool may_be_section =
+        request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 && request->rotate.v[1] == 0;
+    sketch->dimensions = may_be_section && portrait_is_section(portrait) ? 2 : 3;
+    TRY(portrait_area(portrait, 0, bounds_everywhere(), &sketch->frontal_area, error));
+    TRY(find_base(portrait, &sketch->stands_on_base, error));
+    TRY(choose_floor(sketch, notes, error));
+    if (sketch->dimensions == 2) {
+        notes_add(notes, NOTE_NOTICE,
+                  "the mesh is a tube along z without ends, so the case is its section in two dimensions, "
+                  "with forces per metre");
+        sketch->frontal_area = size.v[1];
+        sketch->lift_axis = size.v[1] < wing_thickness * size.v[0];
+        sketch->planform = size.v[0];
+    } else if (sketch->floor == FLOOR_NONE && (is_wing(size, 2) || is_wing(size, 1))) {
+        sketch->lift_axis = is_wing(size, 2) ? 2 : 1;
+        TRY(portrait_area(portrait, sketch->lift_axis, bounds_everywhere(), &sketch->planform, error));
+    }
+    doubt_unit(sketch, portrait->placement.scale, notes);
+    bring_near(sketch);
+    return STATUS_OK;
+}
+
+Status sketch_create(const Request *request, Sketch *sketch, Notes *notes, Error *error)
+{
+    *sketch = (Sketch){.request = *request};
+    const Body body = {.scale = request->unit ? key_choice(case_units, request->unit)->value : 1,
+                       .rotate = request->rotate};
+    Portrait portrait;
+    Status status = portrait_create(request->paths, request->count, placement_of_body(&(Case){0}, &body),
+                                    &portrait, error);
+    if (status == STATUS_OK)
+        status = measure(&portrait, sketch, notes, error);
+    portrait_free(&portrait);
+    return status;
+}
