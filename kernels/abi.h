@@ -157,6 +157,34 @@ typedef struct {
     int32_t is_finest, is_packed, cue;
 } RelayArgs;
 
+/* ---- Fields. */
+
+/* A box of cells at regular steps, by their indices in a state or among sums. */
+typedef struct {
+    int64_t first, stride[3];
+    int64_t count;
+    int32_t size[2];
+} Picking;
+
+/* A work item takes `run` consecutive cells. */
+typedef struct {
+    Picking picking;
+    int32_t run, values;
+    int32_t is_unpacking, unused;
+} PickArgs;
+
+/* A cell's sums: the means of its first FLOW_VALUES moments; in the stresses' places, sums of products of
+ * the velocity's deviations from its mean; then the mean speed, and the sum of its squared deviations. */
+enum { SUM_SPEED = MOMENTS, SUM_GUSTS, SUMS, SUMS_BLOCK = 32 };
+
+typedef struct {
+    Picking picking;
+    Coding coding;
+    Number zero[FLOW_VALUES]; /* what is stored for fluid at rest, at zero pressure */
+    Number share, rest;       /* 1 / n and 1 - 1 / n, for the n-th sample */
+    int32_t is_view, unused;
+} SampleArgs;
+
 /* ---- Walls. */
 
 /* The link of a cell to itself is never cut. Its bit marks a cell in a sealed pocket, which keeps its mass.
@@ -277,6 +305,9 @@ typedef struct {
     X(average_cells, KERNEL_AVERAGE, RelayArgs, 10)                                                          \
     X(pack_cells, KERNEL_PACK, TransferArgs, 5)                                                              \
     X(unpack_cells, KERNEL_UNPACK, TransferArgs, 5)                                                          \
+    X(pick_cells, KERNEL_PICK, PickArgs, 4) \
+    X(add_sample, KERNEL_SAMPLE, SampleArgs, 5) \
+    X(carry_sums, KERNEL_CARRY_SUMS, PickArgs, 2) \
     X(start_flow, KERNEL_START, StartArgs, 6)                                                                \
     X(survey_cells, KERNEL_SURVEY, SurveyArgs, 5)                                                            \
     X(fold_surveys, KERNEL_FOLD, FoldArgs, 2)                                                                \

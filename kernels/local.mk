@@ -11,7 +11,8 @@ gpu_other_files = $(srcdir)/kernels/exact.h $(srcdir)/kernels/lanes.h $(srcdir)/
 	$(srcdir)/kernels/wall_batch.h $(srcdir)/kernels/wall_slip.h $(srcdir)/kernels/walls.h \
 	$(srcdir)/kernels/wall_layer.h \
 	$(srcdir)/kernels/faces.h $(srcdir)/kernels/transfer.h $(srcdir)/kernels/start.h \
-	$(srcdir)/kernels/landing.h $(srcdir)/kernels/interface.h $(srcdir)/kernels/survey.h $(srcdir)/kernels/mass.h
+	$(srcdir)/kernels/landing.h $(srcdir)/kernels/interface.h $(srcdir)/kernels/survey.h $(srcdir)/kernels/mass.h \
+	$(srcdir)/kernels/picking.h
 gpu_files = $(gpu_preludes) $(gpu_common_files) $(gpu_tile_files) $(gpu_other_files)
 
 embedded_kernels.c: $(gpu_files) $(srcdir)/build-aux/embed

@@ -6,10 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/comb.h"
 #include "base/error.h"
 #include "base/notes.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "case/field_variables.h"
 #include "case/nest.h"
 
 enum {
@@ -64,14 +66,20 @@ typedef struct {
     int64_t level;
 } RefineBox;
 
-/* NAME.nc: a box of one level's cells at the end of the run. */
+/* NAME.nc: a uniform grid of points, at the end of the run, as a time series, or as means over time. */
 typedef struct {
     char *name;
     char *place;
     Bounds bounds; /* as given, or else the tunnel's */
     bool has_min, has_max;
-    int zone;  /* resolved: the finest that holds the box */
-    Box cells; /* resolved */
+    bool is_mean;
+    double every;         /* s between records; 0 unless it is a time series */
+    double cell;          /* resolved; m between points */
+    int64_t variables;    /* resolved: a set of FieldVariable */
+    int64_t record_steps; /* resolved: `every` in steps */
+    int zone;             /* resolved: the finest that holds the box */
+    int level;            /* resolved: the zone's, or a finer one if `cell` asks for that */
+    Comb points;          /* resolved: cells of that level, with teeth from 0 */
 } FieldEntry;
 
 typedef enum { PROFILE_UNIFORM, PROFILE_PARABOLIC, PROFILE_POWER, PROFILE_ROUGHNESS } ProfileKind;
@@ -139,7 +147,7 @@ typedef struct {
         int probe_count;
         FieldEntry *fields;
         int field_count;
-        bool has_default_fields; /* case_resolve() then adds those of the finest zones */
+        bool has_default_fields; /* case_resolve() then adds the rest of them */
         double checkpoint;       /* wall-clock seconds between them; 0 for none */
     } output;
 } Case;

@@ -40,13 +40,15 @@ static const Choice starts[] = {
     {"wind", START_WIND}, {"rest", START_REST}, {"taylor-green", START_TAYLOR_GREEN}, {0}};
 static const Choice walls[] = {
     {"auto", WALLS_AUTO}, {"resolved", WALLS_RESOLVED}, {"modelled", WALLS_MODELLED}, {0}};
+static const Choice truths[] = {{"true", 1}, {"false", 0}, {"yes", 1}, {"no", 0}, {"True", 1}, {"False", 0}, {0}};
+#define FIELD_CHOICE(constant, name, units, meaning) {name, constant},
+static const Choice field_variables[] = {FOR_EACH_FIELD_VARIABLE(FIELD_CHOICE){0}};
 
 /* A row is the path, the type, the slot and then the rules, with the manual's words last. */
 /* clang-format off */
 #define KEY(key_path, value_type, ...) {.path = key_path, .type = VALUE_##value_type, .slot = __VA_ARGS__}
 #define NO_SLOT {0, 0}
 #define SECTION(key_path) KEY(key_path, SECTION, NO_SLOT)
-#define UNBUILT(key_path) KEY(key_path, UNBUILT, NO_SLOT)
 
 #define FACE(letter, end, axis, side, kind, words) \
     KEY("tunnel.faces." letter end, CHOICE, IN_CASE(grid.faces[axis][side]), .choices = faces, DEFAULT(kind), \
@@ -210,17 +212,23 @@ const Key case_keys[] = {
         .meaning = "m; inside the tunnel or on a face"),
     KEY("output.fields", ENTRIES, IN_CASE(output.fields),
         ENTRIES(FieldEntry, output.field_count, CASE_MAX_FIELDS), .name_fault = name_fault_of_field,
-        .derived = "`fields`, and `finest` with refinement",
-        .meaning = "Each writes a box of cells to NAME.nc at the end; `{}` for none"),
+        .derived = "[`fields`, `mean` and more](fields.md#the-default-entries)",
+        .meaning = "Each writes a grid of points to NAME.nc; `{}` for none"),
     SECTION("output.fields.*"),
     KEY("output.fields.*.min", POINT, IN_FIELD(bounds.min), SIGNED, SELECTS(IN_FIELD(has_min), true),
         .derived = "`tunnel.min`", .meaning = "m; the low corner"),
     KEY("output.fields.*.max", POINT, IN_FIELD(bounds.max), SIGNED, SELECTS(IN_FIELD(has_max), true),
         .derived = "`tunnel.max`", .meaning = "m; the high corner. Where it equals `min`, the box is a plane"),
-    UNBUILT("output.fields.*.every"),
-    UNBUILT("output.fields.*.cell"),
-    UNBUILT("output.fields.*.mean"),
-    UNBUILT("output.fields.*.variables"),
+    KEY("output.fields.*.cell", NUMBER, IN_FIELD(cell), DERIVABLE,
+        .derived = "that of the finest level that covers the box", .meaning = "m between points"),
+    KEY("output.fields.*.every", NUMBER, IN_FIELD(every), DERIVABLE, .derived = "only at the end",
+        .meaning = "s between the records of a time series, to the nearest step"),
+    KEY("output.fields.*.mean", CHOICE, IN_FIELD(is_mean), .choices = truths,
+        .derived = "`false`, unless the entry is named `mean`",
+        .meaning = "Whether it holds means over time, from `run.average_from` on"),
+    KEY("output.fields.*.variables", WORDS, IN_FIELD(variables), .choices = field_variables,
+        .derived = "`ux`, `uy`, `uz` and `p`; in a mean, `speed`, `speed_rms` and the stresses too",
+        .meaning = "[What the file holds](fields.md#variables), besides `solid`"),
     KEY("output.checkpoint", DURATION, IN_CASE(output.checkpoint), DEFAULT(1800),
         .meaning = "Wall-clock time between checkpoints; one is also written at the end"),
 

@@ -26,8 +26,8 @@ typedef enum {
     VALUE_DURATION, /* double, in seconds; 0 for the word "never" */
     VALUE_PATH,     /* char *, made absolute */
     VALUE_PATTERNS, /* char **, with a count */
+    VALUE_WORDS,    /* int64_t, from a list of words: the bits that their values number */
     VALUE_SHARED,   /* stands for those siblings that name it and are not given themselves */
-    VALUE_UNBUILT,  /* refused */
 } ValueType;
 
 /* A member of the key's owner, which is the Case or, below a "*", one entry. Size 0: there is none. */

@@ -201,7 +201,7 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
     TRY(resolve_steps(spec, lattice, error));
     resolve_window(spec, lattice, notes);
     TRY(refinement_place_zones(spec, bodies.bounds, notes, error));
-    return fields_resolve(spec, error);
+    return fields_resolve(spec, lattice, bodies.bounds, notes, error);
 }
 
 Lattice lattice_refined(const Lattice *lattice, int substeps)

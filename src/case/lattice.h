@@ -17,9 +17,8 @@ typedef struct {
     double length;          /* m: their extent along x inside the tunnel, before any rotation */
     double frontal_area;    /* m2, or m in two dimensions: inside the tunnel, before any rotation */
     double fastest_surface; /* m/s: the fastest point of any spinning surface inside the tunnel */
-    const Bounds
-        *bounds; /* m: of each body's part inside the tunnel, as placed; only refinement reads them */
-    double blocking_area; /* the frontal area after every rotation */
+    const Bounds *bounds;   /* m: of each body's part inside the tunnel, as placed */
+    double blocking_area;   /* the frontal area after every rotation */
 } BodyMeasures;
 
 /* Of one level; a case's own is that of its coarsest. */

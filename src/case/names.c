@@ -59,8 +59,6 @@ const char *name_fault_of_field(const char *name)
 {
     if (strcasecmp(name, "checkpoint") == 0)
         return "this name is kept for the checkpoint; choose another";
-    if (strcasecmp(name, "mean") == 0)
-        return "this name is kept for an output that is not built yet; choose another";
     bool safe = name[0] != '.' && name[0] != '-' && !strpbrk(name, "/\\:*?\"<>|");
     for (const char *cursor = name; *cursor;) {
         const int32_t code = next_character(&cursor);

@@ -17,8 +17,6 @@ static Status check_member(Reader *reader, const Key *section, const Node *membe
     const Node *first = key_member(key, member->parent);
     if (first != member)
         return REFUSE(reader->error, member, "repeated key; '%s' means the same", first->name);
-    if (key->type == VALUE_UNBUILT)
-        return REFUSE(reader->error, member, "this key is not built yet");
     if (key->spatial && reader->spec->dimensions == 2)
         return REFUSE(reader->error, member, "this key has no meaning in two dimensions");
     return STATUS_OK;

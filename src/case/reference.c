@@ -31,6 +31,7 @@ void key_write_accepted(const Key *key, Text *markdown)
         [VALUE_DURATION] = "duration, or `never`",
     };
     if (key->choices) {
+        text_append(markdown, "%s", key->type == VALUE_WORDS ? "a list of " : "");
         key_list_choices(key, "`", markdown);
         if (key_first(key))
             text_append(markdown, ", or `{%s: ...}`", key_name(key_first(key)));
@@ -82,13 +83,5 @@ Status case_write_reference(Text *markdown, Error *error)
 {
     text_append(markdown, "| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
     write_rows(case_keys, markdown);
-    text_append(markdown, "\nNot built yet, and refused:\n\n");
-    for (const Key *key = case_keys; key->path; key++) {
-        if (key->type == VALUE_UNBUILT) {
-            text_append(markdown, "- ");
-            key_write_path(key, markdown);
-            text_append(markdown, "\n");
-        }
-    }
     return text_check(markdown, error);
 }

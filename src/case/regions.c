@@ -1,5 +1,6 @@
 /* The boxes that a case names, held against its tunnel. They stay as given; snapping them clips them. */
 #include <stdio.h>
+#include <string.h>
 
 #include "case/read.h"
 
@@ -117,6 +118,22 @@ static Status check_finest_level_is_used(Reader *reader)
                   levels - finest, cell, lowering);
 }
 
+static Status settle_contents(Reader *reader, const Node *node, FieldEntry *entry)
+{
+    const Node *variables = node_member(node, "variables");
+    entry->is_mean |= strcmp(entry->name, "mean") == 0 && !node_member(node, "mean");
+    if (entry->is_mean && entry->every > 0)
+        return REFUSE(reader->error, node_member(node, "every"),
+                      "a mean has one record, and is sampled with output.every; leave this out, or give "
+                      "`mean: false` for a time series");
+    if (entry->is_mean && entry->variables & FIELD_SET_OF_GRADIENTS)
+        return REFUSE(reader->error, variables,
+                      "a mean has no vorticity or q_criterion; ask for them in an entry that is not a mean");
+    if (!entry->is_mean && entry->variables & FIELD_SET_OF_FLUCTUATIONS)
+        return REFUSE(reader->error, variables, "speed_rms and the Reynolds stresses need `mean: true`");
+    return STATUS_OK;
+}
+
 static Status settle_fields(Reader *reader)
 {
     Case *spec = reader->spec;
@@ -126,10 +143,12 @@ static Status settle_fields(Reader *reader)
         entry->bounds.max = entry->has_max ? entry->bounds.max : spec->tunnel.max;
     }
     const Node *list = node_member(node_member(reader->root, "output"), "fields");
-    const FieldEntry *entry = spec->output.fields;
+    FieldEntry *entry = spec->output.fields;
     int clipped = 0;
-    for (const Node *node = list ? list->first : NULL; node; node = node->next, entry++)
+    for (const Node *node = list ? list->first : NULL; node; node = node->next, entry++) {
         TRY(check_bounds(reader, node, entry->place, entry->bounds, &clipped));
+        TRY(settle_contents(reader, node, entry));
+    }
     note_others_clipped(reader, "output.fields", clipped);
     return STATUS_OK;
 }

@@ -166,6 +166,20 @@ static Status read_choice(const Key *key, const Node *node, void *owner, Error *
     return STATUS_OK;
 }
 
+/* A single word needs no brackets. */
+static Status read_words(const Key *key, const Node *node, int64_t *set, Error *error)
+{
+    const bool listed = node->kind == NODE_LIST;
+    if (listed && node->count == 0)
+        return REFUSE(error, node, "the list is empty; name something, or leave the key out");
+    for (const Node *item = listed ? node->first : node; item; item = listed ? item->next : NULL) {
+        double bit = 0;
+        TRY(read_word(key, item, &bit, error));
+        *set |= INT64_C(1) << (int)bit;
+    }
+    return STATUS_OK;
+}
+
 static Status read_duration(const Node *node, double *seconds, Error *error)
 {
     TRY(expect_scalar(node, "a duration", error));
@@ -236,6 +250,8 @@ Status read_value(Reader *reader, const Key *key, const Node *node, void *owner)
         return read_choice(key, node, owner, reader->error);
     case VALUE_UNIT:
         return read_word(key, node, address, reader->error);
+    case VALUE_WORDS:
+        return read_words(key, node, address, reader->error);
     case VALUE_DURATION:
         return read_duration(node, address, reader->error);
     case VALUE_PATH:

@@ -36,6 +36,18 @@ static void write_list(const Writer *writer, const Key *key, const void *owner)
     text_append(writer->yaml, "]");
 }
 
+static void write_words(Text *yaml, const Key *key, int64_t set)
+{
+    const char *separator = "[";
+    for (const Choice *choice = key->choices; choice->word; choice++) {
+        if (set >> (int)choice->value & 1) {
+            text_append(yaml, "%s%s", separator, choice->word);
+            separator = ", ";
+        }
+    }
+    text_append(yaml, "]");
+}
+
 static bool is_selected(const Key *key, const void *owner)
 {
     return slot_load(key->tag, owner) == key->tag_value;
@@ -43,7 +55,7 @@ static bool is_selected(const Key *key, const void *owner)
 
 static bool is_set(const Writer *writer, const Key *section, const Key *key, const void *owner)
 {
-    if (key->type == VALUE_SHARED || key->type == VALUE_UNBUILT || !is_selected(key, owner))
+    if (key->type == VALUE_SHARED || !is_selected(key, owner))
         return false;
     if ((key->spatial && writer->dimensions == 2) ||
         (key->needs && !is_selected(key_find(section, key->needs), owner)))
@@ -52,6 +64,8 @@ static bool is_set(const Writer *writer, const Key *section, const Key *key, con
         return *(const double *)((const char *)owner + key->slot.offset) != 0 || key->low <= 0;
     if (key->type == VALUE_PATH)
         return *(char *const *)((const char *)owner + key->slot.offset) != NULL;
+    if (key->type == VALUE_WORDS)
+        return slot_load(key->slot, owner) != 0;
     return key->type != VALUE_PATTERNS || slot_load(key->count, owner) > 0;
 }
 
@@ -117,6 +131,9 @@ static void write_inline(const Writer *writer, const Key *key, const void *owner
         break;
     case VALUE_UNIT:
         text_append(writer->yaml, "%s", key_word(key, *(const double *)address));
+        break;
+    case VALUE_WORDS:
+        write_words(writer->yaml, key, slot_load(key->slot, owner));
         break;
     case VALUE_DURATION:
         key_write_duration(*(const double *)address, writer->yaml);

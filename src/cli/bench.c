@@ -58,7 +58,7 @@ static Status parse_periodic_box(Job *job, Error *error)
     Text text = {0};
     text_append(&text,
                 "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.005}\nmodel: {smagorinsky: 0.1}\nrun: "
-                "{steps: 1000}\n"
+                "{steps: 1000}\noutput: {fields: {}}\n"
                 "start: {flow: taylor-green, noise: 0.05}\ngrid: {cell: 1}\n"
                 "tunnel: {min: [0, 0, 0], max: [%" PRId64 ", %" PRId64 ", %" PRId64 "],\n"
                 "         faces: {x: periodic, y: periodic, z: periodic}}\n",

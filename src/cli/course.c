@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "case/fields.h"
 #include "cli/progress.h"
 #include "output/forces.h"
 #include "output/space.h"
@@ -16,16 +17,17 @@ Registry course_state(Course *course)
 }
 
 /* It depends on the step alone, so a run looks at the same steps wherever it pauses or is resumed. */
-static int64_t next_look(const Lattice *lattice, int64_t step)
+static int64_t next_look(const Job *job, int64_t step)
 {
+    const Lattice *lattice = &job->lattice;
     const int64_t row = step - step % lattice->row_steps;
     const int64_t beyond = size_min(size_round_up(step + 1 - row, LATTICE_LOOK_STEPS), lattice->row_steps);
-    return size_min(row + beyond, lattice->steps);
+    return size_min(row + beyond, fields_next_record(job->spec, step));
 }
 
-static bool is_look(const Lattice *lattice, int64_t step)
+static bool is_look(const Job *job, int64_t step)
 {
-    return next_look(lattice, step - 1) == step;
+    return next_look(job, step - 1) == step;
 }
 
 static Status look(Course *course, bool is_thorough, Error *error)
@@ -48,13 +50,12 @@ static Status look(Course *course, bool is_thorough, Error *error)
 static Status advance(Course *course, Watch *watch, int64_t most, Error *error)
 {
     const Job *job = course->job;
-    const int64_t now = course->sample.step, steps = size_min(next_look(&job->lattice, now) - now, most);
+    const int64_t now = course->sample.step, steps = size_min(next_look(job, now) - now, most);
     course->sample = (Sample){.step = now + steps, .is_last = now + steps == job->lattice.steps};
     const Stopwatch stopwatch = costs_start(job->solver);
     TRY(solver_advance(job->solver, steps, error));
     watch_note_steps(watch, steps, costs_add_solving(&course->costs, job->solver, stopwatch));
-    return is_look(&job->lattice, course->sample.step) ? look(course, course->sample.is_last, error)
-                                                       : STATUS_OK;
+    return is_look(job, course->sample.step) ? look(course, course->sample.is_last, error) : STATUS_OK;
 }
 
 static Status observe(Course *course, Error *error)
@@ -78,10 +79,12 @@ static Status record(Course *course, Error *error)
 {
     const Job *job = course->job;
     Sample *sample = &course->sample;
-    if (sample->step > job->lattice.average_from && is_look(&job->lattice, sample->step))
+    if (sample->step > job->lattice.average_from && is_look(job, sample->step))
         course->top_speed = fmax(course->top_speed, sample->fluid.speed_max);
-    if (sample->step % job->lattice.row_steps != 0 && !sample->is_last)
-        return STATUS_OK;
+    sample->is_between_rows = sample->step % job->lattice.row_steps != 0 && !sample->is_last;
+    if (sample->is_between_rows)
+        return fields_next_record(job->spec, sample->step - 1) == sample->step ? observe(course, error)
+                                                                               : STATUS_OK;
     if (sample->step > 0) {
         solver_take_loads(job->solver, course->loads);
         sample->loads = course->loads;
@@ -164,7 +167,7 @@ Status course_record_divergence(Course *course, Error *error)
 {
     course->sample.is_last = true;
     TRY(solver_survey(course->job->solver, true, &course->sample.fluid, error));
-    course->sample.is_averaged = false;
+    course->sample.is_averaged = course->sample.is_between_rows = false;
     TRY(observe(course, error));
     return publish(course, error);
 }

@@ -152,6 +152,15 @@ static Status divide_and_check(Job *job, Error *error)
     return comm_agree(job->comm, check_memory(job, error), error);
 }
 
+/* For a grid that fitted before its field entries were resolved. */
+static Status check_room_for_means(const Job *job, Error *error)
+{
+    const Status status = comm_agree(job->comm, check_memory(job, error), error);
+    if (status != STATUS_OK)
+        error_prefix(error, "the means of output.fields need a larger cell, or leaving out. With them, ");
+    return status;
+}
+
 static Status build_scene(Job *job, Error *error)
 {
     TRY(scene_create(job->spec, &job->scene, &job->notes, error));
@@ -203,7 +212,7 @@ Status job_plan(Job *job, Error *error)
     if (is_uniform)
         TRY(divide_and_check(job, error));
     TRY(job_resolve(job, error));
-    return is_uniform ? STATUS_OK : divide_and_check(job, error);
+    return is_uniform ? check_room_for_means(job, error) : divide_and_check(job, error);
 }
 
 Status job_build(Job *job, Error *error)

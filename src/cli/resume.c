@@ -2,24 +2,9 @@
 
 #include <string.h>
 
-#include "base/file.h"
-
 static Case *earlier_case(const Past *past)
 {
     return past->checkpoint.spec ? past->checkpoint.spec : past->finished_case;
-}
-
-static Status read_finished_case(Past *past, const char *folder, Error *error)
-{
-    const FilePath path = folder_path(folder, "case.yaml", "");
-    Text text = {0};
-    Notes unheard = {0};
-    Status status = file_read(path.text, CASE_MAX_BYTES, &text, error);
-    if (status == STATUS_OK)
-        status = case_parse(path.text, text.data, (size_t)text.length, NULL, 0, &past->finished_case,
-                            &unheard, error);
-    text_free(&text);
-    return status;
 }
 
 /* Without a checkpoint the run would start again, so a summary that may be a finished run's is not passed
@@ -68,7 +53,7 @@ Status resume_find(Past *past, Job *job, const char *folder, Error *error)
     if (has_checkpoint)
         TRY(checkpoint_open(&past->checkpoint, comm, folder, CHECKPOINT_NAME, error));
     else if (past->finished_steps > 0)
-        TRY(comm_agree(comm, is_reader ? read_finished_case(past, folder, error) : STATUS_OK, error));
+        TRY(comm_agree(comm, is_reader ? folder_load_case(folder, &past->finished_case, error) : STATUS_OK, error));
 
     keep_what_was_settled(comm, earlier_case(past), job->spec);
     return STATUS_OK;

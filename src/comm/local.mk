@@ -2,6 +2,7 @@ noinst_LIBRARIES += libcomm.a
 libcomm_a_SOURCES = \
 	src/comm/comm.c src/comm/comm.h \
 	src/comm/exchange.c src/comm/exchange.h \
+	src/comm/gathering.c src/comm/gathering.h \
 	src/comm/neighbours.c src/comm/neighbours.h \
 	src/comm/rows.c src/comm/rows.h \
 	src/comm/shipment.c src/comm/shipment.h \

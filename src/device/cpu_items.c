@@ -23,6 +23,7 @@
 #include "kernels/interface.h"
 #include "kernels/mass.h"
 #include "kernels/motion.h"
+#include "kernels/picking.h"
 #include "kernels/population.h"
 #include "kernels/start.h"
 #include "kernels/survey.h"

@@ -202,18 +202,24 @@ void voxels_fill(Voxels *voxels, Box cells)
     voxels->cut_count = kept;
 }
 
-const CutCell *voxels_find_cut(const Voxels *voxels, const int64_t cell[3])
+int64_t voxels_cuts_before(const Voxels *voxels, const int64_t cell[3])
 {
     const int64_t wanted = box_offset(voxels->box, cell);
-    for (int64_t low = 0, high = voxels->cut_count; low < high;) {
-        const int64_t middle = (low + high) / 2,
-                      found = box_offset(voxels->box, voxels->cut_cells[middle].cell);
-        if (found == wanted)
-            return &voxels->cut_cells[middle];
-        if (found < wanted)
+    int64_t low = 0;
+    for (int64_t high = voxels->cut_count; low < high;) {
+        const int64_t middle = (low + high) / 2;
+        if (box_offset(voxels->box, voxels->cut_cells[middle].cell) < wanted)
             low = middle + 1;
         else
             high = middle;
     }
-    return NULL;
+    return low;
+}
+
+const CutCell *voxels_find_cut(const Voxels *voxels, const int64_t cell[3])
+{
+    const int64_t index = voxels_cuts_before(voxels, cell);
+    const bool is_cut = index < voxels->cut_count &&
+                        box_offset(voxels->box, voxels->cut_cells[index].cell) == box_offset(voxels->box, cell);
+    return is_cut ? &voxels->cut_cells[index] : NULL;
 }

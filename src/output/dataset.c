@@ -125,17 +125,28 @@ Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, in
     return agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error);
 }
 
-Status dataset_open(Dataset *dataset, const Comm *comm, const char *folder, const char *name, Error *error)
+static Status open_as(Dataset *dataset, const Comm *comm, const char *folder, const char *name, int mode, Error *error)
 {
     TRY(prepare(dataset, comm, folder, error));
     const size_t wanted = comm->rank == 0 ? LONGEST_HEADER : 1;
     const ssize_t count =
-        open_descriptor(dataset, name, O_RDONLY) ? pread(dataset->file, dataset->piece, wanted, 0) : -1;
+        open_descriptor(dataset, name, mode == NC_WRITE ? O_RDWR : O_RDONLY) ? pread(dataset->file, dataset->piece, wanted, 0) : -1;
     TRY(agree_on_call(dataset, count >= 0, error));
     if (comm->rank == 0 && !cdf5_has_whole_header(dataset->piece, count))
         dataset_keep(dataset, NC_ENOTNC);
-    TRY(attach(dataset, ncmpi_open, name, NC_NOWRITE, error));
+    TRY(attach(dataset, ncmpi_open, name, mode, error));
     return work_independently(dataset, error);
+}
+
+Status dataset_open(Dataset *dataset, const Comm *comm, const char *folder, const char *name, Error *error)
+{
+    return open_as(dataset, comm, folder, name, NC_NOWRITE, error);
+}
+
+Status dataset_open_to_extend(Dataset *dataset, const Comm *comm, const char *folder, const char *name,
+                              Error *error)
+{
+    return open_as(dataset, comm, folder, name, NC_WRITE, error);
 }
 
 void dataset_close(Dataset *dataset)
@@ -159,11 +170,38 @@ int64_t dataset_bytes(const Dataset *dataset)
     return fstat(dataset->file, &about) == 0 ? about.st_size : 0;
 }
 
+int64_t dataset_records(const Dataset *dataset)
+{
+    int dimension;
+    MPI_Offset records;
+    const bool has_records = ncmpi_inq_unlimdim(dataset->id, &dimension) == NC_NOERR &&
+                             ncmpi_inq_dimlen(dataset->id, dimension, &records) == NC_NOERR;
+    return has_records ? records : 0;
+}
+
+static int64_t start_of_record(Dataset *dataset, const Variable *variable)
+{
+    MPI_Offset bytes = 0;
+    if (variable->record > 0)
+        dataset_keep(dataset, ncmpi_inq_recsize(dataset->id, &bytes));
+    return size_product(variable->record, bytes);
+}
+
 int64_t dataset_end_of(Dataset *dataset, const Variable *variable)
 {
     MPI_Offset offset = 0;
     dataset_keep(dataset, ncmpi_inq_varoffset(dataset->id, variable->id, &offset));
-    return size_sum(offset, size_product(box_cells(variable->extent), variable->element_bytes));
+    return size_sum(size_sum(offset, start_of_record(dataset, variable)),
+                    size_product(box_cells(variable->extent), variable->element_bytes));
+}
+
+/* Open MPI's own I/O layer reports no error on a full disk. This does, where the file system has it. */
+Status dataset_reserve(Dataset *dataset, const Variable *last, Error *error)
+{
+    const int64_t from = start_of_record(dataset, last), bytes = dataset_end_of(dataset, last) - from;
+    const bool has_room = dataset->comm->rank > 0 || fallocate(dataset->file, 0, from, bytes) == 0 ||
+                          (errno != ENOSPC && errno != EDQUOT && errno != EFBIG);
+    return agree_on_call(dataset, has_room, error);
 }
 
 Status dataset_end_definitions(Dataset *dataset, const Variable *last, Error *error)
@@ -171,11 +209,7 @@ Status dataset_end_definitions(Dataset *dataset, const Variable *last, Error *er
     TRY(dataset_agree(dataset, error));
     dataset_keep(dataset, ncmpi_enddef(dataset->id));
     TRY(dataset_agree(dataset, error));
-    /* Open MPI's own I/O layer reports no error on a full disk. This does, where the file system has it. */
-    const bool has_room = dataset->comm->rank > 0 ||
-                          fallocate(dataset->file, 0, 0, dataset_end_of(dataset, last)) == 0 ||
-                          (errno != ENOSPC && errno != EDQUOT && errno != EFBIG);
-    TRY(agree_on_call(dataset, has_room, error));
+    TRY(dataset_reserve(dataset, last, error));
     return work_independently(dataset, error);
 }
 
@@ -185,7 +219,7 @@ typedef struct {
 
 static Request request_for(const Variable *variable, Box box)
 {
-    Request request = {{0}, {1, 1, 1, variable->element_bytes}};
+    Request request = {{variable->record}, {1, 1, 1, variable->element_bytes}};
     const int x = variable->is_record ? 3 : 2;
     for (int axis = 0; axis < 3; axis++) {
         request.start[x - axis] = box.lo[axis] - variable->extent.lo[axis];
@@ -266,10 +300,10 @@ Status dataset_finish(Dataset *dataset, Error *error)
     return dataset_agree(dataset, error);
 }
 
-Status dataset_reopen(Dataset *dataset, Error *error)
+Status dataset_reopen(Dataset *dataset, const char *name, Error *error)
 {
     TRY(dataset_finish(dataset, error));
-    const Status status = attach(dataset, ncmpi_open, DATASET_DRAFT, NC_NOWRITE, error);
+    const Status status = attach(dataset, ncmpi_open, name, NC_NOWRITE, error);
     return status == STATUS_OK ? work_independently(dataset, error)
                                : FAIL(error, status, DATASET_NOT_AS_WRITTEN);
 }
@@ -284,4 +318,35 @@ Status dataset_publish(Dataset *dataset, const char *name, Error *error)
         comm->rank > 0 || (renameat(dataset->folder, DATASET_DRAFT, dataset->folder, name) == 0 &&
                            (fsync(dataset->folder) == 0 || errno == EINVAL));
     return agree_on_call(dataset, is_named, error);
+}
+
+static bool close_after(int descriptor, bool has_worked)
+{
+    const int cause = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    errno = cause;
+    return has_worked;
+}
+
+Status dataset_sync(const Comm *comm, const char *path, Error *error)
+{
+    const int file = comm->node_rank > 0 ? -1 : open(path, O_RDWR | O_CLOEXEC);
+    const bool is_synced = comm->node_rank > 0 || close_after(file, file >= 0 && fsync(file) == 0);
+    return comm_agree(
+        comm, is_synced ? STATUS_OK : FAIL(error, STATUS_FAULT, "%s: cannot write: %s", path, strerror(errno)),
+        error);
+}
+
+bool dataset_trim(const char *path, int64_t records, int64_t bytes)
+{
+    uint8_t start[CDF5_MAGIC_BYTES + sizeof records];
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0 || pread(file, start, sizeof start, 0) != sizeof start)
+        return close_after(file, false);
+    const int width = cdf5_count_bytes(start, sizeof start);
+    for (int i = 0; i < width; i++)
+        start[CDF5_MAGIC_BYTES + i] = (uint8_t)(records >> 8 * (width - 1 - i));
+    return close_after(file, pwrite(file, start, sizeof start, 0) == sizeof start &&
+                                 ftruncate(file, bytes) == 0 && fsync(file) == 0);
 }

@@ -32,17 +32,19 @@ typedef struct {
     int element_bytes;
     Box extent;
     uint64_t checksum; /* of what has been put: this rank's share, until dataset_total_checksum() */
+    int64_t record;    /* the one that is put, read and checked */
 } Variable;
 
 /* Before MPI starts. */
 void dataset_prepare_process(void);
 
-/* Close the dataset whatever the outcome of these two. `format` is a mode flag of ncmpi_create(); only
- * CDF-5 can be opened. */
+/* Close the dataset whatever the outcome of these three. `format` is a mode flag of ncmpi_create(); only
+ * CDF-2 and CDF-5 can be opened. A file that is extended changes in place. */
 MUST_CHECK Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, int format,
                                  Error *error);
 MUST_CHECK Status dataset_open(Dataset *dataset, const Comm *comm, const char *folder, const char *name,
                                Error *error);
+MUST_CHECK Status dataset_open_to_extend(Dataset *dataset, const Comm *comm, const char *folder, const char *name, Error *error);
 
 /* Collective. Removes a draft that has not been published. */
 void dataset_close(Dataset *dataset);
@@ -52,14 +54,16 @@ void dataset_keep(Dataset *dataset, int result);
 void dataset_put_text(Dataset *dataset, int variable, const char *name, const char *text);
 MUST_CHECK Status dataset_agree(const Dataset *dataset, Error *error);
 
-/* Leaves define mode, and reserves the space up to the end of the last variable. */
+/* Both reserve the space up to the end of the last variable. The first leaves define mode. */
 MUST_CHECK Status dataset_end_definitions(Dataset *dataset, const Variable *last, Error *error);
+MUST_CHECK Status dataset_reserve(Dataset *dataset, const Variable *last, Error *error);
 
-/* The file's length, and where a variable ends in it. */
+/* The file's records and length, and where a variable ends in it. */
+int64_t dataset_records(const Dataset *dataset);
 int64_t dataset_bytes(const Dataset *dataset);
 int64_t dataset_end_of(Dataset *dataset, const Variable *variable);
 
-/* The box lies within the extent, or is empty. One that is put must be a piece from rows_deal(). */
+/* The box lies within the extent, or is empty. One that is put must be a piece from rows_deal() or box_piece(). */
 void dataset_put(Dataset *dataset, Variable *variable, Box box, void *elements);
 void dataset_get(Dataset *dataset, const Variable *variable, Box box, void *elements);
 
@@ -69,11 +73,18 @@ void dataset_total_checksum(const Dataset *dataset, Variable *variable);
 /* Collective. Reads the whole variable, and compares it with its total checksum. */
 bool dataset_holds(Dataset *dataset, const Variable *variable);
 
-/* Ends the writing. The draft is then checked as a later reader would find it, by opening it again. */
+/* Ends the writing. The file is then checked as a later reader would find it, by opening it again. */
 MUST_CHECK Status dataset_finish(Dataset *dataset, Error *error);
-MUST_CHECK Status dataset_reopen(Dataset *dataset, Error *error);
+MUST_CHECK Status dataset_reopen(Dataset *dataset, const char *name, Error *error);
 
 /* Syncs a draft and renames it, in place of any file of that name. */
 MUST_CHECK Status dataset_publish(Dataset *dataset, const char *name, Error *error);
+
+/* For a file that has been extended and closed. Its message names the file. */
+MUST_CHECK Status dataset_sync(const Comm *comm, const char *path, Error *error);
+
+/* Cuts a closed file down to its first records, which PnetCDF cannot do. It is not collective, and sets errno
+ * if it fails. */
+bool dataset_trim(const char *path, int64_t records, int64_t bytes);
 
 #endif

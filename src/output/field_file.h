@@ -2,19 +2,41 @@
 #ifndef SQUALL_OUTPUT_FIELD_FILE_H
 #define SQUALL_OUTPUT_FIELD_FILE_H
 
+#include "case/fields.h"
 #include "output/dataset.h"
-#include "output/units.h"
+#include "output/run.h"
 
-/* The variables of units.h, and then this one. */
-enum { VARIABLE_SOLID = VARIABLE_COUNT, FIELD_VARIABLES };
+typedef struct {
+    char text[NAME_MAX + 1];
+} FieldFileName;
 
-static inline int field_value_bytes(const Case *spec)
+static inline FieldFileName field_file_name(const FieldEntry *entry)
 {
-    return spec->model.precision == 64 ? sizeof(double) : sizeof(float);
+    FieldFileName name;
+    snprintf(name.text, sizeof name.text, "%s.nc", entry->name);
+    return name;
 }
 
-/* Collective. Starts a draft with all but the variables on the grid. Close it whatever the outcome. */
-MUST_CHECK Status field_file_create(Dataset *file, const Run *run, const FieldEntry *entry, double time,
-                                    Variable variables[FIELD_VARIABLES], Error *error);
+/* A record is of one step, or the mean of `samples` after `from_step`. */
+typedef struct {
+    int64_t index;
+    int64_t step, from_step, samples;
+} FieldRecord;
+
+/* Starts as {0}. Closing its dataset closes it. */
+typedef struct {
+    Dataset dataset;
+    int count;
+    FieldVariable kinds[FIELD_VARIABLES]; /* the last is FIELD_SOLID */
+    Variable variables[FIELD_VARIABLES];
+} FieldFile;
+
+/* Collective. Writes all of a record but the variables on the grid. The first record starts a draft, and a
+ * later one goes on the end of the entry's file. Close it whatever the outcome. */
+MUST_CHECK Status field_file_begin(FieldFile *file, const Run *run, const FieldEntry *entry, FieldRecord record,
+                                   Error *error);
+
+/* Whether an open file has the entry's points and variables. If so, `file` now lists them. */
+bool field_file_recognise(FieldFile *file, const Case *spec, const FieldEntry *entry);
 
 #endif

@@ -1,39 +1,41 @@
-/* NAME.nc for each field entry, at the end of the run. All ranks write, a piece at a time. */
-#include <stdio.h>
+/* NAME.nc for each field entry: the last step's flow, a time series, or means. */
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
-#include "case/fields.h"
-#include "comm/rows.h"
-#include "output/field_file.h"
+#include "output/field_mean.h"
+#include "output/field_series.h"
+#include "output/field_snapshot.h"
+#include "output/field_writer.h"
 #include "output/json.h"
-#include "output/observer.h"
 
 typedef struct {
-    double *flows; /* these two are of one piece */
-    uint8_t *solid;
-    int written_count;
+    FieldMean mean;
+    int64_t records; /* in its file */
+} Progress;
+
+typedef struct {
+    Progress *entries; /* as the case's */
+    int count;
     Written written;
 } Fields;
 
-enum { FLOW_BYTES = FLOW_VALUES * sizeof(double) };
-
-/* All of a piece's variables lie in the dataset's buffer together. */
-static int64_t piece_cells(const Case *spec)
+static Status allocate(const Run *run, Fields **result, Error *error)
 {
-    int64_t most = 0;
-    for (int i = 0; i < spec->output.field_count; i++)
-        most = size_max(most, box_cells(spec->output.fields[i].cells));
-    return size_min(most, DATASET_PIECE_BYTES / (VARIABLE_COUNT * field_value_bytes(spec)));
-}
-
-static Status allocate(const Run *run, Fields **fields, Error *error)
-{
-    const int64_t cells = piece_cells(run->spec);
-    TRY(ALLOCATE(*fields, 1, error));
-    TRY(ALLOCATE((*fields)->flows, cells * FLOW_VALUES, error));
-    return ALLOCATE((*fields)->solid, cells, error);
+    TRY(ALLOCATE(*result, 1, error));
+    Fields *fields = *result;
+    TRY(ALLOCATE(fields->entries, run->spec->output.field_count, error));
+    fields->count = run->spec->output.field_count;
+    for (int i = 0; i < fields->count; i++) {
+        const FieldEntry *entry = &run->spec->output.fields[i];
+        const Status status =
+            entry->is_mean ? field_mean_create(&fields->entries[i].mean, run, i, error) : STATUS_OK;
+        if (status != STATUS_OK) {
+            error_prefix(error, "for the means of output.fields.%s, which a larger `cell` makes smaller: ",
+                         entry->name);
+            return status;
+        }
+    }
+    return STATUS_OK;
 }
 
 static Status create(const Run *run, void **self, Error *error)
@@ -42,112 +44,109 @@ static Status create(const Run *run, void **self, Error *error)
     const Status status = allocate(run, &fields, error);
     *self = fields;
     TRY(comm_agree(run->comm, status, error));
-    return fields_need_means(run->spec) ? solver_prepare_views(run->solver, error) : STATUS_OK;
+    return fields_need_views(run->spec) ? solver_prepare_views(run->solver, error) : STATUS_OK;
 }
 
-/* `values` gets one variable after another. */
-static void convert(const Run *run, const Sample *sample, const double *flows, const uint8_t *solid,
-                    int64_t count, void *values)
+/* Samples from before the checkpoint cannot be taken again. */
+static void note_lost_samples(const Fields *fields, const Run *run, const Resumption *resumption)
 {
-    const FlowUnits units = units_of_flow(run, &sample->fluid);
-    const bool is_double = field_value_bytes(run->spec) == sizeof(double);
-#pragma omp parallel for firstprivate(units) if (count > SIZE_WORTH_THREADS)
-    for (int64_t i = 0; i < count; i++) {
-        for (int variable = 0; variable < VARIABLE_COUNT; variable++) {
-            const double value =
-                solid[i] ? nan("") : units_variable(units, &flows[i * FLOW_VALUES], variable);
-            if (is_double)
-                ((double *)values)[variable * count + i] = value;
-            else
-                ((float *)values)[variable * count + i] = (float)value;
+    const int64_t step = resumption->checkpoint->step;
+    if (size_round_up(run->lattice->average_from + 1, run->lattice->sample_steps) >= step)
+        return;
+    int first = 0, count = 0;
+    for (int i = fields->count - 1; i >= 0; i--) {
+        if (run->spec->output.fields[i].is_mean && fields->entries[i].mean.tally.samples == 0) {
+            first = i;
+            count++;
         }
     }
+    if (count > 0)
+        notes_add(resumption->notes, NOTE_NOTICE,
+                  "the checkpoint has no sums that fit %s.nc%s, so those means begin at %.6g s",
+                  run->spec->output.fields[first].name, count > 1 ? " and other mean fields" : "",
+                  units_time(run, step));
 }
 
-typedef struct {
-    Solver *solver;
-    int zone;
-} View;
-
-static Status read_flows(const void *source, Box box, void *flows, Error *error)
+static Status begin(void *self, const Run *run, const Resumption *resumption, Error *error)
 {
-    const View *view = source;
-    return solver_view_flow(view->solver, view->zone, box, flows, error);
-}
-
-static Status read_solid(const void *source, Box box, void *solid, Error *error)
-{
-    const View *view = source;
-    return solver_view_solid(view->solver, view->zone, box, solid, error);
-}
-
-static Status put_pieces(Fields *fields, const Run *run, const Sample *sample, int zone, Dataset *file,
-                         Rows *rows, Variable *variables, Error *error)
-{
-    const View view = {run->solver, zone};
-    Status status = STATUS_OK;
-    for (Box piece; rows_deal(rows, &piece);) {
-        const int64_t count = box_cells(piece);
-        status = rows_gather(rows, read_flows, &view, FLOW_BYTES, fields->flows, status, error);
-        status = rows_gather(rows, read_solid, &view, 1, fields->solid, status, error);
-        convert(run, sample, fields->flows, fields->solid, count, file->piece);
-        for (int i = 0; i < VARIABLE_COUNT; i++)
-            dataset_put(file, &variables[i], piece,
-                        (char *)file->piece + i * count * variables[i].element_bytes);
-        dataset_put(file, &variables[VARIABLE_SOLID], piece, fields->solid);
+    Fields *fields = self;
+    if (!resumption)
+        return STATUS_OK;
+    const Case *before = resumption->checkpoint->spec;
+    for (int i = 0; i < before->output.field_count; i++) {
+        const FieldEntry *earlier = &before->output.fields[i];
+        const int heir = fields_find_heir(run->spec, earlier);
+        int64_t records = 0;
+        if (earlier->every > 0)
+            TRY(field_series_resume(run, resumption, earlier, heir < 0 ? NULL : &run->spec->output.fields[heir],
+                                    &records, error));
+        if (heir < 0)
+            continue;
+        fields->entries[heir].records = records;
+        if (earlier->is_mean && !resumption->restarts_means)
+            TRY(field_mean_restore(&fields->entries[heir].mean, run, resumption->checkpoint, i, error));
     }
-    return comm_agree(run->comm, status, error);
+    note_lost_samples(fields, run, resumption);
+    return STATUS_OK;
 }
 
-static Status put_cells(Fields *fields, const Run *run, const Sample *sample, const FieldEntry *entry,
-                        Dataset *file, Variable *variables, Error *error)
+static Status write_snapshot(Fields *fields, const Run *run, int index, const Sample *sample, Error *error)
 {
-    const Box own = box_intersection(solver_voxels(run->solver, entry->zone)->box, entry->cells);
-    Rows rows;
-    Status status = rows_open(&rows, run->comm, own, piece_cells(run->spec), FLOW_BYTES, error);
+    const FieldEntry *entry = &run->spec->output.fields[index];
+    const FieldRecord record = {.index = fields->entries[index].records, .step = sample->step};
+    FieldSnapshot snapshot = {0};
+    Status status =
+        comm_agree(run->comm, field_snapshot_open(&snapshot, run, entry, &sample->fluid, error), error);
     if (status == STATUS_OK)
-        status = put_pieces(fields, run, sample, entry->zone, file, &rows, variables, error);
-    rows_close(&rows);
+        status = field_write(run, entry, &snapshot.source, record, &fields->written, error);
+    field_snapshot_close(&snapshot);
+    fields->entries[index].records += status == STATUS_OK;
     return status;
 }
 
-static Status write_entry(Fields *fields, const Run *run, const Sample *sample, const FieldEntry *entry,
-                          Dataset *file, const char *name, Error *error)
+/* A checkpoint, and at last the summary, answer for the records before them. */
+static Status sync_series(const Fields *fields, const Run *run, Error *error)
 {
-    Variable variables[FIELD_VARIABLES];
-    TRY(field_file_create(file, run, entry, units_time(run, sample->step), variables, error));
-    TRY(put_cells(fields, run, sample, entry, file, variables, error));
-    TRY(dataset_reopen(file, error));
-    for (int i = 0; i < FIELD_VARIABLES; i++) {
-        dataset_total_checksum(file, &variables[i]);
-        if (!dataset_holds(file, &variables[i]))
-            return FAIL(error, STATUS_FAULT, DATASET_NOT_AS_WRITTEN);
+    for (int i = 0; i < fields->count; i++) {
+        const FilePath path = folder_path(run->folder, run->spec->output.fields[i].name, ".nc");
+        if (fields->entries[i].records > 1)
+            TRY(dataset_sync(run->comm, path.text, error));
     }
-    return dataset_publish(file, name, error);
+    return STATUS_OK;
 }
 
 static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
 {
     Fields *fields = self;
-    if (!sample->is_last)
-        return STATUS_OK;
-    if (fields_need_means(run->spec))
-        solver_update_views(run->solver);
-    for (int i = 0; i < run->spec->output.field_count; i++) {
-        char name[CASE_MAX_NAME_BYTES + sizeof ".nc"];
-        snprintf(name, sizeof name, "%s.nc", run->spec->output.fields[i].name);
-        const double start = clock_seconds();
-        Dataset file = {0};
-        const Status status =
-            write_entry(fields, run, sample, &run->spec->output.fields[i], &file, name, error);
-        fields->written.bytes += dataset_bytes(&file);
-        dataset_close(&file);
-        fields->written.seconds += clock_seconds() - start;
-        if (status != STATUS_OK) {
-            error_prefix(error, "%s/%s: cannot write: ", run->folder, name);
-            return status;
+    for (int i = 0; i < fields->count; i++) {
+        const FieldEntry *entry = &run->spec->output.fields[i];
+        const bool is_due = entry->record_steps > 0 && sample->step % entry->record_steps == 0;
+        if (entry->is_mean && sample->is_averaged)
+            field_mean_add(&fields->entries[i].mean, run, sample);
+        if (!entry->is_mean && (is_due || sample->is_last))
+            TRY(write_snapshot(fields, run, i, sample, error));
+    }
+    if (sample->is_last)
+        TRY(sync_series(fields, run, error));
+    return sample->is_averaged ? solver_finish(run->solver, error) : STATUS_OK;
+}
+
+static Status enrol(void *self, const Run *run, Registry *registry, Error *error)
+{
+    Fields *fields = self;
+    for (int i = 0; i < fields->count; i++)
+        field_mean_enrol(&fields->entries[i].mean, run, registry);
+    return sync_series(fields, run, error);
+}
+
+static Status publish(void *self, const Run *run, Error *error)
+{
+    Fields *fields = self;
+    for (Progress *entry = fields->entries; entry < fields->entries + fields->count; entry++) {
+        if (entry->mean.tally.samples > 0) {
+            TRY(field_mean_write(&entry->mean, run, &fields->written, error));
+            entry->records = 1;
         }
-        fields->written_count++;
     }
     return STATUS_OK;
 }
@@ -156,9 +155,16 @@ static Status summarise(const void *self, const Run *run, json_t *summary, Error
 {
     const Fields *fields = self;
     json_t *names = json_array();
-    for (int i = 0; i < fields->written_count; i++)
-        names = json_with_item(names, json_string(run->spec->output.fields[i].name));
+    double from = nan("");
+    for (int i = 0; i < fields->count; i++) {
+        const Progress *entry = &fields->entries[i];
+        if (entry->records > 0)
+            names = json_with_item(names, json_string(run->spec->output.fields[i].name));
+        if (entry->mean.tally.samples > 0)
+            from = fmax(from, units_time(run, entry->mean.tally.from_step));
+    }
     TRY(json_put(summary, "fields", names, error));
+    TRY(json_put(json_object_get(summary, "means_from"), "fields", json_figure(from), error));
     return json_put(json_object_get(summary, "written"), "fields", written_as_json(fields->written), error);
 }
 
@@ -167,10 +173,10 @@ static void destroy(void *self)
     Fields *fields = self;
     if (!fields)
         return;
-    free(fields->flows);
-    free(fields->solid);
+    for (int i = 0; i < fields->count; i++)
+        field_mean_free(&fields->entries[i].mean);
+    free(fields->entries);
     free(fields);
 }
 
-const Observer fields_observer = {
-    .create = create, .observe = observe, .summarise = summarise, .destroy = destroy};
+const Observer fields_observer = {create, begin, observe, enrol, summarise, destroy, publish};

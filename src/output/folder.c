@@ -22,7 +22,7 @@
 static const struct {
     const char *name;
     bool is_resumed;
-} results[] = {{"summary.json", false}, {"fields.nc", false}, {"case.yaml", true},  {CHECKPOINT_NAME, true},
+} results[] = {{"summary.json", false}, {"case.yaml", true},  {CHECKPOINT_NAME, true},
                {"forces.csv", true},    {"probes.csv", true}, {"history.csv", true}};
 
 /* What a killed run may leave of a file that it was writing. MPI-IO adds some beside the draft. */
@@ -107,7 +107,7 @@ Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Er
     if (holds_a_hand_written_case(folder))
         return FAIL(error, STATUS_BAD_INPUT, "%s: holds a case.yaml that no run wrote; choose another --out",
                     folder);
-    bool has_results = false;
+    bool has_results = folder_holds(folder, "fields.nc", "");
     for (int i = 0; i < COUNT_OF(results); i++)
         has_results |= folder_holds(folder, results[i].name, "");
     for (int i = 0; i < spec->output.field_count; i++)
@@ -185,6 +185,18 @@ json_t *folder_load_summary(const char *folder)
     return json_load_file(folder_path(folder, "summary.json", "").text, 0, NULL);
 }
 
+Status folder_load_case(const char *folder, Case **spec, Error *error)
+{
+    const FilePath path = folder_path(folder, "case.yaml", "");
+    Text text = {0};
+    Notes unheard = {0};
+    Status status = file_read(path.text, CASE_MAX_BYTES, &text, error);
+    if (status == STATUS_OK)
+        status = case_parse(path.text, text.data, (size_t)text.length, NULL, 0, spec, &unheard, error);
+    text_free(&text);
+    return status;
+}
+
 static Status remove_result(const char *folder, const char *name, const char *suffix, Error *error)
 {
     const FilePath path = folder_path(folder, name, suffix);
@@ -194,27 +206,39 @@ static Status remove_result(const char *folder, const char *name, const char *su
     return STATUS_OK;
 }
 
-static Status remove_fields(const char *folder, const Case *spec, Error *error)
+/* A resumed run trims the checkpoint's time series itself. */
+static Status remove_field(const char *folder, const char *name, const Case *resumed, Error *error)
+{
+    for (int i = 0; resumed && i < resumed->output.field_count; i++)
+        if (resumed->output.fields[i].every > 0 && strcmp(resumed->output.fields[i].name, name) == 0)
+            return STATUS_OK;
+    return remove_result(folder, name, ".nc", error);
+}
+
+static Status remove_fields(const char *folder, const Case *spec, const Case *resumed, Error *error)
 {
     for (int i = 0; spec && i < spec->output.field_count; i++)
-        TRY(remove_result(folder, spec->output.fields[i].name, ".nc", error));
+        TRY(remove_field(folder, spec->output.fields[i].name, resumed, error));
     return STATUS_OK;
 }
 
-static Status remove_results(const char *folder, const Case *spec, const json_t *earlier_fields,
-                             const Case *resumed, Error *error)
+/* An earlier run may have had other field entries, which would pass for this run's. */
+static Status remove_results(const char *folder, const Case *spec, const Case *earlier,
+                             const json_t *earlier_fields, const Case *resumed, Error *error)
 {
-    for (int i = 0; i < COUNT_OF(results); i++)
-        if (!resumed || !results[i].is_resumed)
-            TRY(remove_result(folder, results[i].name, "", error));
-    TRY(remove_fields(folder, spec, error));
-    /* The earlier run may have had other field entries, which would pass for this run's. */
-    TRY(remove_fields(folder, resumed, error));
+    TRY(remove_result(folder, results[0].name, "", error));
+    TRY(remove_field(folder, "fields", resumed, error));
+    TRY(remove_fields(folder, spec, resumed, error));
+    TRY(remove_fields(folder, earlier, resumed, error));
+    TRY(remove_fields(folder, resumed, resumed, error));
     for (size_t i = 0; i < json_array_size(earlier_fields); i++) {
         const char *name = json_string_value(json_array_get(earlier_fields, i));
         if (name && !name_fault_of_field(name))
-            TRY(remove_result(folder, name, ".nc", error));
+            TRY(remove_field(folder, name, resumed, error));
     }
+    for (int i = 1; i < COUNT_OF(results); i++)
+        if (!resumed || !results[i].is_resumed)
+            TRY(remove_result(folder, results[i].name, "", error));
     return STATUS_OK;
 }
 
@@ -234,7 +258,12 @@ Status folder_clear(const char *folder, const Case *spec, const Case *resumed, E
 {
     remove_leftovers(folder);
     json_t *summary = folder_load_summary(folder);
-    const Status status = remove_results(folder, spec, json_object_get(summary, "fields"), resumed, error);
+    Case *earlier = NULL;
+    /* A killed run leaves no summary to name its fields. */
+    Status status = summary ? STATUS_OK : folder_load_case(folder, &earlier, error);
+    if (status != STATUS_FAULT)
+        status = remove_results(folder, spec, earlier, json_object_get(summary, "fields"), resumed, error);
+    case_destroy(earlier);
     json_decref(summary);
     return status;
 }

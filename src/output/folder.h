@@ -23,6 +23,9 @@ bool folder_lacks(const char *folder, const char *name);
 /* NULL if it is missing or cannot be read. The caller releases it. */
 json_t *folder_load_summary(const char *folder);
 
+/* Its case.yaml. One that is missing or unsound is bad input. */
+MUST_CHECK Status folder_load_case(const char *folder, Case **spec, Error *error);
+
 /* Refuses a folder that a run must leave alone. It changes nothing. */
 MUST_CHECK Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Error *error);
 

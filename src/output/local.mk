@@ -8,6 +8,12 @@ liboutput_a_SOURCES = \
 	src/output/dataset.c src/output/dataset.h \
 	src/output/doubts.c src/output/doubts.h \
 	src/output/field_file.c src/output/field_file.h \
+	src/output/field_gradient.c src/output/field_gradient.h \
+	src/output/field_mean.c src/output/field_mean.h \
+	src/output/field_series.c src/output/field_series.h \
+	src/output/field_snapshot.c src/output/field_snapshot.h \
+	src/output/field_source.c src/output/field_source.h \
+	src/output/field_writer.c src/output/field_writer.h \
 	src/output/fields.c \
 	src/output/folder.c src/output/folder.h \
 	src/output/forces.c src/output/forces.h \

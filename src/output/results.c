@@ -66,6 +66,8 @@ Status results_observe(Results *results, const Sample *sample, Error *error)
 {
     Status first = STATUS_OK;
     for (int i = 0; i < OBSERVER_COUNT; i++) {
+        if (sample->is_between_rows && observers[i] != &fields_observer)
+            continue;
         Error later;
         const Status status = observers[i]->observe(results->observers[i], &results->run, sample,
                                                     first == STATUS_OK ? error : &later);

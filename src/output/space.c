@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
+#include "case/fields.h"
 #include "output/checkpoint.h"
-#include "output/field_file.h"
 
 /* Of a typical line of each CSV file. */
 enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
@@ -21,10 +21,13 @@ Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scen
     for (int zone = 0; zone < spec->nest.count; zone++)
         space.state +=
             (double)box_cells(nest_stepped(&spec->nest, zone)) * MOMENTS * spec->model.precision / 8;
-    for (int i = 0; i < spec->output.field_count; i++)
-        space.fields +=
-            (double)box_cells(spec->output.fields[i].cells) * (VARIABLE_COUNT * field_value_bytes(spec) + 1);
-    space.last_fields = space.fields;
+    for (int i = 0; i < spec->output.field_count; i++) {
+        const FieldEntry *entry = &spec->output.fields[i];
+        const double bytes = (double)fields_disk_bytes(spec, entry);
+        space.state += (double)fields_device_bytes(spec, entry);
+        space.fields += bytes;
+        space.last_fields += entry->is_mean || entry->every > 0 ? 0 : bytes;
+    }
     space.checkpoint = spec->output.checkpoint > 0 ? space.state : 0;
     return space;
 }

@@ -168,6 +168,17 @@ Slab block_slab(const Block *block, Box box)
     return slab;
 }
 
+Picking block_picking(const Block *block, Comb cells)
+{
+    int64_t first[3];
+    for (int axis = 0; axis < 3; axis++)
+        first[axis] = comb_cell(&cells, axis, cells.teeth.lo[axis]);
+    return (Picking){block_index(block, first),
+                     {cells.step[0], cells.step[1] * block->layout.row, cells.step[2] * block->layout.plane},
+                     box_cells(cells.teeth),
+                     {(int32_t)box_length(cells.teeth, 0), (int32_t)box_length(cells.teeth, 1)}};
+}
+
 void slab_list_add(SlabList *list, Slab slab)
 {
     const int64_t cells = (int64_t)slab.size[0] * slab.size[1] * slab.size[2];

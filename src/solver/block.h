@@ -74,6 +74,9 @@ void block_transfer_next(const Block *block, KernelId kernel, Sweep sweep, Buffe
 /* A box of global cells as the kernels take it. */
 Slab block_slab(const Block *block, Box box);
 
+/* Likewise for a comb, which may be empty. */
+Picking block_picking(const Block *block, Comb cells);
+
 enum { SLAB_LIST_MAX = 26 };
 
 /* Starts as {0}. */

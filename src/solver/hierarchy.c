@@ -197,13 +197,6 @@ Status hierarchy_prepare_views(Hierarchy *hierarchy, Error *error)
     return comm_agree(block_of(hierarchy, 0)->comm, status, error);
 }
 
-/* The overlap must keep its own values, so a view that differs is made in the state that is scratch. */
-State hierarchy_view(const Hierarchy *hierarchy, int zone)
-{
-    const Block *block = block_of(hierarchy, zone);
-    return nest_has_children(hierarchy->nest, zone) ? block->next : block->current;
-}
-
 void hierarchy_update_views(Hierarchy *hierarchy)
 {
     for (int zone = 0; zone < hierarchy->nest->count; zone++)
@@ -211,7 +204,7 @@ void hierarchy_update_views(Hierarchy *hierarchy)
             block_copy_state(block_of(hierarchy, zone));
     for (int zone = hierarchy->nest->count - 1; zone > 0; zone--) {
         Tier *tier = &hierarchy->tiers[zone];
-        pass_at_once(&tier->average,
-                     (RelayInput){hierarchy_view(hierarchy, zone), tier->level.surveyor.unowned, 0});
+        const State state = level_state(&tier->level, nest_has_children(hierarchy->nest, zone));
+        pass_at_once(&tier->average, (RelayInput){state, tier->level.surveyor.unowned, 0});
     }
 }

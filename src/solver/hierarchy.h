@@ -45,6 +45,5 @@ double hierarchy_wait_seconds(const Hierarchy *hierarchy);
  * prepared once, collectively. An update is collective among neighbours, and holds until the next step. */
 MUST_CHECK Status hierarchy_prepare_views(Hierarchy *hierarchy, Error *error);
 void hierarchy_update_views(Hierarchy *hierarchy);
-State hierarchy_view(const Hierarchy *hierarchy, int zone);
 
 #endif

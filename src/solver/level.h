@@ -12,7 +12,7 @@
 #include "solver/surveyor.h"
 #include "solver/walls.h"
 
-typedef struct {
+typedef struct Level {
     Block block;
     Voxels voxels; /* in which cells that finer ones hide are solid: nothing reads either kind */
     Cues cues;
@@ -42,6 +42,13 @@ void level_finish(Level *level, int cue);
 
 /* Makes the next state the current one, and the reverse. */
 void level_swap(Level *level);
+
+/* The overlap must keep its own values, so a view, which differs there, is made in the state that is scratch.
+ */
+static inline State level_state(const Level *level, bool is_view)
+{
+    return is_view ? level->block.next : level->block.current;
+}
 
 void level_shift_density(Level *level, double shift);
 

@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libsolver.a
 libsolver_a_SOURCES = \
+	src/solver/averager.c src/solver/averager.h \
 	src/solver/block.c src/solver/block.h \
 	src/solver/bulk.c src/solver/bulk.h \
 	src/solver/cell_format.c src/solver/cell_format.h \
@@ -13,6 +14,7 @@ libsolver_a_SOURCES = \
 	src/solver/moments.c src/solver/moments.h \
 	src/solver/numbers.h \
 	src/solver/partition.c src/solver/partition.h \
+	src/solver/pick.h \
 	src/solver/pockets.c src/solver/pockets.h \
 	src/solver/porter.c src/solver/porter.h \
 	src/solver/reading.c src/solver/reading.h \

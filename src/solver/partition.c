@@ -62,7 +62,10 @@ Footprint partition_footprint(const Partition *partition, const Case *spec, int 
         const int64_t states = size_product(indices, 2 * MOMENTS * spec->model.precision / 8);
         total.device = size_sum(total.device, size_sum(states, indices / 8));
         total.host = size_sum(total.host, box_cells(box));
-        if (zone > 0 && fields_need_means(spec))
+        for (int i = 0; i < spec->output.field_count; i++)
+            total.device =
+                size_sum(total.device, fields_device_bytes_in(spec, &spec->output.fields[i], zone, box));
+        if (zone > 0 && fields_need_views(spec))
             total.device = size_sum(total.device, means_shipped(partition, &spec->nest, zone, rank) *
                                                       MOMENTS * spec->model.precision / 8);
     }

@@ -23,7 +23,8 @@ Partition partition_of(const Nest *nest, int ranks, SplitWishes wishes);
  * covered cells count, and wall cells as much as others. */
 double partition_imbalance(const Partition *partition, const Nest *nest);
 
-/* Bytes that a rank will need, known before any work is done. Walls and a step's messages come on top. */
+/* Bytes that a rank will need, known before any work is done, with the sums of the mean fields that are
+ * resolved. Walls and a step's messages come on top. */
 typedef struct {
     int64_t device, host;
 } Footprint;

@@ -89,6 +89,26 @@ Status porter_read(Porter *porter, const Block *block, State state, const Box *b
     return STATUS_OK;
 }
 
+Status porter_pick(Porter *porter, const Block *block, State state, Comb cells, int moments, double *values,
+                   Error *error)
+{
+    const CellFormat format = cell_format_of(block->spec);
+    const Box teeth = cells.teeth;
+    for (int64_t offset = 0; offset < box_cells(teeth);) {
+        cells.teeth = box_piece(teeth, offset, porter->capacity);
+        const PickArgs args = {block_picking(block, cells), device_traits(block->device)->run, moments, 0, 0};
+        const int64_t count = args.picking.count;
+        device_launch(block->device, KERNEL_PICK, size_divide_up(count, args.run), &args,
+                      (Buffer[]){STATE_BUFFERS(state), porter->packed});
+        device_download(block->device, QUEUE_COMPUTE, porter->staging.data, porter->packed,
+                        count * cell_format_bytes(format, moments));
+        TRY(device_finish(block->device, error));
+        cell_format_decode(format, porter->staging.data, count, moments, values + offset * moments);
+        offset += count;
+    }
+    return STATUS_OK;
+}
+
 Status porter_write(Porter *porter, const Block *block, Box box, const double *values, Error *error)
 {
     for (int64_t offset = 0; offset < box_cells(box);) {

@@ -22,6 +22,10 @@ void porter_free(Porter *porter, const Block *block);
 MUST_CHECK Status porter_read(Porter *porter, const Block *block, State state, const Box *boxes, int count,
                               int moments, double *values, Error *error);
 
+/* Likewise for a comb of cells, and up to FLUID_SHARE. */
+MUST_CHECK Status porter_pick(Porter *porter, const Block *block, State state, Comb cells, int moments,
+                              double *values, Error *error);
+
 /* The rest take the current state. MOMENTS values for each cell. */
 MUST_CHECK Status porter_write(Porter *porter, const Block *block, Box box, const double *values,
                                Error *error);

@@ -1,50 +1,92 @@
 #include "solver/reading.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 
-Status reading_flow(Level *level, State state, const Box *boxes, int count, double *values, Error *error)
+static void take_off_lead(const Level *level, int64_t cells, double *values)
 {
-    TRY(porter_read(&level->porter, &level->block, state, boxes, count, FLOW_VALUES, values, error));
-    /* A stored velocity is half a step's force ahead of the fluid's. */
-    const Vec3 lead = vec3_scale(level->block.lattice.acceleration, 0.5);
-    for (int i = 0; i < count && vec3_length(lead) > 0; i++)
-        for (int64_t cell = box_cells(boxes[i]); cell > 0; cell--, values += FLOW_VALUES)
-            for (int axis = 0; axis < 3; axis++)
-                values[UX + axis] -= lead.v[axis];
+    const Vec3 lead = reading_lead(level);
+    for (int64_t i = vec3_length(lead) > 0 ? 0 : cells; i < cells; i++)
+        for (int axis = 0; axis < 3; axis++)
+            values[i * FLOW_VALUES + UX + axis] -= lead.v[axis];
+}
+
+Status reading_flow(Level *level, const Box *boxes, int count, double *values, Error *error)
+{
+    TRY(porter_read(&level->porter, &level->block, level->block.current, boxes, count, FLOW_VALUES, values,
+                    error));
+    int64_t cells = 0;
+    for (int i = 0; i < count; i++)
+        cells += box_cells(boxes[i]);
+    take_off_lead(level, cells, values);
     return STATUS_OK;
 }
 
-/* `solid` is for all of `box`. */
-static Status read_covered(Level *level, State view, Box covered, Box box, uint8_t *solid, Error *error)
+Status reading_picked_flow(Level *level, Pick pick, double *values, Error *error)
+{
+    TRY(porter_pick(&level->porter, &level->block, level_state(level, pick.is_view), pick.cells, FLOW_VALUES,
+                    values, error));
+    take_off_lead(level, box_cells(pick.cells.teeth), values);
+    return STATUS_OK;
+}
+
+static uint8_t marks_of_cuts(uint32_t cut)
+{
+    uint8_t marks = 0;
+    for (int face = 0; face < 6; face++)
+        marks |= cut >> link_towards(face / 2, face % 2) & 1 ? MARK_CUT << face : 0;
+    return marks;
+}
+
+static void mark_row(const Voxels *voxels, const Comb *comb, int64_t row, uint8_t *marks)
+{
+    const int64_t length = box_length(comb->teeth, 0), step = comb->step[0];
+    int64_t first[3];
+    box_cell_at(comb->teeth, row * length, first);
+    for (int axis = 0; axis < 3; axis++)
+        first[axis] = comb_cell(comb, axis, first[axis]);
+    const int64_t start = box_offset(voxels->box, first);
+    for (int64_t i = 0; i < length; i++)
+        marks[i] = voxels->solid[start + i * step] ? 0 : MARK_FLUID;
+    for (int64_t i = voxels_cuts_before(voxels, first); i < voxels->cut_count; i++) {
+        const int64_t along = box_offset(voxels->box, voxels->cut_cells[i].cell) - start;
+        if (along > (length - 1) * step)
+            return;
+        if (along % step == 0)
+            marks[along / step] |= marks_of_cuts(voxels->cut_cells[i].cut);
+    }
+}
+
+/* `marks` is for all of `frame`. */
+static Status mark_covered(Level *level, Comb covered, Box frame, uint8_t *marks, Error *error)
 {
     double(*cells)[FLUID_SHARE + 1];
-    TRY(ALLOCATE(cells, box_cells(covered), error));
-    const Status status =
-        porter_read(&level->porter, &level->block, view, &covered, 1, FLUID_SHARE + 1, *cells, error);
-    for (int64_t i = 0; i < box_cells(covered); i++) {
-        int64_t cell[3];
-        box_cell_at(covered, i, cell);
-        solid[box_offset(box, cell)] = cells[i][FLUID_SHARE] < 0.5;
+    const int64_t count = box_cells(covered.teeth), length = box_length(covered.teeth, 0);
+    TRY(ALLOCATE(cells, count, error));
+    const Status status = porter_pick(&level->porter, &level->block, level_state(level, true), covered,
+                                      FLUID_SHARE + 1, *cells, error);
+    for (int64_t start = 0; start < count; start += length) {
+        int64_t first[3];
+        box_cell_at(covered.teeth, start, first);
+        uint8_t *row = marks + box_offset(frame, first);
+        for (int64_t i = 0; i < length; i++)
+            row[i] = cells[start + i][FLUID_SHARE] < 0.5 ? 0 : MARK_FLUID;
     }
     free(cells);
     return status;
 }
 
-Status reading_solid(Level *level, State view, Box box, uint8_t *solid, Error *error)
+Status reading_marks(Level *level, Pick pick, uint8_t *marks, Error *error)
 {
-    const Voxels *voxels = &level->voxels;
     const Nest *nest = &level->block.spec->nest;
-    for (int64_t offset = 0; offset < box_cells(box); offset += box_length(box, 0)) {
-        int64_t first[3];
-        box_cell_at(box, offset, first);
-        memcpy(solid + offset, voxels->solid + box_offset(voxels->box, first), (size_t)box_length(box, 0));
-    }
-    for (int child = level->block.zone + 1; child < nest->count; child++)
-        if (nest->zones[child].parent == level->block.zone)
-            TRY(read_covered(level, view, box_intersection(box, nest_covered(nest, child, 0)), box, solid,
-                             error));
+    const Box teeth = pick.cells.teeth;
+    const int64_t rows = box_cells(teeth) > 0 ? box_length(teeth, 1) * box_length(teeth, 2) : 0;
+#pragma omp parallel for if (box_cells(teeth) > SIZE_WORTH_THREADS)
+    for (int64_t row = 0; row < rows; row++)
+        mark_row(&level->voxels, &pick.cells, row, marks + row * box_length(teeth, 0));
+    for (int child = pick.zone + 1; child < nest->count && pick.is_view; child++)
+        if (nest->zones[child].parent == pick.zone)
+            TRY(mark_covered(level, comb_within(pick.cells, nest_covered(nest, child, 0)), teeth, marks, error));
     return STATUS_OK;
 }

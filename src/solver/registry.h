@@ -21,7 +21,7 @@ struct StateArray {
     Status (*write)(const StateArray *array, Box box, const void *elements, Error *error);
 };
 
-enum { REGISTRY_MAX = 512 }; /* a zone has up to seven */
+enum { REGISTRY_MAX = 1024 }; /* a zone has up to seven, and mean fields up to 356 */
 
 /* Starts as {0} and owns no memory. */
 typedef struct {

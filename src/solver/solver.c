@@ -28,6 +28,7 @@ struct Solver {
     } clock;
     ExactSum *load_sums, *fresh_sums; /* LOAD_SUMS a body: over all ranks, and being collected */
     double reduction_seconds;
+    int64_t views_step; /* the step that the views show */
 };
 
 static const Nest *nest_of(const Solver *solver)
@@ -55,6 +56,7 @@ static Status allocate(const SolverSetup *setup, Solver **result, Error *error)
         !grid_has_face(grid, FACE_OUTLET) &&
         (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING) || setup->spec->nest.count > 1);
     solver->clock.mass_interval = 1;
+    solver->views_step = -1;
     TRY(ALLOCATE(solver->load_sums, load_sum_count(solver), error));
     return ALLOCATE(solver->fresh_sums, load_sum_count(solver) + 1, error);
 }
@@ -262,8 +264,7 @@ const Voxels *solver_voxels(const Solver *solver, int zone)
 
 Status solver_read_flow(Solver *solver, int zone, const Box *boxes, int count, double *values, Error *error)
 {
-    Level *level = level_of(solver, zone);
-    return reading_flow(level, level->block.current, boxes, count, values, error);
+    return reading_flow(level_of(solver, zone), boxes, count, values, error);
 }
 
 Status solver_prepare_views(Solver *solver, Error *error)
@@ -273,18 +274,34 @@ Status solver_prepare_views(Solver *solver, Error *error)
 
 void solver_update_views(Solver *solver)
 {
-    hierarchy_update_views(&solver->hierarchy);
+    if (solver->views_step != solver->clock.step)
+        hierarchy_update_views(&solver->hierarchy);
+    solver->views_step = solver->clock.step;
 }
 
-Status solver_view_flow(Solver *solver, int zone, Box box, double *values, Error *error)
+const Split *solver_split(const Solver *solver, int zone)
 {
-    return reading_flow(level_of(solver, zone), hierarchy_view(&solver->hierarchy, zone), &box, 1, values,
-                        error);
+    return &level_of(solver, zone)->block.split;
 }
 
-Status solver_view_solid(Solver *solver, int zone, Box box, uint8_t *solid, Error *error)
+Status solver_pick_flow(Solver *solver, Pick pick, double *values, Error *error)
 {
-    return reading_solid(level_of(solver, zone), hierarchy_view(&solver->hierarchy, zone), box, solid, error);
+    return reading_picked_flow(level_of(solver, pick.zone), pick, values, error);
+}
+
+Status solver_pick_marks(Solver *solver, Pick pick, uint8_t *marks, Error *error)
+{
+    return reading_marks(level_of(solver, pick.zone), pick, marks, error);
+}
+
+Status solver_create_averager(Solver *solver, Pick pick, Averager **result, Error *error)
+{
+    return averager_create(level_of(solver, pick.zone), pick, result, error);
+}
+
+Status solver_finish(Solver *solver, Error *error)
+{
+    return device_finish(solver->setup.device, error);
 }
 
 Status solver_read_moments(Solver *solver, int zone, StateAge age, Box box, double *values, Error *error)

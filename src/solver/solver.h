@@ -6,6 +6,7 @@
 #include "comm/comm.h"
 #include "device/device.h"
 #include "geometry/voxels.h"
+#include "solver/averager.h"
 #include "solver/chores.h"
 #include "solver/partition.h"
 #include "solver/registry.h"
@@ -70,15 +71,23 @@ const Voxels *solver_voxels(const Solver *solver, int zone);
 MUST_CHECK Status solver_read_flow(Solver *solver, int zone, const Box *boxes, int count, double *values,
                                    Error *error);
 
-/* A view of a zone has no gaps: a covered cell holds the mean of the fluid in it, and is solid if less than
- * half of it is fluid. Zones that others cover need these two, which are collective. The first comes once,
- * and the second holds until the next step. */
+/* Picks from views need these two, which are collective. The first comes once, and the second holds until the
+ * next step. */
 MUST_CHECK Status solver_prepare_views(Solver *solver, Error *error);
 void solver_update_views(Solver *solver);
 
-/* For each cell of a box within this rank's: as solver_read_flow(), and 1 if it is solid. */
-MUST_CHECK Status solver_view_flow(Solver *solver, int zone, Box box, double *values, Error *error);
-MUST_CHECK Status solver_view_solid(Solver *solver, int zone, Box box, uint8_t *solid, Error *error);
+/* Of a zone and its rim. */
+const Split *solver_split(const Solver *solver, int zone);
+
+/* For each cell of a pick within this rank's box: as solver_read_flow(), and its marks. */
+MUST_CHECK Status solver_pick_flow(Solver *solver, Pick pick, double *values, Error *error);
+MUST_CHECK Status solver_pick_marks(Solver *solver, Pick pick, uint8_t *marks, Error *error);
+
+/* For a pick over all ranks. The solver must outlive it. Destroy it whatever the outcome. */
+MUST_CHECK Status solver_create_averager(Solver *solver, Pick pick, Averager **result, Error *error);
+
+/* Waits for what observers have queued, and reports any fault of the device. */
+MUST_CHECK Status solver_finish(Solver *solver, Error *error);
 
 /* All MOMENTS values of each cell of a box within this rank's and its ghosts, as the step sees them. Right
  * after a step, they can also be read as they were one of the zone's own steps earlier. */

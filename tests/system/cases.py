@@ -208,6 +208,13 @@ def short(case):
     return changed(case, model={"precision": 16})
 
 
+def filmed(case, every, cell):
+    """With every kind of field entry."""
+    film = {"every": every, "cell": cell, "variables": ["speed", "vorticity", "q_criterion"]}
+    entries = {"fields": {}, "mean": {}, "film": film, "spaced": {"mean": True, "cell": cell}}
+    return changed(case, output={"fields": entries})
+
+
 def write_wedge(path="wedge.stl"):
     """A tetrahedron in millimetres, of volume 7e7, as binary STL."""
     o, x, y, z = (0, 0, 0), (1000, 0, 0), (0, 700, 0), (0, 0, 600)

@@ -98,7 +98,7 @@ def test_results_are_replaced_only_on_request():
 
     after = run(changed(cases.TINY, run={"steps": 3}))
     assert after.summary["steps"] == 3
-    assert {path.name for path in after.folder.glob("*.nc")} == {"fields.nc", "checkpoint.nc"}
+    assert {path.stem for path in after.folder.glob("*.nc")} == {*after.summary["fields"], "checkpoint"}
     assert Path("result.out/notes.txt").read_text() == "mine"
 
 

@@ -93,7 +93,9 @@ def test_a_stopped_run_goes_on(cause, ranks):
         assert 1 < time.monotonic() - start < 3
 
     summary = Results("resumed.out").summary
-    assert (summary["status"], summary["stopped_by"], summary["fields"]) == ("stopped", cause, [])
+    assert (summary["status"], summary["stopped_by"]) == ("stopped", cause)
+    has_sample = summary["time"] > cases.ENDLESS["output"]["every"]
+    assert summary["fields"] == (["mean", "mean-xz", "mean-xy"] if has_sample else [])
     assert summary["written"]["checkpoint"]["bytes"] == Path("resumed.out/checkpoint.nc").stat().st_size
     case = until(cases.ENDLESS, summary["steps"] + 200)
     resume(case)

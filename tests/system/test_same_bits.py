@@ -11,7 +11,8 @@ from harness import require_backend, run, squall, unavailable
 
 CPU_PATHS = {"avx512": "avx512f", "avx2": "avx2", "portable": ""}
 CASES = cases.ALL | {
-    "tiny": cases.TINY,
+    "tiny": cases.filmed(cases.TINY, 0.6, 1),
+    "paired": cases.filmed(cases.PAIRED, 0.4, 0.5),
     "grazing": cases.changed(
         cases.SPHERE,
         bodies={"ball": {"sphere": {"centre": [0.33, 0.34, 0.2], "diameter": 1}}},
@@ -20,14 +21,14 @@ CASES = cases.ALL | {
     "busy64": cases.double(cases.BUSY),
     "flat64": cases.double(cases.FLAT),
     "busy16": cases.short(cases.BUSY),
-    "turbulent16": cases.short(cases.TURBULENT),
+    "turbulent16": cases.filmed(cases.short(cases.TURBULENT), 0.1, 0.125),
     "ribbed64": cases.double(cases.RIBBED),
-    "closed16": cases.short(cases.CLOSED),
+    "closed16": cases.filmed(cases.short(cases.CLOSED), 0.15, 0.375),
     "open16": cases.short(cases.OPEN),
     "flat16": cases.short(cases.FLAT),
-    "nested16": cases.short(cases.NESTED),
+    "nested16": cases.filmed(cases.short(cases.NESTED), 0.06, 0.125),
     "paired16": cases.short(cases.PAIRED),
-    "striped64": cases.double(cases.STRIPED),
+    "striped64": cases.filmed(cases.double(cases.STRIPED), 0.1, 0.4),
     "sheet16": cases.short(cases.SHEET),
     "sheet64": cases.double(cases.SHEET),
     "wide": cases.changed(

@@ -63,7 +63,9 @@ void assert_reads_back(const Refined *refined)
         const FieldEntry *first = &spec->output.fields[i], *second = &again.spec->output.fields[i];
         assert_string_equal(first->name, second->name);
         assert_int_equal(first->zone, second->zone);
-        assert_box(first->cells, second->cells);
+        assert_int_equal(first->level, second->level);
+        assert_int_equal(first->variables, second->variables);
+        assert_memory_equal(&first->points, &second->points, sizeof(Comb));
     }
     assert_int_equal(case_list_changes(spec, again.spec, &changes, &error), STATUS_OK);
     assert_int_equal(changes.length, 0);

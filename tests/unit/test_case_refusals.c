@@ -125,6 +125,11 @@ static void impossible_values_are_refused(void **state)
         {"wind.profile={power: 0.14}", "wind.profile.height is missing"},
         {"output.probes.p=[0, 0, 1.01]", "output.probes.p: z = 1.01 is outside the tunnel"},
         {"output.fields={../a: {}}", "names a file"},
+        {"output.fields.mean={every: 1}", "a mean has one record"},
+        {"output.fields.a={mean: true, variables: q_criterion}", "a mean has no vorticity"},
+        {"output.fields.a={variables: [ux, uxuy]}", "need `mean: true`"},
+        {"output.fields.a={variables: [ux, pressure]}", "'pressure' is not known; use ux, uy"},
+        {"output.fields.a={variables: []}", "the list is empty"},
         {"bodies.total.sphere.diameter=1", "sum over all bodies"},
         {"bodies={'': {}}", "1 to 200 bytes"},
         {"bodies.\xe9.sphere.diameter=1", "valid UTF-8"},
@@ -227,17 +232,6 @@ static void impossible_boxes_name_the_nearest_that_works(void **state)
     assert_overrides_refused(CHANNEL "grid: {cell: 1}", refusals, COUNT_OF(refusals));
 }
 
-static void what_is_not_built_says_so(void **state)
-{
-    (void)state;
-    const char *const overrides[] = {
-        "output.fields.mean={}",
-        "output.fields.a.every=1",
-    };
-    for (int i = 0; i < COUNT_OF(overrides); i++)
-        assert_refused(SMALLEST, strlen(SMALLEST), overrides[i], "not built yet");
-}
-
 static void malformed_overrides_are_named(void **state)
 {
     (void)state;
@@ -297,7 +291,6 @@ int main(void)
         cmocka_unit_test(a_plane_has_no_third_direction),
         cmocka_unit_test(impossible_levels_name_those_that_work),
         cmocka_unit_test(impossible_boxes_name_the_nearest_that_works),
-        cmocka_unit_test(what_is_not_built_says_so),
         cmocka_unit_test(malformed_overrides_are_named),
         cmocka_unit_test(nesting_and_aliases_stop_at_their_limits),
     };

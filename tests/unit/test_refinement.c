@@ -2,6 +2,7 @@
 #include "refined_case.h"
 
 #include "base/memory.h"
+#include "case/fields.h"
 
 /* A finest cell is a metre, so level 0's indices are coordinates. */
 #define COMMON "wind: {speed: 1}\nrun: {steps: 100000}\ngrid: {cell: 1, levels: 2}\n"
@@ -195,12 +196,23 @@ static void the_finest_level_steps_as_a_uniform_grid_would(void **state)
                      .spec);
 }
 
+/* From the first point's cell to the last's. */
+static Box span_of(const FieldEntry *entry)
+{
+    Box cells;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.lo[axis] = comb_cell(&entry->points, axis, 0);
+        cells.hi[axis] = comb_cell(&entry->points, axis, entry->points.teeth.hi[axis] - 1) + 1;
+    }
+    return cells;
+}
+
 static void assert_field(const Refined *refined, int index, const char *name, int zone, Box cells)
 {
     const FieldEntry *entry = &refined->spec->output.fields[index];
     assert_string_equal(entry->name, name);
     assert_int_equal(entry->zone, zone);
-    assert_box(entry->cells, cells);
+    assert_box(span_of(entry), cells);
 }
 
 static void field_entries_take_the_finest_zone_that_holds_them(void **state)
@@ -224,13 +236,57 @@ static void field_entries_take_the_finest_zone_that_holds_them(void **state)
     case_destroy(refined.spec);
 }
 
+static void a_cell_spaces_the_points_of_an_entry(void **state)
+{
+    (void)state;
+    Refined refined = noting("\"odd\" has points 2 m apart",
+                             REFINED(PLANE "output:\n  fields:\n"
+                                           "    third: {cell: 12}\n"
+                                           "    inside: {min: [100, 48], max: [120, 80], cell: 4}\n"
+                                           "    fine: {min: [8, 50], max: [200, 50], cell: 1}\n"
+                                           "    odd: {min: [0, 0], max: [16, 8], cell: 2.5}\n",
+                                     "grid.levels=3", "grid.refine.a={min: [100, 48], max: [140, 80]}"));
+    const FieldEntry *entries = refined.spec->output.fields;
+    assert_field(&refined, 0, "third", 0, (Box)FLAT(0, 0, 127, 64));
+    assert_field(&refined, 1, "inside", 2, (Box)FLAT(101, 49, 118, 78));
+    assert_field(&refined, 2, "fine", 0, (Box)FLAT(8, 50, 200, 51));
+    assert_field(&refined, 3, "odd", 0, (Box)FLAT(0, 0, 8, 4));
+    assert_box(entries[0].points.teeth, (Box)FLAT(0, 0, 43, 22));
+    assert_box(fields_points_in(refined.spec, &entries[2], 2), (Box)FLAT(92, 0, 132, 1));
+    assert_box(fields_patch(refined.spec, &entries[2], 0).teeth, (Box)FLAT(0, 0, 48, 1));
+    assert_true(fields_shows_covered(refined.spec, &entries[0]));
+    assert_false(fields_shows_covered(refined.spec, &entries[2]));
+    assert_reads_back(&refined);
+    case_destroy(refined.spec);
+}
+
+/* A cell has 48 bytes of sums, and 80 of state. */
+static void the_default_mean_is_coarsened_until_it_is_small(void **state)
+{
+    (void)state;
+    const struct {
+        const char *corner;
+        double cell;
+    } sizes[] = {
+        {"tunnel.max=[2300, 2300]", 1}, {"tunnel.max=[2320, 2320]", 2}, {"tunnel.max=[9000, 9000]", 4}};
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        Refined refined = REFINED(PLANE, "grid.levels=1", sizes[i].corner);
+        const FieldEntry *mean = &refined.spec->output.fields[1], *plane = mean + 1;
+        assert_string_equal(mean->name, "mean");
+        assert_true(mean->cell == sizes[i].cell);
+        assert_in_range(box_length(plane->points.teeth, 1), 256, 512);
+        assert_reads_back(&refined);
+        case_destroy(refined.spec);
+    }
+}
+
 static void default_fields_show_the_finest_zones_by_size(void **state)
 {
     (void)state;
     Refined refined = REFINED(PLANE, "grid.refine.a={min: [40, 20], max: [60, 40]}",
                               "grid.refine.b={min: [100, 20], max: [160, 40]}",
                               "grid.refine.c={min: [200, 20], max: [220, 40]}");
-    assert_int_equal(refined.spec->output.field_count, 4);
+    assert_int_equal(refined.spec->output.field_count, 6);
     assert_field(&refined, 0, "fields", 0, (Box)FLAT(0, 0, 256, 128));
     assert_field(&refined, 1, "finest", 2, (Box)FLAT(100, 20, 160, 40));
     assert_field(&refined, 2, "finest-2", 1, (Box)FLAT(40, 20, 60, 40));
@@ -284,7 +340,7 @@ static void a_plane_on_the_high_side_of_a_box_stays_on_its_level(void **state)
     const Refined refined = REFINED(PLANE, "grid.refine.a={min: [40, 20], max: [56, 60]}",
                                     "output.fields.top={min: [42, 60], max: [50, 60]}");
     assert_int_equal(refined.spec->output.fields[0].zone, 1);
-    assert_box(refined.spec->output.fields[0].cells, (Box)FLAT(42, 59, 50, 60));
+    assert_box(span_of(&refined.spec->output.fields[0]), (Box)FLAT(42, 59, 50, 60));
     case_destroy(refined.spec);
 }
 
@@ -304,6 +360,8 @@ int main(void)
         cmocka_unit_test(the_tunnel_holds_whole_coarsest_cells),
         cmocka_unit_test(the_finest_level_steps_as_a_uniform_grid_would),
         cmocka_unit_test(field_entries_take_the_finest_zone_that_holds_them),
+        cmocka_unit_test(a_cell_spaces_the_points_of_an_entry),
+        cmocka_unit_test(the_default_mean_is_coarsened_until_it_is_small),
         cmocka_unit_test(default_fields_show_the_finest_zones_by_size),
         cmocka_unit_test(changed_grid_keys_are_named),
     };

@@ -1,0 +1,122 @@
+/* Cells at regular steps, for field files: their values now, and their running means. */
+
+/* Walks a picking in its own order. */
+typedef struct {
+    int64_t index;
+    int32_t x, y;
+} Picked;
+
+INLINE Picked picked_at(const Picking picking, int64_t position)
+{
+    const int64_t row = position / picking.size[0], plane = row / picking.size[1];
+    const int32_t x = (int32_t)(position - row * picking.size[0]), y = (int32_t)(row - plane * picking.size[1]);
+    const Picked picked = {
+        picking.first + x * picking.stride[0] + y * picking.stride[1] + plane * picking.stride[2], x, y};
+    return picked;
+}
+
+INLINE void picked_next(const Picking picking, Picked *picked)
+{
+    picked->index += picking.stride[0];
+    if (++picked->x < picking.size[0])
+        return;
+    picked->x = 0;
+    picked->index += picking.stride[1] - picking.size[0] * picking.stride[0];
+    if (++picked->y < picking.size[1])
+        return;
+    picked->y = 0;
+    picked->index += picking.stride[2] - picking.size[1] * picking.stride[1];
+}
+
+/* As pack_cells(). */
+KERNEL void pick_cells(ARGUMENTS(PickArgs), STATE_IN(state), GLOBAL code *RESTRICT packed)
+{
+    const int64_t first = WORK_ITEM * args.run, end = lesser(first + args.run, args.picking.count);
+    Picked cell = picked_at(args.picking, first);
+    for (int64_t i = first; i < end; i++, picked_next(args.picking, &cell)) {
+        UNROLL
+        for (int k = 0; k <= FLUID_SHARE; k++)
+            if (k < args.values)
+                packed[i * args.values + k] = *MOMENT_AT(state, cell.index, k);
+    }
+}
+
+/* Sums lie in blocks of SUMS_BLOCK cells, value by value, so that a warp or a vector takes them at once. */
+INLINE int64_t sum_offset(int64_t cell, int k)
+{
+    const int64_t lane = cell & (SUMS_BLOCK - 1);
+    return (cell - lane) * SUMS + lane + (int64_t)k * SUMS_BLOCK;
+}
+
+/* Between sums and a plain buffer, which has one cell's after another's. */
+KERNEL void carry_sums(ARGUMENTS(PickArgs), GLOBAL real *RESTRICT sums, GLOBAL real *RESTRICT packed)
+{
+    const int64_t first = WORK_ITEM * args.run, end = lesser(first + args.run, args.picking.count);
+    Picked cell = picked_at(args.picking, first);
+    for (int64_t i = first; i < end; i++, picked_next(args.picking, &cell)) {
+        for (int k = 0; k < SUMS; k++) {
+            if (args.is_unpacking)
+                sums[sum_offset(cell.index, k)] = packed[i * SUMS + k];
+            else
+                packed[i * SUMS + k] = sums[sum_offset(cell.index, k)];
+        }
+    }
+}
+
+/* Lanes past the end repeat the last cell. */
+INLINE void locate_picked(const Picking picking, int64_t first, Scattered *cells)
+{
+    Picked cell = picked_at(picking, first);
+    for (int lane = 0; lane < LANES; lane++) {
+        cells->index[lane] = cell.index;
+        cells->beside[0][lane] = cells->beside[1][lane] = cells->beside[2][lane] = 0;
+        if (first + lane + 1 < picking.count)
+            picked_next(picking, &cell);
+    }
+    locate_cells(cells);
+}
+
+/* The density less its gauge, and the fluid's velocity. What lies in solids and hidden cells depends on the
+ * split, so cells that are not owned count as zero. */
+INLINE void load_sample(const SampleArgs args, STATE_IN(state), GLOBAL const uint32_t *unowned, int64_t first,
+                        vreal flow[FLOW_VALUES])
+{
+    Scattered cells;
+    vbits marks = {0};
+    locate_picked(args.picking, first, &cells);
+    for (int lane = 0; lane < LANES && !args.is_view; lane++)
+        LANE(marks, lane) = unowned[cells.index[lane] >> 5] >> (cells.index[lane] & 31) & 1;
+    load_flow(args.coding, STATE(state), &cells, 0, flow);
+    UNROLL
+    for (int k = 0; k < FLOW_VALUES; k++)
+        flow[k] = SELECT(marks == 0, flow[k] - REAL_FROM_BITS(args.zero[k]), CONSTANT(0.0));
+}
+
+#define SUM_OF(k) (*(GLOBAL vreal *)(sums + sum_offset(first, k)))
+
+/* Welford's update, which keeps means and sums of products of deviations. Plain sums of squares would lose
+ * a small fluctuation in the rounding of a large mean. */
+KERNEL void add_sample(ARGUMENTS(SampleArgs), STATE_IN(state), GLOBAL const uint32_t *RESTRICT unowned,
+                       GLOBAL real *RESTRICT sums)
+{
+    const int64_t first = WORK_ITEM * LANES;
+    if (first >= args.picking.count)
+        return;
+    vreal flow[FLOW_VALUES], deviation[FLOW_VALUES];
+    load_sample(args, STATE(state), unowned, first, flow);
+    const vreal share = SPLAT(REAL_FROM_BITS(args.share)), rest = SPLAT(REAL_FROM_BITS(args.rest));
+    UNROLL
+    for (int k = 0; k < FLOW_VALUES; k++) {
+        deviation[k] = flow[k] - SUM_OF(k);
+        SUM_OF(k) = FMA(share, deviation[k], SUM_OF(k));
+    }
+    UNROLL
+    for (int k = SXX; k < MOMENTS; k++) {
+        const int a = k < SXY ? k - SXX : k == SYZ, b = k < SXY ? k - SXX : k == SXY ? 1 : 2;
+        SUM_OF(k) = FMA(rest * deviation[UX + a], deviation[UX + b], SUM_OF(k));
+    }
+    const vreal speed = SQRT(FMA(flow[UX], flow[UX], FMA(flow[UY], flow[UY], flow[UZ] * flow[UZ])));
+    const vreal gust = speed - SUM_OF(SUM_SPEED);
+    SUM_OF(SUM_SPEED) = FMA(share, gust, SUM_OF(SUM_SPEED));
+    SUM_OF(SUM_GUSTS) = FMA(rest * gust, gust, SUM_OF(SUM_GUSTS));
+}

@@ -1,0 +1,35 @@
+/* Brings each rank the cells that it wants of a split grid, from whichever ranks hold them. */
+#ifndef SQUALL_COMM_GATHERING_H
+#define SQUALL_COMM_GATHERING_H
+
+#include "base/comb.h"
+#include "comm/comm.h"
+#include "comm/split.h"
+
+/* Starts as {0}. */
+typedef struct {
+    const Comm *comm;
+    Comb *wishes; /* of each rank */
+    MPI_Request *requests;
+    void *outgoing;
+} Gathering;
+
+/* read() gives the elements of cells in the rank's own box, in the box_offset() order of their teeth. */
+typedef struct {
+    const Split *split;
+    int element_bytes;
+    Status (*read)(const void *self, Comb cells, void *elements, Error *error);
+    const void *self;
+} Supplier;
+
+/* No rank will want more than `most_bytes` at once, which is under 2 GiB. Close it whatever the outcome. */
+MUST_CHECK Status gathering_open(Gathering *gathering, const Comm *comm, int64_t most_bytes, Error *error);
+void gathering_close(Gathering *gathering);
+
+/* Collective. `wanted` may be empty, and elements of cells beyond the grid are left as they are. It takes the
+ * status so far, and keeps the first failure: after one, a rank reads no more but goes on meeting the others.
+ */
+MUST_CHECK Status gathering_fetch(const Gathering *gathering, const Supplier *supplier, Comb wanted,
+                                  void *elements, Status status, Error *error);
+
+#endif

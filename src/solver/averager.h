@@ -1,0 +1,22 @@
+/* Running means and covariances of picked cells, on the device. Each rank keeps those of its own cells, and
+ * nothing here is collective. */
+#ifndef SQUALL_SOLVER_AVERAGER_H
+#define SQUALL_SOLVER_AVERAGER_H
+
+#include "solver/pick.h"
+#include "solver/registry.h"
+
+typedef struct Averager Averager;
+typedef struct Level Level;
+
+/* The level must outlive it. Destroy it whatever the outcome. */
+MUST_CHECK Status averager_create(Level *level, Pick pick, Averager **result, Error *error);
+void averager_destroy(Averager *averager);
+
+/* Queues the present flow as sample `number`, from 1. `gauge` is the density less 1 at zero pressure. */
+void averager_add(Averager *averager, int64_t number, double gauge);
+
+/* SUMS numbers for each tooth of the pick, as kernels/abi.h describes them. */
+StateArray averager_array(Averager *averager, const char *name);
+
+#endif
