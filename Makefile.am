@@ -4,8 +4,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) \
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARNING_CFLAGS)
 ARFLAGS = cr
 
-layers = libcli.a libplan.a liboutput.a liboracle.a libsolver.a libgeometry.a libcase.a libdevice.a $(cpu_kernel_libraries) \
-	libcomm.a libbase.a
+layers = libcli.a libreport.a libplan.a liboutput.a liboracle.a libsolver.a libgeometry.a libcase.a libdevice.a \
+	$(cpu_kernel_libraries) libcomm.a libbase.a
 libraries = $(PNETCDF_LIBS) $(MPI_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS)
 
 noinst_LIBRARIES =
@@ -22,6 +22,7 @@ include src/solver/local.mk
 include src/oracle/local.mk
 include src/output/local.mk
 include src/plan/local.mk
+include src/report/local.mk
 include src/cli/local.mk
 include tests/local.mk
 

@@ -3,6 +3,7 @@ if CAN_TEST
 check_PROGRAMS = \
 	tests/test_case tests/test_case_refusals tests/test_case_write tests/test_lattice \
 	tests/test_refinement tests/test_nest_rules tests/test_partition \
+	tests/test_convergence tests/test_pictures \
 	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_seating \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
 	tests/test_geometry_repair tests/test_geometry_files \
@@ -28,6 +29,8 @@ tests_test_case_write_SOURCES = tests/unit/test_case_write.c tests/unit/dice.h
 tests_test_lattice_SOURCES = tests/unit/test_lattice.c
 tests_test_duration_SOURCES = tests/unit/test_duration.c
 tests_test_statistics_SOURCES = tests/unit/test_statistics.c
+tests_test_convergence_SOURCES = tests/unit/test_convergence.c tests/unit/dice.h
+tests_test_pictures_SOURCES = tests/unit/test_pictures.c
 tests_test_cell_format_SOURCES = tests/unit/test_cell_format.c
 tests_test_sizes_SOURCES = tests/unit/test_sizes.c
 tests_test_split_SOURCES = tests/unit/test_split.c
@@ -55,7 +58,7 @@ tests_squall_faulty_SOURCES = tests/faulty/main.c tests/faulty/faults.h \
 tests_squall_faulty_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign,--wrap=free \
 	-Wl,--wrap=fopen,--wrap=fclose,--wrap=dlsym,--wrap=solver_advance \
-	-Wl,--wrap=ncmpi_put_vara,--wrap=fsync,--wrap=lstat
+	-Wl,--wrap=ncmpi_put_vara,--wrap=fsync,--wrap=lstat,--wrap=report_write
 
 # The same bits from other compilers and optimisers, and no finding from the sanitizers.
 check-builds: squall

@@ -7,8 +7,7 @@
 
 enum { NOT_UTF8 = -1, REPLACEMENT_CHARACTER = 0xfffd };
 
-/* Gives the code point at the cursor and moves past it. */
-static int32_t next_character(const char **cursor)
+int32_t name_next_character(const char **cursor)
 {
     static const int32_t least[] = {0, 0x80, 0x800, 0x10000};
     const unsigned char lead = (unsigned char)*(*cursor)++;
@@ -30,7 +29,7 @@ static int32_t next_character(const char **cursor)
 bool name_is_utf8(const char *name)
 {
     while (*name)
-        if (next_character(&name) == NOT_UTF8)
+        if (name_next_character(&name) == NOT_UTF8)
             return false;
     return true;
 }
@@ -50,7 +49,7 @@ const char *name_fault_of_body(const char *name)
     return name_fault(name);
 }
 
-static bool is_control(int32_t code)
+bool name_is_control(int32_t code)
 {
     return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }
@@ -61,8 +60,8 @@ const char *name_fault_of_field(const char *name)
         return "this name is kept for the checkpoint; choose another";
     bool safe = name[0] != '.' && name[0] != '-' && !strpbrk(name, "/\\:*?\"<>|");
     for (const char *cursor = name; *cursor;) {
-        const int32_t code = next_character(&cursor);
-        safe &= code == NOT_UTF8 || !is_control(code);
+        const int32_t code = name_next_character(&cursor);
+        safe &= code == NOT_UTF8 || !name_is_control(code);
     }
     if (!safe)
         return "this names a file, so it cannot start with . or -, or hold a control character or any of "
@@ -94,10 +93,10 @@ void name_quote(const char *name, Text *yaml)
     text_append(yaml, "\"");
     while (*name) {
         const char *start = name;
-        const int32_t code = next_character(&name);
+        const int32_t code = name_next_character(&name);
         if (code == NOT_UTF8 || needs_escape(code))
             text_append(yaml, "\\u%04x", code == NOT_UTF8 ? REPLACEMENT_CHARACTER : (unsigned)code);
-        else if (is_control(code))
+        else if (name_is_control(code))
             text_append(yaml, "\\x%02x", (unsigned)code);
         else if (code == '"' || code == '\\')
             text_append(yaml, "\\%c", *start);

@@ -14,6 +14,12 @@ bool name_is_utf8(const char *name);
 /* A number that every YAML reader takes for one, and that reads back exactly. */
 Decimal name_number(double number);
 
+/* Gives the code point at the cursor, or -1 for what is not UTF-8, and moves past it. */
+int32_t name_next_character(const char **cursor);
+
+/* True of -1 as well. */
+bool name_is_control(int32_t code);
+
 /* Appends a double-quoted scalar. A byte that is not UTF-8 becomes U+FFFD. */
 void name_quote(const char *name, Text *yaml);
 

@@ -25,7 +25,7 @@ static Status dispatch(const Comm *comm, double started, int argc, char **argv, 
         [COMMAND_INIT] = command_init,   [COMMAND_PLAN] = command_plan,
         [COMMAND_RUN] = command_run,     [COMMAND_VERIFY] = command_verify,
         [COMMAND_BENCH] = command_bench, [COMMAND_DEVICES] = command_devices,
-        [COMMAND_MESH] = command_mesh,
+        [COMMAND_MESH] = command_mesh,   [COMMAND_REPORT] = command_report,
     };
     Options options;
     TRY(comm_agree(comm, options_parse(argc, argv, &options, error), error));
@@ -36,9 +36,6 @@ static Status dispatch(const Comm *comm, double started, int argc, char **argv, 
             puts("squall " PACKAGE_VERSION);
         return STATUS_OK;
     }
-    if (!commands[options.command])
-        return FAIL(error, STATUS_BAD_INPUT, "the command '%s' is not built yet",
-                    usage_commands[options.command].name);
     Job job = job_open(comm, &options);
     job.started = started;
     const Status status = commands[options.command](&job, error);

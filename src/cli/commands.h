@@ -19,5 +19,6 @@ MUST_CHECK Status command_verify(Job *job, Error *error);
 MUST_CHECK Status command_bench(Job *job, Error *error);
 MUST_CHECK Status command_devices(Job *job, Error *error);
 MUST_CHECK Status command_mesh(Job *job, Error *error);
+MUST_CHECK Status command_report(Job *job, Error *error);
 
 #endif

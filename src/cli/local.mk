@@ -16,6 +16,7 @@ libcli_a_SOURCES = \
 	src/cli/print.c src/cli/print.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/prospect.c src/cli/prospect.h \
+	src/cli/report.c \
 	src/cli/resume.c src/cli/resume.h \
 	src/cli/run.c \
 	src/cli/seating.c src/cli/seating.h \

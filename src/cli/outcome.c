@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "output/json.h"
 #include "output/units.h"
+#include "report/report.h"
 
 const char *outcome_stop_name(StopCause cause)
 {
@@ -50,7 +51,17 @@ static void print_outcome(const Course *course, const json_t *summary)
             printf("   %.4g %s", JSON_FIGURE_AT(total, "fx", "mean"), spec->dimensions == 3 ? "N" : "N/m");
         putchar('\n');
     }
-    printf("Results are in %s\n", run->folder);
+}
+
+/* The results are safe by now, and the report can be made again from them, so a failure is only a warning. */
+static void write_report(const Job *job, const char *folder)
+{
+    Error error;
+    const char *verdict;
+    if (report_write(folder, folder, &verdict, &error) != STATUS_OK)
+        printf("Warning: there is no report: %s; `squall report` tries again\n", error.message);
+    else if (job_is_talking(job))
+        printf("%s: see %s/" REPORT_NAME "\n", verdict, folder);
 }
 
 Status outcome_report(const Course *course, Status ending, Error *error)
@@ -71,8 +82,13 @@ Status outcome_report(const Course *course, Status ending, Error *error)
         json_with(summary, "mlups", json_figure(updates > 0 ? 1e-6 * updates / course->costs.solve : 0));
     summary = costs_describe(job->comm, course->costs, summary);
     const Status status = results_summarise(&course->results, &course->sample, summary, error);
-    if (status == STATUS_OK && ending == STATUS_OK && job_is_talking(job))
+    const bool is_telling = status == STATUS_OK && ending == STATUS_OK && job_is_talking(job);
+    if (is_telling)
         print_outcome(course, summary);
     json_decref(summary);
+    if (status == STATUS_OK && job->comm->rank == 0)
+        write_report(job, course->results.run.folder);
+    if (is_telling)
+        printf("Results are in %s\n", course->results.run.folder);
     return status;
 }

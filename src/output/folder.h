@@ -7,6 +7,8 @@
 
 #include "case/case.h"
 
+#define REPORT_NAME "report.html"
+
 typedef struct {
     char text[PATH_MAX + NAME_MAX + 2];
 } FilePath;

@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 #include "faults.h"
+#include "report/report.h"
 
 WRAP(ncmpi_put_vara);
 WRAP(fsync);
 WRAP(lstat);
+WRAP(report_write);
 
 int wrap_ncmpi_put_vara(int id, int variable, const MPI_Offset *start, const MPI_Offset *count,
                         const void *values, MPI_Offset value_count, MPI_Datatype type)
@@ -42,4 +44,12 @@ int wrap_lstat(const char *path, struct stat *about)
         return real_lstat(path, about);
     errno = ESTALE;
     return -1;
+}
+
+/* Each of a report's acquisitions would cost a sweep a whole run, so `squall report` is swept by itself. */
+Status wrap_report_write(const char *folder, const char *out, const char **verdict, Error *error)
+{
+    const bool is_in_swept_run = getenv("FAULT_SWEEP") && strcmp(folder, "case.out") == 0;
+    *verdict = "";
+    return is_in_swept_run ? STATUS_OK : real_report_write(folder, out, verdict, error);
 }

@@ -64,6 +64,13 @@ def test_every_host_acquisition_of_other_commands_may_fail(command):
     sweep("host", *command, "--json", least=10)
 
 
+def test_every_host_acquisition_of_a_report_may_fail():
+    for cell in (1, 0.5):
+        squall("run", write_case(SMALL), f"--set=grid.cell={cell}", f"--out={cell}.out", "--backend=cpu")
+    sweep("host", "report", "1.out", least=50)
+    sweep("host", "report", "1.out", "0.5.out", least=50)
+
+
 def test_every_allocation_for_the_summary_may_fail():
     case = changed(cases.TINY, run={"steps": 1}, output={"fields": {}})
     sweep("json", "run", write_case(case), "--overwrite", "--backend", "cpu", least=300)

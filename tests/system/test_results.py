@@ -34,7 +34,7 @@ def test_smoke():
 
 def test_the_folder_holds_the_named_files(busy):
     tables = {"forces.csv", "history.csv", "probes.csv"}
-    names = {"case.yaml", "checkpoint.nc", "fields.nc", "summary.json", *tables}
+    names = {"case.yaml", "checkpoint.nc", "fields.nc", "report.html", "summary.json", *tables}
     names |= {"mean.nc", "mean-xy.nc", "mean-xz.nc"}
     assert {path.name for path in busy.folder.iterdir()} == names
     assert list(busy.rows("forces.csv")[0]) == ["step", "time", "body", *FORCE_COLUMNS]

@@ -1,0 +1,103 @@
+/* compare.html and compare.csv. */
+#include <string.h>
+
+#include "report/compare_table.h"
+#include "report/page.h"
+#include "report/report.h"
+#include "report/studies.h"
+
+enum { MOST_PLOTTED_KEYS = 2 };
+
+static void list_keys(Text *html, const Sweep *sweep, bool swept, const char *lead)
+{
+    int listed = 0;
+    for (int key = 0; key < sweep->key_count; key++) {
+        if (sweep->keys[key].is_swept != swept || (!swept && sweep->keys[key].rule.kind == SETTING_OUTPUT))
+            continue;
+        text_append(html, "%s<code>", listed++ ? ", " : lead);
+        page_name(html, sweep->keys[key].name);
+        text_append(html, "</code>");
+    }
+}
+
+static void write_header(Text *html, const Sweep *sweep)
+{
+    const char *title = sweep->key_count > 0 ? sweep->keys[0].rule.study : NULL;
+    int unconverged = 0;
+    for (int i = 0; i < sweep->run_count; i++)
+        unconverged += !behaviour_is_converged(sweep->runs[i].behaviour);
+    page_begin(html, "Comparison of runs", title ? title : "Sweep");
+    text_append(html, "<p class=\"subject\">%d runs%s", sweep->run_count,
+                sweep->key_count ? "" : " with the same settings");
+    list_keys(html, sweep, true, " against ");
+    text_append(html, "</p>\n");
+    if (unconverged > 0)
+        text_append(
+            html,
+            "<p class=\"mark doubtful\">%d of them %s not converged; each run’s own report says why.</p>\n",
+            unconverged, unconverged == 1 ? "has" : "have");
+    if (sweep_find_key(sweep, "reference.area") >= 0)
+        text_append(
+            html,
+            "<p class=\"mark doubtful\">Their coefficients refer to different areas. To compare forces, set "
+            "<code>reference.area</code> in the case.</p>\n");
+    text_append(html, "</header>\n");
+}
+
+static bool makes_curves(const Sweep *sweep, int key)
+{
+    for (Family family = sweep_families(sweep, sweep_other_keys(sweep, key, false), key);
+         sweep_next_family(sweep, &family);)
+        if (family.runs[0]->classes[key] != family.runs[family.count - 1]->classes[key])
+            return true;
+    return false;
+}
+
+static void write_studies(Text *html, Sweep *sweep)
+{
+    bool has_any = false;
+    for (int quantity = 0; quantity < QUANTITIES; quantity++)
+        has_any |= sweep->has_quantity[quantity];
+    for (int key = 0, plotted = 0; has_any && key < sweep->key_count && plotted < MOST_PLOTTED_KEYS; key++) {
+        const SweepKey *swept = &sweep->keys[key];
+        if (!swept->is_swept || !swept->is_numeric || swept->rule.kind == SETTING_MACHINE ||
+            !makes_curves(sweep, key))
+            continue;
+        plotted++;
+        if (strcmp(swept->name, "grid.cell") == 0)
+            study_grids(html, sweep, key);
+        else
+            study_curves(html, sweep, key);
+    }
+    study_scaling(html, sweep);
+}
+
+static void compose(Text *html, Sweep *sweep)
+{
+    write_header(html, sweep);
+    write_studies(html, sweep);
+    page_begin_section(html, "runs", "The runs");
+    compare_table_as_html(html, sweep);
+    text_append(html, "<p class=\"aside\">" COMPARISON_TABLE_NAME " has these figures in full");
+    list_keys(html, sweep, false, ", and the keys that change along with them: ");
+    text_append(html, ".</p>\n</section>\n");
+    page_end(html);
+}
+
+Status report_compare(const char *const *folders, int count, const char *out, Error *error)
+{
+    Sweep sweep = {0};
+    Text html = {0}, csv = {0};
+    Status status = sweep_read(&sweep, folders, count, error);
+    if (status == STATUS_OK) {
+        compose(&html, &sweep);
+        compare_table_as_csv(&csv, &sweep);
+        status = page_save(&csv, out, COMPARISON_TABLE_NAME, error);
+    }
+    if (status == STATUS_OK)
+        status = page_save(&html, out, COMPARISON_NAME, error);
+    text_free(&html);
+    text_free(&csv);
+    sweep_free(&sweep);
+    return status;
+}

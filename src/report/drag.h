@@ -1,0 +1,26 @@
+/* Where on a surface its drag arises. Results are forces along x over the dynamic pressure, in square metres.
+ */
+#ifndef SQUALL_REPORT_DRAG_H
+#define SQUALL_REPORT_DRAG_H
+
+#include "output/surface_file.h"
+
+typedef struct {
+    const char *name; /* in the surface */
+    int body;         /* -1 if it has no triangle */
+    double total, friction;
+} PartDrag;
+
+/* One for each of the surface's parts, the largest in size first. The caller frees them. */
+MUST_CHECK Status drag_by_part(const SurfaceFile *surface, PartDrag **parts, Error *error);
+
+enum { DRAG_STATIONS = 201 };
+
+/* That of everything upstream of each station. They are evenly spaced, and the last has it all. */
+typedef struct {
+    double x[DRAG_STATIONS], total[DRAG_STATIONS], friction[DRAG_STATIONS];
+} DragAlong;
+
+void drag_along(const SurfaceFile *surface, double first_x, double last_x, DragAlong *along);
+
+#endif

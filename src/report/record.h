@@ -1,0 +1,71 @@
+/* What a result folder says of its run, whether or not that has ended. Nothing here is collective. */
+#ifndef SQUALL_REPORT_RECORD_H
+#define SQUALL_REPORT_RECORD_H
+
+#include "case/case.h"
+#include "output/folder.h"
+#include "output/json.h"
+#include "report/timeline.h"
+
+typedef enum { ENDING_FINISHED, ENDING_STOPPED, ENDING_DIVERGED, ENDING_NONE } Ending;
+extern const char *const record_endings[ENDING_NONE + 1];
+
+/* In the order of the columns of Record.forces. */
+enum { DRAG, LIFT, SIDE, FORCE_COEFFICIENTS, COEFFICIENTS = FORCE_COEFFICIENTS + 3 };
+
+typedef struct {
+    const char *key, *name, *symbol; /* the symbol is markup */
+} Coefficient;
+extern const Coefficient record_coefficients[COEFFICIENTS];
+
+/* The columns of Record.history. */
+enum { HISTORY_ENERGY = TIMELINE_FIRST, HISTORY_TOP_SPEED };
+
+/* Starts as {0}. */
+typedef struct {
+    const char *folder;
+    FilePath name; /* the folder's own, however it was reached */
+    Text case_text;
+    Case *spec;
+    Ending ending;
+    json_t *summary; /* without an ending, as much of one as the rows so far give */
+    double time, average_from;
+    Timeline forces;  /* the total; only with a body */
+    Timeline history; /* only without a body, or after a divergence */
+} Record;
+
+/* A folder that is damaged, or holds no run, is bad input. Free it whatever the outcome. */
+MUST_CHECK Status record_read(Record *record, const char *folder, Error *error);
+void record_free(Record *record);
+
+/* Two dimensions have no side force. */
+static inline int record_force_count(const Record *record)
+{
+    return record->spec->body_count == 0 ? 0 : record->spec->dimensions;
+}
+
+/* One of the total's statistics, or NaN. Those of a diverged run mean nothing. */
+static inline double record_total(const Record *record, int coefficient, const char *statistic)
+{
+    return record->ending == ENDING_DIVERGED
+               ? nan("")
+               : JSON_FIGURE_AT(record->summary, "forces", "total", record_coefficients[coefficient].key,
+                                statistic);
+}
+
+/* The time that the wind takes over the reference length. */
+static inline double record_pass(const Record *record)
+{
+    return record->spec->reference.length / record->spec->wind.speed;
+}
+
+static inline double record_reynolds(const Record *record)
+{
+    return record->spec->wind.speed * record->spec->reference.length /
+           record->spec->fluid.kinematic_viscosity;
+}
+
+/* Between rows in the window, in seconds; NaN if there are not two. */
+double record_row_interval(const Timeline *timeline);
+
+#endif

@@ -1,0 +1,81 @@
+#include "report/report.h"
+
+#include "geometry/bounds.h"
+#include "report/figures.h"
+#include "report/page.h"
+#include "report/sections.h"
+
+/* Pixels across the page. A run of fewer updates is a trial, and would be over sooner than its pictures. */
+enum { FULL_WIDTH = 1600, TRIAL_WIDTH = 400 };
+static const double trial_updates = 1e7;
+
+/* The finer triangles, where there are any, show more of the flow. */
+static Status read_surface(Report *report, Error *error)
+{
+    const char *folder = report->record.folder;
+    const char *name =
+        folder_holds(folder, SURFACE_FINE_FILE_NAME, "") ? SURFACE_FINE_FILE_NAME : SURFACE_FILE_NAME;
+    SurfaceFile *surface = &report->surface;
+    report->bodies = bounds_empty();
+    if (report->record.ending == ENDING_DIVERGED || folder_lacks(folder, name))
+        return STATUS_OK;
+    TRY(surface_file_read(surface, folder_path(folder, name, "").text, error));
+    for (int64_t triangle = 0; triangle < surface->triangle_count; triangle++)
+        for (int corner = 0; corner < 3 && surface->wetted[triangle] > 0; corner++)
+            bounds_include(&report->bodies, surface->points[surface->corners[triangle][corner]]);
+    if (report->bodies.min.v[0] > report->bodies.max.v[0])
+        surface->triangle_count = 0;
+    return STATUS_OK;
+}
+
+static void write_header(Report *report)
+{
+    const Record *record = &report->record;
+    const Case *spec = record->spec;
+    const double cells = JSON_FIGURE_AT(record->summary, "cells");
+    Text *html = &report->html;
+    page_begin(html, "Wind tunnel report", record->name.text);
+    text_append(html, "<p class=\"subject\"><span>%s m/s</span> <span>Re %s</span> ",
+                figure_of(spec->wind.speed, 4).text, figure_large(record_reynolds(record)).text);
+    if (spec->dimensions == 2)
+        text_append(html, "<span>two dimensions</span> ");
+    if (isfinite(cells))
+        text_append(html, "<span>%s cells</span> ", figure_large(cells).text);
+    text_append(html, "<span>finest cell %s</span> <span>%s at %s s</span></p>\n</header>\n",
+                figure_length(spec->grid.cell).text, record_endings[record->ending],
+                figure_of(record->time, 4).text);
+}
+
+static Status compose(Report *report, const char *folder, Error *error)
+{
+    TRY(record_read(&report->record, folder, error));
+    TRY(read_surface(report, error));
+    TRY(verdict_reach(&report->record, &report->verdict, error));
+    report->picture_width =
+        JSON_FIGURE_AT(report->record.summary, "updates") < trial_updates ? TRIAL_WIDTH : FULL_WIDTH;
+    write_header(report);
+    section_coefficients(report);
+    TRY(section_histories(report, error));
+    TRY(section_drag(report, error));
+    TRY(section_flow(report, error));
+    TRY(section_surface(report, error));
+    section_probes(report);
+    section_warnings(report);
+    section_setup(report);
+    section_time(report);
+    page_end(&report->html);
+    return STATUS_OK;
+}
+
+Status report_write(const char *folder, const char *out, const char **verdict, Error *error)
+{
+    Report report = {0};
+    Status status = compose(&report, folder, error);
+    if (status == STATUS_OK)
+        status = page_save(&report.html, out, REPORT_NAME, error);
+    *verdict = verdict_headline(report.verdict.behaviour);
+    text_free(&report.html);
+    record_free(&report.record);
+    surface_file_free(&report.surface);
+    return status;
+}

@@ -1,0 +1,15 @@
+/* Pages that are made from the files of result folders alone. Nothing here is collective. */
+#ifndef SQUALL_REPORT_REPORT_H
+#define SQUALL_REPORT_REPORT_H
+
+#include "output/folder.h"
+
+#define COMPARISON_NAME "compare.html"
+#define COMPARISON_TABLE_NAME "compare.csv"
+
+/* Both write into the folder `out`, which they make if need be. A folder that is damaged, or holds no run, is
+ * bad input; nothing is written then. `verdict` gets the headline on convergence. */
+MUST_CHECK Status report_write(const char *folder, const char *out, const char **verdict, Error *error);
+MUST_CHECK Status report_compare(const char *const *folders, int count, const char *out, Error *error);
+
+#endif

@@ -1,0 +1,187 @@
+/* The forces on each body, the moments, and drag by part and along the wind. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/chart.h"
+#include "report/drag.h"
+#include "report/page.h"
+#include "report/sections.h"
+
+/* The rest share one row. */
+enum { MOST_ROWS = 12 };
+
+typedef struct {
+    const char *name;
+    double drag;
+} BodyDrag;
+
+static int compare_bodies(const void *first, const void *second)
+{
+    const BodyDrag *a = first, *b = second;
+    if (fabs(a->drag) != fabs(b->drag))
+        return fabs(a->drag) < fabs(b->drag) ? 1 : -1;
+    return strcmp(a->name, b->name);
+}
+
+static void write_bar(Text *html, Axis range, double value)
+{
+    page_bar_cell(html, axis_place(range, 0), axis_place(range, value));
+}
+
+static void write_body_row(Report *report, Axis range, BodyDrag body)
+{
+    const json_t *own = JSON_AT(report->record.summary, "forces", "bodies", body.name);
+    text_append(&report->html, "<tr><th>");
+    page_name(&report->html, body.name);
+    text_append(&report->html, "</th>");
+    write_bar(&report->html, range, body.drag);
+    for (int i = 0; i < record_force_count(&report->record); i++)
+        page_coefficient_cell(&report->html, JSON_FIGURE_AT(own, record_coefficients[i].key, "mean"),
+                              JSON_FIGURE_AT(own, record_coefficients[i].key, "error"));
+    text_append(&report->html, "</tr>\n");
+}
+
+static void write_bodies(Report *report)
+{
+    const Case *spec = report->record.spec;
+    Text *html = &report->html;
+    BodyDrag bodies[CASE_MAX_BODIES];
+    for (int i = 0; i < spec->body_count; i++) {
+        const double drag =
+            JSON_FIGURE_AT(report->record.summary, "forces", "bodies", spec->bodies[i].name, "cd", "mean");
+        bodies[i] = (BodyDrag){spec->bodies[i].name, isnan(drag) ? 0 : drag};
+    }
+    qsort(bodies, (size_t)spec->body_count, sizeof *bodies, compare_bodies);
+    Axis range = {NULL, 0, 0, 0};
+    double rest = 0;
+    for (int i = 0; i < spec->body_count; i++) {
+        rest += i < MOST_ROWS ? 0 : bodies[i].drag;
+        axis_include(&range, i < MOST_ROWS ? bodies[i].drag : rest);
+    }
+    text_append(html, "<h3>By body</h3>\n");
+    page_begin_table(html, spec->dimensions == 3 ? "Body||C<sub>d</sub>|C<sub>l</sub>|C<sub>s</sub>"
+                                                 : "Body||C<sub>d</sub>|C<sub>l</sub>");
+    for (int i = 0; i < spec->body_count && i < MOST_ROWS; i++)
+        write_body_row(report, range, bodies[i]);
+    if (spec->body_count > MOST_ROWS) {
+        text_append(html, "<tr><th><i>%d more</i></th>", spec->body_count - MOST_ROWS);
+        write_bar(html, range, rest);
+        text_append(html, "<td>%s</td><td colspan=\"%d\"></td></tr>\n", figure_coefficient(rest).text,
+                    spec->dimensions - 1);
+    }
+    page_end_table(html);
+}
+
+static void write_part_cells(Text *html, Axis range, PartDrag part, double area)
+{
+    write_bar(html, range, part.total);
+    text_append(html, "<td>%s</td><td>%s</td><td>%s</td></tr>\n", figure_coefficient(part.total / area).text,
+                figure_coefficient((part.total - part.friction) / area).text,
+                figure_coefficient(part.friction / area).text);
+}
+
+static void write_part_name(Text *html, const SurfaceFile *surface, PartDrag part)
+{
+    const char *body = surface->body_names.data;
+    for (int i = 0; i < part.body; i++)
+        body = surface_file_next_name(body);
+    text_append(html, "<tr><th>");
+    page_name(html, *part.name ? part.name : body);
+    if (surface->body_count > 1 && part.body >= 0 && *part.name && strcmp(body, part.name) != 0) {
+        text_append(html, " <small>of ");
+        page_name(html, body);
+        text_append(html, "</small>");
+    }
+    text_append(html, "</th>");
+}
+
+static Status write_parts(Report *report, Error *error)
+{
+    const SurfaceFile *surface = &report->surface;
+    const double area = report->record.spec->reference.area;
+    Text *html = &report->html;
+    PartDrag *parts, rest = {0};
+    TRY(drag_by_part(surface, &parts, error));
+    Axis range = {NULL, 0, 0, 0};
+    for (int i = 0; i < surface->part_count; i++) {
+        rest.total += i < MOST_ROWS ? 0 : parts[i].total;
+        rest.friction += i < MOST_ROWS ? 0 : parts[i].friction;
+        axis_include(&range, i < MOST_ROWS ? parts[i].total : rest.total);
+    }
+    text_append(html, "<h3>Drag by part</h3>\n");
+    page_begin_table(html, "Part||C<sub>d</sub>|Pressure|Friction");
+    for (int i = 0; i < surface->part_count && i < MOST_ROWS; i++) {
+        write_part_name(html, surface, parts[i]);
+        write_part_cells(html, range, parts[i], area);
+    }
+    if (surface->part_count > MOST_ROWS) {
+        text_append(html, "<tr><th><i>%d more</i></th>", surface->part_count - MOST_ROWS);
+        write_part_cells(html, range, rest, area);
+    }
+    page_end_table(html);
+    free(parts);
+    return STATUS_OK;
+}
+
+static void plot_along(Report *report)
+{
+    const Case *spec = report->record.spec;
+    const Axis x =
+        axis_padded((Axis){"x (m), along the wind", report->bodies.min.v[0], report->bodies.max.v[0], 0},
+                    0.02, spec->grid.cell);
+    Chart chart = {
+        &report->html, x, {"Drag along the body: C<sub>d</sub> of all that lies upstream", 0, 0, 0}};
+    DragAlong along;
+    drag_along(&report->surface, x.low, x.high, &along);
+    for (int i = 0; i < DRAG_STATIONS; i++) {
+        axis_include(&chart.y, along.total[i] /= spec->reference.area);
+        axis_include(&chart.y, along.friction[i] /= spec->reference.area);
+    }
+    chart.y = axis_padded(chart.y, 0.08, 0);
+    const Series stations = {along.x, DRAG_STATIONS, 1, 1};
+    chart_begin(&chart, "wide");
+    chart_curve(&chart, stations, (Series){along.friction, DRAG_STATIONS, 1, 1}, "c0 dashed");
+    chart_curve(&chart, stations, (Series){along.total, DRAG_STATIONS, 1, 1}, "c0 bold");
+    chart_note(&chart, x.high, along.total[DRAG_STATIONS - 1], "total");
+    chart_note(&chart, x.low + 0.9 * (x.high - x.low), along.friction[DRAG_STATIONS - 1], "friction");
+    chart_end(&chart);
+    text_append(&report->html,
+                "<p class=\"aside\">The parts and this curve come from the mean pressure and friction on the "
+                "surface. They "
+                "add up to %s, where the momentum that the flow gave up makes %s.</p>\n",
+                figure_coefficient(along.total[DRAG_STATIONS - 1]).text,
+                figure_coefficient(record_total(&report->record, DRAG, "mean")).text);
+}
+
+static void write_moments(Report *report)
+{
+    const Record *record = &report->record;
+    const int dimensions = record->spec->dimensions;
+    Text *html = &report->html;
+    text_append(html, "<h3>Moments about (");
+    for (int axis = 0; axis < dimensions; axis++)
+        text_append(html, "%s%s", axis ? ", " : "",
+                    figure_of(record->spec->reference.centre.v[axis], 4).text);
+    text_append(html, ") m</h3>\n<dl class=\"facts\">\n");
+    for (int i = dimensions == 3 ? FORCE_COEFFICIENTS : COEFFICIENTS - 1; i < COEFFICIENTS; i++)
+        text_append(html, "<div><dt>%s</dt><dd>%s <small>%s</small></dd></div>\n",
+                    record_coefficients[i].symbol, figure_coefficient(record_total(record, i, "mean")).text,
+                    figure_interval(record_total(record, i, "error")).text);
+    text_append(html, "</dl>\n");
+}
+
+Status section_drag(Report *report, Error *error)
+{
+    if (report->record.spec->body_count == 0 || isnan(record_total(&report->record, DRAG, "mean")))
+        return STATUS_OK;
+    page_begin_section(&report->html, "drag", "Where the forces arise");
+    if (report->record.spec->body_count > 1)
+        write_bodies(report);
+    if (report->surface.triangle_count > 0) {
+        TRY(write_parts(report, error));
+        plot_along(report);
+    }
+    write_moments(report);
+    text_append(&report->html, "</section>\n");
+    return STATUS_OK;
+}

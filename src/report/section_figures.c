@@ -1,0 +1,110 @@
+/* The coefficients with their verdict, the probes and the warnings. */
+#include "report/figures.h"
+#include "report/page.h"
+#include "report/sections.h"
+
+enum { MOST_PROBES = 24 };
+
+static void write_coefficient(Report *report, int coefficient)
+{
+    const Record *record = &report->record;
+    const Case *spec = record->spec;
+    const bool is_early = report->verdict.rows == 0 && record->forces.rows > 0;
+    const double mean = is_early ? timeline_last(&record->forces, TIMELINE_FIRST + coefficient)
+                                 : record_total(record, coefficient, "mean");
+    const double force =
+        mean * spec->fluid.density * spec->wind.speed * spec->wind.speed / 2 * spec->reference.area;
+    text_append(&report->html, "<div><dt>%s, %s</dt><dd><b>%s</b> <span>%s</span></dd>",
+                record_coefficients[coefficient].name, record_coefficients[coefficient].symbol,
+                figure_coefficient(mean).text,
+                is_early ? "at the last row"
+                         : figure_interval(record_total(record, coefficient, "error")).text);
+    if (isfinite(force))
+        text_append(&report->html, "<dd>%s %s</dd>", figure_of(force, 4).text,
+                    spec->dimensions == 3 ? "N" : "N/m");
+    text_append(&report->html, "</div>\n");
+}
+
+static void write_basis(Report *report)
+{
+    const Record *record = &report->record;
+    const Case *spec = record->spec;
+    text_append(&report->html, "<p class=\"aside\">");
+    if (report->verdict.rows > 0)
+        text_append(&report->html,
+                    "Means from %s to %s s, in which the wind crosses the reference length %s times. ",
+                    figure_of(record->average_from, 4).text, figure_of(record->time, 4).text,
+                    figure_of(report->verdict.passes, 3).text);
+    text_append(&report->html, "Coefficients refer to %s m/s, a length of %s m and an area of %s %s.</p>\n",
+                figure_of(spec->wind.speed, 4).text, figure_of(spec->reference.length, 4).text,
+                figure_of(spec->reference.area, 4).text, spec->dimensions == 3 ? "m²" : "m²/m");
+}
+
+void section_coefficients(Report *report)
+{
+    const Record *record = &report->record;
+    const bool has_means = record_force_count(record) > 0 && record->ending != ENDING_DIVERGED;
+    const double strouhal = JSON_FIGURE_AT(record->summary, "forces", "total", "strouhal");
+    text_append(&report->html, "<section id=\"coefficients\">\n");
+    if (has_means) {
+        text_append(&report->html, "<dl class=\"figures\">\n");
+        for (int i = 0; i < record_force_count(record); i++)
+            write_coefficient(report, i);
+        if (isfinite(strouhal))
+            text_append(&report->html,
+                        "<div><dt>Strouhal number of lift</dt><dd><b>%s</b></dd><dd>%s Hz</dd></div>\n",
+                        figure_in_steps(strouhal, 0.001).text,
+                        figure_of(strouhal / record_pass(record), 3).text);
+        text_append(&report->html, "</dl>\n");
+    }
+    verdict_write(&report->html, record, &report->verdict);
+    if (has_means)
+        write_basis(report);
+    text_append(&report->html, "</section>\n");
+}
+
+void section_probes(Report *report)
+{
+    static const char *const variables[] = {"ux", "uy", "uz", "p"};
+    const Case *spec = report->record.spec;
+    const json_t *probes = JSON_AT(report->record.summary, "probes");
+    Text *html = &report->html;
+    if (json_object_size(probes) == 0 || report->verdict.rows == 0 ||
+        report->record.ending == ENDING_DIVERGED)
+        return;
+    page_begin_section(html, "probes", "Means at the probes");
+    page_begin_table(html, "Probe|u<sub>x</sub> (m/s)|u<sub>y</sub> (m/s)|u<sub>z</sub> (m/s)|p (Pa)");
+    for (int probe = 0; probe < spec->output.probe_count && probe < MOST_PROBES; probe++) {
+        const char *name = spec->output.probes[probe].name;
+        text_append(html, "<tr><th>");
+        page_name(html, name);
+        text_append(html, "</th>");
+        for (int i = 0; i < COUNT_OF(variables); i++)
+            text_append(html, "<td>%s <small>± %s</small></td>",
+                        figure_of(JSON_FIGURE_AT(probes, name, variables[i], "mean"), 4).text,
+                        figure_of(JSON_FIGURE_AT(probes, name, variables[i], "error"), 2).text);
+        text_append(html, "</tr>\n");
+    }
+    page_end_table(html);
+    if (spec->output.probe_count > MOST_PROBES)
+        text_append(html, "<p class=\"aside\">summary.json has the other %d.</p>\n",
+                    spec->output.probe_count - MOST_PROBES);
+    text_append(html, "</section>\n");
+}
+
+void section_warnings(Report *report)
+{
+    const json_t *warnings = JSON_AT(report->record.summary, "warnings");
+    Text *html = &report->html;
+    page_begin_section(html, "warnings", "Warnings");
+    if (json_array_size(warnings) == 0)
+        text_append(html, "<p class=\"aside\">%s</p>\n",
+                    warnings ? "The run gave none."
+                             : "They are listed here once the run has ended; until then, see its log.");
+    for (size_t i = 0; i < json_array_size(warnings) && i < NOTES_MAX; i++) {
+        text_append(html, "<p class=\"mark doubtful\">");
+        page_text(html, json_as_text(json_array_get(warnings, i)));
+        text_append(html, "</p>\n");
+    }
+    text_append(html, "</section>\n");
+}

@@ -1,0 +1,145 @@
+/* How the run was set up, and where its time went. */
+#include <string.h>
+
+#include "report/figures.h"
+#include "report/page.h"
+#include "report/sections.h"
+
+static void write_fact(Text *html, const char *term, const char *figure, const char *unit)
+{
+    text_append(html, "<div><dt>%s</dt><dd>", term);
+    page_text(html, figure);
+    text_append(html, "%s</dd></div>\n", unit);
+}
+
+static void write_flow_facts(Text *html, const Record *record)
+{
+    const Case *spec = record->spec;
+    const Vec3 size = vec3_subtract(spec->tunnel.max, spec->tunnel.min);
+    write_fact(html, "Wind speed", figure_of(spec->wind.speed, 4).text, " m/s");
+    write_fact(html, "Reynolds number", figure_large(record_reynolds(record)).text, "");
+    write_fact(html, "Density", figure_of(spec->fluid.density, 4).text, " kg/m³");
+    write_fact(html, "Kinematic viscosity", figure_of(spec->fluid.kinematic_viscosity, 4).text, " m²/s");
+    text_append(html, "<div><dt>Tunnel</dt><dd>");
+    for (int axis = 0; axis < spec->dimensions; axis++)
+        text_append(html, "%s%s", axis ? " × " : "", figure_of(size.v[axis], 3).text);
+    text_append(html, " m</dd></div>\n");
+    if (spec->body_count > 0)
+        write_fact(
+            html, "Reference area over the tunnel’s",
+            figure_percent(spec->reference.area / size.v[1] / (spec->dimensions == 3 ? size.v[2] : 1)).text,
+            "");
+    if (spec->tunnel.turntable != 0)
+        write_fact(html, "Turntable", figure_of(spec->tunnel.turntable, 4).text, "°");
+}
+
+static void write_model_facts(Text *html, const Record *record)
+{
+    const Case *spec = record->spec;
+    const double y_plus = JSON_FIGURE_AT(record->summary, "y_plus_estimate");
+    write_fact(html, "Finest cell", figure_length(spec->grid.cell).text, "");
+    write_fact(html, "Cells along the reference length",
+               figure_of(spec->reference.length / spec->grid.cell, 3).text, "");
+    write_fact(html, "Steps", figure_count(JSON_FIGURE_AT(record->summary, "steps")).text, "");
+    write_fact(html, "Walls", spec->model.walls == WALLS_MODELLED ? "modelled" : "resolved", "");
+    if (isfinite(y_plus))
+        write_fact(html, "Estimated y<sup>+</sup>", figure_of(y_plus, 2).text, "");
+    write_fact(html, "Smagorinsky constant", figure_of(spec->model.smagorinsky, 3).text, "");
+    write_fact(html, "Lattice Mach number", figure_of(spec->model.mach, 3).text, "");
+    write_fact(html, "Precision", figure_count(spec->model.precision).text, " bits");
+}
+
+static void write_levels(Text *html, const Record *record)
+{
+    const json_t *boxes = JSON_AT(record->summary, "boxes");
+    double cells[NEST_MAX_LEVELS] = {0}, counts[NEST_MAX_LEVELS] = {0}, updates = 0;
+    for (size_t i = 0; i < json_array_size(boxes); i++) {
+        const double level = JSON_FIGURE_AT(json_array_get(boxes, i), "level");
+        const double owned = JSON_FIGURE_AT(json_array_get(boxes, i), "owned");
+        if (!(level >= 0 && level < NEST_MAX_LEVELS))
+            continue;
+        cells[(int)level] += owned;
+        counts[(int)level]++;
+        updates += ldexp(owned, -(int)level);
+    }
+    if (!(updates > 0) || nest_levels(&record->spec->nest) == 1)
+        return;
+    page_begin_table(html, "Level|Cell|Boxes|Cells|Work");
+    for (int level = 0; level < nest_levels(&record->spec->nest); level++)
+        text_append(html, "<tr><th>%d</th><td>%s</td><td>%.0f</td><td>%s</td><td>%s</td></tr>\n", level,
+                    figure_length(ldexp(record->spec->grid.cell, level)).text, counts[level],
+                    figure_large(cells[level]).text,
+                    figure_percent(ldexp(cells[level], -level) / updates).text);
+    page_end_table(html);
+}
+
+void section_setup(Report *report)
+{
+    Text *html = &report->html;
+    page_begin_section(html, "setup", "Set-up");
+    text_append(html, "<dl class=\"facts\">\n");
+    write_flow_facts(html, &report->record);
+    write_model_facts(html, &report->record);
+    text_append(html, "</dl>\n");
+    write_levels(html, &report->record);
+    text_append(html, "<details><summary>The case, with every default</summary>\n<pre>");
+    page_text(html, report->record.case_text.data);
+    text_append(html, "</pre></details>\n</section>\n");
+}
+
+static void write_phases(Text *html, const json_t *seconds, double total)
+{
+    const struct {
+        const char *name;
+        double seconds;
+    } phases[] = {{"Computing", JSON_FIGURE_AT(seconds, "compute", "mean")},
+                  {"Waiting for halos", JSON_FIGURE_AT(seconds, "halo_wait", "mean")},
+                  {"Reductions", JSON_FIGURE_AT(seconds, "reductions", "mean")},
+                  {"Set-up", JSON_FIGURE_AT(seconds, "setup")},
+                  {"Output", JSON_FIGURE_AT(seconds, "output")}};
+    page_begin_table(html, "Phase||Time|Share");
+    for (int i = 0; i < COUNT_OF(phases); i++) {
+        text_append(html, "<tr><th>%s</th>", phases[i].name);
+        page_bar_cell(html, 0, phases[i].seconds / total);
+        text_append(html, "<td>%s</td><td>%s</td></tr>\n", figure_duration(phases[i].seconds).text,
+                    figure_percent(phases[i].seconds / total).text);
+    }
+    page_end_table(html);
+}
+
+static void write_machine(Text *html, const json_t *summary)
+{
+    const json_t *devices = JSON_AT(summary, "devices");
+    const char *first = json_as_text(json_array_get(devices, 0));
+    bool is_mixed = false;
+    for (size_t i = 1; i < json_array_size(devices); i++)
+        is_mixed |= strcmp(json_as_text(json_array_get(devices, i)), first) != 0;
+    text_append(html, "<dl class=\"facts\">\n");
+    write_fact(html, "Speed", figure_of(JSON_FIGURE_AT(summary, "mlups"), 3).text, " MLUPS");
+    write_fact(html, "Backend", JSON_TEXT_AT(summary, "backend"), "");
+    write_fact(html, "Device", first, is_mixed ? ", and others" : "");
+    write_fact(html, "Ranks", figure_count(JSON_FIGURE_AT(summary, "ranks")).text, "");
+    write_fact(html, "Nodes", figure_count(JSON_FIGURE_AT(summary, "nodes")).text, "");
+    write_fact(html, "Host memory of a rank",
+               figure_of(1e-9 * JSON_FIGURE_AT(summary, "peak_host_bytes"), 3).text, " GB");
+    text_append(html, "</dl>\n");
+}
+
+void section_time(Report *report)
+{
+    const json_t *summary = report->record.summary, *seconds = JSON_AT(summary, "seconds");
+    const double first_step = JSON_FIGURE_AT(summary, "first_step");
+    const double total = JSON_FIGURE_AT(seconds, "setup") + JSON_FIGURE_AT(seconds, "solve") +
+                         JSON_FIGURE_AT(seconds, "output");
+    Text *html = &report->html;
+    if (!(total > 0))
+        return;
+    page_begin_section(html, "time", "Where the time went");
+    text_append(html, "<p class=\"aside\">%s in all", figure_duration(total).text);
+    if (first_step > 0)
+        text_append(html, " since it was resumed at step %.0f", first_step);
+    text_append(html, "%s.</p>\n", JSON_FIGURE_AT(summary, "ranks") > 1 ? ", as a mean over the ranks" : "");
+    write_phases(html, seconds, total);
+    write_machine(html, summary);
+    text_append(html, "</section>\n");
+}

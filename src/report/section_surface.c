@@ -1,0 +1,111 @@
+/* Mean Cp on the bodies: views of them, or in two dimensions a plot along x. */
+#include <stdlib.h>
+
+#include "report/chart.h"
+#include "report/page.h"
+#include "report/render.h"
+#include "report/sections.h"
+
+#define CP_LABEL "Mean pressure coefficient, C<sub>p</sub>"
+
+/* Of a plot; a longer outline is thinned. */
+enum { MOST_DOTS = 1500 };
+
+static Status write_view(Report *report, const Renderer *renderer, const char *name, View view, bool is_large,
+                         Error *error)
+{
+    const int width = report->picture_width * (is_large ? 3 : 2) / 5;
+    Picture picture = {.width = width, .height = width * 2 / 3};
+    Status status = render_view(renderer, view, &picture, error);
+    text_append(&report->html, "<figure%s>", is_large ? " class=\"large\"" : "");
+    if (status == STATUS_OK)
+        status = picture_write(&report->html, &picture, name, error);
+    text_append(&report->html, "<figcaption>%s</figcaption></figure>\n", name);
+    free(picture.pixels);
+    return status;
+}
+
+static Status write_views(Report *report, const Renderer *renderer, Error *error)
+{
+    const Vec3 wind = vec3(1, 0, 0), up = report->record.spec->reference.lift, side = vec3_cross(wind, up);
+    const Vec3 aside_and_above = vec3_add(side, vec3_scale(up, 0.55));
+    const struct {
+        const char *name;
+        View view;
+    } views[] = {{"From upstream", {vec3_subtract(aside_and_above, wind), up}},
+                 {"From downstream", {vec3_add(aside_and_above, wind), up}},
+                 {"From the side", {side, up}},
+                 {"From above", {up, vec3_scale(side, -1)}},
+                 {"From below", {vec3_scale(up, -1), side}}};
+    text_append(&report->html, "<div class=\"views\">\n");
+    for (int i = 0; i < COUNT_OF(views); i++)
+        TRY(write_view(report, renderer, views[i].name, views[i].view, i < 2, error));
+    text_append(&report->html, "</div>\n");
+    colours_write_scale(&report->html, renderer->scale);
+    text_append(&report->html,
+                "<p class=\"aside\">In the lower views the wind blows from the left. What is grey lies "
+                "outside the flow.</p>\n");
+    return STATUS_OK;
+}
+
+static Status render_bodies(Report *report, Error *error)
+{
+    const SurfaceFile *surface = &report->surface;
+    float *areas;
+    TRY(ALLOCATE(areas, surface->triangle_count, error));
+    for (int64_t i = 0; i < surface->triangle_count; i++)
+        areas[i] = (float)vec3_length(surface_file_area(surface, i)) * surface->wetted[i];
+    ColourScale scale;
+    colours_make_scale(COLOURS_ABOUT_ZERO,
+                       colours_range(CP_LABEL, surface->cp, areas, surface->triangle_count), &scale);
+    free(areas);
+    Renderer renderer;
+    Status status = render_prepare(&renderer, surface, &scale, error);
+    if (status == STATUS_OK)
+        status = write_views(report, &renderer, error);
+    render_free(&renderer);
+    return status;
+}
+
+static void plot_outline(Report *report)
+{
+    const SurfaceFile *surface = &report->surface;
+    const Case *spec = report->record.spec;
+    Chart chart = {&report->html,
+                   {"x (m), along the wind", report->bodies.min.v[0], report->bodies.max.v[0], 0},
+                   {CP_LABEL, 0, 0, 0}};
+    for (int64_t i = 0; i < surface->triangle_count; i++)
+        axis_include(&chart.y, (double)surface->cp[i]);
+    chart.x = axis_padded(chart.x, 0.02, spec->grid.cell);
+    chart.y = axis_padded(chart.y, 0.08, 0);
+    text_append(chart.html, "<p class=\"legend\">");
+    for (int side = 0; side < 2; side++) {
+        chart_begin_key(chart.html, chart_colour(side));
+        text_append(chart.html, "Facing %s</span>", side ? "down" : "up");
+    }
+    text_append(chart.html, "</p>\n");
+    chart_begin(&chart, "wide");
+    const int64_t stride = size_divide_up(surface->triangle_count, MOST_DOTS);
+    for (int64_t i = 0; i < surface->triangle_count; i += stride) {
+        Axis x = axis_empty(NULL, 0);
+        for (int corner = 0; corner < 3; corner++)
+            axis_include(&x, surface->points[surface->corners[i][corner]].v[0]);
+        if (surface->wetted[i] > 0)
+            chart_dot(&chart, (x.low + x.high) / 2, (double)surface->cp[i],
+                      chart_colour(vec3_dot(surface_file_area(surface, i), spec->reference.lift) < 0));
+    }
+    chart_end(&chart);
+}
+
+Status section_surface(Report *report, Error *error)
+{
+    if (report->surface.triangle_count == 0)
+        return STATUS_OK;
+    page_begin_section(&report->html, "surface", "Pressure on the surface");
+    if (report->record.spec->dimensions == 2)
+        plot_outline(report);
+    else
+        TRY(render_bodies(report, error));
+    text_append(&report->html, "</section>\n");
+    return STATUS_OK;
+}

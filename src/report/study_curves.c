@@ -1,0 +1,136 @@
+/* Polars, and any other quantity against a key. */
+#include <string.h>
+
+#include "report/page.h"
+#include "report/studies.h"
+
+enum { MOST_NAMED_FAMILIES = 12 };
+
+/* Values that span more than this are plotted on a logarithmic axis. */
+static const double wide_ratio = 30;
+
+void study_write_value(Text *html, const Sweep *sweep, const SweepRun *run, int key)
+{
+    const json_t *value = sweep_value(sweep, run, key);
+    if (json_is_string(value))
+        page_name(html, json_string_value(value));
+    else
+        text_append(html, "%s", figure_of(json_as_figure(value), 6).text);
+}
+
+void study_write_family(Text *html, const Sweep *sweep, const Family *family)
+{
+    const char *separator = "";
+    for (int key = 0; key < sweep->key_count; key++) {
+        if (!(family->shared_keys >> key & 1))
+            continue;
+        text_append(html, "%s", separator);
+        page_name(html, sweep->keys[key].name);
+        text_append(html, " = ");
+        study_write_value(html, sweep, family->runs[0], key);
+        separator = ", ";
+    }
+}
+
+void study_write_legend(Text *html, const Sweep *sweep, Family families, bool explains_points)
+{
+    text_append(html, "<p class=\"legend\">");
+    while (families.shared_keys && sweep_next_family(sweep, &families)) {
+        if (families.index == MOST_NAMED_FAMILIES) {
+            text_append(html, "<span>and more, in the same colours</span>");
+            break;
+        }
+        chart_begin_key(html, chart_colour(families.index));
+        study_write_family(html, sweep, &families);
+        text_append(html, "</span>");
+    }
+    if (explains_points)
+        text_append(html, "<span>Bars are the means’ intervals. A hollow point has not converged.</span>");
+    text_append(html, "</p>\n");
+}
+
+Axis study_axis(const Sweep *sweep, int quantity, QuantityLabel *label)
+{
+    snprintf(label->text, sizeof label->text, "%s, %s", sweep_quantity(quantity).name,
+             sweep_quantity(quantity).symbol);
+    Axis axis = axis_empty(label->text, 0);
+    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++) {
+        const double error = fmax(run->errors[quantity], 0);
+        axis_include(&axis, run->means[quantity] - error);
+        axis_include(&axis, run->means[quantity] + error);
+        axis_include(&axis, run->extrapolations[quantity].extrapolated);
+    }
+    return axis_padded(axis, 0.08, quantity < STROUHAL ? STATISTICS_LEAST_AMPLITUDE : 0);
+}
+
+void study_point(const Chart *chart, const SweepRun *run, double x, int quantity, int family)
+{
+    char style[32];
+    snprintf(style, sizeof style, "%.2s%s", chart_colour(family),
+             behaviour_is_converged(run->behaviour) ? "" : " open");
+    chart_point(chart, x, run->means[quantity], run->errors[quantity], style);
+}
+
+/* Against the family's key, or against the drag. */
+static void plot(Text *html, const Sweep *sweep, Family family, Axis x, bool is_against_drag, int quantity)
+{
+    if (!sweep->has_quantity[quantity])
+        return;
+    QuantityLabel label;
+    const Chart chart = {html, x, study_axis(sweep, quantity, &label)};
+    chart_begin(&chart, "tall");
+    while (sweep_next_family(sweep, &family)) {
+        double xs[SWEEP_MOST_RUNS], ys[SWEEP_MOST_RUNS];
+        for (int i = 0; i < family.count; i++) {
+            xs[i] = is_against_drag ? family.runs[i]->means[DRAG]
+                                    : sweep_number(sweep, family.runs[i], family.along);
+            ys[i] = family.runs[i]->means[quantity];
+        }
+        chart_curve(&chart, (Series){xs, family.count, 1, 1}, (Series){ys, family.count, 1, 1},
+                    chart_colour(family.index));
+        for (int i = 0; i < family.count; i++)
+            study_point(&chart, family.runs[i], xs[i], quantity, family.index);
+    }
+    chart_end(&chart);
+}
+
+static Axis axis_of_key(const Sweep *sweep, int key, Text *label)
+{
+    page_name(label, sweep->keys[key].name);
+    if (*sweep->keys[key].rule.unit)
+        text_append(label, " (%s)", sweep->keys[key].rule.unit);
+    Axis axis = axis_empty(label->failed ? "" : label->data, 0);
+    for (int i = 0; i < sweep->run_count; i++)
+        axis_include(&axis, sweep_number(sweep, &sweep->runs[i], key));
+    axis.base = axis.low > 0 && axis.high > wide_ratio * axis.low ? 10 : 0;
+    return axis_padded(axis, 0.04, 0);
+}
+
+void study_curves(Text *html, const Sweep *sweep, int key)
+{
+    const SweepKey *swept = &sweep->keys[key];
+    const Family families = sweep_families(sweep, sweep_other_keys(sweep, key, false), key);
+    Text label = {0};
+    const Axis x = axis_of_key(sweep, key, &label);
+    char id[32];
+    snprintf(id, sizeof id, "curves-%d", key + 1);
+    page_begin_section(html, id, swept->rule.study ? swept->rule.study : x.label);
+    study_write_legend(html, sweep, families, true);
+    text_append(html, "<div class=\"columns\">\n");
+    for (int quantity = 0; quantity < FORCE_COEFFICIENTS; quantity++)
+        plot(html, sweep, families, x, false, quantity);
+    if (strcmp(swept->name, "tunnel.turntable") == 0) {
+        plot(html, sweep, families, x, false, BODY_AXES_DRAG);
+        plot(html, sweep, families, x, false, COEFFICIENTS - 1);
+    } else if (swept->rule.study && strchr("xyz", swept->name[strlen(swept->name) - 1])) {
+        QuantityLabel drag;
+        plot(html, sweep, families, x, false,
+             FORCE_COEFFICIENTS + swept->name[strlen(swept->name) - 1] - 'x');
+        plot(html, sweep, families, study_axis(sweep, DRAG, &drag), true, LIFT);
+    }
+    plot(html, sweep, families, x, false, STROUHAL);
+    plot(html, sweep, families, x, false, KINETIC_ENERGY);
+    text_append(html, "</div>\n</section>\n");
+    html->failed |= label.failed;
+    text_free(&label);
+}

@@ -1,0 +1,185 @@
+/* Grid convergence. */
+#include "report/page.h"
+#include "report/studies.h"
+
+static const int studied[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};
+
+/* The scheme is of second order, and sharp edges or modelled walls lower that. */
+static const double plausible_orders[] = {0.5, 3};
+
+/* The frequency is found to about this share. */
+static const double strouhal_error = 1e-3;
+
+enum { CURVE_POINTS = 60, MOST_LISTED_FAMILIES = 24 };
+
+/* A family's runs that have the quantity, one for each cell, from the finest. */
+typedef struct {
+    SweepRun *runs[SWEEP_MOST_RUNS];
+    GridResult results[SWEEP_MOST_RUNS];
+    int count;
+} Grids;
+
+static void take_grids(const Sweep *sweep, const Family *family, int quantity, Grids *grids)
+{
+    grids->count = 0;
+    for (int i = 0; i < family->count; i++) {
+        SweepRun *run = family->runs[i];
+        const double cell = sweep_number(sweep, run, family->along), value = run->means[quantity];
+        if (isnan(value) || (grids->count > 0 && cell == grids->results[grids->count - 1].cell))
+            continue;
+        /* A force that is zero by symmetry has only the drag's rounding. */
+        const double error = quantity == STROUHAL
+                                 ? strouhal_error * value
+                                 : fmax(run->errors[quantity], 1e-6 * fabs(run->means[DRAG]));
+        grids->runs[grids->count] = run;
+        grids->results[grids->count++] = (GridResult){cell, value, error};
+    }
+}
+
+static void extrapolate(Sweep *sweep, Family family)
+{
+    Grids grids;
+    while (sweep_next_family(sweep, &family)) {
+        for (int i = 0; i < COUNT_OF(studied); i++) {
+            take_grids(sweep, &family, studied[i], &grids);
+            for (int finest = 0; finest + 3 <= grids.count; finest++)
+                grids.runs[finest]->extrapolations[studied[i]] =
+                    richardson_extrapolate(&grids.results[finest]);
+        }
+    }
+}
+
+static void write_reading(Text *html, const Grids *grids, Extrapolation limit)
+{
+    static const char *const reasons[] = {
+        [TREND_TOO_FEW] = "An order needs three grids.",
+        [TREND_CONVERGING] = "Converging.",
+        [TREND_WITHIN_NOISE] =
+            "Within the noise: a change between grids is smaller than the means’ intervals.",
+        [TREND_NOT_MONOTONE] = "Not monotone: it goes up and down from grid to grid.",
+        [TREND_NOT_SHRINKING] = "Not converging: the changes do not shrink with the cell."};
+    const bool is_plausible = limit.order >= plausible_orders[0] && limit.order <= plausible_orders[1];
+    bool is_settled = true;
+    for (int i = 0; i < grids->count && i < 3; i++)
+        is_settled &= behaviour_is_converged(grids->runs[i]->behaviour) ||
+                      isfinite(grids->runs[i]->means[KINETIC_ENERGY]);
+    text_append(html, "<td class=\"words\"><span class=\"mark %s\">%s",
+                is_plausible && is_settled ? "good" : "doubtful", reasons[limit.trend]);
+    if (limit.trend == TREND_CONVERGING && !is_plausible)
+        text_append(html, " But that order is far from the scheme’s, which is 2, so add a finer grid.");
+    if (!is_settled)
+        text_append(html, " Not all of these runs have converged in time.");
+    text_append(html, "</span></td>");
+}
+
+static void write_row(Text *html, const Grids *grids, int quantity)
+{
+    const Extrapolation limit = grids->runs[0]->extrapolations[quantity];
+    text_append(html, "<tr><th>%s</th>", sweep_quantity(quantity).symbol);
+    page_coefficient_cell(html, grids->results[0].value, grids->runs[0]->errors[quantity]);
+    text_append(html, "<td>%s", figure_in_steps(limit.order, 0.01).text);
+    if (limit.highest_order - limit.lowest_order > 0.1)
+        text_append(html, " <small>%.1f to %.1f</small>", limit.lowest_order, limit.highest_order);
+    text_append(html, "</td><td>%s</td><td>%s</td>", figure_coefficient(limit.extrapolated).text,
+                figure_interval(limit.uncertainty).text);
+    write_reading(html, grids, limit);
+    text_append(html, "</tr>\n");
+}
+
+static void write_tables(Text *html, const Sweep *sweep, Family family)
+{
+    Grids grids;
+    while (sweep_next_family(sweep, &family) && family.index < MOST_LISTED_FAMILIES) {
+        if (family.shared_keys) {
+            text_append(html, "<h3>");
+            study_write_family(html, sweep, &family);
+            text_append(html, "</h3>\n");
+        }
+        page_begin_table(html, "|Finest grid|Observed order|Extrapolated|Grid uncertainty|");
+        for (int i = 0; i < COUNT_OF(studied); i++) {
+            take_grids(sweep, &family, studied[i], &grids);
+            if (grids.count > 0)
+                write_row(html, &grids, studied[i]);
+        }
+        page_end_table(html);
+    }
+}
+
+static void draw_fit(const Chart *chart, const Grids *grids, Extrapolation limit, double unit,
+                     const char *style)
+{
+    const GridResult coarsest = grids->results[2];
+    double xs[CURVE_POINTS], ys[CURVE_POINTS];
+    for (int i = 0; i < CURVE_POINTS; i++) {
+        const double share = (double)i / (CURVE_POINTS - 1);
+        xs[i] = share * coarsest.cell / unit;
+        ys[i] = limit.extrapolated + (coarsest.value - limit.extrapolated) * pow(share, limit.order);
+    }
+    chart_curve(chart, (Series){xs, CURVE_POINTS, 1, 1}, (Series){ys, CURVE_POINTS, 1, 1}, style);
+}
+
+static void join_points(const Chart *chart, const Grids *grids, double unit)
+{
+    for (const GridResult *next = grids->results + 1; next < grids->results + grids->count; next++)
+        chart_line(chart, next[-1].cell / unit, next[-1].value, next->cell / unit, next->value,
+                   "rule dashed");
+}
+
+static void plot(Text *html, const Sweep *sweep, Family family, int quantity)
+{
+    double coarsest = 0;
+    for (int i = 0; i < sweep->run_count; i++)
+        coarsest = fmax(coarsest, sweep_number(sweep, &sweep->runs[i], family.along));
+    const double unit = coarsest < 0.1 ? 1e-3 : 1;
+    QuantityLabel label;
+    const Chart chart = {html,
+                         {unit < 1 ? "grid.cell (mm)" : "grid.cell (m)", 0, 1.05 * coarsest / unit, 0},
+                         study_axis(sweep, quantity, &label)};
+    Grids grids;
+    chart_begin(&chart, "tall");
+    while (sweep_next_family(sweep, &family)) {
+        take_grids(sweep, &family, quantity, &grids);
+        if (grids.count >= 3 && grids.runs[0]->extrapolations[quantity].trend == TREND_CONVERGING)
+            draw_fit(&chart, &grids, grids.runs[0]->extrapolations[quantity], unit,
+                     chart_colour(family.index));
+        else
+            join_points(&chart, &grids, unit);
+        for (int i = 0; i < grids.count; i++)
+            study_point(&chart, grids.runs[i], grids.results[i].cell / unit, quantity, family.index);
+    }
+    chart_end(&chart);
+}
+
+/* These are `auto` by default, and then go by the cell. */
+static void warn_of_model(Text *html, const Sweep *sweep)
+{
+    static const char *const keys[] = {"model.walls", "model.smagorinsky"};
+    for (int i = 0; i < COUNT_OF(keys); i++) {
+        const int key = sweep_find_key(sweep, keys[i]);
+        if (key >= 0 && !sweep->keys[key].is_swept)
+            text_append(html,
+                        "<p class=\"mark doubtful\"><code>%s</code> changes with the cell, so these grids do "
+                        "not solve "
+                        "the same model. Set it in the case.</p>\n",
+                        keys[i]);
+    }
+}
+
+void study_grids(Text *html, Sweep *sweep, int key)
+{
+    const Family families = sweep_families(sweep, sweep_other_keys(sweep, key, false), key);
+    extrapolate(sweep, families);
+    page_begin_section(html, "grids", "Grid convergence");
+    warn_of_model(html, sweep);
+    write_tables(html, sweep, families);
+    text_append(
+        html,
+        "<p class=\"aside\">The order is that of the power of the cell that passes through the three finest "
+        "grids; the curves below follow it to a cell of zero.</p>\n");
+    study_write_legend(html, sweep, families, true);
+    text_append(html, "<div class=\"columns\">\n");
+    for (int i = 0; i < COUNT_OF(studied); i++)
+        if (sweep->has_quantity[studied[i]])
+            plot(html, sweep, families, studied[i]);
+    text_append(html, "</div>\n</section>\n");
+}

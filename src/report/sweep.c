@@ -1,0 +1,274 @@
+#include "report/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Coefficient sweep_quantity(int quantity)
+{
+    static const Coefficient others[] = {{"cd_body_axes", "Drag in the bodies’ axes", "C<sub>d</sub>"},
+                                         {"strouhal", "Strouhal number of lift", "St"},
+                                         {"kinetic_energy", "Mean kinetic energy at the end", "E (m²/s²)"}};
+    return quantity < COEFFICIENTS ? record_coefficients[quantity] : others[quantity - COEFFICIENTS];
+}
+
+static void take_figures(SweepRun *run, const Record *record)
+{
+    const json_t *summary = record->summary, *total = JSON_AT(summary, "forces", "total");
+    const bool has_body = record->spec->body_count > 0, is_sound = record->ending != ENDING_DIVERGED;
+    for (int i = 0; i < QUANTITIES; i++) {
+        const bool is_flat_zero = record->spec->dimensions == 2 && i >= SIDE && i < COEFFICIENTS - 1;
+        const json_t *statistics = !has_body || !is_sound || is_flat_zero ? NULL
+                                   : i == BODY_AXES_DRAG                  ? JSON_AT(total, "body_axes", "cd")
+                                                         : JSON_AT(total, sweep_quantity(i).key);
+        run->means[i] = i == STROUHAL ? json_as_figure(statistics) : JSON_FIGURE_AT(statistics, "mean");
+        run->errors[i] = JSON_FIGURE_AT(statistics, "error");
+        run->extrapolations[i] = richardson_without_grids();
+    }
+    if (!has_body && record->ending == ENDING_FINISHED)
+        run->means[KINETIC_ENERGY] = JSON_FIGURE_AT(summary, "fluid", "kinetic_energy");
+    run->ending = record->ending;
+    run->cells = JSON_FIGURE_AT(summary, "cells");
+    run->steps = JSON_FIGURE_AT(summary, "steps");
+    run->seconds = JSON_FIGURE_AT(summary, "seconds", "solve");
+    run->mlups = JSON_FIGURE_AT(summary, "mlups");
+    run->speedup = run->efficiency = nan("");
+}
+
+/* Only these are kept, since a case may have tens of thousands of settings. */
+static Status note_changes(Sweep *sweep, SweepRun *run, json_t *settings, Error *error)
+{
+    json_t *sides[] = {settings, sweep->first_settings}, *value;
+    const char *key;
+    run->changes = json_object();
+    for (int side = 0; side < 2; side++) {
+        json_object_foreach(sides[side], key, value)
+        {
+            json_t *own = json_object_get(settings, key);
+            if (json_equal(value, json_object_get(sides[!side], key)))
+                continue;
+            TRY(json_put(run->changes, key, own ? json_incref(own) : json_null(), error));
+            TRY(json_put(sweep->differing, key, json_null(), error));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status read_run(Sweep *sweep, SweepRun *run, Error *error)
+{
+    Record record = {0};
+    RunVerdict verdict;
+    json_t *settings = NULL;
+    Status status = record_read(&record, run->folder, error);
+    if (status == STATUS_OK)
+        status = verdict_reach(&record, &verdict, error);
+    if (status == STATUS_OK)
+        status = settings_of(&record, &settings, error);
+    if (status == STATUS_OK) {
+        run->behaviour = verdict.behaviour;
+        take_figures(run, &record);
+        if (!sweep->first_settings)
+            sweep->first_settings = json_incref(settings);
+        status = note_changes(sweep, run, settings, error);
+    }
+    json_decref(settings);
+    record_free(&record);
+    return status;
+}
+
+const json_t *sweep_value(const Sweep *sweep, const SweepRun *run, int key)
+{
+    const json_t *changed = json_object_get(run->changes, sweep->keys[key].name);
+    const json_t *value = changed ? changed : json_object_get(sweep->first_settings, sweep->keys[key].name);
+    return value ? value : json_null();
+}
+
+double sweep_number(const Sweep *sweep, const SweepRun *run, int key)
+{
+    return json_as_figure(sweep_value(sweep, run, key));
+}
+
+/* Numbers come before texts, and those before nothing. */
+static int compare_values(const json_t *a, const json_t *b)
+{
+    if (json_is_number(a) && json_is_number(b))
+        return (json_number_value(a) > json_number_value(b)) - (json_number_value(a) < json_number_value(b));
+    if (json_is_string(a) && json_is_string(b))
+        return strcmp(json_string_value(a), json_string_value(b));
+    return (json_is_number(b) - json_is_number(a)) * 2 + json_is_string(b) - json_is_string(a);
+}
+
+/* A run's class is the count of runs with a lower value. The result is whether the key really differs: a run
+ * that has not ended has yet to say what it ran on. */
+static bool classify(Sweep *sweep, int key)
+{
+    const json_t *values[SWEEP_MOST_RUNS], *known = NULL;
+    bool differs = false;
+    sweep->keys[key].is_numeric = true;
+    for (int i = 0; i < sweep->run_count; i++) {
+        values[i] = sweep_value(sweep, &sweep->runs[i], key);
+        sweep->keys[key].is_numeric &= !json_is_string(values[i]);
+        if (json_is_null(values[i]) && sweep->runs[i].ending == ENDING_NONE &&
+            sweep->keys[key].rule.kind != SETTING_CHOSEN)
+            continue;
+        differs |= known && compare_values(known, values[i]) != 0;
+        known = values[i];
+    }
+    for (int i = 0; i < sweep->run_count; i++) {
+        sweep->runs[i].classes[key] = 0;
+        for (int other = 0; other < sweep->run_count; other++)
+            sweep->runs[i].classes[key] += compare_values(values[other], values[i]) < 0;
+    }
+    return differs;
+}
+
+static void list_keys(Sweep *sweep)
+{
+    const char *name;
+    json_t *unused;
+    for (int precedence = 0; precedence <= settings_rule("output.every").precedence; precedence++) {
+        json_object_foreach(sweep->differing, name, unused)
+        {
+            if (sweep->key_count == SWEEP_MOST_KEYS || settings_rule(name).precedence != precedence)
+                continue;
+            sweep->keys[sweep->key_count] = (SweepKey){.name = name, .rule = settings_rule(name)};
+            sweep->key_count += classify(sweep, sweep->key_count);
+        }
+    }
+}
+
+static uint64_t bit_of(int key)
+{
+    return UINT64_C(1) << key;
+}
+
+static bool agree(const SweepRun *a, const SweepRun *b, uint64_t keys)
+{
+    for (; keys; keys &= keys - 1)
+        if (a->classes[__builtin_ctzll(keys)] != b->classes[__builtin_ctzll(keys)])
+            return false;
+    return true;
+}
+
+/* Whether all runs that agree in the first set of keys agree in the second. */
+static bool determine(const Sweep *sweep, uint64_t causes, uint64_t effects)
+{
+    for (int i = 0; i < sweep->run_count; i++)
+        for (int other = 0; other < i; other++)
+            if (agree(&sweep->runs[i], &sweep->runs[other], causes) &&
+                !agree(&sweep->runs[i], &sweep->runs[other], effects))
+                return false;
+    return true;
+}
+
+/* A key was swept if it tells apart runs that the keys before it do not. So was one that only the user sets,
+ * unless it moves in step with one of those: two polars need not share their angles. */
+static void find_swept_keys(Sweep *sweep)
+{
+    uint64_t swept = 0;
+    for (int key = 0; key < sweep->key_count; key++) {
+        bool is_in_step = false;
+        for (int other = 0; other < key && !is_in_step; other++)
+            is_in_step = swept & bit_of(other) && determine(sweep, bit_of(other), bit_of(key)) &&
+                         determine(sweep, bit_of(key), bit_of(other));
+        sweep->keys[key].is_swept = sweep->keys[key].rule.kind == SETTING_CHOSEN
+                                        ? !is_in_step
+                                        : !determine(sweep, swept, bit_of(key));
+        swept |= sweep->keys[key].is_swept ? bit_of(key) : 0;
+    }
+}
+
+static int compare_runs(const void *first, const void *second, void *context)
+{
+    const Sweep *sweep = context;
+    const SweepRun *a = first, *b = second;
+    for (int key = sweep->key_count - 1; key >= 0; key--)
+        if (sweep->keys[key].is_swept && a->classes[key] != b->classes[key])
+            return a->classes[key] - b->classes[key];
+    return strcmp(a->folder, b->folder);
+}
+
+Status sweep_read(Sweep *sweep, const char *const *folders, int count, Error *error)
+{
+    if (count > SWEEP_MOST_RUNS)
+        return FAIL(error, STATUS_BAD_INPUT, "%d folders are over the limit of %d", count, SWEEP_MOST_RUNS);
+    TRY(ALLOCATE(sweep->runs, count, error));
+    TRY(ALLOCATE(sweep->family_room, count, error));
+    sweep->run_count = count;
+    sweep->differing = json_object();
+    for (int i = 0; i < count; i++) {
+        sweep->runs[i].folder = folders[i];
+        TRY(read_run(sweep, &sweep->runs[i], error));
+        for (int quantity = 0; quantity < QUANTITIES; quantity++)
+            sweep->has_quantity[quantity] |= isfinite(sweep->runs[i].means[quantity]) != 0;
+    }
+    list_keys(sweep);
+    find_swept_keys(sweep);
+    qsort_r(sweep->runs, (size_t)count, sizeof *sweep->runs, compare_runs, sweep);
+    return STATUS_OK;
+}
+
+void sweep_free(Sweep *sweep)
+{
+    for (int i = 0; i < sweep->run_count; i++)
+        json_decref(sweep->runs[i].changes);
+    json_decref(sweep->first_settings);
+    json_decref(sweep->differing);
+    free(sweep->family_room);
+    free(sweep->runs);
+}
+
+int sweep_find_key(const Sweep *sweep, const char *name)
+{
+    int key = sweep->key_count - 1;
+    while (key >= 0 && strcmp(sweep->keys[key].name, name) != 0)
+        key--;
+    return key;
+}
+
+int sweep_leader(const Sweep *sweep, int key)
+{
+    for (int other = 0; other < key; other++)
+        if (sweep->keys[other].is_swept && determine(sweep, bit_of(other), bit_of(key)))
+            return other;
+    return -1;
+}
+
+uint64_t sweep_other_keys(const Sweep *sweep, int key, bool with_machine)
+{
+    uint64_t keys = 0;
+    for (int other = 0; other < sweep->key_count; other++)
+        if (other != key && sweep->keys[other].is_swept &&
+            (with_machine || sweep->keys[other].rule.kind != SETTING_MACHINE))
+            keys |= bit_of(other);
+    return keys;
+}
+
+Family sweep_families(const Sweep *sweep, uint64_t shared_keys, int along)
+{
+    return (Family){.shared_keys = shared_keys, .along = along, .runs = sweep->family_room, .index = -1};
+}
+
+static void gather(const Sweep *sweep, Family *family, const SweepRun *founder)
+{
+    for (SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++) {
+        if (!agree(run, founder, family->shared_keys))
+            continue;
+        if (run < founder)
+            return; /* the family has had its turn */
+        if (isnan(sweep_number(sweep, run, family->along)))
+            continue;
+        int place = family->count++;
+        for (; place > 0 && family->runs[place - 1]->classes[family->along] > run->classes[family->along];
+             place--)
+            family->runs[place] = family->runs[place - 1];
+        family->runs[place] = run;
+    }
+}
+
+bool sweep_next_family(const Sweep *sweep, Family *family)
+{
+    for (family->count = 0; family->count == 0 && family->next < sweep->run_count; family->next++)
+        gather(sweep, family, &sweep->runs[family->next]);
+    family->index++;
+    return family->count > 0;
+}

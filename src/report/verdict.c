@@ -1,0 +1,197 @@
+#include "report/verdict.h"
+
+#include <ctype.h>
+
+#include "report/figures.h"
+#include "report/page.h"
+
+/* A body may have no drag, as in a fluid at rest. Against less than this, rounding would count as drift. */
+static const double least_force = 1e-3;
+
+/* What a window that is too short is advised to grow to. */
+static const double ample_passes = 5, ample_periods = 10;
+
+static Status judge_forces(const Record *record, RunVerdict *verdict, Yardstick yardstick, Error *error)
+{
+    verdict->count = record_force_count(record);
+    for (int i = 0; i < verdict->count; i++) {
+        yardstick.against = i == DRAG ? least_force : verdict->findings[DRAG].scale;
+        TRY(convergence_judge(timeline_window(&record->forces, TIMELINE_FIRST + i), yardstick,
+                              &verdict->findings[i], error));
+        if (verdict->findings[i].behaviour > verdict->findings[verdict->worst].behaviour)
+            verdict->worst = i;
+    }
+    return STATUS_OK;
+}
+
+Status verdict_reach(const Record *record, RunVerdict *verdict, Error *error)
+{
+    const bool has_body = record->spec->body_count > 0;
+    const double span = fmax(record->time - record->average_from, 0), speed = record->spec->wind.speed;
+    const Yardstick yardstick = {span / record_pass(record), record->time / span,
+                                 least_force * speed * speed / 2};
+    const Series window = timeline_window(has_body ? &record->forces : &record->history, TIMELINE_FIRST);
+    *verdict = (RunVerdict){.count = 1, .passes = yardstick.passes, .rows = window.count};
+    TRY(has_body ? judge_forces(record, verdict, yardstick, error)
+                 : convergence_judge(window, yardstick, &verdict->findings[0], error));
+    verdict->behaviour =
+        record->ending == ENDING_DIVERGED ? BEHAVIOUR_DIVERGED : verdict->findings[verdict->worst].behaviour;
+    return STATUS_OK;
+}
+
+const char *verdict_headline(Behaviour behaviour)
+{
+    return behaviour == BEHAVIOUR_DIVERGED     ? "Diverged"
+           : behaviour == BEHAVIOUR_TOO_SHORT  ? "Too short to judge"
+           : behaviour_is_converged(behaviour) ? "Converged"
+                                               : "Not converged";
+}
+
+const char *verdict_word(Behaviour behaviour)
+{
+    static const char *const words[] = {"steady",    "periodic", "irregular", "uncertain",
+                                        "unsettled", "drifting", "too short", "diverged"};
+    return words[behaviour];
+}
+
+const char *verdict_style(Behaviour behaviour)
+{
+    return behaviour_is_converged(behaviour) ? "good" : behaviour == BEHAVIOUR_DIVERGED ? "bad" : "doubtful";
+}
+
+static const char *quantity_name(const Record *record, int quantity)
+{
+    return record->spec->body_count > 0 ? record_coefficients[quantity].name : "Kinetic energy";
+}
+
+static void write_converged(Text *html, const Record *record, const RunVerdict *verdict)
+{
+    const Finding *first = &verdict->findings[0];
+    const bool has_body = record->spec->body_count > 0;
+    const char *name = quantity_name(record, 0);
+    if (verdict->behaviour == BEHAVIOUR_STEADY)
+        text_append(html, "The flow is steady: its %s stopped changing.",
+                    has_body ? "forces have" : "kinetic energy has");
+    else if (verdict->behaviour == BEHAVIOUR_PERIODIC)
+        text_append(html, "The flow is periodic. The means cover %.0f periods, and do not drift.",
+                    floor(verdict->findings[verdict->worst].periods));
+    else
+        text_append(html, "The flow varies irregularly, but shows no drift that the window can detect.");
+    text_append(html, " The mean %c%s is known to ± %s.", tolower(name[0]), name + 1,
+                figure_percent(first->error / first->scale).text);
+}
+
+/* The steps are those of a finished run; any other has only to go on. */
+static void advise_longer(Text *html, const Record *record, double end, double average_from)
+{
+    if (record->ending != ENDING_FINISHED)
+        return;
+    if (record->spec->output.checkpoint == 0) {
+        text_append(html, "</p>\n<p>Run it again with <code>");
+    } else {
+        text_append(html, "</p>\n<p>To go on from here, run it again into the same folder with "
+                          "<code><span>--resume</span> ");
+    }
+    text_append(html, "<span>--set run.time=%s</span>", figure_of(end, 3).text);
+    if (average_from > record->average_from)
+        text_append(html, " <span>--set run.average_from=%s</span>", figure_of(average_from, 3).text);
+    text_append(html, "</code>");
+}
+
+static void write_too_short(Text *html, const Record *record, const RunVerdict *verdict)
+{
+    const double periods = verdict->findings[verdict->worst].periods,
+                 span = record->time - record->average_from;
+    double wanted =
+        fmax(ample_passes * record_pass(record), 2 * CONVERGENCE_FEWEST_ROWS * record->spec->output.every);
+    if (verdict->rows == 0) {
+        text_append(html, "There are no means yet: averaging starts at %s s.",
+                    figure_of(record->average_from, 4).text);
+    } else if (verdict->passes < CONVERGENCE_FEWEST_PASSES) {
+        text_append(html, "While the means were taken, the wind crossed only %s of the reference length.",
+                    figure_percent(verdict->passes).text);
+    } else if (verdict->rows < CONVERGENCE_FEWEST_ROWS) {
+        text_append(html,
+                    "The means rest on %d of the %d rows that a test needs; see <code>output.every</code>.",
+                    (int)verdict->rows, CONVERGENCE_FEWEST_ROWS);
+    } else {
+        text_append(html, "The means cover %.1f periods of an oscillation, and a test needs %d.", periods,
+                    CONVERGENCE_FEWEST_PERIODS);
+        wanted = span * ample_periods / periods;
+    }
+    const double from = fmax(record->average_from, ample_passes * record_pass(record));
+    advise_longer(html, record, fmax(from + wanted, 1.5 * record->time), from);
+}
+
+static void write_unconverged(Text *html, const Record *record, const RunVerdict *verdict)
+{
+    const Finding *worst = &verdict->findings[verdict->worst];
+    const char *name = quantity_name(record, verdict->worst);
+    const double span = record->time - record->average_from;
+    if (verdict->behaviour == BEHAVIOUR_UNCERTAIN) {
+        /* Intervals shrink as the root of the window, and a wide one is itself only roughly known. */
+        const double growth = fmin(2 * pow(worst->doubt / worst->allowed, 2), 8);
+        text_append(html, "%s is known only to ± %s, where ± %s would do. It needs a longer average.", name,
+                    figure_of(worst->doubt, 2).text, figure_of(worst->allowed, 2).text);
+        advise_longer(html, record, record->average_from + growth * span, record->average_from);
+        return;
+    }
+    if (verdict->behaviour == BEHAVIOUR_DRIFTING)
+        text_append(html, "%s is still drifting: it %s by %s while the mean was taken.", name,
+                    worst->drift > 0 ? "rose" : "fell", figure_of(fabs(worst->drift), 2).text);
+    else
+        text_append(
+            html, "%s has an oscillation that is still %s: it ended at %s times the size that it began with.",
+            name, worst->growth > 1 ? "growing" : "dying away", figure_of(worst->growth, 2).text);
+    advise_longer(html, record, 2 * record->time, record->time);
+}
+
+void verdict_write(Text *html, const Record *record, const RunVerdict *verdict)
+{
+    text_append(html, "<div id=\"verdict\" class=\"%s\" data-verdict=\"%s\">\n<h2>%s</h2>\n<p>",
+                verdict_style(verdict->behaviour), verdict_word(verdict->behaviour),
+                verdict_headline(verdict->behaviour));
+    if (verdict->behaviour == BEHAVIOUR_DIVERGED)
+        text_append(html,
+                    "The flow blew up by %s s, so this run has no result. Try a lower "
+                    "<code>model.mach</code> or smaller cells.",
+                    figure_of(record->time, 4).text);
+    else if (verdict->behaviour == BEHAVIOUR_TOO_SHORT)
+        write_too_short(html, record, verdict);
+    else if (behaviour_is_converged(verdict->behaviour))
+        write_converged(html, record, verdict);
+    else
+        write_unconverged(html, record, verdict);
+    text_append(html, "</p>\n");
+    if (record->ending == ENDING_STOPPED)
+        text_append(
+            html,
+            "<p>The run was stopped early. Run it again with <code>--resume</code> to finish it.</p>\n");
+    if (record->ending == ENDING_NONE)
+        text_append(html, "<p>The run is unfinished: it is still going, or was killed. These are its figures "
+                          "so far.</p>\n");
+    const size_t warnings = json_array_size(JSON_AT(record->summary, "warnings"));
+    if (warnings > 0)
+        text_append(html,
+                    "<p><a href=\"#warnings\">Read %zu warning%s</a> before you use these figures.</p>\n",
+                    warnings, warnings == 1 ? "" : "s");
+    text_append(html, "</div>\n");
+}
+
+void verdict_write_evidence(Text *html, const Record *record, const RunVerdict *verdict)
+{
+    if (verdict->rows == 0 || verdict->behaviour == BEHAVIOUR_DIVERGED)
+        return;
+    page_begin_table(html, "|Behaviour|Mean|Interval allowed|Drift in the window");
+    for (int i = 0; i < verdict->count; i++) {
+        const Finding *finding = &verdict->findings[i];
+        text_append(html, "<tr><th>%s</th><td><span class=\"mark %s\">%s</span></td>",
+                    quantity_name(record, i), verdict_style(finding->behaviour),
+                    verdict_word(finding->behaviour));
+        page_coefficient_cell(html, finding->mean, finding->error);
+        text_append(html, "<td>%s</td>", figure_interval(finding->allowed).text);
+        page_coefficient_cell(html, finding->drift, finding->drift_error);
+        text_append(html, "</tr>\n");
+    }
+    page_end_table(html);
+}

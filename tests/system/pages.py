@@ -1,0 +1,87 @@
+"""Reads the HTML pages that squall writes, strictly, and decodes their pictures."""
+
+import base64
+import struct
+import zlib
+from html.parser import HTMLParser
+from pathlib import Path
+
+import numpy as np
+
+VOID = {"meta", "img"}
+
+
+class Element:
+    def __init__(self, tag, attributes):
+        self.tag, self.attributes, self.children = tag, dict(attributes), []
+
+    @property
+    def text(self):
+        return "".join(child if isinstance(child, str) else child.text for child in self.children)
+
+    def all(self, tag=None, **attributes):
+        found = []
+        for child in self.children:
+            if isinstance(child, Element):
+                if tag in (None, child.tag) and attributes.items() <= child.attributes.items():
+                    found.append(child)
+                found += child.all(tag, **attributes)
+        return found
+
+    def __getitem__(self, name):
+        (element,) = self.all(id=name)
+        return element
+
+    def rows(self):
+        """The cells of every table's rows, by the first of them."""
+        rows = [[cell.text for cell in row.children] for row in self.all("tr")]
+        return {row[0]: row[1:] for row in rows}
+
+
+class Parser(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.open = [Element("", [])]
+
+    def handle_starttag(self, tag, attributes):
+        assert tag not in ("script", "link", "iframe", "object")
+        for name, value in attributes:
+            assert not name.startswith("on")
+            assert name not in ("src", "href") or value.startswith(("#", "data:image/png;base64,"))
+            assert name in ("src", "title", "alt") or not {"nan", "inf"} & {value.strip("-%")}
+        element = Element(tag, attributes)
+        self.open[-1].children.append(element)
+        if tag not in VOID:
+            self.open.append(element)
+
+    def handle_endtag(self, tag):
+        assert self.open.pop().tag == tag
+
+    def handle_data(self, data):
+        self.open[-1].children.append(data)
+
+
+def read_page(path):
+    """Every element must be closed, and nothing may run or be fetched."""
+    parser = Parser()
+    parser.feed(Path(path).read_text(encoding="utf-8"))
+    (page,) = parser.open
+    assert "url(" not in page.all("style")[0].text
+    return page
+
+
+def pixels_of(image):
+    """As (row, column, channel): a palette's index, or red, green, blue and opacity."""
+    data = base64.b64decode(image.attributes["src"].split(",")[1], validate=True)
+    assert data[:8] == b"\x89PNG\r\n\x1a\n"
+    chunks, offset = {}, 8
+    while offset < len(data):
+        (length,) = struct.unpack_from(">I", data, offset)
+        chunk = data[offset + 4 : offset + 8 + length]
+        assert struct.unpack_from(">I", data, offset + 8 + length) == (zlib.crc32(chunk),)
+        chunks[chunk[:4]] = chunk[4:]
+        offset += 12 + length
+    width, height = struct.unpack_from(">II", chunks[b"IHDR"])
+    rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(height, -1)
+    assert (rows[:, 0] == 2).all()  # each row is a difference from the one above
+    return np.cumsum(rows[:, 1:], axis=0, dtype=np.uint8).reshape(height, width, -1)
