@@ -24,6 +24,7 @@ include src/output/local.mk
 include src/plan/local.mk
 include src/report/local.mk
 include src/cli/local.mk
+include src/describe/local.mk
 include tests/local.mk
 
 EXTRA_DIST += bootstrap build-aux/install-packages docs jobs

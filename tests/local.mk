@@ -7,6 +7,7 @@ check_PROGRAMS = \
 	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_seating \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
 	tests/test_geometry_repair tests/test_geometry_files \
+	tests/test_forecast tests/test_sketch tests/describe \
 	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty
 if CUDA
 check_PROGRAMS += tests/test_cuda_compiler
@@ -35,6 +36,8 @@ tests_test_cell_format_SOURCES = tests/unit/test_cell_format.c
 tests_test_sizes_SOURCES = tests/unit/test_sizes.c
 tests_test_split_SOURCES = tests/unit/test_split.c
 tests_test_partition_SOURCES = tests/unit/test_partition.c
+tests_test_forecast_SOURCES = tests/unit/test_forecast.c
+tests_test_sketch_SOURCES = tests/unit/test_sketch.c
 tests_test_seating_SOURCES = tests/unit/test_seating.c
 tests_test_cuda_compiler_SOURCES = tests/unit/test_cuda_compiler.c
 

@@ -62,7 +62,11 @@ static void print_heading(const Venue *venue, const Sketch *sketch, const Sizing
 /* The case goes to a file, where the user might never see them. If these go there too, they do no harm. */
 static void repeat_notes(const Notes *notes, bool only_warnings)
 {
-    for (int i = 0; i < notes->count && !isatty(STDOUT_FILENO); i++)
+    struct stat out, err;
+    if (fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 && out.st_dev == err.st_dev &&
+        out.st_ino == err.st_ino)
+        return;
+    for (int i = 0; i < notes->count; i++)
         if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
             fprintf(stderr, "# %s: %s\n", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
                     notes->items[i].text);

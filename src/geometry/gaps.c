@@ -85,14 +85,17 @@ static int compare_widths(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static Vec3 point_in(const Shore *shore, int index, bool is_flat)
+/* A brick that has been cut short gets fewer points. */
+static bool pick_point(const Shore *shore, int index, bool is_flat, Vec3 *point)
 {
     const Box brick = shore->bricks[index % shore->count];
-    Vec3 point = shore_scatter(index);
-    for (int axis = 0; axis < 3; axis++)
-        point.v[axis] = (double)brick.lo[axis] + point.v[axis] * (double)box_length(brick, axis);
-    point.v[2] = is_flat ? 0.5 : point.v[2];
-    return point;
+    bool is_inside = true;
+    point->v[2] = 0.5;
+    for (int axis = 0; axis < (is_flat ? 2 : 3); axis++) {
+        point->v[axis] = (double)brick.lo[axis] + shore_scatter(index).v[axis] * SHORE_BRICK;
+        is_inside &= point->v[axis] < (double)brick.hi[axis];
+    }
+    return is_inside;
 }
 
 /* A narrow gap holds few of the points, so those inside the bodies look out through the wall too. */
@@ -101,7 +104,9 @@ static Gaps survey(const Scene *scene, const Shore *shore, Gaps *found)
     const Grid *grid = &scene->spec->grid;
     int feet = 0, count = 0;
     for (int i = 0; i < POINTS && shore->count > 0; i++) {
-        const Vec3 point = point_in(shore, i, grid_is_flat(grid));
+        Vec3 point;
+        if (!pick_point(shore, i, grid_is_flat(grid), &point))
+            continue;
         const Nearest wall = nearest_wall(scene, 0, point, GAPS_NARROW);
         if (wall.surface < SURFACE_FIRST_BODY || wall.distance == 0)
             continue;
@@ -115,7 +120,9 @@ static Gaps survey(const Scene *scene, const Shore *shore, Gaps *found)
         return (Gaps){0};
     qsort(found, (size_t)count, sizeof *found, compare_widths);
     Gaps gaps = found[count / 2];
-    gaps.share = (double)count / feet;
+    /* A wall in the open is found from both its sides, and one at a gap from little more than one. */
+    const double faced = count * 2 * GAPS_NARROW / (GAPS_NARROW + gaps.width / 2);
+    gaps.share = faced / (feet - count + faced);
     gaps.width *= grid->cell;
     gaps.place = vec3_add(grid->origin, vec3_scale(gaps.place, grid->cell));
     return gaps;

@@ -5,16 +5,15 @@
 
 #include "base/memory.h"
 #include "geometry/nearest.h"
+#include "kernels/exact.h"
 
 enum { OCTANTS = 8 };
 
 Vec3 shore_scatter(int64_t n)
 {
-    /* The powers of the root of x^4 = x + 1 are as far from any common ratio as three numbers can be. */
-    const double root = 1.2207440846057596;
     Vec3 point;
     for (int axis = 0; axis < 3; axis++)
-        point.v[axis] = fmod(0.5 + (double)n / pow(root, axis + 1), 1);
+        point.v[axis] = (double)(scramble((uint64_t)(3 * n + axis)) >> 32) * 0x1p-32;
     return point;
 }
 
@@ -39,12 +38,12 @@ static bool is_near_wall(const Scene *scene, int level, Box box, double reach)
 }
 
 /* One from each of as many equal stretches of the list as there is room for. */
-static void keep_sample(Shore *shore, const Box *found, int count)
+static void keep_sample(Shore *shore, const Box *found, int count, int64_t seed)
 {
     shore->count = count < SHORE_MAX_BRICKS ? count : SHORE_MAX_BRICKS;
     const double stretch = count > SHORE_MAX_BRICKS ? (double)count / SHORE_MAX_BRICKS : 1;
     for (int i = 0; i < shore->count; i++)
-        shore->bricks[i] = found[(int)((i + shore_scatter(i).v[0]) * stretch)];
+        shore->bricks[i] = found[(int)((i + shore_scatter(seed * SHORE_MAX_BRICKS + i).v[0]) * stretch)];
     shore->weight *= stretch;
 }
 
@@ -62,7 +61,7 @@ Status shore_sample(const Scene *scene, int level, Box within, double reach, Sho
             found[count] = octant_of(shore->bricks[i / OCTANTS], side, i % OCTANTS);
             count += box_cells(found[count]) > 0 && is_near_wall(scene, level, found[count], reach);
         }
-        keep_sample(shore, found, count);
+        keep_sample(shore, found, count, side);
     }
     free(found);
     return STATUS_OK;

@@ -19,7 +19,7 @@ typedef struct {
 MUST_CHECK Status shore_sample(const Scene *scene, int level, Box within, double reach, Shore *shore,
                                Error *error);
 
-/* The n-th of a sequence of points that fills the unit cube evenly. */
+/* The n-th of a fixed sequence of random points in the unit cube. */
 Vec3 shore_scatter(int64_t n);
 
 #endif

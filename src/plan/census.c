@@ -84,8 +84,29 @@ static Status count_planes(const Site *site, const Voxels *voxels, ZoneCensus *t
     if (status == STATUS_OK)
         count_patches(voxels, footings.first, tally);
     footings_free(&footings);
-    TRY(status);
-    return count_layer(site, voxels, &tally->layer_cells, error);
+    return status;
+}
+
+/* The layer fills bricks more unevenly than walls do, so a slice of each says more than the whole of a few.
+ */
+static Status count_layer_slices(const Site *site, const Shore *shore, ZoneCensus *census, Error *error)
+{
+    for (int i = 0; i < shore->count; i++) {
+        Box slice = shore->bricks[i];
+        const double slices = shore->count > PLANED_BRICKS ? (double)box_length(slice, 1) : 1;
+        if (slices > 1) {
+            slice.lo[1] += (int64_t)(slices * shore_scatter(i).v[2]);
+            slice.hi[1] = slice.lo[1] + 1;
+        }
+        Voxels voxels;
+        TRY(find_voxels(site, slice, &voxels, error));
+        double cells = 0;
+        const Status status = count_layer(site, &voxels, &cells, error);
+        voxels_free(&voxels);
+        TRY(status);
+        census->layer_cells += shore->weight * slices * cells;
+    }
+    return STATUS_OK;
 }
 
 /* What the bricks with planes show is scaled to the wall cells of all. */
@@ -113,10 +134,9 @@ static Status count_bricks(const Site *site, const Shore *shore, ZoneCensus *cen
     census->patches = scale * detailed->patches;
     census->body_patches = body_scale * detailed->body_patches;
     census->further_passes = (all.body_cells > 0 ? body_scale : scale) * detailed->further_passes;
-    census->layer_cells = scale * planed.layer_cells;
     census->seconds =
         shore->weight * all.seconds + (all.body_cells > 0 ? body_scale : scale) * planed.seconds;
-    return STATUS_OK;
+    return is_modelled ? count_layer_slices(site, shore, census, error) : STATUS_OK;
 }
 
 static Box sampled_row(Box box, int index)

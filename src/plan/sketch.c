@@ -57,7 +57,7 @@ static bool is_made_for_floor(const Sketch *sketch)
     const bool is_on_map = is_far_along(sketch->bounds, 0) || is_far_along(sketch->bounds, 1);
     const double one_storey = 3;
     if (sketch->stands_on_base)
-        return touches || (is_on_map && size.v[2] >= one_storey);
+        return size.v[2] >= one_storey ? touches || is_on_map : touches && !is_wing(size, 2);
     if (is_vehicle(size))
         return touches || (low.v[2] > 0 && low.v[2] < most_clearance * size.v[2]);
     return touches && !is_cornered && !is_wing(size, 2);

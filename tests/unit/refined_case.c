@@ -15,7 +15,7 @@ Refined refined_from(const char *yaml, const char *const *overrides)
     Bounds bounds[CASE_MAX_BODIES];
     for (int i = 0; i < refined.spec->body_count; i++)
         bounds[i] = (Bounds){refined.spec->bodies[i].min, refined.spec->bodies[i].max};
-    const BodyMeasures bodies = {1, 1, 0, bounds};
+    const BodyMeasures bodies = {1, 1, 0, bounds, 0};
     assert_int_equal(case_resolve(refined.spec, bodies, &refined.lattice, &refined.notes, &error), STATUS_OK);
     return refined;
 }

@@ -48,7 +48,7 @@ static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
 }
 
 #define MEASURED(length, area, fastest, ...)                                                                 \
-    resolve((BodyMeasures){length, area, fastest, NULL}, (const char *const[]){__VA_ARGS__, NULL})
+    resolve((BodyMeasures){length, area, fastest, NULL, 0}, (const char *const[]){__VA_ARGS__, NULL})
 #define RESOLVE(...) MEASURED(0, 0, 0, __VA_ARGS__)
 #define assert_near(value, expected) assert_true(is_near(value, expected))
 

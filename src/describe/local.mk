@@ -1,0 +1,11 @@
+# The manual page and the schema are kept in docs/, so that installing runs nothing. The tests hold them to the tables.
+man_MANS = docs/squall.1
+pkgdata_DATA = docs/case.schema.json
+
+tests_describe_SOURCES = src/describe/describe.h src/describe/main.c src/describe/manual.c src/describe/schema.c
+
+update-docs: tests/describe
+	tests/describe manual >$(srcdir)/docs/squall.1
+	tests/describe schema >$(srcdir)/docs/case.schema.json
+
+.PHONY: update-docs
