@@ -83,11 +83,16 @@ static void change_folder(Dataset *dataset, int folder)
 
 typedef int Opener(MPI_Comm comm, const char *path, int mode, MPI_Info hints, int *id);
 
+/* Given a relative name, Open MPI looks the folder up again by its path, and hangs if that has just gone on
+ * some ranks. The kernel's link to the working folder does not go. */
 static Status attach(Dataset *dataset, Opener *opener, const char *name, int mode, Error *error)
 {
+    static const char here[] = "/proc/self/cwd/";
+    char path[sizeof here + NAME_MAX];
+    snprintf(path, sizeof path, "%s%s", access(here, F_OK) == 0 ? here : "", name);
     change_folder(dataset, dataset->folder);
     if (comm_sum(dataset->comm, dataset->result != NC_NOERR) == 0) {
-        dataset->result = opener(dataset->comm->world, name, mode, MPI_INFO_NULL, &dataset->id);
+        dataset->result = opener(dataset->comm->world, path, mode, MPI_INFO_NULL, &dataset->id);
         dataset->is_open = dataset->result == NC_NOERR;
     }
     change_folder(dataset, dataset->home);

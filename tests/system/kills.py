@@ -14,8 +14,8 @@ from harness import SQUALL, Results, changed, finish, launch, run, wait_until, w
 
 CASE = changed(
     cases.BUSY,
-    run={"steps": 60},
-    output={"fields": {"first": {}, "second": {}, "third": {}}},
+    run={"steps": 60, "average_from": 0},
+    output={"fields": {"first": {}, "mean": {}, "film": {"every": 0.02, "cell": 0.25}}},
 )
 SPLITS = {"1x1x1": 1, "2x1x1": 2, "1x1x2": 2, "1x3x1": 3}
 FOLDER = Path("killed.out")

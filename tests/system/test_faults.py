@@ -14,13 +14,14 @@ SMALL = changed(
     tunnel={"max": [8, 4, 4]},
     bodies={"wedge": {"mesh": "wedge.stl", "scale": 0.004, "translate": [4, 0.7, 0.2]}},
     run={"steps": 2},
+    output={"fields": {"mean": {}}},
 )
 REFINED = changed(
     cases.TINY,
     tunnel={"max": [10, 4, 4]},
     grid={"cell": 0.5, "levels": 2, "refine": {"box": {"min": [0, 0, 0], "max": [6, 4, 4]}}},
     run={"steps": 1},
-    output={"checkpoint": "never"},
+    output={"checkpoint": "never", "fields": {"film": {"every": 1, "variables": "vorticity"}}},
 )
 
 

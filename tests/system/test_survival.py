@@ -31,7 +31,7 @@ from harness import (
 )
 
 IS_LONG = "SQUALL_KILLS" in os.environ
-SHORT = changed(cases.SPHERE, run={"steps": 10, "average_from": 0}, output={"every": 0.01})
+SHORT = changed(cases.SPHERE, run={"steps": 10, "average_from": 0}, output={"every": 0.01, "fields": {"fields": {}, "mean": {"cell": 0.25}}})
 LONGER = changed(SHORT, run={"steps": 30})
 OUT = Path("resumed.out")
 
