@@ -256,6 +256,14 @@ typedef struct {
     int32_t first, count, body;
 } LoadSpan;
 
+/* A patch over the averaging window: its force at every step, and its cell's density less 1 and the wall
+ * law's shear stress at each sample. Those are in units of 2^-SAMPLE_BITS. */
+enum { SAMPLE_BITS = 38 };
+typedef struct {
+    ExactSum force[3];
+    int64_t density, stress[3];
+} PatchSums;
+
 typedef struct {
     int64_t count;
 } CountArgs;
@@ -312,6 +320,8 @@ typedef struct {
     X(survey_cells, KERNEL_SURVEY, SurveyArgs, 5)                                                            \
     X(fold_surveys, KERNEL_FOLD, FoldArgs, 2)                                                                \
     X(collect_loads, KERNEL_COLLECT, CountArgs, 3)                                                           \
+    X(keep_loads, KERNEL_KEEP, CountArgs, 2)                                                                 \
+    X(sample_walls, KERNEL_SAMPLE_WALLS, WallArgs, 10)                                                       \
     X(shift_density, KERNEL_SHIFT, ShiftArgs, 1)
 
 #endif

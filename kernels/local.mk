@@ -9,7 +9,7 @@ gpu_other_files = $(srcdir)/kernels/exact.h $(srcdir)/kernels/lanes.h $(srcdir)/
 	$(srcdir)/kernels/tile.h $(srcdir)/kernels/bulk_flat.h \
 	$(srcdir)/kernels/population.h $(srcdir)/kernels/motion.h $(srcdir)/kernels/wall_law.h \
 	$(srcdir)/kernels/wall_batch.h $(srcdir)/kernels/wall_slip.h $(srcdir)/kernels/walls.h \
-	$(srcdir)/kernels/wall_layer.h \
+	$(srcdir)/kernels/wall_layer.h $(srcdir)/kernels/wall_sums.h \
 	$(srcdir)/kernels/faces.h $(srcdir)/kernels/transfer.h $(srcdir)/kernels/start.h \
 	$(srcdir)/kernels/landing.h $(srcdir)/kernels/interface.h $(srcdir)/kernels/survey.h $(srcdir)/kernels/mass.h \
 	$(srcdir)/kernels/picking.h

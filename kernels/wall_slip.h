@@ -66,6 +66,11 @@ INLINE void end_sample(FlowSample *sample)
     }
 }
 
+INLINE vreal sample_height(const FlowSample *sample, const Planes *planes)
+{
+    return most(planes->distance + inner(sample->place, planes->normal), CONSTANT(0.02));
+}
+
 typedef struct {
     vreal lag;  /* the share of the speed at the matching height that is lost on the way to the wall */
     vreal gain; /* that speed over the sample's */
@@ -119,8 +124,7 @@ INLINE vreal slide(PatchBatch *patch, const Planes *planes, const FlowSample *sa
     relative_velocity(&patch->motion, sample->velocity, above);
     remove_along(above, planes->normal);
     const vreal speed = length_of(above);
-    const vreal height = most(planes->distance + inner(sample->place, planes->normal), CONSTANT(0.02));
-    const WallProfile profile = fit_profile(speed, height, viscosity);
+    const WallProfile profile = fit_profile(speed, sample_height(sample, planes), viscosity);
     const vreal sliding = (REAL(1.0) - profile.lag) * planes->freedom * planes->turbulence;
 
     /* A wall that outran its own cell would drive the flow. */

@@ -145,6 +145,16 @@ double comm_max(const Comm *comm, double value)
     return value;
 }
 
+void comm_total(const Comm *comm, void *int64_values, int64_t count)
+{
+    const int64_t most = 1 << 20; /* MPI takes a buffer of the message's size */
+    for (int64_t done = 0; done < count && comm->size > 1; done += most) {
+        int64_t *values = (int64_t *)int64_values + done;
+        MPI_Reduce(comm->rank == 0 ? MPI_IN_PLACE : values, comm->rank == 0 ? values : NULL,
+                   (int)size_min(count - done, most), MPI_INT64_T, MPI_SUM, 0, comm->world);
+    }
+}
+
 void comm_overlay(const Comm *comm, void *bytes, int count)
 {
     MPI_Allreduce(MPI_IN_PLACE, bytes, count, MPI_BYTE, MPI_BOR, comm->world);

@@ -45,6 +45,9 @@ void comm_gather_on_node(const Comm *comm, const void *item, int bytes, void *it
 int64_t comm_sum(const Comm *comm, int64_t value);
 double comm_max(const Comm *comm, double value);
 
+/* Rank 0's values become the sums over all ranks. The others' stay. */
+void comm_total(const Comm *comm, void *int64_values, int64_t count);
+
 /* These combine in place, whatever the order of ranks, and do the work of comm_agree() in the same
  * collective. For that, `sums` has room for one more than `count`. */
 MUST_CHECK Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status, Error *error);

@@ -40,6 +40,7 @@
 #pragma GCC diagnostic pop
 
 #include "kernels/wall_slip.h"
+#include "kernels/wall_sums.h"
 #include "kernels/walls.h"
 
 #define DEFINE_LOOP(name, constant, Arguments, buffer_count)                                                 \

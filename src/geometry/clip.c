@@ -41,11 +41,43 @@ Polygon clip_triangle(const Vec3 corner[3], Bounds bounds)
     return polygon;
 }
 
-double polygon_area(const Polygon *polygon)
+/* Of the triangle from corner 0 to corners i and i + 1. */
+static Vec3 twice_fan_area(const Polygon *polygon, int i)
+{
+    return vec3_cross(vec3_subtract(polygon->corner[i], polygon->corner[0]),
+                      vec3_subtract(polygon->corner[i + 1], polygon->corner[0]));
+}
+
+Vec3 polygon_area_vector(const Polygon *polygon)
 {
     Vec3 twice = {{0}};
     for (int i = 1; i + 1 < polygon->count; i++)
-        twice = vec3_add(twice, vec3_cross(vec3_subtract(polygon->corner[i], polygon->corner[0]),
-                                           vec3_subtract(polygon->corner[i + 1], polygon->corner[0])));
-    return vec3_length(twice) / 2;
+        twice = vec3_add(twice, twice_fan_area(polygon, i));
+    return vec3_scale(twice, 0.5);
+}
+
+double polygon_area(const Polygon *polygon)
+{
+    return vec3_length(polygon_area_vector(polygon));
+}
+
+Vec3 polygon_centroid(const Polygon *polygon)
+{
+    Vec3 moment = {{0}};
+    double total = 0;
+    for (int i = 1; i + 1 < polygon->count; i++) {
+        const double area = vec3_length(twice_fan_area(polygon, i));
+        const Vec3 corners = vec3_add(polygon->corner[0], vec3_add(polygon->corner[i], polygon->corner[i + 1]));
+        moment = vec3_add(moment, vec3_scale(corners, area));
+        total += 3 * area;
+    }
+    return vec3_scale(moment, 1 / total);
+}
+
+Bounds polygon_bounds(const Polygon *polygon)
+{
+    Bounds bounds = bounds_empty();
+    for (int i = 0; i < polygon->count; i++)
+        bounds_include(&bounds, polygon->corner[i]);
+    return bounds;
 }

@@ -16,6 +16,13 @@ typedef struct {
 /* The box includes its sides, which may be infinitely far. */
 Polygon clip_triangle(const Vec3 corner[3], Bounds bounds);
 
+/* Along the normal, and as long as the polygon is large. */
+Vec3 polygon_area_vector(const Polygon *polygon);
 double polygon_area(const Polygon *polygon);
+
+/* Of a polygon that has area. */
+Vec3 polygon_centroid(const Polygon *polygon);
+
+Bounds polygon_bounds(const Polygon *polygon);
 
 #endif

@@ -39,6 +39,10 @@ libgeometry_a_SOURCES = \
 	src/geometry/shells.c \
 	src/geometry/shore.c src/geometry/shore.h \
 	src/geometry/silhouette.c src/geometry/silhouette.h \
+	src/geometry/sight.c src/geometry/sight.h \
+	src/geometry/skin.c src/geometry/skin.h \
+	src/geometry/shreds.c src/geometry/shreds.h \
+	src/geometry/tessellation.c src/geometry/tessellation.h \
 	src/geometry/spokes.h \
 	src/geometry/stl.c \
 	src/geometry/streamwise.c src/geometry/streamwise.h \

@@ -1,4 +1,4 @@
-/* A case's bodies in metres, with their meshes, while the scene is being built. */
+/* A case's bodies in metres, with their meshes as the files give them. */
 #ifndef SQUALL_GEOMETRY_MODEL_H
 #define SQUALL_GEOMETRY_MODEL_H
 

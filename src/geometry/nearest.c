@@ -135,13 +135,6 @@ static void search_below(Search *search, const Assembly *assembly, const TreeNod
     search_below(search, assembly, branch[!first], gaps[!first]);
 }
 
-static bool is_far_from(const Search *search, const Shape *shape)
-{
-    const double reach = search->reach + shape->radius + shape->half[0] + shape->half[1] + shape->half[2];
-    const Vec3 way = vec3_subtract(search->point, shape->centre);
-    return vec3_dot(way, way) > reach * reach;
-}
-
 static void search_bodies(Search *search, const Scene *scene)
 {
     const Vec3 on_seam = within_period(search->grid, search->point),
@@ -151,7 +144,7 @@ static void search_bodies(Search *search, const Scene *scene)
         return;
     for (int body = 0; body < scene->spec->body_count; body++) {
         const Shape *shape = &scene->bodies[body].shape;
-        if (scene->bodies[body].assembly || is_far_from(search, shape))
+        if (scene->bodies[body].assembly || shape_is_beyond(shape, search->point, search->reach))
             continue;
         consider(search, shape_offset(shape, search->point), SURFACE_FIRST_BODY + body);
         if (gap > 0 && shape_clearance(shape, on_seam) < 0)

@@ -93,11 +93,9 @@ Status scene_create(const Case *spec, Scene **result, Notes *notes, Error *error
 {
     TRY(ALLOCATE(*result, 1, error));
     (*result)->spec = spec;
-    Models models;
-    Status status = models_create(spec, &models, error);
+    Status status = models_create(spec, &(*result)->models, error);
     if (status == STATUS_OK)
-        status = build(*result, &models, notes, error);
-    models_free(&models);
+        status = build(*result, &(*result)->models, notes, error);
     if (status != STATUS_OK) {
         scene_destroy(*result);
         *result = NULL;
@@ -111,6 +109,7 @@ void scene_destroy(Scene *scene)
         return;
     for (int i = 0; i < scene->assembly_count; i++)
         assembly_free(&scene->assemblies[i]);
+    models_free(&scene->models);
     free(scene->assemblies);
     free(scene->body_bounds);
     free(scene->bodies);

@@ -3,6 +3,7 @@
 #define SQUALL_GEOMETRY_SCENE_PRIVATE_H
 
 #include "geometry/assembly.h"
+#include "geometry/model.h"
 #include "geometry/scene.h"
 #include "geometry/shape.h"
 
@@ -15,6 +16,7 @@ typedef struct {
 
 struct Scene {
     const Case *spec;
+    Models models;
     SceneBody *bodies; /* as in the case */
     Assembly *assemblies;
     int assembly_count;

@@ -176,6 +176,13 @@ static Span span_inside(const Shape *shape, Vec3 start, Vec3 step)
     return span;
 }
 
+bool shape_blocks(const Shape *shape, Vec3 from, Vec3 to)
+{
+    const Span inside = span_inside(shape, along_own_axes(shape, vec3_subtract(from, shape->centre)),
+                                    along_own_axes(shape, vec3_subtract(to, from)));
+    return fmax(inside.from, 0) <= fmin(inside.to, 1);
+}
+
 static void meet_spoke(Spokes *spokes, int link, Span inside)
 {
     const double first = fmax(inside.from, 0), last = fmin(inside.to, 0.5);

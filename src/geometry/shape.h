@@ -28,11 +28,22 @@ Bounds shape_bounds(const Shape *shape);
  * the section of one that runs right through. Returns false if nothing is left. */
 bool shape_trim(Shape *shape, Bounds within);
 
+/* A quick test, which is true only if all of the shape is out of reach. */
+static inline bool shape_is_beyond(const Shape *shape, Vec3 point, double reach)
+{
+    const double most = reach + shape->radius + shape->half[0] + shape->half[1] + shape->half[2];
+    const Vec3 way = vec3_subtract(point, shape->centre);
+    return vec3_dot(way, way) > most * most;
+}
+
 /* Negative inside. It changes no faster than the distance to the surface does. */
 double shape_clearance(const Shape *shape, Vec3 point);
 
 /* From the nearest point of its surface to this one, inside or out. */
 Vec3 shape_offset(const Shape *shape, Vec3 point);
+
+/* Whether any of the way from one point to the other is inside. */
+bool shape_blocks(const Shape *shape, Vec3 from, Vec3 to);
 
 /* Returns true if the visitor stopped it. */
 bool shape_trace(const Shape *shape, Box cells, SpokeVisitor *visit, void *context);

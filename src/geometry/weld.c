@@ -57,8 +57,11 @@ static void add_facet(Welder *welder, Facet facet, Surface *surface)
     }
     surface->census.duplicate_triangles++;
     kept->two_sided = kept->two_sided || ascends(kept) != ascends(&facet);
-    if (facet.body < kept->body)
+    if (facet.body < kept->body) {
         kept->body = facet.body;
+        kept->triangle = facet.triangle;
+        kept->reversed = ascends(kept) != ascends(&facet);
+    }
 }
 
 static Status weld(Welder *welder, const uint16_t *body_of_part, Surface *surface, Error *error)
@@ -70,7 +73,7 @@ static Status weld(Welder *welder, const uint16_t *body_of_part, Surface *surfac
     TRY(RESERVE(surface->facets, surface->facet_capacity, mesh->triangle_count, error));
     for (int64_t i = 0; i < mesh->triangle_count; i++) {
         const Triangle *triangle = &mesh->triangles[i];
-        Facet facet = {.body = body_of_part[triangle->part], .role = FACET_SHELL};
+        Facet facet = {.triangle = (int32_t)i, .body = body_of_part[triangle->part], .role = FACET_SHELL};
         if (facet.body == NO_BODY)
             continue;
         for (int corner = 0; corner < 3; corner++)

@@ -17,17 +17,19 @@
 #include "case/names.h"
 #include "kernels/exact.h"
 #include "output/checkpoint.h"
+#include "output/surface_file.h"
 
 /* In the order of their removal, so that a run killed meanwhile leaves nothing that misleads the next. */
 static const struct {
     const char *name;
     bool is_resumed;
-} results[] = {{"summary.json", false}, {REPORT_NAME, false}, {"case.yaml", true},  {CHECKPOINT_NAME, true},
+} results[] = {{"summary.json", false}, {REPORT_NAME, false}, {SURFACE_FILE_NAME, false}, {SURFACE_FINE_FILE_NAME, false}, {"case.yaml", true},  {CHECKPOINT_NAME, true},
                {"forces.csv", true},    {"probes.csv", true}, {"history.csv", true}};
 
 /* What a killed run may leave of a file that it was writing. MPI-IO adds some beside the draft. */
 static const char *const leftovers[] = {DATASET_DRAFT "*", "summary.json.[0-9]*.part",
-                                        "case.yaml.[0-9]*.part", REPORT_NAME ".[0-9]*.part"};
+                                        "case.yaml.[0-9]*.part", REPORT_NAME ".[0-9]*.part", SURFACE_FILE_NAME ".[0-9]*.part",
+                                        SURFACE_FINE_FILE_NAME ".[0-9]*.part"};
 
 static const char lock_name[] = ".lock";
 

@@ -1,5 +1,6 @@
 noinst_LIBRARIES += liboutput.a
 liboutput_a_SOURCES = \
+	src/output/balance.c src/output/balance.h \
 	src/output/cdf5.c src/output/cdf5.h \
 	src/output/checkpoint.h src/output/checkpoint_format.h \
 	src/output/checkpoint_read.c src/output/checkpoint_write.c \
@@ -30,6 +31,10 @@ liboutput_a_SOURCES = \
 	src/output/space.c src/output/space.h \
 	src/output/statistics.c src/output/statistics.h \
 	src/output/stencil.c src/output/stencil.h \
+	src/output/surface.c \
+	src/output/surface_canvas.c src/output/surface_canvas.h \
 	src/output/surface_file.c src/output/surface_file.h \
+	src/output/surface_map.c src/output/surface_map.h \
 	src/output/transplant.c src/output/transplant.h \
-	src/output/units.h
+	src/output/units.h \
+	src/output/wall_means.c src/output/wall_means.h

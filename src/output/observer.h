@@ -38,6 +38,6 @@ typedef struct {
     Status (*publish)(void *self, const Run *run, Error *error);
 } Observer;
 
-extern const Observer forces_observer, probes_observer, history_observer, fields_observer;
+extern const Observer forces_observer, probes_observer, history_observer, fields_observer, surface_observer;
 
 #endif

@@ -9,8 +9,8 @@
 #include "output/space.h"
 #include "output/units.h"
 
-static const Observer *const observers[OBSERVER_COUNT] = {&history_observer, &forces_observer,
-                                                          &probes_observer, &fields_observer};
+static const Observer *const observers[OBSERVER_COUNT] = {
+    &history_observer, &forces_observer, &probes_observer, &fields_observer, &surface_observer};
 
 Status results_open(Results *results, Error *error)
 {

@@ -4,7 +4,7 @@
 
 #include "output/observer.h"
 
-enum { OBSERVER_COUNT = 4 };
+enum { OBSERVER_COUNT = 5 };
 
 /* Starts as {0}, with all of `run` set but its case_text. */
 typedef struct {

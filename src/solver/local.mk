@@ -27,4 +27,5 @@ libsolver_a_SOURCES = \
 	src/solver/surfaces.c src/solver/surfaces.h \
 	src/solver/surveyor.c src/solver/surveyor.h \
 	src/solver/trial.c src/solver/trial.h \
+	src/solver/wall_sums.c src/solver/wall_sums.h \
 	src/solver/walls.c src/solver/walls.h

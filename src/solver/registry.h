@@ -38,4 +38,8 @@ const StateArray *registry_find(const Registry *registry, const char *name, int 
 void registry_add_shared(Registry *registry, const char *name, void *elements, int64_t count,
                          int element_bytes, int rank);
 
+/* For host memory that holds this rank's stretch of a list. */
+void registry_add_stretch(Registry *registry, const char *name, void *elements, int64_t first, int64_t count,
+                          int64_t total, int element_bytes);
+
 #endif

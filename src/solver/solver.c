@@ -9,6 +9,7 @@
 #include "solver/numbers.h"
 #include "solver/reading.h"
 #include "solver/surfaces.h"
+#include "solver/wall_sums.h"
 
 /* Interfaces and interpolated walls leak mass, up to 1e-5 of it a step. Without an outlet nothing puts
  * that right, so the mean density is restored, at intervals that keep its drift between these bounds. */
@@ -27,6 +28,7 @@ struct Solver {
         int64_t mass_interval; /* a power of two */
     } clock;
     ExactSum *load_sums, *fresh_sums; /* LOAD_SUMS a body: over all ranks, and being collected */
+    WallSums wall_sums;
     double reduction_seconds;
     int64_t views_step; /* the step that the views show */
 };
@@ -57,6 +59,7 @@ static Status allocate(const SolverSetup *setup, Solver **result, Error *error)
         (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING) || setup->spec->nest.count > 1);
     solver->clock.mass_interval = 1;
     solver->views_step = -1;
+    solver->wall_sums.hierarchy = &solver->hierarchy;
     TRY(ALLOCATE(solver->load_sums, load_sum_count(solver), error));
     return ALLOCATE(solver->fresh_sums, load_sum_count(solver) + 1, error);
 }
@@ -107,6 +110,7 @@ void solver_destroy(Solver *solver)
     if (!solver)
         return;
     hierarchy_free(&solver->hierarchy);
+    wall_sums_free(&solver->wall_sums);
     free(solver->load_sums);
     free(solver->fresh_sums);
     free(solver);
@@ -119,6 +123,7 @@ static Status collect_loads(Solver *solver, Error *error)
     Status status = STATUS_OK;
     for (int zone = 0; zone < nest_of(solver)->count && status == STATUS_OK; zone++) {
         Level *level = level_of(solver, zone);
+        wall_sums_keep(&solver->wall_sums, zone);
         if (block_level(&level->block) == 0)
             status = walls_collect(&level->walls, &level->block, solver->fresh_sums, error);
     }
@@ -255,6 +260,11 @@ void solver_take_loads(Solver *solver, BodyLoad *loads)
     }
     memset(solver->load_sums, 0, (size_t)load_sum_count(solver) * sizeof(ExactSum));
     solver->clock.loads_since = solver->clock.step;
+}
+
+WallSums *solver_wall_sums(Solver *solver)
+{
+    return &solver->wall_sums;
 }
 
 const Voxels *solver_voxels(const Solver *solver, int zone)

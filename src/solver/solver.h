@@ -12,6 +12,7 @@
 #include "solver/registry.h"
 
 typedef struct Solver Solver;
+typedef struct WallSums WallSums;
 
 /* All of it must outlive the solver. */
 typedef struct {
@@ -63,6 +64,9 @@ bool solver_load_is_in_range(const Solver *solver, int body);
 
 /* Each body's mean load over the steps since the last call, of which there must be some. */
 void solver_take_loads(Solver *solver, BodyLoad *loads);
+
+/* For the caller to create and use; the solver adds the loads to them, and frees them. */
+WallSums *solver_wall_sums(Solver *solver);
 
 /* This rank's box of a zone and its rim, and what is in it. Cells that finer ones hide are solid. */
 const Voxels *solver_voxels(const Solver *solver, int zone);

@@ -35,7 +35,7 @@ def test_smoke():
 def test_the_folder_holds_the_named_files(busy):
     tables = {"forces.csv", "history.csv", "probes.csv"}
     names = {"case.yaml", "checkpoint.nc", "fields.nc", "report.html", "summary.json", *tables}
-    names |= {"mean.nc", "mean-xy.nc", "mean-xz.nc"}
+    names |= {"mean.nc", "mean-xy.nc", "mean-xz.nc", "surface.vtp", "surface-fine.vtp"}
     assert {path.name for path in busy.folder.iterdir()} == names
     assert list(busy.rows("forces.csv")[0]) == ["step", "time", "body", *FORCE_COLUMNS]
     assert list(busy.rows("probes.csv")[0]) == ["step", "time", "probe", "ux", "uy", "uz", "p"]

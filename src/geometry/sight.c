@@ -1,0 +1,58 @@
+#include "geometry/sight.h"
+
+#include "geometry/scene_private.h"
+
+/* Corners are measured from the line's start. Two facets judge their common edge by one number, so no line
+ * slips between them. */
+static bool crosses(const Vec3 corner[3], Vec3 way)
+{
+    int left = 0, right = 0;
+    double whole = 0;
+    for (int i = 0; i < 3; i++) {
+        const double turn = vec3_dot(vec3_cross(corner[i], corner[(i + 1) % 3]), way);
+        left += turn > 0;
+        right += turn < 0;
+        whole += turn;
+    }
+    if ((left > 0) == (right > 0))
+        return false;
+    const double share = vec3_dot(vec3_cross(corner[0], corner[1]), corner[2]) / whole;
+    return share >= 0 && share <= 1;
+}
+
+static bool assembly_blocks(const Assembly *assembly, Box cells, Vec3 from, Vec3 to)
+{
+    int32_t cursor = 0;
+    for (const TreeNode *leaf; (leaf = tree_next_leaf(&assembly->tree, cells, &cursor));) {
+        for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
+            Point points[3];
+            Vec3 corner[3];
+            surface_corners(&assembly->surface, &assembly->surface.facets[i], points);
+            for (int k = 0; k < 3; k++)
+                corner[k] = vec3_subtract(vec3_scale(point_position(points[k]), 1.0 / POINT_UNITS), from);
+            if (crosses(corner, vec3_subtract(to, from)))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool sight_is_clear(const Scene *scene, int body, Vec3 from, Vec3 to)
+{
+    Box cells;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.lo[axis] = (int64_t)floor(fmin(from.v[axis], to.v[axis]));
+        cells.hi[axis] = (int64_t)floor(fmax(from.v[axis], to.v[axis])) + 1;
+    }
+    for (int i = 0; i < scene->assembly_count; i++)
+        if (assembly_blocks(&scene->assemblies[i], cells, from, to))
+            return false;
+    const double length = vec3_length(vec3_subtract(to, from));
+    for (int other = 0; other < scene->spec->body_count; other++) {
+        const Shape *shape = &scene->bodies[other].shape;
+        if (other != body && !scene->bodies[other].assembly && !shape_is_beyond(shape, from, length) &&
+            shape_blocks(shape, from, to))
+            return false;
+    }
+    return true;
+}

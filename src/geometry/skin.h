@@ -1,0 +1,42 @@
+/* The bodies' surfaces as the triangles that results are given on. Every rank builds the same. */
+#ifndef SQUALL_GEOMETRY_SKIN_H
+#define SQUALL_GEOMETRY_SKIN_H
+
+#include "geometry/clip.h"
+#include "geometry/scene.h"
+#include "geometry/triples.h"
+
+typedef struct {
+    int32_t corner[3]; /* anticlockwise from the flow's side */
+    int32_t part;
+    bool is_idle; /* a repeated triangle, or one too small for the grid to have */
+} SkinTriangle;
+
+typedef struct {
+    int body;
+    const char *name; /* lasts as long as the scene */
+} SkinPart;
+
+/* Starts as {0}. Points are in metres, and triangles share those that are equal. */
+typedef struct {
+    TripleSet points;
+    SkinTriangle *triangles;
+    int64_t triangle_count, triangle_capacity;
+    int64_t shown_count; /* the rest close holes in meshes */
+    SkinPart *parts;
+    int64_t part_count, part_capacity;
+} Skin;
+
+/* Each mesh's triangles in the file's order, followed by the backs of its sheets. Shapes are tessellated
+ * within the tunnel, with sides of about `spacing` metres. In two dimensions so are meshes, as the sides of
+ * prisms one cell deep. Free the skin whatever the outcome. */
+MUST_CHECK Status skin_create(const Scene *scene, double spacing, Skin *skin, Error *error);
+void skin_free(Skin *skin);
+
+/* As a fan of triangles. */
+MUST_CHECK Status skin_add_polygon(Skin *skin, const Polygon *polygon, int32_t part, Error *error);
+
+Vec3 skin_point(const Skin *skin, int32_t point);
+Polygon skin_polygon(const Skin *skin, int64_t triangle);
+
+#endif

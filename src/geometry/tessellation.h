@@ -1,0 +1,13 @@
+/* A shape's surface as triangles. */
+#ifndef SQUALL_GEOMETRY_TESSELLATION_H
+#define SQUALL_GEOMETRY_TESSELLATION_H
+
+#include "geometry/outline.h"
+#include "geometry/shape.h"
+
+/* Gives the triangles' parts within the bounds, facing outwards, with sides of up to `spacing`. A box without
+ * thickness gets a little, so that its two faces do not coincide. */
+MUST_CHECK Status tessellation_visit(Shape shape, Bounds within, double spacing, PolygonVisitor *visit,
+                                     void *context, Error *error);
+
+#endif

@@ -1,0 +1,149 @@
+#include "output/surface_map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "output/balance.h"
+#include "output/surface_canvas.h"
+
+/* Shreds are two cells long, or longer where there would be more than about half a million. So rank 0 holds
+ * no more than those and the meshes, however large the grid. */
+static const double least_shred_cells = 2, patches_at_least_size = 6e5;
+static const double sides_in_shred = 0.7; /* so that a shape's triangles are seldom cut again */
+
+enum { BATCH = 1 << 13, TALLY_SUMS = sizeof(Tally) / sizeof(int64_t) };
+
+typedef struct {
+    float cp, cf[3];
+    bool is_wet;
+} Estimate;
+
+typedef struct {
+    const Run *run;
+    double dynamic_pressure, viscosity; /* in the finest level's units */
+    double shred_size;
+    Skin skin;
+    WallMeans means;
+    Balance balance;
+
+    Spot *spots; /* a batch */
+    Tally *tallies;
+    int batched;
+
+    /* On rank 0. */
+    Estimate *estimates; /* for each shred */
+    int64_t estimate_count, estimate_capacity, painted;
+    SurfaceCanvas canvas;
+    BodySurface *bodies;
+} Mapper;
+
+static void keep_estimate(Mapper *self, const Spot *spot, const Tally *tally)
+{
+    Estimate *estimate = &self->estimates[self->estimate_count++];
+    *estimate = (Estimate){.is_wet = tally->witnesses > 0};
+    if (!estimate->is_wet)
+        return;
+    const Traction traction = wall_means_traction(&self->means, spot, tally, self->dynamic_pressure);
+    balance_add(&self->balance, spot, traction);
+    estimate->cp = (float)traction.cp;
+    for (int axis = 0; axis < 3; axis++)
+        estimate->cf[axis] = (float)traction.cf.v[axis];
+}
+
+/* Collective, since every rank meets the same shreds. */
+static Status estimate_batch(Mapper *self, Error *error)
+{
+    const Comm *comm = self->run->comm;
+    const int64_t needed = comm->rank == 0 ? self->estimate_count + self->batched : 0;
+    TRY(comm_agree(comm, RESERVE(self->estimates, self->estimate_capacity, needed, error), error));
+#pragma omp parallel for schedule(dynamic, 64) if (self->batched == BATCH)
+    for (int i = 0; i < self->batched; i++)
+        self->tallies[i] = wall_means_tally(&self->means, &self->spots[i]);
+    comm_total(comm, self->tallies, (int64_t)self->batched * TALLY_SUMS);
+    for (int i = 0; i < self->batched && comm->rank == 0; i++)
+        keep_estimate(self, &self->spots[i], &self->tallies[i]);
+    self->batched = 0;
+    return STATUS_OK;
+}
+
+static Status add_to_batch(void *context, const Shred *shred, Error *error)
+{
+    Mapper *self = context;
+    self->spots[self->batched++] = shred->spot;
+    return self->batched == BATCH ? estimate_batch(self, error) : STATUS_OK;
+}
+
+static void add_to_body(BodySurface *body, const Spot *spot, const SurfaceValues *values, double change)
+{
+    body->area += spot->area;
+    body->y_plus += spot->area * values->y_plus;
+    body->y_plus_max = fmax(body->y_plus_max, values->y_plus);
+    body->pressure_drag -= spot->area * values->cp * spot->normal.v[0];
+    body->friction_drag += spot->area * values->cf.v[0];
+    body->adjustment += spot->area * change * change;
+}
+
+static Status paint(void *context, const Shred *shred, Error *error)
+{
+    Mapper *self = context;
+    const Estimate *estimate = &self->estimates[self->painted++];
+    if (!estimate->is_wet || shred->triangle >= self->skin.shown_count)
+        return STATUS_OK;
+    const Traction smooth = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
+    const Traction change = balance_change(&self->balance, &shred->spot, smooth);
+    const Vec3 cf = vec3_add(smooth.cf, change.cf);
+    const double friction_speed = sqrt(vec3_length(cf) * self->dynamic_pressure);
+    const SurfaceValues values = {smooth.cp + change.cp, cf, friction_speed / (2 * self->viscosity)};
+    add_to_body(&self->bodies[shred->spot.body], &shred->spot, &values, change.cp);
+    return surface_canvas_paint(&self->canvas, shred, &values, error);
+}
+
+static Status paint_and_write(Mapper *self, int64_t *bytes, Error *error)
+{
+    const Case *spec = self->run->spec;
+    memset(self->bodies, 0, (size_t)spec->body_count * sizeof *self->bodies);
+    balance_settle(&self->balance);
+    TRY(surface_canvas_create(&self->canvas, spec, &self->skin, self->shred_size, error));
+    TRY(shreds_visit(&self->skin, &spec->grid, self->shred_size, paint, self, error));
+    return surface_canvas_write(&self->canvas, self->run->folder, bytes, error);
+}
+
+static Status prepare(Mapper *self, const WallRecord *record, Error *error)
+{
+    const Run *run = self->run;
+    TRY(ALLOCATE(self->spots, BATCH, error));
+    TRY(ALLOCATE(self->tallies, BATCH, error));
+    TRY(skin_create(run->scene, sides_in_shred * self->shred_size, &self->skin, error));
+    return wall_means_create(&self->means, run->spec, run->scene, record, error);
+}
+
+static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error *error)
+{
+    const Run *run = self->run;
+    TRY(comm_agree(run->comm, prepare(self, record, error), error));
+    TRY(balance_create(&self->balance, run->comm, run->spec, &self->skin, record, self->dynamic_pressure, error));
+    TRY(shreds_visit(&self->skin, &run->spec->grid, self->shred_size, add_to_batch, self, error));
+    TRY(estimate_batch(self, error));
+    return comm_agree(run->comm, run->comm->rank == 0 ? paint_and_write(self, bytes, error) : STATUS_OK, error);
+}
+
+Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *bodies, int64_t *bytes, Error *error)
+{
+    const Lattice finest = lattice_refined(run->lattice, nest_finest_substeps(&run->spec->nest));
+    const double crowding = fmax((double)comm_sum(run->comm, record->count) / patches_at_least_size, 1);
+    Mapper self = {.run = run,
+                   .dynamic_pressure = finest.wind_speed * finest.wind_speed / 2,
+                   .viscosity = finest.viscosity,
+                   .shred_size = least_shred_cells * sqrt(crowding) * run->spec->grid.cell,
+                   .bodies = bodies};
+    const Status status = map(&self, record, bytes, error);
+    surface_canvas_free(&self.canvas);
+    balance_free(&self.balance);
+    wall_means_free(&self.means);
+    skin_free(&self.skin);
+    free(self.spots);
+    free(self.tallies);
+    free(self.estimates);
+    return status;
+}

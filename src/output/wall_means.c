@@ -1,0 +1,255 @@
+#include "output/wall_means.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "geometry/sight.h"
+#include "solver/numbers.h"
+
+/* In cells. Less leaves the stairs showing, and more blunts the peaks. */
+static const double smoothing_radius = 3;
+static const double flattening = 2; /* of the ball that it covers, so that the next wall of a stack is outside */
+
+/* In cells. A wet wall has a cell within a link's length. */
+static const double sight_reach = 1.8, standoff = 0.03;
+
+enum { BLOCK = 4, IMAGE_DEPTH = 4 }; /* cells */
+
+/* No term reaches 2^5 x 2^VALUE_BITS x FULL_WEIGHT, so hundreds of them cannot overflow. */
+enum { VALUE_BITS = 36, FULL_WEIGHT = 1 << 12 };
+
+Vec3 wall_record_force(const WallRecord *record, int patch)
+{
+    Vec3 force;
+    for (int axis = 0; axis < 3; axis++)
+        force.v[axis] = number_from_sum(record->sums[patch].force[axis], LOAD_BITS) / record->steps;
+    return force;
+}
+
+static void sum_links(uint32_t links, WallMean *mean)
+{
+    int cover = 0, cubes[CUBES] = {0};
+    for (; links; links &= links - 1) {
+        const int link = __builtin_ctz(links), area = link_area(link);
+        const int c[3] = {link_step(link, 0), link_step(link, 1), link_step(link, 2)};
+        cover += area;
+        for (int i = 0; i < CUBES_XYZ; i++)
+            cubes[i] += area * c[i / 3] * c[i / 3] * c[i % 3];
+        cubes[CUBES_XYZ] += area * c[0] * c[1] * c[2];
+    }
+    mean->cover = (int16_t)cover;
+    for (int i = 0; i < CUBES; i++)
+        mean->cubes[i] = (int8_t)cubes[i];
+}
+
+/* A no-slip patch's shear is what its force has beyond the pressure on its stairs. On a sliding wall that is
+ * mostly noise, so there it is the wall law's. */
+static WallMean mean_of(const WallRecord *record, int index, bool is_modelled)
+{
+    const WallPatch *patch = &record->patches[index];
+    const PatchSums *sums = &record->sums[index];
+    WallMean mean;
+    sum_links(patch->links, &mean);
+    const Vec3 stairs = vec3_scale(vec3(mean.cubes[0], mean.cubes[4], mean.cubes[8]), -1.0 / LINK_AREA_UNITS);
+    const Vec3 force = wall_record_force(record, index);
+    const double sample_unit = 1 / (record->samples * (double)(INT64_C(1) << SAMPLE_BITS));
+    const double units = (double)(INT64_C(1) << VALUE_BITS), cover = (double)mean.cover / LINK_AREA_UNITS;
+    const double pressure = (double)sums->density * sample_unit / 3, length = vec3_length(stairs);
+    mean.pressure = llrint(pressure * cover * units);
+    for (int axis = 0; axis < 3; axis++) {
+        const double shear = is_modelled ? (double)sums->stress[axis] * sample_unit * cover
+                                         : force.v[axis] + pressure * stairs.v[axis];
+        mean.shear[axis] = llrint(shear * units);
+        mean.cell[axis] = patch->cell[axis];
+        mean.hit[axis] = patch->hit[axis];
+        mean.facing[axis] = length > 0 ? (float)(stairs.v[axis] / length) : 0;
+    }
+    return mean;
+}
+
+static void mirror(WallMean *mean, int axis)
+{
+    mean->shear[axis] = -mean->shear[axis];
+    mean->hit[axis] = -mean->hit[axis];
+    mean->facing[axis] = -mean->facing[axis];
+    for (int i = 0; i < CUBES; i++)
+        if (i == CUBES_XYZ || i % 3 == axis)
+            mean->cubes[i] = (int8_t)-mean->cubes[i];
+}
+
+typedef struct {
+    WallMean *items;
+    int64_t count, capacity;
+} MeanList;
+
+/* Without them, a mean beside a seam or a plane of symmetry would lean to one side. */
+static Status add_images(MeanList *list, const Grid *grid, int axis, Error *error)
+{
+    const int32_t length = (int32_t)grid->cells[axis];
+    for (int64_t i = 0, count = list->count; i < 2 * count; i++) {
+        const int side = (int)(i % 2);
+        const FaceKind face = grid->faces[axis][side];
+        WallMean image = list->items[i / 2];
+        const bool is_near = (side ? length - 1 - image.cell[axis] : image.cell[axis]) < IMAGE_DEPTH;
+        if (!is_near || (face != FACE_PERIODIC && face != FACE_SLIP && face != FACE_SYMMETRY))
+            continue;
+        if (face == FACE_PERIODIC) {
+            image.cell[axis] += side ? -length : length;
+        } else {
+            image.cell[axis] = 2 * side * length - 1 - image.cell[axis];
+            mirror(&image, axis);
+        }
+        TRY(RESERVE(list->items, list->capacity, list->count + 1, error));
+        list->items[list->count++] = image;
+    }
+    return STATUS_OK;
+}
+
+static Vec3 hit_of(const WallMean *mean)
+{
+    return vec3_add(vec3(mean->cell[0] + 0.5, mean->cell[1] + 0.5, mean->cell[2] + 0.5), vec3_of_floats(mean->hit));
+}
+
+static Box blocks_round(Vec3 point, double reach)
+{
+    Box blocks;
+    for (int axis = 0; axis < 3; axis++) {
+        blocks.lo[axis] = (int64_t)floor((point.v[axis] - reach) / BLOCK);
+        blocks.hi[axis] = (int64_t)floor((point.v[axis] + reach) / BLOCK) + 1;
+    }
+    return blocks;
+}
+
+static int64_t block_of(const WallMeans *means, const WallMean *mean)
+{
+    return box_offset(means->blocks, blocks_round(hit_of(mean), 0).lo);
+}
+
+static Status sort_into_blocks(WallMeans *means, const MeanList *list, Error *error)
+{
+    Bounds hits = bounds_empty();
+    for (int64_t i = 0; i < list->count; i++)
+        bounds_include(&hits, hit_of(&list->items[i]));
+    for (int axis = 0; axis < 3 && list->count > 0; axis++) {
+        means->blocks.lo[axis] = blocks_round(hits.min, 0).lo[axis];
+        means->blocks.hi[axis] = blocks_round(hits.max, 0).hi[axis];
+    }
+    TRY(ALLOCATE(means->first, box_cells(means->blocks) + 1, error));
+    TRY(ALLOCATE(means->means, list->count, error));
+    for (int64_t i = 0; i < list->count; i++)
+        means->first[block_of(means, &list->items[i])]++;
+    for (int64_t block = 0; block < box_cells(means->blocks); block++)
+        means->first[block + 1] += means->first[block];
+    for (int64_t i = 0; i < list->count; i++)
+        means->means[--means->first[block_of(means, &list->items[i])]] = list->items[i];
+    return STATUS_OK;
+}
+
+static Status build(WallMeans *means, const Grid *grid, const WallRecord *record, MeanList *list, Error *error)
+{
+    TRY(RESERVE(list->items, list->capacity, record->count, error));
+    list->count = record->count;
+#pragma omp parallel for if (record->count > SIZE_WORTH_THREADS)
+    for (int i = 0; i < record->count; i++)
+        list->items[i] = mean_of(record, i, means->is_modelled);
+    for (int axis = 0; axis < (grid_is_flat(grid) ? 2 : 3); axis++)
+        TRY(add_images(list, grid, axis, error));
+    return sort_into_blocks(means, list, error);
+}
+
+Status wall_means_create(WallMeans *means, const Case *spec, const Scene *scene, const WallRecord *record,
+                         Error *error)
+{
+    *means = (WallMeans){.scene = scene, .is_modelled = spec->model.walls == WALLS_MODELLED};
+    MeanList list = {0};
+    const Status status = build(means, &spec->grid, record, &list, error);
+    free(list.items);
+    return status;
+}
+
+void wall_means_free(WallMeans *means)
+{
+    free(means->first);
+    free(means->means);
+}
+
+static void add_mean(const WallMeans *means, const Spot *spot, const WallMean *mean, Tally *tally)
+{
+    const Vec3 way = vec3_subtract(hit_of(mean), spot->centre), facing = vec3_of_floats(mean->facing);
+    const double radius_squared = smoothing_radius * smoothing_radius;
+    if (vec3_dot(way, way) >= radius_squared)
+        return;
+    const double rise = vec3_dot(way, spot->normal), agreement = 2 * vec3_dot(facing, spot->normal);
+    const double nearness = 1 - (vec3_dot(way, way) + (flattening * flattening - 1) * rise * rise) / radius_squared;
+    int64_t weight = 0;
+    if (nearness > 0 && agreement > 0)
+        weight = (int64_t)(FULL_WEIGHT * nearness * nearness * nearness * (agreement < 1 ? agreement : 1));
+
+    /* A centre may lie right on its wall, and then only its links tell which side it is on. */
+    const Vec3 to_cell = vec3_add(vec3_subtract(way, vec3_of_floats(mean->hit)), vec3_scale(facing, standoff));
+    if (vec3_dot(to_cell, spot->normal) > 0 && vec3_dot(to_cell, to_cell) < sight_reach * sight_reach) {
+        weight++; /* in a gap, or on a detail smaller than a cell, no patch may face the spot's way */
+        if (tally->witnesses == 0)
+            tally->witnesses =
+                sight_is_clear(means->scene, spot->body, vec3_add(spot->centre, vec3_scale(spot->normal, standoff / 2)),
+                               vec3_add(spot->centre, to_cell));
+    }
+    tally->cover += weight * mean->cover;
+    tally->pressure += weight * mean->pressure;
+    for (int axis = 0; axis < 3; axis++)
+        tally->shear[axis] += weight * mean->shear[axis];
+    for (int i = 0; i < CUBES && !means->is_modelled; i++)
+        tally->cubes[i] += weight * mean->cubes[i];
+}
+
+Tally wall_means_tally(const WallMeans *means, const Spot *spot)
+{
+    Tally tally = {0};
+    const Box blocks = box_intersection(blocks_round(spot->centre, smoothing_radius), means->blocks);
+    for (int64_t z = blocks.lo[2]; z < blocks.hi[2] && box_cells(blocks) > 0; z++) {
+        for (int64_t y = blocks.lo[1]; y < blocks.hi[1]; y++) {
+            const int64_t *first = means->first + box_offset(means->blocks, (int64_t[]){blocks.lo[0], y, z});
+            for (int64_t i = first[0]; i < first[box_length(blocks, 0)]; i++)
+                add_mean(means, spot, &means->means[i], &tally);
+        }
+    }
+    return tally;
+}
+
+/* The force along `force` that the links take from a unit shear stress along `stress`. A link c takes
+ * 3 (c . stress) (-c . normal) c for each unit of its area. */
+static double response(const Tally *tally, Vec3 normal, Vec3 force, Vec3 stress)
+{
+    double sum = 0;
+    for (int term = 0; term < 27; term++) {
+        const int i = term / 9, j = term / 3 % 3, k = term % 3;
+        const int cube = i == j ? 3 * i + k : i == k ? 3 * i + j : j == k ? 3 * j + i : CUBES_XYZ;
+        sum += (double)tally->cubes[cube] * force.v[i] * stress.v[j] * normal.v[k];
+    }
+    return -3 * sum / (double)tally->cover;
+}
+
+/* A riser takes more of the shear than a tread, so dividing by area alone would show the stairs. That must
+ * serve where the links face both ways, and barely respond. */
+static Vec3 stress_behind(const Tally *tally, Vec3 normal, Vec3 force)
+{
+    const double least = 0.25;
+    const Vec3 u = vec3_unit(vec3_cross(normal, fabs(normal.v[2]) < 0.5 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
+    const Vec3 v = vec3_cross(normal, u);
+    const double uu = response(tally, normal, u, u), uv = response(tally, normal, u, v),
+                 vv = response(tally, normal, v, v), along_u = vec3_dot(force, u), along_v = vec3_dot(force, v);
+    if (uu <= least || (uu - least) * (vv - least) <= uv * uv)
+        return force;
+    return vec3_scale(vec3_add(vec3_scale(u, vv * along_u - uv * along_v), vec3_scale(v, uu * along_v - uv * along_u)),
+                      1 / (uu * vv - uv * uv));
+}
+
+Traction wall_means_traction(const WallMeans *means, const Spot *spot, const Tally *tally, double dynamic_pressure)
+{
+    const double unit =
+        LINK_AREA_UNITS / ((double)(INT64_C(1) << VALUE_BITS) * (double)tally->cover * dynamic_pressure);
+    Vec3 shear = vec3_scale(vec3((double)tally->shear[0], (double)tally->shear[1], (double)tally->shear[2]), unit);
+    shear = vec3_subtract(shear, vec3_scale(spot->normal, vec3_dot(shear, spot->normal)));
+    return (Traction){(double)tally->pressure * unit,
+                      means->is_modelled ? shear : stress_behind(tally, spot->normal, shear)};
+}
