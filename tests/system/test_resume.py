@@ -133,8 +133,8 @@ def test_what_may_change_between_legs():
     )
     assert Results("resumed.out").bits() == run(stored).bits()
 
-    later = changed(case, run={"steps": 40, "average_from": 0.09})
-    assert "the means restart from 0.09 s" in resume(later).stdout
+    later = changed(case, run={"steps": 40, "average_from": 0.1})
+    assert "the means restart from 0.1 s" in resume(later).stdout
     assert Results("resumed.out").bits() == run(later).bits()
 
 
