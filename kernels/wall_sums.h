@@ -58,19 +58,20 @@ KERNEL void sample_walls(ARGUMENTS(WallArgs), STATE_IN(state), GLOBAL const Wall
     const int64_t left = args.count - WORK_ITEM * LANES;
     if (left <= 0)
         return;
+    const bool is_modelled = HAS_WALL_MODEL && args.is_modelled;
     WallBatch batch;
     FlowSample sample;
     vreal own[MOMENTS];
     read_walls(args.layout, &walls[args.first + WORK_ITEM * LANES], left, wind, &batch);
     load_beside(args.layout.coding, STATE(state), &batch.cells, 0, own);
     clear_sample(&sample);
-    if (args.is_modelled)
+    if (is_modelled)
         take_sample(args.layout, STATE(state), &batch, planes, own, &sample);
     for (int i = 0; i < batch.most_patches; i++) {
         PatchBatch patch;
         vreal stress[3] = {CONSTANT(0.0), CONSTANT(0.0), CONSTANT(0.0)};
         read_patches(&batch, i, patches, surfaces, &patch);
-        if (args.is_modelled) {
+        if (is_modelled) {
             Planes plane;
             read_planes(&batch, i, planes, &plane);
             soften_motion(&patch.motion, REAL_FROM_BITS(cues[args.cue].ramp), batch.wind);

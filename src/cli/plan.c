@@ -51,10 +51,10 @@ static json_t *describe_costs(const Plan *plan, json_t *object)
     object = json_with(object, "fits", json_boolean(demand_fullness(&plan->venue, forecast->memory) <= 1));
     object = json_with(object, "wall_cells_per_rank", describe_walls(plan));
     object = json_with(object, "disk_bytes", json_figure(space_kept(plan->space)));
-    object =
-        json_with(object, "disk",
-                  json_pack("{sfsfsfsf}", "peak", space_peak(plan->space), "checkpoint",
-                            plan->space.checkpoint, "fields", plan->space.fields, "rows", plan->space.rows));
+    object = json_with(object, "disk",
+                       json_pack("{sfsfsfsfsf}", "peak", space_peak(plan->space), "checkpoint",
+                                 plan->space.checkpoint, "fields", plan->space.fields, "surface",
+                                 plan->space.surface, "rows", plan->space.rows));
     object = json_with(object, "seconds",
                        json_pack("{sfsfsfsf}", "total", timetable_total(seconds), "setup", seconds.setup,
                                  "solve", seconds.solve, "output", seconds.output));
@@ -116,8 +116,9 @@ static void print_costs(const Plan *plan)
                prospect_bytes((double)forecast->memory.host).text);
     else
         printf("; this machine has %s free\n", prospect_bytes((double)venue->node_memory).text);
-    printf("Disk      %s: fields %s, checkpoint %s, rows %s\n", prospect_bytes(space_kept(plan->space)).text,
-           prospect_bytes(plan->space.fields).text, prospect_bytes(plan->space.checkpoint).text,
+    printf("Disk      %s: fields %s, surface %s, checkpoint %s, rows %s\n",
+           prospect_bytes(space_kept(plan->space)).text, prospect_bytes(plan->space.fields).text,
+           prospect_bytes(plan->space.surface).text, prospect_bytes(plan->space.checkpoint).text,
            prospect_bytes(plan->space.rows).text);
     printf("Run time  about %s: set-up %s, solve %s at %.0f MLUPS, output %s\n",
            prospect_seconds(timetable_total(seconds)).text, prospect_seconds(seconds.setup).text,

@@ -40,8 +40,9 @@
 #pragma GCC diagnostic pop
 
 #include "kernels/wall_slip.h"
-#include "kernels/wall_sums.h"
 #include "kernels/walls.h"
+
+#include "kernels/wall_sums.h"
 
 #define DEFINE_LOOP(name, constant, Arguments, buffer_count)                                                 \
     static void loop_##name(const Launch *launch, int64_t first, int64_t end)                                \

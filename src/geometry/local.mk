@@ -40,7 +40,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/shore.c src/geometry/shore.h \
 	src/geometry/silhouette.c src/geometry/silhouette.h \
 	src/geometry/sight.c src/geometry/sight.h \
-	src/geometry/skin.c src/geometry/skin.h \
+	src/geometry/skin.c src/geometry/skin.h src/geometry/skin_measures.c \
 	src/geometry/shreds.c src/geometry/shreds.h \
 	src/geometry/tessellation.c src/geometry/tessellation.h \
 	src/geometry/spokes.h \

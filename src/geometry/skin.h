@@ -33,6 +33,16 @@ typedef struct {
 MUST_CHECK Status skin_create(const Scene *scene, double spacing, Skin *skin, Error *error);
 void skin_free(Skin *skin);
 
+/* Of a skin that has not been made. Areas are rough, and are in finest cells within the tunnel. */
+typedef struct {
+    double triangles;   /* that meshes have of their own */
+    double area;        /* of all bodies */
+    double ruled_area;  /* that is tessellated */
+    double coarse_area; /* of meshes' triangles that are longer than `length` cells along an axis */
+} SkinMeasures;
+
+SkinMeasures skin_measures(const Scene *scene, double length);
+
 /* As a fan of triangles. */
 MUST_CHECK Status skin_add_polygon(Skin *skin, const Polygon *polygon, int32_t part, Error *error);
 

@@ -34,6 +34,7 @@ liboutput_a_SOURCES = \
 	src/output/surface.c \
 	src/output/surface_canvas.c src/output/surface_canvas.h \
 	src/output/surface_file.c src/output/surface_file.h \
+	src/output/surface_layout.c src/output/surface_layout.h \
 	src/output/surface_map.c src/output/surface_map.h \
 	src/output/transplant.c src/output/transplant.h \
 	src/output/units.h \

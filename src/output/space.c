@@ -7,17 +7,20 @@
 
 #include "case/fields.h"
 #include "output/checkpoint.h"
+#include "output/surface_file.h"
+#include "output/surface_layout.h"
 
 /* Of a typical line of each CSV file. */
 enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
 
 Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene)
 {
-    (void)scene;
     const int bodies = spec->body_count, probes = spec->output.probe_count;
     Space space = {.rows = (double)size_divide_up(lattice->steps, lattice->row_steps) *
                            (HISTORY_BYTES + (bodies ? bodies + 1 : 0) * FORCE_BYTES + probes * PROBE_BYTES)};
-    space.state = space.rows;
+    const SurfaceLayout surface = surface_layout_of(spec, scene);
+    space.surface = surface.files;
+    space.state = space.rows + surface.sums;
     for (int zone = 0; zone < spec->nest.count; zone++)
         space.state +=
             (double)box_cells(nest_stepped(&spec->nest, zone)) * MOMENTS * spec->model.precision / 8;
@@ -34,7 +37,7 @@ Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scen
 
 double space_kept(Space space)
 {
-    return space.rows + space.fields + space.checkpoint;
+    return space.rows + space.fields + space.surface + space.checkpoint;
 }
 
 /* A new checkpoint lies beside the last until it is whole. The last fields come when only one is left. */
@@ -62,14 +65,15 @@ static double free_bytes(const char *folder)
 
 void space_check(const char *folder, const Case *spec, Space space, Notes *notes)
 {
-    double room = free_bytes(folder) + bytes_of(folder, CHECKPOINT_NAME, "");
+    double room = free_bytes(folder) + bytes_of(folder, CHECKPOINT_NAME, "") +
+                  bytes_of(folder, SURFACE_FILE_NAME, "") + bytes_of(folder, SURFACE_FINE_FILE_NAME, "");
     for (int i = 0; i < spec->output.field_count; i++)
         room += bytes_of(folder, spec->output.fields[i].name, ".nc");
     if (space_peak(space) > room)
         notes_add(
             notes, NOTE_WARNING,
             "the output may not fit the disk, which has %.3g GB for it: it needs up to %.3g GB, with %.3g GB "
-            "of fields, %.3g GB of rows, and room for two checkpoints of %.3g GB",
-            1e-9 * room, 1e-9 * space_peak(space), 1e-9 * space.fields, 1e-9 * space.rows,
-            1e-9 * space.checkpoint);
+            "of fields, %.3g GB of surface, %.3g GB of rows, and room for two checkpoints of %.3g GB",
+            1e-9 * room, 1e-9 * space_peak(space), 1e-9 * space.fields, 1e-9 * space.surface,
+            1e-9 * space.rows, 1e-9 * space.checkpoint);
 }

@@ -6,7 +6,7 @@
 
 /* Estimates, in bytes, for the end of the run. */
 typedef struct {
-    double rows;
+    double rows, surface;
     double fields, last_fields; /* all, and those of them that are written only at the end */
     double state;               /* that a checkpoint holds, or would */
     double checkpoint;          /* 0 if there are none */

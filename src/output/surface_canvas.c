@@ -8,26 +8,10 @@
 #include "output/folder.h"
 #include "output/surface_file.h"
 
-/* Triangles that are longer than this many shreds hide the flow, once they have this share of the area. */
-static const double coarse_length = 4, coarse_share = 0.1;
-
-static bool is_coarse(const Skin *skin, const Grid *grid, double shred_size)
-{
-    double coarse = 0, all = 0;
-    for (int64_t i = 0; i < skin->shown_count; i++) {
-        const Polygon inside = clip_triangle(skin_polygon(skin, i).corner, bounds_of_grid(grid));
-        const Vec3 size = bounds_size(polygon_bounds(&inside));
-        const double area = polygon_area(&inside);
-        all += area;
-        coarse += fmax(size.v[0], fmax(size.v[1], size.v[2])) > coarse_length * shred_size ? area : 0;
-    }
-    return coarse > coarse_share * all;
-}
-
-Status surface_canvas_create(SurfaceCanvas *canvas, const Case *spec, const Skin *skin, double shred_size,
+Status surface_canvas_create(SurfaceCanvas *canvas, const Case *spec, const Skin *skin, bool has_fine,
                              Error *error)
 {
-    *canvas = (SurfaceCanvas){.spec = spec, .skin = skin, .has_fine = is_coarse(skin, &spec->grid, shred_size)};
+    *canvas = (SurfaceCanvas){.spec = spec, .skin = skin, .has_fine = has_fine};
     return ALLOCATE(canvas->paints, skin->shown_count, error);
 }
 
@@ -48,7 +32,8 @@ static void blend(Paint *paint, const SurfaceValues *values, double area)
     mean->y_plus += share * (values->y_plus - mean->y_plus);
 }
 
-Status surface_canvas_paint(SurfaceCanvas *canvas, const Shred *shred, const SurfaceValues *values, Error *error)
+Status surface_canvas_paint(SurfaceCanvas *canvas, const Shred *shred, const SurfaceValues *values,
+                            Error *error)
 {
     blend(&canvas->paints[shred->triangle], values, polygon_area(&shred->polygon));
     if (!canvas->has_fine)
@@ -118,8 +103,8 @@ Status surface_canvas_write(const SurfaceCanvas *canvas, const char *folder, int
 {
     *bytes = 0;
     if (canvas->has_fine)
-        TRY(write_skin(canvas, &canvas->fine, canvas->fine_paints, folder_path(folder, SURFACE_FINE_FILE_NAME, "").text,
-                       bytes, error));
-    return write_skin(canvas, canvas->skin, canvas->paints, folder_path(folder, SURFACE_FILE_NAME, "").text, bytes,
-                      error);
+        TRY(write_skin(canvas, &canvas->fine, canvas->fine_paints,
+                       folder_path(folder, SURFACE_FINE_FILE_NAME, "").text, bytes, error));
+    return write_skin(canvas, canvas->skin, canvas->paints, folder_path(folder, SURFACE_FILE_NAME, "").text,
+                      bytes, error);
 }

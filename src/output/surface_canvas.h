@@ -29,11 +29,12 @@ typedef struct {
 
 /* Free it whatever the outcome. */
 MUST_CHECK Status surface_canvas_create(SurfaceCanvas *canvas, const Case *spec, const Skin *skin,
-                                        double shred_size, Error *error);
+                                        bool has_fine, Error *error);
 void surface_canvas_free(SurfaceCanvas *canvas);
 
 MUST_CHECK Status surface_canvas_paint(SurfaceCanvas *canvas, const Shred *shred, const SurfaceValues *values,
                                        Error *error);
-MUST_CHECK Status surface_canvas_write(const SurfaceCanvas *canvas, const char *folder, int64_t *bytes, Error *error);
+MUST_CHECK Status surface_canvas_write(const SurfaceCanvas *canvas, const char *folder, int64_t *bytes,
+                                       Error *error);
 
 #endif

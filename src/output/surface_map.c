@@ -6,11 +6,7 @@
 #include "base/memory.h"
 #include "output/balance.h"
 #include "output/surface_canvas.h"
-
-/* Shreds are two cells long, or longer where there would be more than about half a million. So rank 0 holds
- * no more than those and the meshes, however large the grid. */
-static const double least_shred_cells = 2, patches_at_least_size = 6e5;
-static const double sides_in_shred = 0.7; /* so that a shape's triangles are seldom cut again */
+#include "output/surface_layout.h"
 
 enum { BATCH = 1 << 13, TALLY_SUMS = sizeof(Tally) / sizeof(int64_t) };
 
@@ -22,7 +18,7 @@ typedef struct {
 typedef struct {
     const Run *run;
     double dynamic_pressure, viscosity; /* in the finest level's units */
-    double shred_size;
+    SurfaceLayout layout;
     Skin skin;
     WallMeans means;
     Balance balance;
@@ -104,8 +100,8 @@ static Status paint_and_write(Mapper *self, int64_t *bytes, Error *error)
     const Case *spec = self->run->spec;
     memset(self->bodies, 0, (size_t)spec->body_count * sizeof *self->bodies);
     balance_settle(&self->balance);
-    TRY(surface_canvas_create(&self->canvas, spec, &self->skin, self->shred_size, error));
-    TRY(shreds_visit(&self->skin, &spec->grid, self->shred_size, paint, self, error));
+    TRY(surface_canvas_create(&self->canvas, spec, &self->skin, self->layout.has_fine_file, error));
+    TRY(shreds_visit(&self->skin, &spec->grid, self->layout.shred_size, paint, self, error));
     return surface_canvas_write(&self->canvas, self->run->folder, bytes, error);
 }
 
@@ -114,7 +110,7 @@ static Status prepare(Mapper *self, const WallRecord *record, Error *error)
     const Run *run = self->run;
     TRY(ALLOCATE(self->spots, BATCH, error));
     TRY(ALLOCATE(self->tallies, BATCH, error));
-    TRY(skin_create(run->scene, sides_in_shred * self->shred_size, &self->skin, error));
+    TRY(skin_create(run->scene, self->layout.spacing, &self->skin, error));
     return wall_means_create(&self->means, run->spec, run->scene, record, error);
 }
 
@@ -122,20 +118,22 @@ static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error 
 {
     const Run *run = self->run;
     TRY(comm_agree(run->comm, prepare(self, record, error), error));
-    TRY(balance_create(&self->balance, run->comm, run->spec, &self->skin, record, self->dynamic_pressure, error));
-    TRY(shreds_visit(&self->skin, &run->spec->grid, self->shred_size, add_to_batch, self, error));
+    TRY(balance_create(&self->balance, run->comm, run->spec, &self->skin, record, self->dynamic_pressure,
+                       error));
+    TRY(shreds_visit(&self->skin, &run->spec->grid, self->layout.shred_size, add_to_batch, self, error));
     TRY(estimate_batch(self, error));
-    return comm_agree(run->comm, run->comm->rank == 0 ? paint_and_write(self, bytes, error) : STATUS_OK, error);
+    return comm_agree(run->comm, run->comm->rank == 0 ? paint_and_write(self, bytes, error) : STATUS_OK,
+                      error);
 }
 
-Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *bodies, int64_t *bytes, Error *error)
+Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *bodies, int64_t *bytes,
+                         Error *error)
 {
     const Lattice finest = lattice_refined(run->lattice, nest_finest_substeps(&run->spec->nest));
-    const double crowding = fmax((double)comm_sum(run->comm, record->count) / patches_at_least_size, 1);
     Mapper self = {.run = run,
                    .dynamic_pressure = finest.wind_speed * finest.wind_speed / 2,
                    .viscosity = finest.viscosity,
-                   .shred_size = least_shred_cells * sqrt(crowding) * run->spec->grid.cell,
+                   .layout = surface_layout_of(run->spec, run->scene),
                    .bodies = bodies};
     const Status status = map(&self, record, bytes, error);
     surface_canvas_free(&self.canvas);

@@ -4,6 +4,7 @@
 #include "geometry/footing.h"
 #include "geometry/nearby.h"
 #include "output/dataset.h"
+#include "output/surface_layout.h"
 #include "solver/porter.h"
 #include "solver/surveyor.h"
 
@@ -43,7 +44,8 @@ static void add_walls(const Case *spec, const ZoneCensus *census, Bytes *bytes)
     const double lists = census->wall_cells * sizeof(WallCell) + census->patches * patch_bytes;
     const double footings = census->patches * sizeof(Footing) + census->wall_cells * sizeof(int64_t);
     const double layer = census->layer_cells * (sizeof(NearbyCell) + sizeof(LayerCell));
-    bytes->device += lists + census->body_patches * sizeof(Load) + census->layer_cells * sizeof(LayerCell);
+    bytes->device += lists + census->body_patches * (sizeof(Load) + sizeof(PatchSums)) +
+                     census->layer_cells * sizeof(LayerCell);
     bytes->host += census->wall_cells * sizeof(CutCell);
     bytes->passing =
         fmax(bytes->passing, fmax(lists + (spec->model.walls == WALLS_MODELLED ? footings : 0), layer));
@@ -58,6 +60,14 @@ static double bytes_for_output(const Subject *subject)
     return spec->output.checkpoint > 0 || spec->output.field_count > 0
                ? 2 * fmin(largest, DATASET_PIECE_BYTES)
                : 0;
+}
+
+static double bytes_for_surface(const Subject *subject, const Census *census)
+{
+    double bytes = surface_layout_of(subject->spec, subject->scene).writer;
+    for (int zone = 0; zone < subject->spec->nest.count; zone++)
+        bytes += census->zones[zone].body_patches * surface_layout_patch_bytes();
+    return bytes;
 }
 
 static int64_t saturated(double bytes)
@@ -76,8 +86,9 @@ Footprint demand_of(const Venue *venue, const Subject *subject, const Census *ce
     }
     for (int zone = 0; zone < subject->spec->nest.count; zone++)
         add_walls(subject->spec, &census->zones[zone], &most);
-    const double host = (double)baseline.resident + most.host + (venue->device.is_gpu ? 0 : most.device) +
-                        fmax(most.passing, bytes_for_output(subject));
+    const double host =
+        (double)baseline.resident + most.host + (venue->device.is_gpu ? 0 : most.device) +
+        fmax(most.passing, fmax(bytes_for_output(subject), bytes_for_surface(subject, census)));
     return (Footprint){saturated(most.device), size_max(saturated(host), baseline.peak)};
 }
 

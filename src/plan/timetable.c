@@ -134,6 +134,6 @@ Timetable timetable_of(const Venue *venue, const Subject *subject, const Pace *p
     const Space space = space_foreseen(subject->spec, lattice, subject->scene);
     const double interval = subject->spec->output.checkpoint;
     const double checkpoints = interval > 0 ? 1 + floor(solve / interval) : 0;
-    const double written = space.fields + space.rows + checkpoints * space.checkpoint;
+    const double written = space.fields + space.surface + space.rows + checkpoints * space.checkpoint;
     return (Timetable){reading + pace->opening + rehearsal.making, solve, written / disk_rate(venue)};
 }

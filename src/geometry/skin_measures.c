@@ -1,0 +1,52 @@
+#include "geometry/skin.h"
+
+#include "geometry/scene_private.h"
+
+/* By the box round it, less the faces that lie on the tunnel's. */
+static double area_of_shape(const Shape *shape, Bounds tunnel)
+{
+    static const double share_of_box[] = {[0] = 1, [2] = PI / 4, [3] = PI / 6};
+    const Bounds whole = shape_bounds(shape);
+    const Vec3 size = bounds_size((Bounds){bounds_clamp(tunnel, whole.min), bounds_clamp(tunnel, whole.max)});
+    double area = 0;
+    for (int axis = 0; axis < 3; axis++)
+        area += ((whole.min.v[axis] > tunnel.min.v[axis]) + (whole.max.v[axis] < tunnel.max.v[axis])) *
+                size.v[(axis + 1) % 3] * size.v[(axis + 2) % 3];
+    return share_of_box[shape->round_axes] * area;
+}
+
+static void add_surface(const Surface *surface, Bounds tunnel, double length, SkinMeasures *measures)
+{
+    for (const Facet *facet = surface->facets; facet < surface->facets + surface->facet_count; facet++) {
+        if (facet->role == FACET_FILLER)
+            continue;
+        Vec3 corner[3];
+        for (int i = 0; i < 3; i++)
+            corner[i] = vec3_scale(point_position(surface->points[facet->corner[i]]), 1.0 / POINT_UNITS);
+        const Polygon inside = clip_triangle(corner, tunnel);
+        const Vec3 size = bounds_size(polygon_bounds(&inside));
+        const int sides = facet->role == FACET_SHEET ? 2 : 1;
+        const double area = sides * polygon_area(&inside);
+        measures->triangles += sides;
+        measures->area += area;
+        measures->coarse_area += fmax(size.v[0], fmax(size.v[1], size.v[2])) > length ? area : 0;
+    }
+}
+
+SkinMeasures skin_measures(const Scene *scene, double length)
+{
+    const int64_t *cells = scene->spec->grid.cells;
+    const Bounds tunnel = {vec3(0, 0, 0), vec3((double)cells[0], (double)cells[1], (double)cells[2])};
+    SkinMeasures measures = {0};
+    for (int i = 0; i < scene->assembly_count; i++)
+        add_surface(&scene->assemblies[i].surface, tunnel, length, &measures);
+    if (scene->spec->dimensions == 2)
+        measures = (SkinMeasures){.area = measures.area, .ruled_area = measures.area};
+    for (int body = 0; body < scene->spec->body_count; body++) {
+        const double area =
+            scene->bodies[body].assembly ? 0 : area_of_shape(&scene->bodies[body].shape, tunnel);
+        measures.area += area;
+        measures.ruled_area += area;
+    }
+    return measures;
+}

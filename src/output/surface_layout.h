@@ -1,0 +1,22 @@
+/* How finely a case's surface is cut, and what its output will cost. Nothing here is collective. */
+#ifndef SQUALL_OUTPUT_SURFACE_LAYOUT_H
+#define SQUALL_OUTPUT_SURFACE_LAYOUT_H
+
+#include "geometry/scene.h"
+
+typedef struct {
+    double shred_size, spacing; /* m; the second is for tessellating */
+    bool has_fine_file;
+
+    /* Estimates, in bytes. */
+    double files, sums; /* on the disk; the sums are in the checkpoint */
+    double writer;      /* on rank 0 while it writes */
+} SurfaceLayout;
+
+/* The scene may be NULL, and there is then no surface. */
+SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene);
+
+/* That a rank takes on the host for each of its patches, while the surface is written. */
+double surface_layout_patch_bytes(void);
+
+#endif
