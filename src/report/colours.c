@@ -81,9 +81,10 @@ Axis colours_range(const char *label, const float *values, const float *weights,
         total += weight;
     }
     int low = 0, high = BINS;
-    for (double beyond = bins[low]; beyond < rare * total; beyond += bins[low])
+    double below = 0, above = 0;
+    while ((below += bins[low]) < rare * total)
         low++;
-    for (double beyond = bins[high]; beyond < rare * total; beyond += bins[high])
+    while ((above += bins[high]) < rare * total)
         high--;
     return (Axis){label, fmin(all.low + low * width, 0), fmax(all.low + (high + 1) * width, 0), 0};
 }

@@ -56,7 +56,7 @@ static void write_bodies(Report *report)
     double rest = 0;
     for (int i = 0; i < spec->body_count; i++) {
         rest += i < MOST_ROWS ? 0 : bodies[i].drag;
-        axis_include(&range, i < MOST_ROWS ? bodies[i].drag : rest);
+        axis_include(&range, i < MOST_ROWS ? bodies[i].drag : 0);
     }
     text_append(html, "<h3>By body</h3>\n");
     page_begin_table(html, spec->dimensions == 3 ? "Body||C<sub>d</sub>|C<sub>l</sub>|C<sub>s</sub>"
@@ -65,7 +65,7 @@ static void write_bodies(Report *report)
         write_body_row(report, range, bodies[i]);
     if (spec->body_count > MOST_ROWS) {
         text_append(html, "<tr><th><i>%d more</i></th>", spec->body_count - MOST_ROWS);
-        write_bar(html, range, rest);
+        write_bar(html, range, nan(""));
         text_append(html, "<td>%s</td><td colspan=\"%d\"></td></tr>\n", figure_coefficient(rest).text,
                     spec->dimensions - 1);
     }
@@ -74,7 +74,7 @@ static void write_bodies(Report *report)
 
 static void write_part_cells(Text *html, Axis range, PartDrag part, double area)
 {
-    write_bar(html, range, part.total);
+    write_bar(html, range, part.name ? part.total : nan(""));
     text_append(html, "<td>%s</td><td>%s</td><td>%s</td></tr>\n", figure_coefficient(part.total / area).text,
                 figure_coefficient((part.total - part.friction) / area).text,
                 figure_coefficient(part.friction / area).text);
@@ -106,7 +106,7 @@ static Status write_parts(Report *report, Error *error)
     for (int i = 0; i < surface->part_count; i++) {
         rest.total += i < MOST_ROWS ? 0 : parts[i].total;
         rest.friction += i < MOST_ROWS ? 0 : parts[i].friction;
-        axis_include(&range, i < MOST_ROWS ? parts[i].total : rest.total);
+        axis_include(&range, i < MOST_ROWS ? parts[i].total : 0);
     }
     text_append(html, "<h3>Drag by part</h3>\n");
     page_begin_table(html, "Part||C<sub>d</sub>|Pressure|Friction");

@@ -185,7 +185,7 @@ static Status write_flow(Report *report, Flow *flow, Error *error)
     text_append(&report->html, "<div class=\"columns\">\n");
     for (int i = 0; i < 3; i++)
         for (int quantity = 0; quantity < SLICE_QUANTITIES; quantity++)
-            if (flow->slices[i].values[quantity])
+            if (flow->slices[i].entry && flow->slices[i].values[quantity])
                 TRY(write_slice(report, flow, &flow->slices[i], quantity, error));
     text_append(
         &report->html,

@@ -138,17 +138,17 @@ static void add_variable(const Slice *slice, Source *source, int id, bool is_squ
     }
 }
 
-static Status read_quantities(Slice *slice, Source *source, int dimensions, Error *error)
+static Status read_quantities(Slice *slice, Source *source, bool is_flat, Error *error)
 {
     const int64_t count = (int64_t)slice->counts[0] * slice->counts[1];
     const int speed = find_variable(source, "speed"), pressure = find_variable(source, "p");
     const int velocity[3] = {find_variable(source, "ux"), find_variable(source, "uy"),
                              find_variable(source, "uz")};
-    const bool has_velocity = velocity[0] >= 0 && velocity[1] >= 0 && (dimensions == 2 || velocity[2] >= 0);
+    const bool has_velocity = velocity[0] >= 0 && velocity[1] >= 0 && (is_flat || velocity[2] >= 0);
     if (speed >= 0 || has_velocity) {
         TRY(ALLOCATE(slice->values[SLICE_SPEED], count, error));
         float *values = slice->values[SLICE_SPEED];
-        for (int axis = 0; axis < (speed >= 0 ? 1 : dimensions); axis++)
+        for (int axis = 0; axis < (speed >= 0 ? 1 : is_flat ? 2 : 3); axis++)
             add_variable(slice, source, speed >= 0 ? speed : velocity[axis], true, values);
         for (int64_t i = 0; i < count; i++)
             values[i] = sqrtf(values[i]);
@@ -160,14 +160,14 @@ static Status read_quantities(Slice *slice, Source *source, int dimensions, Erro
     return dataset_agree(&source->file, error);
 }
 
-static Status read_source(Slice *slice, Source *source, int dimensions, Vec3 middle, Error *error)
+static Status read_source(Slice *slice, Source *source, bool is_flat, Vec3 middle, Error *error)
 {
     TRY(measure(source, error));
     if (source->lengths[0] == 0 || source->lengths[dimension_of(slice->axes[0])] < 2 ||
         source->lengths[dimension_of(slice->axes[1])] < 2)
         return STATUS_OK;
     TRY(lay_out(slice, source, middle, error));
-    return read_quantities(slice, source, dimensions, error);
+    return read_quantities(slice, source, is_flat, error);
 }
 
 static Status read_entry(Slice *slice, const Comm *alone, const Record *record, const FieldEntry *entry,
@@ -178,7 +178,7 @@ static Status read_entry(Slice *slice, const Comm *alone, const Record *record, 
     Source source = {0};
     Status status = dataset_open(&source.file, alone, record->folder, name, error);
     if (status == STATUS_OK)
-        status = read_source(slice, &source, record->spec->dimensions, middle, error);
+        status = read_source(slice, &source, record->spec->dimensions == 2, middle, error);
     if (status != STATUS_OK)
         error_prefix(error, "%s/%s: cannot read: ", record->folder, name);
     if (source.file.result != NC_NOERR)

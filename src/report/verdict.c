@@ -77,8 +77,8 @@ static void write_converged(Text *html, const Record *record, const RunVerdict *
                     floor(verdict->findings[verdict->worst].periods));
     else
         text_append(html, "The flow varies irregularly, but shows no drift that the window can detect.");
-    text_append(html, " The mean %c%s is known to ± %s.", tolower(name[0]), name + 1,
-                figure_percent(first->error / first->scale).text);
+    text_append(html, " The mean %c%s is known to within %s.", tolower(name[0]), name + 1,
+                figure_percent(fmax(first->error / first->scale, 1e-4)).text);
 }
 
 /* The steps are those of a finished run; any other has only to go on. */

@@ -163,8 +163,10 @@ static void orders_are_found_for_any_ratios(void **state)
         const double order = uniform(&seed, 0.5, 4), factor = trial % 2 ? 3 : -3;
         GridResult grids[3];
         double cell = 0.1;
-        for (int i = 0; i < 3; i++, cell *= uniform(&seed, 1.1, 3))
+        for (int i = 0; i < 3; i++) {
             grids[i] = (GridResult){cell, 0.3 + factor * pow(cell, order), nan("")};
+            cell *= uniform(&seed, 1.1, 3);
+        }
         const Extrapolation limit = richardson_extrapolate(grids);
         assert_int_equal(limit.trend, TREND_CONVERGING);
         assert_true(fabs(limit.order - order) < 1e-8 && fabs(limit.extrapolated - 0.3) < 1e-8);

@@ -1,0 +1,204 @@
+"""report.html, of runs that finished, stopped, diverged or are still going, and of damaged folders."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import cases
+import numpy as np
+import pytest
+from harness import SQUALL, Results, changed, finish, launch, run, squall, the_one_message, wait_until, write_case
+from pages import pixels_of, read_page
+
+NAME = '<script>alert("x")</script>, &amp; \'é\nb'
+SOLID = 255
+
+# The block stands on the floor, upstream of the ball.
+TWO_BODIES = changed(
+    cases.SPHERE,
+    tunnel={"min": [-3, -2.5, -1], "max": [5, 2.5, 3], "faces": {"zmin": "wall"}},
+    grid={"cell": 0.125, "levels": 2},
+    bodies={NAME: {"box": {"min": [-1.25, -0.25, -1], "max": [-0.75, 0.25, -0.5]}}},
+    run={"steps": 40, "average_from": 0},
+    output={"probes": {NAME: [1, 0, 0]}},
+)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    return run(write_case(TWO_BODIES, folder / "case.yaml"), out=folder / "<b>&.out")
+
+
+@pytest.fixture
+def copy(finished):
+    return Path(shutil.copytree(finished.folder, finished.folder.name))
+
+
+def page_of(folder):
+    return read_page(Path(folder, "report.html"))
+
+
+def rebuilt(folder):
+    squall("report", folder)
+    return page_of(folder)
+
+
+def verdict_of(page):
+    return page["verdict"].attributes["data-verdict"]
+
+
+def test_it_leads_with_the_summary_s_coefficients(finished):
+    page = page_of(finished.folder)
+    assert [section.attributes["id"] for section in page.all("section")] == [
+        *("coefficients", "histories", "drag", "flow", "surface", "probes", "warnings", "setup", "time")
+    ]
+    total = finished.summary["forces"]["total"]
+    for key, figure in zip(("cd", "cl", "cs"), page["coefficients"].all("dl")[0].all("div"), strict=False):
+        mean, error = map(float, figure.all("dd")[0].text.split("±"))
+        assert (mean, error) == pytest.approx((total[key]["mean"], total[key]["error"]), abs=5e-5)
+    assert [warning.text for warning in page["warnings"].all("p")] == finished.summary["warnings"] != []
+
+
+def test_names_stay_text(finished):
+    page = page_of(finished.folder)
+    assert page.all("h1")[0].text == "<b>&.out"
+    assert NAME in page["drag"].rows()
+    assert NAME in page["probes"].rows()
+    assert page["setup"].all("pre")[0].text == (finished.folder / "case.yaml").read_text()
+
+
+def test_slices_are_the_right_way_up_and_show_the_levels(finished):
+    figure = page_of(finished.folder)["flow"].all("figure")[0]
+    assert figure.all("figcaption")[0].text.startswith("Mean speed on y =")
+    plane = finished.fields("mean-xz.nc")
+    speed, pixels = plane["speed"][::-1, 0], pixels_of(figure.all("img")[0])[..., 0]
+    zoom = pixels.shape[0] // speed.shape[0]
+    shown = pixels[zoom // 2 :: zoom, zoom // 2 :: zoom]
+    assert ((shown == SOLID) == np.isnan(speed)).all()
+    assert np.corrcoef(shown[shown != SOLID], speed[shown != SOLID])[0, 1] > 0.95
+    cell = plane["x"][1] - plane["x"][0]
+    end = (finished.summary["boxes"][1]["max"][0] - plane["x"][0] + cell / 2) / (cell * len(plane["x"]))
+    assert [line.attributes["x1"] for line in figure.all("line")] == [f"{100 * end:.2f}%"]
+
+
+def test_the_nose_is_red_and_the_parts_add_up(finished):
+    page = page_of(finished.folder)
+    side = pixels_of(page["surface"].all("img", alt="From the side")[0]).astype(int)
+    row = side[side.shape[0] // 3]
+    ball = row[row[:, 3] == 255]
+    assert ball[1, 0] > ball[1, 2]
+    assert ball[-2, 0] < ball[-2, 2]
+    parts = page["drag"].all("table")[1].rows()
+    total = float(re.search(r"add up to (\S+),", page["drag"].text)[1])
+    assert sum(float(cells[1]) for name, cells in parts.items() if name != "Part") == pytest.approx(total, abs=2e-4)
+
+
+def test_it_is_rebuilt_from_the_folder_alone(finished, copy):
+    (copy / "report.html").unlink()
+    squall("report", copy, ranks=2)
+    assert (copy / "report.html").read_bytes() == (finished.folder / "report.html").read_bytes()
+
+
+def test_without_a_summary_the_rows_give_the_same_means(finished, copy):
+    (copy / "summary.json").unlink()
+    forces = copy / "forces.csv"
+    forces.write_bytes(forces.read_bytes() + b"41,9,ball,1,2")  # as if caught in the middle of a row
+    page, whole = rebuilt(copy), page_of(finished.folder)
+    assert "unfinished" in page["verdict"].text
+    assert page["coefficients"].all("dl")[0].text == whole["coefficients"].all("dl")[0].text
+    assert len(page["flow"].all("line")) == len(whole["flow"].all("line")) > 0
+    drag = float(page["drag"].all("table")[0].rows()["ball"][1])
+    assert drag == pytest.approx(finished.summary["forces"]["bodies"]["ball"]["cd"]["mean"], abs=1e-4)
+
+
+def test_a_running_run_and_then_a_stopped_one():
+    process = launch(SQUALL, "run", write_case(cases.ENDLESS), "--backend", "cpu", "--quiet")
+    try:
+        wait_until(Path("case.out/case.yaml").exists)
+        assert "unfinished" in rebuilt("case.out")["verdict"].text
+    finally:
+        Path("case.out/STOP").touch()
+        finish(process, status=75)
+    assert "stopped early" in page_of("case.out")["verdict"].text
+
+
+def test_a_diverged_run_has_no_coefficients():
+    case = changed(cases.ENDLESS, fluid={"acceleration": [200, 0, 0]}, tunnel={"faces": {"x": "periodic"}})
+    squall("run", write_case(case), "--backend", "cpu", status=3)
+    page = page_of("case.out")
+    assert verdict_of(page) == "diverged"
+    assert page["coefficients"].all("dl") == []
+
+
+def test_the_advice_leads_to_a_converged_run():
+    case = changed(cases.FLAT, fluid={"reynolds": 10}, grid={"cell": 0.23}, run={"steps": 40})
+    page, advice = page_of(run(case).folder), []
+    assert verdict_of(page) == "too short"
+    for _ in range(3):
+        if verdict_of(page) != "steady":
+            advice = page["verdict"].all("code")[-1].text.split()
+            process = squall("run", "case.yaml", "--out", "result.out", "--backend", "cpu", *advice)
+            page = page_of("result.out")
+    assert verdict_of(page) == "steady"
+    assert "Converged: see result.out/report.html" in process.stdout
+    assert page["surface"].all("circle")
+
+
+def test_without_a_body_the_energy_is_judged():
+    case = changed(cases.TINY, tunnel={"faces": {"x": "periodic", "zmin": "wall"}}, run={"steps": 400})
+    page = page_of(run(case).folder)
+    assert verdict_of(page) == "drifting"
+    assert "Kinetic energy is still drifting: it fell" in page["verdict"].text
+
+
+def test_a_report_that_cannot_be_written_costs_nothing():
+    process = launch(SQUALL, "run", write_case(cases.ENDLESS), "--backend", "cpu", "--quiet")
+    wait_until(Path("case.out/case.yaml").exists)
+    Path("case.out/report.html").mkdir()
+    Path("case.out/STOP").touch()
+    assert "Warning: there is no report: case.out/report.html: cannot write" in finish(process, status=75).stdout
+    assert Results("case.out").summary["status"] == "stopped"
+
+
+def test_the_size_is_bounded(copy):
+    (copy / "summary.json").unlink()
+    heading = "step,time,body,cd,cl,cs,cmx,cmy,cmz\n"
+    rows = (f"{i},{i / 100},x,{1 + 5 * (i == 31337)},{i % 7},0,0,0,0\n" * 3 for i in range(1, 40001))
+    (copy / "forces.csv").write_text(heading + "".join(rows))
+    curves = [line.attributes["points"].split() for line in rebuilt(copy)["histories"].all("polyline")]
+    assert max(map(len, curves)) <= 1402
+    assert len({point.split(",")[1] for point in curves[0]}) == 2  # the one spike is kept
+
+
+def halve(data):
+    return data[: len(data) // 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "words"),
+    [
+        ("summary.json", halve, "damaged"),
+        ("summary.json", lambda data: b"[]", "lacks a run's status"),
+        ("summary.json", lambda data: json.dumps(json.loads(data) | {"format": 9}).encode(), "use a newer one"),
+        ("case.yaml", lambda data: data.replace(b"wind:", b"wimd:"), "wimd"),
+        ("forces.csv", halve, "but the run at step 40"),
+        ("forces.csv", lambda data: data.replace(b",", b";"), "no column 'step'"),
+        ("forces.csv", lambda data: data.replace(b",total,", b",total,,", 1), "row 4 is not as Squall wrote it"),
+        ("mean-xz.nc", halve, "cut short"),
+        ("mean-xy.nc", lambda data: data[:12] + b"\x7f" * 40 + data[52:], "cannot read"),
+    ],
+)
+def test_damage_is_refused_and_the_old_report_stays(copy, name, damage, words):
+    before = (copy / "report.html").read_bytes()
+    (copy / name).write_bytes(damage((copy / name).read_bytes()))
+    message = the_one_message(squall("report", copy, status=2))
+    assert name in message
+    assert words in message
+    assert (copy / "report.html").read_bytes() == before
+
+
+@pytest.mark.parametrize(("path", "words"), [("nowhere", "cannot open"), ("wedge.stl", "not a folder"), (".", "not a result")])
+def test_what_is_no_result_folder_is_refused(path, words):
+    assert words in the_one_message(squall("report", path, status=2))
