@@ -47,14 +47,16 @@ void field_mean_free(FieldMean *mean)
 void field_mean_add(FieldMean *mean, const Run *run, const Sample *sample)
 {
     const int64_t interval = run->lattice->sample_steps;
+    const int64_t start = size_max(run->lattice->average_from, (sample->step - 1) / interval * interval);
     if (mean->tally.samples++ == 0)
-        mean->tally.from_step = size_max(run->lattice->average_from, (sample->step - 1) / interval * interval);
+        mean->tally.from_step = size_max(mean->tally.from_step, start);
     mean->tally.last_step = sample->step;
     if (fields_shows_covered(run->spec, mean->entry))
         solver_update_views(run->solver);
     for (int zone = 0; zone < run->spec->nest.count; zone++)
         if (mean->averagers[zone])
-            averager_add(mean->averagers[zone], mean->tally.samples, units_of_flow(run, &sample->fluid).gauge);
+            averager_add(mean->averagers[zone], mean->tally.samples,
+                         units_of_flow(run, &sample->fluid).gauge);
 }
 
 static void register_as(FieldMean *mean, const Run *run, const MeanArrayNames *names, Registry *registry)
@@ -129,7 +131,8 @@ Status field_mean_write(FieldMean *mean, const Run *run, Written *written, Error
     };
     const FieldSource source = {fetch, evaluate, &reader, cells, cells * cell_bytes};
     const FieldRecord record = {0, mean->tally.last_step, mean->tally.from_step, mean->tally.samples};
-    Status status = comm_agree(run->comm, memory_allocate(&reader.sums, cells, (size_t)cell_bytes, error), error);
+    Status status =
+        comm_agree(run->comm, memory_allocate(&reader.sums, cells, (size_t)cell_bytes, error), error);
     if (status == STATUS_OK)
         status = field_write(run, mean->entry, &source, record, written, error);
     free(reader.sums);

@@ -14,7 +14,9 @@ typedef struct {
     Averager *averagers[NEST_MAX_ZONES]; /* NULL for a zone that the entry does not read */
     MeanArrayNames names;
     struct {
-        int64_t samples, from_step, last_step;
+        int64_t samples;
+        int64_t from_step; /* before the first sample, the earliest that it may be */
+        int64_t last_step;
     } tally;
 } FieldMean;
 

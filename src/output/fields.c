@@ -48,7 +48,7 @@ static Status create(const Run *run, void **self, Error *error)
 }
 
 /* Samples from before the checkpoint cannot be taken again. */
-static void note_lost_samples(const Fields *fields, const Run *run, const Resumption *resumption)
+static void note_lost_samples(Fields *fields, const Run *run, const Resumption *resumption)
 {
     const int64_t step = resumption->checkpoint->step;
     if (size_round_up(run->lattice->average_from + 1, run->lattice->sample_steps) >= step)
@@ -56,6 +56,7 @@ static void note_lost_samples(const Fields *fields, const Run *run, const Resump
     int first = 0, count = 0;
     for (int i = fields->count - 1; i >= 0; i--) {
         if (run->spec->output.fields[i].is_mean && fields->entries[i].mean.tally.samples == 0) {
+            fields->entries[i].mean.tally.from_step = step;
             first = i;
             count++;
         }
@@ -78,8 +79,8 @@ static Status begin(void *self, const Run *run, const Resumption *resumption, Er
         const int heir = fields_find_heir(run->spec, earlier);
         int64_t records = 0;
         if (earlier->every > 0)
-            TRY(field_series_resume(run, resumption, earlier, heir < 0 ? NULL : &run->spec->output.fields[heir],
-                                    &records, error));
+            TRY(field_series_resume(run, resumption, earlier,
+                                    heir < 0 ? NULL : &run->spec->output.fields[heir], &records, error));
         if (heir < 0)
             continue;
         fields->entries[heir].records = records;

@@ -233,9 +233,11 @@ def test_a_checkpoint_of_format_1_still_resumes():
     assert "raise run.steps" in the_one_message(
         resume(DATA / "format-1.yaml", "--set=run.steps=47", status=2)
     )
-    resume(DATA / "format-1.yaml", "--set=run.steps=60")
+    process = resume(DATA / "format-1.yaml", "--set=run.steps=60", "--set=output.fields.mean={}")
     resumed = Results("resumed.out")
     assert resumed.summary["first_step"] == 48
+    assert "no sums that fit mean.nc" in process.stdout
+    assert resumed.summary["means_from"]["fields"] == 48 * resumed.summary["time_step"]
     # As the release that wrote it goes on. Not bit for bit, since a later one may round differently.
     stored = [0.598331, 3.54694, 8.28984, 13.1229, 15.7734, 15.2628, 12.5062, 10.6069, 10.1793]
     drags = resumed.column("forces.csv", "cd", body="total")

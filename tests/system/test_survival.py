@@ -31,7 +31,11 @@ from harness import (
 )
 
 IS_LONG = "SQUALL_KILLS" in os.environ
-SHORT = changed(cases.SPHERE, run={"steps": 10, "average_from": 0}, output={"every": 0.01, "fields": {"fields": {}, "mean": {"cell": 0.25}}})
+SHORT = changed(
+    cases.SPHERE,
+    run={"steps": 10, "average_from": 0},
+    output={"every": 0.01, "fields": {"fields": {}, "mean": {"cell": 0.25}}},
+)
 LONGER = changed(SHORT, run={"steps": 30})
 OUT = Path("resumed.out")
 
@@ -169,8 +173,8 @@ def test_a_failed_look_up_is_not_taken_for_no_checkpoint(checkpoint):
     assert Results(OUT).summary["first_step"] == 10
 
 
-def launch_endless(checkpoint, first_file):
-    case = write_case(changed(cases.ENDLESS, output={"checkpoint": checkpoint}))
+def launch_endless(checkpoint, first_file, **output):
+    case = write_case(changed(cases.ENDLESS, output={"checkpoint": checkpoint, **output}))
     process = launch(SQUALL, "run", case, "--out", OUT, "--backend=cpu", env={"OMP_NUM_THREADS": "1"})
     wait_until((OUT / first_file).exists)
     return process
@@ -201,6 +205,14 @@ def test_rows_that_an_editor_saves_in_mid_run(is_in_place):
     case = changed(cases.ENDLESS, run={"steps": checkpoint_step(OUT) + 1})
     resume(case)
     assert Results(OUT).bits() == run(case).bits()
+
+
+def test_a_time_series_that_is_removed_in_mid_run():
+    process = launch_endless("0.02s", "checkpoint.nc", fields={"film": {"every": 1}})
+    (OUT / "film.nc").unlink()
+    assert "film.nc: cannot write" in the_one_message(finish(process, status=4, timeout=20))
+    steps = f"--set=run.steps={checkpoint_step(OUT) + 1}"
+    assert "film.nc is missing, so it begins again" in resume("case.yaml", steps).stdout
 
 
 def test_a_device_that_fails_in_mid_run_on_one_rank(backend, checkpoint, legs):
