@@ -26,9 +26,12 @@ static void measure(Dataset *file, double before, Remnant *remnant)
     /* The last record's padding may be missing. */
     const int64_t whole = size_min(dataset_records(file), (dataset_bytes(file) + 3 - start) / record_bytes);
     MPI_Offset kept = 0;
-    for (double last = -1, time; kept < whole; kept++, last = time)
-        if (ncmpi_get_var1_double(file->id, id, &kept, &time) != NC_NOERR || !(time > last && time < before))
-            break;
+    double last = -1, time;
+    while (kept < whole && ncmpi_get_var1_double(file->id, id, &kept, &time) == NC_NOERR && time > last &&
+           time < before) {
+        last = time;
+        kept++;
+    }
     remnant->records = kept;
     remnant->bytes = start + kept * record_bytes;
 }
@@ -69,8 +72,9 @@ static Status settle(const Run *run, const Resumption *resumption, const FieldEn
     notes_add(resumption->notes, NOTE_NOTICE, "%s.nc %s, so it is kept as %s%s", earlier->name,
               remnant.is_open ? "no longer matches an entry of output.fields" : "is damaged", earlier->name,
               suffix);
-    return rename(path.text, folder_path(run->folder, earlier->name, suffix).text) == 0 ? STATUS_OK
-                                                                                       : fail_by_errno(error);
+    return rename(path.text, folder_path(run->folder, earlier->name, suffix).text) == 0
+               ? STATUS_OK
+               : fail_by_errno(error);
 }
 
 Status field_series_resume(const Run *run, const Resumption *resumption, const FieldEntry *earlier,
@@ -82,14 +86,14 @@ Status field_series_resume(const Run *run, const Resumption *resumption, const F
     Remnant remnant = {0};
     if (comm_sum(comm, comm->rank == 0 && folder_lacks(run->folder, name.text)) > 0) {
         if (entry)
-            notes_add(resumption->notes, NOTE_NOTICE, "%s is missing, so it begins again at %.6g s", name.text,
-                      now);
+            notes_add(resumption->notes, NOTE_NOTICE, "%s is missing, so it begins again at %.6g s",
+                      name.text, now);
         return STATUS_OK;
     }
     Status status = inspect(run, name.text, entry, now, &remnant, error);
     if (status == STATUS_OK)
-        status = comm_agree(comm, comm->rank == 0 ? settle(run, resumption, earlier, remnant, error) : STATUS_OK,
-                            error);
+        status = comm_agree(
+            comm, comm->rank == 0 ? settle(run, resumption, earlier, remnant, error) : STATUS_OK, error);
     if (status != STATUS_OK)
         error_prefix(error, "%s/%s: cannot go on with it: ", run->folder, name.text);
     *records = comm_sum(comm, remnant.is_alike ? remnant.records : 0);

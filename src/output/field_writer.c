@@ -31,9 +31,10 @@ static Status allocate(Writer *writer, Error *error)
     return gathering_open(&writer->gathering, writer->run->comm, writer->source->most_bytes, error);
 }
 
-static char *values_of(const Writer *writer, Box piece, int variable)
+static void *values_of(const Writer *writer, Box piece, int variable)
 {
-    return (char *)writer->file.dataset.piece + variable * box_cells(piece) * fields_value_bytes(writer->run->spec);
+    return (char *)writer->file.dataset.piece +
+           variable * box_cells(piece) * fields_value_bytes(writer->run->spec);
 }
 
 static int64_t tooth_of(const Writer *writer, const Pick *pick, int axis, int64_t point)
@@ -48,7 +49,7 @@ static void fill_row(const Writer *writer, Box piece, int64_t first_point, int64
     const int numbers = file->count - 1;
     const int64_t points = box_cells(piece);
     const bool is_double = fields_value_bytes(writer->run->spec) == sizeof(double);
-    char *solid = values_of(writer, piece, numbers);
+    uint8_t *solid = values_of(writer, piece, numbers);
     for (int64_t i = 0; i < length; i++) {
         const int64_t cell = first_cell + writer->columns[i], point = first_point + i;
         const bool is_fluid = writer->marks[cell] & MARK_FLUID;
@@ -114,13 +115,16 @@ static Status put_pieces(Writer *writer, Error *error)
     const Box points = writer->entry->points.teeth;
     const int64_t end = share_from(comm, box_cells(points), comm->rank + 1);
     Status status = STATUS_OK;
-    for (int64_t offset = share_from(comm, box_cells(points), comm->rank); comm_sum(comm, offset < end) > 0;) {
-        const Box piece = offset < end ? box_piece(points, offset, size_min(writer->piece_points, end - offset))
-                                       : (Box){{0}, {0}};
+    for (int64_t offset = share_from(comm, box_cells(points), comm->rank);
+         comm_sum(comm, offset < end) > 0;) {
+        const Box piece = offset < end
+                              ? box_piece(points, offset, size_min(writer->piece_points, end - offset))
+                              : (Box){{0}, {0}};
         for (int zone = 0; zone < writer->run->spec->nest.count; zone++)
             status = fill_from_zone(writer, piece, zone, status, error);
         for (int i = 0; i < writer->file.count; i++)
-            dataset_put(&writer->file.dataset, &writer->file.variables[i], piece, values_of(writer, piece, i));
+            dataset_put(&writer->file.dataset, &writer->file.variables[i], piece,
+                        values_of(writer, piece, i));
         offset += box_cells(piece);
     }
     return comm_agree(comm, status, error);
@@ -154,8 +158,8 @@ Status field_write(const Run *run, const FieldEntry *entry, const FieldSource *s
     if (status != STATUS_OK)
         error_prefix(error, "%s/%s.nc: cannot write: ", run->folder, entry->name);
     else
-        written->bytes += record.index == 0 ? dataset_bytes(&writer.file.dataset)
-                                            : fields_record_bytes(run->spec, entry);
+        written->bytes +=
+            record.index == 0 ? dataset_bytes(&writer.file.dataset) : fields_record_bytes(run->spec, entry);
     dataset_close(&writer.file.dataset);
     gathering_close(&writer.gathering);
     free(writer.marks);
