@@ -123,9 +123,11 @@ static Status check_fit(const Job *job, int64_t needed, int64_t available, const
 static Status check_memory(const Job *job, Error *error)
 {
     const Seat *seats = job->binding.node_seats, *own = &job->binding.own;
+    const int widest_lanes = job->spec->model.precision == 64 ? 8 : 16; /* the device is not open yet */
     Footprint total = {0};
     for (int i = 0; i < job->comm->node_size; i++) {
-        const Footprint footprint = partition_footprint(&job->partition, job->spec, seats[i].rank);
+        const Footprint footprint =
+            partition_footprint(&job->partition, job->spec, widest_lanes, seats[i].rank);
         total.host =
             size_sum(total.host, size_sum(footprint.host, own->device.is_gpu ? 0 : footprint.device));
         if (seating_same_device(own, &seats[i]))

@@ -6,6 +6,7 @@
 #include "cli/print.h"
 #include "cli/prospect.h"
 #include "output/folder.h"
+#include "output/probes.h"
 #include "output/space.h"
 #include "plan/cautions.h"
 
@@ -139,6 +140,7 @@ static Status foresee(Job *job, Plan *plan, Error *error)
     TRY(job_read_case(job, error));
     TRY(job_bind(job, error));
     TRY(job_resolve(job, error));
+    TRY(comm_agree(job->comm, probes_check(job->spec, job->scene, error), error));
     job_divide_grid(job);
     const Reading reading = forecast_reading_since(job->comm, start);
     plan->venue = prospect_venue(job);

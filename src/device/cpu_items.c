@@ -60,4 +60,9 @@ void CPU_VARIANT(cpu_items)(const Launch *launch, int64_t first, int64_t end, vo
                                              int64_t) = {FOR_EACH_ITEM_KERNEL(LIST_LOOP)};
     (void)scratch;
     loops[launch->kernel](launch, first, end);
+#ifdef __AVX__
+    /* gcc leaves this out after calls that pass vectors, and the host's scalar code then runs at half speed.
+     */
+    __builtin_ia32_vzeroupper();
+#endif
 }

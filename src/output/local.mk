@@ -23,7 +23,7 @@ liboutput_a_SOURCES = \
 	src/output/json.c src/output/json.h \
 	src/output/ledger.c src/output/ledger.h \
 	src/output/observer.h \
-	src/output/probes.c \
+	src/output/probes.c src/output/probes.h \
 	src/output/results.c src/output/results.h \
 	src/output/row_window.c src/output/row_window.h \
 	src/output/run.h \

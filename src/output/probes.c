@@ -1,5 +1,7 @@
 /* probes.csv, and the summary's `probes`. Ranks share the stencils' cells, never partial sums, so that the
  * arithmetic is the same on any split. */
+#include "output/probes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +66,29 @@ static void list_own_cells(Probes *probes, const Run *run)
     }
 }
 
+static Status find_stencil(const Case *spec, int index, const Surroundings *surroundings, Stencil *stencil,
+                           Error *error)
+{
+    const Probe *probe = &spec->output.probes[index];
+    *stencil = stencil_at(nest_grid(&spec->nest, zone_of(spec, index)), probe->position, surroundings);
+    if (stencil->count == 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: probe '%s' is inside a body; move it into the fluid or onto the wall", probe->place,
+                    probe->name);
+    return STATUS_OK;
+}
+
+Status probes_check(const Case *spec, const Scene *scene, Error *error)
+{
+    for (int i = 0; i < spec->output.probe_count; i++) {
+        Surroundings surroundings = {0};
+        Stencil stencil;
+        TRY(stencil_look_in_scene(scene, &spec->nest, spec->output.probes[i].position, &surroundings, error));
+        TRY(find_stencil(spec, i, &surroundings, &stencil, error));
+    }
+    return STATUS_OK;
+}
+
 /* A stencil may reach into its zone's rim, or a finer zone's overlap. Both hold the flow too. */
 static Status create(const Run *run, void **self, Error *error)
 {
@@ -77,15 +102,8 @@ static Status create(const Run *run, void **self, Error *error)
                            solver_voxels(run->solver, zone_of(spec, i)), &probes->surroundings[i]);
     comm_overlay(run->comm, probes->surroundings, spec->output.probe_count * (int)sizeof(Surroundings));
 
-    for (int i = 0; i < spec->output.probe_count; i++) {
-        const Probe *probe = &spec->output.probes[i];
-        probes->stencils[i] =
-            stencil_at(nest_grid(&spec->nest, zone_of(spec, i)), probe->position, &probes->surroundings[i]);
-        if (probes->stencils[i].count == 0)
-            return FAIL(error, STATUS_BAD_INPUT,
-                        "%s: probe '%s' is inside a body; move it into the fluid or onto the wall",
-                        probe->place, probe->name);
-    }
+    for (int i = 0; i < spec->output.probe_count; i++)
+        TRY(find_stencil(spec, i, &probes->surroundings[i], &probes->stencils[i], error));
     list_own_cells(probes, run);
     return STATUS_OK;
 }

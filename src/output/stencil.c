@@ -36,6 +36,23 @@ void stencil_look_round(const Grid *grid, Vec3 point, const Voxels *voxels, Surr
     }
 }
 
+Status stencil_look_in_scene(const Scene *scene, const Nest *nest, Vec3 point, Surroundings *surroundings,
+                             Error *error)
+{
+    const int level = nest->zones[nest_zone_at(nest, point)].level;
+    const Grid *grid = &nest->grids[level];
+    for (int i = 0; i < NEARBY_CELLS; i++) {
+        int64_t cell[3];
+        nearby_cell(grid, point, i, cell);
+        Voxels voxels;
+        TRY(voxels_create(scene, level, box_intersection(box_round(cell, 0), box_of_size(grid->cells)),
+                          &voxels, error));
+        stencil_look_round(grid, point, &voxels, surroundings);
+        voxels_free(&voxels);
+    }
+    return STATUS_OK;
+}
+
 /* The link between two of the eight cells round the point. */
 static int link_between(int from, int to)
 {

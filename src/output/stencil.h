@@ -24,6 +24,10 @@ typedef struct {
 /* Fills in those cells that lie in `voxels`, and leaves the others. */
 void stencil_look_round(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings);
 
+/* The same for all of them, without a solver. */
+MUST_CHECK Status stencil_look_in_scene(const Scene *scene, const Nest *nest, Vec3 point,
+                                        Surroundings *surroundings, Error *error);
+
 /* Trilinear over those of the eight cells round the point that are fluid and on its side of any thin wall;
  * failing that, the nearest fluid cells. */
 Stencil stencil_at(const Grid *grid, Vec3 point, const Surroundings *surroundings);

@@ -33,7 +33,7 @@ static void caution_blockage(const Subject *subject, Notes *notes)
         notes_add(
             notes, NOTE_WARNING,
             "the blockage is %.1f%%: the bodies fill that much of the tunnel's cross-section, and above "
-            "%.0f%% forces are well over those in open air; widen the tunnel",
+            "%.0f%% forces are noticeably higher than in open air; widen the tunnel",
             100 * blockage, 100 * most_blockage);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 static Bytes bytes_for_cells(const Venue *venue, const Subject *subject, const DeviceTraits *traits, int rank)
 {
     const Case *spec = subject->spec;
-    const Footprint footprint = partition_footprint(subject->partition, spec, rank);
+    const Footprint footprint = partition_footprint(subject->partition, spec, traits->lanes, rank);
     const double cell_bytes = MOMENTS * spec->model.precision / 8.0;
     double messages = 0, porters = 0, tables = 0;
     for (int zone = 0; zone < spec->nest.count; zone++) {

@@ -51,14 +51,12 @@ static int64_t means_shipped(const Partition *partition, const Nest *nest, int z
     return box_cells(made) + box_cells(needed) - 2 * box_cells(box_intersection(made, needed));
 }
 
-Footprint partition_footprint(const Partition *partition, const Case *spec, int rank)
+Footprint partition_footprint(const Partition *partition, const Case *spec, int lanes, int rank)
 {
-    const int widest_lanes = spec->model.precision == 64 ? 8 : 16;
     Footprint total = {0};
     for (int zone = 0; zone < spec->nest.count; zone++) {
         const Box box = split_box(&partition->splits[zone], rank);
-        const int64_t indices =
-            block_layout(box, grid_is_flat(nest_grid(&spec->nest, zone)), widest_lanes).count;
+        const int64_t indices = block_layout(box, grid_is_flat(nest_grid(&spec->nest, zone)), lanes).count;
         const int64_t states = size_product(indices, 2 * MOMENTS * spec->model.precision / 8);
         total.device = size_sum(total.device, size_sum(states, indices / 8));
         total.host = size_sum(total.host, box_cells(box));

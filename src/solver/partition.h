@@ -28,6 +28,6 @@ double partition_imbalance(const Partition *partition, const Nest *nest);
 typedef struct {
     int64_t device, host;
 } Footprint;
-Footprint partition_footprint(const Partition *partition, const Case *spec, int rank);
+Footprint partition_footprint(const Partition *partition, const Case *spec, int lanes, int rank);
 
 #endif

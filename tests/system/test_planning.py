@@ -53,6 +53,11 @@ def test_a_plan_for_a_machine_far_larger():
         assert any(words in warning for warning in planned["warnings"])
 
 
+def test_a_plan_refuses_a_probe_that_a_run_would():
+    case = write_case(changed(WALLED, output={"probes": {"skin": [0.52, 0.01, -0.03], "core": [0, 0, 0]}}))
+    assert "'core' is inside a body" in the_one_message(squall("plan", case, status=2))
+
+
 def test_a_new_case_moves_with_its_mesh_whatever_that_is_called():
     name = 'my "car" #1: é\n[v2].STL'
     Path("old/parts").mkdir(parents=True)
