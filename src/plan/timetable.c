@@ -1,6 +1,8 @@
 /* The costs of halos are those of the model in docs/scaling.md. */
 #include "plan/timetable.h"
 
+#include "case/fields.h"
+#include "geometry/skin.h"
 #include "output/space.h"
 
 typedef struct {
@@ -24,7 +26,14 @@ static const Packing gpu_packing = {15e-6, 6.2e-6, {35, 3.5, 3.5}}, cpu_packing 
 static const double host_cell_seconds = 2e-9, first_touch_steps = 4;
 
 /* Assumed for each node, up to what a large file system gives one job. */
-static const double node_disk_rate = 0.7e9, most_disk_rate = 20e9;
+static const double node_disk_rate = 1.7e9, most_disk_rate = 20e9;
+
+/* One thread's seconds to make and check a byte of each kind of file. Part of the surface's is never shared,
+ * and a mesh's own triangles are dearer than the others, since each looks past its neighbours for wall cells.
+ */
+static const double checkpoint_byte = 3e-9, field_byte = 9e-9, surface_byte = 35e-9,
+                    unshared_surface_byte = 20e-9;
+static const double mesh_triangle = 20e-6;
 
 static double cell_bytes(const Case *spec)
 {
@@ -122,6 +131,33 @@ static double disk_rate(const Venue *venue)
     return fmin(node_disk_rate * ceil((double)venue->ranks / venue->node_ranks), most_disk_rate);
 }
 
+/* Each sample reads and writes its sums, and views copy the coarser zones and read the finer ones. */
+static double sampling_seconds(const Venue *venue, const Subject *subject, const Pace *pace)
+{
+    const Case *spec = subject->spec;
+    double sums = 0;
+    for (int i = 0; i < spec->output.field_count; i++)
+        sums += (double)fields_device_bytes(spec, &spec->output.fields[i]);
+    const double viewed = sums > 0 && fields_need_views(spec) ? (double)nest_cells(&spec->nest) : 0;
+    const double window = (double)(subject->lattice->steps - subject->lattice->average_from);
+    return ceil(window / (double)subject->lattice->sample_steps) * (sums / cell_bytes(spec) + viewed) *
+           pace->unit[CHORE_BULK] / venue->ranks;
+}
+
+/* The surface is written with each checkpoint. So are mean fields, but they are small beside it. */
+static double writing_seconds(const Venue *venue, const Subject *subject, double solve)
+{
+    const Space space = space_foreseen(subject->spec, subject->lattice, subject->scene);
+    const double interval = subject->spec->output.checkpoint,
+                 times = 1 + (interval > 0 ? floor(solve / interval) : 0);
+    const double triangles = subject->scene ? skin_measures(subject->scene, HUGE_VAL).triangles : 0;
+    const double surface = space.surface * unshared_surface_byte +
+                           (space.surface * surface_byte + triangles * mesh_triangle) / venue->threads;
+    const double shared = space.fields * field_byte + times * space.checkpoint * checkpoint_byte;
+    const double bytes = space.fields + space.rows + times * (space.checkpoint + space.surface);
+    return bytes / disk_rate(venue) + shared / venue->threads / venue->ranks + times * surface;
+}
+
 Timetable timetable_of(const Venue *venue, const Subject *subject, const Pace *pace, Rehearsal rehearsal,
                        double reading)
 {
@@ -130,10 +166,6 @@ Timetable timetable_of(const Venue *venue, const Subject *subject, const Pace *p
                  row_steps = (double)size_min(lattice->row_steps, lattice->steps);
     const double surveys = ceil(steps / row_steps * ceil(row_steps / LATTICE_LOOK_STEPS));
     const double solve = steps * rehearsal.step + surveys * rehearsal.survey;
-
-    const Space space = space_foreseen(subject->spec, lattice, subject->scene);
-    const double interval = subject->spec->output.checkpoint;
-    const double checkpoints = interval > 0 ? 1 + floor(solve / interval) : 0;
-    const double written = space.fields + space.surface + space.rows + checkpoints * space.checkpoint;
-    return (Timetable){reading + pace->opening + rehearsal.making, solve, written / disk_rate(venue)};
+    return (Timetable){reading + pace->opening + rehearsal.making, solve,
+                       sampling_seconds(venue, subject, pace) + writing_seconds(venue, subject, solve)};
 }
