@@ -8,6 +8,8 @@
 #include "solver/porter.h"
 #include "solver/surveyor.h"
 
+static const double mpi_io_bytes = 12e6; /* that MPI takes once it has opened a file */
+
 typedef struct {
     double device, host;
     double passing; /* on the host, while a zone's lists are made */
@@ -51,15 +53,15 @@ static void add_walls(const Case *spec, const ZoneCensus *census, Bytes *bytes)
         fmax(bytes->passing, fmax(lists + (spec->model.walls == WALLS_MODELLED ? footings : 0), layer));
 }
 
-/* Files pass through a piece of fixed size, and MPI-IO has one of its own. */
-static double bytes_for_output(const Subject *subject)
+/* Files pass through a piece of fixed size, and fields through about as much again on their way to it. */
+static double bytes_for_files(const Subject *subject)
 {
     const Case *spec = subject->spec;
-    const double largest = (double)split_most_cells(&subject->partition->splits[spec->nest.count - 1]) *
-                           MOMENTS * spec->model.precision / 8;
-    return spec->output.checkpoint > 0 || spec->output.field_count > 0
-               ? 2 * fmin(largest, DATASET_PIECE_BYTES)
-               : 0;
+    double cells = 0;
+    for (int zone = 0; zone < spec->nest.count; zone++)
+        cells = fmax(cells, (double)split_most_cells(&subject->partition->splits[zone]));
+    const double piece = fmin(cells * MOMENTS * spec->model.precision / 8, DATASET_PIECE_BYTES);
+    return spec->output.field_count > 0 ? 2 * piece : spec->output.checkpoint > 0 ? piece : 0;
 }
 
 static double bytes_for_surface(const Subject *subject, const Census *census)
@@ -86,9 +88,10 @@ Footprint demand_of(const Venue *venue, const Subject *subject, const Census *ce
     }
     for (int zone = 0; zone < subject->spec->nest.count; zone++)
         add_walls(subject->spec, &census->zones[zone], &most);
-    const double host =
-        (double)baseline.resident + most.host + (venue->device.is_gpu ? 0 : most.device) +
-        fmax(most.passing, fmax(bytes_for_output(subject), bytes_for_surface(subject, census)));
+    const double files = bytes_for_files(subject);
+    const double output = (files > 0 ? mpi_io_bytes : 0) + fmax(files, bytes_for_surface(subject, census));
+    const double host = (double)baseline.resident + most.host + (venue->device.is_gpu ? 0 : most.device) +
+                        fmax(most.passing, output);
     return (Footprint){saturated(most.device), size_max(saturated(host), baseline.peak)};
 }
 

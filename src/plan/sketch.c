@@ -7,6 +7,7 @@
 static const double least_size = 0.005, largest_vehicle = 30, largest_building = 500;
 
 static const double touching = 0.01;      /* of the height */
+static const double most_sunk = 0.1;      /* of the height: tyres, stilts or footings that pierce the floor */
 static const double most_clearance = 0.2; /* of the height: a car's body without its wheels */
 static const double wing_thickness = 0.3, wing_span = 0.8; /* of the chord, at the most and at the least */
 static const double far_away = 100;                        /* sizes from the origin */
@@ -52,7 +53,7 @@ static Status find_base(const Portrait *portrait, bool *has_base, Error *error)
 static bool is_made_for_floor(const Sketch *sketch)
 {
     const Vec3 size = bounds_size(sketch->bounds), low = sketch->bounds.min;
-    const bool touches = fabs(low.v[2]) <= touching * size.v[2];
+    const bool touches = low.v[2] <= touching * size.v[2] && low.v[2] >= -most_sunk * size.v[2];
     const bool is_cornered = fmax(fabs(low.v[0]), fabs(low.v[1])) <= touching * size.v[2];
     const bool is_on_map = is_far_along(sketch->bounds, 0) || is_far_along(sketch->bounds, 1);
     const double one_storey = 3;
@@ -69,8 +70,8 @@ static Status choose_floor(Sketch *sketch, Notes *notes, Error *error)
     const FloorChoice likely = is_vehicle(size) && !sketch->stands_on_base ? FLOOR_MOVING : FLOOR_WALL;
     const bool is_flat = size.v[2] <= touching * longest_side(sketch->bounds);
     const bool has_clearance = low.v[2] > touching * size.v[2] && low.v[2] < fmax(size.v[2], size.v[0]) / 2;
-    sketch->floor_height =
-        fabs(low.v[2]) < 1e-4 * size.v[2] || (has_clearance && !sketch->stands_on_base) ? 0 : low.v[2];
+    const bool reaches_zero = low.v[2] < 1e-4 * size.v[2] && low.v[2] >= -most_sunk * size.v[2];
+    sketch->floor_height = reaches_zero || (has_clearance && !sketch->stands_on_base) ? 0 : low.v[2];
     if (sketch->request.floor != FLOOR_AUTO) {
         sketch->floor = sketch->request.floor;
         if (sketch->floor != FLOOR_NONE && size.v[2] == 0 && !has_clearance)

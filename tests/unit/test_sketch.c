@@ -35,6 +35,7 @@ static const Specimen specimens[] = {
     {"car in mm", {{{0, -900, 200}}, {{4000, 900, 1400}}}, ALL_FACES, 200, .floor = FLOOR_MOVING, 3, 0, "!--unit mm"},
     {"car in m", {{{0, -0.9, 0.2}}, {{4, 0.9, 1.4}}}, ALL_FACES, 0.2, "mm", .floor = FLOOR_MOVING, 3, 0, "!--unit m"},
     {"tower", {{{-15, -15, 0}}, {{15, 15, 120}}}, TOP, .floor = FLOOR_WALL, 3, 0, "like a building"},
+    {"house on footings", {{{0, -4, -0.3}}, {{12, 4, 7}}}, ALL_FACES, .floor = FLOOR_WALL, 3, 0, "z = 0 m"},
     {"house on a map", {{{512340, 5412340, 311.5}}, {{512352, 5412349, 319}}}, ALL_FACES, .floor = FLOOR_WALL, 3, 0, "z = 311.5"},
     {"house with y up", {{{-6, 0, -4}}, {{6, 7, 4}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 0, "--rotate 90,0,0"},
     {"the same, turned", {{{-6, 0, -4}}, {{6, 7, 4}}}, ALL_FACES, .rotate = {{90, 0, 0}}, FLOOR_WALL, 3, 0, "z = 0 m"},
