@@ -15,9 +15,6 @@ static const Vec3 below_zero[STOPS] = {
 static const Vec3 above_zero[STOPS] = {
     {{0.96, 0, 75}}, {{0.81, 0.095, 58}}, {{0.66, 0.16, 40}}, {{0.51, 0.17, 26}}, {{0.36, 0.13, 14}}};
 
-/* The share of the values that may lie beyond each end of a scale. */
-static const double rare = 0.002;
-
 static uint8_t encode(double light)
 {
     const double clipped = fmin(fmax(light, 0), 1);
@@ -64,7 +61,7 @@ void colours_make_scale(ColourKind kind, Axis axis, ColourScale *scale)
     }
 }
 
-Axis colours_range(const char *label, const float *values, const float *weights, int64_t count)
+Axis colours_range(const char *label, const float *values, const float *weights, int64_t count, double rare)
 {
     enum { BINS = 2048 };
     Axis all = {label, 0, 0, 0};

@@ -24,9 +24,9 @@ typedef struct {
 
 void colours_make_scale(ColourKind kind, Axis axis, ColourScale *scale);
 
-/* The range of the values, without the rarest extremes; each counts as often as its weight says, or once if
- * there are none. It takes in zero, and leaves out NaN. */
-Axis colours_range(const char *label, const float *values, const float *weights, int64_t count);
+/* The range of the values, without the share `rare` of them at each extreme. Each counts by its weight, if
+ * there are weights. It takes in zero, and leaves out NaN. */
+Axis colours_range(const char *label, const float *values, const float *weights, int64_t count, double rare);
 
 /* The nearest end stands in for what is beyond the scale. */
 static inline int colours_step(const ColourScale *scale, double value)

@@ -63,14 +63,42 @@ static void spread(const SurfaceFile *surface, int64_t triangle, DragAlong *alon
     }
 }
 
-void drag_along(const SurfaceFile *surface, double first_x, double last_x, DragAlong *along)
+static void trace_edge(Vec3 from, Vec3 to, Vec3 up, DragAlong *along)
+{
+    const double first = ceil((from.v[0] - along->x[0]) / (along->x[1] - along->x[0]));
+    for (int station = (int)fmin(fmax(first, 0), DRAG_STATIONS);
+         station < DRAG_STATIONS && along->x[station] <= to.v[0]; station++) {
+        const double share = (along->x[station] - from.v[0]) / (to.v[0] - from.v[0]);
+        const double height = (1 - share) * vec3_dot(from, up) + share * vec3_dot(to, up);
+        along->lowest[station] = fmin(along->lowest[station], height);
+        along->highest[station] = fmax(along->highest[station], height);
+    }
+}
+
+static void trace(const SurfaceFile *surface, int64_t triangle, Vec3 up, DragAlong *along)
+{
+    for (int corner = 0; corner < 3; corner++) {
+        const Vec3 a = surface->points[surface->corners[triangle][corner]],
+                   b = surface->points[surface->corners[triangle][(corner + 1) % 3]];
+        if (a.v[0] != b.v[0])
+            trace_edge(a.v[0] < b.v[0] ? a : b, a.v[0] < b.v[0] ? b : a, up, along);
+    }
+}
+
+void drag_along(const SurfaceFile *surface, double first_x, double last_x, Vec3 up, DragAlong *along)
 {
     *along = (DragAlong){0};
-    for (int station = 0; station < DRAG_STATIONS; station++)
+    for (int station = 0; station < DRAG_STATIONS; station++) {
         along->x[station] = first_x + (last_x - first_x) * station / (DRAG_STATIONS - 1);
-    for (int64_t triangle = 0; triangle < surface->triangle_count; triangle++)
-        if (surface->wetted[triangle] > 0)
-            spread(surface, triangle, along);
+        along->lowest[station] = HUGE_VAL;
+        along->highest[station] = -HUGE_VAL;
+    }
+    for (int64_t triangle = 0; triangle < surface->triangle_count; triangle++) {
+        if (surface->wetted[triangle] == 0)
+            continue;
+        spread(surface, triangle, along);
+        trace(surface, triangle, up, along);
+    }
     for (int station = 1; station < DRAG_STATIONS; station++) {
         along->total[station] += along->total[station - 1];
         along->friction[station] += along->friction[station - 1];

@@ -19,8 +19,10 @@ enum { DRAG_STATIONS = 201 };
 /* That of everything upstream of each station. They are evenly spaced, and the last has it all. */
 typedef struct {
     double x[DRAG_STATIONS], total[DRAG_STATIONS], friction[DRAG_STATIONS];
+    double lowest[DRAG_STATIONS],
+        highest[DRAG_STATIONS]; /* the surface there, along `up`; crossed if there is none */
 } DragAlong;
 
-void drag_along(const SurfaceFile *surface, double first_x, double last_x, DragAlong *along);
+void drag_along(const SurfaceFile *surface, double first_x, double last_x, Vec3 up, DragAlong *along);
 
 #endif

@@ -9,10 +9,13 @@
 /* Samples along each side of a pixel, and clear pixels round the picture. */
 enum { SAMPLES = 2, BORDER = 2 };
 
+/* So few samples in a row are sooner tested than narrowed down. */
+enum { NARROW = 5 };
+
 /* A triangle that is turned further from a point's normal meets an edge there, and keeps its own look. */
 static const double crease_cosine = 0.85;
 
-static const Colour dry_colour = {{128, 131, 138}};
+static const Colour dry_colour = {{84, 87, 94}};
 
 typedef struct {
     float depth;
@@ -34,7 +37,7 @@ Status render_prepare(Renderer *renderer, const SurfaceFile *surface, const Colo
     for (int64_t triangle = 0; triangle < surface->triangle_count; triangle++) {
         const Vec3 area = surface_file_area(surface, triangle);
         const float wetted = (float)vec3_length(area) * surface->wetted[triangle];
-        for (int corner = 0; corner < 3; corner++) {
+        for (int corner = 0; corner < 3 && wetted > 0; corner++) {
             SmoothPoint *point = &renderer->smooth[surface->corners[triangle][corner]];
             /* The two sides of a sheet would cancel; the second is left out. */
             if (vec3_dot(vec3_of_floats(point->normal), area) < 0)
@@ -44,6 +47,12 @@ Status render_prepare(Renderer *renderer, const SurfaceFile *surface, const Colo
             point->cp += wetted * surface->cp[triangle];
             point->wetted_area += wetted;
         }
+    }
+    for (SmoothPoint *point = renderer->smooth; point < renderer->smooth + surface->point_count; point++) {
+        const Vec3 normal = vec3_unit(vec3_of_floats(point->normal));
+        for (int axis = 0; axis < 3; axis++)
+            point->normal[axis] = (float)normal.v[axis];
+        point->cp /= point->wetted_area;
     }
     return STATUS_OK;
 }
@@ -98,6 +107,20 @@ static void span_of(double a, double b, double c, int length, int span[2])
     span[1] = high >= 0 ? (high < length ? (int)high : length - 1) : -1;
 }
 
+/* Narrows a row's span to the inner side of an edge, with a sample to spare. Meshes from CAD are full of long
+ * slivers, which fill little of the box round them. */
+static void clip_span(const Vec3 *from, const Vec3 *to, int y, int span[2])
+{
+    const double slope = to->v[1] - from->v[1];
+    if (slope == 0)
+        return;
+    const double crossing = -turn(from, to, 0, y) / slope;
+    if (slope > 0 && crossing > span[0])
+        span[0] = crossing <= span[1] ? (int)crossing : span[1];
+    if (slope < 0 && crossing < span[1] - 1)
+        span[1] = crossing >= span[0] ? (int)crossing + 1 : span[0];
+}
+
 /* Each side of a sheet has its own triangles, so those that face away are never needed. */
 static void draw_triangle(const Canvas *canvas, int64_t triangle)
 {
@@ -111,7 +134,13 @@ static void draw_triangle(const Canvas *canvas, int64_t triangle)
     span_of(a->v[0], b->v[0], c->v[0], canvas->width, columns);
     span_of(a->v[1], b->v[1], c->v[1], canvas->height, rows);
     for (int y = rows[0]; y <= rows[1]; y++) {
-        for (int x = columns[0]; x <= columns[1]; x++) {
+        int span[2] = {columns[0], columns[1]};
+        if (span[1] - span[0] > NARROW) {
+            clip_span(a, b, y, span);
+            clip_span(b, c, y, span);
+            clip_span(c, a, y, span);
+        }
+        for (int x = span[0]; x <= span[1]; x++) {
             const double of_a = turn(b, c, x, y), of_b = turn(c, a, x, y), of_c = turn(a, b, x, y);
             if (of_a < 0 || of_b < 0 || of_c < 0)
                 continue;
@@ -154,13 +183,13 @@ static Vec3 shade(const Canvas *canvas, int x, int y, int64_t triangle)
     double cp = 0, whole = 0;
     for (int corner = 0; corner < 3; corner++) {
         const SmoothPoint *point = &renderer->smooth[corners[corner]];
-        const Vec3 shared_normal = vec3_unit(vec3_of_floats(point->normal));
+        const Vec3 shared_normal = vec3_of_floats(point->normal);
         const bool is_smooth = vec3_dot(shared_normal, own_normal) > crease_cosine;
         const double weight = turn(&canvas->points[corners[(corner + 1) % 3]],
                                    &canvas->points[corners[(corner + 2) % 3]], x, y);
         normal = vec3_add(normal, vec3_scale(is_smooth ? shared_normal : own_normal, weight));
-        cp += weight * (double)(is_smooth && point->wetted_area > 0 ? point->cp / point->wetted_area
-                                                                    : renderer->surface->cp[triangle]);
+        cp += weight *
+              (double)(is_smooth && point->wetted_area > 0 ? point->cp : renderer->surface->cp[triangle]);
         whole += weight;
     }
     normal = as_seen(canvas, vec3_unit(normal));
@@ -168,8 +197,7 @@ static Vec3 shade(const Canvas *canvas, int x, int y, int64_t triangle)
                               ? renderer->scale->colours[colours_step(renderer->scale, cp / whole)]
                               : dry_colour;
     const double brightness = 0.52 + 0.33 * fmax(vec3_dot(normal, light), 0) + 0.2 * fmax(normal.v[2], 0);
-    return vec3_scale(vec3(colour.channels[0], colour.channels[1], colour.channels[2]),
-                      fmin(brightness, 1) * openness(canvas, x, y));
+    return vec3_scale(vec3(colour.channels[0], colour.channels[1], colour.channels[2]), fmin(brightness, 1));
 }
 
 /* Samples of one triangle share their shading. */
@@ -177,19 +205,22 @@ static void resolve_pixel(const Canvas *canvas, int column, int row, uint8_t pix
 {
     Vec3 sum = {{0}}, colour = {{0}};
     int covered = 0;
+    double open = 1;
     int32_t shaded = 0;
     for (int i = 0; i < SAMPLES * SAMPLES; i++) {
         const int x = SAMPLES * column + i % SAMPLES, y = SAMPLES * row + i / SAMPLES;
         const int32_t triangle = canvas->samples[(int64_t)y * canvas->width + x].triangle;
         if (triangle == 0)
             continue;
+        if (covered == 0)
+            open = openness(canvas, x, y);
         if (triangle != shaded)
             colour = shade(canvas, x, y, (shaded = triangle) - 1);
         sum = vec3_add(sum, colour);
         covered++;
     }
     for (int channel = 0; channel < 3 && covered > 0; channel++)
-        pixel[channel] = (uint8_t)(sum.v[channel] / covered + 0.5);
+        pixel[channel] = (uint8_t)(open * sum.v[channel] / covered + 0.5);
     pixel[3] = (uint8_t)(255 * covered / (SAMPLES * SAMPLES));
 }
 
@@ -202,10 +233,11 @@ static Status paint(Canvas *canvas, Picture *picture, Error *error)
     for (int64_t triangle = 0; triangle < surface->triangle_count; triangle++)
         draw_triangle(canvas, triangle);
     TRY(picture_allocate(picture, error));
-    uint8_t *pixel = picture->pixels;
+#pragma omp parallel for schedule(dynamic, 8) if (picture->width * picture->height > 4 * SIZE_WORTH_THREADS)
     for (int row = 0; row < picture->height; row++)
-        for (int column = 0; column < picture->width; column++, pixel += 4)
-            resolve_pixel(canvas, column, row, pixel);
+        for (int column = 0; column < picture->width; column++)
+            resolve_pixel(canvas, column, row,
+                          &picture->pixels[4 * ((int64_t)row * picture->width + column)]);
     return STATUS_OK;
 }
 

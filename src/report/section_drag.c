@@ -10,6 +10,8 @@
 /* The rest share one row. */
 enum { MOST_ROWS = 12 };
 
+static const double frame_aspect = 1.3;
+
 typedef struct {
     const char *name;
     double drag;
@@ -123,32 +125,56 @@ static Status write_parts(Report *report, Error *error)
     return STATUS_OK;
 }
 
+/* The bodies from the side, to scale unless they are too tall for the frame of style.css. Between bodies the
+ * outline thins to nothing. */
+static void draw_outline(Chart chart, const DragAlong *along)
+{
+    double x[2 * DRAG_STATIONS], y[2 * DRAG_STATIONS];
+    chart.y = axis_empty(NULL, 0);
+    for (int i = 0; i < DRAG_STATIONS; i++) {
+        axis_include(&chart.y, along->lowest[i]);
+        axis_include(&chart.y, along->highest[i]);
+    }
+    chart.y = axis_padded(chart.y, 0.08, (chart.x.high - chart.x.low) / frame_aspect);
+    double middle = nan("");
+    for (int i = 0; i < DRAG_STATIONS; i++) {
+        const int back = 2 * DRAG_STATIONS - 1 - i;
+        const bool is_gap = along->lowest[i] > along->highest[i];
+        x[i] = x[back] = along->x[i];
+        y[i] = is_gap ? middle : along->highest[i];
+        y[back] = is_gap ? middle : along->lowest[i];
+        middle = (y[i] + y[back]) / 2;
+    }
+    chart_curve(&chart, (Series){x, COUNT_OF(x), 1, 1}, (Series){y, COUNT_OF(y), 1, 1}, "outline");
+}
+
 static void plot_along(Report *report)
 {
     const Case *spec = report->record.spec;
     const Axis x =
         axis_padded((Axis){"x (m), along the wind", report->bodies.min.v[0], report->bodies.max.v[0], 0},
                     0.02, spec->grid.cell);
-    Chart chart = {
-        &report->html, x, {"Drag along the body: C<sub>d</sub> of all that lies upstream", 0, 0, 0}};
+    Chart chart = {&report->html,
+                   x,
+                   {"Drag along the body <small>C<sub>d</sub> of all that lies upstream</small>", 0, 0, 0}};
     DragAlong along;
-    drag_along(&report->surface, x.low, x.high, &along);
+    drag_along(&report->surface, x.low, x.high, spec->reference.lift, &along);
     for (int i = 0; i < DRAG_STATIONS; i++) {
         axis_include(&chart.y, along.total[i] /= spec->reference.area);
         axis_include(&chart.y, along.friction[i] /= spec->reference.area);
     }
     chart.y = axis_padded(chart.y, 0.08, 0);
     const Series stations = {along.x, DRAG_STATIONS, 1, 1};
-    chart_begin(&chart, "wide");
+    chart_begin(&chart, "side");
+    draw_outline(chart, &along);
     chart_curve(&chart, stations, (Series){along.friction, DRAG_STATIONS, 1, 1}, "c0 dashed");
     chart_curve(&chart, stations, (Series){along.total, DRAG_STATIONS, 1, 1}, "c0 bold");
     chart_note(&chart, x.high, along.total[DRAG_STATIONS - 1], "total");
     chart_note(&chart, x.low + 0.9 * (x.high - x.low), along.friction[DRAG_STATIONS - 1], "friction");
     chart_end(&chart);
     text_append(&report->html,
-                "<p class=\"aside\">The parts and this curve come from the mean pressure and friction on the "
-                "surface. They "
-                "add up to %s, where the momentum that the flow gave up makes %s.</p>\n",
+                "<p class=\"aside\">The parts and the curve "
+                "come from the stresses on the surface, which add up to %s, against %s in forces.csv.</p>\n",
                 figure_coefficient(along.total[DRAG_STATIONS - 1]).text,
                 figure_coefficient(record_total(&report->record, DRAG, "mean")).text);
 }
@@ -178,8 +204,11 @@ Status section_drag(Report *report, Error *error)
     if (report->record.spec->body_count > 1)
         write_bodies(report);
     if (report->surface.triangle_count > 0) {
+        text_append(&report->html, "<div class=\"columns\"><div>\n");
         TRY(write_parts(report, error));
+        text_append(&report->html, "</div><div>\n");
         plot_along(report);
+        text_append(&report->html, "</div></div>\n");
     }
     write_moments(report);
     text_append(&report->html, "</section>\n");

@@ -12,6 +12,9 @@
 
 enum { SOLID_COLOUR = 255, MOST_PIXELS_PER_POINT = 8 };
 
+/* The share that a scale may leave out at each end. A stagnation point is small, and must stay within. */
+static const double rare_points = 2e-4;
+
 /* Starts as {0}. */
 typedef struct {
     Comm alone;
@@ -141,7 +144,7 @@ static Status write_slice(Report *report, Flow *flow, const Slice *slice, int qu
     ColourScale scale;
     colours_make_scale(quantity == SLICE_SPEED ? COLOURS_RISING : COLOURS_ABOUT_ZERO,
                        colours_range(labels[quantity], slice->values[quantity], NULL,
-                                     (int64_t)slice->counts[0] * slice->counts[1]),
+                                     (int64_t)slice->counts[0] * slice->counts[1], rare_points),
                        &scale);
     text_append(html, "<figure class=\"slice%s\"><figcaption>%s %s", aspect > 1.6 ? " wide" : "",
                 slice->entry->is_mean ? "Mean" : "Instantaneous", names[quantity]);

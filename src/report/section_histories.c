@@ -5,8 +5,9 @@
 #include "report/page.h"
 #include "report/sections.h"
 
-/* The start's shock would flatten the rest of a plot, so this share of the run may leave it. */
-static const double shock_share = 0.15;
+/* The start would flatten the rest of a plot, so the range is taken from this share of the way to the window.
+ */
+static const double settling_share = 0.75;
 
 enum { SPECTRUM_BANDS = 400, SPECTRUM_DECADES = 5 };
 
@@ -14,7 +15,7 @@ static Axis range_of(const Record *record, Series times, Series values, const ch
 {
     Axis axis = axis_empty(label, 0);
     const double from =
-        record->ending == ENDING_DIVERGED ? 0 : fmin(shock_share * record->time, record->average_from);
+        record->ending == ENDING_DIVERGED ? 0 : settling_share * fmin(record->time, record->average_from);
     for (int64_t i = 0; i < values.count; i++)
         if (series_at(times, i) >= from || i == values.count - 1)
             axis_include(&axis, series_at(values, i));
@@ -29,7 +30,7 @@ static void plot_history(Report *report, const Timeline *timeline, int column, c
     const Series times = timeline_series(timeline, TIMELINE_TIME), values = timeline_series(timeline, column);
     const double least = finding && isfinite(finding->scale) ? 1e-3 * finding->scale : 0;
     const Chart chart = {&report->html, axis_padded((Axis){"Time (s)", 0, record->time, 0}, 0, 0),
-                         axis_padded(range_of(record, times, values, label), 0.1, least)};
+                         axis_padded(range_of(record, times, values, label), 0.3, least)};
     const bool is_averaged = finding && record->ending != ENDING_DIVERGED && report->verdict.rows > 0;
     chart_begin(&chart, "");
     if (is_averaged)

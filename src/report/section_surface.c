@@ -11,6 +11,9 @@
 /* Of a plot; a longer outline is thinned. */
 enum { MOST_DOTS = 1500 };
 
+/* The share that the scale may leave out at each end: the suction at sharp edges would bleach the rest. */
+static const double rare_area = 2e-3;
+
 static Status write_view(Report *report, const Renderer *renderer, const char *name, View view, bool is_large,
                          Error *error)
 {
@@ -42,9 +45,8 @@ static Status write_views(Report *report, const Renderer *renderer, Error *error
         TRY(write_view(report, renderer, views[i].name, views[i].view, i < 2, error));
     text_append(&report->html, "</div>\n");
     colours_write_scale(&report->html, renderer->scale);
-    text_append(&report->html,
-                "<p class=\"aside\">In the lower views the wind blows from the left. What is grey lies "
-                "outside the flow.</p>\n");
+    text_append(&report->html, "<p class=\"aside\">In the last three views the wind blows from the left. "
+                               "Anything outside the flow is charcoal.</p>\n");
     return STATUS_OK;
 }
 
@@ -57,7 +59,8 @@ static Status render_bodies(Report *report, Error *error)
         areas[i] = (float)vec3_length(surface_file_area(surface, i)) * surface->wetted[i];
     ColourScale scale;
     colours_make_scale(COLOURS_ABOUT_ZERO,
-                       colours_range(CP_LABEL, surface->cp, areas, surface->triangle_count), &scale);
+                       colours_range(CP_LABEL, surface->cp, areas, surface->triangle_count, rare_area),
+                       &scale);
     free(areas);
     Renderer renderer;
     Status status = render_prepare(&renderer, surface, &scale, error);

@@ -43,7 +43,7 @@ static void a_scale_leaves_out_rare_extremes_and_solids(void **state)
     float values[2000] = {10, NAN};
     for (int i = 2; i < 2000; i++)
         values[i] = 1 + (float)i / 2000;
-    const Axis range = colours_range("", values, NULL, 2000);
+    const Axis range = colours_range("", values, NULL, 2000, 1e-3);
     assert_true(range.low == 0 && fabs(range.high - 2) < 0.02);
 }
 
@@ -106,8 +106,9 @@ static void drag_builds_up_with_the_area_upstream(void **state)
     surface.points[0] = vec3(1, 1, 0); /* which turns the small one to face downstream, at x = 1 */
     surface.points[2] = vec3(1, 0, -1);
     DragAlong along;
-    drag_along(&surface, 0, 2, &along);
+    drag_along(&surface, 0, 2, vec3(0, 0, 1), &along);
     for (int i = 0; i < DRAG_STATIONS; i++) {
+        assert_true(fabs(along.highest[i] - (2 - along.x[i])) < 1e-12);
         const double friction = 0.25 * (2 - pow(2 - along.x[i], 2) / 2);
         assert_true(fabs(along.friction[i] - friction) < 1e-12);
         assert_true(fabs(along.total[i] - friction + (along.x[i] >= 1 ? 0.5 : 0)) < 1e-12);
