@@ -122,7 +122,7 @@ void chart_point(const Chart *chart, double x, double y, double error, const cha
 
 void chart_dot(const Chart *chart, double x, double y, const char *style)
 {
-    text_append(chart->html, "<circle class=\"%s\" cx=\"%.2f%%\" cy=\"%.2f%%\" r=\"1.6\"/>", style,
+    text_append(chart->html, "<circle class=\"%s\" cx=\"%.2f%%\" cy=\"%.2f%%\" r=\"2\"/>", style,
                 percent_x(chart->x, x), percent_y(chart->y, y));
 }
 

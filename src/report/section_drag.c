@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/bounds.h"
 #include "report/chart.h"
 #include "report/drag.h"
 #include "report/page.h"
@@ -10,7 +11,7 @@
 /* The rest share one row. */
 enum { MOST_ROWS = 12 };
 
-static const double frame_aspect = 1.3;
+static const double frame_aspect = 1.3, margin = 0.08;
 
 typedef struct {
     const char *name;
@@ -135,7 +136,7 @@ static void draw_outline(Chart chart, const DragAlong *along)
         axis_include(&chart.y, along->lowest[i]);
         axis_include(&chart.y, along->highest[i]);
     }
-    chart.y = axis_padded(chart.y, 0.08, (chart.x.high - chart.x.low) / frame_aspect);
+    chart.y = axis_padded(chart.y, margin, (chart.x.high - chart.x.low) / frame_aspect);
     double middle = nan("");
     for (int i = 0; i < DRAG_STATIONS; i++) {
         const int back = 2 * DRAG_STATIONS - 1 - i;
@@ -151,9 +152,11 @@ static void draw_outline(Chart chart, const DragAlong *along)
 static void plot_along(Report *report)
 {
     const Case *spec = report->record.spec;
+    const Vec3 size = bounds_size(report->bodies);
+    const double to_scale = (1 + 2 * margin) * frame_aspect * fabs(vec3_dot(size, spec->reference.lift));
     const Axis x =
         axis_padded((Axis){"x (m), along the wind", report->bodies.min.v[0], report->bodies.max.v[0], 0},
-                    0.02, spec->grid.cell);
+                    0.02, fmax(fmin(to_scale, 2 * size.v[0]), spec->grid.cell));
     Chart chart = {&report->html,
                    x,
                    {"Drag along the body <small>C<sub>d</sub> of all that lies upstream</small>", 0, 0, 0}};
@@ -163,7 +166,7 @@ static void plot_along(Report *report)
         axis_include(&chart.y, along.total[i] /= spec->reference.area);
         axis_include(&chart.y, along.friction[i] /= spec->reference.area);
     }
-    chart.y = axis_padded(chart.y, 0.08, 0);
+    chart.y = axis_padded(chart.y, margin, 0);
     const Series stations = {along.x, DRAG_STATIONS, 1, 1};
     chart_begin(&chart, "side");
     draw_outline(chart, &along);
@@ -203,14 +206,15 @@ Status section_drag(Report *report, Error *error)
     page_begin_section(&report->html, "drag", "Where the forces arise");
     if (report->record.spec->body_count > 1)
         write_bodies(report);
-    if (report->surface.triangle_count > 0) {
-        text_append(&report->html, "<div class=\"columns\"><div>\n");
+    const bool has_surface = report->surface.triangle_count > 0;
+    text_append(&report->html, "<div class=\"columns\"><div>\n");
+    if (has_surface)
         TRY(write_parts(report, error));
-        text_append(&report->html, "</div><div>\n");
-        plot_along(report);
-        text_append(&report->html, "</div></div>\n");
-    }
     write_moments(report);
+    text_append(&report->html, "</div><div>\n");
+    if (has_surface)
+        plot_along(report);
+    text_append(&report->html, "</div></div>\n");
     text_append(&report->html, "</section>\n");
     return STATUS_OK;
 }

@@ -3,6 +3,8 @@
 #include "report/page.h"
 #include "report/sections.h"
 
+#define PROBE_HEADINGS "Probe|p (Pa)|u<sub>x</sub> (m/s)|u<sub>y</sub> (m/s)"
+
 enum { MOST_PROBES = 24 };
 
 static void write_coefficient(Report *report, int coefficient)
@@ -65,7 +67,7 @@ void section_coefficients(Report *report)
 
 void section_probes(Report *report)
 {
-    static const char *const variables[] = {"ux", "uy", "uz", "p"};
+    static const char *const variables[] = {"p", "ux", "uy", "uz"};
     const Case *spec = report->record.spec;
     const json_t *probes = JSON_AT(report->record.summary, "probes");
     Text *html = &report->html;
@@ -73,13 +75,13 @@ void section_probes(Report *report)
         report->record.ending == ENDING_DIVERGED)
         return;
     page_begin_section(html, "probes", "Means at the probes");
-    page_begin_table(html, "Probe|u<sub>x</sub> (m/s)|u<sub>y</sub> (m/s)|u<sub>z</sub> (m/s)|p (Pa)");
+    page_begin_table(html, spec->dimensions == 3 ? PROBE_HEADINGS "|u<sub>z</sub> (m/s)" : PROBE_HEADINGS);
     for (int probe = 0; probe < spec->output.probe_count && probe < MOST_PROBES; probe++) {
         const char *name = spec->output.probes[probe].name;
         text_append(html, "<tr><th>");
         page_name(html, name);
         text_append(html, "</th>");
-        for (int i = 0; i < COUNT_OF(variables); i++)
+        for (int i = 0; i <= spec->dimensions && i < COUNT_OF(variables); i++)
             text_append(html, "<td>%s <small>± %s</small></td>",
                         figure_of(JSON_FIGURE_AT(probes, name, variables[i], "mean"), 4).text,
                         figure_of(JSON_FIGURE_AT(probes, name, variables[i], "error"), 2).text);

@@ -87,14 +87,14 @@ static void plot_outline(Report *report)
         text_append(chart.html, "Facing %s</span>", side ? "down" : "up");
     }
     text_append(chart.html, "</p>\n");
-    chart_begin(&chart, "wide");
+    chart_begin(&chart, "tall");
     const int64_t stride = size_divide_up(surface->triangle_count, MOST_DOTS);
     for (int64_t i = 0; i < surface->triangle_count; i += stride) {
-        Axis x = axis_empty(NULL, 0);
+        double x = 0;
         for (int corner = 0; corner < 3; corner++)
-            axis_include(&x, surface->points[surface->corners[i][corner]].v[0]);
+            x += surface->points[surface->corners[i][corner]].v[0] / 3;
         if (surface->wetted[i] > 0)
-            chart_dot(&chart, (x.low + x.high) / 2, (double)surface->cp[i],
+            chart_dot(&chart, x, (double)surface->cp[i],
                       chart_colour(vec3_dot(surface_file_area(surface, i), spec->reference.lift) < 0));
     }
     chart_end(&chart);

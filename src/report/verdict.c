@@ -69,12 +69,16 @@ static void write_converged(Text *html, const Record *record, const RunVerdict *
     const Finding *first = &verdict->findings[0];
     const bool has_body = record->spec->body_count > 0;
     const char *name = quantity_name(record, 0);
+    double periods = HUGE_VAL; /* the fewest, since drag swings twice for each swing of lift */
+    for (int i = 0; i < verdict->count; i++)
+        if (verdict->findings[i].behaviour == BEHAVIOUR_PERIODIC)
+            periods = fmin(periods, verdict->findings[i].periods);
     if (verdict->behaviour == BEHAVIOUR_STEADY)
         text_append(html, "The flow is steady: its %s stopped changing.",
                     has_body ? "forces have" : "kinetic energy has");
     else if (verdict->behaviour == BEHAVIOUR_PERIODIC)
         text_append(html, "The flow is periodic. The means cover %.0f periods, and do not drift.",
-                    floor(verdict->findings[verdict->worst].periods));
+                    floor(periods));
     else
         text_append(html, "The flow varies irregularly, but shows no drift that the window can detect.");
     text_append(html, " The mean %c%s is known to within %s.", tolower(name[0]), name + 1,
