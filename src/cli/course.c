@@ -7,6 +7,7 @@
 #include "cli/progress.h"
 #include "output/forces.h"
 #include "output/space.h"
+#include "report/report.h"
 
 Registry course_state(Course *course)
 {
@@ -142,9 +143,10 @@ Status course_follow(Course *course, Error *error)
     const Run *run = &course->results.run;
     course->first_step = course->sample.step = solver_step(job->solver);
     course->sample.is_last = course->first_step == job->lattice.steps;
+    const Space space = space_foreseen(job->spec, &job->lattice, job->scene);
     Watch watch = watch_begin(job->comm, run->folder, course->lock, job->started, job->options->wall_time,
-                              job->spec->output.checkpoint,
-                              (int64_t)space_foreseen(job->spec, &job->lattice, job->scene).state);
+                              job->spec->output.checkpoint, (int64_t)space.state);
+    watch_keep_in_hand(&watch, report_guess_seconds(space.surface));
     Progress progress =
         progress_begin(course->first_step, job->lattice.steps, nest_updates(&job->spec->nest));
     Verdict verdict = {.steps = 1};

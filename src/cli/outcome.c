@@ -53,8 +53,7 @@ static void print_outcome(const Course *course, const json_t *summary)
     }
 }
 
-/* The results are safe by now, and the report can be made again from them, so a failure is only a warning. */
-static void write_report(const Job *job, const char *folder)
+void outcome_write_page(const Job *job, const char *folder)
 {
     Error error;
     const char *verdict;
@@ -87,7 +86,7 @@ Status outcome_report(const Course *course, Status ending, Error *error)
         print_outcome(course, summary);
     json_decref(summary);
     if (status == STATUS_OK && job->comm->rank == 0)
-        write_report(job, course->results.run.folder);
+        outcome_write_page(job, course->results.run.folder);
     if (is_telling)
         printf("Results are in %s\n", course->results.run.folder);
     return status;

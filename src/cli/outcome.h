@@ -7,6 +7,9 @@
 /* Collective. `ending` is STATUS_OK, STATUS_STOPPED or STATUS_DIVERGED. */
 MUST_CHECK Status outcome_report(const Course *course, Status ending, Error *error);
 
+/* On rank 0. The results are safe by then, so a failure is only a warning. */
+void outcome_write_page(const Job *job, const char *folder);
+
 /* The summary's word for it. */
 const char *outcome_stop_name(StopCause cause);
 

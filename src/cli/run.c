@@ -124,6 +124,19 @@ static Status report_end(const Course *course, Error *error)
     return outcome_report(course, STATUS_OK, error);
 }
 
+/* A run that was killed after its summary has only its report still to write. */
+static void leave_finished(const Leg *leg, const Job *job)
+{
+    if (job_is_talking(job))
+        printf("Nothing to do: %s finished at step %" PRId64
+               ". Changes to run.average_from or output take effect only in a longer run\n",
+               leg->folder, leg->past.finished_steps);
+    if (job->comm->rank == 0 && folder_lacks(leg->folder, REPORT_NAME)) {
+        folder_remove_leftovers(leg->folder);
+        outcome_write_page(job, leg->folder);
+    }
+}
+
 static Status run_leg(Leg *leg, Job *job, Error *error)
 {
     const double start = clock_seconds();
@@ -134,10 +147,7 @@ static Status run_leg(Leg *leg, Job *job, Error *error)
     TRY(job_plan(job, error));
     TRY(resume_check(&leg->past, job, leg->folder, error));
     if (job->lattice.steps <= leg->past.finished_steps) {
-        if (job_is_talking(job))
-            printf("Nothing to do: %s finished at step %" PRId64
-                   ". Changes to run.average_from or output take effect only in a longer run\n",
-                   leg->folder, leg->past.finished_steps);
+        leave_finished(leg, job);
         return STATUS_OK;
     }
 

@@ -54,6 +54,11 @@ Watch watch_begin(const Comm *comm, const char *folder, const FolderLock *lock, 
     };
 }
 
+void watch_keep_in_hand(Watch *watch, double seconds)
+{
+    watch->deadline -= fmin(seconds, fmax(watch->deadline - clock_seconds(), 0) / 4);
+}
+
 void watch_note_steps(Watch *watch, int64_t steps, double seconds)
 {
     watch->step_seconds = seconds / (double)steps;

@@ -34,6 +34,9 @@ void watch_hold_signal(void);
 Watch watch_begin(const Comm *comm, const char *folder, const FolderLock *lock, double started,
                   double wall_time, double interval, int64_t checkpoint_bytes);
 
+/* Keeps more time for the end, but no more than a quarter of what is left. */
+void watch_keep_in_hand(Watch *watch, double seconds);
+
 void watch_note_steps(Watch *watch, int64_t steps, double seconds);
 void watch_note_checkpoint(Watch *watch, double seconds);
 

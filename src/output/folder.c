@@ -23,13 +23,16 @@
 static const struct {
     const char *name;
     bool is_resumed;
-} results[] = {{"summary.json", false}, {REPORT_NAME, false}, {SURFACE_FILE_NAME, false}, {SURFACE_FINE_FILE_NAME, false}, {"case.yaml", true},  {CHECKPOINT_NAME, true},
-               {"forces.csv", true},    {"probes.csv", true}, {"history.csv", true}};
+} results[] = {{"summary.json", false},    {REPORT_NAME, false},
+               {SURFACE_FILE_NAME, false}, {SURFACE_FINE_FILE_NAME, false},
+               {"case.yaml", true},        {CHECKPOINT_NAME, true},
+               {"forces.csv", true},       {"probes.csv", true},
+               {"history.csv", true}};
 
 /* What a killed run may leave of a file that it was writing. MPI-IO adds some beside the draft. */
-static const char *const leftovers[] = {DATASET_DRAFT "*", "summary.json.[0-9]*.part",
-                                        "case.yaml.[0-9]*.part", REPORT_NAME ".[0-9]*.part", SURFACE_FILE_NAME ".[0-9]*.part",
-                                        SURFACE_FINE_FILE_NAME ".[0-9]*.part"};
+static const char *const leftovers[] = {
+    DATASET_DRAFT "*",          "summary.json.[0-9]*.part",       "case.yaml.[0-9]*.part",
+    REPORT_NAME ".[0-9]*.part", SURFACE_FILE_NAME ".[0-9]*.part", SURFACE_FINE_FILE_NAME ".[0-9]*.part"};
 
 static const char lock_name[] = ".lock";
 
@@ -244,7 +247,7 @@ static Status remove_results(const char *folder, const Case *spec, const Case *e
     return STATUS_OK;
 }
 
-static void remove_leftovers(const char *folder)
+void folder_remove_leftovers(const char *folder)
 {
     DIR *listing = opendir(folder);
     if (!listing)
@@ -258,7 +261,7 @@ static void remove_leftovers(const char *folder)
 
 Status folder_clear(const char *folder, const Case *spec, const Case *resumed, Error *error)
 {
-    remove_leftovers(folder);
+    folder_remove_leftovers(folder);
     json_t *summary = folder_load_summary(folder);
     Case *earlier = NULL;
     /* A killed run leaves no summary to name its fields. */

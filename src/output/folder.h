@@ -42,6 +42,9 @@ MUST_CHECK Status folder_lock(const char *folder, double patience, FolderLock *l
                               Error *error);
 void folder_release(FolderLock *lock);
 
+/* Removes what a killed run left of the files that it was writing. */
+void folder_remove_leftovers(const char *folder);
+
 /* Removes earlier results, but for those that a resumed run goes on with. Other files stay.
  * `resumed` is the checkpoint's case, or NULL. */
 MUST_CHECK Status folder_clear(const char *folder, const Case *spec, const Case *resumed, Error *error);

@@ -12,4 +12,10 @@
 MUST_CHECK Status report_write(const char *folder, const char *out, const char **verdict, Error *error);
 MUST_CHECK Status report_compare(const char *const *folders, int count, const char *out, Error *error);
 
+/* What report_write() takes on one slow core. Most of it goes on drawing the surface. */
+static inline double report_guess_seconds(double surface_bytes)
+{
+    return 0.2 + surface_bytes / 2e7;
+}
+
 #endif

@@ -8,7 +8,19 @@ from pathlib import Path
 import cases
 import numpy as np
 import pytest
-from harness import SQUALL, Results, changed, finish, launch, run, squall, the_one_message, wait_until, write_case
+from harness import (
+    SQUALL,
+    Results,
+    changed,
+    contents_of,
+    finish,
+    launch,
+    run,
+    squall,
+    the_one_message,
+    wait_until,
+    write_case,
+)
 from pages import pixels_of, read_page
 
 NAME = '<script>alert("x")</script>, &amp; \'é\nb'
@@ -92,13 +104,21 @@ def test_the_nose_is_red_and_the_parts_add_up(finished):
     assert ball[-2, 0] < ball[-2, 2]
     parts = page["drag"].all("table")[1].rows()
     total = float(re.search(r"add up to (\S+),", page["drag"].text)[1])
-    assert sum(float(cells[1]) for name, cells in parts.items() if name != "Part") == pytest.approx(total, abs=2e-4)
+    assert sum(float(cells[1]) for name, cells in parts.items() if name != "Part") == pytest.approx(
+        total, abs=2e-4
+    )
 
 
 def test_it_is_rebuilt_from_the_folder_alone(finished, copy):
     (copy / "report.html").unlink()
     squall("report", copy, ranks=2)
     assert (copy / "report.html").read_bytes() == (finished.folder / "report.html").read_bytes()
+
+
+def test_resuming_supplies_a_report_that_a_kill_prevented(finished, copy):
+    (copy / "report.html").rename(copy / "report.html.123.part")
+    squall("run", write_case(TWO_BODIES), "--resume", "--out", copy, "--backend", "cpu")
+    assert contents_of(copy) == contents_of(finished.folder)
 
 
 def test_without_a_summary_the_rows_give_the_same_means(finished, copy):
@@ -158,7 +178,9 @@ def test_a_report_that_cannot_be_written_costs_nothing():
     wait_until(Path("case.out/case.yaml").exists)
     Path("case.out/report.html").mkdir()
     Path("case.out/STOP").touch()
-    assert "Warning: there is no report: case.out/report.html: cannot write" in finish(process, status=75).stdout
+    assert (
+        "Warning: there is no report: case.out/report.html: cannot write" in finish(process, status=75).stdout
+    )
     assert Results("case.out").summary["status"] == "stopped"
 
 
@@ -181,11 +203,19 @@ def halve(data):
     [
         ("summary.json", halve, "damaged"),
         ("summary.json", lambda data: b"[]", "lacks a run's status"),
-        ("summary.json", lambda data: json.dumps(json.loads(data) | {"format": 9}).encode(), "use a newer one"),
+        (
+            "summary.json",
+            lambda data: json.dumps(json.loads(data) | {"format": 9}).encode(),
+            "use a newer one",
+        ),
         ("case.yaml", lambda data: data.replace(b"wind:", b"wimd:"), "wimd"),
         ("forces.csv", halve, "but the run at step 40"),
         ("forces.csv", lambda data: data.replace(b",", b";"), "no column 'step'"),
-        ("forces.csv", lambda data: data.replace(b",total,", b",total,,", 1), "row 4 is not as Squall wrote it"),
+        (
+            "forces.csv",
+            lambda data: data.replace(b",total,", b",total,,", 1),
+            "row 4 is not as Squall wrote it",
+        ),
         ("mean-xz.nc", halve, "cut short"),
         ("mean-xy.nc", lambda data: data[:12] + b"\x7f" * 40 + data[52:], "cannot read"),
     ],
@@ -199,6 +229,8 @@ def test_damage_is_refused_and_the_old_report_stays(copy, name, damage, words):
     assert (copy / "report.html").read_bytes() == before
 
 
-@pytest.mark.parametrize(("path", "words"), [("nowhere", "cannot open"), ("wedge.stl", "not a folder"), (".", "not a result")])
+@pytest.mark.parametrize(
+    ("path", "words"), [("nowhere", "cannot open"), ("wedge.stl", "not a folder"), (".", "not a result")]
+)
 def test_what_is_no_result_folder_is_refused(path, words):
     assert words in the_one_message(squall("report", path, status=2))
