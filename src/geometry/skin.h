@@ -39,6 +39,7 @@ typedef struct {
     double area;        /* of all bodies */
     double ruled_area;  /* that is tessellated */
     double coarse_area; /* of meshes' triangles that are longer than `length` cells along an axis */
+    double coarse_span; /* the sum of their lengths */
 } SkinMeasures;
 
 SkinMeasures skin_measures(const Scene *scene, double length);

@@ -29,7 +29,9 @@ static void add_surface(const Surface *surface, Bounds tunnel, double length, Sk
         const double area = sides * polygon_area(&inside);
         measures->triangles += sides;
         measures->area += area;
-        measures->coarse_area += fmax(size.v[0], fmax(size.v[1], size.v[2])) > length ? area : 0;
+        const double span = fmax(size.v[0], fmax(size.v[1], size.v[2]));
+        measures->coarse_area += span > length ? area : 0;
+        measures->coarse_span += span > length ? sides * span : 0;
     }
 }
 

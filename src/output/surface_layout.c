@@ -13,6 +13,7 @@ static const double coarse_length = 4, coarse_share = 0.1;
 
 /* Typical figures. */
 static const double patches_on_a_cell_face = 1.6, fine_triangles_in_a_square_shred = 5;
+static const double fine_triangles_along_a_shred = 2.5; /* of a needle, which has next to no area */
 static const double file_bytes_a_triangle = 85, writer_bytes_a_triangle = 280;
 
 SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene)
@@ -25,7 +26,8 @@ SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene)
     const SkinMeasures skin = skin_measures(scene, coarse_length * shred);
     const bool has_fine_file = skin.coarse_area > coarse_share * area;
     const double own = skin.triangles + 2 * skin.ruled_area / (spacing * spacing);
-    const double fine = own + fine_triangles_in_a_square_shred * (area - skin.ruled_area) / (shred * shred);
+    const double fine = own + fine_triangles_in_a_square_shred * (area - skin.ruled_area) / (shred * shred) +
+                        fine_triangles_along_a_shred * skin.coarse_span / shred;
     const double triangles = own + (has_fine_file ? fine : 0);
     return (SurfaceLayout){.shred_size = shred * spec->grid.cell,
                            .spacing = spacing * spec->grid.cell,

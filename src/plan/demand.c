@@ -42,7 +42,8 @@ static Bytes bytes_for_cells(const Venue *venue, const Subject *subject, const D
 
 static void add_walls(const Case *spec, const ZoneCensus *census, Bytes *bytes)
 {
-    const double patch_bytes = sizeof(Patch) + (spec->model.walls == WALLS_MODELLED ? sizeof(Plane) : 0);
+    const double patch_bytes =
+        (double)(sizeof(Patch) + (spec->model.walls == WALLS_MODELLED ? sizeof(Plane) : 0));
     const double lists = census->wall_cells * sizeof(WallCell) + census->patches * patch_bytes;
     const double footings = census->patches * sizeof(Footing) + census->wall_cells * sizeof(int64_t);
     const double layer = census->layer_cells * (sizeof(NearbyCell) + sizeof(LayerCell));
