@@ -20,14 +20,33 @@ static bool crosses(const Vec3 corner[3], Vec3 way)
     return share >= 0 && share <= 1;
 }
 
-static bool assembly_blocks(const Assembly *assembly, Box cells, Vec3 from, Vec3 to)
+static bool is_beside(const Point corner[3], const Box *span)
 {
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t a = corner[0].v[axis], b = corner[1].v[axis], c = corner[2].v[axis];
+        if (size_max(a, size_max(b, c)) < span->lo[axis] || size_min(a, size_min(b, c)) > span->hi[axis])
+            return true;
+    }
+    return false;
+}
+
+static bool assembly_blocks(const Assembly *assembly, Vec3 from, Vec3 to)
+{
+    Box span, cells; /* round the line, in point units and in cells */
+    for (int axis = 0; axis < 3; axis++) {
+        span.lo[axis] = (int64_t)floor(POINT_UNITS * fmin(from.v[axis], to.v[axis]));
+        span.hi[axis] = (int64_t)ceil(POINT_UNITS * fmax(from.v[axis], to.v[axis]));
+        cells.lo[axis] = point_floor_divide(span.lo[axis], POINT_UNITS);
+        cells.hi[axis] = point_floor_divide(span.hi[axis], POINT_UNITS) + 1;
+    }
     int32_t cursor = 0;
     for (const TreeNode *leaf; (leaf = tree_next_leaf(&assembly->tree, cells, &cursor));) {
         for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
             Point points[3];
             Vec3 corner[3];
             surface_corners(&assembly->surface, &assembly->surface.facets[i], points);
+            if (is_beside(points, &span))
+                continue;
             for (int k = 0; k < 3; k++)
                 corner[k] = vec3_subtract(vec3_scale(point_position(points[k]), 1.0 / POINT_UNITS), from);
             if (crosses(corner, vec3_subtract(to, from)))
@@ -39,13 +58,8 @@ static bool assembly_blocks(const Assembly *assembly, Box cells, Vec3 from, Vec3
 
 bool sight_is_clear(const Scene *scene, int body, Vec3 from, Vec3 to)
 {
-    Box cells;
-    for (int axis = 0; axis < 3; axis++) {
-        cells.lo[axis] = (int64_t)floor(fmin(from.v[axis], to.v[axis]));
-        cells.hi[axis] = (int64_t)floor(fmax(from.v[axis], to.v[axis])) + 1;
-    }
     for (int i = 0; i < scene->assembly_count; i++)
-        if (assembly_blocks(&scene->assemblies[i], cells, from, to))
+        if (assembly_blocks(&scene->assemblies[i], from, to))
             return false;
     const double length = vec3_length(vec3_subtract(to, from));
     for (int other = 0; other < scene->spec->body_count; other++) {

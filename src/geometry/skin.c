@@ -10,9 +10,6 @@
 /* In cells. Viewers cannot choose between two triangles in one place. */
 static const double back_offset = 0.02;
 
-/* The sides of a mesh's triangle that face out of the solid. */
-enum { FRONT = 1, BACK = 2 };
-
 typedef struct {
     const Scene *scene;
     const Grid *grid;
@@ -31,7 +28,8 @@ Vec3 skin_point(const Skin *skin, int32_t point)
 Polygon skin_polygon(const Skin *skin, int64_t triangle)
 {
     const int32_t *corner = skin->triangles[triangle].corner;
-    return (Polygon){{skin_point(skin, corner[0]), skin_point(skin, corner[1]), skin_point(skin, corner[2])}, 3};
+    return (Polygon){{skin_point(skin, corner[0]), skin_point(skin, corner[1]), skin_point(skin, corner[2])},
+                     3};
 }
 
 static int32_t add_point(Skin *skin, Vec3 position)
@@ -130,18 +128,18 @@ static Status add_ribbon(Builder *builder, const Polygon *triangle, Error *error
     return STATUS_OK;
 }
 
-static Status add_triangle(Builder *builder, const Polygon *triangle, bool is_idle, Error *error)
+static Status add_triangle(Builder *builder, Polygon triangle, bool is_idle, Error *error)
 {
     if (builder->scene->spec->dimensions == 2)
-        return is_idle ? STATUS_OK : add_ribbon(builder, triangle, error);
-    TRY(add_polygon(builder, triangle, error));
+        return is_idle ? STATUS_OK : add_ribbon(builder, &triangle, error);
+    TRY(add_polygon(builder, &triangle, error));
     builder->skin->triangles[builder->skin->triangle_count - 1].is_idle = is_idle;
     return STATUS_OK;
 }
 
-static Polygon turned_over(const Polygon *triangle)
+static Polygon turned_over(Polygon triangle)
 {
-    return (Polygon){{triangle->corner[0], triangle->corner[2], triangle->corner[1]}, 3};
+    return (Polygon){{triangle.corner[0], triangle.corner[2], triangle.corner[1]}, 3};
 }
 
 static Polygon placed_triangle(const Model *model, int64_t index)
@@ -153,15 +151,21 @@ static Polygon placed_triangle(const Model *model, int64_t index)
     return triangle;
 }
 
-static Status add_back(Builder *builder, const Polygon *front, Error *error)
+/* A sheet faces as the file has it, and a shell out of its solid. */
+static Polygon front_of(const Model *model, const Facet *facet)
 {
-    Polygon back = turned_over(front);
+    const Polygon given = placed_triangle(model, facet->triangle);
+    return facet->role == FACET_SHELL && facet->reversed ? turned_over(given) : given;
+}
+
+static Status add_back(Builder *builder, const Model *model, const Facet *facet, Error *error)
+{
+    Polygon back = turned_over(front_of(model, facet));
     const Vec3 area = polygon_area_vector(&back);
-    if (!(vec3_length(area) > 0))
-        return STATUS_OK;
-    for (int i = 0; i < 3; i++)
-        back.corner[i] = vec3_add(back.corner[i], vec3_scale(vec3_unit(area), back_offset * builder->grid->cell));
-    return add_triangle(builder, &back, false, error);
+    for (int i = 0; i < 3 && vec3_length(area) > 0; i++)
+        back.corner[i] =
+            vec3_add(back.corner[i], vec3_scale(vec3_unit(area), back_offset * builder->grid->cell));
+    return add_triangle(builder, back, facet->role != FACET_SHEET, error);
 }
 
 /* For each of the mesh's parts, gives its number in the skin plus one, or 0 if the assembly leaves it out. */
@@ -180,27 +184,29 @@ static Status number_parts(Builder *builder, const Assembly *assembly, int32_t *
     return STATUS_OK;
 }
 
-static Status add_mesh(Builder *builder, const Assembly *assembly, int32_t *numbers, uint8_t *sides, Error *error)
+/* A triangle that repeats another serves as its back. `facets` has room for a pointer for each triangle. */
+static Status add_mesh(Builder *builder, const Assembly *assembly, int32_t *numbers, const Facet **facets,
+                       Error *error)
 {
     const Model *model = &builder->scene->models.items[assembly->first_body];
     const Surface *surface = &assembly->surface;
     TRY(number_parts(builder, assembly, numbers, error));
     for (const Facet *facet = surface->facets; facet < surface->facets + surface->facet_count; facet++)
         if (facet->role != FACET_FILLER)
-            sides[facet->triangle] = facet->role == FACET_SHEET ? FRONT | BACK : facet->reversed ? BACK : FRONT;
+            facets[facet->triangle] = facets[facet->twin ? facet->twin : facet->triangle] = facet;
     for (int64_t i = 0; i < model->mesh->triangle_count; i++) {
         builder->part = numbers[model->mesh->triangles[i].part] - 1;
-        if (builder->part < 0)
-            continue;
-        const Polygon given = placed_triangle(model, i), triangle = sides[i] == BACK ? turned_over(&given) : given;
-        TRY(add_triangle(builder, &triangle, sides[i] == 0, error));
+        if (facets[i] && facets[i]->triangle == i)
+            TRY(add_triangle(builder, front_of(model, facets[i]), false, error));
+        else if (facets[i])
+            TRY(add_back(builder, model, facets[i], error));
+        else if (builder->part >= 0)
+            TRY(add_triangle(builder, placed_triangle(model, i), true, error));
     }
     for (int64_t i = 0; i < model->mesh->triangle_count; i++) {
-        if (sides[i] != (FRONT | BACK))
-            continue;
-        const Polygon front = placed_triangle(model, i);
         builder->part = numbers[model->mesh->triangles[i].part] - 1;
-        TRY(add_back(builder, &front, error));
+        if (facets[i] && facets[i]->role == FACET_SHEET && !facets[i]->twin)
+            TRY(add_back(builder, model, facets[i], error));
     }
     return STATUS_OK;
 }
@@ -209,14 +215,14 @@ static Status add_assembly(Builder *builder, const Assembly *assembly, Error *er
 {
     const Mesh *mesh = builder->scene->models.items[assembly->first_body].mesh;
     int32_t *numbers;
-    uint8_t *sides = NULL;
+    const Facet **facets = NULL;
     Status status = ALLOCATE(numbers, mesh->part_count, error);
     if (status == STATUS_OK)
-        status = ALLOCATE(sides, mesh->triangle_count, error);
+        status = memory_allocate((void *)&facets, mesh->triangle_count, sizeof(const Facet *), error);
     if (status == STATUS_OK)
-        status = add_mesh(builder, assembly, numbers, sides, error);
+        status = add_mesh(builder, assembly, numbers, facets, error);
     free(numbers);
-    free(sides);
+    free((void *)facets);
     return status;
 }
 
@@ -241,7 +247,7 @@ static Status add_fillers(Builder *builder, const Surface *surface, const int32_
                 vec3_add(builder->grid->origin, vec3_scale(point_position(surface->points[facet->corner[i]]),
                                                            builder->grid->cell / POINT_UNITS));
         builder->part = part_of_body[facet->body];
-        TRY(add_triangle(builder, &triangle, false, error));
+        TRY(add_triangle(builder, triangle, false, error));
     }
     return STATUS_OK;
 }

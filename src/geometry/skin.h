@@ -27,15 +27,15 @@ typedef struct {
     int64_t part_count, part_capacity;
 } Skin;
 
-/* Each mesh's triangles in the file's order, followed by the backs of its sheets. Shapes are tessellated
- * within the tunnel, with sides of about `spacing` metres. In two dimensions so are meshes, as the sides of
- * prisms one cell deep. Free the skin whatever the outcome. */
+/* Each mesh's triangles in the file's order, followed by those backs of its sheets that it lacks. Shapes are
+ * tessellated within the tunnel, with sides of about `spacing` metres. In two dimensions so are meshes, as
+ * the sides of prisms one cell deep. Free the skin whatever the outcome. */
 MUST_CHECK Status skin_create(const Scene *scene, double spacing, Skin *skin, Error *error);
 void skin_free(Skin *skin);
 
 /* Of a skin that has not been made. Areas are rough, and are in finest cells within the tunnel. */
 typedef struct {
-    double triangles;   /* that meshes have of their own */
+    double triangles;   /* that meshes have, and that spheres have however small they are */
     double area;        /* of all bodies */
     double ruled_area;  /* that is tessellated */
     double coarse_area; /* of meshes' triangles that are longer than `length` cells along an axis */

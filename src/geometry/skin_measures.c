@@ -1,6 +1,7 @@
 #include "geometry/skin.h"
 
 #include "geometry/scene_private.h"
+#include "geometry/tessellation.h"
 
 /* By the box round it, less the faces that lie on the tunnel's. */
 static double area_of_shape(const Shape *shape, Bounds tunnel)
@@ -49,6 +50,8 @@ SkinMeasures skin_measures(const Scene *scene, double length)
             scene->bodies[body].assembly ? 0 : area_of_shape(&scene->bodies[body].shape, tunnel);
         measures.area += area;
         measures.ruled_area += area;
+        if (scene->bodies[body].shape.round_axes == 3)
+            measures.triangles += 2 * 6 * FEWEST_ROUND_DIVISIONS * FEWEST_ROUND_DIVISIONS;
     }
     return measures;
 }

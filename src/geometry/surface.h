@@ -19,8 +19,9 @@ typedef enum {
 
 typedef struct {
     int32_t corner[3];
-    int32_t piece; /* its patch, and later its shell or sheet */
+    int32_t piece;    /* its patch, and later its shell or sheet */
     int32_t triangle; /* of the mesh; a filler has none */
+    int32_t twin;     /* the first of its body's that repeats that one, or 0 */
     uint16_t body;
     uint8_t role;
     bool two_sided : 1; /* the file has it facing both ways */

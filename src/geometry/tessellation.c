@@ -4,7 +4,6 @@
 
 #include "geometry/cells.h"
 
-enum { FEWEST_ROUND_DIVISIONS = 12 }; /* a sphere then lacks 0.3% of its area */
 static const double most_divisions = 1e9;
 static const double thinnest = 0.01; /* of the spacing */
 
@@ -29,8 +28,8 @@ static Vec3 point_at(const Tessellator *self, const int64_t index[3])
     }
     const double radius = greatest > 0 ? shape->radius * greatest / vec3_length(round) : 0;
     for (int i = 0; i < 3; i++)
-        point = vec3_add(point,
-                         vec3_scale(shape->axes[i], own.v[i] * (i < shape->round_axes ? radius : shape->half[i])));
+        point = vec3_add(
+            point, vec3_scale(shape->axes[i], own.v[i] * (i < shape->round_axes ? radius : shape->half[i])));
     return point;
 }
 
@@ -67,8 +66,9 @@ static Status add_triangle(const Tessellator *self, Vec3 a, Vec3 b, Vec3 c, Erro
         return STATUS_OK;
     const double nudge = 1e-10 * vec3_length(bounds_size(self->within));
     const Vec3 outside = vec3_add(polygon_centroid(&polygon), vec3_scale(vec3_unit(area), nudge));
-    return bounds_enclose(self->within, (Bounds){outside, outside}) ? self->visit(self->context, &polygon, error)
-                                                                    : STATUS_OK;
+    return bounds_enclose(self->within, (Bounds){outside, outside})
+               ? self->visit(self->context, &polygon, error)
+               : STATUS_OK;
 }
 
 /* Cut along the shorter diagonal. Where the two are as good as equal, rounding must not choose. */

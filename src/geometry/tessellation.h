@@ -5,6 +5,8 @@
 #include "geometry/outline.h"
 #include "geometry/shape.h"
 
+enum { FEWEST_ROUND_DIVISIONS = 8 }; /* of a quarter turn; a sphere then lacks under 1% of its area */
+
 /* Gives the triangles' parts within the bounds, facing outwards, with sides of up to `spacing`. A box without
  * thickness gets a little, so that its two faces do not coincide. */
 MUST_CHECK Status tessellation_visit(Shape shape, Bounds within, double spacing, PolygonVisitor *visit,

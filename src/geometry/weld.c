@@ -60,7 +60,10 @@ static void add_facet(Welder *welder, Facet facet, Surface *surface)
     if (facet.body < kept->body) {
         kept->body = facet.body;
         kept->triangle = facet.triangle;
+        kept->twin = 0;
         kept->reversed = ascends(kept) != ascends(&facet);
+    } else if (facet.body == kept->body && kept->twin == 0) {
+        kept->twin = facet.triangle;
     }
 }
 

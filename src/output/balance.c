@@ -14,7 +14,8 @@ static const double least_leverage = 3e-4;
  * than a cell. */
 static const double most_change = 0.25;
 
-/* Of the friction. A greater lack is not the wall law's error, but the stairs' noise where a flat wall ends. */
+/* Of the friction. A greater lack is not the wall law's error, but the stairs' noise where a flat wall ends.
+ */
 static const double credible_share = 0.15;
 
 enum { FORCE_BITS = 36 }; /* leaves room for the greatest load on every cell of a region's surface */
@@ -27,7 +28,8 @@ typedef struct {
 
 static Tents tents_at(const BalanceGrid *grid, Vec3 point)
 {
-    const Vec3 place = vec3_scale(vec3_subtract(bounds_clamp(grid->bounds, point), grid->bounds.min), 1 / grid->spacing);
+    const Vec3 place =
+        vec3_scale(vec3_subtract(bounds_clamp(grid->bounds, point), grid->bounds.min), 1 / grid->spacing);
     Tents tents;
     for (int corner = 0; corner < 8; corner++) {
         int64_t node[3];
@@ -63,7 +65,8 @@ static Status lay_grids(Balance *balance, const Case *spec, const Skin *skin, Er
     for (int body = 0; body < spec->body_count; body++)
         balance->grids[body].bounds = bounds_empty();
     const Bounds tunnel = bounds_of_grid(&spec->grid);
-    for (const SkinTriangle *triangle = skin->triangles; triangle < skin->triangles + skin->triangle_count; triangle++) {
+    for (const SkinTriangle *triangle = skin->triangles; triangle < skin->triangles + skin->triangle_count;
+         triangle++) {
         for (int i = 0; i < 3; i++) {
             const Vec3 point = bounds_clamp(tunnel, skin_point(skin, triangle->corner[i]));
             bounds_include(&balance->grids[skin->parts[triangle->part].body].bounds,
@@ -85,13 +88,15 @@ static Vec3 place_of_patch(const Grid *grid, const WallPatch *patch)
 {
     Vec3 place;
     for (int axis = 0; axis < 3; axis++) {
-        const double at = patch->cell[axis] + 0.5 + (double)patch->hit[axis], length = (double)grid->cells[axis];
+        const double at = patch->cell[axis] + 0.5 + (double)patch->hit[axis],
+                     length = (double)grid->cells[axis];
         place.v[axis] = grid->faces[axis][0] == FACE_PERIODIC ? at - length * floor(at / length) : at;
     }
     return place;
 }
 
-static void share_forces(const Balance *balance, const Grid *grid, const WallRecord *record, int64_t (*forces)[3])
+static void share_forces(const Balance *balance, const Grid *grid, const WallRecord *record,
+                         int64_t (*forces)[3])
 {
     for (int i = 0; i < record->count; i++) {
         const WallPatch *patch = &record->patches[i];
@@ -118,7 +123,8 @@ Status balance_create(Balance *balance, const Comm *comm, const Case *spec, cons
         comm_total(comm, *forces, 3 * balance->node_count);
         for (int64_t node = 0; balance->nodes && node < balance->node_count; node++)
             for (int axis = 0; axis < 3; axis++)
-                balance->nodes[node].lack.v[axis] = ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
+                balance->nodes[node].lack.v[axis] =
+                    ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
     }
     free(forces);
     return status;
@@ -142,7 +148,8 @@ void balance_add(Balance *balance, const Spot *spot, Traction traction)
         node->squares += area * traction.cp * traction.cp;
         node->lack = vec3_subtract(node->lack, vec3_scale(force, area));
         for (int axis = 0; axis < 3; axis++)
-            node->leverage[axis] = vec3_add(node->leverage[axis], vec3_scale(spot->normal, area * spot->normal.v[axis]));
+            node->leverage[axis] =
+                vec3_add(node->leverage[axis], vec3_scale(spot->normal, area * spot->normal.v[axis]));
     }
 }
 
@@ -158,7 +165,8 @@ static Vec3 strength_of(const BalanceNode *node)
     if (!(determinant > 0))
         return strength;
     for (int axis = 0; axis < 3; axis++)
-        strength.v[axis] = vec3_dot(node->lack, vec3_cross(rows[(axis + 1) % 3], rows[(axis + 2) % 3])) / determinant;
+        strength.v[axis] =
+            vec3_dot(node->lack, vec3_cross(rows[(axis + 1) % 3], rows[(axis + 2) % 3])) / determinant;
     double change = 0; /* squared, and summed over the area */
     for (int axis = 0; axis < 3; axis++)
         change += strength.v[axis] * vec3_dot(node->leverage[axis], strength);
@@ -166,7 +174,7 @@ static Vec3 strength_of(const BalanceNode *node)
     return change > limit ? vec3_scale(strength, sqrt(limit / change)) : strength;
 }
 
-/* What pressure cannot give is asked of the friction. */
+/* What pressure cannot give is asked of the wall law's friction. */
 static double gain_of(const BalanceNode *node)
 {
     Vec3 left = node->lack;
@@ -177,11 +185,11 @@ static double gain_of(const BalanceNode *node)
     return isfinite(share) ? share / (1 + doubt * doubt) : 0;
 }
 
-void balance_settle(Balance *balance)
+void balance_settle(Balance *balance, bool adjusts_friction)
 {
     for (BalanceNode *node = balance->nodes; node < balance->nodes + balance->node_count; node++) {
         node->strength = strength_of(node);
-        node->gain = gain_of(node);
+        node->gain = adjusts_friction ? gain_of(node) : 0;
     }
 }
 

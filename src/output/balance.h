@@ -16,8 +16,8 @@ typedef struct {
 
 /* Integrals over a region, and what is made of them. */
 typedef struct {
-    Vec3 lack, friction; /* forces: what is missing, and what the friction has */
-    Vec3 leverage[3];    /* of the normal's outer product with itself */
+    Vec3 lack, friction;  /* forces: what is missing, and what the friction has */
+    Vec3 leverage[3];     /* of the normal's outer product with itself */
     double area, squares; /* of 1, and of Cp squared */
     Vec3 strength;
     double gain;
@@ -37,7 +37,7 @@ void balance_free(Balance *balance);
 
 /* On rank 0, in turn: add every wet spot, settle, and ask for each one's change. */
 void balance_add(Balance *balance, const Spot *spot, Traction traction);
-void balance_settle(Balance *balance);
+void balance_settle(Balance *balance, bool adjusts_friction);
 Traction balance_change(const Balance *balance, const Spot *spot, Traction traction);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     const Run *run;
-    double dynamic_pressure, viscosity; /* in the finest level's units */
+    Lattice finest;
+    double dynamic_pressure;
     SurfaceLayout layout;
     Skin skin;
     WallMeans means;
@@ -90,7 +91,7 @@ static Status paint(void *context, const Shred *shred, Error *error)
     const Traction change = balance_change(&self->balance, &shred->spot, smooth);
     const Vec3 cf = vec3_add(smooth.cf, change.cf);
     const double friction_speed = sqrt(vec3_length(cf) * self->dynamic_pressure);
-    const SurfaceValues values = {smooth.cp + change.cp, cf, friction_speed / (2 * self->viscosity)};
+    const SurfaceValues values = {smooth.cp + change.cp, cf, friction_speed / (2 * self->finest.viscosity)};
     add_to_body(&self->bodies[shred->spot.body], &shred->spot, &values, change.cp);
     return surface_canvas_paint(&self->canvas, shred, &values, error);
 }
@@ -99,7 +100,7 @@ static Status paint_and_write(Mapper *self, int64_t *bytes, Error *error)
 {
     const Case *spec = self->run->spec;
     memset(self->bodies, 0, (size_t)spec->body_count * sizeof *self->bodies);
-    balance_settle(&self->balance);
+    balance_settle(&self->balance, spec->model.walls == WALLS_MODELLED);
     TRY(surface_canvas_create(&self->canvas, spec, &self->skin, self->layout.has_fine_file, error));
     TRY(shreds_visit(&self->skin, &spec->grid, self->layout.shred_size, paint, self, error));
     return surface_canvas_write(&self->canvas, self->run->folder, bytes, error);
@@ -111,7 +112,7 @@ static Status prepare(Mapper *self, const WallRecord *record, Error *error)
     TRY(ALLOCATE(self->spots, BATCH, error));
     TRY(ALLOCATE(self->tallies, BATCH, error));
     TRY(skin_create(run->scene, self->layout.spacing, &self->skin, error));
-    return wall_means_create(&self->means, run->spec, run->scene, record, error);
+    return wall_means_create(&self->means, run->spec, &self->finest, run->scene, record, error);
 }
 
 static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error *error)
@@ -132,7 +133,7 @@ Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *
     const Lattice finest = lattice_refined(run->lattice, nest_finest_substeps(&run->spec->nest));
     Mapper self = {.run = run,
                    .dynamic_pressure = finest.wind_speed * finest.wind_speed / 2,
-                   .viscosity = finest.viscosity,
+                   .finest = finest,
                    .layout = surface_layout_of(run->spec, run->scene),
                    .bodies = bodies};
     const Status status = map(&self, record, bytes, error);

@@ -5,10 +5,12 @@
 #include "base/memory.h"
 #include "geometry/sight.h"
 #include "solver/numbers.h"
+#include "solver/surfaces.h"
 
 /* In cells. Less leaves the stairs showing, and more blunts the peaks. */
 static const double smoothing_radius = 3;
-static const double flattening = 2; /* of the ball that it covers, so that the next wall of a stack is outside */
+static const double flattening =
+    2; /* of the ball that it covers, so that the next wall of a stack is outside */
 
 /* In cells. A wet wall has a cell within a link's length. */
 static const double sight_reach = 1.8, standoff = 0.03;
@@ -17,6 +19,11 @@ enum { BLOCK = 4, IMAGE_DEPTH = 4 }; /* cells */
 
 /* No term reaches 2^5 x 2^VALUE_BITS x FULL_WEIGHT, so hundreds of them cannot overflow. */
 enum { VALUE_BITS = 36, FULL_WEIGHT = 1 << 12 };
+
+static Vec3 vec3_of_integers(const int64_t v[3])
+{
+    return vec3((double)v[0], (double)v[1], (double)v[2]);
+}
 
 Vec3 wall_record_force(const WallRecord *record, int patch)
 {
@@ -42,27 +49,63 @@ static void sum_links(uint32_t links, WallMean *mean)
         mean->cubes[i] = (int8_t)cubes[i];
 }
 
-/* A no-slip patch's shear is what its force has beyond the pressure on its stairs. On a sliding wall that is
- * mostly noise, so there it is the wall law's. */
-static WallMean mean_of(const WallRecord *record, int index, bool is_modelled)
+/* Where the sum over c_i c_j c_k is among the cubes. */
+static int cube_of(int i, int j, int k)
+{
+    return i == j ? 3 * i + k : i == k ? 3 * i + j : j == k ? 3 * j + i : CUBES_XYZ;
+}
+
+static Vec3 stairs_of(const WallMean *mean)
+{
+    return vec3_scale(vec3(mean->cubes[0], mean->cubes[4], mean->cubes[8]), -1.0 / LINK_AREA_UNITS);
+}
+
+static Vec3 wall_velocity(const WallPatch *patch, const SurfaceMotion *motion)
+{
+    const Vec3 hit =
+        vec3_add(vec3(patch->cell[0], patch->cell[1], patch->cell[2]), vec3_of_floats(patch->hit));
+    return patch->is_held
+               ? vec3(0, 0, 0)
+               : vec3_add(motion->velocity, vec3_cross(motion->spin, vec3_subtract(hit, motion->centre)));
+}
+
+/* What the links would take from fluid that moved with the wall. It cancels over a stretch of stairs, but on
+ * one patch of a spinning wall it can outweigh the friction. */
+static Vec3 force_without_shear(const WallMean *mean, double pressure, Vec3 u)
+{
+    const Vec3 stairs = stairs_of(mean);
+    Vec3 force =
+        vec3_add(vec3_scale(stairs, vec3_dot(u, u) / 2 - pressure), vec3_scale(u, vec3_dot(stairs, u)));
+    for (int term = 0; term < 27; term++) {
+        const int i = term / 9, j = term / 3 % 3, k = term % 3;
+        force.v[i] += 1.5 / LINK_AREA_UNITS * mean->cubes[cube_of(i, j, k)] * u.v[j] * u.v[k];
+    }
+    return force;
+}
+
+/* A no-slip patch's shear is the rest of its force. On a sliding wall that is mostly the stairs' noise, so
+ * there it is the wall law's. */
+static WallMean mean_of(const WallRecord *record, int index, bool is_modelled, const SurfaceMotion *motions)
 {
     const WallPatch *patch = &record->patches[index];
     const PatchSums *sums = &record->sums[index];
     WallMean mean;
     sum_links(patch->links, &mean);
-    const Vec3 stairs = vec3_scale(vec3(mean.cubes[0], mean.cubes[4], mean.cubes[8]), -1.0 / LINK_AREA_UNITS);
-    const Vec3 force = wall_record_force(record, index);
     const double sample_unit = 1 / (record->samples * (double)(INT64_C(1) << SAMPLE_BITS));
     const double units = (double)(INT64_C(1) << VALUE_BITS), cover = (double)mean.cover / LINK_AREA_UNITS;
-    const double pressure = (double)sums->density * sample_unit / 3, length = vec3_length(stairs);
+    const double pressure = (double)sums->density * sample_unit / 3;
+    const Vec3 shear = is_modelled
+                           ? vec3_scale(vec3_of_integers(sums->stress), sample_unit * cover)
+                           : vec3_subtract(wall_record_force(record, index),
+                                           force_without_shear(&mean, pressure,
+                                                               wall_velocity(patch, &motions[patch->body])));
+    const Vec3 stairs = stairs_of(&mean), facing = vec3_length(stairs) > 0 ? vec3_unit(stairs) : stairs;
     mean.pressure = llrint(pressure * cover * units);
     for (int axis = 0; axis < 3; axis++) {
-        const double shear = is_modelled ? (double)sums->stress[axis] * sample_unit * cover
-                                         : force.v[axis] + pressure * stairs.v[axis];
-        mean.shear[axis] = llrint(shear * units);
+        mean.shear[axis] = llrint(shear.v[axis] * units);
         mean.cell[axis] = patch->cell[axis];
         mean.hit[axis] = patch->hit[axis];
-        mean.facing[axis] = length > 0 ? (float)(stairs.v[axis] / length) : 0;
+        mean.facing[axis] = (float)facing.v[axis];
     }
     return mean;
 }
@@ -107,7 +150,8 @@ static Status add_images(MeanList *list, const Grid *grid, int axis, Error *erro
 
 static Vec3 hit_of(const WallMean *mean)
 {
-    return vec3_add(vec3(mean->cell[0] + 0.5, mean->cell[1] + 0.5, mean->cell[2] + 0.5), vec3_of_floats(mean->hit));
+    return vec3_add(vec3(mean->cell[0] + 0.5, mean->cell[1] + 0.5, mean->cell[2] + 0.5),
+                    vec3_of_floats(mean->hit));
 }
 
 static Box blocks_round(Vec3 point, double reach)
@@ -145,24 +189,30 @@ static Status sort_into_blocks(WallMeans *means, const MeanList *list, Error *er
     return STATUS_OK;
 }
 
-static Status build(WallMeans *means, const Grid *grid, const WallRecord *record, MeanList *list, Error *error)
+static Status build(WallMeans *means, const Case *spec, const Lattice *finest, const WallRecord *record,
+                    MeanList *list, Error *error)
 {
+    SurfaceMotion motions[CASE_MAX_BODIES];
+    for (int body = 0; body < spec->body_count; body++)
+        motions[body] = surface_motion_of(spec, finest, means->scene, SURFACE_FIRST_BODY + body);
     TRY(RESERVE(list->items, list->capacity, record->count, error));
     list->count = record->count;
 #pragma omp parallel for if (record->count > SIZE_WORTH_THREADS)
     for (int i = 0; i < record->count; i++)
-        list->items[i] = mean_of(record, i, means->is_modelled);
-    for (int axis = 0; axis < (grid_is_flat(grid) ? 2 : 3); axis++)
-        TRY(add_images(list, grid, axis, error));
+        list->items[i] = mean_of(record, i, means->is_modelled, motions);
+    for (int axis = 0; axis < (grid_is_flat(&spec->grid) ? 2 : 3); axis++)
+        TRY(add_images(list, &spec->grid, axis, error));
     return sort_into_blocks(means, list, error);
 }
 
-Status wall_means_create(WallMeans *means, const Case *spec, const Scene *scene, const WallRecord *record,
-                         Error *error)
+Status wall_means_create(WallMeans *means, const Case *spec, const Lattice *finest, const Scene *scene,
+                         const WallRecord *record, Error *error)
 {
-    *means = (WallMeans){.scene = scene, .is_modelled = spec->model.walls == WALLS_MODELLED};
+    *means = (WallMeans){.scene = scene,
+                         .tunnel.max = vec3_of_integers(spec->grid.cells),
+                         .is_modelled = spec->model.walls == WALLS_MODELLED};
     MeanList list = {0};
-    const Status status = build(means, &spec->grid, record, &list, error);
+    const Status status = build(means, spec, finest, record, &list, error);
     free(list.items);
     return status;
 }
@@ -173,6 +223,11 @@ void wall_means_free(WallMeans *means)
     free(means->means);
 }
 
+static Vec3 eye_of(const Spot *spot)
+{
+    return vec3_add(spot->centre, vec3_scale(spot->normal, standoff / 2));
+}
+
 static void add_mean(const WallMeans *means, const Spot *spot, const WallMean *mean, Tally *tally)
 {
     const Vec3 way = vec3_subtract(hit_of(mean), spot->centre), facing = vec3_of_floats(mean->facing);
@@ -180,19 +235,20 @@ static void add_mean(const WallMeans *means, const Spot *spot, const WallMean *m
     if (vec3_dot(way, way) >= radius_squared)
         return;
     const double rise = vec3_dot(way, spot->normal), agreement = 2 * vec3_dot(facing, spot->normal);
-    const double nearness = 1 - (vec3_dot(way, way) + (flattening * flattening - 1) * rise * rise) / radius_squared;
+    const double nearness =
+        1 - (vec3_dot(way, way) + (flattening * flattening - 1) * rise * rise) / radius_squared;
     int64_t weight = 0;
     if (nearness > 0 && agreement > 0)
         weight = (int64_t)(FULL_WEIGHT * nearness * nearness * nearness * (agreement < 1 ? agreement : 1));
 
     /* A centre may lie right on its wall, and then only its links tell which side it is on. */
-    const Vec3 to_cell = vec3_add(vec3_subtract(way, vec3_of_floats(mean->hit)), vec3_scale(facing, standoff));
+    const Vec3 to_cell =
+        vec3_add(vec3_subtract(way, vec3_of_floats(mean->hit)), vec3_scale(facing, standoff));
     if (vec3_dot(to_cell, spot->normal) > 0 && vec3_dot(to_cell, to_cell) < sight_reach * sight_reach) {
         weight++; /* in a gap, or on a detail smaller than a cell, no patch may face the spot's way */
         if (tally->witnesses == 0)
             tally->witnesses =
-                sight_is_clear(means->scene, spot->body, vec3_add(spot->centre, vec3_scale(spot->normal, standoff / 2)),
-                               vec3_add(spot->centre, to_cell));
+                sight_is_clear(means->scene, spot->body, eye_of(spot), vec3_add(spot->centre, to_cell));
     }
     tally->cover += weight * mean->cover;
     tally->pressure += weight * mean->pressure;
@@ -205,6 +261,9 @@ static void add_mean(const WallMeans *means, const Spot *spot, const WallMean *m
 Tally wall_means_tally(const WallMeans *means, const Spot *spot)
 {
     Tally tally = {0};
+    /* An end that lies on a face of the tunnel would see the images beyond it. */
+    if (!bounds_enclose(means->tunnel, (Bounds){eye_of(spot), eye_of(spot)}))
+        return tally;
     const Box blocks = box_intersection(blocks_round(spot->centre, smoothing_radius), means->blocks);
     for (int64_t z = blocks.lo[2]; z < blocks.hi[2] && box_cells(blocks) > 0; z++) {
         for (int64_t y = blocks.lo[1]; y < blocks.hi[1]; y++) {
@@ -223,8 +282,7 @@ static double response(const Tally *tally, Vec3 normal, Vec3 force, Vec3 stress)
     double sum = 0;
     for (int term = 0; term < 27; term++) {
         const int i = term / 9, j = term / 3 % 3, k = term % 3;
-        const int cube = i == j ? 3 * i + k : i == k ? 3 * i + j : j == k ? 3 * j + i : CUBES_XYZ;
-        sum += (double)tally->cubes[cube] * force.v[i] * stress.v[j] * normal.v[k];
+        sum += (double)tally->cubes[cube_of(i, j, k)] * force.v[i] * stress.v[j] * normal.v[k];
     }
     return -3 * sum / (double)tally->cover;
 }
@@ -237,18 +295,21 @@ static Vec3 stress_behind(const Tally *tally, Vec3 normal, Vec3 force)
     const Vec3 u = vec3_unit(vec3_cross(normal, fabs(normal.v[2]) < 0.5 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
     const Vec3 v = vec3_cross(normal, u);
     const double uu = response(tally, normal, u, u), uv = response(tally, normal, u, v),
-                 vv = response(tally, normal, v, v), along_u = vec3_dot(force, u), along_v = vec3_dot(force, v);
+                 vv = response(tally, normal, v, v), along_u = vec3_dot(force, u),
+                 along_v = vec3_dot(force, v);
     if (uu <= least || (uu - least) * (vv - least) <= uv * uv)
         return force;
-    return vec3_scale(vec3_add(vec3_scale(u, vv * along_u - uv * along_v), vec3_scale(v, uu * along_v - uv * along_u)),
-                      1 / (uu * vv - uv * uv));
+    return vec3_scale(
+        vec3_add(vec3_scale(u, vv * along_u - uv * along_v), vec3_scale(v, uu * along_v - uv * along_u)),
+        1 / (uu * vv - uv * uv));
 }
 
-Traction wall_means_traction(const WallMeans *means, const Spot *spot, const Tally *tally, double dynamic_pressure)
+Traction wall_means_traction(const WallMeans *means, const Spot *spot, const Tally *tally,
+                             double dynamic_pressure)
 {
     const double unit =
         LINK_AREA_UNITS / ((double)(INT64_C(1) << VALUE_BITS) * (double)tally->cover * dynamic_pressure);
-    Vec3 shear = vec3_scale(vec3((double)tally->shear[0], (double)tally->shear[1], (double)tally->shear[2]), unit);
+    Vec3 shear = vec3_scale(vec3_of_integers(tally->shear), unit);
     shear = vec3_subtract(shear, vec3_scale(spot->normal, vec3_dot(shear, spot->normal)));
     return (Traction){(double)tally->pressure * unit,
                       means->is_modelled ? shear : stress_behind(tally, spot->normal, shear)};

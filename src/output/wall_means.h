@@ -21,6 +21,7 @@ typedef struct {
 /* Starts as {0}. The means are listed by blocks of cells, with their images beyond the tunnel's faces. */
 typedef struct {
     const Scene *scene;
+    Bounds tunnel;
     bool is_modelled;
     Box blocks;
     int64_t *first; /* for each block, and one past the last */
@@ -38,11 +39,12 @@ typedef struct {
 Vec3 wall_record_force(const WallRecord *record, int patch);
 
 /* Free them whatever the outcome. */
-MUST_CHECK Status wall_means_create(WallMeans *means, const Case *spec, const Scene *scene,
-                                    const WallRecord *record, Error *error);
+MUST_CHECK Status wall_means_create(WallMeans *means, const Case *spec, const Lattice *finest,
+                                    const Scene *scene, const WallRecord *record, Error *error);
 void wall_means_free(WallMeans *means);
 
-/* Weighted sums over the patches round a spot. They are integers, so that ranks can add theirs in any order. */
+/* Weighted sums over the patches round a spot. They are integers, so that ranks can add theirs in any order.
+ */
 typedef struct {
     int64_t witnesses; /* wall cells that the spot can see; without any it is dry */
     int64_t cover, pressure, shear[3], cubes[CUBES];
@@ -57,6 +59,7 @@ typedef struct {
 } Traction;
 
 /* From all ranks' tallies of a wet spot. */
-Traction wall_means_traction(const WallMeans *means, const Spot *spot, const Tally *tally, double dynamic_pressure);
+Traction wall_means_traction(const WallMeans *means, const Spot *spot, const Tally *tally,
+                             double dynamic_pressure);
 
 #endif

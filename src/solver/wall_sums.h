@@ -16,7 +16,8 @@ typedef struct WallSums {
 typedef struct {
     int64_t key; /* rises with the zone, z, y, x and the cell's patches, on any split */
     int32_t cell[3];
-    int32_t body;
+    int16_t body;
+    bool is_held; /* in a crevice, where even a spinning wall stands still */
     uint32_t links;
     float hit[3]; /* the mean of the links' hits, from the cell's centre */
 } WallPatch;

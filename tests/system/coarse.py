@@ -12,6 +12,7 @@ import benchmarks  # noqa: E402
 import interfaces  # noqa: E402
 import properties  # noqa: E402
 import refined  # noqa: E402
+import surfaces  # noqa: E402
 import turbulent  # noqa: E402
 import vortex  # noqa: E402
 from tunnel import Tunnel, as_options  # noqa: E402
@@ -24,6 +25,7 @@ __all__ = [
     "interfaces",
     "properties",
     "refined",
+    "surfaces",
     "turbulent",
     "vortex",
 ]

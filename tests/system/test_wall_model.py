@@ -7,7 +7,7 @@ import sys
 import cases
 import numpy as np
 import pytest
-from coarse import CoarseTunnel, turbulent
+from coarse import CoarseTunnel, surfaces, turbulent
 from harness import SOURCE, Results, changed, execute, resume, run, squall, write_case
 
 
@@ -30,6 +30,8 @@ def test_flow_under_a_belt_follows_the_log_law(viscosity, floor):
     }
     results = run(case)
     friction = math.sqrt(results.summary["forces"]["total"]["fx"]["last"] / 4)
+    mean_friction = math.sqrt(results.summary["forces"]["total"]["fx"]["mean"] / 4)
+    assert surfaces.surface_of(results).y_plus == pytest.approx(mean_friction / 2 / (viscosity / 4), rel=0.02)
     fields = results.fields()
     law = math.log(2 * friction / (viscosity / 4)) / 0.41 + 5.2
     assert np.interp(floor + 2, fields["y"], fields["ux"][0, :, 0]) / friction == pytest.approx(law, rel=0.08)
@@ -39,6 +41,10 @@ def test_a_channel_carries_as_much_at_any_slope():
     tunnel = CoarseTunnel({"run.time": 20})
     level, *sloping = (turbulent.bulk_speed(tunnel, s, 2000, 19, cells=4, dimensions=2) for s in (0, 0.25, 1))
     assert sloping == pytest.approx([level] * 2, rel=0.06)
+    for results in tunnel.runs[1::2]:
+        surface, force = surfaces.surface_of(results), results.summary["forces"]["total"]
+        stress = math.hypot(force["fx"]["mean"], force["fy"]["mean"]) / surface.area.sum()
+        assert surface.y_plus == pytest.approx(2000 / 8 * math.sqrt(stress / results.density), rel=0.15)
 
 
 def test_it_tends_to_the_no_slip_wall():

@@ -11,6 +11,7 @@ import interfaces
 import properties
 import refined
 import storage
+import surfaces
 import turbulent
 import vortex
 from findings import Outcome
@@ -78,4 +79,11 @@ WALLS = {
     "naca-0012": Check(turbulent.aerofoil, "400 a chord, 8 levels"),
     "ahmed-drag": Check(car.drag, "522 and 348 along the body, 5 levels"),
 }
-CHECKS = BENCHMARKS | PROPERTIES | STORAGE | REFINEMENT | WALLS
+SURFACE = {
+    "surface-poiseuille": Check(surfaces.poiseuille, "16 a half-height"),
+    "surface-couette": Check(surfaces.couette, "16 across the gap"),
+    "surface-turek": Check(surfaces.turek_2d1, "20 a diameter"),
+    "surface-channel": Check(surfaces.turbulent_channel, "8 a half-height"),
+    "surface-sphere": Check(surfaces.turbulent_sphere, "32 a diameter, 4 levels"),
+}
+CHECKS = BENCHMARKS | PROPERTIES | STORAGE | REFINEMENT | WALLS | SURFACE

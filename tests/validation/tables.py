@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from catalogue import BENCHMARKS, CHECKS, PROPERTIES, REFINEMENT, STORAGE, WALLS
+from catalogue import BENCHMARKS, CHECKS, PROPERTIES, REFINEMENT, STORAGE, SURFACE, WALLS
 from findings import Finding
 from records import Record
 
@@ -46,6 +46,7 @@ def rewrite_page(page: Path, records: Mapping[str, Record]) -> None:
         "storage": (STORAGE, HEADINGS, finding_rows),
         "refinement": (REFINEMENT, HEADINGS, finding_rows),
         "walls": (WALLS, HEADINGS, finding_rows),
+        "surface": (SURFACE, HEADINGS, finding_rows),
         "cost": (CHECKS, ["Check", "Resolution, cells", "Cells", "Steps", "Seconds", "Hardware"], cost_row),
     }
     text = page.read_text(encoding="utf-8") if page.exists() else ""

@@ -1,0 +1,176 @@
+"""surface.vtp: its values against exact flows, and its triangles against the meshes'."""
+
+import shutil
+from pathlib import Path
+
+import cases
+import numpy as np
+import pytest
+from coarse import CoarseTunnel, assert_met, surfaces
+from harness import SOURCE, Results, changed, resume, run, unavailable
+
+Surface = surfaces.Surface
+
+
+def test_laminar_friction_is_even_on_a_slope():
+    assert_met(surfaces.poiseuille(CoarseTunnel({}), cells=8, slopes=(0.25,)).findings)
+
+
+def test_friction_on_a_spinning_wall_and_round_it():
+    assert_met(surfaces.couette(CoarseTunnel({"model.precision": 32}), cells=12).findings)
+
+
+@pytest.mark.parametrize(
+    ("reynolds", "precision", "friction_share", "adjustment"),
+    [(100, 16, (0.4, 0.55), 0.08), (2e6, 32, (0, 0.2), 0.2)],
+)
+def test_a_sphere_needs_little_balancing(reynolds, precision, friction_share, adjustment):
+    case = {
+        "fluid": {"reynolds": reynolds},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-2, 0, 0], "max": [3, 2, 2], "faces": {"ymin": "symmetry", "zmin": "symmetry"}},
+        "grid": {"cell": 1 / 14},
+        "bodies": {"ball": {"sphere": {"diameter": 1}}},
+        "reference": {"length": 1},
+        "model": {"mach": 0.2, "precision": precision},
+        "run": {"time": 6, "average_from": 4.5},
+        "output": {"fields": {}},
+    }
+    results = run(case)
+    surface, figures = Surface(results.folder / "surface.vtp"), results.summary["surface"]["bodies"]["ball"]
+    drag = results.summary["forces"]["total"]["cd"]["mean"]
+    assert surface.forces().sum(axis=0)[0] / (np.pi / 16) == pytest.approx(drag, rel=0.02)
+    assert figures["cd_pressure"] + figures["cd_friction"] == pytest.approx(drag, rel=0.02)
+    assert friction_share[0] < figures["cd_friction"] / drag < friction_share[1]
+    assert figures["adjustment"] < adjustment
+    assert figures["wetted_area"] == pytest.approx(np.pi / 4, rel=0.01)
+    assert figures["y_plus"]["max"] == pytest.approx(surface.y_plus.max(), rel=0.01)
+    assert figures["y_plus"]["mean"] == pytest.approx(np.average(surface.y_plus, weights=surface.area))
+
+
+def cuboid(low, high):
+    """Twelve triangles that face outwards: those at the low x first, and then the high x."""
+    triangles = []
+    for axis in range(3):
+        for side, level in enumerate((low, high)):
+            u, v = (axis + 2 - side) % 3, (axis + 1 + side) % 3
+            square = np.tile(np.array(level, float), (4, 1))
+            square[:, u], square[:, v] = (
+                [low[u], high[u], high[u], low[u]],
+                [low[v], low[v], high[v], high[v]],
+            )
+            triangles += [square[[0, 1, 2]], square[[0, 2, 3]]]
+    return np.array(triangles)
+
+
+TANK = cuboid([4.3, 4.2, 4.6], [15.4, 14.7, 15.3])
+PARTS = {
+    "<tank>&é": np.concatenate([TANK[:-1], TANK[-1:, ::-1], TANK[:1]]),  # one is reversed, and one repeated
+    "buried": cuboid([4.7, 6, 6], [9, 9, 9]),
+    "stub": cuboid([12, 8, 8], [18.8, 12.3, 12.3]),
+    "doubled": np.array([[[2, 4, 4], [2.4, 9, 4], [2.4, 9, 9]], [[2, 4, 4], [2.4, 9, 9], [2.4, 9, 4]]]),
+    "outside": cuboid([5, 5, 30], [6, 6, 31]),
+    "sheet": np.array([[[22.2, 4, 4], [22.9, 15, 4], [22.9, 15, 15]]]),
+}
+
+
+@pytest.fixture(scope="module")
+def submerged(tmp_path_factory):
+    """Still fluid under gravity, whose Cp falls by 0.01 for each metre of height."""
+    folder = tmp_path_factory.mktemp("submerged")
+    with open(folder / "parts.obj", "w", encoding="utf-8") as file:
+        for name, triangles in PARTS.items():
+            print("g", name, file=file)
+            for triangle in triangles:
+                print(*(f"v {x} {y} {z}" for x, y, z in triangle), "f -3 -2 -1", sep="\n", file=file)
+    case = {
+        "fluid": {"kinematic_viscosity": 3, "acceleration": [0, 0, -0.005]},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [0, 0, 0], "max": [27, 19, 20], "faces": dict.fromkeys("xyz", "wall")},
+        "grid": {"cell": 1},
+        "bodies": {"fin": {"mesh": "parts.obj", "parts": ["sheet"]}, "rest": {"mesh": "parts.obj"}},
+        "start": "rest",
+        "run": {"steps": 700, "average_from": 25},
+        "output": {"fields": {}},
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        return run(case, out=folder / "out").folder
+
+
+def test_the_triangles_are_the_files_own(submerged):
+    surface, given = Surface(submerged / "surface.vtp"), np.concatenate(list(PARTS.values()))
+    assert len(surface.cp) == len(given) + 1
+    moved = np.abs(np.sort(surface.corners[:-1], axis=1) - np.sort(given, axis=1)).max(axis=(1, 2))
+    assert list(np.flatnonzero(moved)) == [12, 38] and moved.max() < 0.021  # the two repeats
+    assert np.array_equal(np.sort(surface.normal[10:12], axis=0), [[0, 0, 1]] * 2)
+    assert surface.normal[-1] == pytest.approx(-surface.normal[-2])
+    parts = np.array(surface.names["part_names"])[surface.part]
+    assert list(parts) == [name for name, triangles in PARTS.items() for _ in triangles] + ["sheet"]
+    assert [surface.names["body_names"][i] for i in surface.body] == ["rest"] * (len(given) - 1) + ["fin"] * 2
+
+    wet = {name: (surface.area * surface.wetted)[parts == name].sum() for name in PARTS}
+    whole_tank, section = surface.area[:12].sum(), 4.3**2
+    assert (wet["buried"], wet["outside"], surface.wetted[12]) == (0, 0, 0)
+    assert wet["<tank>&é"] == pytest.approx(whole_tank - section, abs=0.3 * section)
+    assert wet["stub"] == pytest.approx(section + 4 * 4.3 * 3.4, rel=0.1)
+    assert wet["sheet"] == pytest.approx(2 * surface.area[-1])
+    assert list(surface.wetted[parts == "doubled"]) == [1, 1]
+    assert not surface.cp[surface.wetted == 0].any()
+
+
+def test_large_triangles_get_a_finer_copy(submerged):
+    own, fine = (Surface(submerged / name) for name in ("surface.vtp", "surface-fine.vtp"))
+    assert np.ptp(fine.corners, axis=1).max() <= 2
+    assert fine.forces().sum(axis=0) == pytest.approx(own.forces().sum(axis=0), abs=1e-4)
+    hydrostatic = -0.01 * (fine.centre[:, 2] - 10)
+    assert np.abs(fine.cp - hydrostatic).max() < 0.015
+    assert np.sqrt(np.average((fine.cp - hydrostatic) ** 2, weights=fine.area)) < 0.005
+
+
+def test_vtk_reads_it(submerged):
+    try:
+        from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
+    except ImportError:
+        unavailable("readers", "Python has no VTK")
+    reader = vtkXMLPolyDataReader()
+    reader.SetFileName(str(submerged / "surface.vtp"))
+    reader.Update()
+    data, surface = reader.GetOutput(), Surface(submerged / "surface.vtp")
+    assert data.GetNumberOfPolys() == len(surface.cp)
+    assert np.array_equal(memoryview(data.GetCellData().GetArray("cp")), surface.cp)
+    assert data.GetFieldData().GetAbstractArray("part_names").GetValue(1) == "<tank>&é"
+
+
+def test_ends_on_the_tunnels_faces_are_dry():
+    with open("bar.obj", "w", encoding="utf-8") as file:
+        for triangle in cuboid([3.2, 0, 0], [6.4, 4, 3.3]):
+            print(*(f"v {x} {y} {z}" for x, y, z in triangle), "f -3 -2 -1", sep="\n", file=file)
+    tunnel = {"max": [12, 4, 8], "faces": {"y": "periodic", "zmin": "symmetry"}}
+    case = changed(cases.TINY, tunnel=tunnel, bodies={"bar": {"mesh": "bar.obj"}}, output={"probes": {}})
+    assert list(Surface(run(case).folder / "surface.vtp").wetted[::2]) == [1, 1, 0, 0, 0, 1]
+
+
+def test_a_mesh_in_two_dimensions_gives_a_ribbon():
+    wedge = {"wedge": {"mesh": "wedge.stl", "unit": "mm", "scale": 2, "translate": [2.5, 0.8]}}
+    results = run(cases.FLAT | {"bodies": wedge, "output": {"fields": {}}})
+    surface = Surface(results.folder / "surface.vtp")
+    assert surface.corners[..., 2].min() == pytest.approx(-0.5)
+    assert surface.area @ surface.wetted == pytest.approx(1 + 0.7 + np.hypot(1, 0.7))
+    assert surface.area @ (surface.normal * surface.centre) == pytest.approx([0.35, 0.35, 0])
+
+
+def test_a_checkpoint_without_sums_starts_them():
+    data = SOURCE / "tests/system/data"
+    Path("resumed.out").mkdir()
+    shutil.copyfile(data / "format-1-modelled.nc", "resumed.out/checkpoint.nc")
+    assert "no sums for the surface" in resume(data / "format-1-modelled.yaml", "--set=run.steps=130").stdout
+    summary = Results("resumed.out").summary
+    assert summary["means_from"]["surface"] == pytest.approx(90 * summary["time_step"])
+    assert "no sums" not in resume(data / "format-1-modelled.yaml", "--set=run.steps=140").stdout
+    assert Results("resumed.out").summary["means_from"]["surface"] == summary["means_from"]["surface"]
+
+
+def test_an_earlier_surface_does_not_pass_for_this_runs():
+    assert len(list(run(changed(cases.BUSY, run={"steps": 2})).folder.glob("*.vtp"))) == 2
+    assert not list(run(cases.TINY).folder.glob("*.vtp"))
