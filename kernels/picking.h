@@ -9,7 +9,8 @@ typedef struct {
 INLINE Picked picked_at(const Picking picking, int64_t position)
 {
     const int64_t row = position / picking.size[0], plane = row / picking.size[1];
-    const int32_t x = (int32_t)(position - row * picking.size[0]), y = (int32_t)(row - plane * picking.size[1]);
+    const int32_t x = (int32_t)(position - row * picking.size[0]),
+                  y = (int32_t)(row - plane * picking.size[1]);
     const Picked picked = {
         picking.first + x * picking.stride[0] + y * picking.stride[1] + plane * picking.stride[2], x, y};
     return picked;
@@ -63,33 +64,57 @@ KERNEL void carry_sums(ARGUMENTS(PickArgs), GLOBAL real *RESTRICT sums, GLOBAL r
     }
 }
 
-/* Lanes past the end repeat the last cell. */
-INLINE void locate_picked(const Picking picking, int64_t first, Scattered *cells)
+#if LANES > 1
+/* Most work items take consecutive cells of one row, which need no search for their blocks. */
+INLINE vbits locate_span(int64_t first, GLOBAL const uint32_t *unowned, Blocks *blocks)
+{
+    const int64_t lane = first & (LANES - 1);
+    const vbits places = lane_numbers() + (RealBits)lane;
+    const uint64_t words = (uint64_t)unowned[(first + LANES - 1) >> 5] << 32 | unowned[first >> 5];
+    blocks->block = places / LANES;
+    blocks->place = places % LANES;
+    blocks->first_cell[0] = first - lane;
+    blocks->first_cell[1] = first - lane + LANES;
+    blocks->count = lane > 0 ? 2 : 1;
+    return (RealBits)1 << lane_numbers() & (RealBits)(words >> (first & 31));
+}
+#endif
+
+/* Gives zero in the lanes whose cells are owned. Lanes past the end repeat the last cell. */
+INLINE vbits locate_picked(const Picking picking, int64_t first, GLOBAL const uint32_t *unowned,
+                           Scattered *cells)
 {
     Picked cell = picked_at(picking, first);
+#if LANES > 1
+    if (picking.stride[0] == 1 && cell.x + LANES <= picking.size[0])
+        return locate_span(cell.index, unowned, &cells->blocks[1]);
+#endif
+    vbits marks = {0};
     for (int lane = 0; lane < LANES; lane++) {
         cells->index[lane] = cell.index;
         cells->beside[0][lane] = cells->beside[1][lane] = cells->beside[2][lane] = 0;
+        LANE(marks, lane) = unowned[cell.index >> 5] >> (cell.index & 31) & 1;
         if (first + lane + 1 < picking.count)
             picked_next(picking, &cell);
     }
     locate_cells(cells);
+    return marks;
 }
 
 /* The density less its gauge, and the fluid's velocity. What lies in solids and hidden cells depends on the
- * split, so cells that are not owned count as zero. */
+ * split, so outside a view cells that are not owned count as zero. */
 INLINE void load_sample(const SampleArgs args, STATE_IN(state), GLOBAL const uint32_t *unowned, int64_t first,
                         vreal flow[FLOW_VALUES])
 {
     Scattered cells;
-    vbits marks = {0};
-    locate_picked(args.picking, first, &cells);
-    for (int lane = 0; lane < LANES && !args.is_view; lane++)
-        LANE(marks, lane) = unowned[cells.index[lane] >> 5] >> (cells.index[lane] & 31) & 1;
+    const vbits marks = locate_picked(args.picking, first, unowned, &cells);
     load_flow(args.coding, STATE(state), &cells, 0, flow);
     UNROLL
-    for (int k = 0; k < FLOW_VALUES; k++)
-        flow[k] = SELECT(marks == 0, flow[k] - REAL_FROM_BITS(args.zero[k]), CONSTANT(0.0));
+    for (int k = 0; k < FLOW_VALUES; k++) {
+        flow[k] -= REAL_FROM_BITS(args.zero[k]);
+        if (!args.is_view)
+            flow[k] = SELECT(marks == 0, flow[k], CONSTANT(0.0));
+    }
 }
 
 #define SUM_OF(k) (*(GLOBAL vreal *)(sums + sum_offset(first, k)))

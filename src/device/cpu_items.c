@@ -23,18 +23,18 @@
 #include "kernels/interface.h"
 #include "kernels/mass.h"
 #include "kernels/motion.h"
-#include "kernels/picking.h"
 #include "kernels/population.h"
 #include "kernels/start.h"
 #include "kernels/survey.h"
 #include "kernels/transfer.h"
 #include "kernels/wall_law.h"
 
-/* At -O3, gcc 12 takes a vector that is filled lane by lane from floats for unset, even if it was cleared. */
+/* At -O3, gcc 12 takes a vector that is filled lane by lane for unset, even if it was cleared. */
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
+#include "kernels/picking.h"
 #include "kernels/wall_batch.h"
 #include "kernels/wall_layer.h"
 #pragma GCC diagnostic pop
