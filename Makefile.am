@@ -41,4 +41,4 @@ print-kernel-libraries:
 clean-local:
 	rm -rf builds
 
-.PHONY: test-programs check-builds check-survival validate print-lint-flags print-kernel-libraries
+.PHONY: test-programs check-builds check-install check-survival validate print-lint-flags print-kernel-libraries

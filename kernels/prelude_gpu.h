@@ -8,7 +8,9 @@ typedef bool LaneMask;
 #define TO_REAL(bits) ((real)(bits))
 #define SELECT(mask, chosen, otherwise) ((mask) ? (chosen) : (otherwise))
 #define ANY(mask) (mask)
+#ifndef UNROLL_ON_GPU
 #define UNROLL_ON_GPU UNROLL
+#endif
 #define TAGS_FROM(first) (first)
 #define BITS_OF(value) ((uint32_t)REAL_TO_BITS(value))
 #define SIGNED_TO_REAL(bits) ((real)(int32_t)(bits))

@@ -67,6 +67,10 @@ tests_squall_faulty_LDFLAGS = \
 check-builds: squall
 	$(srcdir)/tests/builds.sh $(abs_builddir)
 
+# From the release archive and from a clone, with the sources deleted.
+check-install: dist
+	$(srcdir)/tests/install.sh $(abs_builddir)/$(distdir).tar.gz
+
 # The long form of the tests of survival.
 KILLS = 200
 SEED = 1
@@ -77,4 +81,4 @@ check-survival: squall tests/squall-faulty
 validate: squall
 	$(PYTHON) -B $(srcdir)/tests/validation/validate.py --squall ./squall --results validation.out $(CASES)
 
-EXTRA_DIST += tests/builds.sh tests/fuzz tests/pytest.ini tests/system tests/validation
+EXTRA_DIST += tests/builds.sh tests/install.sh tests/fuzz tests/pytest.ini tests/system tests/validation

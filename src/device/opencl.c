@@ -68,10 +68,10 @@ static Status opencl_open(const DeviceInfo *info, DeviceSettings settings, TileS
     TRY(CREATE(target->context, clCreateContext, NULL, 1, &target->device, NULL, NULL));
     for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
         TRY(CREATE(opencl->queues[queue], clCreateCommandQueue, target->context, target->device, 0));
-    /* On a CPU, a second program would cost more to compile than it could save. */
     opencl->gpu = (Gpu){.precision = settings.precision,
                         .setting = tile,
-                        .omits_wall_model = settings.omits_wall_model && info->is_gpu};
+                        .omits_wall_model = settings.omits_wall_model,
+                        .is_cpu = !info->is_gpu};
     TRY(opencl_examine(target, &opencl->gpu, notes, error));
     TRY(load_kernels(opencl, NO_TILE, &opencl->other_program, error));
     *traits = tiles_traits(&opencl->gpu);

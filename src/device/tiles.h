@@ -13,6 +13,8 @@ typedef struct {
     int64_t local_bytes; /* and the most for one */
     TileSetting setting;
     bool omits_wall_model;
+    bool
+        is_cpu; /* behind OpenCL; there, unrolling and special programs cost more to compile than they save */
 } Gpu;
 
 /* What a tile's program is built for. With no warps, it stands for the program of all other kernels. */

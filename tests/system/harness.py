@@ -27,6 +27,7 @@ ENVIRONMENT = {
     "OMPI_MCA_mpi_yield_when_idle": "1",
     "OMPI_MCA_orte_execute_quiet": "1",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_mtl": "^ofi,psm,psm2",  # looking for those networks takes longer than most runs
     "HWLOC_COMPONENTS": "-opencl",
     "OMP_WAIT_POLICY": "passive",
     "SQUALL_SOURCE_DIR": str(SOURCE),

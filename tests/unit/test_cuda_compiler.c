@@ -47,7 +47,8 @@ static void every_variant_compiles(void **state)
                          1024,
                          INT64_C(1024) * variants[i].shared_kibibytes,
                          {0},
-                         variants[i].precision != 32};
+                         variants[i].precision != 32,
+                         false};
         if (i < 3)
             assert_compiles(&gpu, NO_TILE);
         /* The first form as most cases need it, and the last for a vast and laminar one. */
