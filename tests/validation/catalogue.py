@@ -75,7 +75,7 @@ WALLS = {
     },
     "sharp-cube": Check(turbulent.cube, "24 and 48 an edge"),
     "facing-plate": Check(turbulent.plate, "24 and 48 an edge"),
-    "square": Check(turbulent.square_cylinder, "32 a side, 5 levels"),
+    "square": Check(turbulent.square_cylinder, "32 and 48 a side, 5 levels"),
     "naca-0012": Check(turbulent.aerofoil, "400 a chord, 8 levels"),
     "ahmed-drag": Check(car.drag, "522 and 348 along the body, 5 levels"),
 }

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import published
-from benchmarks import drag_and_shedding
 from findings import Outcome, at_most, within
 from tunnel import Overrides, Tunnel
 
@@ -83,8 +82,16 @@ def plate(tunnel: Tunnel) -> Outcome:
 
 
 def square_cylinder(tunnel: Tunnel) -> Outcome:
-    return drag_and_shedding(
-        tunnel.run("square"), (published.SQUARE_CD, 0.08), (published.SQUARE_STROUHAL, 0.08)
+    runs = {cells: tunnel.run("square", {"grid.cell": 1 / cells}) for cells in (32, 48)}
+    return Outcome(
+        [
+            finding
+            for cells, results in runs.items()
+            for finding in (
+                within(f"Cd on {cells} cells", results.total("cd", "mean"), published.SQUARE_CD, 0.08),
+                within(f"St on {cells} cells", results.total("strouhal"), published.SQUARE_STROUHAL, 0.08),
+            )
+        ]
     )
 
 
