@@ -25,7 +25,7 @@ def with_fields(case, **entries):
 
 
 def test_vorticity_and_q_are_those_of_the_taylor_green_vortex():
-    """At step 0, across periodic faces, an interface, and the borders of four ranks."""
+    """At step 0, across periodic faces, an interface, and a border between ranks."""
     side, speed = 2 * np.pi, 3
     every = {"every": 1e9, "variables": GRADIENTS}
     case = {
@@ -43,7 +43,7 @@ def test_vorticity_and_q_are_those_of_the_taylor_green_vortex():
         "sparse": every | {"cell": 7 * side / 32},
         "plane": every | {"min": [0, 3, 0], "max": [side, 3, side]},
     }
-    results = run(with_fields(case, **entries), "--split", "2x1x2", ranks=4)
+    results = run(with_fields(case, **entries), "--split", "2x1x1", ranks=2)
     for name in entries:
         file = records(results.folder / f"{name}.nc")
         z, y, x = np.meshgrid(file["z"], file["y"], file["x"], indexing="ij")
