@@ -20,11 +20,10 @@ static Vec3 point_at(const Tessellator *self, const int64_t index[3])
     const Shape *shape = &self->shape;
     Vec3 own, round = {{0}}, point = shape->centre;
     double greatest = 0;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         own.v[i] = (double)(2 * index[i] - self->divisions[i]) / (double)self->divisions[i];
-    for (int i = 0; i < shape->round_axes; i++) {
-        round.v[i] = own.v[i];
-        greatest = fmax(greatest, fabs(own.v[i]));
+        round.v[i] = i < shape->round_axes ? own.v[i] : 0;
+        greatest = fmax(greatest, fabs(round.v[i]));
     }
     const double radius = greatest > 0 ? shape->radius * greatest / vec3_length(round) : 0;
     for (int i = 0; i < 3; i++)
