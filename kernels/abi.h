@@ -313,9 +313,9 @@ typedef struct {
     X(average_cells, KERNEL_AVERAGE, RelayArgs, 10)                                                          \
     X(pack_cells, KERNEL_PACK, TransferArgs, 5)                                                              \
     X(unpack_cells, KERNEL_UNPACK, TransferArgs, 5)                                                          \
-    X(pick_cells, KERNEL_PICK, PickArgs, 4) \
-    X(add_sample, KERNEL_SAMPLE, SampleArgs, 5) \
-    X(carry_sums, KERNEL_CARRY_SUMS, PickArgs, 2) \
+    X(pick_cells, KERNEL_PICK, PickArgs, 4)                                                                  \
+    X(add_sample, KERNEL_SAMPLE, SampleArgs, 5)                                                              \
+    X(carry_sums, KERNEL_CARRY_SUMS, PickArgs, 2)                                                            \
     X(start_flow, KERNEL_START, StartArgs, 6)                                                                \
     X(survey_cells, KERNEL_SURVEY, SurveyArgs, 5)                                                            \
     X(fold_surveys, KERNEL_FOLD, FoldArgs, 2)                                                                \

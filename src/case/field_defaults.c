@@ -8,7 +8,7 @@
 
 enum { MEAN_ENTRIES = 3 };
 _Static_assert(NEST_MAX_ZONES + MEAN_ENTRIES <= CASE_MAX_FIELDS, "the default entries must read back");
-_Static_assert(NEST_MAX_ZONES *MEAN_ENTRIES <= FIELDS_MAX_MEAN_PATCHES, "the default entries must be allowed");
+_Static_assert((int)NEST_MAX_ZONES <= FIELDS_MAX_MEAN_PATCHES / MEAN_ENTRIES, "and must be allowed");
 
 /* The sums of `mean` may take the greater of these. */
 static const double share_of_solver = 0.1, small_sums_bytes = 256e6;
@@ -118,7 +118,8 @@ static FieldEntry mean_plane(const Case *spec, Bounds bodies, int across)
             fmin(fmax(middle, spec->tunnel.min.v[normal]), spec->tunnel.max.v[normal]);
     }
     int64_t step = 1;
-    while (box_length(cells, 0) > step * PLANE_MOST_ALONG || box_length(cells, across) > step * PLANE_MOST_ACROSS)
+    while (box_length(cells, 0) > step * PLANE_MOST_ALONG ||
+           box_length(cells, across) > step * PLANE_MOST_ACROSS)
         step *= 2;
     entry.cell = (double)step * spec->grid.cell;
     return entry;

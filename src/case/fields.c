@@ -164,7 +164,8 @@ static void resolve_entry(const Case *spec, const Lattice *lattice, FieldEntry *
         notes_add(notes, NOTE_NOTICE, "%s: \"%s\" has points %.6g m apart, the nearest to its cell that fits",
                   entry->place, entry->name, entry->cell);
     if (entry->every > 0)
-        entry->record_steps = (int64_t)fmin(fmax(round(entry->every / lattice->time_step), 1), CASE_MAX_STEPS);
+        entry->record_steps =
+            (int64_t)fmin(fmax(round(entry->every / lattice->time_step), 1), CASE_MAX_STEPS);
     if (!entry->variables)
         entry->variables = entry->is_mean ? FIELD_SET(FIELD_UX, FIELD_UYUZ) : FIELD_SET_OF_FLOW;
     entry->variables |= FIELD_SET(FIELD_SOLID, FIELD_SOLID);
@@ -188,8 +189,8 @@ int fields_find_heir(const Case *spec, const FieldEntry *earlier)
         const FieldEntry *entry = &spec->output.fields[i];
         const bool has_same_points = entry->zone == placed.zone && entry->level == placed.level &&
                                      memcmp(&entry->points, &placed.points, sizeof placed.points) == 0;
-        if (strcmp(entry->name, earlier->name) == 0 && has_same_points && entry->is_mean == earlier->is_mean &&
-            (entry->every > 0) == (earlier->every > 0))
+        if (strcmp(entry->name, earlier->name) == 0 && has_same_points &&
+            entry->is_mean == earlier->is_mean && (entry->every > 0) == (earlier->every > 0))
             return i;
     }
     return -1;

@@ -27,7 +27,7 @@ Box fields_points_in(const Case *spec, const FieldEntry *entry, int zone);
 /* Along an axis, the cell of a zone that one of those points lies in. */
 int64_t fields_cell_of(const Case *spec, const FieldEntry *entry, int zone, int axis, int64_t point);
 
-/* Whether it shows cells that a finer level covers, as the mean of the fluid in them; and whether any does. */
+/* Whether it shows covered cells, each as the mean of the fluid in it; and whether any does. */
 bool fields_shows_covered(const Case *spec, const FieldEntry *entry);
 bool fields_need_views(const Case *spec);
 

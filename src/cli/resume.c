@@ -53,7 +53,8 @@ Status resume_find(Past *past, Job *job, const char *folder, Error *error)
     if (has_checkpoint)
         TRY(checkpoint_open(&past->checkpoint, comm, folder, CHECKPOINT_NAME, error));
     else if (past->finished_steps > 0)
-        TRY(comm_agree(comm, is_reader ? folder_load_case(folder, &past->finished_case, error) : STATUS_OK, error));
+        TRY(comm_agree(comm, is_reader ? folder_load_case(folder, &past->finished_case, error) : STATUS_OK,
+                       error));
 
     keep_what_was_settled(comm, earlier_case(past), job->spec);
     return STATUS_OK;

@@ -49,7 +49,8 @@ static void skip_attribute(Cursor *cursor)
 {
     static const int64_t type_bytes[] = {INT64_MAX, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
     const int64_t type = take_number(cursor, 4);
-    skip(cursor, size_product(take_number(cursor, cursor->width), type_bytes[type < COUNT_OF(type_bytes) ? type : 0]));
+    skip(cursor, size_product(take_number(cursor, cursor->width),
+                              type_bytes[type < COUNT_OF(type_bytes) ? type : 0]));
 }
 
 static void skip_variable(Cursor *cursor)

@@ -130,12 +130,14 @@ Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, in
     return agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error);
 }
 
-static Status open_as(Dataset *dataset, const Comm *comm, const char *folder, const char *name, int mode, Error *error)
+static Status open_as(Dataset *dataset, const Comm *comm, const char *folder, const char *name, int mode,
+                      Error *error)
 {
     TRY(prepare(dataset, comm, folder, error));
     const size_t wanted = comm->rank == 0 ? LONGEST_HEADER : 1;
-    const ssize_t count =
-        open_descriptor(dataset, name, mode == NC_WRITE ? O_RDWR : O_RDONLY) ? pread(dataset->file, dataset->piece, wanted, 0) : -1;
+    const ssize_t count = open_descriptor(dataset, name, mode == NC_WRITE ? O_RDWR : O_RDONLY)
+                              ? pread(dataset->file, dataset->piece, wanted, 0)
+                              : -1;
     TRY(agree_on_call(dataset, count >= 0, error));
     if (comm->rank == 0 && !cdf5_has_whole_header(dataset->piece, count))
         dataset_keep(dataset, NC_ENOTNC);
@@ -338,9 +340,10 @@ Status dataset_sync(const Comm *comm, const char *path, Error *error)
 {
     const int file = comm->node_rank > 0 ? -1 : open(path, O_RDWR | O_CLOEXEC);
     const bool is_synced = comm->node_rank > 0 || close_after(file, file >= 0 && fsync(file) == 0);
-    return comm_agree(
-        comm, is_synced ? STATUS_OK : FAIL(error, STATUS_FAULT, "%s: cannot write: %s", path, strerror(errno)),
-        error);
+    return comm_agree(comm,
+                      is_synced ? STATUS_OK
+                                : FAIL(error, STATUS_FAULT, "%s: cannot write: %s", path, strerror(errno)),
+                      error);
 }
 
 bool dataset_trim(const char *path, int64_t records, int64_t bytes)

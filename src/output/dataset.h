@@ -44,7 +44,8 @@ MUST_CHECK Status dataset_create(Dataset *dataset, const Comm *comm, const char 
                                  Error *error);
 MUST_CHECK Status dataset_open(Dataset *dataset, const Comm *comm, const char *folder, const char *name,
                                Error *error);
-MUST_CHECK Status dataset_open_to_extend(Dataset *dataset, const Comm *comm, const char *folder, const char *name, Error *error);
+MUST_CHECK Status dataset_open_to_extend(Dataset *dataset, const Comm *comm, const char *folder,
+                                         const char *name, Error *error);
 
 /* Collective. Removes a draft that has not been published. */
 void dataset_close(Dataset *dataset);
@@ -63,7 +64,8 @@ int64_t dataset_records(const Dataset *dataset);
 int64_t dataset_bytes(const Dataset *dataset);
 int64_t dataset_end_of(Dataset *dataset, const Variable *variable);
 
-/* The box lies within the extent, or is empty. One that is put must be a piece from rows_deal() or box_piece(). */
+/* The box lies within the extent, or is empty. One that is put must be a piece from rows_deal() or
+ * box_piece(). */
 void dataset_put(Dataset *dataset, Variable *variable, Box box, void *elements);
 void dataset_get(Dataset *dataset, const Variable *variable, Box box, void *elements);
 

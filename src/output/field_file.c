@@ -8,7 +8,7 @@
 
 enum { COORDINATE_BATCH = 4096 };
 
-/* The ids of the first dimensions, and of their variables. Then come `bounds` and `time_bounds`, in a mean. */
+/* Ids of the first dimensions, and of their variables. A mean's `bounds` and `time_bounds` come next. */
 enum { TIME, COORDINATES = 4 };
 
 #define FIELD_CONTENT(constant, name, units, meaning) {name, units, meaning},
@@ -115,7 +115,8 @@ static void put_time(Dataset *file, const Run *run, const FieldEntry *entry, Fie
         dataset_keep(file, ncmpi_put_vara_double(file->id, COORDINATES, start, count, window));
 }
 
-static Status create(FieldFile *file, const Run *run, const FieldEntry *entry, FieldRecord record, Error *error)
+static Status create(FieldFile *file, const Run *run, const FieldEntry *entry, FieldRecord record,
+                     Error *error)
 {
     /* More readers open CDF-2, so CDF-5 is only for variables that outgrow it. */
     Dataset *dataset = &file->dataset;

@@ -33,8 +33,8 @@ typedef struct {
 
 /* Collective. Writes all of a record but the variables on the grid. The first record starts a draft, and a
  * later one goes on the end of the entry's file. Close it whatever the outcome. */
-MUST_CHECK Status field_file_begin(FieldFile *file, const Run *run, const FieldEntry *entry, FieldRecord record,
-                                   Error *error);
+MUST_CHECK Status field_file_begin(FieldFile *file, const Run *run, const FieldEntry *entry,
+                                   FieldRecord record, Error *error);
 
 /* Whether an open file has the entry's points and variables. If so, `file` now lists them. */
 bool field_file_recognise(FieldFile *file, const Case *spec, const FieldEntry *entry);

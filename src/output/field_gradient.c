@@ -124,7 +124,10 @@ static void differentiate_along(FieldGradient *gradient, const Run *run, Pick pi
             int64_t at[3] = {tooth[0], tooth[1], tooth[2]};
             at[axis] = comb_cell(&pick.cells, axis, tooth[axis]);
             const int64_t offset = box_offset(lines, at);
-            const Line line = {gradient->flows + offset * FLOW_VALUES, gradient->marks + offset, stride, axis,
+            const Line line = {gradient->flows + offset * FLOW_VALUES,
+                               gradient->marks + offset,
+                               stride,
+                               axis,
                                {at[axis] == 0 && is_mirror(grid->faces[axis][0]),
                                 at[axis] == grid->cells[axis] - 1 && is_mirror(grid->faces[axis][1])}};
             differentiate(&line, scale, gradient->tensors[i][axis]);

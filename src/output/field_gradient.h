@@ -15,7 +15,8 @@ typedef struct {
 int64_t field_gradient_spread(int64_t step);
 
 /* Free it whatever the outcome. */
-MUST_CHECK Status field_gradient_create(FieldGradient *gradient, int64_t most_cells, int64_t step, Error *error);
+MUST_CHECK Status field_gradient_create(FieldGradient *gradient, int64_t most_cells, int64_t step,
+                                        Error *error);
 void field_gradient_free(FieldGradient *gradient);
 
 /* Fills the tensors, as a source's fetch() would. */

@@ -53,8 +53,9 @@ Status field_snapshot_open(FieldSnapshot *snapshot, const Run *run, const FieldE
 {
     const bool has_gradient = entry->variables & FIELD_SET_OF_GRADIENTS;
     const int64_t step = entry->points.step[0], spread = has_gradient ? field_gradient_spread(step) : 1;
-    const int64_t cells = size_min(box_cells(entry->points.teeth),
-                                   has_gradient ? size_max(MOST_CELLS_FOR_GRADIENTS / spread, 1) : MOST_CELLS);
+    const int64_t cells =
+        size_min(box_cells(entry->points.teeth),
+                 has_gradient ? size_max(MOST_CELLS_FOR_GRADIENTS / spread, 1) : MOST_CELLS);
     *snapshot = (FieldSnapshot){
         .source = {fetch, evaluate, snapshot, cells, cells * spread * FLOW_VALUES * (int64_t)sizeof(double)},
         .run = run,

@@ -11,7 +11,7 @@ typedef struct {
     const BodyLoad *loads; /* means since the last row; NULL at step 0, and if the flow has diverged */
     bool is_last;
     bool is_between_rows; /* a time series has a record, and only the fields are told */
-    bool is_averaged; /* it counts in mean fields, and all such samples count alike */
+    bool is_averaged;     /* it counts in mean fields, and all such samples count alike */
 } Sample;
 
 /* The checkpoint that a run goes on from, and how its output has changed since. */

@@ -109,6 +109,7 @@ static Status write_sums(const StateArray *array, Box box, const void *elements,
 StateArray averager_array(Averager *averager, const char *name)
 {
     const Box own = box_cells(averager->own.teeth) > 0 ? averager->own.teeth : (Box){{0}, {0}};
-    return (StateArray){name,     averager->pick.zone, cell_bytes(averager), averager->pick.cells.teeth, own, own,
-                        averager, read_sums,           write_sums};
+    return (StateArray){
+        name,      averager->pick.zone, cell_bytes(averager), averager->pick.cells.teeth, own, own, averager,
+        read_sums, write_sums};
 }

@@ -87,6 +87,7 @@ Status reading_marks(Level *level, Pick pick, uint8_t *marks, Error *error)
         mark_row(&level->voxels, &pick.cells, row, marks + row * box_length(teeth, 0));
     for (int child = pick.zone + 1; child < nest->count && pick.is_view; child++)
         if (nest->zones[child].parent == pick.zone)
-            TRY(mark_covered(level, comb_within(pick.cells, nest_covered(nest, child, 0)), teeth, marks, error));
+            TRY(mark_covered(level, comb_within(pick.cells, nest_covered(nest, child, 0)), teeth, marks,
+                             error));
     return STATUS_OK;
 }

@@ -53,8 +53,8 @@ def test_vorticity_and_q_are_those_of_the_taylor_green_vortex():
         # A central difference is out by h^2 / 6, and the mean of a covered cell by 3 h^2 / 32.
         error = (side / 32) ** 2 * (1 / 6 + 3 / 32) * 1.2
         for variable, exact in zip(GRADIENTS[:4], [*curl, np.linalg.norm(curl, axis=0)], strict=True):
-            assert file[variable][0] == pytest.approx(exact, abs=2 * speed * error), (name, variable)
-        assert file["q_criterion"][0] == pytest.approx(q, abs=2 * speed**2 * error), name
+            assert abs(file[variable][0] - exact).max() < 2 * speed * error, (name, variable)
+        assert abs(file["q_criterion"][0] - q).max() < 2 * speed**2 * error, name
 
 
 def test_vorticity_is_right_beside_walls_sheets_and_planes_of_symmetry():
