@@ -11,10 +11,10 @@
 #include "case/lattice.h"
 #include "case/names.h"
 #include "geometry/bounds.h"
+#include "plan/cautions.h"
 
 static const double air_viscosity = 1.516e-5;
 static const double usual_mach = 0.15; /* compressibility then changes pressures by about half a percent */
-static const double widths_averaged = 15;
 enum { COMMENT_COLUMN = 40 };
 
 typedef struct {
@@ -270,13 +270,15 @@ static void write_run(const Draft *draft, Bounds tunnel)
         fmax(fmin(usual_mach, 0.25 * sqrt(3) * speed * draft->resolution.cell / air_viscosity), 1e-6);
     text_append(draft->yaml, "model:\n");
     write_number(draft, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
-    const double lift_chords = sketch->dimensions == 2 ? 12 : 5;
-    const double forming =
-        sketch->lift_axis ? lift_chords * length : 1.5 * length + (sketch->dimensions == 2 ? 40 : 6) * width;
+    /* A bluff body's bubble is long, and slow both to form and to wander. */
+    const bool is_bluff = length <= CAUTION_SLENDERNESS * width;
+    const double lift_chords = sketch->dimensions == 2 ? 12 : 5, averaged_widths = is_bluff ? 25 : 15;
+    const double wake_widths = sketch->dimensions == 2 ? 40 : is_bluff ? 15 : 6;
+    const double forming = sketch->lift_axis ? lift_chords * length : 1.5 * length + wake_widths * width;
     const double settled = significant((LATTICE_RAMP_CROSSINGS * mach * across + forming) / speed, 2);
     write_key(draft, "start", "{flow: wind, noise: 0.01}", "without noise, a symmetric wake would stay so");
     text_append(draft->yaml, "run:\n");
-    write_number(draft, "  time", settled + widths_averaged * width / speed, 3,
+    write_number(draft, "  time", settled + averaged_widths * width / speed, 3,
                  "s; a longer run narrows the intervals, and --resume extends one");
     write_number(draft, "  average_from", settled, 2, "s; by then the wake has formed");
 }
