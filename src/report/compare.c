@@ -22,14 +22,14 @@ static void list_keys(Text *html, const Sweep *sweep, bool swept, const char *le
 
 static void write_header(Text *html, const Sweep *sweep)
 {
-    const char *title = sweep->key_count > 0 ? sweep->keys[0].rule.study : NULL;
+    char title[32];
+    snprintf(title, sizeof title, "A sweep of %d runs", sweep->run_count);
     int unconverged = 0;
     for (int i = 0; i < sweep->run_count; i++)
         unconverged += !behaviour_is_converged(sweep->runs[i].behaviour);
-    page_begin(html, "Comparison of runs", title ? title : "Sweep");
-    text_append(html, "<p class=\"subject\">%d runs%s", sweep->run_count,
-                sweep->key_count ? "" : " with the same settings");
-    list_keys(html, sweep, true, " against ");
+    page_begin(html, "Comparison", title);
+    text_append(html, "<p class=\"subject\">%s", sweep->key_count ? "" : "They have the same settings");
+    list_keys(html, sweep, true, "Against ");
     text_append(html, "</p>\n");
     if (unconverged > 0)
         text_append(

@@ -169,8 +169,10 @@ static Behaviour behaviour_of(Fit fit, Finding *finding, bool drifts)
         return BEHAVIOUR_DRIFTING;
     if (has_periods && swells(fit.series, finding))
         return BEHAVIOUR_SWELLING;
+    /* The tail of the start calls for a later window, not a longer one. */
     if (finding->doubt > finding->allowed)
-        return BEHAVIOUR_UNCERTAIN;
+        return late_range < range_of(fit.series, 0, fit.series.count) / 4 ? BEHAVIOUR_DRIFTING
+                                                                          : BEHAVIOUR_UNCERTAIN;
     if (has_periods && late_range > 2 * least_amplitude * finding->scale &&
         likeness(fit, floor(finding->periods / 2) * count / finding->periods) > periodic_likeness)
         return BEHAVIOUR_PERIODIC;

@@ -89,8 +89,9 @@ static void write_part_name(Text *html, const SurfaceFile *surface, PartDrag par
     for (int i = 0; i < part.body; i++)
         body = surface_file_next_name(body);
     text_append(html, "<tr><th>");
-    page_name(html, *part.name ? part.name : body);
-    if (surface->body_count > 1 && part.body >= 0 && *part.name && strcmp(body, part.name) != 0) {
+    const bool is_whole_body = part.body >= 0 && (!*part.name || surface->part_count == surface->body_count);
+    page_name(html, is_whole_body ? body : part.name);
+    if (!is_whole_body && part.body >= 0 && surface->body_count > 1 && strcmp(body, part.name) != 0) {
         text_append(html, " <small>of ");
         page_name(html, body);
         text_append(html, "</small>");

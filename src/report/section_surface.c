@@ -14,16 +14,26 @@ enum { MOST_DOTS = 1500 };
 /* The share that the scale may leave out at each end: the suction at sharp edges would bleach the rest. */
 static const double rare_area = 2e-3;
 
+/* As a building is from below, or a sheet from its edge. */
+static bool is_blank(const Picture *picture)
+{
+    for (int64_t i = 0; i < (int64_t)picture->width * picture->height; i++)
+        if (picture->pixels[4 * i + 3] > 0)
+            return false;
+    return true;
+}
+
 static Status write_view(Report *report, const Renderer *renderer, const char *name, View view, bool is_large,
                          Error *error)
 {
     const int width = report->picture_width * (is_large ? 3 : 2) / 5;
     Picture picture = {.width = width, .height = width * 2 / 3};
     Status status = render_view(renderer, view, &picture, error);
-    text_append(&report->html, "<figure%s>", is_large ? " class=\"large\"" : "");
-    if (status == STATUS_OK)
+    if (status == STATUS_OK && !is_blank(&picture)) {
+        text_append(&report->html, "<figure%s>", is_large ? " class=\"large\"" : "");
         status = picture_write(&report->html, &picture, name, error);
-    text_append(&report->html, "<figcaption>%s</figcaption></figure>\n", name);
+        text_append(&report->html, "<figcaption>%s</figcaption></figure>\n", name);
+    }
     free(picture.pixels);
     return status;
 }
@@ -45,8 +55,8 @@ static Status write_views(Report *report, const Renderer *renderer, Error *error
         TRY(write_view(report, renderer, views[i].name, views[i].view, i < 2, error));
     text_append(&report->html, "</div>\n");
     colours_write_scale(&report->html, renderer->scale);
-    text_append(&report->html, "<p class=\"aside\">In the last three views the wind blows from the left. "
-                               "Anything outside the flow is charcoal.</p>\n");
+    text_append(&report->html, "<p class=\"aside\">Seen from the side, above or below, the wind blows from "
+                               "the left. Anything outside the flow is charcoal.</p>\n");
     return STATUS_OK;
 }
 

@@ -10,11 +10,11 @@
 static const SettingRule rules[] = {
     {"tunnel.turntable", SETTING_CHOSEN, "°", "Yaw polar", 0},
     {"bodies.*.rotate.?", SETTING_CHOSEN, "°", "Incidence polar", 0},
-    {"grid.cell", SETTING_CHOSEN, "m", "Grid convergence", 0},
+    {"grid.cell", SETTING_CHOSEN, "m", NULL, 0},
     {"wind.speed", SETTING_CHOSEN, "m/s", NULL, 0},
     {"bodies.*.translate.?", SETTING_CHOSEN, "m", NULL, 0},
     {"", SETTING_CHOSEN, "", NULL, 0},
-    {"ranks", SETTING_MACHINE, "", "Scaling", 0},
+    {"ranks", SETTING_MACHINE, "", NULL, 0},
     {"backend", SETTING_MACHINE, "", NULL, 0},
     {"grid.levels", SETTING_DERIVED, "", NULL, 0},
     {"tunnel.m??.?", SETTING_DERIVED, "m", NULL, 0},

@@ -19,7 +19,7 @@ typedef struct {
     const char *pattern;
     SettingKind kind;
     const char *unit;
-    const char *study; /* what a sweep of it is called, or NULL */
+    const char *polar; /* what a sweep of an angle is called; otherwise NULL */
     int precedence;    /* of those that change together, the lowest is taken to be the one that was swept */
 } SettingRule;
 

@@ -13,8 +13,8 @@ enum { SLICE_MOST_POINTS = 1200 };
 /* Starts as {0}. */
 typedef struct {
     const FieldEntry *entry; /* NULL if no file shows such a plane */
-    int normal, axes[2];   /* the second runs up the page */
-    double position, time; /* m along the normal; s */
+    int normal, axes[2];     /* the second runs up the page */
+    double position, time;   /* m along the normal; s */
     int counts[2];
     double low[2], high[2];          /* m: the edges, which lie half a spacing beyond the points */
     float *values[SLICE_QUANTITIES]; /* by rows from the lowest; NaN in solids; NULL if the file lacks it */

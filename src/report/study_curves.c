@@ -114,7 +114,7 @@ void study_curves(Text *html, const Sweep *sweep, int key)
     const Axis x = axis_of_key(sweep, key, &label);
     char id[32];
     snprintf(id, sizeof id, "curves-%d", key + 1);
-    page_begin_section(html, id, swept->rule.study ? swept->rule.study : x.label);
+    page_begin_section(html, id, swept->rule.polar ? swept->rule.polar : x.label);
     study_write_legend(html, sweep, families, true);
     text_append(html, "<div class=\"columns\">\n");
     for (int quantity = 0; quantity < FORCE_COEFFICIENTS; quantity++)
@@ -122,7 +122,7 @@ void study_curves(Text *html, const Sweep *sweep, int key)
     if (strcmp(swept->name, "tunnel.turntable") == 0) {
         plot(html, sweep, families, x, false, BODY_AXES_DRAG);
         plot(html, sweep, families, x, false, COEFFICIENTS - 1);
-    } else if (swept->rule.study && strchr("xyz", swept->name[strlen(swept->name) - 1])) {
+    } else if (swept->rule.polar && strchr("xyz", swept->name[strlen(swept->name) - 1])) {
         QuantityLabel drag;
         plot(html, sweep, families, x, false,
              FORCE_COEFFICIENTS + swept->name[strlen(swept->name) - 1] - 'x');

@@ -176,9 +176,8 @@ void verdict_write(Text *html, const Record *record, const RunVerdict *verdict)
                           "so far.</p>\n");
     const size_t warnings = json_array_size(JSON_AT(record->summary, "warnings"));
     if (warnings > 0)
-        text_append(html,
-                    "<p><a href=\"#warnings\">Read %zu warning%s</a> before you use these figures.</p>\n",
-                    warnings, warnings == 1 ? "" : "s");
+        text_append(html, "<p><a href=\"#warnings\">The run gave %zu warning%s.</a></p>\n", warnings,
+                    warnings == 1 ? "" : "s");
     text_append(html, "</div>\n");
 }
 
@@ -186,7 +185,7 @@ void verdict_write_evidence(Text *html, const Record *record, const RunVerdict *
 {
     if (verdict->rows == 0 || verdict->behaviour == BEHAVIOUR_DIVERGED)
         return;
-    page_begin_table(html, "|Behaviour|Mean|Interval allowed|Drift in the window");
+    page_begin_table(html, "|Behaviour|Mean|Allowed|Drift");
     for (int i = 0; i < verdict->count; i++) {
         const Finding *finding = &verdict->findings[i];
         text_append(html, "<tr><th>%s</th><td><span class=\"mark %s\">%s</span></td>",
@@ -198,4 +197,6 @@ void verdict_write_evidence(Text *html, const Record *record, const RunVerdict *
         text_append(html, "</tr>\n");
     }
     page_end_table(html);
+    text_append(html, "<p class=\"aside\">A converged mean has an interval no wider than allowed. The drift "
+                      "is a straight line’s rise over the window.</p>\n");
 }

@@ -74,7 +74,7 @@ def test_two_swept_keys_give_families(grids):
 def test_the_observed_order_of_unequal_ratios(grids):
     folders = [restated(grid, f"={cell}", 1 + 3 * cell**1.7) for grid, cell in zip(grids, CELLS, strict=True)]
     page, rows = compare(*reversed(folders))
-    assert page.all("h1")[0].text == "Grid convergence"
+    assert headings(page) == ["Grid convergence", "The runs"]
     assert list(rows[0])[:3] == ["folder", "grid.cell", "status"]
     assert "tunnel.max.x" in rows[0]
     assert rows[0]["folder"] == "'=0.1"

@@ -79,6 +79,10 @@ static void steady_flows_are_told_from_those_that_creep(void **state)
     assert_int_equal(percent_of((Signal){.transient = 1e-3, .decay_time = 0.3}, BEHAVIOUR_STEADY), 100);
     assert_int_equal(
         percent_of((Signal){.amplitude = 3e-3, .periods = 20, .growth_rate = -4}, BEHAVIOUR_STEADY), 100);
+    assert_int_equal(
+        percent_of((Signal){.transient = 0.1, .decay_time = 0.1, .amplitude = 1e-3, .periods = 1.5},
+                   BEHAVIOUR_DRIFTING),
+        100);
     assert_int_equal(percent_of((Signal){.drift = -0.008}, BEHAVIOUR_DRIFTING), 100);
     assert_int_equal(percent_of((Signal){.transient = 0.03, .decay_time = 0.3}, BEHAVIOUR_DRIFTING), 100);
     assert_int_equal(percent_of((Signal){.transient = 0.5, .decay_time = 0.05}, BEHAVIOUR_DRIFTING), 100);
