@@ -1,10 +1,12 @@
 #!/bin/sh
 # Builds Squall with gcc and clang at -O0, -O2 and -O3, and under AddressSanitizer and UBSan. Each must give
 # the bits of the build in BUILD_DIR on every CPU path and in every precision, and the sanitizers must find nothing.
-#   builds.sh BUILD_DIR
+#   builds.sh BUILD_DIR [COMPILER-LEVEL...]
 set -eu
 source=$(cd "$(dirname "$0")/.." && pwd)
 main=$1
+shift
+[ $# -gt 0 ] || set -- gcc-O0 gcc-O2 gcc-O3 clang-O0 clang-O2 clang-O3
 jobs=$(getconf _NPROCESSORS_ONLN)
 python=$(sed -n 's/^PYTHON = //p' "$main/Makefile")
 kernels=$(MAKEFLAGS='' make -s --no-print-directory -C "$main" print-kernel-libraries)
@@ -51,15 +53,13 @@ run_tests() {
 build sanitized gcc '-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all' \
     -j "$jobs" squall test-programs cpu_kernel_libraries="$(kernels_to_sanitize)" &
 builders=$! others=$main/builds/sanitized n=0
-for compiler in gcc clang; do
-    for level in O0 O2 O3; do
-        if grep -qx "CC = $compiler" "$main/Makefile" && grep -qx "CFLAGS = -$level -g" "$main/Makefile"; then
-            continue
-        fi
-        build "$compiler-$level" "$compiler" "-$level" -j $((jobs / 4 + 1)) squall \
-            cpu_kernel_libraries="$(share_of_kernels $n)" &
-        builders="$builders $!" others=$others:$main/builds/$compiler-$level n=$((n + 1))
-    done
+for name in "$@"; do
+    compiler=${name%-*} level=${name##*-}
+    if grep -qx "CC = $compiler" "$main/Makefile" && grep -qx "CFLAGS = -$level -g" "$main/Makefile"; then
+        continue
+    fi
+    build "$name" "$compiler" "-$level" -j $((jobs / 4 + 1)) squall cpu_kernel_libraries="$(share_of_kernels $n)" &
+    builders="$builders $!" others=$others:$main/builds/$name n=$((n + 1))
 done
 status=0
 for builder in $builders; do

@@ -65,7 +65,7 @@ tests_squall_faulty_LDFLAGS = \
 
 # The same bits from other compilers and optimisers, and no finding from the sanitizers.
 check-builds: squall
-	$(srcdir)/tests/builds.sh $(abs_builddir)
+	$(srcdir)/tests/builds.sh $(abs_builddir) $(BUILDS)
 
 # From the release archive and from a clone, with the sources deleted.
 check-install: dist

@@ -29,8 +29,9 @@ def compile_opencl_kernels(folder):
         if (folder / "compiled").exists():
             return
         patch.chdir(folder)
-        for bits in (32, 16):
-            for case in (cases.NESTED, cases.FLAT):
+        write_wedge()
+        for bits in (32, 16, 64):
+            for case in (cases.NESTED, cases.FLAT, *([cases.OPEN] if bits == 16 else [])):
                 run(changed(case, model={"precision": bits}, run={"steps": 1}), backend="opencl")
         (folder / "compiled").touch()
 
