@@ -202,5 +202,7 @@ Traction balance_change(const Balance *balance, const Spot *spot, Traction tract
         cp -= tents.share[corner] * vec3_dot(node->strength, spot->normal);
         gain += tents.share[corner] * node->gain;
     }
-    return (Traction){cp, vec3_scale(traction.cf, gain)};
+    /* The rim of a plate may have all the leverage, and next to no area. */
+    const double limit = 2 * most_change * fmax(fabs(traction.cp), 1);
+    return (Traction){fmin(fmax(cp, -limit), limit), vec3_scale(traction.cf, gain)};
 }

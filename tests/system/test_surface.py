@@ -151,6 +151,12 @@ def test_ends_on_the_tunnels_faces_are_dry():
     assert list(Surface(run(case).folder / "surface.vtp").wetted[::2]) == [1, 1, 0, 0, 0, 1]
 
 
+def test_the_rim_of_a_plate_is_not_given_its_drag():
+    plate = {"plate": {"box": {"min": [-0.5, -0.5, 0.01], "max": [0.5, 0.5, 0.01]}}}
+    case = changed(cases.SPHERE, reference={"area": 1}, output={"fields": {}}) | {"bodies": plate}
+    assert np.abs(Surface(run(case).folder / "surface.vtp").cp).max() < 1.5
+
+
 def test_a_mesh_in_two_dimensions_gives_a_ribbon():
     wedge = {"wedge": {"mesh": "wedge.stl", "unit": "mm", "scale": 2, "translate": [2.5, 0.8]}}
     results = run(cases.FLAT | {"bodies": wedge, "output": {"fields": {}}})
