@@ -47,7 +47,9 @@ def test_a_plan_for_a_machine_far_larger():
     case["output"] = {"fields": {"film": {"every": 0.001}}}
     planned = plan(case, "--ranks", "4096")
     assert planned["cells"] == 2**37
-    assert 40 * 2**25 < planned["device_bytes_per_rank"] < 44 * 2**25
+    assert (
+        40 * 2**25 < planned["device_bytes_per_rank"] < 48 * 2**25
+    )  # two states; then ghosts, halos and walls
     assert planned["timed_on"] == "stand-in"
     for words in ("much output", "may not fit the disk"):
         assert any(words in warning for warning in planned["warnings"])
