@@ -211,7 +211,7 @@ Status sizing_choose(const Venue *venue, const Sketch *sketch, const char *folde
             break;
     }
     if (sizing->seconds > search.budget)
-        notes_add(notes, NOTE_WARNING, "even these cells will take about %.2g s, which is over the budget",
+        notes_add(notes, NOTE_WARNING, "even these cells will take about %.0f s, which is over the budget",
                   sizing->seconds);
     return STATUS_OK;
 }

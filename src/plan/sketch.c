@@ -5,6 +5,8 @@
 
 /* In metres: few things that go in a wind tunnel are smaller, or larger unless they are buildings. */
 static const double least_size = 0.005, largest_vehicle = 30, largest_building = 500;
+static const double size_limit =
+    1e6; /* leaves room for the tunnel and the cells within the limits of a case */
 
 static const double touching = 0.01;      /* of the height */
 static const double most_sunk = 0.1;      /* of the height: tyres, stilts or footings that pierce the floor */
@@ -136,6 +138,10 @@ static Status measure(const Portrait *portrait, Sketch *sketch, Notes *notes, Er
     sketch->bounds = portrait->bounds;
     if (!(size.v[0] * size.v[1] + size.v[1] * size.v[2] + size.v[2] * size.v[0] > 0))
         return FAIL(error, STATUS_BAD_INPUT, "%s: the mesh has no area", request->paths[0]);
+    if (longest_side(portrait->bounds) < 1 / size_limit || longest_side(portrait->bounds) > size_limit)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: the mesh is %g m across, and a case needs %g to %g m; check --unit",
+                    request->paths[0], longest_side(portrait->bounds), 1 / size_limit, size_limit);
     const bool may_be_section =
         request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 && request->rotate.v[1] == 0;
     sketch->dimensions = may_be_section && portrait_is_section(portrait) ? 2 : 3;

@@ -47,9 +47,8 @@ def test_a_plan_for_a_machine_far_larger():
     case["output"] = {"fields": {"film": {"every": 0.001}}}
     planned = plan(case, "--ranks", "4096")
     assert planned["cells"] == 2**37
-    assert (
-        40 * 2**25 < planned["device_bytes_per_rank"] < 48 * 2**25
-    )  # two states; then ghosts, halos and walls
+    # Two states, and on top of them ghosts, halos and walls.
+    assert 40 * 2**25 < planned["device_bytes_per_rank"] < 48 * 2**25
     assert planned["timed_on"] == "stand-in"
     for words in ("much output", "may not fit the disk"):
         assert any(words in warning for warning in planned["warnings"])
@@ -94,6 +93,13 @@ def test_ranks_print_one_case_that_runs_from_anywhere():
     assert process.stdout.count("\nwind:") == 1
     assert "--unit mm" in process.stderr
     assert Path(yaml.safe_load(process.stdout)["bodies"]["wedge"]["mesh"]) == Path("wedge.stl").resolve()
+
+
+def test_a_mesh_beyond_any_tunnel_is_refused():
+    Path("vast.obj").write_text("v 0 0 0\nv 1e20 0 0\nv 0 1e20 1e20\nf 1 2 3\n")
+    assert "check --unit" in the_one_message(
+        squall("init", "vast.obj", "--speed=1", "--backend=cpu", status=2)
+    )
 
 
 def test_a_path_that_yaml_cannot_hold_is_refused():
