@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +101,17 @@ static int64_t control_group_limit(void)
     }
     fclose(file);
     return limit;
+}
+
+void memory_keep_freed(bool keeps)
+{
+#ifdef M_MMAP_THRESHOLD
+    const int threshold = keeps ? 32 << 20 : 256 << 10; /* the first is the most that glibc would choose */
+    mallopt(M_MMAP_THRESHOLD, threshold);
+    mallopt(M_TRIM_THRESHOLD, 2 * threshold);
+#else
+    (void)keeps;
+#endif
 }
 
 int64_t memory_available(void)

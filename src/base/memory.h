@@ -2,6 +2,7 @@
 #ifndef SQUALL_BASE_MEMORY_H
 #define SQUALL_BASE_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,6 +22,10 @@ MUST_CHECK Status memory_reserve(void *address, int64_t *capacity, int64_t neede
     memory_reserve(&(pointer), &(capacity), needed, sizeof *(pointer), error)
 
 MUST_CHECK Status memory_copy_string(char **copy, const char *string, Error *error);
+
+/* Whether large blocks that are freed stay with the process. That makes them quick to take again, but each
+ * thread keeps its own, and nothing else can use them. */
+void memory_keep_freed(bool keeps);
 
 /* What this process could still take: the machine's available memory, or its control group's if less. */
 int64_t memory_available(void);

@@ -222,7 +222,10 @@ Status job_build(Job *job, Error *error)
     TRY(comm_agree(job->comm, open_device(job, error), error));
     const SolverSetup setup = {job->comm,       job->device,          job->spec, &job->lattice, job->scene,
                                &job->partition, job->has_device_halos};
-    return solver_create(&setup, &job->solver, error);
+    memory_keep_freed(false); /* or the lists that find walls would leave 8 MB with every thread */
+    const Status status = solver_create(&setup, &job->solver, error);
+    memory_keep_freed(true);
+    return status;
 }
 
 Status job_prepare(Job *job, Error *error)
