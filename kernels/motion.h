@@ -21,14 +21,14 @@ INLINE void read_motion(GLOBAL const Surface *surface, GLOBAL const int32_t *at,
 }
 
 /* During the gentle start a share `ramp` of the surface's motion is replaced by the wind's. */
-INLINE void soften_motion(Motion *motion, real ramp, vreal wind)
+INLINE void soften_motion(Motion *motion, vreal ramp, vreal wind)
 {
     UNROLL
     for (int k = 0; k < 3; k++) {
         motion->velocity[k] *= REAL(1.0) - ramp;
         motion->spin[k] *= REAL(1.0) - ramp;
     }
-    motion->velocity[0] = FMA(SPLAT(ramp), wind, motion->velocity[0]);
+    motion->velocity[0] = FMA(ramp, wind, motion->velocity[0]);
 }
 
 /* A velocity as it is seen from the end of the arm. */

@@ -27,6 +27,12 @@ INLINE LaneMask has_link(vbits links, int link)
     return (links & 1U << link) != 0;
 }
 
+/* No wind blows through a sealed pocket, so walls that moved with it would heap the fluid up at one end. */
+INLINE vreal ramp_of(const WallBatch *batch, real ramp)
+{
+    return SELECT(has_link(batch->cut, SEALED_LINK), CONSTANT(0.0), SPLAT(ramp));
+}
+
 /* On a flat grid the three z variants of a link take one path. */
 INLINE int link_path(int link, bool is_flat)
 {

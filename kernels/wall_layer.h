@@ -62,7 +62,7 @@ KERNEL void mix_layer(ARGUMENTS(WallArgs), STATE_OUT(next), GLOBAL const LayerCe
     }
     locate_cells(&cells);
     load_beside(args.layout.coding, STATE(next), &cells, 0, q);
-    soften_motion(&motion, REAL_FROM_BITS(cues[args.cue].ramp), local_wind);
+    soften_motion(&motion, SPLAT(REAL_FROM_BITS(cues[args.cue].ramp)), local_wind);
     relative_velocity(&motion, &q[UX], relative);
     find_traction(q, normal, traction);
 

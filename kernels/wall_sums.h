@@ -74,7 +74,7 @@ KERNEL void sample_walls(ARGUMENTS(WallArgs), STATE_IN(state), GLOBAL const Wall
         if (is_modelled) {
             Planes plane;
             read_planes(&batch, i, planes, &plane);
-            soften_motion(&patch.motion, REAL_FROM_BITS(cues[args.cue].ramp), batch.wind);
+            soften_motion(&patch.motion, ramp_of(&batch, REAL_FROM_BITS(cues[args.cue].ramp)), batch.wind);
             find_wall_stress(&patch.motion, &plane, &sample, REAL_FROM_BITS(args.viscosity), stress);
         }
         for (int lane = 0; lane < batch.count; lane++) {

@@ -122,12 +122,13 @@ INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WAL
         end_sample(&sample);
     prefetch_scattered(STATE(next), &batch.cells, 0);
 
+    const vreal ramp = ramp_of(&batch, REAL_FROM_BITS(cues[args.cue].ramp));
     vreal eddy_viscosity = CONSTANT(0.0);
     for (int i = 0; i < batch.most_patches; i++) {
         PatchBatch patch;
         vreal load[6] = {CONSTANT(0.0)};
         read_patches(&batch, i, patches, surfaces, &patch);
-        soften_motion(&patch.motion, REAL_FROM_BITS(cues[args.cue].ramp), batch.wind);
+        soften_motion(&patch.motion, ramp, batch.wind);
         if (is_modelled) {
             Planes plane;
             read_planes(&batch, i, planes, &plane);

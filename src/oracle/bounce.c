@@ -37,6 +37,12 @@ static double share_settled(const OracleZone *zone)
     return 10 * pow(t, 3) - 15 * pow(t, 4) + 6 * pow(t, 5);
 }
 
+static bool is_sealed_wall_cell(const OracleZone *zone, const int64_t cell[3])
+{
+    return zone->is_sealed && zone->is_sealed[box_offset(zone->voxels.box, cell)] &&
+           voxels_find_cut(&zone->voxels, cell);
+}
+
 Vec3 oracle_surface_velocity(const OracleZone *zone, int surface, const int64_t cell[3], Vec3 offset,
                              bool is_held)
 {
@@ -49,7 +55,7 @@ Vec3 oracle_surface_velocity(const OracleZone *zone, int surface, const int64_t 
                          vec3_subtract(point_beside(zone->grid, cell, offset), pose.centre));
     }
     own = vec3_scale(own, is_held ? 0 : 1 / zone->lattice.speed_unit);
-    const double settled = share_settled(zone);
+    const double settled = is_sealed_wall_cell(zone, cell) ? 1 : share_settled(zone);
     const Vec3 wind = vec3(initial_wind(zone->spec, zone->level, &zone->lattice, cell), 0, 0);
     return vec3_add(vec3_scale(own, settled), vec3_scale(wind, 1 - settled));
 }
@@ -94,7 +100,7 @@ static void bounce_links(const OracleZone *zone, const CutCell *cut, uint32_t li
                           : cut->cut >> back & 1 ? in_gap
                                                  : 2 * q * out + (1 - 2 * q) * arrived->f[link] - push;
         arrived->f[back] = in;
-        if (zone->is_sealed && zone->is_sealed[box_offset(zone->voxels.box, cut->cell)])
+        if (is_sealed_wall_cell(zone, cut->cell))
             arrived->f[LINK_COUNT / 2] += out - in;
         const Vec3 force = vec3_subtract(vec3_scale(c, out + in - 2 * weight), vec3_scale(wall, out - in));
         add_impulse(zone, surface, point_beside(zone->grid, cut->cell, hit), force, impulses);

@@ -86,3 +86,20 @@ def test_closed_box_keeps_its_mass():
 
 def test_periodic_box_keeps_its_mass():
     check(properties.mass_periodic, HASTY | {"grid.cell": 2 / 12})
+
+
+def test_the_gentle_start_leaves_a_sealed_pocket_to_come_to_rest():
+    """Walls that dragged its fluid along would hold its ends 40 times the wind's dynamic pressure apart."""
+    sides = {"front": (-2, -3, 0.2, 3), "back": (9.7, -3, 12, 3), "top": (-1, 0.9, 11, 3), "sill": (-1, -3, 11, -0.8)}
+    case = {
+        "fluid": {"kinematic_viscosity": 1e-4, "density": 2},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-20, -30], "max": [40, 30]},
+        "grid": {"cell": 1},
+        "bodies": {name: {"box": {"min": [*at[:2]], "max": [*at[2:]]}} for name, at in sides.items()},
+        "model": {"mach": 0.2, "walls": "resolved"},
+        "run": {"steps": 120},
+        "output": {"probes": {"upwind": [0.5, 0.5], "downwind": [9.5, 0.5]}},
+    }
+    probes = run(case).summary["probes"]
+    assert abs(probes["downwind"]["p"]["last"] - probes["upwind"]["p"]["last"]) < 0.5
