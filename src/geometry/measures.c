@@ -10,6 +10,7 @@ typedef struct {
     int dimensions;
     Bounds extent;
     Silhouette silhouette;
+    double from, to; /* in two dimensions: a stretch of y that is covered, but not yet in the silhouette */
 } Survey;
 
 typedef struct {
@@ -26,6 +27,13 @@ static Bounds measured_region(const Case *spec)
     return region;
 }
 
+static Status add_stretch(Survey *survey, Error *error)
+{
+    const double from = survey->from, to = survey->to;
+    const Polygon metre_of_span = {{vec3(0, from, 0), vec3(0, to, 0), vec3(0, to, 1), vec3(0, from, 1)}, 4};
+    return silhouette_add(&survey->silhouette, &metre_of_span, error);
+}
+
 static Status survey_polygon(void *context, const Polygon *polygon, Error *error)
 {
     Survey *survey = context;
@@ -36,9 +44,14 @@ static Status survey_polygon(void *context, const Polygon *polygon, Error *error
     bounds_include(&survey->extent, bounds.max);
     if (survey->dimensions == 3)
         return silhouette_add(&survey->silhouette, polygon, error);
-    const double from = bounds.min.v[1], to = bounds.max.v[1];
-    const Polygon metre_of_span = {{vec3(0, from, 0), vec3(0, to, 0), vec3(0, to, 1), vec3(0, from, 1)}, 4};
-    return silhouette_add(&survey->silhouette, &metre_of_span, error);
+    /* An outline's segments mostly follow on, and joining them spares the silhouette a shade for each. */
+    if (bounds.min.v[1] > survey->to || bounds.max.v[1] < survey->from) {
+        TRY(add_stretch(survey, error));
+        survey->from = survey->to = bounds.min.v[1];
+    }
+    survey->from = fmin(survey->from, bounds.min.v[1]);
+    survey->to = fmax(survey->to, bounds.max.v[1]);
+    return STATUS_OK;
 }
 
 /* The area of a lone sphere that is wholly in the tunnel, which polygons would only approach; or 0. */
@@ -61,6 +74,8 @@ static Status measure_outlines(const Models *models, bool is_turned, BodyMeasure
         status = outline_visit(&models->items[i], spec->dimensions,
                                is_turned ? &models->items[i].placed : &models->items[i].unturned,
                                measured_region(spec), survey_polygon, &survey, error);
+    if (status == STATUS_OK && spec->dimensions == 2)
+        status = add_stretch(&survey, error);
     measures->length = fmax(bounds_size(survey.extent).v[0], 0);
     measures->frontal_area = exact_area(models);
     if (status == STATUS_OK && measures->frontal_area == 0)

@@ -31,8 +31,14 @@ bool shape_trim(Shape *shape, Bounds within);
 /* A quick test, which is true only if all of the shape is out of reach. */
 static inline bool shape_is_beyond(const Shape *shape, Vec3 point, double reach)
 {
-    const double most = reach + shape->radius + shape->half[0] + shape->half[1] + shape->half[2];
-    const Vec3 way = vec3_subtract(point, shape->centre);
+    double most = reach + shape->radius;
+    Vec3 way = vec3_subtract(point, shape->centre);
+    for (int k = 0; k < 3; k++) {
+        if (isinf(shape->half[k]))
+            way = vec3_subtract(way, vec3_scale(shape->axes[k], vec3_dot(way, shape->axes[k])));
+        else
+            most += shape->half[k];
+    }
     return vec3_dot(way, way) > most * most;
 }
 
