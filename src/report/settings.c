@@ -25,6 +25,7 @@ static const SettingRule rules[] = {
     {"reference.length", SETTING_DERIVED, "m", NULL, 0},
     {"reference.area", SETTING_DERIVED, "", NULL, 0},
     {"model.walls", SETTING_DERIVED, "", NULL, 0},
+    {"model.transition", SETTING_DERIVED, "", NULL, 0},
     {"model.smagorinsky", SETTING_DERIVED, "", NULL, 0},
     {"start.from", SETTING_DERIVED, "", NULL, 0},
     {"run.time", SETTING_DERIVED, "s", NULL, 0},

@@ -71,6 +71,14 @@ def test_two_swept_keys_give_families(grids):
     assert [len(curve.attributes["points"].split()) for curve in curves] == [2, 3]
 
 
+def test_a_sweep_across_the_choice_of_walls_is_one_curve():
+    case = write_case(changed(PLATE, fluid={"kinematic_viscosity": 1e-5}, run={"time": 0.05}))
+    page, rows = compare(*(run(case, f"--set=wind.speed={u}", out=f"{u}").folder for u in (1, 4, 8)))
+    assert [float(row["model.transition"]) > 0 for row in rows] == [False, True, True]
+    assert list(rows[0])[:3] == ["folder", "wind.speed", "status"]
+    assert [len(curve.attributes["points"].split()) for curve in page.all("figure")[0].all("polyline")] == [3]
+
+
 def test_the_observed_order_of_unequal_ratios(grids):
     folders = [restated(grid, f"={cell}", 1 + 3 * cell**1.7) for grid, cell in zip(grids, CELLS, strict=True)]
     page, rows = compare(*reversed(folders))
