@@ -93,8 +93,8 @@ static void advise_longer(Text *html, const Record *record, double end, double a
     if (record->spec->output.checkpoint == 0) {
         text_append(html, "</p>\n<p>Run it again with <code>");
     } else {
-        text_append(html, "</p>\n<p>To go on from here, run it again into the same folder with "
-                          "<code><span>--resume</span> ");
+        text_append(html, "</p>\n<p>To go on from here, run it again with this folder as its "
+                          "<code>--out</code>, and <code><span>--resume</span> ");
     }
     text_append(html, "<span>--set run.time=%s</span>", figure_of(end, 3).text);
     if (average_from > record->average_from)
