@@ -40,8 +40,8 @@ static const Choice starts[] = {
     {"wind", START_WIND}, {"rest", START_REST}, {"taylor-green", START_TAYLOR_GREEN}, {0}};
 static const Choice walls[] = {
     {"auto", WALLS_AUTO}, {"resolved", WALLS_RESOLVED}, {"modelled", WALLS_MODELLED}, {0}};
-static const Choice truths[] = {{"true", 1}, {"false", 0}, {"yes", 1}, {"no", 0},
-                                {"True", 1}, {"False", 0}, {0}};
+static const Choice truths[] = {{"true", 1},  {"false", 0}, {"yes", 1},   {"no", 0}, {"True", 1},
+                                {"False", 0}, {"TRUE", 1},  {"FALSE", 0}, {0}};
 #define FIELD_CHOICE(constant, name, units, meaning) {name, constant},
 static const Choice field_variables[] = {FOR_EACH_FIELD_VARIABLE(FIELD_CHOICE){0}};
 

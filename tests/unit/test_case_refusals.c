@@ -128,6 +128,7 @@ static void impossible_values_are_refused(void **state)
         {"output.fields.mean={every: 1}", "a mean has one record"},
         {"output.fields.a={mean: true, variables: q_criterion}", "a mean has no vorticity"},
         {"output.fields.a={variables: [ux, uxuy]}", "need `mean: true`"},
+        {"output.fields.a={mean: TRUE, every: 1}", "a mean has one record"},
         {"output.fields.a={variables: [ux, pressure]}", "'pressure' is not known; use ux, uy"},
         {"output.fields.a={variables: []}", "the list is empty"},
         {"bodies.total.sphere.diameter=1", "sum over all bodies"},
