@@ -13,7 +13,7 @@ typedef struct {
 /* The items that a rank has, or those that it gets. */
 typedef struct {
     int count;
-    Ranked *ranked; /* by key */
+    Ranked *ranked;        /* by key */
     int *counts, *offsets; /* for each other rank */
 } OrderSide;
 

@@ -67,7 +67,8 @@ Vec3 polygon_centroid(const Polygon *polygon)
     double total = 0;
     for (int i = 1; i + 1 < polygon->count; i++) {
         const double area = vec3_length(twice_fan_area(polygon, i));
-        const Vec3 corners = vec3_add(polygon->corner[0], vec3_add(polygon->corner[i], polygon->corner[i + 1]));
+        const Vec3 corners =
+            vec3_add(polygon->corner[0], vec3_add(polygon->corner[i], polygon->corner[i + 1]));
         moment = vec3_add(moment, vec3_scale(corners, area));
         total += 3 * area;
     }

@@ -73,6 +73,7 @@ Status models_create(const Case *spec, Models *models, Error *error)
 {
     *models = (Models){.spec = spec};
     TRY(ALLOCATE(models->items, spec->body_count, error));
+    models->count = spec->body_count;
     TRY(ALLOCATE(models->meshes, spec->body_count, error));
     for (int i = 0; i < spec->body_count; i++) {
         Model *model = &models->items[i];
@@ -88,7 +89,7 @@ Status models_create(const Case *spec, Models *models, Error *error)
 
 void models_free(Models *models)
 {
-    for (int i = 0; models->items && i < models->spec->body_count; i++)
+    for (int i = 0; i < models->count; i++)
         free(models->items[i].takes_part);
     for (int i = 0; i < models->mesh_count; i++)
         mesh_free(&models->meshes[i]);

@@ -20,6 +20,7 @@ typedef struct {
     Model *items; /* one for each body */
     Mesh *meshes;
     int mesh_count;
+    int count; /* of items, so that freeing them needs no case */
 } Models;
 
 /* Reads each file once and shares out its parts. The caller frees the models whatever the outcome. */

@@ -38,7 +38,8 @@ static int64_t window_start(const Lattice *lattice)
 static Status allocate(const Run *run, SurfaceWatch **result, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
-    **result = (SurfaceWatch){.sums = solver_wall_sums(run->solver), .clock.since = window_start(run->lattice)};
+    **result =
+        (SurfaceWatch){.sums = solver_wall_sums(run->solver), .clock.since = window_start(run->lattice)};
     TRY(ALLOCATE((*result)->bodies, run->spec->body_count, error));
     return wall_sums_create((*result)->sums, error);
 }
@@ -95,16 +96,17 @@ static Status open_stretch(SurfaceWatch *self, const Comm *comm, Error *error)
     free(keys);
     TRY(status);
     self->clock.digest = comm_sum(comm, digest);
-    return comm_agree(comm, ALLOCATE(self->stretch, size_max(self->sums->count, self->order.stretch.count), error),
-                      error);
+    return comm_agree(
+        comm, ALLOCATE(self->stretch, size_max(self->sums->count, self->order.stretch.count), error), error);
 }
 
 static void add_arrays(const SurfaceWatch *self, const Comm *comm, SurfaceClock *clock, Registry *registry)
 {
     const Order *order = &self->order;
-    registry_add_shared(registry, "wall_clock", clock, sizeof *clock / sizeof(int64_t), sizeof(int64_t), comm->rank);
-    registry_add_stretch(registry, "wall_sums", self->stretch, order->first, order->stretch.count, order->total,
-                         sizeof(PatchSums));
+    registry_add_shared(registry, "wall_clock", clock, sizeof *clock / sizeof(int64_t), sizeof(int64_t),
+                        comm->rank);
+    registry_add_stretch(registry, "wall_sums", self->stretch, order->first, order->stretch.count,
+                         order->total, sizeof(PatchSums));
 }
 
 static Status enrol(void *state, const Run *run, Registry *registry, Error *error)
@@ -120,7 +122,8 @@ static Status enrol(void *state, const Run *run, Registry *registry, Error *erro
 }
 
 /* Collective. */
-static Status restore(SurfaceWatch *self, const Comm *comm, Checkpoint *checkpoint, bool *is_restored, Error *error)
+static Status restore(SurfaceWatch *self, const Comm *comm, Checkpoint *checkpoint, bool *is_restored,
+                      Error *error)
 {
     SurfaceClock stored;
     Registry state = {0};
@@ -154,7 +157,8 @@ static Status begin(void *state, const Run *run, const Resumption *resumption, E
     drop_stretch(self);
     if (!is_restored)
         notes_add(resumption->notes, NOTE_NOTICE,
-                  "the checkpoint has no sums for the surface, so its means start from %.6g s", units_time(run, now));
+                  "the checkpoint has no sums for the surface, so its means start from %.6g s",
+                  units_time(run, now));
     return status;
 }
 
@@ -193,8 +197,10 @@ static Status publish(void *state, const Run *run, Error *error)
     WallPatch *patches = NULL;
     PatchSums *values = NULL;
     Status status = comm_agree(run->comm, read_sums(self->sums, &patches, &values, error), error);
-    const int64_t steps = (solver_step(run->solver) - self->clock.since) * nest_finest_substeps(&run->spec->nest);
-    const WallRecord record = {self->sums->count, patches, values, (double)steps, (double)self->clock.samples};
+    const int64_t steps =
+        (solver_step(run->solver) - self->clock.since) * nest_finest_substeps(&run->spec->nest);
+    const WallRecord record = {self->sums->count, patches, values, (double)steps,
+                               (double)self->clock.samples};
     if (status == STATUS_OK)
         status = surface_map_write(run, &record, self->bodies, &self->written.bytes, error);
     free(patches);
@@ -206,11 +212,14 @@ static Status publish(void *state, const Run *run, Error *error)
 
 static json_t *describe_body(const Run *run, const BodySurface *body)
 {
-    const double face = units_cell_volume(run) / run->spec->grid.cell, to_cd = face / run->spec->reference.area;
+    const double face = units_cell_volume(run) / run->spec->grid.cell,
+                 to_cd = face / run->spec->reference.area;
     return json_pack("{sos{soso}sososo}", "wetted_area", json_figure(body->area * face), "y_plus", "mean",
-                     json_figure(body->y_plus / body->area), "max", json_figure(body->area > 0 ? body->y_plus_max : nan("")),
-                     "cd_pressure", json_figure(body->pressure_drag * to_cd), "cd_friction",
-                     json_figure(body->friction_drag * to_cd), "adjustment", json_figure(sqrt(body->adjustment / body->area)));
+                     json_figure(body->y_plus / body->area), "max",
+                     json_figure(body->area > 0 ? body->y_plus_max : nan("")), "cd_pressure",
+                     json_figure(body->pressure_drag * to_cd), "cd_friction",
+                     json_figure(body->friction_drag * to_cd), "adjustment",
+                     json_figure(sqrt(body->adjustment / body->area)));
 }
 
 static Status summarise(const void *state, const Run *run, json_t *summary, Error *error)
@@ -220,7 +229,8 @@ static Status summarise(const void *state, const Run *run, json_t *summary, Erro
     if (!self || !self->is_written)
         return STATUS_OK;
     TRY(json_put(json_object_get(summary, "written"), "surface", written_as_json(self->written), error));
-    TRY(json_put(json_object_get(summary, "means_from"), "surface", json_figure(units_time(run, self->clock.since)), error));
+    TRY(json_put(json_object_get(summary, "means_from"), "surface",
+                 json_figure(units_time(run, self->clock.since)), error));
     TRY(json_put_object(summary, "surface", &surface, error));
     TRY(json_put_object(surface, "bodies", &bodies, error));
     for (int body = 0; body < run->spec->body_count; body++)

@@ -13,7 +13,7 @@ typedef struct {
 } BodySurface;
 
 /* Collective. Rank 0 writes the files, and gives their size and each body's figures. */
-MUST_CHECK Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *bodies, int64_t *bytes,
-                                    Error *error);
+MUST_CHECK Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *bodies,
+                                    int64_t *bytes, Error *error);
 
 #endif

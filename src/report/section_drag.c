@@ -178,7 +178,8 @@ static void plot_along(Report *report)
     chart_end(&chart);
     text_append(&report->html,
                 "<p class=\"aside\">The parts and the curve "
-                "come from the stresses on the surface, which add up to %s, against %s in forces.csv.</p>\n",
+                "come from the stresses on the surface. Those are adjusted to carry the measured force, and "
+                "add up to %s, against %s in forces.csv.</p>\n",
                 figure_coefficient(along.total[DRAG_STATIONS - 1]).text,
                 figure_coefficient(record_total(&report->record, DRAG, "mean")).text);
 }

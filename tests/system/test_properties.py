@@ -90,7 +90,12 @@ def test_periodic_box_keeps_its_mass():
 
 def test_the_gentle_start_leaves_a_sealed_pocket_to_come_to_rest():
     """Walls that dragged its fluid along would hold its ends 40 times the wind's dynamic pressure apart."""
-    sides = {"front": (-2, -3, 0.2, 3), "back": (9.7, -3, 12, 3), "top": (-1, 0.9, 11, 3), "sill": (-1, -3, 11, -0.8)}
+    sides = {
+        "front": (-2, -3, 0.2, 3),
+        "back": (9.7, -3, 12, 3),
+        "top": (-1, 0.9, 11, 3),
+        "sill": (-1, -3, 11, -0.8),
+    }
     case = {
         "fluid": {"kinematic_viscosity": 1e-4, "density": 2},
         "wind": {"speed": 1},

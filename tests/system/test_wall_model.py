@@ -44,7 +44,9 @@ def test_a_channel_carries_as_much_at_any_slope():
     for results in tunnel.runs[1::2]:
         surface, force = surfaces.surface_of(results), results.summary["forces"]["total"]
         stress = math.hypot(force["fx"]["mean"], force["fy"]["mean"]) / surface.area.sum()
-        assert surface.y_plus == pytest.approx(2000 / 8 * math.sqrt(stress / results.density), rel=0.15)
+        assert surface.area @ surface.wetted > 0.95 * surface.area.sum()
+        wet = surface.y_plus[surface.wetted > 0]
+        assert wet == pytest.approx(2000 / 8 * math.sqrt(stress / results.density), rel=0.15)
 
 
 def test_it_tends_to_the_no_slip_wall():
