@@ -98,12 +98,12 @@ static Phrase in_units(double amount, const Unit *unit)
 Phrase prospect_bytes(double bytes)
 {
     static const Unit units[] = {
-        {"kB", 1e3, 1e3}, {"MB", 1e6, 1e3}, {"GB", 1e9, 1e3}, {"TB", 1e12, INFINITY}};
+        {"kB", 1e3, 1e3}, {"MB", 1e6, 1e3}, {"GB", 1e9, 1e3}, {"TB", 1e12, HUGE_VAL}};
     return in_units(bytes, units);
 }
 
 Phrase prospect_seconds(double seconds)
 {
-    static const Unit units[] = {{"s", 1, 100}, {"min", 60, 100}, {"h", 3600, 72}, {"days", 86400, INFINITY}};
+    static const Unit units[] = {{"s", 1, 100}, {"min", 60, 100}, {"h", 3600, 72}, {"days", 86400, HUGE_VAL}};
     return in_units(seconds, units);
 }

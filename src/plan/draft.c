@@ -272,7 +272,7 @@ static void write_run(const Draft *draft, Bounds tunnel)
     write_number(draft, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
     /* A bluff body's bubble is long, and slow both to form and to wander. */
     const bool is_bluff = length <= CAUTION_SLENDERNESS * width;
-    const double lift_chords = sketch->dimensions == 2 ? 12 : 5, averaged_widths = is_bluff ? 25 : 15;
+    const double lift_chords = sketch->dimensions == 2 ? 12 : 8, averaged_widths = is_bluff ? 25 : 15;
     const double wake_widths = sketch->dimensions == 2 ? 40 : is_bluff ? 15 : 6;
     const double forming = sketch->lift_axis ? lift_chords * length : 1.5 * length + wake_widths * width;
     const double settled = significant((LATTICE_RAMP_CROSSINGS * mach * across + forming) / speed, 2);
