@@ -23,13 +23,13 @@ share_of_kernels() {
     done
 }
 
-# Most tests take this processor's widest path, so the sanitized build makes all its precisions, and one of each other's.
+# Most tests take this processor's widest path, so the sanitized build makes all its precisions, and no others.
 kernels_to_sanitize() {
     widest=$("$main/squall" devices | grep -Eo 'avx512|avx2|portable' | tail -n 1)
-    for library in $(share_of_kernels 0); do
+    for library in $kernels; do
         case $library in
-        *lib"$widest"*) printf '%s ' "${library#../../}" ;;
-        *) printf '%s ' "$library" ;;
+        lib"$widest"*) printf '%s ' "$library" ;;
+        *) printf '../../%s ' "$library" ;;
         esac
     done
 }

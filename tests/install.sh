@@ -23,7 +23,7 @@ use() (
     mkdir "$scratch/$1 work"
     cd "$scratch/$1 work"
     cp ../car.stl .
-    squall init car.stl --speed 30 --unit mm --backend cpu >car.yaml
+    squall init car.stl --speed 30 --unit mm --backend cpu >car.yaml 2>init.txt || { cat init.txt && false; }
     set -- car.yaml --backend cpu --set grid.cell=0.08 --set grid.levels=2 --set run.time=0.001
     squall plan "$@" >plan.txt 2>&1 || { cat plan.txt && false; }
     mpirun --oversubscribe -np 2 squall run "$@" --out car.out >run.txt 2>&1 || { cat run.txt && false; }
