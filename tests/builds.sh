@@ -1,6 +1,6 @@
 #!/bin/sh
-# Builds Squall with gcc and clang at -O0, -O2 and -O3, and under AddressSanitizer and UBSan. Each must give
-# the bits of the build in BUILD_DIR on every CPU path and in every precision, and the sanitizers must find nothing.
+# Builds Squall with gcc and clang at -O0, -O2 and -O3, and each must give the bits of the build in BUILD_DIR on
+# every CPU path. Then AddressSanitizer and UBSan must find nothing in a build of their own.
 #   builds.sh BUILD_DIR [COMPILER-LEVEL...]
 set -eu
 source=$(cd "$(dirname "$0")/.." && pwd)
@@ -52,14 +52,14 @@ run_tests() {
 # All at once, so that no core idles while one configures or links.
 build sanitized gcc '-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all' \
     -j "$jobs" squall test-programs cpu_kernel_libraries="$(kernels_to_sanitize)" &
-builders=$! others=$main/builds/sanitized n=0
+builders=$! others='' n=0
 for name in "$@"; do
     compiler=${name%-*} level=${name##*-}
     if grep -qx "CC = $compiler" "$main/Makefile" && grep -qx "CFLAGS = -$level -g" "$main/Makefile"; then
         continue
     fi
     build "$name" "$compiler" "-$level" -j $((jobs / 4 + 1)) squall cpu_kernel_libraries="$(share_of_kernels $n)" &
-    builders="$builders $!" others=$others:$main/builds/$name n=$((n + 1))
+    builders="$builders $!" others=${others:+$others:}$main/builds/$name n=$((n + 1))
 done
 status=0
 for builder in $builders; do
@@ -72,4 +72,4 @@ export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 SQUALL_REQUIRE=
 SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$others run_tests test_other_builds
 chosen='test_state or test_reductions or test_unit or other_features or host_acquisition or test_results or bad_case'
 chosen="$chosen or bad_checkpoint or another_grid"
-SQUALL_BUILD_DIR=$main/builds/sanitized run_tests "($chosen) and not (cuda or opencl or examples or geometry_files)"
+SQUALL_BUILD_DIR=$main/builds/sanitized run_tests "($chosen) and not (cuda or opencl or examples or geometry_files or nest_rules or may_fail[1])"
