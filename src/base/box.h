@@ -101,6 +101,17 @@ static inline int64_t box_offset(Box box, const int64_t cell[3])
            box_length(box, 0) * (cell[1] - box.lo[1] + box_length(box, 1) * (cell[2] - box.lo[2]));
 }
 
+/* Rows run along x, and count in that same order. */
+static inline int64_t box_rows(Box box)
+{
+    return box_length(box, 1) * box_length(box, 2);
+}
+
+static inline int64_t box_row_of(Box box, const int64_t cell[3])
+{
+    return cell[1] - box.lo[1] + box_length(box, 1) * (cell[2] - box.lo[2]);
+}
+
 static inline void box_cell_at(Box box, int64_t offset, int64_t cell[3])
 {
     for (int axis = 0; axis < 3; axis++) {

@@ -22,6 +22,11 @@ static inline bool face_is_wall(FaceKind kind)
     return kind == FACE_WALL || kind == FACE_MOVING;
 }
 
+static inline bool face_is_mirror(FaceKind kind)
+{
+    return kind == FACE_SLIP || kind == FACE_SYMMETRY;
+}
+
 /* A box in space, with sides along the axes. */
 typedef struct {
     Vec3 min, max;

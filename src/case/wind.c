@@ -7,16 +7,11 @@
 
 static const double parabola_peak = 1.5; /* over its mean */
 
-static bool is_mirror(FaceKind face)
-{
-    return face == FACE_SLIP || face == FACE_SYMMETRY;
-}
-
 bool wind_is_curved(const Grid *grid, int axis)
 {
     const FaceKind low = grid->faces[axis][0], high = grid->faces[axis][1];
-    return (low == FACE_WALL && (high == FACE_WALL || is_mirror(high))) ||
-           (high == FACE_WALL && is_mirror(low));
+    return (low == FACE_WALL && (high == FACE_WALL || face_is_mirror(high))) ||
+           (high == FACE_WALL && face_is_mirror(low));
 }
 
 static double width(const Grid *grid, int axis)
@@ -30,9 +25,9 @@ static double parabola(const Grid *grid, int axis, Vec3 point)
     if (!wind_is_curved(grid, axis))
         return 1;
     const double across = (point.v[axis] - grid->origin.v[axis]) / width(grid, axis);
-    const double from_peak = is_mirror(grid->faces[axis][0])   ? across
-                             : is_mirror(grid->faces[axis][1]) ? 1 - across
-                                                               : 2 * across - 1;
+    const double from_peak = face_is_mirror(grid->faces[axis][0])   ? across
+                             : face_is_mirror(grid->faces[axis][1]) ? 1 - across
+                                                                    : 2 * across - 1;
     return parabola_peak * fmax(1 - from_peak * from_peak, 0);
 }
 

@@ -28,16 +28,6 @@ typedef struct {
     int64_t found_count, found_capacity;
 } Worker;
 
-static int64_t row_count(Box box)
-{
-    return box_length(box, 1) * box_length(box, 2);
-}
-
-static int64_t row_of(Box box, const int64_t cell[3])
-{
-    return cell[1] - box.lo[1] + box_length(box, 1) * (cell[2] - box.lo[2]);
-}
-
 static int64_t bundle_count(Box box)
 {
     return size_divide_up(box_length(box, 1), TILE_WIDTH) * size_divide_up(box_length(box, 2), TILE_WIDTH);
@@ -58,7 +48,7 @@ static Status keep_if_cut(Worker *worker, const int64_t cell[3], Error *error)
     links_cut(worker->job->grid, &worker->window, cell, candidate);
     if (candidate->cut) {
         worker->found_count++;
-        worker->job->row_cuts[row_of(worker->job->voxels->box, cell)]++;
+        worker->job->row_cuts[box_row_of(worker->job->voxels->box, cell)]++;
     }
     return STATUS_OK;
 }
@@ -123,7 +113,7 @@ static Status scan_bundle(Worker *worker, int64_t bundle, Error *error)
 static Status make_room_for_cuts(Job *job)
 {
     Voxels *voxels = job->voxels;
-    for (int64_t row = 0; row < row_count(voxels->box); row++) {
+    for (int64_t row = 0; row < box_rows(voxels->box); row++) {
         const int64_t count = job->row_cuts[row];
         job->row_cuts[row] = voxels->cut_count;
         voxels->cut_count += count;
@@ -154,8 +144,8 @@ static void work(Job *job)
     if (job->status == STATUS_OK)
         job->status = make_room_for_cuts(job);
     for (int64_t i = 0; i < worker.found_count && job->status == STATUS_OK; i++)
-        memcpy(&job->voxels->cut_cells[job->row_cuts[row_of(box, worker.found[i].cell)]++], &worker.found[i],
-               sizeof(CutCell));
+        memcpy(&job->voxels->cut_cells[job->row_cuts[box_row_of(box, worker.found[i].cell)]++],
+               &worker.found[i], sizeof(CutCell));
     free(worker.found);
 }
 
@@ -169,7 +159,7 @@ Status voxels_create(const Scene *scene, int level, Box box, Voxels *voxels, Err
     Job job = {.scene = level == 0 ? scene : NULL, .grid = grid, .voxels = voxels, .error = error};
     job.status = ALLOCATE(voxels->solid, box_cells(box), error);
     if (job.status == STATUS_OK)
-        job.status = ALLOCATE(job.row_cuts, row_count(box), error);
+        job.status = ALLOCATE(job.row_cuts, box_rows(box), error);
     if (job.status == STATUS_OK) {
 #pragma omp parallel if (bundle_count(box) > 1)
         work(&job);

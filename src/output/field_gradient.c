@@ -104,11 +104,6 @@ static Status gather_lines(FieldGradient *gradient, const Gathering *gathering, 
     return status;
 }
 
-static bool is_mirror(FaceKind face)
-{
-    return face == FACE_SLIP || face == FACE_SYMMETRY;
-}
-
 static void differentiate_along(FieldGradient *gradient, const Run *run, Pick pick, Box lines, int axis)
 {
     const Grid *grid = nest_grid(&run->spec->nest, pick.zone);
@@ -128,8 +123,8 @@ static void differentiate_along(FieldGradient *gradient, const Run *run, Pick pi
                                gradient->marks + offset,
                                stride,
                                axis,
-                               {at[axis] == 0 && is_mirror(grid->faces[axis][0]),
-                                at[axis] == grid->cells[axis] - 1 && is_mirror(grid->faces[axis][1])}};
+                               {at[axis] == 0 && face_is_mirror(grid->faces[axis][0]),
+                                at[axis] == grid->cells[axis] - 1 && face_is_mirror(grid->faces[axis][1])}};
             differentiate(&line, scale, gradient->tensors[i][axis]);
         }
     }

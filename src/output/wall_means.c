@@ -134,7 +134,7 @@ static Status add_images(MeanList *list, const Grid *grid, int axis, Error *erro
         const FaceKind face = grid->faces[axis][side];
         WallMean image = list->items[i / 2];
         const bool is_near = (side ? length - 1 - image.cell[axis] : image.cell[axis]) < IMAGE_DEPTH;
-        if (!is_near || (face != FACE_PERIODIC && face != FACE_SLIP && face != FACE_SYMMETRY))
+        if (!is_near || (face != FACE_PERIODIC && !face_is_mirror(face)))
             continue;
         if (face == FACE_PERIODIC) {
             image.cell[axis] += side ? -length : length;

@@ -4,16 +4,6 @@
 
 #include "base/memory.h"
 
-static int64_t row_count(Box box)
-{
-    return box_length(box, 1) * box_length(box, 2);
-}
-
-static int64_t row_of(Box box, const int64_t cell[3])
-{
-    return cell[1] - box.lo[1] + box_length(box, 1) * (cell[2] - box.lo[2]);
-}
-
 static void add_stretch(Regions *regions, int64_t end, uint32_t cut)
 {
     regions->stretches[regions->count] = (Stretch){regions->count, (int32_t)end, cut};
@@ -24,9 +14,9 @@ static void divide_rows(Regions *regions, const Voxels *voxels)
 {
     const Box box = regions->box;
     const CutCell *next = voxels->cut_cells;
-    for (int64_t row = 0, left = voxels->cut_count; row < row_count(box); row++) {
+    for (int64_t row = 0, left = voxels->cut_count; row < box_rows(box); row++) {
         int64_t reached = 0;
-        for (; left > 0 && row_of(box, next->cell) == row; next++, left--) {
+        for (; left > 0 && box_row_of(box, next->cell) == row; next++, left--) {
             const int64_t x = next->cell[0] - box.lo[0];
             if (x > reached)
                 add_stretch(regions, x, 0);
@@ -68,7 +58,7 @@ static void join_rows(Regions *regions, int64_t low_row, int64_t high_row, int a
 
 Status regions_find(Regions *regions, const Voxels *voxels, Error *error)
 {
-    const int64_t rows = row_count(voxels->box), rows_in_plane = box_length(voxels->box, 1);
+    const int64_t rows = box_rows(voxels->box), rows_in_plane = box_length(voxels->box, 1);
     regions->box = voxels->box;
     TRY(ALLOCATE(regions->row_starts, rows + 1, error));
     TRY(ALLOCATE(regions->stretches, rows + 2 * voxels->cut_count, error));
@@ -96,7 +86,7 @@ void regions_free(Regions *regions)
 
 const Stretch *regions_at(const Regions *regions, const int64_t cell[3])
 {
-    const int64_t row = row_of(regions->box, cell), x = cell[0] - regions->box.lo[0];
+    const int64_t row = box_row_of(regions->box, cell), x = cell[0] - regions->box.lo[0];
     int64_t low = regions->row_starts[row], high = regions->row_starts[row + 1] - 1;
     while (low < high) {
         const int64_t middle = (low + high) / 2;
