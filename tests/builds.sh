@@ -72,4 +72,4 @@ export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 SQUALL_REQUIRE=
 SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$others run_tests test_other_builds
 chosen='test_state or test_reductions or test_unit or other_features or host_acquisition or test_results or bad_case'
 chosen="$chosen or bad_checkpoint or another_grid"
-SQUALL_BUILD_DIR=$main/builds/sanitized run_tests "($chosen) and not (cuda or opencl or examples or geometry_files or nest_rules or may_fail[1])"
+SQUALL_BUILD_DIR=$main/builds/sanitized run_tests "($chosen) and not (cuda or opencl or examples or geometry_files or geometry_links or nest_rules or may_fail[1])"
