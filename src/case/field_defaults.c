@@ -71,7 +71,8 @@ static FieldEntry whole_mean(const Case *spec)
 {
     const double most = fmax(share_of_solver * solver_bytes(spec), small_sums_bytes);
     FieldEntry entry = {.bounds = {spec->tunnel.min, spec->tunnel.max}, .is_mean = true};
-    for (fields_place(spec, &entry); (double)fields_device_bytes(spec, &entry) >= most;) {
+    fields_place(spec, &entry);
+    while ((double)fields_device_bytes(spec, &entry) >= most) {
         entry.cell *= 2;
         fields_place(spec, &entry);
     }

@@ -167,7 +167,7 @@ static Status check_room(const Reader *reader)
                  "the tunnel's %.9g m along %c is %.9g coarsest cells of %.9g m, and refinement needs %d; ",
                  length_along(spec, axis), 'x' + axis, length_along(spec, axis) / coarsest, coarsest,
                  LEAST_COARSEST_CELLS);
-    node_blame(node_member(node_member(reader->root, "grid"), "levels"), reader->error);
+    node_blame(read_node(reader, "grid", "levels"), reader->error);
     return STATUS_BAD_INPUT;
 }
 
@@ -239,34 +239,15 @@ static Status cell_from_counts(Case *spec, const Node *node, Error *error)
     return STATUS_OK;
 }
 
-static Status check_probes(const Reader *reader)
-{
-    const Case *spec = reader->spec;
-    const Node *probes = node_member(node_member(reader->root, "output"), "probes");
-    const Probe *probe = spec->output.probes;
-    const double margin = GRID_TOLERANCE * spec->grid.cell;
-    for (const Node *node = probes ? probes->first : NULL; node; node = node->next, probe++) {
-        for (int axis = 0; axis < spec->dimensions; axis++) {
-            const double at = probe->position.v[axis];
-            const double min = spec->tunnel.min.v[axis], max = spec->tunnel.max.v[axis];
-            if (at < min - margin || at > max + margin)
-                return REFUSE(reader->error, node,
-                              "%c = %.9g is outside the tunnel, which spans %.9g to %.9g", 'x' + axis, at,
-                              min, max);
-        }
-    }
-    return STATUS_OK;
-}
-
 Status read_fit_grid(Reader *reader)
 {
     Case *spec = reader->spec;
     Grid *grid = &spec->grid;
     for (int axis = 0; axis < spec->dimensions; axis++)
         if (length_along(spec, axis) <= 0)
-            return REFUSE(reader->error, node_nearest(node_member(reader->root, "tunnel"), "max"),
+            return REFUSE(reader->error, read_nearest_node(reader, "tunnel", "max"),
                           "it must be above tunnel.min along %c", 'x' + axis);
-    const Node *node = node_nearest(node_member(reader->root, "grid"), grid->cell > 0 ? "cell" : "cells");
+    const Node *node = read_nearest_node(reader, "grid", grid->cell > 0 ? "cell" : "cells");
     if (grid->cell == 0)
         TRY(cell_from_counts(spec, node, reader->error));
     TRY(check_room(reader));
@@ -283,5 +264,5 @@ Status read_fit_grid(Reader *reader)
     spec->nest = nest_of_tunnel(grid, levels_of(spec), spec->dimensions);
     for (int axis = 0; axis < 3; axis++)
         spec->refinement.coarsest_cells[axis] = nest_grid(&spec->nest, 0)->cells[axis];
-    return check_probes(reader);
+    return STATUS_OK;
 }

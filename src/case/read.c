@@ -60,10 +60,8 @@ static void store_fallback(const Key *key, void *owner)
     switch (key->type) {
     case VALUE_NUMBER:
     case VALUE_UNIT:
-        *(double *)address = key_has_fallback(key) ? key->fallback.v[0] : key->low > 0 ? 0 : (double)NAN;
-        break;
     case VALUE_DURATION:
-        *(double *)address = key->fallback.v[0];
+        *(double *)address = key_has_fallback(key) ? key->fallback.v[0] : key->low > 0 ? 0 : (double)NAN;
         break;
     case VALUE_INTEGER:
     case VALUE_CHOICE:

@@ -14,6 +14,18 @@ typedef struct {
     bool dropped_z; /* the user has been told that two dimensions ignore z */
 } Reader;
 
+/* The node of `section.name`, or NULL if the case does not give it. */
+static inline const Node *read_node(const Reader *reader, const char *section, const char *name)
+{
+    return node_member(node_member(reader->root, section), name);
+}
+
+/* The same, or else the section's. */
+static inline const Node *read_nearest_node(const Reader *reader, const char *section, const char *name)
+{
+    return node_nearest(node_member(reader->root, section), name);
+}
+
 /* Stores every key of the table, from the tree or from its fallback. */
 MUST_CHECK Status read_keys(Reader *reader);
 
@@ -29,7 +41,8 @@ MUST_CHECK Status read_apply_rules(Reader *reader);
 /* Completes the grid, moving faces outwards if need be. */
 MUST_CHECK Status read_fit_grid(Reader *reader);
 
-/* Checks the boxes of grid.refine and output.fields against the fitted tunnel and its levels. */
+/* Checks the probes, and the boxes of grid.refine and output.fields, against the fitted tunnel and its
+ * levels. */
 MUST_CHECK Status read_check_regions(Reader *reader);
 
 #endif

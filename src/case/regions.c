@@ -1,4 +1,4 @@
-/* The boxes that a case names, held against its tunnel. They stay as given; snapping them clips them. */
+/* Points and boxes that a case names, held against its tunnel. Boxes stay as given; snapping clips them. */
 #include <stdio.h>
 #include <string.h>
 
@@ -79,10 +79,29 @@ static void note_others_clipped(Reader *reader, const char *list, int clipped)
         notes_add(reader->notes, NOTE_NOTICE, "clipped %d more of %s to the tunnel", clipped - 1, list);
 }
 
+static Status check_probes(const Reader *reader)
+{
+    const Case *spec = reader->spec;
+    const Node *probes = read_node(reader, "output", "probes");
+    const Probe *probe = spec->output.probes;
+    const double margin = GRID_TOLERANCE * spec->grid.cell;
+    for (const Node *node = probes ? probes->first : NULL; node; node = node->next, probe++) {
+        for (int axis = 0; axis < spec->dimensions; axis++) {
+            const double at = probe->position.v[axis];
+            const double min = spec->tunnel.min.v[axis], max = spec->tunnel.max.v[axis];
+            if (at < min - margin || at > max + margin)
+                return REFUSE(reader->error, node,
+                              "%c = %.9g is outside the tunnel, which spans %.9g to %.9g", 'x' + axis, at,
+                              min, max);
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status check_refine_boxes(Reader *reader)
 {
     const Case *spec = reader->spec;
-    const Node *list = node_member(node_member(reader->root, "grid"), "refine");
+    const Node *list = read_node(reader, "grid", "refine");
     const int coarsest = nest_levels(&spec->nest) - 1;
     const RefineBox *box = spec->refinement.boxes;
     int clipped = 0;
@@ -110,9 +129,9 @@ static Status check_finest_level_is_used(Reader *reader)
     if (spec->refinement.box_count > 0)
         snprintf(lowering, sizeof lowering, ", with each box's level lowered by %d,", finest);
     char cell[64] = "the same grid.cells";
-    if (!node_member(node_member(reader->root, "grid"), "cells"))
+    if (!read_node(reader, "grid", "cells"))
         snprintf(cell, sizeof cell, "grid.cell %.15g", spec->nest.grids[finest].cell);
-    return REFUSE(reader->error, node_member(node_member(reader->root, "grid"), "levels"),
+    return REFUSE(reader->error, read_node(reader, "grid", "levels"),
                   "level 0 would be empty, since there is no body and no box of level 0 in grid.refine; "
                   "grid.levels %d and %s%s give the same grid",
                   levels - finest, cell, lowering);
@@ -142,7 +161,7 @@ static Status settle_fields(Reader *reader)
         entry->bounds.min = entry->has_min ? entry->bounds.min : spec->tunnel.min;
         entry->bounds.max = entry->has_max ? entry->bounds.max : spec->tunnel.max;
     }
-    const Node *list = node_member(node_member(reader->root, "output"), "fields");
+    const Node *list = read_node(reader, "output", "fields");
     FieldEntry *entry = spec->output.fields;
     int clipped = 0;
     for (const Node *node = list ? list->first : NULL; node; node = node->next, entry++) {
@@ -155,6 +174,7 @@ static Status settle_fields(Reader *reader)
 
 Status read_check_regions(Reader *reader)
 {
+    TRY(check_probes(reader));
     TRY(check_refine_boxes(reader));
     TRY(check_finest_level_is_used(reader));
     return settle_fields(reader);

@@ -10,7 +10,7 @@ static const char *const face_names[3][2] = {{"xmin", "xmax"}, {"ymin", "ymax"},
 
 static const Node *faces_node(const Reader *reader)
 {
-    return node_nearest(node_member(reader->root, "tunnel"), "faces");
+    return read_nearest_node(reader, "tunnel", "faces");
 }
 
 static const Node *face_node(const Reader *reader, int axis, int side)
@@ -73,7 +73,7 @@ static Status check_profile(Reader *reader)
     if (spec->wind.profile != PROFILE_PARABOLIC || wind_is_curved(&spec->grid, 1) ||
         wind_is_curved(&spec->grid, 2))
         return STATUS_OK;
-    return REFUSE(reader->error, node_nearest(node_member(reader->root, "wind"), "profile"),
+    return REFUSE(reader->error, read_nearest_node(reader, "wind", "profile"),
                   "a parabola needs walls: along y or z, make both faces 'wall', or one 'wall' and the other "
                   "'symmetry' or 'slip'");
 }
@@ -84,7 +84,7 @@ static Status settle_viscosity(Reader *reader)
     if (spec->fluid.reynolds == 0)
         return STATUS_OK;
     if (spec->reference.length == 0)
-        return REFUSE(reader->error, node_nearest(node_member(reader->root, "fluid"), "reynolds"),
+        return REFUSE(reader->error, read_nearest_node(reader, "fluid", "reynolds"),
                       "a Reynolds number needs an explicit reference.length");
     spec->fluid.kinematic_viscosity = spec->wind.speed * spec->reference.length / spec->fluid.reynolds;
     return STATUS_OK;
@@ -100,7 +100,7 @@ static Status check_direction(Vec3 direction, const Node *node, Error *error)
 static Status settle_lift(Reader *reader)
 {
     Vec3 *lift = &reader->spec->reference.lift;
-    const Node *node = node_member(node_member(reader->root, "reference"), "lift");
+    const Node *node = read_node(reader, "reference", "lift");
     if (!node) {
         lift->v[reader->spec->dimensions - 1] = 1;
         return STATUS_OK;
@@ -159,7 +159,7 @@ static Status settle_bodies(Reader *reader)
 static Status settle_start(Reader *reader)
 {
     Case *spec = reader->spec;
-    const Node *flow = node_member(node_member(reader->root, "start"), "flow");
+    const Node *flow = read_node(reader, "start", "flow");
     if (spec->start.from && flow && spec->start.flow != START_REST &&
         (flow->place.is_override || !node_member(flow->parent, "from")->place.is_override))
         return REFUSE(reader->error, flow, "'from' is given too; keep one of them");
@@ -188,7 +188,7 @@ static Status check_storage(Reader *reader)
     const Case *spec = reader->spec;
     if (spec->model.precision != 16 || spec->model.mach >= least_mach)
         return STATUS_OK;
-    return REFUSE(reader->error, node_member(node_member(reader->root, "model"), "mach"),
+    return REFUSE(reader->error, read_node(reader, "model", "mach"),
                   "%g is too low for 16-bit storage; use at least %g, or model.precision 32",
                   spec->model.mach, least_mach);
 }
@@ -196,7 +196,7 @@ static Status check_storage(Reader *reader)
 static Status add_default_field(Reader *reader)
 {
     Case *spec = reader->spec;
-    if (node_member(node_member(reader->root, "output"), "fields"))
+    if (read_node(reader, "output", "fields"))
         return STATUS_OK;
     TRY(ALLOCATE(spec->output.fields, 1, reader->error));
     spec->output.field_count = 1;

@@ -96,8 +96,7 @@ void zoning_add(Zoning *zoning, int level, Box box)
         }
     }
     plots[(*count)++] = (Plot){box, 0};
-    if (level + 1 < coarsest_level(zoning))
-        zoning_add(zoning, level + 1, room_round(zoning, level, box));
+    zoning_add(zoning, level + 1, room_round(zoning, level, box));
 }
 
 int zoning_count(const Zoning *zoning)

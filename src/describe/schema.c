@@ -50,10 +50,18 @@ static json_t *requirement_of(const Key *key)
                : requirement;
 }
 
+static bool has_required_keys(const Key *section);
+
+/* A section that selects nothing is read even if it is left out, so it is as required as its keys are. */
+static bool is_required(const Key *key)
+{
+    return key->required || (key->type == VALUE_SECTION && !key->tag.size && has_required_keys(key));
+}
+
 static bool has_required_keys(const Key *section)
 {
     for (const Key *key = key_first(section); key; key = key_next(key))
-        if (key->required || (key->type == VALUE_SECTION && !key->tag.size && has_required_keys(key)))
+        if (is_required(key))
             return true;
     return false;
 }
@@ -67,7 +75,7 @@ static json_t *rules_of(const Key *section)
         needs_one |= key->alternative && key->required;
         if (key->alternative)
             alternatives = json_with_item(alternatives, requirement_of(key));
-        else if (key->required || (key->type == VALUE_SECTION && !key->tag.size && has_required_keys(key)))
+        else if (is_required(key))
             rules = json_with_item(rules, requirement_of(key));
         if (key->needs)
             rules = json_with_item(rules, json_pack("{s{s[s]}}", "dependencies", key_name(key), key->needs));
