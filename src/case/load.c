@@ -67,10 +67,10 @@ static Status explain_failure(const Loader *loader)
         return REFUSE_AT(loader->error, place, "YAML allows no tab here; use spaces");
     const unsigned char *hard_space = memmem(loader->input, loader->length, "\xc2\xa0", 2);
     if (hard_space && parser->encoding == YAML_UTF8_ENCODING && !place.is_override)
-        return REFUSE_AT(
-            loader->error, place,
-            "not valid YAML: %s; line %zu has a no-break space, which YAML does not count as a space",
-            parser->problem, lines_before(loader, (size_t)(hard_space - loader->input)) + 1);
+        return REFUSE_AT(loader->error, place,
+                         "not valid YAML: %s; line %zu has a no-break space, "
+                         "which YAML does not count as a space",
+                         parser->problem, lines_before(loader, (size_t)(hard_space - loader->input)) + 1);
     if (parser->context && !place.is_override)
         return REFUSE_AT(loader->error, place, "not valid YAML: %s, %s that begins on line %zu",
                          parser->problem, parser->context, parser->context_mark.line + 1);

@@ -64,8 +64,8 @@ const char *name_fault_of_field(const char *name)
         safe &= code == NOT_UTF8 || !name_is_control(code);
     }
     if (!safe)
-        return "this names a file, so it cannot start with . or -, or hold a control character or any of "
-               "/\\:*?\"<>|";
+        return "this names a file, so it cannot start with . or -, "
+               "or hold a control character or any of /\\:*?\"<>|";
     return name_fault(name);
 }
 

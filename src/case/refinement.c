@@ -134,10 +134,10 @@ static void note_idle_levels(const Nest *nest, Notes *notes)
     for (int zone = nest->count - 1; zone > 0; zone--) {
         if (!hull_holds(nest->zones[zone].cells, box_of_size(nest_grid(nest, zone)->cells)))
             continue;
-        notes_add(
-            notes, NOTE_NOTICE,
-            "level %d covers the whole tunnel, so a coarser level does nothing; grid.levels %d is enough",
-            nest->zones[zone].level, nest->zones[zone].level + 1);
+        notes_add(notes, NOTE_NOTICE,
+                  "level %d covers the whole tunnel, so a coarser level does nothing; "
+                  "grid.levels %d is enough",
+                  nest->zones[zone].level, nest->zones[zone].level + 1);
         return;
     }
 }

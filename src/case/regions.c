@@ -57,11 +57,10 @@ static Status check_bounds(Reader *reader, const Node *node, const char *place, 
         const double from = bounds.min.v[axis], to = bounds.max.v[axis];
         const double low = spec->tunnel.min.v[axis], high = spec->tunnel.max.v[axis];
         if (misses_tunnel(spec, axis, fmin(from, to), fmax(from, to)))
-            return REFUSE(
-                reader->error, node,
-                "it lies outside the tunnel, which spans %.9g to %.9g along %c; the nearest box inside "
-                "is %s",
-                low, high, 'x' + axis, describe(spec, nearest_in_tunnel(spec, bounds)).text);
+            return REFUSE(reader->error, node,
+                          "it lies outside the tunnel, which spans %.9g to %.9g along %c; "
+                          "the nearest box inside is %s",
+                          low, high, 'x' + axis, describe(spec, nearest_in_tunnel(spec, bounds)).text);
         if (from > to)
             return REFUSE(reader->error, node, "min is above max along %c; the nearest box that works is %s",
                           'x' + axis, describe(spec, nearest_in_tunnel(spec, bounds)).text);

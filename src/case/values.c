@@ -25,10 +25,10 @@ static Status refuse_text(const Node *node, const char *rest, Error *error)
         return REFUSE(error, node, "'%.80s' has a decimal comma; write a point, and do not group thousands",
                       node->text);
     if (rest > node->text && rest[0])
-        return REFUSE(
-            error, node,
-            "'%.80s' is not a plain number; leave out units, since values are in SI units and degrees",
-            node->text);
+        return REFUSE(error, node,
+                      "'%.80s' is not a plain number; "
+                      "leave out units, since values are in SI units and degrees",
+                      node->text);
     return REFUSE(error, node, "'%.80s' is not a finite decimal number", node->text);
 }
 
@@ -72,11 +72,10 @@ static Status check_length(const Node *list, int dimensions, Error *error)
             split = item;
     }
     if (split && (spaced || list->count > 3))
-        return REFUSE(
-            error, list,
-            "'%.40s,%.40s' looks like a decimal comma; write a point, or a space after the comma if "
-            "these are two numbers of the %s needed",
-            split->text, split->next->text, dimensions == 3 ? "three" : "two or three");
+        return REFUSE(error, list,
+                      "'%.40s,%.40s' looks like a decimal comma; write a point, "
+                      "or a space after the comma if these are two numbers of the %s needed",
+                      split->text, split->next->text, dimensions == 3 ? "three" : "two or three");
     if (list->count < dimensions || list->count > 3)
         return REFUSE(error, list, "expected %s, but found %d", wanted, list->count);
     return STATUS_OK;

@@ -26,9 +26,8 @@ typedef struct {
 MUST_CHECK Status gathering_open(Gathering *gathering, const Comm *comm, int64_t most_bytes, Error *error);
 void gathering_close(Gathering *gathering);
 
-/* Collective. `wanted` may be empty, and elements of cells beyond the grid are left as they are. It takes the
- * status so far, and keeps the first failure: after one, a rank reads no more but goes on meeting the others.
- */
+/* Collective. `wanted` may be empty, and elements of cells beyond the grid are left as they are.
+ * It keeps the first failure, from `status` on: after one, a rank reads no more but still meets the rest. */
 MUST_CHECK Status gathering_fetch(const Gathering *gathering, const Supplier *supplier, Comb wanted,
                                   void *elements, Status status, Error *error);
 

@@ -1,6 +1,4 @@
-/* Parts of one plain buffer sent to any ranks, and parts of another received from any, the same way each
- * time.
- */
+/* Parts of one plain buffer sent to any ranks, and parts of another received, the same way each time. */
 #ifndef SQUALL_COMM_SHIPMENT_H
 #define SQUALL_COMM_SHIPMENT_H
 

@@ -142,11 +142,11 @@ Status describe_manual(Text *page, Error *error)
     write_commands(page);
     write_options(page);
     text_append(page, ".SH \"CASE FILES\"\n");
-    write_line(
-        page,
-        "A case is YAML, in SI units and degrees, with the wind along +x. Paths are relative to the case "
-        "file. A point or a vector is [x, y, z], and NAME is a name of your choice. Editors can check a "
-        "case against share/squall/case.schema.json, in the folder that Squall is installed to.");
+    write_line(page, "A case is YAML, in SI units and degrees, with the wind along +x. "
+                     "Paths are relative to the case file. "
+                     "A point or a vector is [x, y, z], and NAME is a name of your choice. "
+                     "Editors can check a case against share/squall/case.schema.json, "
+                     "in the folder that Squall is installed to.");
     write_keys(page, case_keys);
     text_append(page, ".SH FILES\nA result folder holds:\n");
     write_terms(page, results);

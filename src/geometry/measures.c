@@ -151,9 +151,9 @@ static Status warn_if_clipped_unturned(const Case *spec, const Model *model, Not
     }
     if (is_clipped)
         notes_add(notes, NOTE_WARNING,
-                  "%s: the default reference length and area are measured before `rotate`, when part of body "
-                  "\"%s\" "
-                  "lies outside the tunnel; set reference.length and reference.area",
+                  "%s: the default reference length and area are measured before `rotate`, "
+                  "when part of body \"%s\" lies outside the tunnel; "
+                  "set reference.length and reference.area",
                   model->body->place, model->body->name);
     return STATUS_OK;
 }

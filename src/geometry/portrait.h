@@ -23,8 +23,7 @@ void portrait_free(Portrait *portrait);
 MUST_CHECK Status portrait_area(const Portrait *portrait, int axis, Bounds within, double *area,
                                 Error *error);
 
-/* Whether every triangle lies along z, and reaches no end cap: a section that is meant to pierce the tunnel.
- */
+/* Whether it is a tube along z without end caps: a section that is meant to pierce the tunnel. */
 bool portrait_is_section(const Portrait *portrait);
 
 #endif

@@ -1,5 +1,4 @@
-/* An even sample of the places near walls, in a time that grows only with the logarithm of the grid's size.
- */
+/* An even sample of the places near walls, in a time that grows with the logarithm of the grid's size. */
 #ifndef SQUALL_GEOMETRY_SHORE_H
 #define SQUALL_GEOMETRY_SHORE_H
 

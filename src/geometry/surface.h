@@ -23,7 +23,7 @@ typedef struct {
     int32_t triangle; /* of the mesh; a filler has none */
     int32_t twin;     /* the first of its body's that repeats that one, or 0 */
     uint16_t body;
-    uint8_t role;
+    uint8_t role;       /* a FacetRole */
     bool two_sided : 1; /* the file has it facing both ways */
     bool bridges : 1;   /* a filler across a crack, not a hole */
     bool reversed : 1;  /* it now faces against the file */

@@ -157,8 +157,7 @@ static Sample averaged(const OracleZone *child, const int64_t coarse[3])
 void oracle_restrict(OracleZone *parent, const OracleZone *child)
 {
     const Nest *nest = &child->spec->nest;
-    const Box outer = nest_covered(nest, child->index, NEST_OVERLAP),
-              inner = nest_covered(nest, child->index, NEST_OVERLAP + 1);
+    const Box outer = nest_covered(nest, child->index, NEST_OVERLAP), inner = nest_hidden(nest, child->index);
     for (int64_t i = 0; i < box_cells(outer); i++) {
         int64_t cell[3];
         box_cell_at(outer, i, cell);

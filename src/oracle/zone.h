@@ -20,9 +20,9 @@ typedef struct {
     Lattice lattice;
     Voxels voxels;           /* of the stepped cells */
     bool *is_sealed;         /* for each of those; NULL above level 0 */
-    Footings footings;       /* none with resolved walls, */
-    Nearby layer;            /* and none of these */
-    Box padded;              /* those and a layer of ghosts, along z too */
+    Footings footings;       /* empty with resolved walls */
+    Nearby layer;            /* likewise */
+    Box padded;              /* the stepped cells and a layer of ghosts, along z too */
     Populations *now, *next; /* after collision: of the last step, and of the one under way */
     int64_t step;            /* counts the one under way */
 } OracleZone;
