@@ -186,3 +186,18 @@ MPI_Datatype comm_item_type(int bytes)
     MPI_Type_commit(&item);
     return item;
 }
+
+MPI_Datatype comm_part_type(Box part, Box whole, int element_bytes)
+{
+    int sizes[3], lengths[3], starts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int unit = axis == 0 ? element_bytes : 1;
+        sizes[axis] = (int)box_length(whole, axis) * unit;
+        lengths[axis] = (int)box_length(part, axis) * unit;
+        starts[axis] = (int)(part.lo[axis] - whole.lo[axis]) * unit;
+    }
+    MPI_Datatype type;
+    MPI_Type_create_subarray(3, sizes, lengths, starts, MPI_ORDER_FORTRAN, MPI_BYTE, &type);
+    MPI_Type_commit(&type);
+    return type;
+}

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/box.h"
 #include "base/error.h"
 #include "kernels/abi.h"
 
@@ -64,5 +65,9 @@ bool comm_is_cuda_aware(const Comm *comm);
 
 /* A committed type, for the caller to free. Counting in items lets a message pass 2 GiB. Not collective. */
 MPI_Datatype comm_item_type(int bytes);
+
+/* Likewise, for a part of a box's elements, so that a message lands in its place with no further copy. The
+ * part is not empty, and the whole is in box_offset() order and under 2 GiB. */
+MPI_Datatype comm_part_type(Box part, Box whole, int element_bytes);
 
 #endif

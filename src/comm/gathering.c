@@ -22,24 +22,6 @@ void gathering_close(Gathering *gathering)
     free(gathering->outgoing);
 }
 
-/* A sender's share lands in its place, with no further copy. */
-static void expect(const Gathering *gathering, int sender, Box share, Box whole, int element_bytes,
-                   void *elements)
-{
-    int sizes[3], lengths[3], starts[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const int unit = axis == 0 ? element_bytes : 1;
-        sizes[axis] = (int)box_length(whole, axis) * unit;
-        lengths[axis] = (int)box_length(share, axis) * unit;
-        starts[axis] = (int)(share.lo[axis] - whole.lo[axis]) * unit;
-    }
-    MPI_Datatype type;
-    MPI_Type_create_subarray(3, sizes, lengths, starts, MPI_ORDER_FORTRAN, MPI_BYTE, &type);
-    MPI_Type_commit(&type);
-    MPI_Irecv(elements, 1, type, sender, GATHERING_TAG, gathering->comm->world, &gathering->requests[sender]);
-    MPI_Type_free(&type);
-}
-
 Status gathering_fetch(const Gathering *gathering, const Supplier *supplier, Comb wanted, void *elements,
                        Status status, Error *error)
 {
@@ -50,8 +32,11 @@ Status gathering_fetch(const Gathering *gathering, const Supplier *supplier, Com
     for (int sender = 0; sender < comm->size; sender++) {
         const Box share = comb_within(wanted, split_box(supplier->split, sender)).teeth;
         gathering->requests[sender] = MPI_REQUEST_NULL;
-        if (box_cells(share) > 0 && !has_all)
-            expect(gathering, sender, share, wanted.teeth, supplier->element_bytes, elements);
+        if (box_cells(share) == 0 || has_all)
+            continue;
+        MPI_Datatype type = comm_part_type(share, wanted.teeth, supplier->element_bytes);
+        MPI_Irecv(elements, 1, type, sender, GATHERING_TAG, comm->world, &gathering->requests[sender]);
+        MPI_Type_free(&type);
     }
     for (int i = 1; i <= comm->size; i++) {
         const int receiver = (comm->rank + i) % comm->size;

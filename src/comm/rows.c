@@ -56,20 +56,14 @@ bool rows_deal(Rows *rows, Box *piece)
     return box_cells(rows->pieces[0]) > 0;
 }
 
-/* A sender's share of each row lands in its place, with no further copy. */
-static void expect_share(const Rows *rows, int sender, int element_bytes, char *elements)
+static void expect_share(const Rows *rows, int sender, int element_bytes, void *elements)
 {
     const Box piece = rows->pieces[rows->rank], share = box_intersection(piece, rows->boxes[sender]);
     rows->requests[sender] = MPI_REQUEST_NULL;
     if (box_cells(share) == 0)
         return;
-    MPI_Datatype type;
-    MPI_Type_vector((int)(box_length(share, 1) * box_length(share, 2)),
-                    (int)box_length(share, 0) * element_bytes, (int)box_length(piece, 0) * element_bytes,
-                    MPI_BYTE, &type);
-    MPI_Type_commit(&type);
-    MPI_Irecv(elements + box_offset(piece, share.lo) * element_bytes, 1, type, sender, 0, rows->line,
-              &rows->requests[sender]);
+    MPI_Datatype type = comm_part_type(share, piece, element_bytes);
+    MPI_Irecv(elements, 1, type, sender, 0, rows->line, &rows->requests[sender]);
     MPI_Type_free(&type);
 }
 
