@@ -2,7 +2,6 @@
 #ifndef SQUALL_GEOMETRY_CHECKS_H
 #define SQUALL_GEOMETRY_CHECKS_H
 
-#include "geometry/model.h"
 #include "geometry/scene_private.h"
 
 /* What the bounds alone show: a wrong unit, a body beside the tunnel, one too large for point units. */

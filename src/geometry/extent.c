@@ -62,16 +62,16 @@ static Bounds extent_of_assembly(const Assembly *assembly, const Grid *grid, con
                     vec3_add(grid->origin, vec3_scale(cells.max, grid->cell))};
 }
 
-void extents_find(const Scene *scene, const Models *models, Bounds *bounds)
+void extents_find(const Scene *scene, Bounds *bounds)
 {
     const Case *spec = scene->spec;
     for (int i = 0; i < spec->body_count; i++) {
         const Assembly *assembly = scene->bodies[i].assembly;
         if (!assembly)
-            bounds[i] = extent_of_shape(spec, &models->items[i]);
+            bounds[i] = extent_of_shape(spec, &scene->models.items[i]);
         else if (assembly->first_body < i)
             bounds[i] = bounds[assembly->first_body];
         else
-            bounds[i] = extent_of_assembly(assembly, &spec->grid, &models->items[i]);
+            bounds[i] = extent_of_assembly(assembly, &spec->grid, &scene->models.items[i]);
     }
 }

@@ -2,11 +2,10 @@
 #ifndef SQUALL_GEOMETRY_EXTENT_H
 #define SQUALL_GEOMETRY_EXTENT_H
 
-#include "geometry/model.h"
 #include "geometry/scene_private.h"
 
 /* For each body, a box in metres round all of it that is in the tunnel. Bodies of one assembly share an
  * inside, and so a box. The scene must have its assemblies. */
-void extents_find(const Scene *scene, const Models *models, Bounds *bounds);
+void extents_find(const Scene *scene, Bounds *bounds);
 
 #endif

@@ -166,9 +166,9 @@ static bool any_is_turned(const Models *models)
     return false;
 }
 
-Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures, Notes *notes,
-                     Error *error)
+Status measures_take(const Scene *scene, BodyMeasures *measures, Notes *notes, Error *error)
 {
+    const Models *models = &scene->models;
     BodyMeasures raw = {0};
     TRY(measure_outlines(models, false, &raw, error));
     BodyMeasures turned = raw;

@@ -2,11 +2,9 @@
 #ifndef SQUALL_GEOMETRY_MEASURES_H
 #define SQUALL_GEOMETRY_MEASURES_H
 
-#include "geometry/model.h"
 #include "geometry/scene_private.h"
 
 /* The scene must have its poses. */
-MUST_CHECK Status measures_take(const Scene *scene, const Models *models, BodyMeasures *measures,
-                                Notes *notes, Error *error);
+MUST_CHECK Status measures_take(const Scene *scene, BodyMeasures *measures, Notes *notes, Error *error);
 
 #endif

@@ -36,16 +36,16 @@ static void note_repairs(const Body *body, const SurfaceCensus *census, Notes *n
 }
 
 /* Of the body `first` and all later ones that have its mesh in the same place. */
-static Status add_assembly(Scene *scene, const Models *models, int first, Notes *notes, Error *error)
+static Status add_assembly(Scene *scene, int first, Notes *notes, Error *error)
 {
-    const Model *leader = &models->items[first];
+    const Model *leader = &scene->models.items[first];
     uint16_t *body_of_part;
     TRY(ALLOCATE(body_of_part, leader->mesh->part_count, error));
     for (int64_t part = 0; part < leader->mesh->part_count; part++)
         body_of_part[part] = NO_BODY;
     Assembly *assembly = &scene->assemblies[scene->assembly_count++];
     for (int body = scene->spec->body_count - 1; body >= first; body--) {
-        const Model *model = &models->items[body];
+        const Model *model = &scene->models.items[body];
         if (model->mesh != leader->mesh || !placement_equal(&model->placed, &leader->placed))
             continue;
         scene->bodies[body].assembly = assembly;
@@ -60,42 +60,41 @@ static Status add_assembly(Scene *scene, const Models *models, int first, Notes 
     return status;
 }
 
-static Status add_body(Scene *scene, const Models *models, int index, Notes *notes, Error *error)
+static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
 {
     const Case *spec = scene->spec;
-    const Model *model = &models->items[index];
+    const Model *model = &scene->models.items[index];
     SceneBody *body = &scene->bodies[index];
     body->pose = pose_of(spec, model);
-    body->mesh_digest = model->mesh ? model->mesh->digest : 0;
     if (!model->mesh)
         body->shape =
             shape_in_grid(shape_of_body(model->body, spec->dimensions, &model->placed), &spec->grid);
     else if (!body->assembly)
-        TRY(add_assembly(scene, models, index, notes, error));
+        TRY(add_assembly(scene, index, notes, error));
     return check_on_grid(scene, model, notes, error);
 }
 
-static Status build(Scene *scene, const Models *models, Notes *notes, Error *error)
+static Status build(Scene *scene, Notes *notes, Error *error)
 {
     const Case *spec = scene->spec;
+    TRY(models_create(spec, &scene->models, error));
     TRY(ALLOCATE(scene->bodies, spec->body_count, error));
     TRY(ALLOCATE(scene->body_bounds, spec->body_count, error));
     TRY(ALLOCATE(scene->assemblies, spec->body_count, error));
+    const Model *models = scene->models.items;
     for (int i = 0; i < spec->body_count; i++)
-        TRY(model_blame(&models->items[i], check_bounds(spec, &models->items[i], error), error));
+        TRY(model_blame(&models[i], check_bounds(spec, &models[i], error), error));
     for (int i = 0; i < spec->body_count; i++)
-        TRY(model_blame(&models->items[i], add_body(scene, models, i, notes, error), error));
-    extents_find(scene, models, scene->body_bounds);
-    return measures_take(scene, models, &scene->measures, notes, error);
+        TRY(model_blame(&models[i], add_body(scene, i, notes, error), error));
+    extents_find(scene, scene->body_bounds);
+    return measures_take(scene, &scene->measures, notes, error);
 }
 
 Status scene_create(const Case *spec, Scene **result, Notes *notes, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
     (*result)->spec = spec;
-    Status status = models_create(spec, &(*result)->models, error);
-    if (status == STATUS_OK)
-        status = build(*result, &(*result)->models, notes, error);
+    const Status status = build(*result, notes, error);
     if (status != STATUS_OK) {
         scene_destroy(*result);
         *result = NULL;
@@ -128,5 +127,6 @@ BodyPose scene_body_pose(const Scene *scene, int body)
 
 uint32_t scene_mesh_digest(const Scene *scene, int body)
 {
-    return scene->bodies[body].mesh_digest;
+    const Mesh *mesh = scene->models.items[body].mesh;
+    return mesh ? mesh->digest : 0;
 }

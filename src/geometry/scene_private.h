@@ -11,7 +11,6 @@ typedef struct {
     BodyPose pose;
     const Assembly *assembly; /* NULL for a shape */
     Shape shape;              /* in cells */
-    uint32_t mesh_digest;
 } SceneBody;
 
 struct Scene {
