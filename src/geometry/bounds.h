@@ -45,6 +45,12 @@ static inline Vec3 bounds_clamp(Bounds bounds, Vec3 point)
     return point;
 }
 
+/* What lies within `outer` of a box. One that misses it is flattened onto its nearest side. */
+static inline Bounds bounds_within(Bounds outer, Bounds inner)
+{
+    return (Bounds){bounds_clamp(outer, inner.min), bounds_clamp(outer, inner.max)};
+}
+
 static inline bool bounds_enclose(Bounds outer, Bounds inner)
 {
     for (int axis = 0; axis < 3; axis++)
@@ -53,11 +59,17 @@ static inline bool bounds_enclose(Bounds outer, Bounds inner)
     return true;
 }
 
+/* The tunnel, in cells from the grid's origin. */
+static inline Bounds bounds_of_cells(const Grid *grid)
+{
+    return (Bounds){vec3(0, 0, 0),
+                    vec3((double)grid->cells[0], (double)grid->cells[1], (double)grid->cells[2])};
+}
+
 /* The tunnel, in metres. */
 static inline Bounds bounds_of_grid(const Grid *grid)
 {
-    const Vec3 cells = vec3((double)grid->cells[0], (double)grid->cells[1], (double)grid->cells[2]);
-    return (Bounds){grid->origin, vec3_add(grid->origin, vec3_scale(cells, grid->cell))};
+    return (Bounds){grid->origin, vec3_add(grid->origin, vec3_scale(bounds_of_cells(grid).max, grid->cell))};
 }
 
 #endif

@@ -44,8 +44,7 @@ Polygon clip_triangle(const Vec3 corner[3], Bounds bounds)
 /* Of the triangle from corner 0 to corners i and i + 1. */
 static Vec3 twice_fan_area(const Polygon *polygon, int i)
 {
-    return vec3_cross(vec3_subtract(polygon->corner[i], polygon->corner[0]),
-                      vec3_subtract(polygon->corner[i + 1], polygon->corner[0]));
+    return triangle_normal(polygon->corner[0], polygon->corner[i], polygon->corner[i + 1]);
 }
 
 Vec3 polygon_area_vector(const Polygon *polygon)

@@ -13,6 +13,12 @@ typedef struct {
     int count; /* 0: empty */
 } Polygon;
 
+/* Twice the triangle's area, along its normal. */
+static inline Vec3 triangle_normal(Vec3 a, Vec3 b, Vec3 c)
+{
+    return vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a));
+}
+
 /* The box includes its sides, which may be infinitely far. */
 Polygon clip_triangle(const Vec3 corner[3], Bounds bounds);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "geometry/clip.h"
+
 typedef struct {
     const Vec3 *vertices;
     int32_t *corners;
@@ -14,15 +16,10 @@ static Vec3 corner_at(const Face *face, int corner)
     return face->vertices[face->corners[corner % face->count]];
 }
 
-static Vec3 area_vector(Vec3 a, Vec3 b, Vec3 c)
-{
-    return vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a));
-}
-
 /* Positive if the three points go round the way the face does. */
 static double turn(const Face *face, Vec3 a, Vec3 b, Vec3 c)
 {
-    return vec3_dot(area_vector(a, b, c), face->normal);
+    return vec3_dot(triangle_normal(a, b, c), face->normal);
 }
 
 static bool coincide(Vec3 a, Vec3 b)
@@ -51,7 +48,7 @@ Status ears_add_face(Mesh *mesh, int32_t *corners, int count, Error *error)
     Face face = {mesh->vertices, corners, count, {{0}}};
     for (int i = 1; i + 1 < count; i++)
         face.normal = vec3_add(
-            face.normal, area_vector(corner_at(&face, 0), corner_at(&face, i), corner_at(&face, i + 1)));
+            face.normal, triangle_normal(corner_at(&face, 0), corner_at(&face, i), corner_at(&face, i + 1)));
     for (int first = 0, misses = 0; face.count > 3 && misses < face.count; first = (first + 1) % face.count) {
         if (!is_ear(&face, first)) {
             misses++;

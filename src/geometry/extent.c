@@ -2,19 +2,14 @@
 
 #include "geometry/clip.h"
 
-static Bounds clamped(Bounds bounds, Bounds within)
-{
-    return (Bounds){bounds_clamp(within, bounds.min), bounds_clamp(within, bounds.max)};
-}
-
 /* Each round cuts a slanting shape down to the last round's box, which closes in on it. */
 static Bounds extent_of_shape(const Case *spec, const Model *model)
 {
     enum { ROUNDS = 32 };
     Shape shape = shape_of_body(model->body, spec->dimensions, &model->placed);
-    Bounds extent = clamped(model->bounds, bounds_of_grid(&spec->grid));
+    Bounds extent = bounds_within(bounds_of_grid(&spec->grid), model->bounds);
     for (int round = 0; round < ROUNDS && shape_trim(&shape, extent); round++)
-        extent = clamped(shape_bounds(&shape), extent);
+        extent = bounds_within(extent, shape_bounds(&shape));
     return extent;
 }
 
@@ -22,12 +17,9 @@ static Bounds extent_of_shape(const Case *spec, const Model *model)
 static void include_surface(const Surface *surface, Bounds tunnel, Bounds *extent)
 {
     for (int64_t i = 0; i < surface->facet_count; i++) {
-        Point points[3];
-        surface_corners(surface, &surface->facets[i], points);
-        Vec3 corners[3];
-        for (int k = 0; k < 3; k++)
-            corners[k] = vec3_scale(point_position(points[k]), 1.0 / POINT_UNITS);
-        const Polygon polygon = clip_triangle(corners, tunnel);
+        Vec3 corner[3];
+        surface_positions(surface, &surface->facets[i], 1.0 / POINT_UNITS, corner);
+        const Polygon polygon = clip_triangle(corner, tunnel);
         for (int k = 0; k < polygon.count; k++)
             bounds_include(extent, polygon.corner[k]);
     }
@@ -52,12 +44,11 @@ static void include_buried_corners(const Assembly *assembly, const Grid *grid, B
 
 static Bounds extent_of_assembly(const Assembly *assembly, const Grid *grid, const Model *model)
 {
-    const Vec3 size = vec3((double)grid->cells[0], (double)grid->cells[1], (double)grid->cells[2]);
     Bounds cells = bounds_empty();
-    include_surface(&assembly->surface, (Bounds){vec3(0, 0, 0), size}, &cells);
+    include_surface(&assembly->surface, bounds_of_cells(grid), &cells);
     include_buried_corners(assembly, grid, &cells);
     if (cells.min.v[0] > cells.max.v[0]) /* too small for the grid to see */
-        return clamped(model->bounds, bounds_of_grid(grid));
+        return bounds_within(bounds_of_grid(grid), model->bounds);
     return (Bounds){vec3_add(grid->origin, vec3_scale(cells.min, grid->cell)),
                     vec3_add(grid->origin, vec3_scale(cells.max, grid->cell))};
 }

@@ -37,9 +37,7 @@ static Status add_stretch(Survey *survey, Error *error)
 static Status survey_polygon(void *context, const Polygon *polygon, Error *error)
 {
     Survey *survey = context;
-    Bounds bounds = bounds_empty();
-    for (int i = 0; i < polygon->count; i++)
-        bounds_include(&bounds, polygon->corner[i]);
+    const Bounds bounds = polygon_bounds(polygon);
     bounds_include(&survey->extent, bounds.min);
     bounds_include(&survey->extent, bounds.max);
     if (survey->dimensions == 3)

@@ -5,6 +5,17 @@
 
 #include "base/memory.h"
 
+Bounds mesh_bounds(const Mesh *mesh, const bool *takes_part, const Placement *placement)
+{
+    Bounds bounds = bounds_empty();
+    for (const Triangle *triangle = mesh->triangles; triangle < mesh->triangles + mesh->triangle_count;
+         triangle++)
+        if (!takes_part || takes_part[triangle->part])
+            for (int corner = 0; corner < 3; corner++)
+                bounds_include(&bounds, placement_point(placement, mesh->vertices[triangle->vertex[corner]]));
+    return bounds;
+}
+
 void mesh_free(Mesh *mesh)
 {
     free(mesh->vertices);

@@ -3,7 +3,8 @@
 #define SQUALL_GEOMETRY_MESH_H
 
 #include "base/text.h"
-#include "base/vector.h"
+#include "geometry/bounds.h"
+#include "geometry/placement.h"
 #include "geometry/triples.h"
 
 #define MESH_MAX_BYTES (INT64_C(1) << 32) /* also after unpacking */
@@ -47,6 +48,16 @@ static inline const char *mesh_part_name(const Mesh *mesh, int64_t part)
 {
     return mesh->names.data + mesh->parts[part].name;
 }
+
+static inline void mesh_corners(const Mesh *mesh, int64_t triangle, const Placement *placement,
+                                Vec3 corner[3])
+{
+    for (int i = 0; i < 3; i++)
+        corner[i] = placement_point(placement, mesh->vertices[mesh->triangles[triangle].vertex[i]]);
+}
+
+/* Of the parts that are taken, or of the whole file if `takes_part` is NULL. */
+Bounds mesh_bounds(const Mesh *mesh, const bool *takes_part, const Placement *placement);
 
 void mesh_free(Mesh *mesh);
 

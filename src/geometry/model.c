@@ -36,18 +36,6 @@ static Status load_mesh(Models *models, Model *model, Error *error)
     return ALLOCATE(model->takes_part, model->mesh->part_count, error);
 }
 
-/* Of the parts that are taken, or of the whole file if `takes_part` is NULL. */
-static Bounds mesh_bounds(const Mesh *mesh, const bool *takes_part, const Placement *placement)
-{
-    Bounds bounds = bounds_empty();
-    for (const Triangle *triangle = mesh->triangles; triangle < mesh->triangles + mesh->triangle_count;
-         triangle++)
-        if (!takes_part || takes_part[triangle->part])
-            for (int corner = 0; corner < 3; corner++)
-                bounds_include(&bounds, placement_point(placement, mesh->vertices[triangle->vertex[corner]]));
-    return bounds;
-}
-
 static void fit_to_mesh(const Model *model, int dimensions, Placement *placement)
 {
     placement->scale *= model->body->unit;

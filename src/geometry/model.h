@@ -2,9 +2,7 @@
 #ifndef SQUALL_GEOMETRY_MODEL_H
 #define SQUALL_GEOMETRY_MODEL_H
 
-#include "geometry/bounds.h"
 #include "geometry/mesh.h"
-#include "geometry/placement.h"
 
 typedef struct {
     const Body *body;

@@ -1,5 +1,6 @@
 #include "geometry/nearest.h"
 
+#include "geometry/clip.h"
 #include "geometry/links.h"
 #include "geometry/scene_private.h"
 
@@ -47,7 +48,7 @@ static void consider_segment(Search *search, Vec3 from, Vec3 to, int surface)
 
 static void consider_triangle(Search *search, const Vec3 corner[3], int surface)
 {
-    const Vec3 normal = vec3_cross(vec3_subtract(corner[1], corner[0]), vec3_subtract(corner[2], corner[0]));
+    const Vec3 normal = triangle_normal(corner[0], corner[1], corner[2]);
     const double squared = vec3_dot(normal, normal), height = vec3_dot(normal, corner[0]);
     if (height * height > search->squared * squared)
         return;

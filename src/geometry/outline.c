@@ -80,8 +80,7 @@ static Status add_mesh(const Outliner *outliner, const Model *model, const Place
         if (!model->takes_part[mesh->triangles[i].part])
             continue;
         Vec3 corner[3];
-        for (int k = 0; k < 3; k++)
-            corner[k] = placement_point(placement, mesh->vertices[mesh->triangles[i].vertex[k]]);
+        mesh_corners(mesh, i, placement, corner);
         TRY(add_triangle(outliner, corner[0], corner[1], corner[2], error));
     }
     return STATUS_OK;

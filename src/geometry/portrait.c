@@ -6,13 +6,6 @@
 #include "geometry/read.h"
 #include "geometry/silhouette.h"
 
-static void place_corners(const Portrait *portrait, const Mesh *mesh, int64_t triangle, Vec3 corner[3])
-{
-    for (int i = 0; i < 3; i++)
-        corner[i] =
-            placement_point(&portrait->placement, mesh->vertices[mesh->triangles[triangle].vertex[i]]);
-}
-
 Status portrait_create(const char *const *paths, int count, Placement placement, Portrait *portrait,
                        Error *error)
 {
@@ -21,12 +14,9 @@ Status portrait_create(const char *const *paths, int count, Placement placement,
     for (int file = 0; file < count; file++) {
         Mesh *mesh = &portrait->meshes[portrait->count++];
         TRY(mesh_read(paths[file], mesh, error));
-        for (int64_t i = 0; i < mesh->triangle_count; i++) {
-            Vec3 corner[3];
-            place_corners(portrait, mesh, i, corner);
-            for (int k = 0; k < 3; k++)
-                bounds_include(&portrait->bounds, corner[k]);
-        }
+        const Bounds bounds = mesh_bounds(mesh, NULL, &placement);
+        bounds_include(&portrait->bounds, bounds.min);
+        bounds_include(&portrait->bounds, bounds.max);
     }
     return STATUS_OK;
 }
@@ -44,7 +34,7 @@ static Status add_shades(const Portrait *portrait, const Mesh *mesh, int axis, B
 {
     for (int64_t i = 0; i < mesh->triangle_count; i++) {
         Vec3 corner[3];
-        place_corners(portrait, mesh, i, corner);
+        mesh_corners(mesh, i, &portrait->placement, corner);
         Polygon polygon = clip_triangle(corner, within);
         for (int k = 0; k < polygon.count; k++)
             polygon.corner[k] =
@@ -74,9 +64,8 @@ bool portrait_is_section(const Portrait *portrait)
     for (const Mesh *mesh = portrait->meshes; mesh < portrait->meshes + portrait->count; mesh++) {
         for (int64_t i = 0; i < mesh->triangle_count; i++) {
             Vec3 corner[3];
-            place_corners(portrait, mesh, i, corner);
-            const Vec3 normal =
-                vec3_cross(vec3_subtract(corner[1], corner[0]), vec3_subtract(corner[2], corner[0]));
+            mesh_corners(mesh, i, &portrait->placement, corner);
+            const Vec3 normal = triangle_normal(corner[0], corner[1], corner[2]);
             all += vec3_length(normal);
             facing_z += fabs(normal.v[2]);
             sum = vec3_add(sum, normal);

@@ -2,9 +2,7 @@
 #ifndef SQUALL_GEOMETRY_PORTRAIT_H
 #define SQUALL_GEOMETRY_PORTRAIT_H
 
-#include "geometry/bounds.h"
 #include "geometry/mesh.h"
-#include "geometry/placement.h"
 
 /* Starts as {0}. Lengths are in metres, after the placement. */
 typedef struct {

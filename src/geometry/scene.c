@@ -11,9 +11,7 @@ _Static_assert((int)CASE_MAX_BODIES + SURFACE_FIRST_BODY < NO_BODY, "surfaces ar
 
 static BodyPose pose_of(const Case *spec, const Model *model)
 {
-    const Bounds tunnel = bounds_of_grid(&spec->grid);
-    const Bounds within = {bounds_clamp(tunnel, model->bounds.min), bounds_clamp(tunnel, model->bounds.max)};
-    BodyPose pose = {.centre = bounds_middle(within)};
+    BodyPose pose = {.centre = bounds_middle(bounds_within(bounds_of_grid(&spec->grid), model->bounds))};
     const Spin *spin = &model->body->spin;
     if (!spin->present)
         return pose;

@@ -27,7 +27,7 @@ Status silhouette_add(Silhouette *silhouette, const Polygon *polygon, Error *err
     TRY(RESERVE(silhouette->shades, silhouette->capacity, silhouette->count + polygon->count, error));
     for (int i = 1; i + 1 < polygon->count; i++) {
         const Vec3 corner[3] = {polygon->corner[0], polygon->corner[i], polygon->corner[i + 1]};
-        if (vec3_cross(vec3_subtract(corner[1], corner[0]), vec3_subtract(corner[2], corner[0])).v[0] == 0)
+        if (triangle_normal(corner[0], corner[1], corner[2]).v[0] == 0)
             continue;
         Shade *shade = &silhouette->shades[silhouette->count++];
         for (int k = 0; k < 3; k++) {

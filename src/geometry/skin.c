@@ -145,9 +145,7 @@ static Polygon turned_over(Polygon triangle)
 static Polygon placed_triangle(const Model *model, int64_t index)
 {
     Polygon triangle = {.count = 3};
-    for (int i = 0; i < 3; i++)
-        triangle.corner[i] =
-            placement_point(&model->placed, model->mesh->vertices[model->mesh->triangles[index].vertex[i]]);
+    mesh_corners(model->mesh, index, &model->placed, triangle.corner);
     return triangle;
 }
 
@@ -242,10 +240,9 @@ static Status add_fillers(Builder *builder, const Surface *surface, const int32_
         if (facet->role != FACET_FILLER)
             continue;
         Polygon triangle = {.count = 3};
+        surface_positions(surface, facet, builder->grid->cell / POINT_UNITS, triangle.corner);
         for (int i = 0; i < 3; i++)
-            triangle.corner[i] =
-                vec3_add(builder->grid->origin, vec3_scale(point_position(surface->points[facet->corner[i]]),
-                                                           builder->grid->cell / POINT_UNITS));
+            triangle.corner[i] = vec3_add(builder->grid->origin, triangle.corner[i]);
         builder->part = part_of_body[facet->body];
         TRY(add_triangle(builder, triangle, false, error));
     }

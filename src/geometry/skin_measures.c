@@ -8,7 +8,7 @@ static double area_of_shape(const Shape *shape, Bounds tunnel)
 {
     static const double share_of_box[] = {[0] = 1, [2] = PI / 4, [3] = PI / 6};
     const Bounds whole = shape_bounds(shape);
-    const Vec3 size = bounds_size((Bounds){bounds_clamp(tunnel, whole.min), bounds_clamp(tunnel, whole.max)});
+    const Vec3 size = bounds_size(bounds_within(tunnel, whole));
     double area = 0;
     for (int axis = 0; axis < 3; axis++)
         area += ((whole.min.v[axis] > tunnel.min.v[axis]) + (whole.max.v[axis] < tunnel.max.v[axis])) *
@@ -22,8 +22,7 @@ static void add_surface(const Surface *surface, Bounds tunnel, double length, Sk
         if (facet->role == FACET_FILLER)
             continue;
         Vec3 corner[3];
-        for (int i = 0; i < 3; i++)
-            corner[i] = vec3_scale(point_position(surface->points[facet->corner[i]]), 1.0 / POINT_UNITS);
+        surface_positions(surface, facet, 1.0 / POINT_UNITS, corner);
         const Polygon inside = clip_triangle(corner, tunnel);
         const Vec3 size = bounds_size(polygon_bounds(&inside));
         const int sides = facet->role == FACET_SHEET ? 2 : 1;
@@ -38,8 +37,7 @@ static void add_surface(const Surface *surface, Bounds tunnel, double length, Sk
 
 SkinMeasures skin_measures(const Scene *scene, double length)
 {
-    const int64_t *cells = scene->spec->grid.cells;
-    const Bounds tunnel = {vec3(0, 0, 0), vec3((double)cells[0], (double)cells[1], (double)cells[2])};
+    const Bounds tunnel = bounds_of_cells(&scene->spec->grid);
     SkinMeasures measures = {0};
     for (int i = 0; i < scene->assembly_count; i++)
         add_surface(&scene->assemblies[i].surface, tunnel, length, &measures);

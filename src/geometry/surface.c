@@ -33,8 +33,7 @@ void surface_free(Surface *surface)
 double surface_area_within(const Surface *surface, const Facet *facet, Bounds bounds)
 {
     Vec3 corner[3];
-    for (int i = 0; i < 3; i++)
-        corner[i] = point_position(surface->points[facet->corner[i]]);
+    surface_positions(surface, facet, 1, corner);
     const Polygon within = clip_triangle(corner, bounds);
     return polygon_area(&within);
 }

@@ -3,9 +3,7 @@
 #ifndef SQUALL_GEOMETRY_SURFACE_H
 #define SQUALL_GEOMETRY_SURFACE_H
 
-#include "geometry/bounds.h"
 #include "geometry/mesh.h"
-#include "geometry/placement.h"
 #include "geometry/point.h"
 
 enum { NO_BODY = UINT16_MAX };
@@ -56,6 +54,13 @@ static inline void surface_corners(const Surface *surface, const Facet *facet, P
 {
     for (int i = 0; i < 3; i++)
         corner[i] = surface->points[facet->corner[i]];
+}
+
+/* The same in floating point, with `scale` for each point unit. */
+static inline void surface_positions(const Surface *surface, const Facet *facet, double scale, Vec3 corner[3])
+{
+    for (int i = 0; i < 3; i++)
+        corner[i] = vec3_scale(point_position(surface->points[facet->corner[i]]), scale);
 }
 
 /* The area of the facet's part within `bounds`, in squared point units. */

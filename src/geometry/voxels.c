@@ -209,7 +209,8 @@ int64_t voxels_cuts_before(const Voxels *voxels, const int64_t cell[3])
 const CutCell *voxels_find_cut(const Voxels *voxels, const int64_t cell[3])
 {
     const int64_t index = voxels_cuts_before(voxels, cell);
-    const bool is_cut = index < voxels->cut_count && box_offset(voxels->box, voxels->cut_cells[index].cell) ==
-                                                         box_offset(voxels->box, cell);
-    return is_cut ? &voxels->cut_cells[index] : NULL;
+    if (index == voxels->cut_count)
+        return NULL;
+    const CutCell *next = &voxels->cut_cells[index];
+    return box_offset(voxels->box, next->cell) == box_offset(voxels->box, cell) ? next : NULL;
 }
