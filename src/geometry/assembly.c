@@ -43,15 +43,12 @@ void assembly_wind(const Assembly *assembly, Box cells, int32_t *winding)
     memset(winding, 0, (size_t)count * sizeof *winding);
     Box upstream = cells;
     upstream.lo[0] = assembly_cells(assembly).lo[0];
-    int32_t cursor = 0;
-    for (const TreeNode *leaf; (leaf = tree_next_leaf(&assembly->tree, upstream, &cursor));) {
-        for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
-            const Facet *facet = &assembly->surface.facets[i];
-            Point corner[3];
-            surface_corners(&assembly->surface, facet, corner);
-            if (facet->role != FACET_SHEET)
-                facet_cross_rows(corner, cells, winding);
-        }
+    FacetCursor cursor = {0};
+    for (const Facet *facet; (facet = assembly_next_facet(assembly, upstream, &cursor));) {
+        Point corner[3];
+        surface_corners(&assembly->surface, facet, corner);
+        if (facet->role != FACET_SHEET)
+            facet_cross_rows(corner, cells, winding);
     }
     for (int32_t *row = winding; row < winding + count; row += length)
         for (int64_t x = 1; x < length; x++)

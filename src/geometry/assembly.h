@@ -22,6 +22,24 @@ static inline Box assembly_cells(const Assembly *assembly)
     return assembly->tree.nodes[0].cells;
 }
 
+/* Starts as {0}. */
+typedef struct {
+    int32_t node, facet, leaf_end;
+} FacetCursor;
+
+/* The next facet that may touch `cells`, or NULL. */
+static inline const Facet *assembly_next_facet(const Assembly *assembly, Box cells, FacetCursor *cursor)
+{
+    if (cursor->facet == cursor->leaf_end) {
+        const TreeNode *leaf = tree_next_leaf(&assembly->tree, cells, &cursor->node);
+        if (!leaf)
+            return NULL;
+        cursor->facet = leaf->first;
+        cursor->leaf_end = leaf->first + leaf->count;
+    }
+    return &assembly->surface.facets[cursor->facet++];
+}
+
 /* How often the shells wind round each cell's centre, in box_offset() order: inside is anything but 0.
  * A centre exactly on a shell may count either way. */
 void assembly_wind(const Assembly *assembly, Box cells, int32_t *winding);

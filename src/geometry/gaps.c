@@ -36,11 +36,10 @@ static bool is_within(const Assembly *assembly, Vec3 point)
     Box row = box_round((int64_t[]){(int64_t)point.v[0], (int64_t)point.v[1], (int64_t)point.v[2]}, 0);
     row.hi[0] = size_max(row.hi[0], assembly_cells(assembly).hi[0]);
     int winding = 0;
-    int32_t cursor = 0;
-    for (const TreeNode *leaf; (leaf = tree_next_leaf(&assembly->tree, row, &cursor));)
-        for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-            if (assembly->surface.facets[i].role != FACET_SHEET)
-                winding += crossing(&assembly->surface, &assembly->surface.facets[i], point);
+    FacetCursor cursor = {0};
+    for (const Facet *facet; (facet = assembly_next_facet(assembly, row, &cursor));)
+        if (facet->role != FACET_SHEET)
+            winding += crossing(&assembly->surface, facet, point);
     return winding != 0;
 }
 

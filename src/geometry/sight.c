@@ -39,19 +39,17 @@ static bool assembly_blocks(const Assembly *assembly, Vec3 from, Vec3 to)
         cells.lo[axis] = point_floor_divide(span.lo[axis], POINT_UNITS);
         cells.hi[axis] = point_floor_divide(span.hi[axis], POINT_UNITS) + 1;
     }
-    int32_t cursor = 0;
-    for (const TreeNode *leaf; (leaf = tree_next_leaf(&assembly->tree, cells, &cursor));) {
-        for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
-            Point points[3];
-            Vec3 corner[3];
-            surface_corners(&assembly->surface, &assembly->surface.facets[i], points);
-            if (is_beside(points, &span))
-                continue;
-            for (int k = 0; k < 3; k++)
-                corner[k] = vec3_subtract(vec3_scale(point_position(points[k]), 1.0 / POINT_UNITS), from);
-            if (crosses(corner, vec3_subtract(to, from)))
-                return true;
-        }
+    FacetCursor cursor = {0};
+    for (const Facet *facet; (facet = assembly_next_facet(assembly, cells, &cursor));) {
+        Point points[3];
+        Vec3 corner[3];
+        surface_corners(&assembly->surface, facet, points);
+        if (is_beside(points, &span))
+            continue;
+        for (int k = 0; k < 3; k++)
+            corner[k] = vec3_subtract(vec3_scale(point_position(points[k]), 1.0 / POINT_UNITS), from);
+        if (crosses(corner, vec3_subtract(to, from)))
+            return true;
     }
     return false;
 }

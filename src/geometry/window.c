@@ -107,16 +107,13 @@ static void record_assembly(Recorder *recorder, const Assembly *assembly, Box ce
     recorder->body = assembly->first_body;
     assembly_wind(assembly, cells, recorder->window->winding);
     record_solids(recorder, cells, recorder->window->winding);
-    int32_t cursor = 0;
-    for (const TreeNode *leaf; (leaf = tree_next_leaf(&assembly->tree, cells, &cursor));) {
-        for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
-            const Facet *facet = &assembly->surface.facets[i];
-            Point corner[3];
-            surface_corners(&assembly->surface, facet, corner);
-            recorder->layer = facet->role == FACET_FILLER ? LAYER_FILLERS : LAYER_WALLS;
-            recorder->body = facet->body;
-            facet_trace(corner, cells, record, recorder);
-        }
+    FacetCursor cursor = {0};
+    for (const Facet *facet; (facet = assembly_next_facet(assembly, cells, &cursor));) {
+        Point corner[3];
+        surface_corners(&assembly->surface, facet, corner);
+        recorder->layer = facet->role == FACET_FILLER ? LAYER_FILLERS : LAYER_WALLS;
+        recorder->body = facet->body;
+        facet_trace(corner, cells, record, recorder);
     }
 }
 
