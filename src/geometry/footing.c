@@ -1,9 +1,8 @@
 #include "geometry/footing.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
+#include "geometry/harvest.h"
 #include "geometry/nearest.h"
 #include "geometry/scene_private.h"
 #include "geometry/streamwise.h"
@@ -162,42 +161,35 @@ static Plane describe_plane(const Site *site, const Cluster *cluster)
     return plane;
 }
 
-static int find_for_cell(const Site *site, Footing footings[LINK_COUNT])
+/* The context is the site of the first cut cell. */
+static int64_t find_for_cell(const void *context, int64_t index, void *found)
 {
+    Site site = *(const Site *)context;
+    site.cell += index;
+    Footing *footings = found;
     Cluster clusters[LINK_COUNT];
-    const int count = cluster_links(site, clusters);
+    const int count = cluster_links(&site, clusters);
     int greatest = 0;
     for (int i = 1; i < count; i++)
         if (clusters[i].weight > clusters[greatest].weight)
             greatest = i;
     for (int i = 0; i < count; i++) {
         const Cluster *cluster = &clusters[(greatest + i) % count];
-        footings[i] = (Footing){cluster->links, cluster->surface, describe_plane(site, cluster)};
+        footings[i] = (Footing){cluster->links, cluster->surface, describe_plane(&site, cluster)};
     }
     return count;
 }
 
 Status footings_find(const Scene *scene, int level, const Voxels *voxels, Footings *footings, Error *error)
 {
-    const bool is_flat = grid_is_flat(&scene->spec->nest.grids[level]);
-    TRY(ALLOCATE(footings->first, voxels->cut_count + 1, error));
-    /* Threads fill a stretch of the list for each cell, and then the gaps are closed. */
-    for (int64_t done = 0; done < voxels->cut_count; done += CELLS_AT_ONCE) {
-        const int64_t cells = size_min(voxels->cut_count - done, CELLS_AT_ONCE);
-        int64_t *first = footings->first + done;
-        TRY(RESERVE(footings->items, footings->capacity, first[0] + cells * LINK_COUNT, error));
-        Footing *room = footings->items + first[0];
-#pragma omp parallel for schedule(dynamic, 8)
-        for (int64_t i = 0; i < cells; i++) {
-            const Site site = {scene, level, is_flat, &voxels->cut_cells[done + i]};
-            first[i + 1] = find_for_cell(&site, room + i * LINK_COUNT);
-        }
-        for (int64_t i = 0; i < cells; i++) {
-            memmove(footings->items + first[i], room + i * LINK_COUNT, (size_t)first[i + 1] * sizeof *room);
-            first[i + 1] += first[i];
-        }
-    }
-    return STATUS_OK;
+    const Site site = {scene, level, grid_is_flat(&scene->spec->nest.grids[level]), voxels->cut_cells};
+    const Harvest harvest = {.places = voxels->cut_count,
+                             .places_at_once = CELLS_AT_ONCE,
+                             .most_items = LINK_COUNT,
+                             .item_bytes = sizeof(Footing),
+                             .find = find_for_cell,
+                             .context = &site};
+    return harvest_gather(&harvest, &footings->items, &footings->first, error);
 }
 
 void footings_free(Footings *footings)

@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     Footing *items;
     int64_t *first; /* for each cut cell, and one past the last */
-    int64_t capacity;
 } Footings;
 
 /* Free them whatever the outcome. */

@@ -13,6 +13,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/forest.h \
 	src/geometry/gaps.c src/geometry/gaps.h \
 	src/geometry/gzip.c src/geometry/gzip.h \
+	src/geometry/harvest.c src/geometry/harvest.h \
 	src/geometry/holes.c \
 	src/geometry/inspect.c src/geometry/inspect.h \
 	src/geometry/links.c src/geometry/links.h \

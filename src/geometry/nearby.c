@@ -1,9 +1,8 @@
 #include "geometry/nearby.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
+#include "geometry/harvest.h"
 
 /* A row is crossed in leaps as long as the nearest wall allows. Looking further costs more than it saves. */
 enum { LONGEST_LEAP = 24, ROWS_AT_ONCE = 256 };
@@ -15,9 +14,10 @@ typedef struct {
     double depth;
 } Job;
 
-/* `found` has room for a whole row. Returns how many it holds. */
-static int64_t scan_row(const Job *job, int64_t row, NearbyCell *found)
+static int64_t scan_row(const void *context, int64_t row, void *items)
 {
+    const Job *job = context;
+    NearbyCell *found = items;
     const Box box = job->voxels->box;
     int64_t cell[3], count = 0;
     for (box_cell_at(box, row * box_length(box, 0), cell); cell[0] < box.hi[0]; cell[0]++) {
@@ -39,29 +39,19 @@ static int64_t scan_row(const Job *job, int64_t row, NearbyCell *found)
     return count;
 }
 
-/* Threads fill a stretch of the list for each row, and then the gaps are closed. */
-static Status add_rows(const Job *job, int64_t first_row, int rows, Nearby *nearby, Error *error)
-{
-    const int64_t length = box_length(job->voxels->box, 0);
-    TRY(RESERVE(nearby->cells, nearby->capacity, nearby->count + rows * length, error));
-    NearbyCell *room = nearby->cells + nearby->count;
-    int64_t counts[ROWS_AT_ONCE];
-#pragma omp parallel for schedule(dynamic)
-    for (int i = 0; i < rows; i++)
-        counts[i] = scan_row(job, first_row + i, room + i * length);
-    for (int i = 0; i < rows; i++) {
-        memmove(nearby->cells + nearby->count, room + i * length, (size_t)counts[i] * sizeof *room);
-        nearby->count += counts[i];
-    }
-    return STATUS_OK;
-}
-
 Status nearby_find(const Scene *scene, int level, const Voxels *voxels, double depth, Nearby *nearby,
                    Error *error)
 {
     const Job job = {scene, level, voxels, depth};
-    const int64_t rows = box_cells(voxels->box) / size_max(box_length(voxels->box, 0), 1);
-    for (int64_t row = 0; row < rows; row += ROWS_AT_ONCE)
-        TRY(add_rows(&job, row, (int)size_min(rows - row, ROWS_AT_ONCE), nearby, error));
-    return STATUS_OK;
+    const Harvest harvest = {.places = box_cells(voxels->box) > 0 ? box_rows(voxels->box) : 0,
+                             .places_at_once = ROWS_AT_ONCE,
+                             .most_items = box_length(voxels->box, 0),
+                             .item_bytes = sizeof(NearbyCell),
+                             .find = scan_row,
+                             .context = &job};
+    int64_t *first;
+    const Status status = harvest_gather(&harvest, &nearby->cells, &first, error);
+    nearby->count = status == STATUS_OK ? first[harvest.places] : 0;
+    free(first);
+    return status;
 }

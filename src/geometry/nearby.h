@@ -13,7 +13,7 @@ typedef struct {
 /* Starts as {0}. The caller frees `cells` whatever the outcome. */
 typedef struct {
     NearbyCell *cells; /* in box_offset() order */
-    int64_t count, capacity;
+    int64_t count;
 } Nearby;
 
 /* Those of the voxels' box that are nearer than `depth` cells. */
