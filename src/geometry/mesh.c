@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "case/names.h"
 
 Bounds mesh_bounds(const Mesh *mesh, const bool *takes_part, const Placement *placement)
 {
@@ -42,43 +43,24 @@ Status mesh_add_vertex(Mesh *mesh, Vec3 vertex, Error *error)
     return STATUS_OK;
 }
 
-/* The length of the well-formed UTF-8 character at `bytes` (Unicode, table 3-7), or 0. */
-static size_t utf8_length(const unsigned char *bytes, size_t available)
-{
-    const unsigned lead = bytes[0];
-    if (lead < 0x80)
-        return 1;
-    const size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (lead < 0xc2 || lead > 0xf4 || length > available)
-        return 0;
-    const unsigned lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    const unsigned highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    if (bytes[1] < lowest || bytes[1] > highest)
-        return 0;
-    for (size_t i = 2; i < length; i++)
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
 void mesh_begin_part(Mesh *mesh, const char *name, size_t length)
 {
-    const unsigned char *bytes = (const unsigned char *)name;
     size_t used = 0;
-    for (size_t at = 0; at < length;) {
-        const size_t valid = utf8_length(bytes + at, length - at);
-        const unsigned char latin1[2] = {0xc0 | bytes[at] >> 6, 0x80 | (bytes[at] & 0x3f)};
-        const unsigned char *character = valid ? bytes + at : latin1;
-        const size_t size = valid ? valid : sizeof latin1;
+    for (const char *at = name, *end = name + length; at < end;) {
+        const char *after = at;
+        const int32_t code = name_next_character(&after);
+        const bool is_utf8 = code >= 0 && after <= end;
+        const unsigned char byte = (unsigned char)*at, latin1[2] = {0xc0 | byte >> 6, 0x80 | (byte & 0x3f)};
+        const size_t size = is_utf8 ? (size_t)(after - at) : sizeof latin1;
         if (used + size > MESH_MAX_NAME)
             break;
-        if (character[0] < ' ' || character[0] == 0x7f || (character[0] == 0xc2 && character[1] < 0xa0)) {
+        if (name_is_control(is_utf8 ? code : byte)) {
             mesh->next_name[used++] = '?';
         } else {
-            memcpy(mesh->next_name + used, character, size);
+            memcpy(mesh->next_name + used, is_utf8 ? at : (const char *)latin1, size);
             used += size;
         }
-        at += valid ? valid : 1;
+        at = is_utf8 ? after : at + 1;
     }
     mesh->next_name[used] = '\0';
     mesh->next_is_known = false;

@@ -65,7 +65,8 @@ void mesh_free(Mesh *mesh);
 MUST_CHECK Status mesh_add_vertex(Mesh *mesh, Vec3 vertex, Error *error);
 MUST_CHECK Status mesh_add_triangle(Mesh *mesh, int32_t a, int32_t b, int32_t c, Error *error);
 
-/* Names the triangles that follow; an empty name means "default". Bytes that are not UTF-8 are Latin-1. */
+/* Names the triangles that follow; an empty name means "default". Bytes that are not UTF-8 are read as
+ * Latin-1. The name is part of a text that ends in a zero byte. */
 void mesh_begin_part(Mesh *mesh, const char *name, size_t length);
 
 #endif
