@@ -189,9 +189,13 @@ static Status add_mesh(Builder *builder, const Assembly *assembly, int32_t *numb
     const Model *model = &builder->scene->models.items[assembly->first_body];
     const Surface *surface = &assembly->surface;
     TRY(number_parts(builder, assembly, numbers, error));
-    for (const Facet *facet = surface->facets; facet < surface->facets + surface->facet_count; facet++)
-        if (facet->role != FACET_FILLER)
-            facets[facet->triangle] = facets[facet->twin ? facet->twin : facet->triangle] = facet;
+    for (const Facet *facet = surface->facets; facet < surface->facets + surface->facet_count; facet++) {
+        if (facet->role == FACET_FILLER)
+            continue;
+        facets[facet->triangle] = facet;
+        if (facet->twin)
+            facets[facet->twin] = facet;
+    }
     for (int64_t i = 0; i < model->mesh->triangle_count; i++) {
         builder->part = numbers[model->mesh->triangles[i].part] - 1;
         if (facets[i] && facets[i]->triangle == i)
