@@ -41,8 +41,7 @@ MUST_CHECK Status read_apply_rules(Reader *reader);
 /* Completes the grid, moving faces outwards if need be. */
 MUST_CHECK Status read_fit_grid(Reader *reader);
 
-/* Checks the probes, and the boxes of grid.refine and output.fields, against the fitted tunnel and its
- * levels. */
+/* Checks probes, and the boxes of grid.refine and output.fields, against the fitted tunnel and levels. */
 MUST_CHECK Status read_check_regions(Reader *reader);
 
 #endif
