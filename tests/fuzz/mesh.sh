@@ -36,7 +36,7 @@ for format in obj ascii_stl binary_stl; do
     gzip -n <"$work/seeds/$format" >"$work/seeds/$format.gz"
 done
 
-"${CLANG:-clang}" -std=c11 -D_GNU_SOURCE -I"$top/src" -g -O1 -ffp-contract=off \
+"${CLANG:-clang}" -std=c11 -D_GNU_SOURCE -I"$top/src" -I"$top" -g -O1 -ffp-contract=off \
     -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     "$top/tests/fuzz/mesh.c" "$top"/src/geometry/*.c "$top/src/case/names.c" "$top"/src/base/*.c \
     -lz -lm -o "$work/fuzzer"
