@@ -72,6 +72,11 @@ static double body_width(const Sketch *sketch)
     return fmax(fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL), size.v[0] / 4);
 }
 
+static bool is_bluff(const Sketch *sketch)
+{
+    return bounds_size(sketch->bounds).v[0] <= CAUTION_SLENDERNESS * body_width(sketch);
+}
+
 /* The middle, in as few digits as place it within a thousandth of the size. */
 static Vec3 round_middle(Bounds bounds)
 {
@@ -256,29 +261,42 @@ static void write_reference(const Draft *draft)
         write_key(draft, "  lift", "[0, 1, 0]", "its span is along z");
 }
 
-/* In metres of wind: the gentle start, then the time for the wake to form, or for lift to build up. */
+/* In metres of wind: for the wake to form, or for lift to build up. A bluff body's bubble is long and slow.
+ */
+static double forming_distance(const Sketch *sketch)
+{
+    const double length = bounds_size(sketch->bounds).v[0];
+    if (sketch->lift_axis)
+        return (sketch->dimensions == 2 ? 12 : 8) * length;
+    return 1.5 * length + (sketch->dimensions == 2 ? 40 : is_bluff(sketch) ? 15 : 6) * body_width(sketch);
+}
+
+/* A bar across the wind, such as a tower, sheds strongly and as seldom as once in ten widths. */
+static double averaged_distance(const Sketch *sketch)
+{
+    const Vec3 size = bounds_size(sketch->bounds);
+    const double width = body_width(sketch);
+    const bool is_bar = sketch->dimensions == 2 || fmax(size.v[1], size.v[2]) > CAUTION_SLENDERNESS * width;
+    return (!is_bluff(sketch) ? 15 : is_bar ? 80 : 25) * width;
+}
+
 static void write_run(const Draft *draft, Bounds tunnel)
 {
     const Sketch *sketch = draft->sketch;
-    const double speed = sketch->request.speed, length = bounds_size(sketch->bounds).v[0],
-                 width = body_width(sketch);
+    const double speed = sketch->request.speed;
     const double across =
         fmax(bounds_size(tunnel).v[1], sketch->dimensions == 3 ? bounds_size(tunnel).v[2] : 0);
-
     /* In a slow, viscous flow the usual step would take the relaxation time past 1.25. */
     const double mach =
         fmax(fmin(usual_mach, 0.25 * sqrt(3) * speed * draft->resolution.cell / air_viscosity), 1e-6);
     text_append(draft->yaml, "model:\n");
     write_number(draft, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
-    /* A bluff body's bubble is long, and slow both to form and to wander. */
-    const bool is_bluff = length <= CAUTION_SLENDERNESS * width;
-    const double lift_chords = sketch->dimensions == 2 ? 12 : 8, averaged_widths = is_bluff ? 25 : 15;
-    const double wake_widths = sketch->dimensions == 2 ? 40 : is_bluff ? 15 : 6;
-    const double forming = sketch->lift_axis ? lift_chords * length : 1.5 * length + wake_widths * width;
-    const double settled = significant((LATTICE_RAMP_CROSSINGS * mach * across + forming) / speed, 2);
+
+    const double gentle_start = LATTICE_RAMP_CROSSINGS * mach * across;
+    const double settled = significant((gentle_start + forming_distance(sketch)) / speed, 2);
     write_key(draft, "start", "{flow: wind, noise: 0.01}", "without noise, a symmetric wake would stay so");
     text_append(draft->yaml, "run:\n");
-    write_number(draft, "  time", settled + averaged_widths * width / speed, 3,
+    write_number(draft, "  time", settled + averaged_distance(sketch) / speed, 3,
                  "s; a longer run narrows the intervals, and --resume extends one");
     write_number(draft, "  average_from", settled, 2, "s; by then the wake has formed");
 }
