@@ -170,6 +170,17 @@ MUST_CHECK Status case_list_changes(const Case *before, const Case *after, Text 
 /* Appends the table of keys, as docs/case.md shows it. */
 MUST_CHECK Status case_write_reference(Text *markdown, Error *error);
 
+/* These two are of a resolved case: on reference.length, and the force for a coefficient of 1. */
+static inline double case_reynolds(const Case *spec)
+{
+    return spec->wind.speed * spec->reference.length / spec->fluid.kinematic_viscosity;
+}
+
+static inline double case_reference_force(const Case *spec)
+{
+    return spec->fluid.density * spec->wind.speed * spec->wind.speed / 2 * spec->reference.area;
+}
+
 /* The undisturbed wind along x at a point in the tunnel, in m/s. It does not vary with x. */
 double case_wind_at(const Case *spec, Vec3 point);
 

@@ -16,34 +16,50 @@ static void write_flow_facts(Text *html, const Record *record)
 {
     const Case *spec = record->spec;
     const Vec3 size = vec3_subtract(spec->tunnel.max, spec->tunnel.min);
+    const double blockage = JSON_FIGURE_AT(record->summary, "blockage");
     write_fact(html, "Wind speed", figure_of(spec->wind.speed, 4).text, " m/s");
-    write_fact(html, "Reynolds number", figure_large(record_reynolds(record)).text, "");
+    write_fact(html, "Reynolds number", figure_large(case_reynolds(spec)).text, "");
     write_fact(html, "Density", figure_of(spec->fluid.density, 4).text, " kg/m³");
     write_fact(html, "Kinematic viscosity", figure_of(spec->fluid.kinematic_viscosity, 4).text, " m²/s");
     text_append(html, "<div><dt>Tunnel</dt><dd>");
     for (int axis = 0; axis < spec->dimensions; axis++)
         text_append(html, "%s%s", axis ? " × " : "", figure_of(size.v[axis], 3).text);
     text_append(html, " m</dd></div>\n");
-    if (spec->body_count > 0)
-        write_fact(
-            html, "Reference area over the tunnel’s",
-            figure_percent(spec->reference.area / size.v[1] / (spec->dimensions == 3 ? size.v[2] : 1)).text,
-            "");
+    if (blockage > 0)
+        write_fact(html, "Blockage", figure_percent(blockage).text, "");
     if (spec->tunnel.turntable != 0)
         write_fact(html, "Turntable", figure_of(spec->tunnel.turntable, 4).text, "°");
+}
+
+/* Over the wet area of all bodies; NaN without a surface. */
+static double mean_y_plus(const Record *record)
+{
+    double sum = 0, area = 0;
+    for (int i = 0; i < record->spec->body_count; i++) {
+        const json_t *body = JSON_AT(record->summary, "surface", "bodies", record->spec->bodies[i].name);
+        const double wetted = JSON_FIGURE_AT(body, "wetted_area");
+        if (wetted > 0) {
+            sum += wetted * JSON_FIGURE_AT(body, "y_plus", "mean");
+            area += wetted;
+        }
+    }
+    return area > 0 ? sum / area : nan("");
 }
 
 static void write_model_facts(Text *html, const Record *record)
 {
     const Case *spec = record->spec;
-    const double y_plus = JSON_FIGURE_AT(record->summary, "y_plus_estimate");
+    const double measured = mean_y_plus(record),
+                 estimate = JSON_FIGURE_AT(record->summary, "y_plus_estimate");
     write_fact(html, "Finest cell", figure_length(spec->grid.cell).text, "");
     write_fact(html, "Cells along the reference length",
                figure_of(spec->reference.length / spec->grid.cell, 3).text, "");
     write_fact(html, "Steps", figure_count(JSON_FIGURE_AT(record->summary, "steps")).text, "");
     write_fact(html, "Walls", spec->model.walls == WALLS_MODELLED ? "modelled" : "resolved", "");
-    if (isfinite(y_plus))
-        write_fact(html, "Estimated y<sup>+</sup>", figure_of(y_plus, 2).text, "");
+    if (isfinite(measured))
+        write_fact(html, "Mean y<sup>+</sup> on the bodies", figure_of(measured, 2).text, "");
+    else if (isfinite(estimate))
+        write_fact(html, "Estimated y<sup>+</sup>", figure_of(estimate, 2).text, "");
     write_fact(html, "Smagorinsky constant", figure_of(spec->model.smagorinsky, 3).text, "");
     write_fact(html, "Lattice Mach number", figure_of(spec->model.mach, 3).text, "");
     write_fact(html, "Precision", figure_count(spec->model.precision).text, " bits");

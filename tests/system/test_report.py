@@ -73,6 +73,20 @@ def test_it_leads_with_the_summary_s_coefficients(finished):
     assert [warning.text for warning in page["warnings"].all("p")] == finished.summary["warnings"] != []
 
 
+def test_the_set_up_gives_the_blockage_and_the_measured_y_plus(finished):
+    facts = {
+        fact.all("dt")[0].text: fact.all("dd")[0].text
+        for fact in page_of(finished.folder)["setup"].all("dl")[0].all("div")
+    }
+    # A ball and a block, which share a segment of 0.007, in a tunnel of 5 by 4.
+    assert facts["Blockage"] == f"{100 * (np.pi / 4 + 0.25 - 0.007) / 20:.1f}%"
+    bodies = finished.summary["surface"]["bodies"].values()
+    y_plus = np.average(
+        [body["y_plus"]["mean"] for body in bodies], weights=[body["wetted_area"] for body in bodies]
+    )
+    assert float(facts["Mean y+ on the bodies"]) == pytest.approx(y_plus, rel=0.05)
+
+
 def test_names_stay_text(finished):
     page = page_of(finished.folder)
     assert page.all("h1")[0].text == "<b>&.out"
