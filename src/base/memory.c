@@ -103,16 +103,14 @@ static int64_t control_group_limit(void)
     return limit;
 }
 
-void memory_keep_freed(bool keeps)
+void memory_prepare_process(void)
 {
 #ifdef M_MMAP_THRESHOLD
-    if (getenv("MALLOC_MMAP_THRESHOLD_")) /* the user has chosen */
-        return;
-    const int threshold = keeps ? 32 << 20 : 256 << 10; /* the first is the most that glibc would choose */
-    mallopt(M_MMAP_THRESHOLD, threshold);
-    mallopt(M_TRIM_THRESHOLD, 2 * threshold);
-#else
-    (void)keeps;
+    const int threshold = 256 << 10;
+    if (!getenv("MALLOC_MMAP_THRESHOLD_")) { /* or the user has chosen */
+        mallopt(M_MMAP_THRESHOLD, threshold);
+        mallopt(M_TRIM_THRESHOLD, 2 * threshold);
+    }
 #endif
 }
 

@@ -23,9 +23,9 @@ MUST_CHECK Status memory_reserve(void *address, int64_t *capacity, int64_t neede
 
 MUST_CHECK Status memory_copy_string(char **copy, const char *string, Error *error);
 
-/* Whether large blocks that are freed stay with the process. That makes them quick to take again, but each
- * thread keeps its own, and nothing else can use them. */
-void memory_keep_freed(bool keeps);
+/* Makes large blocks go back to the system when they are freed. Left to itself, glibc would keep megabytes
+ * for each thread after the set-up, and more after every few checkpoints. */
+void memory_prepare_process(void);
 
 /* What this process could still take: the machine's available memory, or its control group's if less. */
 int64_t memory_available(void);

@@ -20,6 +20,11 @@ typedef struct {
     } items[NOTES_MAX];
 } Notes;
 
+static inline const char *notes_label(NoteKind kind)
+{
+    return kind == NOTE_WARNING ? "Warning" : "Note";
+}
+
 /* When the list fills up, its last note says so. */
 void notes_add(Notes *notes, NoteKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 

@@ -18,14 +18,6 @@ Nest nest_of_tunnel(const Grid *finest, int levels, int dimensions)
     return nest;
 }
 
-bool nest_has_children(const Nest *nest, int zone)
-{
-    for (int child = zone + 1; child < nest->count; child++)
-        if (nest->zones[child].parent == zone)
-            return true;
-    return false;
-}
-
 bool nest_has_interface(const Nest *nest, int zone, int axis, int side)
 {
     const Box cells = nest->zones[zone].cells;
@@ -58,8 +50,8 @@ Box nest_covered(const Nest *nest, int zone, int layers)
 
 bool nest_owns(const Nest *nest, int zone, const int64_t cell[3])
 {
-    for (int child = zone + 1; child < nest->count; child++)
-        if (nest->zones[child].parent == zone && box_contains(nest_covered(nest, child, 0), cell))
+    for (int child = zone; nest_next_child(nest, zone, &child);)
+        if (box_contains(nest_covered(nest, child, 0), cell))
             return false;
     return box_contains(nest->zones[zone].cells, cell);
 }
@@ -67,9 +59,8 @@ bool nest_owns(const Nest *nest, int zone, const int64_t cell[3])
 int64_t nest_owned_cells(const Nest *nest, int zone)
 {
     int64_t cells = box_cells(nest->zones[zone].cells);
-    for (int child = zone + 1; child < nest->count; child++)
-        if (nest->zones[child].parent == zone)
-            cells -= box_cells(nest_covered(nest, child, 0));
+    for (int child = zone; nest_next_child(nest, zone, &child);)
+        cells -= box_cells(nest_covered(nest, child, 0));
     return cells;
 }
 

@@ -57,7 +57,20 @@ static inline int nest_finest_substeps(const Nest *nest)
     return 1 << nest->zones[0].level;
 }
 
-bool nest_has_children(const Nest *nest, int zone);
+/* For `for (int child = zone; nest_next_child(nest, zone, &child);)`. */
+static inline bool nest_next_child(const Nest *nest, int zone, int *child)
+{
+    while (++*child < nest->count)
+        if (nest->zones[*child].parent == zone)
+            return true;
+    return false;
+}
+
+static inline bool nest_has_children(const Nest *nest, int zone)
+{
+    return nest_next_child(nest, zone, &(int){zone});
+}
+
 bool nest_has_interface(const Nest *nest, int zone, int axis, int side);
 
 /* The zone's cells and its rim: all that a step works on. */
@@ -86,8 +99,7 @@ double nest_updates(const Nest *nest);
 /* The finest zone at a point, in metres. Beyond the tunnel, the nearest point in it stands in. */
 int nest_zone_at(const Nest *nest, Vec3 point);
 
-/* No two cells share a number. Those of level 0 start from 0, and each level's follow in box_offset() order.
- */
+/* No two cells share a number. They run from 0 through level 0 and then the others, in box_offset() order. */
 int64_t nest_number(const Nest *nest, int level, const int64_t cell[3]);
 
 /* Returns the level. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "cli/briefing.h"
 #include "cli/commands.h"
 #include "cli/costs.h"
 #include "cli/print.h"
@@ -24,8 +25,7 @@ static double spot_tolerance(const Job *job)
     return spot_rounding + 2 * cell_format_of(job->spec).density_unit / job->lattice.wind_speed;
 }
 
-/* In 16 bits each store adds up to half a code of noise, and six standard deviations of its walk are allowed.
- */
+/* In 16 bits each store adds up to half a code of noise. Six standard deviations of its walk are allowed. */
 static double mass_tolerance(const Job *job)
 {
     const double cells = (double)nest_cells(&job->spec->nest);
@@ -57,8 +57,8 @@ static Status parse_periodic_box(Job *job, Error *error)
 
     Text text = {0};
     text_append(&text,
-                "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.005}\nmodel: {smagorinsky: 0.1}\nrun: "
-                "{steps: 1000}\noutput: {fields: {}}\n"
+                "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.005}\nmodel: {smagorinsky: 0.1}\n"
+                "run: {steps: 1000}\noutput: {fields: {}}\n"
                 "start: {flow: taylor-green, noise: 0.05}\ngrid: {cell: 1}\n"
                 "tunnel: {min: [0, 0, 0], max: [%" PRId64 ", %" PRId64 ", %" PRId64 "],\n"
                 "         faces: {x: periodic, y: periodic, z: periodic}}\n",
@@ -136,8 +136,7 @@ static Status report(const Job *job, const Figures *figures, Error *error)
 {
     const double mlups = figures->mlups[REPEATS / 2], copy_gbs = figures->copy_gbs[REPEATS / 2];
     const double slowest = figures->mlups[0], fastest = figures->mlups[REPEATS - 1];
-    const double moved = 2.0 * MOMENTS * job->spec->model.precision / 8,
-                 roofline = 1e-3 * mlups * moved / copy_gbs;
+    const double moved = 2 * stored_cell_bytes(job->spec), roofline = 1e-3 * mlups * moved / copy_gbs;
     const double bytes_per_cell = (double)comm_sum(job->comm, device_bytes_allocated(job->device)) /
                                   (double)nest_cells(&job->spec->nest);
     const SolverTiles tiles = solver_tiles(job->solver);
@@ -157,7 +156,7 @@ static Status report(const Job *job, const Figures *figures, Error *error)
                 looped[strlen(looped)] = (char)('x' + axis);
         object = json_with(object, "loopback", json_string(looped));
         object = costs_describe(job->comm, figures->costs, object);
-        return print_json(job->comm, job_describe(job, object), error);
+        return print_json(job->comm, briefing_describe(job, object), error);
     }
     if (job->comm->rank == 0)
         printf("%.1f MLUPS: the median of %d repeats of %" PRId64 " steps, which range from %.1f to %.1f\n"
@@ -177,7 +176,7 @@ Status command_bench(Job *job, Error *error)
     TRY(job->options->file ? job_read_case(job, error) : parse_periodic_box(job, error));
     TRY(job_prepare(job, error));
     Figures figures = {.costs.setup = clock_seconds() - start};
-    job_announce(job);
+    briefing_print(job);
     TRY(measure_and_check(job, &figures, error));
     return report(job, &figures, error);
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "cli/help.h"
 #include "cli/watch.h"
 #include "output/dataset.h"
@@ -13,6 +14,7 @@
 void commands_prepare_process(void)
 {
     watch_hold_signal();
+    memory_prepare_process();
     dataset_prepare_process();
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error that can be named */
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -44,15 +44,14 @@ static void print_heading(const Venue *venue, const Sketch *sketch, const Sizing
     print_schema_line();
     snprintf(text, sizeof text,
              "A Squall case for a mesh of %.4g x %.4g x %.4g m, with %.2g%% of blockage and %.3g million "
-             "cells. It "
-             "should take about %s and %s a rank, on %s. After any change, squall plan checks it again.",
+             "cells. It should take about %s and %s a rank, on %s. After any change, squall plan checks it "
+             "again.",
              size.v[0], size.v[1], size.v[2], 100 * sizing->blockage, 1e-6 * (double)sizing->cells,
              prospect_seconds(sizing->seconds).text,
              prospect_bytes((double)demand_bytes(venue, sizing->memory)).text, prospect_describe(venue).text);
     help_print_paragraph("# ", text);
     for (int i = 0; i < notes->count; i++) {
-        snprintf(text, sizeof text, "%s: %s.", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
-                 notes->items[i].text);
+        snprintf(text, sizeof text, "%s: %s.", notes_label(notes->items[i].kind), notes->items[i].text);
         puts("#");
         help_print_paragraph("# ", text);
     }
@@ -68,8 +67,7 @@ static void repeat_notes(const Notes *notes, bool only_warnings)
         return;
     for (int i = 0; i < notes->count; i++)
         if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
-            fprintf(stderr, "# %s: %s\n", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
-                    notes->items[i].text);
+            fprintf(stderr, "# %s: %s\n", notes_label(notes->items[i].kind), notes->items[i].text);
 }
 
 Status command_init(Job *job, Error *error)

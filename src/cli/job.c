@@ -9,11 +9,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "cli/print.h"
-#include "cli/zones.h"
-#include "output/json.h"
 #include "output/transplant.h"
-#include "plan/cautions.h"
 #include "solver/cell_format.h"
 
 Job job_open(const Comm *comm, const Options *options)
@@ -84,7 +80,7 @@ static Status check_split(const Job *job, Error *error)
     return STATUS_OK;
 }
 
-static bool loops_back(const Job *job)
+bool job_loops_back(const Job *job)
 {
     return job->wishes.loops_back[0] || job->wishes.loops_back[1] || job->wishes.loops_back[2];
 }
@@ -98,7 +94,7 @@ static Status choose_halo_path(Job *job, Error *error)
                     "--halo device needs the cuda backend and a CUDA-aware MPI; use --halo host");
     job->has_device_halos =
         job->options->halo == HALO_DEVICE ||
-        (job->options->halo == HALO_AUTO && is_possible && !job->binding.is_shared && !loops_back(job));
+        (job->options->halo == HALO_AUTO && is_possible && !job->binding.is_shared && !job_loops_back(job));
     return STATUS_OK;
 }
 
@@ -177,8 +173,7 @@ Status job_resolve(Job *job, Error *error)
 static Status open_device(Job *job, Error *error)
 {
     const Seat *seat = &job->binding.own;
-    const DeviceSettings settings = {job->spec->model.precision, seat->threads, job->comm->rank,
-                                     job->spec->model.walls != WALLS_MODELLED};
+    const DeviceSettings settings = solver_device_settings(job->spec, seat->threads, job->comm->rank);
     return device_open(job->binding.backend, &seat->device, settings, &job->device, &job->notes, error);
 }
 
@@ -222,10 +217,7 @@ Status job_build(Job *job, Error *error)
     TRY(comm_agree(job->comm, open_device(job, error), error));
     const SolverSetup setup = {job->comm,       job->device,          job->spec, &job->lattice, job->scene,
                                &job->partition, job->has_device_halos};
-    memory_keep_freed(false); /* or the lists that find walls would leave 8 MB with every thread */
-    const Status status = solver_create(&setup, &job->solver, error);
-    memory_keep_freed(true);
-    return status;
+    return solver_create(&setup, &job->solver, error);
 }
 
 Status job_prepare(Job *job, Error *error)
@@ -260,85 +252,6 @@ bool job_is_talking(const Job *job)
     return job->comm->rank == 0 && !job->options->quiet && !job->options->json;
 }
 
-static const char *wall_word(const Case *spec)
-{
-    return spec->model.walls == WALLS_MODELLED ? "modelled" : "resolved";
-}
-
-static double reynolds_of(const Case *spec)
-{
-    return spec->wind.speed * spec->reference.length / spec->fluid.kinematic_viscosity;
-}
-
-void job_print_case(const Job *job)
-{
-    const Case *spec = job->spec;
-    const int64_t *cells = spec->grid.cells;
-    const bool is_uniform = spec->nest.count == 1;
-    if (is_uniform)
-        printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " cells of %.4g m, time step", spec->path, cells[0],
-               cells[1], cells[2], spec->grid.cell);
-    else
-        printf("%s: %" PRId64 " cells on %d levels, coarsest time step", spec->path, nest_cells(&spec->nest),
-               nest_levels(&spec->nest));
-    printf(" %.4g s, Re %.4g, %s\n", job->lattice.time_step, reynolds_of(spec),
-           spec->model.precision == 16   ? "16-bit storage"
-           : spec->model.precision == 32 ? "fp32"
-                                         : "fp64");
-    if (!is_uniform)
-        zones_print(spec, &job->partition);
-    const double y_plus = case_y_plus(spec, &job->lattice);
-    if (case_has_walls(spec))
-        printf("Walls are %s; y+ is about %.*f\n", wall_word(spec), y_plus < 1 ? 2 : y_plus < 100, y_plus);
-}
-
-void job_announce(const Job *job)
-{
-    const int *parts = job->partition.splits[0].parts;
-    if (job_is_talking(job)) {
-        job_print_case(job);
-        printf("Backend %s", backend_name(job->binding.backend));
-        if (job->comm->size > 1 || loops_back(job)) {
-            if (job->spec->nest.count == 1)
-                printf(", split %dx%dx%d", parts[0], parts[1], parts[2]);
-            printf(", halos from %s memory", job->has_device_halos ? "device" : "host");
-        }
-        putchar('\n');
-        binding_print(&job->binding);
-    }
-    if (job->comm->rank == 0 && !job->options->json)
-        print_notes(&job->notes, 0, job->options->quiet);
-}
-
-json_t *job_describe_case(const Job *job, json_t *object)
-{
-    const Subject subject = job_as_subject(job);
-    object = zones_describe(job->spec, &job->partition, object);
-    object = json_with(object, "precision", json_integer(job->spec->model.precision));
-    object = json_with(object, "walls", json_string(wall_word(job->spec)));
-    object = json_with(object, "y_plus_estimate",
-                       case_has_walls(job->spec) ? json_figure(case_y_plus(job->spec, &job->lattice))
-                                                 : json_null());
-    object = json_with(object, "reynolds", json_figure(reynolds_of(job->spec)));
-    return json_with(object, "blockage", json_figure(cautions_blockage(&subject)));
-}
-
-json_t *job_describe(const Job *job, json_t *object)
-{
-    json_t *devices = json_array();
-    for (int rank = 0; rank < job->binding.seat_count; rank++)
-        devices = json_with_item(devices, json_any_text(job->binding.seats[rank].device.name));
-    object = job_describe_case(job, object);
-    const double device_bytes = comm_max(job->comm, (double)device_bytes_allocated(job->device));
-    object = json_with(object, "device_bytes", json_integer((json_int_t)device_bytes));
-    object = json_with(object, "ranks", json_integer(job->comm->size));
-    object = json_with(object, "nodes", json_integer(job->comm->node_count));
-    object = json_with(object, "backend", json_string(backend_name(job->binding.backend)));
-    object = json_with(object, "halo", json_string(job->has_device_halos ? "device" : "host"));
-    object = json_with(object, "devices", devices);
-    return json_with(object, "warnings", json_warnings(&job->notes));
-}
-
 Status job_check_flow(const Job *job, const FluidSurvey *survey, Error *error)
 {
     if (survey->not_finite + survey->runaway == 0)
@@ -358,8 +271,7 @@ Status job_check_flow(const Job *job, const FluidSurvey *survey, Error *error)
     return FAIL(error, STATUS_DIVERGED,
                 "the flow diverged by step %" PRId64 " (%.6g s): cells not finite %" PRId64
                 ", out of range %" PRId64 "; the first is cell (%" PRId64 ", %" PRId64 ", %" PRId64
-                ")%s at (%.6g, %.6g, %.6g) m. "
-                "%s",
+                ")%s at (%.6g, %.6g, %.6g) m. %s",
                 step, (double)step * job->lattice.time_step, survey->not_finite, survey->runaway, cell[0],
                 cell[1], cell[2], level, grid_centre(grid, 0, cell[0]), grid_centre(grid, 1, cell[1]),
                 grid_centre(grid, 2, cell[2]), advice);

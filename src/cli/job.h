@@ -1,9 +1,7 @@
-/* From a case file to a solver that is ready to step: what run, verify and bench have in common.
+/* From a case file to a solver that is ready to step: what the commands have in common.
  * Everything that can fail here is collective. */
 #ifndef SQUALL_CLI_JOB_H
 #define SQUALL_CLI_JOB_H
-
-#include <jansson.h>
 
 #include "cli/binding.h"
 #include "output/run.h"
@@ -45,6 +43,9 @@ void job_divide_grid(Job *job);
 /* Those of --ranks, or else those at hand. */
 int job_ranks(const Job *job);
 
+/* Whether --loopback sends some periodic faces through MPI. */
+bool job_loops_back(const Job *job);
+
 /* Planning, building and then start.from, for a job that has no result folder. */
 MUST_CHECK Status job_prepare(Job *job, Error *error);
 void job_close(Job *job);
@@ -60,16 +61,6 @@ bool job_is_stray(const Job *job);
 
 /* Whether this rank should print progress and notices. */
 bool job_is_talking(const Job *job);
-
-/* Prints the case, the map of ranks and the notes so far, as far as the options allow. */
-void job_announce(const Job *job);
-
-void job_print_case(const Job *job);
-
-/* The first adds the grid and the flow; the second, which is collective, also the ranks, their devices and
- * the warnings. Both take over `object`, as json_with() does. */
-json_t *job_describe_case(const Job *job, json_t *object);
-json_t *job_describe(const Job *job, json_t *object);
 
 /* STATUS_DIVERGED, with the step and the place, if the survey found bad cells. */
 MUST_CHECK Status job_check_flow(const Job *job, const FluidSurvey *survey, Error *error);

@@ -2,6 +2,7 @@ noinst_LIBRARIES += libcli.a
 libcli_a_SOURCES = \
 	src/cli/bench.c \
 	src/cli/binding.c src/cli/binding.h \
+	src/cli/briefing.c src/cli/briefing.h \
 	src/cli/commands.c src/cli/commands.h \
 	src/cli/costs.c src/cli/costs.h \
 	src/cli/course.c src/cli/course.h \

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "cli/briefing.h"
 #include "cli/outcome.h"
 
 #include <stdio.h>
@@ -76,7 +77,7 @@ Status outcome_report(const Course *course, Status ending, Error *error)
     summary = json_with(summary, "updates", json_figure((double)steps * nest_updates(&job->spec->nest)));
     if (ending == STATUS_STOPPED)
         summary = json_with(summary, "stopped_by", json_string(outcome_stop_name(course->stop)));
-    summary = job_describe(job, summary);
+    summary = briefing_describe(job, summary);
     summary =
         json_with(summary, "mlups", json_figure(updates > 0 ? 1e-6 * updates / course->costs.solve : 0));
     summary = costs_describe(job->comm, course->costs, summary);

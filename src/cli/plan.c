@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "cli/briefing.h"
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "cli/prospect.h"
@@ -69,7 +70,7 @@ static json_t *describe(const Plan *plan)
     const Job *job = plan->job;
     const Case *spec = job->spec;
     const Lattice *lattice = &job->lattice;
-    json_t *object = job_describe_case(job, json_object());
+    json_t *object = briefing_describe_case(job, json_object());
     object = json_with(object, "steps", json_integer(lattice->steps));
     object = json_with(object, "time_step", json_figure(lattice->time_step));
     object = json_with(object, "time", json_figure((double)lattice->steps * lattice->time_step));
@@ -90,7 +91,7 @@ static void print_flow(const Plan *plan)
     const Case *spec = plan->job->spec;
     const Lattice *lattice = &plan->job->lattice;
     const int *parts = plan->job->partition.splits[0].parts;
-    job_print_case(plan->job);
+    briefing_print_case(plan->job);
     if (spec->body_count > 0)
         printf("Blockage  %.2g%%, by bodies %.0f cells long\n", 100 * cautions_blockage(&plan->subject),
                scene_measures(plan->job->scene).length / spec->grid.cell);

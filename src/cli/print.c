@@ -8,8 +8,7 @@ void print_notes(const Notes *notes, int first, bool only_warnings)
 {
     for (int i = first; i < notes->count; i++)
         if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
-            printf("%s: %s\n", notes->items[i].kind == NOTE_WARNING ? "Warning" : "Note",
-                   notes->items[i].text);
+            printf("%s: %s\n", notes_label(notes->items[i].kind), notes->items[i].text);
 }
 
 Status print_json(const Comm *comm, json_t *value, Error *error)

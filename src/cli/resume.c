@@ -29,18 +29,22 @@ static void keep_what_was_settled(const Comm *comm, Case *earlier, Case *spec)
     /* A stored case without the key is from a version whose layers were all turbulent. */
     if (earlier && isnan(earlier->model.transition))
         earlier->model.transition = 0;
-    double average_from = earlier ? earlier->run.average_from : nan("");
-    double transition = earlier ? earlier->model.transition : nan("");
-    WallKind walls = earlier ? earlier->model.walls : WALLS_AUTO;
-    comm_broadcast(comm, &average_from, sizeof average_from);
-    comm_broadcast(comm, &transition, sizeof transition);
-    comm_broadcast(comm, &walls, sizeof walls);
+    struct {
+        double average_from, transition;
+        WallKind walls;
+    } settled = {nan(""), nan(""), WALLS_AUTO};
+    if (earlier) {
+        settled.average_from = earlier->run.average_from;
+        settled.transition = earlier->model.transition;
+        settled.walls = earlier->model.walls;
+    }
+    comm_broadcast(comm, &settled, sizeof settled);
     if (isnan(spec->run.average_from))
-        spec->run.average_from = average_from;
+        spec->run.average_from = settled.average_from;
     if (isnan(spec->model.transition))
-        spec->model.transition = transition;
+        spec->model.transition = settled.transition;
     if (spec->model.walls == WALLS_AUTO)
-        spec->model.walls = walls;
+        spec->model.walls = settled.walls;
 }
 
 Status resume_find(Past *past, Job *job, const char *folder, Error *error)

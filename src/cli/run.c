@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "cli/briefing.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "cli/print.h"
@@ -90,7 +91,7 @@ static Status set_out(Leg *leg, Job *job, Error *error)
     resume_close(&leg->past);
     const Subject subject = job_as_subject(job);
     cautions_of_answer(&subject, &job->notes);
-    job_announce(job);
+    briefing_print(job);
     return STATUS_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "cli/briefing.h"
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "oracle/oracle.h"
@@ -122,7 +123,7 @@ static Status report(const Job *job, const Trial *trial, Error *error)
                                     json_figure(trial->pressure), "linf_coefficients",
                                     json_figure(trial->force), "tolerance", json_figure(tolerance), "passed",
                                     has_passed, "steps", (json_int_t)job->lattice.steps);
-        TRY(print_json(job->comm, job_describe(job, verdict), error));
+        TRY(print_json(job->comm, briefing_describe(job, verdict), error));
     } else if (job->comm->rank == 0) {
         printf("linf_over_u %.3g\nlinf_cp %.3g\nlinf_coefficients %.3g\n%s after %" PRId64
                " steps, with tolerance %g\n",
@@ -145,7 +146,7 @@ Status command_verify(Job *job, Error *error)
     TRY(job_plan(job, error));
     TRY(comm_agree(job->comm, check_oracle_fits(job, error), error));
     TRY(job_build(job, error));
-    job_announce(job);
+    briefing_print(job);
 
     Trial trial = {0};
     Status status = compare(job, &trial, error);

@@ -44,11 +44,6 @@ void zones_print(const Case *spec, const Partition *partition)
     putchar('\n');
 }
 
-static json_t *point_as_json(Vec3 point)
-{
-    return json_pack("[fff]", point.v[0], point.v[1], point.v[2]);
-}
-
 static json_t *lengths_as_json(Box box)
 {
     return json_pack("[III]", (json_int_t)box_length(box, 0), (json_int_t)box_length(box, 1),
@@ -65,8 +60,8 @@ static json_t *zone_as_json(const Nest *nest, const Partition *partition, int zo
     const Grid *grid = nest_grid(nest, zone);
     const Box cells = nest->zones[zone].cells;
     json_t *object = json_pack("{sisf}", "level", nest->zones[zone].level, "cell", grid->cell);
-    object = json_with(object, "min", point_as_json(snap_bounds_of(grid, 3, cells).min));
-    object = json_with(object, "max", point_as_json(snap_bounds_of(grid, 3, cells).max));
+    object = json_with(object, "min", json_point(snap_bounds_of(grid, 3, cells).min));
+    object = json_with(object, "max", json_point(snap_bounds_of(grid, 3, cells).max));
     object = json_with(object, "cells", lengths_as_json(cells));
     object = json_with(object, "owned", json_integer(nest_owned_cells(nest, zone)));
     return json_with(object, "split", parts_as_json(&partition->splits[zone]));

@@ -14,8 +14,7 @@ static const double least_leverage = 3e-4;
  * than a cell. */
 static const double most_change = 0.25;
 
-/* Of the friction. A greater lack is not the wall law's error, but the stairs' noise where a flat wall ends.
- */
+/* Of the friction. A greater lack is not the wall law's error, but the stairs' noise at a flat wall's end. */
 static const double credible_share = 0.15;
 
 enum { FORCE_BITS = 36 }; /* leaves room for the greatest load on every cell of a region's surface */

@@ -18,7 +18,7 @@ static void doubt_compressible(const Run *run, double top_speed, Notes *notes)
 static void doubt_symmetric(const Run *run, const BodyLoad *loads, Notes *notes)
 {
     const Case *spec = run->spec;
-    const double reynolds = spec->wind.speed * spec->reference.length / spec->fluid.kinematic_viscosity;
+    const double reynolds = case_reynolds(spec);
     if (spec->start.noise > 0 || reynolds < (spec->dimensions == 2 ? 45 : 200))
         return;
     const Vec3 force = forces_total(run, loads).force;

@@ -180,4 +180,12 @@ static void destroy(void *self)
     free(fields);
 }
 
-const Observer fields_observer = {create, begin, observe, enrol, summarise, destroy, publish};
+const Observer fields_observer = {
+    .create = create,
+    .begin = begin,
+    .observe = observe,
+    .enrol = enrol,
+    .publish = publish,
+    .summarise = summarise,
+    .destroy = destroy,
+};

@@ -190,14 +190,18 @@ json_t *folder_load_summary(const char *folder)
     return json_load_file(folder_path(folder, "summary.json", "").text, 0, NULL);
 }
 
-Status folder_load_case(const char *folder, Case **spec, Error *error)
+Status folder_read_case(const char *folder, Text *text, Case **spec, Error *error)
 {
     const FilePath path = folder_path(folder, "case.yaml", "");
-    Text text = {0};
     Notes unheard = {0};
-    Status status = file_read(path.text, CASE_MAX_BYTES, &text, error);
-    if (status == STATUS_OK)
-        status = case_parse(path.text, text.data, (size_t)text.length, NULL, 0, spec, &unheard, error);
+    TRY(file_read(path.text, CASE_MAX_BYTES, text, error));
+    return case_parse(path.text, text->data, (size_t)text->length, NULL, 0, spec, &unheard, error);
+}
+
+Status folder_load_case(const char *folder, Case **spec, Error *error)
+{
+    Text text = {0};
+    const Status status = folder_read_case(folder, &text, spec, error);
     text_free(&text);
     return status;
 }

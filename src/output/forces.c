@@ -20,14 +20,9 @@ static void resolve_along_axes(const Run *run, Vec3 coefficient, double *drag_si
     drag_side_lift[2] = vec3_dot(coefficient, lift);
 }
 
-static double reference_force(const Case *spec)
-{
-    return spec->fluid.density * spec->wind.speed * spec->wind.speed / 2 * spec->reference.area;
-}
-
 static Vec3 coefficient_of(const Case *spec, const double *row)
 {
-    const double reference = reference_force(spec);
+    const double reference = case_reference_force(spec);
     return vec3(row[FORCE] / reference, row[FORCE + 1] / reference, row[FORCE + 2] / reference);
 }
 
@@ -38,15 +33,15 @@ static void describe(const Run *run, BodyLoad load, double row[BODY_AXES])
     for (int axis = 0; axis < 3; axis++) {
         row[FORCE + axis] = load.force.v[axis] * newtons;
         row[MOMENT + axis] = load.moment.v[axis] * newtons * spec->grid.cell;
-        row[CM + axis] = row[MOMENT + axis] / (reference_force(spec) * spec->reference.length);
+        row[CM + axis] = row[MOMENT + axis] / (case_reference_force(spec) * spec->reference.length);
     }
     resolve_along_axes(run, coefficient_of(spec, row), &row[CD]);
 }
 
 static void add_body_axes(const Run *run, const RowWindow *window)
 {
-    const volatile double yaw =
-        run->spec->tunnel.turntable * PI / 180; /* keeps sincos() out, as in start.c */
+    /* Held in memory to keep sincos() out, as in solver/start.c. */
+    const volatile double yaw = run->spec->tunnel.turntable * PI / 180;
     const double sine = sin(yaw), cosine = cos(yaw);
     for (int64_t first = 0; first < window->count; first += COLUMN_COUNT) {
         double *row = &window->values[first];
@@ -141,5 +136,11 @@ static Status summarise(const void *self, const Run *run, json_t *summary, Error
     return status;
 }
 
-const Observer forces_observer = {create,    ledger_begin,   observe, ledger_enrol,
-                                  summarise, ledger_destroy, NULL};
+const Observer forces_observer = {
+    .create = create,
+    .begin = ledger_begin,
+    .observe = observe,
+    .enrol = ledger_enrol,
+    .summarise = summarise,
+    .destroy = ledger_destroy,
+};

@@ -61,8 +61,7 @@ static Equations fit_equations(Series series, Model model)
     return equations;
 }
 
-/* Makes the equations triangular, and gives the sum of squares that the harmonics explain beyond the trend.
- */
+/* Makes the equations triangular, and gives the sum of squares that harmonics explain beyond the trend. */
 static double eliminate(Equations *equations)
 {
     double explained = 0;
@@ -216,8 +215,7 @@ static bool turns_back(Series series, Peak peak)
     return legs == 2 * FEWEST_PERIODS;
 }
 
-/* The window spreads a pure tone over two cycles in the record to either side, and a transient much further.
- */
+/* The window spreads a pure tone over two cycles in the record to either side; a transient, much further. */
 static bool is_sharp(const Spectrum *spectrum, int64_t samples, Peak peak)
 {
     const double below = (peak.frequency - 2 / (double)samples) * (double)spectrum->size;

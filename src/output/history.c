@@ -37,4 +37,10 @@ static Status observe(void *self, const Run *run, const Sample *sample, Error *e
     return run->comm->rank == 0 ? record(self, run, sample, error) : STATUS_OK;
 }
 
-const Observer history_observer = {create, ledger_begin, observe, ledger_enrol, NULL, ledger_destroy, NULL};
+const Observer history_observer = {
+    .create = create,
+    .begin = ledger_begin,
+    .observe = observe,
+    .enrol = ledger_enrol,
+    .destroy = ledger_destroy,
+};

@@ -196,8 +196,7 @@ void ledger_add(Ledger *ledger, const Run *run, int64_t step, const char *name, 
     text_append(&ledger->pending, "\n");
 }
 
-/* Until the end, a checkpoint answers for the rows. After it, the summary will say that they are all there.
- */
+/* Until the end, a checkpoint answers for the rows. After it, the summary will say that all are there. */
 Status ledger_flush(Ledger *ledger, const Run *run, const Sample *sample, Error *error)
 {
     TRY(flush(ledger, run, error));

@@ -33,9 +33,9 @@ typedef struct {
     Status (*begin)(void *self, const Run *run, const Resumption *resumption, Error *error);
     Status (*observe)(void *self, const Run *run, const Sample *sample, Error *error);
     Status (*enrol)(void *self, const Run *run, Registry *registry, Error *error);
+    Status (*publish)(void *self, const Run *run, Error *error);
     Status (*summarise)(const void *self, const Run *run, json_t *summary, Error *error);
     void (*destroy)(void *self);
-    Status (*publish)(void *self, const Run *run, Error *error);
 } Observer;
 
 extern const Observer forces_observer, probes_observer, history_observer, fields_observer, surface_observer;

@@ -23,8 +23,8 @@ typedef struct {
     Stencil *stencils;
     Flow *all_flows; /* STENCIL_MAX for each probe */
 
-    int own_first[NEST_MAX_ZONES +
-                  1]; /* of those cells in this rank's boxes, zone by zone; then their count */
+    /* Those of the cells that are in this rank's boxes, zone by zone. */
+    int own_first[NEST_MAX_ZONES + 1];
     Box *own_cells;
     int *own_places;
     Flow *own_flows;
@@ -201,4 +201,11 @@ static void destroy(void *self)
     free(probes);
 }
 
-const Observer probes_observer = {create, begin, observe, enrol, summarise, destroy, NULL};
+const Observer probes_observer = {
+    .create = create,
+    .begin = begin,
+    .observe = observe,
+    .enrol = enrol,
+    .summarise = summarise,
+    .destroy = destroy,
+};

@@ -9,6 +9,7 @@
 #include "output/checkpoint.h"
 #include "output/surface_file.h"
 #include "output/surface_layout.h"
+#include "solver/cell_format.h"
 
 /* Of a typical line of each CSV file. */
 enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
@@ -22,8 +23,7 @@ Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scen
     space.surface = surface.files;
     space.state = space.rows + surface.sums;
     for (int zone = 0; zone < spec->nest.count; zone++)
-        space.state +=
-            (double)box_cells(nest_stepped(&spec->nest, zone)) * MOMENTS * spec->model.precision / 8;
+        space.state += (double)box_cells(nest_stepped(&spec->nest, zone)) * stored_cell_bytes(spec);
     for (int i = 0; i < spec->output.field_count; i++) {
         const FieldEntry *entry = &spec->output.fields[i];
         const double bytes = (double)fields_disk_bytes(spec, entry);

@@ -238,4 +238,12 @@ static Status summarise(const void *state, const Run *run, json_t *summary, Erro
     return STATUS_OK;
 }
 
-const Observer surface_observer = {create, begin, observe, enrol, summarise, destroy, publish};
+const Observer surface_observer = {
+    .create = create,
+    .begin = begin,
+    .observe = observe,
+    .enrol = enrol,
+    .publish = publish,
+    .summarise = summarise,
+    .destroy = destroy,
+};

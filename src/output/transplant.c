@@ -107,10 +107,8 @@ static double place_in_source(const Transplant *transplant, const Case *spec, in
     return fmin(fmax(snapped, (double)stored.lo[axis]), (double)(stored.hi[axis] - 1));
 }
 
-/* What a zone of the source gives, in its own cells. Levels differ a little where they overlap, and mixing
- * them would make a sound. So a level like the run's gives its rim too, and a finer one only what its parent
- * hides.
- */
+/* What a zone of the source gives, in its own cells. Mixing levels where they overlap would make a sound, so
+ * a level like the run's gives its rim too, and a finer one only what its parent hides. */
 static Box cells_given(const Transplant *transplant, int zone)
 {
     const Nest *nest = &transplant->source.spec->nest;
@@ -209,9 +207,8 @@ static Status fill_piece(const Transplant *transplant, const Run *run, Box piece
     const Nest *nest = &transplant->source.spec->nest;
     Box finer[NEST_MAX_ZONES];
     int finer_count = 0;
-    for (int zone = 1; zone < nest->count; zone++)
-        if (nest->zones[zone].parent == transplant->from)
-            finer[finer_count++] = cells_within(transplant, run->spec, zone);
+    for (int zone = transplant->from; nest_next_child(nest, transplant->from, &zone);)
+        finer[finer_count++] = cells_within(transplant, run->spec, zone);
     TRY(solver_read_moments(run->solver, transplant->to, STATE_PRESENT, piece, *transplant->cells, error));
 #pragma omp parallel for
     for (int64_t i = 0; i < box_cells(piece); i++) {

@@ -9,8 +9,9 @@
 
 /* In cells. Less leaves the stairs showing, and more blunts the peaks. */
 static const double smoothing_radius = 3;
-static const double flattening =
-    2; /* of the ball that it covers, so that the next wall of a stack is outside */
+
+/* Of the ball that it covers, so that the next wall of a stack is outside. */
+static const double flattening = 2;
 
 /* In cells. A wet wall has a cell within a link's length. */
 static const double sight_reach = 1.8, standoff = 0.03;

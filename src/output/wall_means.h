@@ -43,8 +43,7 @@ MUST_CHECK Status wall_means_create(WallMeans *means, const Case *spec, const La
                                     const Scene *scene, const WallRecord *record, Error *error);
 void wall_means_free(WallMeans *means);
 
-/* Weighted sums over the patches round a spot. They are integers, so that ranks can add theirs in any order.
- */
+/* Weighted sums over the patches round a spot. As integers, ranks can add them in any order. */
 typedef struct {
     int64_t witnesses; /* wall cells that the spot can see; without any it is dry */
     int64_t cover, pressure, shear[3], cubes[CUBES];

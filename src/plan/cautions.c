@@ -59,15 +59,13 @@ static void caution_coarse_cells(const Subject *subject, Notes *notes)
     if (round(across) < CAUTION_CELLS_ACROSS)
         notes_add(notes, NOTE_WARNING,
                   "the cells are coarse: body \"%s\" is only %.2g of them across, and its forces are rough "
-                  "below %d; "
-                  "lower grid.cell",
+                  "below %d; lower grid.cell",
                   spec->bodies[thinnest].name, across, CAUTION_CELLS_ACROSS);
     else if (is_slender && spec->model.walls == WALLS_MODELLED &&
              round(length / spec->grid.cell) < CAUTION_CELLS_ALONG)
         notes_add(notes, NOTE_WARNING,
                   "the cells are coarse: body \"%s\" is %.0f of them long, and the drag of a car or a wing "
-                  "is rough "
-                  "below %d; lower grid.cell, and see how far the answer moves",
+                  "is rough below %d; lower grid.cell, and see how far the answer moves",
                   spec->bodies[longest].name, length / spec->grid.cell, CAUTION_CELLS_ALONG);
 }
 
@@ -107,8 +105,7 @@ static void caution_short_average(const Subject *subject, Notes *notes)
     if (counted < 0.99 * needed)
         notes_add(notes, NOTE_WARNING,
                   "the average is too short: in its %.3g s the wind goes %.2g body widths, and it takes %g, "
-                  "or %.3g s, "
-                  "for a wake to show its mean; raise run.time",
+                  "or %.3g s, for a wake to show its mean; raise run.time",
                   window, window * spec->wind.speed / width, least_widths_averaged, needed);
 }
 
@@ -152,8 +149,7 @@ static void caution_memory(const Venue *venue, const Forecast *forecast, Notes *
     if (fullness > nearly_full)
         notes_add(notes, NOTE_WARNING,
                   "the case %s: it needs %.3g times the memory that a machine like this has for %d rank%s; "
-                  "spread it "
-                  "over %.0f times as many %s, or use larger cells",
+                  "spread it over %.0f times as many %s, or use larger cells",
                   fullness > 1 ? "does not fit" : "may not fit", fullness, venue->node_ranks,
                   venue->node_ranks > 1 ? "s" : "", ceil(fullness / nearly_full),
                   venue->device.is_gpu ? "GPUs" : "nodes");

@@ -10,7 +10,7 @@
 #include "geometry/footing.h"
 #include "geometry/nearby.h"
 #include "geometry/shore.h"
-#include "kernels/abi.h"
+#include "solver/level.h"
 
 /* Planes take far longer to find than links, so only every few bricks get theirs. */
 enum { PLANED_BRICKS = 96 };
@@ -24,12 +24,7 @@ typedef struct {
 
 static Status find_voxels(const Site *site, Box box, Voxels *voxels, Error *error)
 {
-    TRY(voxels_create(site->scene, site->level, box, voxels, error));
-    const Nest *nest = &site->spec->nest;
-    for (int child = site->zone + 1; child < nest->count; child++)
-        if (nest->zones[child].parent == site->zone)
-            voxels_fill(voxels, nest_hidden(nest, child));
-    return STATUS_OK;
+    return level_find_voxels(site->scene, &site->spec->nest, site->zone, box, voxels, error);
 }
 
 /* With resolved walls, a cell has a patch for each surface that cuts it. Gives those from `least` on. */
@@ -87,8 +82,7 @@ static Status count_planes(const Site *site, const Voxels *voxels, ZoneCensus *t
     return status;
 }
 
-/* The layer fills bricks more unevenly than walls do, so a slice of each says more than the whole of a few.
- */
+/* The layer fills bricks more unevenly than walls do, so a slice of each says more than all of a few. */
 static Status count_layer_slices(const Site *site, const Shore *shore, ZoneCensus *census, Error *error)
 {
     for (int i = 0; i < shore->count; i++) {

@@ -19,7 +19,7 @@ static Bytes bytes_for_cells(const Venue *venue, const Subject *subject, const D
 {
     const Case *spec = subject->spec;
     const Footprint footprint = partition_footprint(subject->partition, spec, traits->lanes, rank);
-    const double cell_bytes = MOMENTS * spec->model.precision / 8.0;
+    const double cell_bytes = stored_cell_bytes(spec);
     double messages = 0, porters = 0, tables = 0;
     for (int zone = 0; zone < spec->nest.count; zone++) {
         const Split *split = &subject->partition->splits[zone];
@@ -61,7 +61,7 @@ static double bytes_for_files(const Subject *subject)
     double cells = 0;
     for (int zone = 0; zone < spec->nest.count; zone++)
         cells = fmax(cells, (double)split_most_cells(&subject->partition->splits[zone]));
-    const double piece = fmin(cells * MOMENTS * spec->model.precision / 8, DATASET_PIECE_BYTES);
+    const double piece = fmin(cells * stored_cell_bytes(spec), DATASET_PIECE_BYTES);
     return spec->output.field_count > 0 ? 2 * piece : spec->output.checkpoint > 0 ? piece : 0;
 }
 

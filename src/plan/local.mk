@@ -5,6 +5,7 @@ libplan_a_SOURCES = \
 	src/plan/demand.c src/plan/demand.h \
 	src/plan/draft.c src/plan/draft.h \
 	src/plan/forecast.c src/plan/forecast.h \
+	src/plan/mockup.c src/plan/mockup.h \
 	src/plan/pace.c src/plan/pace.h \
 	src/plan/sizing.c src/plan/sizing.h \
 	src/plan/sketch.c src/plan/sketch.h \

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "plan/mockup.h"
 #include "solver/solver.h"
 
 static const double timing_seconds = 0.3, longest_step = 0.25;
@@ -14,15 +15,6 @@ static const double stand_in_bulk[] = {[2] = 9, [3] = 14};
 
 /* Enough to outgrow the caches, and to keep every core busy. */
 static const double gpu_cells = 4e7, cpu_cells = 2e6, thread_cells = 5e5;
-
-/* Starts as {0}. */
-typedef struct {
-    Case *spec;
-    Scene *scene;
-    Lattice lattice;
-    Partition partition;
-    Solver *solver;
-} StandIn;
 
 typedef struct {
     Work work;
@@ -59,24 +51,24 @@ static void write_stand_in(const Case *like, double size, Text *yaml)
     }
 }
 
-static Status build_stand_in(const Comm *alone, Device *device, const Text *yaml, StandIn *stand_in,
-                             Work *work, Error *error)
+static Status create_solver(const Comm *comm, Device *device, const Subject *subject, bool has_device_halos,
+                            Solver **solver, Error *error)
 {
-    Notes unheard = {0};
-    TRY(text_check(yaml, error));
-    TRY(case_parse("stand-in", yaml->data, (size_t)yaml->length, NULL, 0, &stand_in->spec, &unheard, error));
-    Case *spec = stand_in->spec;
-    TRY(scene_create(spec, &stand_in->scene, &unheard, error));
-    TRY(case_resolve(spec, scene_measures(stand_in->scene), &stand_in->lattice, &unheard, error));
-    stand_in->partition = partition_of(&spec->nest, 1, (SplitWishes){0});
-    const SolverSetup setup = {alone, device, spec, &stand_in->lattice, stand_in->scene, &stand_in->partition,
-                               false};
-    TRY(solver_create(&setup, &stand_in->solver, error));
+    const SolverSetup setup = {
+        comm, device, subject->spec, subject->lattice, subject->scene, subject->partition, has_device_halos};
+    return solver_create(&setup, solver, error);
+}
 
+static Status build_stand_in(const Comm *alone, Device *device, const Text *yaml, Mockup *stand_in,
+                             Solver **solver, Work *work, Error *error)
+{
+    TRY(mockup_parse(stand_in, "stand-in", yaml, error));
+    TRY(mockup_resolve(stand_in, NULL, 1, (SplitWishes){0}, error));
+    const Subject subject = mockup_as_subject(stand_in);
+    TRY(create_solver(alone, device, &subject, false, solver, error));
     Census census;
-    TRY(census_take(spec, stand_in->scene, &stand_in->partition, &census, error));
-    const Subject subject = {spec, &stand_in->lattice, stand_in->scene, &stand_in->partition};
-    for (int zone = 0; zone < spec->nest.count; zone++) {
+    TRY(census_take(subject.spec, subject.scene, subject.partition, &census, error));
+    for (int zone = 0; zone < subject.spec->nest.count; zone++) {
         const Work part = work_in_zone(&subject, zone, &census.zones[zone], device_traits(device));
         work->cells += part.cells;
         for (Chore chore = 0; chore < CHORE_COUNT; chore++) {
@@ -135,20 +127,19 @@ static Status time_stand_in(const Venue *venue, Device *device, const Case *like
                             Error *error)
 {
     Comm alone = comm_open(MPI_COMM_SELF);
-    StandIn stand_in = {0};
+    Mockup stand_in = {0};
+    Solver *solver = NULL;
     Text yaml = {0};
     *timing = (Timing){0};
     write_stand_in(like, size, &yaml);
-    Status status = comm_agree(venue->comm,
-                               build_stand_in(&alone, device, &yaml, &stand_in, &timing->work, error), error);
+    Status status = comm_agree(
+        venue->comm, build_stand_in(&alone, device, &yaml, &stand_in, &solver, &timing->work, error), error);
     const double patience = size > LEAST_SIZE ? timing_seconds : timing_seconds / 10;
     if (status == STATUS_OK)
-        status = comm_agree(venue->comm, time_parts(&alone, device, stand_in.solver, patience, timing, error),
-                            error);
+        status = comm_agree(venue->comm, time_parts(&alone, device, solver, patience, timing, error), error);
     text_free(&yaml);
-    solver_destroy(stand_in.solver);
-    scene_destroy(stand_in.scene);
-    case_destroy(stand_in.spec);
+    solver_destroy(solver);
+    mockup_free(&stand_in);
     comm_close(&alone);
     return status;
 }
@@ -160,7 +151,7 @@ static double large_size(const Venue *venue, const Case *like, double cells, con
     const double room = (double)venue->device.memory / venue->comm->node_size / 4;
     const double patient = small->work.cells * longest_step / small->whole.step;
     cells = fmin(venue->device.is_gpu ? useful : fmin(useful, cells / venue->share), patient);
-    cells = fmin(cells, room / (2.0 * MOMENTS * like->model.precision / 8));
+    cells = fmin(cells, room / (2 * stored_cell_bytes(like)));
     return fmax(round(pow(cells / stand_in_bulk[like->dimensions], 1.0 / like->dimensions)), 2 * LEAST_SIZE);
 }
 
@@ -188,8 +179,7 @@ static void fit(const Timing *small, const Timing *large, Pace *pace)
 static Status open_device(const Venue *venue, const Case *spec, Device **device, Error *error)
 {
     Notes unheard = {0};
-    const DeviceSettings settings = {spec->model.precision, venue->own_threads, venue->comm->rank,
-                                     spec->model.walls != WALLS_MODELLED};
+    const DeviceSettings settings = solver_device_settings(spec, venue->own_threads, venue->comm->rank);
     return comm_agree(venue->comm,
                       device_open(venue->backend, &venue->own_device, settings, device, &unheard, error),
                       error);
@@ -231,15 +221,8 @@ Status pace_rehearse(const Venue *venue, const Subject *subject, Rehearsal *rehe
     Solver *solver = NULL;
     Status status = open_device(venue, subject->spec, &device, error);
     const double start = clock_seconds();
-    const SolverSetup setup = {venue->comm,
-                               device,
-                               subject->spec,
-                               subject->lattice,
-                               subject->scene,
-                               subject->partition,
-                               venue->has_device_halos};
     if (status == STATUS_OK)
-        status = solver_create(&setup, &solver, error);
+        status = create_solver(venue->comm, device, subject, venue->has_device_halos, &solver, error);
     rehearsal->making = comm_max(venue->comm, clock_seconds() - start);
     if (status == STATUS_OK)
         status = time_steps(venue->comm, solver, size_min(subject->lattice->row_steps, LATTICE_LOOK_STEPS),

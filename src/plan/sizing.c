@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "geometry/bounds.h"
 #include "plan/cautions.h"
+#include "plan/mockup.h"
 
 static const double rungs[] = {1,   1.1, 1.25, 1.4, 1.6, 1.8, 2,   2.25, 2.5, 2.8,
                                3.2, 3.6, 4,    4.5, 5,   5.6, 6.4, 7.2,  8,   9};
@@ -30,14 +31,6 @@ typedef struct {
     double time_factor, memory_factor; /* of a full forecast over a quick one */
 } Search;
 
-/* A drafted case. Starts as {0}. */
-typedef struct {
-    Case *spec;
-    Scene *scene;
-    Lattice lattice;
-    Partition partition;
-} Candidate;
-
 static double cell_of(int rung)
 {
     const int decade = (int)floor((double)rung / COUNT_OF(rungs));
@@ -49,39 +42,26 @@ static int rung_near(double cell)
     return (int)lround(COUNT_OF(rungs) * log10(cell));
 }
 
-static Status read_draft(const Search *search, Resolution resolution, bool has_scene, Candidate *candidate,
+static Status read_draft(const Search *search, Resolution resolution, bool has_scene, Mockup *candidate,
                          Error *error)
 {
     char path[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s/new case", search->folder ? search->folder : ".");
-    Notes unheard = {0};
     Text yaml = {0};
     Status status = draft_write(search->sketch, resolution, search->folder, &yaml, error);
     if (status == STATUS_OK)
-        status = case_parse(path, yaml.data, (size_t)yaml.length, NULL, 0, &candidate->spec, &unheard, error);
+        status = mockup_parse(candidate, path, &yaml, error);
     text_free(&yaml);
     TRY(status);
 
     /* Without a scene, the bodies count as one. */
-    Case *spec = candidate->spec;
     Bounds bounds[CASE_MAX_BODIES];
-    for (int i = 0; i < spec->body_count; i++)
+    for (int i = 0; i < candidate->spec->body_count; i++)
         bounds[i] = search->sketch->bounds;
-    BodyMeasures measures = {bounds_size(search->sketch->bounds).v[0], search->sketch->frontal_area,
-                             .bounds = bounds};
-    if (has_scene) {
-        TRY(scene_create(spec, &candidate->scene, &unheard, error));
-        measures = scene_measures(candidate->scene);
-    }
-    TRY(case_resolve(spec, measures, &candidate->lattice, &unheard, error));
-    candidate->partition = partition_of(&spec->nest, search->venue->ranks, search->venue->wishes);
-    return STATUS_OK;
-}
-
-static void candidate_free(Candidate *candidate)
-{
-    scene_destroy(candidate->scene);
-    case_destroy(candidate->spec);
+    const BodyMeasures measures = {bounds_size(search->sketch->bounds).v[0], search->sketch->frontal_area,
+                                   .bounds = bounds};
+    return mockup_resolve(candidate, has_scene ? NULL : &measures, search->venue->ranks,
+                          search->venue->wishes, error);
 }
 
 /* In full if there are notes, which then get the case's warnings. */
@@ -89,11 +69,11 @@ static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing
 {
     const Venue *venue = search->venue;
     const double start = clock_seconds();
-    Candidate candidate = {0};
+    Mockup candidate = {0};
     Status status = comm_agree(venue->comm, read_draft(search, resolution, notes, &candidate, error), error);
     if (notes)
         search->reading.seconds = comm_max(venue->comm, clock_seconds() - start);
-    const Subject subject = {candidate.spec, &candidate.lattice, candidate.scene, &candidate.partition};
+    const Subject subject = mockup_as_subject(&candidate);
     Forecast forecast;
     if (status == STATUS_OK)
         status = forecast_model(venue, &subject, &search->pace, search->reading, &forecast, error);
@@ -103,7 +83,7 @@ static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing
                      timetable_total(forecast.seconds), forecast.memory};
     if (status == STATUS_OK && notes)
         cautions_of_answer(&subject, notes);
-    candidate_free(&candidate);
+    mockup_free(&candidate);
     return status;
 }
 
@@ -152,13 +132,13 @@ static Status find_rung(Search *search, int *rung, Sizing *quick, Error *error)
 static Status measure_pace(Search *search, Error *error)
 {
     const double cell = cell_of((search->coarsest + search->finest) / 2);
-    Candidate like = {0};
+    Mockup like = {0};
     Status status =
         read_draft(search, (Resolution){cell, most_levels(search->sketch, cell)}, false, &like, error);
     status = comm_agree(search->venue->comm, status, error);
     if (status == STATUS_OK)
         status = pace_measure(search->venue, like.spec, HUGE_VAL, &search->pace, error);
-    candidate_free(&like);
+    mockup_free(&like);
     return status;
 }
 

@@ -5,8 +5,9 @@
 
 /* In metres: few things that go in a wind tunnel are smaller, or larger unless they are buildings. */
 static const double least_size = 0.005, largest_vehicle = 30, largest_building = 500;
-static const double size_limit =
-    1e6; /* leaves room for the tunnel and the cells within the limits of a case */
+
+/* Leaves room for the tunnel and the cells within the limits of a case. */
+static const double size_limit = 1e6;
 
 static const double touching = 0.01;      /* of the height */
 static const double most_sunk = 0.1;      /* of the height: tyres, stilts or footings that pierce the floor */

@@ -29,16 +29,10 @@ static const double host_cell_seconds = 2e-9, first_touch_steps = 4;
 static const double node_disk_rate = 1.7e9, most_disk_rate = 20e9;
 
 /* One thread's seconds to make and check a byte of each kind of file. Part of the surface's is never shared,
- * and a mesh's own triangles are dearer than the others, since each looks past its neighbours for wall cells.
- */
+ * and a mesh's own triangles are dearer than the others, since each looks further for wall cells. */
 static const double checkpoint_byte = 3e-9, field_byte = 9e-9, surface_byte = 35e-9,
                     unshared_surface_byte = 20e-9;
 static const double mesh_triangle = 20e-6;
-
-static double cell_bytes(const Case *spec)
-{
-    return MOMENTS * spec->model.precision / 8.0;
-}
 
 static double travel_seconds(const Venue *venue, double messages, double bytes)
 {
@@ -69,7 +63,7 @@ static double halo_seconds(const Venue *venue, const Subject *subject, int zone,
     }
     if (ways == 1)
         return 0;
-    const double travel = travel_seconds(venue, ways - 1, sent * cell_bytes(subject->spec));
+    const double travel = travel_seconds(venue, ways - 1, sent * stored_cell_bytes(subject->spec));
     return packing->exchange + packing->message * (ways - 1) + updates * pace->unit[CHORE_BULK] +
            fmax(travel - interior * pace->unit[CHORE_BULK], 0);
 }
@@ -79,7 +73,7 @@ static double interface_seconds(const Venue *venue, const Subject *subject, int 
 {
     const double messages = fmin(venue->ranks - 1, 8);
     const Packing *packing = venue->device.is_gpu ? &gpu_packing : &cpu_packing;
-    const double bytes = (double)work_at_interface(subject, zone).shipped * cell_bytes(subject->spec);
+    const double bytes = (double)work_at_interface(subject, zone).shipped * stored_cell_bytes(subject->spec);
     if (bytes == 0)
         return 0;
     return 2 * (packing->exchange + packing->message * messages + travel_seconds(venue, messages, bytes / 4));
@@ -140,7 +134,7 @@ static double sampling_seconds(const Venue *venue, const Subject *subject, const
         sums += (double)fields_device_bytes(spec, &spec->output.fields[i]);
     const double viewed = sums > 0 && fields_need_views(spec) ? (double)nest_cells(&spec->nest) : 0;
     const double window = (double)(subject->lattice->steps - subject->lattice->average_from);
-    return ceil(window / (double)subject->lattice->sample_steps) * (sums / cell_bytes(spec) + viewed) *
+    return ceil(window / (double)subject->lattice->sample_steps) * (sums / stored_cell_bytes(spec) + viewed) *
            pace->unit[CHORE_BULK] / venue->ranks;
 }
 

@@ -1,6 +1,5 @@
 /* Plots as inline SVG. They stretch to any width while their text and lines keep their size, because marks
- * are placed in per cent and curves lie in a box of their own. A `style` is a list of classes of style.css.
- */
+ * are placed in per cent and curves lie in a box of their own. A `style` lists classes of style.css. */
 #ifndef SQUALL_REPORT_CHART_H
 #define SQUALL_REPORT_CHART_H
 

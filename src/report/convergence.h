@@ -40,13 +40,13 @@ typedef struct {
 typedef struct {
     Behaviour behaviour;
     double mean, error;
-    double doubt;   /* the error, or more if the quarters of the window disagree by more */
-    double allowed; /* the most that the doubt may be */
-    double scale;   /* the larger of the mean's size and what it is measured against */
-    double drift,
-        drift_error; /* a straight line's rise over the window, and the half-width of its interval */
-    double periods;  /* of the main oscillation, within the window */
-    double growth;   /* its last amplitude over its first */
+    double doubt;       /* the error, or more if the quarters of the window disagree by more */
+    double allowed;     /* the most that the doubt may be */
+    double scale;       /* the larger of the mean's size and what it is measured against */
+    double drift;       /* a straight line's rise over the window */
+    double drift_error; /* the half-width of its interval */
+    double periods;     /* of the main oscillation, within the window */
+    double growth;      /* its last amplitude over its first */
 } Finding;
 
 /* The window may be empty. */

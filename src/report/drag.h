@@ -1,5 +1,4 @@
-/* Where on a surface its drag arises. Results are forces along x over the dynamic pressure, in square metres.
- */
+/* Where on a surface its drag arises. Results are forces along x over the dynamic pressure, in m2. */
 #ifndef SQUALL_REPORT_DRAG_H
 #define SQUALL_REPORT_DRAG_H
 
@@ -19,8 +18,7 @@ enum { DRAG_STATIONS = 201 };
 /* That of everything upstream of each station. They are evenly spaced, and the last has it all. */
 typedef struct {
     double x[DRAG_STATIONS], total[DRAG_STATIONS], friction[DRAG_STATIONS];
-    double lowest[DRAG_STATIONS],
-        highest[DRAG_STATIONS]; /* the surface there, along `up`; crossed if there is none */
+    double lowest[DRAG_STATIONS], highest[DRAG_STATIONS]; /* along `up`; crossed where there is no surface */
 } DragAlong;
 
 void drag_along(const SurfaceFile *surface, double first_x, double last_x, Vec3 up, DragAlong *along);

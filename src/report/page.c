@@ -29,8 +29,8 @@ void page_begin(Text *html, const char *kind, const char *title)
 void page_end(Text *html)
 {
     text_append(html, "<footer>Made by Squall " PACKAGE_VERSION
-                      ". Intervals are at 95%%, and cover the averaging in "
-                      "time, not the grid or the model.</footer>\n</main>\n</body>\n</html>\n");
+                      ". Intervals are at 95%%, and cover the averaging in time, not the grid or the model."
+                      "</footer>\n</main>\n</body>\n</html>\n");
 }
 
 void page_begin_section(Text *html, const char *id, const char *heading)

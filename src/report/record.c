@@ -39,15 +39,11 @@ static Status find_folder(Record *record, Error *error)
 
 static Status read_case(Record *record, Error *error)
 {
-    const FilePath path = folder_path(record->folder, "case.yaml", "");
-    Notes unheard = {0};
-    TRY(file_read(path.text, CASE_MAX_BYTES, &record->case_text, error));
-    TRY(case_parse(path.text, record->case_text.data, (size_t)record->case_text.length, NULL, 0,
-                   &record->spec, &unheard, error));
+    TRY(folder_read_case(record->folder, &record->case_text, &record->spec, error));
     const Case *spec = record->spec;
     if (!(spec->reference.length > 0 && spec->reference.area > 0 && spec->run.average_from >= 0))
         return FAIL(error, STATUS_BAD_INPUT, "%s: not the case that the run wrote, which has every default",
-                    path.text);
+                    spec->path);
     return STATUS_OK;
 }
 

@@ -59,12 +59,6 @@ static inline double record_pass(const Record *record)
     return record->spec->reference.length / record->spec->wind.speed;
 }
 
-static inline double record_reynolds(const Record *record)
-{
-    return record->spec->wind.speed * record->spec->reference.length /
-           record->spec->fluid.kinematic_viscosity;
-}
-
 /* Between rows in the window, in seconds; NaN if there are not two. */
 double record_row_interval(const Timeline *timeline);
 

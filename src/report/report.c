@@ -36,7 +36,7 @@ static void write_header(Report *report)
     Text *html = &report->html;
     page_begin(html, "Wind tunnel report", record->name.text);
     text_append(html, "<p class=\"subject\"><span>%s m/s</span> <span>Re %s</span> ",
-                figure_of(spec->wind.speed, 4).text, figure_large(record_reynolds(record)).text);
+                figure_of(spec->wind.speed, 4).text, figure_large(case_reynolds(spec)).text);
     if (spec->dimensions == 2)
         text_append(html, "<span>two dimensions</span> ");
     if (isfinite(cells))

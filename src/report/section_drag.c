@@ -177,9 +177,9 @@ static void plot_along(Report *report)
     chart_note(&chart, x.low + 0.9 * (x.high - x.low), along.friction[DRAG_STATIONS - 1], "friction");
     chart_end(&chart);
     text_append(&report->html,
-                "<p class=\"aside\">The parts and the curve "
-                "come from the stresses on the surface. Those are adjusted to carry the measured force, and "
-                "add up to %s, against %s in forces.csv.</p>\n",
+                "<p class=\"aside\">The parts and the curve come from the stresses on the surface. "
+                "Those are adjusted to carry the measured force, and add up to %s, against %s in "
+                "forces.csv.</p>\n",
                 figure_coefficient(along.total[DRAG_STATIONS - 1]).text,
                 figure_coefficient(record_total(&report->record, DRAG, "mean")).text);
 }
@@ -216,7 +216,6 @@ Status section_drag(Report *report, Error *error)
     text_append(&report->html, "</div><div>\n");
     if (has_surface)
         plot_along(report);
-    text_append(&report->html, "</div></div>\n");
-    text_append(&report->html, "</section>\n");
+    text_append(&report->html, "</div></div>\n</section>\n");
     return STATUS_OK;
 }

@@ -14,8 +14,7 @@ static void write_coefficient(Report *report, int coefficient)
     const bool is_early = report->verdict.rows == 0 && record->forces.rows > 0;
     const double mean = is_early ? timeline_last(&record->forces, TIMELINE_FIRST + coefficient)
                                  : record_total(record, coefficient, "mean");
-    const double force =
-        mean * spec->fluid.density * spec->wind.speed * spec->wind.speed / 2 * spec->reference.area;
+    const double force = mean * case_reference_force(spec);
     text_append(&report->html, "<div><dt>%s, %s</dt><dd><b>%s</b> <span>%s</span></dd>",
                 record_coefficients[coefficient].name, record_coefficients[coefficient].symbol,
                 figure_coefficient(mean).text,

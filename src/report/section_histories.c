@@ -5,8 +5,7 @@
 #include "report/page.h"
 #include "report/sections.h"
 
-/* The start would flatten the rest of a plot, so the range is taken from this share of the way to the window.
- */
+/* The start would flatten the rest of a plot, so its range starts this share of the way to the window. */
 static const double settling_share = 0.75;
 
 enum { SPECTRUM_BANDS = 400, SPECTRUM_DECADES = 5 };

@@ -115,8 +115,7 @@ static int find_variable(const Source *source, const char *name)
     return id;
 }
 
-/* Adds the variable, or its square. Rows are read whole and thinned here, which is far quicker than in MPI.
- */
+/* Adds the variable, or its square. Rows are read whole and thinned here, far quicker than in MPI. */
 static void add_variable(const Slice *slice, Source *source, int id, bool is_squared, float *values)
 {
     enum { MOST_AT_ONCE = DATASET_PIECE_BYTES / sizeof(double) };

@@ -159,8 +159,7 @@ static void warn_of_model(Text *html, const Sweep *sweep)
         if (key >= 0 && !sweep->keys[key].is_swept)
             text_append(html,
                         "<p class=\"mark doubtful\"><code>%s</code> changes with the cell, so these grids do "
-                        "not solve "
-                        "the same model. Set it in the case.</p>\n",
+                        "not solve the same model. Set it in the case.</p>\n",
                         keys[i]);
     }
 }

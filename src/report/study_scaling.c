@@ -2,8 +2,7 @@
 #include "report/page.h"
 #include "report/studies.h"
 
-/* In weak scaling the cells of a rank stay within this factor. Grids cannot always be cut to the exact size.
- */
+/* In weak scaling the cells of a rank stay within this factor. Grids cannot always be cut exactly. */
 static const double weak_slack = 1.3;
 
 /* Bits, since families may be of both kinds. */

@@ -6,6 +6,7 @@
 #include "comm/comm.h"
 #include "comm/split.h"
 #include "device/device.h"
+#include "solver/cell_format.h"
 
 /* A block's cells are those beside other ranks, and the rest. No launch writes to cells of both. */
 typedef enum { PART_SHELL, PART_INTERIOR, PART_COUNT } Part;
@@ -48,7 +49,7 @@ Box block_with_rim(const Block *block);
 
 static inline int block_cell_bytes(const Block *block)
 {
-    return MOMENTS * block->precision / 8;
+    return stored_cell_bytes(block->spec);
 }
 
 static inline int block_level(const Block *block)

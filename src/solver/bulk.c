@@ -106,8 +106,7 @@ static int64_t tile_count(const BulkArgs *args)
     return (int64_t)args->tiles[0] * args->tiles[1] * args->tiles[2];
 }
 
-/* A body fills much of a box that is drawn round it. A CPU's tiles are whole rows, and would seldom be idle.
- */
+/* A body fills much of a box that is drawn round it. A CPU's tiles are whole rows, so seldom idle. */
 static Status flag_idle_tiles(Bulk *bulk, const Block *block, const Voxels *voxels, Error *error)
 {
     uint8_t *flags = NULL;

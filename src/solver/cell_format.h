@@ -17,6 +17,12 @@ CellFormat cell_format_of(const Case *spec);
  * copied. */
 Coding cell_format_coding(CellFormat format, bool has_dither);
 
+/* Of a cell in one of the two states. */
+static inline int stored_cell_bytes(const Case *spec)
+{
+    return MOMENTS * spec->model.precision / 8;
+}
+
 /* Of a cell's first `moments` values. */
 static inline int cell_format_bytes(CellFormat format, int moments)
 {

@@ -11,7 +11,8 @@ static void make_parcels(Halo *halo, const Block *block)
 {
     for (int i = 0; i < halo->exchange.count; i++) {
         const Partner *partner = &halo->exchange.partners[i];
-        if (i == 0 || (halo->is_staged && halo->parcels[halo->parcel_count - 1].bytes >= LEAST_PARCEL_BYTES))
+        if (i == 0 || (pouch_is_staged(&halo->outgoing) &&
+                       halo->parcels[halo->parcel_count - 1].bytes >= LEAST_PARCEL_BYTES))
             halo->parcels[halo->parcel_count++] =
                 (Parcel){.first = i, .offset = partner->first * block_cell_bytes(block)};
         Parcel *parcel = &halo->parcels[halo->parcel_count - 1];
@@ -25,38 +26,32 @@ Status halo_create(Halo *halo, const Block *block, bool mpi_reads_device, Error 
     const Neighbours neighbours = neighbours_of(&block->split, block->comm->rank);
     TRY(exchange_plan(&halo->exchange, &neighbours, error));
     for (int i = 0; i < neighbours.count; i++) {
-        slab_list_add(&halo->outgoing.cells, block_slab(block, neighbours.items[i].sent));
-        slab_list_add(&halo->incoming.cells, block_slab(block, neighbours.items[i].received));
+        slab_list_add(&halo->sent, block_slab(block, neighbours.items[i].sent));
+        slab_list_add(&halo->received, block_slab(block, neighbours.items[i].received));
     }
     if (neighbours.count == 0)
         return STATUS_OK;
 
-    TRY(slab_list_upload(&halo->outgoing.cells, block, error));
-    TRY(slab_list_upload(&halo->incoming.cells, block, error));
-    const int64_t bytes = halo->outgoing.cells.sweep.cells * block_cell_bytes(block);
-    TRY(device_allocate(block->device, bytes, NULL, &halo->outgoing.packed, error));
-    TRY(device_allocate(block->device, bytes, NULL, &halo->incoming.packed, error));
-    halo->is_staged = !mpi_reads_device && !device_traits(block->device)->is_host_memory;
+    TRY(slab_list_upload(&halo->sent, block, error));
+    TRY(slab_list_upload(&halo->received, block, error));
+    const int64_t bytes = halo->sent.sweep.cells * block_cell_bytes(block);
+    TRY(pouch_create(&halo->outgoing, block->device, bytes, mpi_reads_device, error));
+    TRY(pouch_create(&halo->incoming, block->device, bytes, mpi_reads_device, error));
     make_parcels(halo, block);
-    if (!halo->is_staged)
-        return STATUS_OK;
-    TRY(device_allocate_staging(block->device, bytes, &halo->outgoing.staging, error));
-    return device_allocate_staging(block->device, bytes, &halo->incoming.staging, error);
+    return STATUS_OK;
 }
 
 void halo_free(Halo *halo, const Block *block)
 {
-    device_release(block->device, &halo->outgoing.cells.slabs);
-    device_release(block->device, &halo->incoming.cells.slabs);
-    device_release(block->device, &halo->outgoing.packed);
-    device_release(block->device, &halo->incoming.packed);
-    device_release_staging(block->device, &halo->outgoing.staging);
-    device_release_staging(block->device, &halo->incoming.staging);
+    device_release(block->device, &halo->sent.slabs);
+    device_release(block->device, &halo->received.slabs);
+    pouch_free(&halo->outgoing, block->device);
+    pouch_free(&halo->incoming, block->device);
 }
 
 static void download_parcel(Halo *halo, const Block *block, int index)
 {
-    if (halo->is_staged && index < halo->parcel_count)
+    if (pouch_is_staged(&halo->outgoing) && index < halo->parcel_count)
         device_download_part(block->device, QUEUE_TRANSFER, halo->outgoing.staging.data,
                              halo->outgoing.packed, halo->parcels[index].offset, halo->parcels[index].bytes);
 }
@@ -79,18 +74,16 @@ void halo_pack(Halo *halo, const Block *block)
 {
     if (halo->exchange.count == 0)
         return;
-    block_transfer_next(block, KERNEL_PACK, halo->outgoing.cells.sweep, halo->outgoing.cells.slabs,
-                        halo->outgoing.packed);
+    block_transfer_next(block, KERNEL_PACK, halo->sent.sweep, halo->sent.slabs, halo->outgoing.packed);
     device_order(block->device, QUEUE_TRANSFER);
     download_parcel(halo, block, 0);
 }
 
 static void expect_parcels(Halo *halo, const Block *block)
 {
-    exchange_expect(&halo->exchange, block->comm, block_cell_bytes(block),
-                    halo->is_staged ? halo->incoming.staging.data : halo->incoming.packed.handle);
+    exchange_expect(&halo->exchange, block->comm, block_cell_bytes(block), pouch_address(&halo->incoming));
     for (int i = 0; i < halo->parcel_count; i++)
-        halo->parcels[i].is_awaited = halo->is_staged;
+        halo->parcels[i].is_awaited = pouch_is_staged(&halo->incoming);
 }
 
 void halo_send(Halo *halo, const Block *block)
@@ -102,8 +95,7 @@ void halo_send(Halo *halo, const Block *block)
             expect_parcels(halo, block);
         else
             upload_parcels(halo, block, false);
-        exchange_send(&halo->exchange, block->comm, block_cell_bytes(block),
-                      halo->is_staged ? halo->outgoing.staging.data : halo->outgoing.packed.handle,
+        exchange_send(&halo->exchange, block->comm, block_cell_bytes(block), pouch_address(&halo->outgoing),
                       halo->parcels[i].first, halo->parcels[i].count);
     }
 }
@@ -121,8 +113,8 @@ void halo_receive(Halo *halo, const Block *block)
     upload_parcels(halo, block, true);
     exchange_finish(&halo->exchange);
     halo->wait_seconds += clock_seconds() - start;
-    if (halo->is_staged)
+    if (pouch_is_staged(&halo->incoming))
         device_order(block->device, QUEUE_COMPUTE);
-    block_transfer_next(block, KERNEL_UNPACK, halo->incoming.cells.sweep, halo->incoming.cells.slabs,
+    block_transfer_next(block, KERNEL_UNPACK, halo->received.sweep, halo->received.slabs,
                         halo->incoming.packed);
 }

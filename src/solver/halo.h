@@ -4,6 +4,7 @@
 
 #include "comm/exchange.h"
 #include "solver/block.h"
+#include "solver/pouch.h"
 
 /* Consecutive messages that pass between device and host together. While one parcel is on the bus, MPI has
  * another. */
@@ -16,14 +17,10 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     Exchange exchange;
-    struct {
-        SlabList cells;
-        Buffer packed;
-        Staging staging;
-    } outgoing, incoming;
+    SlabList sent, received;
+    Pouch outgoing, incoming;
     Parcel parcels[NEIGHBOURS_MAX];
     int parcel_count;
-    bool is_staged;      /* through host memory, because MPI cannot read the device's */
     double wait_seconds; /* for messages to arrive, with the device idle */
 } Halo;
 

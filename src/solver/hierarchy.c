@@ -129,9 +129,8 @@ static void catch_up(Hierarchy *hierarchy, int zone, int cue)
 static void update(Hierarchy *hierarchy, int zone, int cue)
 {
     level_update(&hierarchy->tiers[zone].level, cue);
-    for (int child = zone + 1; child < hierarchy->nest->count; child++)
-        if (hierarchy->nest->zones[child].parent == zone)
-            catch_up(hierarchy, child, cue);
+    for (int child = zone; nest_next_child(hierarchy->nest, zone, &child);)
+        catch_up(hierarchy, child, cue);
 }
 
 static void step(Hierarchy *hierarchy, int cue)

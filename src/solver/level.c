@@ -16,15 +16,20 @@ void level_swap(Level *level)
     block->current = finished;
 }
 
+Status level_find_voxels(const Scene *scene, const Nest *nest, int zone, Box box, Voxels *voxels,
+                         Error *error)
+{
+    TRY(voxels_create(scene, nest->zones[zone].level, box, voxels, error));
+    for (int child = zone; nest_next_child(nest, zone, &child);)
+        voxels_fill(voxels, nest_hidden(nest, child));
+    return STATUS_OK;
+}
+
 static Status create_all_but_walls(Level *level, const Scene *scene, bool mpi_reads_device, Error *error)
 {
     Block *block = &level->block;
     TRY(block_create(block, error));
-    TRY(voxels_create(scene, block_level(block), block->box, &level->voxels, error));
-    const Nest *nest = &block->spec->nest;
-    for (int child = block->zone + 1; child < nest->count; child++)
-        if (nest->zones[child].parent == block->zone)
-            voxels_fill(&level->voxels, nest_hidden(nest, child));
+    TRY(level_find_voxels(scene, &block->spec->nest, block->zone, block->box, &level->voxels, error));
     TRY(cues_create(&level->cues, block, error));
     TRY(faces_create(&level->faces, block, error));
     TRY(halo_create(&level->halo, block, mpi_reads_device, error));

@@ -14,7 +14,7 @@
 
 typedef struct Level {
     Block block;
-    Voxels voxels; /* in which cells that finer ones hide are solid: nothing reads either kind */
+    Voxels voxels;
     Cues cues;
     Bulk bulk;
     Walls walls;
@@ -24,6 +24,10 @@ typedef struct Level {
     Surveyor surveyor;
     Porter porter;
 } Level;
+
+/* Of a box of a zone. Cells that finer ones hide count as solid, since nothing reads either kind. */
+MUST_CHECK Status level_find_voxels(const Scene *scene, const Nest *nest, int zone, Box box, Voxels *voxels,
+                                    Error *error);
 
 /* Collective. Completes a level that is zero but for what block_create() needs, except for `bulk`, and starts
  * the flow in its next state. Free it whatever the outcome, once the device is idle. */
@@ -43,8 +47,7 @@ void level_finish(Level *level, int cue);
 /* Makes the next state the current one, and the reverse. */
 void level_swap(Level *level);
 
-/* The overlap must keep its own values, so a view, which differs there, is made in the state that is scratch.
- */
+/* The overlap must keep its own values, so a view, which differs there, is made in the scratch state. */
 static inline State level_state(const Level *level, bool is_view)
 {
     return is_view ? level->block.next : level->block.current;

@@ -17,6 +17,7 @@ libsolver_a_SOURCES = \
 	src/solver/pick.h \
 	src/solver/pockets.c src/solver/pockets.h \
 	src/solver/porter.c src/solver/porter.h \
+	src/solver/pouch.h \
 	src/solver/reading.c src/solver/reading.h \
 	src/solver/regions.c src/solver/regions.h \
 	src/solver/registry.c src/solver/registry.h \

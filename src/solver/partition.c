@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "case/fields.h"
-#include "solver/block.h"
+#include "solver/relay.h"
 
 static Split split_zone(const Nest *nest, int zone, int ranks, SplitWishes wishes)
 {
@@ -41,31 +41,23 @@ double partition_imbalance(const Partition *partition, const Nest *nest)
     return busiest * partition->ranks / all;
 }
 
-/* The means for output that a rank sends to a zone's parent, and those that it receives. */
-static int64_t means_shipped(const Partition *partition, const Nest *nest, int zone, int rank)
-{
-    const Box covered = nest_covered(nest, zone, 0);
-    const Box made = box_intersection(box_halved(split_box(&partition->splits[zone], rank)), covered);
-    const Box needed =
-        box_intersection(split_box(&partition->splits[nest->zones[zone].parent], rank), covered);
-    return box_cells(made) + box_cells(needed) - 2 * box_cells(box_intersection(made, needed));
-}
-
 Footprint partition_footprint(const Partition *partition, const Case *spec, int lanes, int rank)
 {
+    const int64_t cell_bytes = stored_cell_bytes(spec);
     Footprint total = {0};
     for (int zone = 0; zone < spec->nest.count; zone++) {
         const Box box = split_box(&partition->splits[zone], rank);
         const int64_t indices = block_layout(box, grid_is_flat(nest_grid(&spec->nest, zone)), lanes).count;
-        const int64_t states = size_product(indices, 2 * MOMENTS * spec->model.precision / 8);
+        const int64_t states = size_product(indices, 2 * cell_bytes);
         total.device = size_sum(total.device, size_sum(states, indices / 8));
         total.host = size_sum(total.host, box_cells(box));
         for (int i = 0; i < spec->output.field_count; i++)
             total.device =
                 size_sum(total.device, fields_device_bytes_in(spec, &spec->output.fields[i], zone, box));
-        if (zone > 0 && fields_need_views(spec))
-            total.device = size_sum(total.device, means_shipped(partition, &spec->nest, zone, rank) *
-                                                      MOMENTS * spec->model.precision / 8);
+        if (zone > 0 && fields_need_views(spec)) {
+            const Traffic means = relay_traffic(RELAY_AVERAGE, &spec->nest, partition->splits, zone, rank);
+            total.device = size_sum(total.device, size_product(means.shipped, cell_bytes));
+        }
     }
     return total;
 }

@@ -81,13 +81,11 @@ Status reading_marks(Level *level, Pick pick, uint8_t *marks, Error *error)
 {
     const Nest *nest = &level->block.spec->nest;
     const Box teeth = pick.cells.teeth;
-    const int64_t rows = box_cells(teeth) > 0 ? box_length(teeth, 1) * box_length(teeth, 2) : 0;
+    const int64_t rows = box_cells(teeth) > 0 ? box_rows(teeth) : 0;
 #pragma omp parallel for if (box_cells(teeth) > SIZE_WORTH_THREADS)
     for (int64_t row = 0; row < rows; row++)
         mark_row(&level->voxels, &pick.cells, row, marks + row * box_length(teeth, 0));
-    for (int child = pick.zone + 1; child < nest->count && pick.is_view; child++)
-        if (nest->zones[child].parent == pick.zone)
-            TRY(mark_covered(level, comb_within(pick.cells, nest_covered(nest, child, 0)), teeth, marks,
-                             error));
+    for (int child = pick.zone; pick.is_view && nest_next_child(nest, pick.zone, &child);)
+        TRY(mark_covered(level, comb_within(pick.cells, nest_covered(nest, child, 0)), teeth, marks, error));
     return STATUS_OK;
 }

@@ -117,17 +117,7 @@ static Status upload_list(Device *device, const ListDraft *draft, int run, Relay
     return device_allocate(device, count * (int64_t)sizeof(Landing), draft->landings, &list->landings, error);
 }
 
-static Status allocate_messages(const Relay *relay, const Manifest *manifest, Buffer *packed,
-                                Staging *staging, Error *error)
-{
-    Device *device = relay->source->device;
-    const int64_t bytes = manifest->items * block_cell_bytes(relay->source);
-    TRY(device_allocate(device, bytes, NULL, packed, error));
-    return relay->is_staged && bytes > 0 ? device_allocate_staging(device, packed->bytes, staging, error)
-                                         : STATUS_OK;
-}
-
-static Status build(Relay *relay, Draft *draft, Error *error)
+static Status build(Relay *relay, Draft *draft, bool mpi_reads_device, Error *error)
 {
     const Comm *comm = relay->source->comm;
     Device *device = relay->source->device;
@@ -137,12 +127,13 @@ static Status build(Relay *relay, Draft *draft, Error *error)
         if (other != comm->rank)
             TRY(list_shipped(relay, draft, other, error));
     TRY(upload_list(device, &draft->local, traits->lanes, &relay->local, error));
-    TRY(upload_list(device, &draft->outgoing, traits->lanes, &relay->outgoing.cells, error));
-    TRY(upload_list(device, &draft->incoming, traits->run, &relay->incoming.cells, error));
-    TRY(allocate_messages(relay, &relay->shipment.outgoing, &relay->outgoing.packed, &relay->outgoing.staging,
-                          error));
-    return allocate_messages(relay, &relay->shipment.incoming, &relay->incoming.packed,
-                             &relay->incoming.staging, error);
+    TRY(upload_list(device, &draft->outgoing, traits->lanes, &relay->sent, error));
+    TRY(upload_list(device, &draft->incoming, traits->run, &relay->received, error));
+    const int bytes = block_cell_bytes(relay->source);
+    TRY(pouch_create(&relay->outgoing, device, relay->shipment.outgoing.items * bytes, mpi_reads_device,
+                     error));
+    return pouch_create(&relay->incoming, device, relay->shipment.incoming.items * bytes, mpi_reads_device,
+                        error);
 }
 
 /* Ghosts at inlets and outlets are no better than the cells beside them, and walls have none. */
@@ -181,7 +172,6 @@ Status relay_create(Relay *relay, RelayKind kind, const Block *zone, const Block
     relay->source = kind == RELAY_RIM ? parent : zone;
     relay->target = kind == RELAY_RIM ? zone : parent;
     relay->kernel = kernels[kind];
-    relay->is_staged = !mpi_reads_device && !device_traits(zone->device)->is_host_memory;
 
     Draft draft = {.passage =
                        describe_passage(kind, &zone->spec->nest, zone->zone, &zone->split, &parent->split)};
@@ -189,7 +179,7 @@ Status relay_create(Relay *relay, RelayKind kind, const Block *zone, const Block
     for (int axis = 0; axis < 3; axis++)
         draft.corner[axis] = reach.lo[axis];
     relay->args = describe_launch(relay, zone, draft.corner);
-    const Status status = build(relay, &draft, error);
+    const Status status = build(relay, &draft, mpi_reads_device, error);
     ListDraft *lists[] = {&draft.local, &draft.outgoing, &draft.incoming};
     for (int i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]->slabs);
@@ -204,15 +194,13 @@ void relay_free(Relay *relay)
     if (!relay->source)
         return;
     Device *device = relay->source->device;
-    RelayList *lists[] = {&relay->local, &relay->outgoing.cells, &relay->incoming.cells};
+    RelayList *lists[] = {&relay->local, &relay->sent, &relay->received};
     for (int i = 0; i < COUNT_OF(lists); i++) {
         device_release(device, &lists[i]->slabs);
         device_release(device, &lists[i]->landings);
     }
-    device_release(device, &relay->outgoing.packed);
-    device_release(device, &relay->incoming.packed);
-    device_release_staging(device, &relay->outgoing.staging);
-    device_release_staging(device, &relay->incoming.staging);
+    pouch_free(&relay->outgoing, device);
+    pouch_free(&relay->incoming, device);
     shipment_free(&relay->shipment);
 }
 
@@ -232,9 +220,9 @@ void relay_pack(Relay *relay, RelayInput input)
     Device *device = relay->source->device;
     if (shipment_messages(&relay->shipment) == 0)
         return;
-    compute(relay, &relay->outgoing.cells, input);
+    compute(relay, &relay->sent, input);
     device_order(device, QUEUE_TRANSFER);
-    if (relay->outgoing.staging.data)
+    if (pouch_is_staged(&relay->outgoing))
         device_download(device, QUEUE_TRANSFER, relay->outgoing.staging.data, relay->outgoing.packed,
                         relay->outgoing.packed.bytes);
 }
@@ -246,8 +234,7 @@ void relay_send(Relay *relay)
     /* The pack follows the last passage's unpack, so after this the incoming buffers are free too. */
     device_wait(relay->source->device, QUEUE_TRANSFER);
     shipment_begin(&relay->shipment, relay->source->comm, block_cell_bytes(relay->source),
-                   relay->is_staged ? relay->outgoing.staging.data : relay->outgoing.packed.handle,
-                   relay->is_staged ? relay->incoming.staging.data : relay->incoming.packed.handle);
+                   pouch_address(&relay->outgoing), pouch_address(&relay->incoming));
 }
 
 void relay_deliver(Relay *relay, RelayInput input)
@@ -261,11 +248,11 @@ void relay_deliver(Relay *relay, RelayInput input)
     const double start = clock_seconds();
     shipment_finish(&relay->shipment);
     relay->wait_seconds += clock_seconds() - start;
-    if (relay->incoming.staging.data) {
+    if (pouch_is_staged(&relay->incoming)) {
         device_upload(device, QUEUE_TRANSFER, relay->incoming.packed, relay->incoming.staging.data,
                       relay->incoming.packed.bytes);
         device_order(device, QUEUE_COMPUTE);
     }
-    block_transfer_next(relay->target, KERNEL_UNPACK, relay->incoming.cells.sweep,
-                        relay->incoming.cells.slabs, relay->incoming.packed);
+    block_transfer_next(relay->target, KERNEL_UNPACK, relay->received.sweep, relay->received.slabs,
+                        relay->incoming.packed);
 }

@@ -5,6 +5,7 @@
 
 #include "comm/shipment.h"
 #include "solver/block.h"
+#include "solver/pouch.h"
 #include "solver/routes.h"
 
 typedef enum {
@@ -24,14 +25,9 @@ typedef struct {
     const Block *source, *target;
     KernelId kernel;
     RelayArgs args;
-    RelayList local;
-    struct {
-        RelayList cells;
-        Buffer packed;
-        Staging staging;
-    } outgoing, incoming;
+    RelayList local, sent, received;
+    Pouch outgoing, incoming;
     Shipment shipment;
-    bool is_staged;      /* through host memory, because MPI cannot read the device's */
     double wait_seconds; /* for messages to arrive, with the device idle */
 } Relay;
 

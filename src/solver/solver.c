@@ -204,8 +204,7 @@ static CellPlace place_of_number(const Solver *solver, int64_t number)
 
 Status solver_survey(Solver *solver, bool is_thorough, FluidSurvey *survey, Error *error)
 {
-    device_wait(solver->setup.device,
-                QUEUE_COMPUTE); /* steps that are still queued are not the survey's time */
+    device_wait(solver->setup.device, QUEUE_COMPUTE); /* queued steps are not the survey's time */
     const double start = clock_seconds();
     Survey exact;
     const Status status = survey_own_cells(solver, is_thorough, &exact, error);

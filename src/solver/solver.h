@@ -48,6 +48,12 @@ typedef struct {
     Vec3 force, moment;
 } BodyLoad;
 
+/* For the device that a resolved case is to run on. */
+static inline DeviceSettings solver_device_settings(const Case *spec, int threads, int rank)
+{
+    return (DeviceSettings){spec->model.precision, threads, rank, spec->model.walls != WALLS_MODELLED};
+}
+
 /* Collective. `*result` is NULL after a failure. */
 MUST_CHECK Status solver_create(const SolverSetup *setup, Solver **result, Error *error);
 void solver_destroy(Solver *solver);

@@ -36,8 +36,7 @@ static StartArgs describe_start(const Block *block, Sweep sweep)
 {
     const Case *spec = block->spec;
     const double speed = block->lattice.wind_speed;
-    /* Its ux and uy are as the tunnel's sides, which keeps it free of divergence; the greater is the wind's.
-     */
+    /* To be free of divergence, its ux and uy are as the tunnel's sides; the greater is the wind's. */
     const double sides[2] = {(double)block->grid->cells[0], (double)block->grid->cells[1]};
     const double amplitude = spec->start.flow == START_TAYLOR_GREEN ? speed : 0,
                  longer = fmax(sides[0], sides[1]);

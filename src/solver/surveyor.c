@@ -28,9 +28,8 @@ static void mark_other_levels(const Block *block, uint32_t *bits)
     box_peel(nest_stepped(nest, block->zone), nest->zones[block->zone].cells, rim);
     for (int side = 0; side < BOX_SIDES; side++)
         mark_box(block, rim[side], bits);
-    for (int child = block->zone + 1; child < nest->count; child++)
-        if (nest->zones[child].parent == block->zone)
-            mark_box(block, nest_covered(nest, child, 0), bits);
+    for (int child = block->zone; nest_next_child(nest, block->zone, &child);)
+        mark_box(block, nest_covered(nest, child, 0), bits);
 }
 
 static Status upload_unowned(Surveyor *surveyor, const Block *block, const uint8_t *solid, Error *error)

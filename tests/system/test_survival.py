@@ -273,7 +273,7 @@ def test_a_long_run_holds_no_more_than_a_short_one(backend):
     case = changed(
         cases.ENDLESS, run={"steps": steps, "average_from": 0}, output={"every": 0.577, "checkpoint": "0.2s"}
     )
-    env = {"FAULT_CENSUS": str(steps // 10), "MALLOC_MMAP_THRESHOLD_": "65536"}
+    env = {"FAULT_CENSUS": str(steps // 10)}
     output = faulty("run", write_case(case), "--backend", backend, "--quiet", env=env, timeout=900).stdout
     pattern = r"^census blocks (\d+) device (\d+) files (\d+) resident (\d+)$"
     censuses = [list(map(int, figures)) for figures in re.findall(pattern, output, re.MULTILINE)]

@@ -1,0 +1,82 @@
+#include "cli/briefing.h"
+
+#include <stdio.h>
+
+#include "cli/print.h"
+#include "cli/zones.h"
+#include "output/json.h"
+#include "plan/cautions.h"
+
+static const char *wall_word(const Case *spec)
+{
+    return spec->model.walls == WALLS_MODELLED ? "modelled" : "resolved";
+}
+
+void briefing_print_case(const Job *job)
+{
+    const Case *spec = job->spec;
+    const int64_t *cells = spec->grid.cells;
+    const bool is_uniform = spec->nest.count == 1;
+    if (is_uniform)
+        printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " cells of %.4g m, time step", spec->path, cells[0],
+               cells[1], cells[2], spec->grid.cell);
+    else
+        printf("%s: %" PRId64 " cells on %d levels, coarsest time step", spec->path, nest_cells(&spec->nest),
+               nest_levels(&spec->nest));
+    printf(" %.4g s, Re %.4g, %s\n", job->lattice.time_step, case_reynolds(spec),
+           spec->model.precision == 16   ? "16-bit storage"
+           : spec->model.precision == 32 ? "fp32"
+                                         : "fp64");
+    if (!is_uniform)
+        zones_print(spec, &job->partition);
+    const double y_plus = case_y_plus(spec, &job->lattice);
+    if (case_has_walls(spec))
+        printf("Walls are %s; y+ is about %.*f\n", wall_word(spec), y_plus < 1 ? 2 : y_plus < 100, y_plus);
+}
+
+void briefing_print(const Job *job)
+{
+    const int *parts = job->partition.splits[0].parts;
+    if (job_is_talking(job)) {
+        briefing_print_case(job);
+        printf("Backend %s", backend_name(job->binding.backend));
+        if (job->comm->size > 1 || job_loops_back(job)) {
+            if (job->spec->nest.count == 1)
+                printf(", split %dx%dx%d", parts[0], parts[1], parts[2]);
+            printf(", halos from %s memory", job->has_device_halos ? "device" : "host");
+        }
+        putchar('\n');
+        binding_print(&job->binding);
+    }
+    if (job->comm->rank == 0 && !job->options->json)
+        print_notes(&job->notes, 0, job->options->quiet);
+}
+
+json_t *briefing_describe_case(const Job *job, json_t *object)
+{
+    const Subject subject = job_as_subject(job);
+    object = zones_describe(job->spec, &job->partition, object);
+    object = json_with(object, "precision", json_integer(job->spec->model.precision));
+    object = json_with(object, "walls", json_string(wall_word(job->spec)));
+    object = json_with(object, "y_plus_estimate",
+                       case_has_walls(job->spec) ? json_figure(case_y_plus(job->spec, &job->lattice))
+                                                 : json_null());
+    object = json_with(object, "reynolds", json_figure(case_reynolds(job->spec)));
+    return json_with(object, "blockage", json_figure(cautions_blockage(&subject)));
+}
+
+json_t *briefing_describe(const Job *job, json_t *object)
+{
+    json_t *devices = json_array();
+    for (int rank = 0; rank < job->binding.seat_count; rank++)
+        devices = json_with_item(devices, json_any_text(job->binding.seats[rank].device.name));
+    object = briefing_describe_case(job, object);
+    const double device_bytes = comm_max(job->comm, (double)device_bytes_allocated(job->device));
+    object = json_with(object, "device_bytes", json_integer((json_int_t)device_bytes));
+    object = json_with(object, "ranks", json_integer(job->comm->size));
+    object = json_with(object, "nodes", json_integer(job->comm->node_count));
+    object = json_with(object, "backend", json_string(backend_name(job->binding.backend)));
+    object = json_with(object, "halo", json_string(job->has_device_halos ? "device" : "host"));
+    object = json_with(object, "devices", devices);
+    return json_with(object, "warnings", json_warnings(&job->notes));
+}
