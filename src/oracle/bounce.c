@@ -2,16 +2,26 @@
 
 #include <stdlib.h>
 
+#include "geometry/bounds.h"
 #include "oracle/initial.h"
 #include "oracle/turbulence.h"
 
-/* In metres. */
-static Vec3 point_beside(const Grid *grid, const int64_t cell[3], Vec3 offset)
+/* In metres. Across a periodic face, it is on the body's own side. */
+static Vec3 point_on_body(const OracleZone *zone, int body, const int64_t cell[3], Vec3 offset)
 {
+    const Grid *grid = zone->grid;
+    const Vec3 middle = bounds_middle(scene_measures(zone->scene).bounds[body]);
     Vec3 point;
-    for (int axis = 0; axis < 3; axis++)
-        point.v[axis] = grid_centre(grid, axis, cell[axis]) +
-                        (axis == 2 && grid_is_flat(grid) ? 0 : grid->cell * offset.v[axis]);
+    for (int axis = 0; axis < 3; axis++) {
+        const double centre = grid_centre(grid, axis, cell[axis]),
+                     period = grid->cell * (double)grid->cells[axis];
+        point.v[axis] = centre;
+        if (axis == 2 && grid_is_flat(grid))
+            continue;
+        point.v[axis] += grid->cell * offset.v[axis];
+        if (grid->faces[axis][0] == FACE_PERIODIC && fabs(centre - middle.v[axis]) > period / 2)
+            point.v[axis] -= copysign(period, centre - middle.v[axis]);
+    }
     return point;
 }
 
@@ -50,9 +60,10 @@ Vec3 oracle_surface_velocity(const OracleZone *zone, int surface, const int64_t 
     if (surface < SURFACE_FIRST_BODY) {
         own = zone->spec->tunnel.face_velocity[surface / 2][surface % 2];
     } else {
-        const BodyPose pose = scene_body_pose(zone->scene, surface - SURFACE_FIRST_BODY);
+        const int body = surface - SURFACE_FIRST_BODY;
+        const BodyPose pose = scene_body_pose(zone->scene, body);
         own = vec3_cross(pose.angular_velocity,
-                         vec3_subtract(point_beside(zone->grid, cell, offset), pose.centre));
+                         vec3_subtract(point_on_body(zone, body, cell, offset), pose.centre));
     }
     own = vec3_scale(own, is_held ? 0 : 1 / zone->lattice.speed_unit);
     const double settled = is_sealed_wall_cell(zone, cell) ? 1 : share_settled(zone);
@@ -60,11 +71,13 @@ Vec3 oracle_surface_velocity(const OracleZone *zone, int surface, const int64_t 
     return vec3_add(vec3_scale(own, settled), vec3_scale(wind, 1 - settled));
 }
 
-static void add_impulse(const OracleZone *zone, int surface, Vec3 point, Vec3 force, OracleImpulse *impulses)
+static void add_impulse(const OracleZone *zone, int surface, const int64_t cell[3], Vec3 offset, Vec3 force,
+                        OracleImpulse *impulses)
 {
     if (surface < SURFACE_FIRST_BODY)
         return;
     OracleImpulse *body = &impulses[surface - SURFACE_FIRST_BODY];
+    const Vec3 point = point_on_body(zone, surface - SURFACE_FIRST_BODY, cell, offset);
     const Vec3 arm = vec3_scale(vec3_subtract(point, zone->spec->reference.centre), 1 / zone->grid->cell);
     body->linear = vec3_add(body->linear, force);
     body->angular = vec3_add(body->angular, vec3_cross(arm, force));
@@ -103,7 +116,7 @@ static void bounce_links(const OracleZone *zone, const CutCell *cut, uint32_t li
         if (is_sealed_wall_cell(zone, cut->cell))
             arrived->f[LINK_COUNT / 2] += out - in;
         const Vec3 force = vec3_subtract(vec3_scale(c, out + in - 2 * weight), vec3_scale(wall, out - in));
-        add_impulse(zone, surface, point_beside(zone->grid, cut->cell, hit), force, impulses);
+        add_impulse(zone, surface, cut->cell, hit, force, impulses);
     }
 }
 
@@ -121,8 +134,7 @@ double oracle_bounce_back(const OracleZone *zone, int64_t index, Populations *ar
                 oracle_surface_velocity(zone, footing->surface, cut->cell, zero, is_in_crevice(cut));
             const OracleSlip slip = oracle_slip(zone, cut, chief, footing, surface);
             bounce_links(zone, cut, footing->links, slip.velocity, arrived, impulses);
-            add_impulse(zone, footing->surface, point_beside(zone->grid, cut->cell, zero),
-                        vec3_scale(slip.stair_force, -1), impulses);
+            add_impulse(zone, footing->surface, cut->cell, zero, vec3_scale(slip.stair_force, -1), impulses);
             eddy_viscosity = fmax(eddy_viscosity, slip.eddy_viscosity);
         }
     } else {

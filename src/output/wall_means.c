@@ -61,10 +61,11 @@ static Vec3 stairs_of(const WallMean *mean)
     return vec3_scale(vec3(mean->cubes[0], mean->cubes[4], mean->cubes[8]), -1.0 / LINK_AREA_UNITS);
 }
 
-static Vec3 wall_velocity(const WallPatch *patch, const SurfaceMotion *motion)
+static Vec3 wall_velocity(const Grid *grid, const WallPatch *patch, const SurfaceMotion *motion)
 {
-    const Vec3 hit =
-        vec3_add(vec3(patch->cell[0], patch->cell[1], patch->cell[2]), vec3_of_floats(patch->hit));
+    Vec3 hit = vec3_of_floats(patch->hit);
+    for (int axis = 0; axis < 3; axis++)
+        hit.v[axis] += (double)(patch->cell[axis] - surface_image_shift(grid, patch->image, axis));
     return patch->is_held
                ? vec3(0, 0, 0)
                : vec3_add(motion->velocity, vec3_cross(motion->spin, vec3_subtract(hit, motion->centre)));
@@ -86,7 +87,7 @@ static Vec3 force_without_shear(const WallMean *mean, double pressure, Vec3 u)
 
 /* A no-slip patch's shear is the rest of its force. On a sliding wall that is mostly the stairs' noise, so
  * there it is the wall law's. */
-static WallMean mean_of(const WallRecord *record, int index, bool is_modelled, const SurfaceMotion *motions)
+static WallMean mean_of(const Case *spec, const WallRecord *record, int index, const SurfaceMotion *motions)
 {
     const WallPatch *patch = &record->patches[index];
     const PatchSums *sums = &record->sums[index];
@@ -95,11 +96,11 @@ static WallMean mean_of(const WallRecord *record, int index, bool is_modelled, c
     const double sample_unit = 1 / (record->samples * (double)(INT64_C(1) << SAMPLE_BITS));
     const double units = (double)(INT64_C(1) << VALUE_BITS), cover = (double)mean.cover / LINK_AREA_UNITS;
     const double pressure = (double)sums->density * sample_unit / 3;
-    const Vec3 shear = is_modelled
-                           ? vec3_scale(vec3_of_integers(sums->stress), sample_unit * cover)
-                           : vec3_subtract(wall_record_force(record, index),
-                                           force_without_shear(&mean, pressure,
-                                                               wall_velocity(patch, &motions[patch->body])));
+    const Vec3 wall = wall_velocity(&spec->grid, patch, &motions[patch->body]);
+    const Vec3 shear =
+        spec->model.walls == WALLS_MODELLED
+            ? vec3_scale(vec3_of_integers(sums->stress), sample_unit * cover)
+            : vec3_subtract(wall_record_force(record, index), force_without_shear(&mean, pressure, wall));
     const Vec3 stairs = stairs_of(&mean), facing = vec3_length(stairs) > 0 ? vec3_unit(stairs) : stairs;
     mean.pressure = llrint(pressure * cover * units);
     for (int axis = 0; axis < 3; axis++) {
@@ -200,7 +201,7 @@ static Status build(WallMeans *means, const Case *spec, const Lattice *finest, c
     list->count = record->count;
 #pragma omp parallel for if (record->count > SIZE_WORTH_THREADS)
     for (int i = 0; i < record->count; i++)
-        list->items[i] = mean_of(record, i, means->is_modelled, motions);
+        list->items[i] = mean_of(spec, record, i, motions);
     for (int axis = 0; axis < (grid_is_flat(&spec->grid) ? 2 : 3); axis++)
         TRY(add_images(list, &spec->grid, axis, error));
     return sort_into_blocks(means, list, error);

@@ -4,10 +4,13 @@
 
 #include "base/memory.h"
 #include "geometry/nearby.h"
+#include "solver/surfaces.h"
 
-static LayerCell describe_cell(const Block *block, const NearbyCell *near)
+static LayerCell describe_cell(const Block *block, const Scene *scene, const NearbyCell *near)
 {
-    LayerCell cell = {.surface = near->surface};
+    const int image = surface_image_near(block->spec, scene, near->surface, near->cell);
+    LayerCell cell = {.surface =
+                          surface_table_index(block->spec, (SurfaceEntry){near->surface, image, false})};
     for (int axis = 0; axis < 3; axis++) {
         cell.at[axis] = (int32_t)(near->cell[axis] - block->box.lo[axis]);
         cell.from_wall[axis] = near->from_wall[axis];
@@ -15,7 +18,8 @@ static LayerCell describe_cell(const Block *block, const NearbyCell *near)
     return cell;
 }
 
-static Status upload(WallLayer *layer, const Block *block, const Nearby *nearby, Error *error)
+static Status upload(WallLayer *layer, const Block *block, const Scene *scene, const Nearby *nearby,
+                     Error *error)
 {
     /* A work item reads a cell for each of its lanes, so blank ones follow the last. */
     int padded;
@@ -28,7 +32,7 @@ static Status upload(WallLayer *layer, const Block *block, const Nearby *nearby,
         layer->first[part] = listed;
         for (const NearbyCell *near = nearby->cells; near < nearby->cells + nearby->count; near++)
             if (box_contains(block->interior, near->cell) == (part == PART_INTERIOR))
-                cells[listed++] = describe_cell(block, near);
+                cells[listed++] = describe_cell(block, scene, near);
         layer->count[part] = listed - layer->first[part];
     }
     const Status status =
@@ -45,7 +49,7 @@ Status layer_create(WallLayer *layer, const Block *block, const Scene *scene, co
     Nearby nearby = {0};
     Status status = nearby_find(scene, block_level(block), voxels, (double)LAYER_DEPTH, &nearby, error);
     if (status == STATUS_OK)
-        status = upload(layer, block, &nearby, error);
+        status = upload(layer, block, scene, &nearby, error);
     free(nearby.cells);
     return status;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "solver/surfaces.h"
 
 static Level *level_of(const WallSums *sums, int zone)
 {
@@ -83,7 +84,6 @@ static void find_hit(const WallCell *cell, bool is_flat, WallPatch *patch)
 static void list_cell(const Block *block, const WallCell *cell, const Patch *patches, int64_t cells_before,
                       WallPatch *listed)
 {
-    const int surfaces = SURFACE_FIRST_BODY + block->spec->body_count;
     int64_t at[3];
     for (int axis = 0; axis < 3; axis++)
         at[axis] = block->box.lo[axis] + cell->at[axis];
@@ -92,10 +92,12 @@ static void list_cell(const Block *block, const WallCell *cell, const Patch *pat
         const Patch *patch = &patches[cell->first_patch + i];
         if (patch->load < 0)
             continue;
+        const SurfaceEntry entry = surface_table_entry(block->spec, patch->surface);
         listed[patch->load] = (WallPatch){.key = number * LINKS + i,
                                           .cell = {(int32_t)at[0], (int32_t)at[1], (int32_t)at[2]},
-                                          .body = (int16_t)(patch->surface % surfaces - SURFACE_FIRST_BODY),
-                                          .is_held = patch->surface >= surfaces,
+                                          .body = (int16_t)(entry.surface - SURFACE_FIRST_BODY),
+                                          .is_held = entry.is_held,
+                                          .image = (uint8_t)entry.image,
                                           .links = patch->links};
         find_hit(cell, block->rim[2] == 0, &listed[patch->load]);
     }

@@ -17,7 +17,8 @@ typedef struct {
     int64_t key; /* rises with the zone, z, y, x and the cell's patches, on any split */
     int32_t cell[3];
     int16_t body;
-    bool is_held; /* in a crevice, where even a spinning wall stands still */
+    bool is_held;  /* in a crevice, where even a spinning wall stands still */
+    uint8_t image; /* as in surfaces.h */
     uint32_t links;
     float hit[3]; /* the mean of the links' hits, from the cell's centre */
 } WallPatch;

@@ -16,6 +16,7 @@ enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 128, FEW_SPANS = 256 };
 
 /* The lists while they are built. */
 typedef struct {
+    const Scene *scene;
     const bool *is_sealed;
     Footings footings; /* none with resolved walls */
     WallCell *cells;
@@ -23,8 +24,7 @@ typedef struct {
     Plane *planes; /* one for each footing */
     int64_t patch_count, patch_capacity;
     int64_t *next_load; /* for each surface: first its count of loads, then the next free one */
-    Surface *surfaces;  /* each surface, and then each again at rest */
-    int surface_count;
+    Surface *surfaces;
 } Draft;
 
 double walls_arm_scale(const Grid *grid)
@@ -88,10 +88,12 @@ static Status add_cell(Draft *draft, const Block *block, const Voxels *voxels, i
     cell->patch_count = (uint8_t)(draft->footings.first ? patches_by_plane(&draft->footings, index, patches,
                                                                            draft->planes + draft->patch_count)
                                                         : patches_by_surface(cut, patches));
-    for (int i = 0; i < cell->patch_count; i++)
-        draft->next_load[patches[i].surface]++;
-    for (int i = 0; i < cell->patch_count && is_crevice(cut); i++)
-        patches[i].surface += draft->surface_count;
+    for (Patch *patch = patches; patch < patches + cell->patch_count; patch++) {
+        const int image = surface_image_near(block->spec, draft->scene, patch->surface, cut->cell);
+        draft->next_load[patch->surface]++;
+        patch->surface =
+            surface_table_index(block->spec, (SurfaceEntry){patch->surface, image, is_crevice(cut)});
+    }
     cell->first_patch = (int32_t)draft->patch_count;
     draft->patch_count += cell->patch_count;
     int narrow;
@@ -120,11 +122,11 @@ static Status list_cells(Walls *walls, Draft *draft, const Block *block, const V
 }
 
 /* Gives each patch on a body a load. A body's loads lie together, so that a work item can sum a span. */
-static Status assign_loads(Walls *walls, Draft *draft, int body_count, int64_t *load_count, Error *error)
+static Status assign_loads(Walls *walls, Draft *draft, const Case *spec, int64_t *load_count, Error *error)
 {
     const int64_t span = size_min(size_max(draft->patch_count / FEW_SPANS, SHORTEST_SPAN), LONGEST_SPAN);
-    TRY(ALLOCATE(walls->host_spans, draft->patch_count / span + body_count, error));
-    for (int body = 0; body < body_count; body++) {
+    TRY(ALLOCATE(walls->host_spans, draft->patch_count / span + spec->body_count, error));
+    for (int body = 0; body < spec->body_count; body++) {
         const int64_t end = *load_count + draft->next_load[SURFACE_FIRST_BODY + body];
         draft->next_load[SURFACE_FIRST_BODY + body] = *load_count;
         for (int64_t first = *load_count; first < end; first += span)
@@ -133,61 +135,52 @@ static Status assign_loads(Walls *walls, Draft *draft, int body_count, int64_t *
         *load_count = end;
     }
     for (int64_t i = 0; i < draft->patch_count; i++) {
-        const int surface = draft->patches[i].surface % draft->surface_count;
+        const int surface = surface_table_entry(spec, draft->patches[i].surface).surface;
         if (surface >= SURFACE_FIRST_BODY)
             draft->patches[i].load = (int32_t)draft->next_load[surface]++;
     }
     return ALLOCATE(walls->host_totals, walls->span_count, error);
 }
 
-static Surface describe_surface(const Block *block, const Scene *scene, int index)
+static Surface describe_surface(const Block *block, const Scene *scene, SurfaceEntry entry)
 {
-    const SurfaceMotion motion = surface_motion_of(block->spec, &block->lattice, scene, index);
+    const SurfaceMotion motion = surface_motion_of(block->spec, &block->lattice, scene, entry.surface);
     Surface surface = {.arm_scale = number_from(walls_arm_scale(&block->spec->grid), block->precision)};
     for (int axis = 0; axis < 3; axis++) {
         /* Whole cells stay integers, so that an arm rounds alike on every rank. */
         const double anchor = round(motion.centre.v[axis]);
-        surface.anchor[axis] = (int32_t)((int64_t)anchor - block->box.lo[axis]);
+        surface.anchor[axis] =
+            (int32_t)((int64_t)anchor + surface_image_shift(block->grid, entry.image, axis) -
+                      block->box.lo[axis]);
         surface.offset[axis] = number_from(motion.centre.v[axis] - anchor, block->precision);
-        surface.velocity[axis] = number_from(motion.velocity.v[axis], block->precision);
-        surface.spin[axis] = number_from(motion.spin.v[axis], block->precision);
+        surface.velocity[axis] = number_from(entry.is_held ? 0 : motion.velocity.v[axis], block->precision);
+        surface.spin[axis] = number_from(entry.is_held ? 0 : motion.spin.v[axis], block->precision);
     }
-    return surface;
-}
-
-static Surface brought_to_rest(Surface surface)
-{
-    memset(surface.velocity, 0, sizeof surface.velocity);
-    memset(surface.spin, 0, sizeof surface.spin);
     return surface;
 }
 
 #define UPLOAD(buffer, type, count, contents)                                                                \
     device_allocate(block->device, (int64_t)sizeof(type) * (count), contents, &walls->buffer, error)
 
-static Status build(Walls *walls, Draft *draft, const Block *block, const Scene *scene, const Voxels *voxels,
-                    Error *error)
+static Status build(Walls *walls, Draft *draft, const Block *block, const Voxels *voxels, Error *error)
 {
-    const int surface_count = SURFACE_FIRST_BODY + block->spec->body_count;
+    const int entries = surface_table_length(block->spec);
     int64_t load_count = 0;
-    TRY(ALLOCATE(draft->next_load, surface_count, error));
-    TRY(ALLOCATE(draft->surfaces, INT64_C(2) * surface_count, error));
-    draft->surface_count = surface_count;
-    for (int i = 0; i < surface_count; i++) {
-        draft->surfaces[i] = describe_surface(block, scene, i);
-        draft->surfaces[surface_count + i] = brought_to_rest(draft->surfaces[i]);
-    }
+    TRY(ALLOCATE(draft->next_load, SURFACE_FIRST_BODY + block->spec->body_count, error));
+    TRY(ALLOCATE(draft->surfaces, entries, error));
+    for (int i = 0; i < entries; i++)
+        draft->surfaces[i] = describe_surface(block, draft->scene, surface_table_entry(block->spec, i));
     if (block->spec->model.walls == WALLS_MODELLED)
-        TRY(footings_find(scene, block_level(block), voxels, &draft->footings, error));
+        TRY(footings_find(draft->scene, block_level(block), voxels, &draft->footings, error));
     const int64_t plane_count = draft->footings.first ? draft->footings.first[voxels->cut_count] : 0;
     TRY(ALLOCATE(draft->planes, plane_count, error));
     TRY(list_cells(walls, draft, block, voxels, error));
-    TRY(assign_loads(walls, draft, block->spec->body_count, &load_count, error));
+    TRY(assign_loads(walls, draft, block->spec, &load_count, error));
 
     TRY(UPLOAD(cells, WallCell, padded_cell_count(block, voxels), draft->cells));
     TRY(UPLOAD(patches, Patch, draft->patch_count, draft->patches));
     TRY(UPLOAD(planes, Plane, plane_count, draft->planes));
-    TRY(UPLOAD(surfaces, Surface, INT64_C(2) * surface_count, draft->surfaces));
+    TRY(UPLOAD(surfaces, Surface, entries, draft->surfaces));
     TRY(UPLOAD(loads, Load, load_count, NULL));
     TRY(UPLOAD(spans, LoadSpan, walls->span_count, walls->host_spans));
     return UPLOAD(totals, LoadTotal, walls->span_count, NULL);
@@ -196,8 +189,8 @@ static Status build(Walls *walls, Draft *draft, const Block *block, const Scene 
 Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels,
                     const bool *is_sealed, Error *error)
 {
-    Draft draft = {.is_sealed = is_sealed};
-    const Status status = build(walls, &draft, block, scene, voxels, error);
+    Draft draft = {.scene = scene, .is_sealed = is_sealed};
+    const Status status = build(walls, &draft, block, voxels, error);
     footings_free(&draft.footings);
     free(draft.cells);
     free(draft.patches);

@@ -177,13 +177,19 @@ SHEET = {
     "run": {"steps": 25},
 }
 
-# Modelled walls in a plane. The floor's layer crosses an interface, and a block's the periodic seam.
+# It all but touches the high periodic face of the next case.
+ROLLER = {
+    "cylinder": {"centre": [21.9, 6.3], "diameter": 4},
+    "spin": {"centre": [21.9, 6.3], "axis": [0, 0, 1], "radius": 2, "surface_speed": 0.5},
+}
+
+# Modelled walls in a plane. The floor's layer crosses an interface, and the bodies' the periodic seam.
 RIBBED = {
     "fluid": {"kinematic_viscosity": 2e-3, "acceleration": [0.002, 0]},
     "wind": {"speed": 1},
     "tunnel": {"min": [0, 0], "max": [24, 40], "faces": {"x": "periodic", "y": "wall"}},
     "grid": {"cell": 0.5, "levels": 2, "margin": 0, "wake": 0},
-    "bodies": {"rib": {"box": {"min": [0.9, 1.3], "max": [5.2, 3.4]}, "rotate": [0, 0, 7]}},
+    "bodies": {"rib": {"box": {"min": [0.9, 1.3], "max": [5.2, 3.4]}, "rotate": [0, 0, 7]}, "roller": ROLLER},
     "model": {"walls": "modelled"},
     "start": {"flow": "wind", "noise": 0.1},
     "run": {"steps": 25},

@@ -97,6 +97,21 @@ def test_what_a_periodic_face_cuts_off_is_no_wall():
     assert drag(-3) == pytest.approx(drag(0), rel=0.05)
 
 
+@pytest.mark.parametrize("walls", ["resolved", "modelled"])
+def test_a_body_does_not_notice_where_the_periodic_faces_are(walls):
+    """The first tunnel ends a fifth of a cell from the roller, so links and the layer cross its face."""
+
+    def outcome(start):
+        tunnel = {"min": [start, 0], "max": [start + 24, 40]}
+        changes = {"tunnel": tunnel, "grid": {"levels": 1}, "model": {"precision": 64, "walls": walls}}
+        case = changed(cases.RIBBED, **changes, start={"noise": 0}) | {"bodies": {"roller": cases.ROLLER}}
+        summary = run(case, out=f"from{start}").summary
+        loads = [summary["forces"]["total"][key]["last"] for key in ("fx", "fy", "mz")]
+        return [*loads, summary["surface"]["bodies"]["roller"]["cd_friction"]]
+
+    assert outcome(0) == pytest.approx(outcome(10), rel=1e-4)
+
+
 def nose_drag(offset, cells=12):
     """Of a long slab with a round nose, in a duct. The offset thickens it by a share of a cell."""
     lift = offset / cells
