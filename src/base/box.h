@@ -51,6 +51,24 @@ static inline Box box_intersection(Box a, Box b)
     return a;
 }
 
+/* The least box that holds both. Here and in the next, boxes may be flat. */
+static inline Box box_hull(Box a, Box b)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        a.lo[axis] = size_min(a.lo[axis], b.lo[axis]);
+        a.hi[axis] = size_max(a.hi[axis], b.hi[axis]);
+    }
+    return a;
+}
+
+static inline bool box_encloses(Box outer, Box inner)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (inner.lo[axis] < outer.lo[axis] || inner.hi[axis] > outer.hi[axis])
+            return false;
+    return true;
+}
+
 /* By `shift` times `sign`. */
 static inline Box box_moved(Box box, const int64_t shift[3], int sign)
 {

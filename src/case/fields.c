@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "case/field_defaults.h"
-#include "case/hull.h"
 #include "case/snap.h"
 
 static int level_of(const Case *spec, int zone)
@@ -44,7 +43,7 @@ static int finest_zone_round(const Case *spec, Bounds bounds)
 {
     int zone = spec->nest.count - 1;
     while (zone > 0 &&
-           !hull_holds(spec->nest.zones[zone].cells, cells_shown(spec, zone, level_of(spec, zone), bounds)))
+           !box_encloses(spec->nest.zones[zone].cells, cells_shown(spec, zone, level_of(spec, zone), bounds)))
         zone--;
     return zone;
 }

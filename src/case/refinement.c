@@ -1,6 +1,5 @@
 #include "case/refinement.h"
 
-#include "case/hull.h"
 #include "case/snap.h"
 #include "case/zoning.h"
 
@@ -68,8 +67,8 @@ static Box default_box(const Case *spec, Bounds body, int level)
         wanted.min.v[axis] -= reach.beyond[axis][0];
         wanted.max.v[axis] += reach.beyond[axis][1];
     }
-    Box box = hull_of(snap_outwards(parent, spec->dimensions, wanted),
-                      cells_round_body(spec, body, BODY_CLEARANCE, level + 1));
+    Box box = box_hull(snap_outwards(parent, spec->dimensions, wanted),
+                       cells_round_body(spec, body, BODY_CLEARANCE, level + 1));
     for (int axis = 0; axis < spec->dimensions; axis++) {
         if (parent->faces[axis][0] == FACE_PERIODIC)
             continue;
@@ -104,7 +103,8 @@ static void note_cut_body(const Case *spec, const Bounds *bodies, Notes *notes)
         for (int k = 0; k < spec->refinement.box_count; k++) {
             const RefineBox *box = &spec->refinement.boxes[k];
             const Box cells = snap_outwards(&spec->grid, spec->dimensions, box->bounds);
-            if (box->level > 0 || box_cells(box_intersection(cells, touched)) == 0 || hull_holds(cells, body))
+            if (box->level > 0 || box_cells(box_intersection(cells, touched)) == 0 ||
+                box_encloses(cells, body))
                 continue;
             notes_add(notes, NOTE_NOTICE,
                       "%s: box \"%s\" cuts through body \"%s\", so it was grown to hold the body", box->place,
@@ -132,7 +132,7 @@ static void note_spanning_body(const Case *spec, const Bounds *bodies, Notes *no
 static void note_idle_levels(const Nest *nest, Notes *notes)
 {
     for (int zone = nest->count - 1; zone > 0; zone--) {
-        if (!hull_holds(nest->zones[zone].cells, box_of_size(nest_grid(nest, zone)->cells)))
+        if (!box_encloses(nest->zones[zone].cells, box_of_size(nest_grid(nest, zone)->cells)))
             continue;
         notes_add(notes, NOTE_NOTICE,
                   "level %d covers the whole tunnel, so a coarser level does nothing; "

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "case/hull.h"
 
 /* In parent cells. */
 enum { LENGTH_PER_INTERFACE = 4, FACE_GAP = 2, SIBLING_GAP = 8, NESTING_GAP = 8 };
@@ -89,9 +88,9 @@ void zoning_add(Zoning *zoning, int level, Box box)
         for (int i = *count - 1; i >= 0; i--) {
             if (!are_too_near(&plots[i].box, &box))
                 continue;
-            if (hull_holds(plots[i].box, box))
+            if (box_encloses(plots[i].box, box))
                 return;
-            box = hull_of(box, plots[i].box);
+            box = box_hull(box, plots[i].box);
             plots[i] = plots[--*count];
         }
     }
@@ -136,7 +135,7 @@ static Box find_merger(const Zoning *zoning, int level, Plot *plot)
     double least = HUGE_VAL;
     const Plot *plots = zoning->plots[level];
     for (const Plot *other = plots; other < plots + zoning->counts[level]; other++) {
-        const Box hull = hull_of(plot->box, other->box);
+        const Box hull = box_hull(plot->box, other->box);
         const double waste = volume(hull) - volume(plot->box) - volume(other->box);
         if (other != plot && waste < least) {
             least = waste;
@@ -170,7 +169,7 @@ static void append_zone(const Zoning *zoning, int level, Box box)
 {
     Nest *nest = zoning->nest;
     Zone zone = {level, 0, box};
-    while (nest->zones[zone.parent].level != level + 1 || !hull_holds(nest->zones[zone.parent].cells, box))
+    while (nest->zones[zone.parent].level != level + 1 || !box_encloses(nest->zones[zone.parent].cells, box))
         zone.parent++;
     for (int axis = 0; axis < zoning->dimensions; axis++) {
         zone.cells.lo[axis] *= 2;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "case/hull.h"
 #include "case/snap.h"
 #include "geometry/nearest.h"
 #include "geometry/scene_private.h"
@@ -132,7 +131,7 @@ static Box cells_round_bodies(const Scene *scene)
     const Case *spec = scene->spec;
     Box cells = snap_outwards(&spec->grid, spec->dimensions, scene->body_bounds[0]);
     for (int body = 1; body < spec->body_count; body++)
-        cells = hull_of(cells, snap_outwards(&spec->grid, spec->dimensions, scene->body_bounds[body]));
+        cells = box_hull(cells, snap_outwards(&spec->grid, spec->dimensions, scene->body_bounds[body]));
     for (int axis = 0; axis < 3; axis++) {
         cells.lo[axis] -= (int64_t)GAPS_NARROW;
         cells.hi[axis] += (int64_t)GAPS_NARROW;
