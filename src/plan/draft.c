@@ -14,7 +14,8 @@
 #include "plan/cautions.h"
 
 static const double air_viscosity = 1.516e-5;
-static const double usual_mach = 0.15; /* compressibility then changes pressures by about half a percent */
+static const double usual_mach = 0.15;  /* compressibility then changes pressures by about half a percent */
+static const double section_mach = 0.1; /* eddies behind a bluff section reach three times the wind */
 enum { COMMENT_COLUMN = 40 };
 
 typedef struct {
@@ -271,13 +272,14 @@ static double forming_distance(const Sketch *sketch)
     return 1.5 * length + (sketch->dimensions == 2 ? 40 : is_bluff(sketch) ? 15 : 6) * body_width(sketch);
 }
 
-/* A bar across the wind, such as a tower, sheds strongly and as seldom as once in ten widths. */
+/* A bluff body sheds as seldom as once in twelve widths, and a bar across the wind, such as a tower,
+ * strongly. */
 static double averaged_distance(const Sketch *sketch)
 {
     const Vec3 size = bounds_size(sketch->bounds);
     const double width = body_width(sketch);
     const bool is_bar = sketch->dimensions == 2 || fmax(size.v[1], size.v[2]) > CAUTION_SLENDERNESS * width;
-    return (!is_bluff(sketch) ? 15 : is_bar ? 80 : 25) * width;
+    return (!is_bluff(sketch) ? 15 : is_bar ? 80 : 50) * width;
 }
 
 static void write_run(const Draft *draft, Bounds tunnel)
@@ -286,9 +288,10 @@ static void write_run(const Draft *draft, Bounds tunnel)
     const double speed = sketch->request.speed;
     const double across =
         fmax(bounds_size(tunnel).v[1], sketch->dimensions == 3 ? bounds_size(tunnel).v[2] : 0);
+    const double highest = sketch->dimensions == 2 && is_bluff(sketch) ? section_mach : usual_mach;
     /* In a slow, viscous flow the usual step would take the relaxation time past 1.25. */
     const double mach =
-        fmax(fmin(usual_mach, 0.25 * sqrt(3) * speed * draft->resolution.cell / air_viscosity), 1e-6);
+        fmax(fmin(highest, 0.25 * sqrt(3) * speed * draft->resolution.cell / air_viscosity), 1e-6);
     text_append(draft->yaml, "model:\n");
     write_number(draft, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
 
