@@ -15,6 +15,9 @@
 
 enum { MOST_BLOCKS = 1024, MOST_COSINES = 24 };
 
+/* In a short record, fewer cover the mean no more often, and now and then give four times the width. */
+enum { FEWEST_COSINES = 3 };
+
 /* Both are chosen for coverage on first-order autoregressive series. The second makes up for the spectrum's
  * fall from zero frequency; it would be 1/4 if short records did not underestimate their correlation time. */
 static const double correlation_times_per_cosine = 4;
@@ -51,7 +54,8 @@ static double correlation_time(const double *sums, int64_t count)
 static double half_width_of_sum(const double *sums, int64_t count, double span)
 {
     const double time = correlation_time(sums, count);
-    const int cosines = (int)fmin(fmax(span / (correlation_times_per_cosine * time), 1), MOST_COSINES);
+    const double slow = fmax(span / (correlation_times_per_cosine * time), FEWEST_COSINES);
+    const int cosines = (int)size_min((int64_t)slow, size_min(count - 1, MOST_COSINES));
     double squares = 0;
     for (int k = 1; k <= cosines; k++) {
         double coefficient = 0;

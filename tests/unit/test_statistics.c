@@ -99,6 +99,17 @@ static void intervals_cover_the_mean_of_correlated_noise(void **state)
     }
 }
 
+/* With one degree of freedom it would be five times the whole rise. */
+static void a_drift_gives_an_interval_like_its_own_size(void **state)
+{
+    (void)state;
+    double values[LONGEST];
+    for (int i = 0; i < LONGEST; i++)
+        values[i] = (double)i / LONGEST;
+    const double error = statistics((Series){values, LONGEST, 1, 1}).error;
+    assert_true(error > 0.5 && error < 1);
+}
+
 static void a_periodic_signal_is_uncertain_only_by_its_unfinished_period(void **state)
 {
     (void)state;
@@ -172,6 +183,7 @@ int main(void)
         cmocka_unit_test(two_samples_give_the_textbook_interval),
         cmocka_unit_test(a_constant_is_exact),
         cmocka_unit_test(intervals_cover_the_mean_of_correlated_noise),
+        cmocka_unit_test(a_drift_gives_an_interval_like_its_own_size),
         cmocka_unit_test(a_periodic_signal_is_uncertain_only_by_its_unfinished_period),
         cmocka_unit_test(frequencies_are_right_to_a_thousandth),
         cmocka_unit_test(settling_and_noise_have_no_frequency),
