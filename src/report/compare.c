@@ -6,7 +6,7 @@
 #include "report/report.h"
 #include "report/studies.h"
 
-enum { MOST_PLOTTED_KEYS = 2 };
+enum { MOST_PLOTTED_KEYS = 2, MOST_WARNINGS = 24 };
 
 static void list_keys(Text *html, const Sweep *sweep, bool swept, const char *lead)
 {
@@ -18,6 +18,14 @@ static void list_keys(Text *html, const Sweep *sweep, bool swept, const char *le
         page_name(html, sweep->keys[key].name);
         text_append(html, "</code>");
     }
+}
+
+static int count_warned(const Sweep *sweep)
+{
+    int count = 0;
+    for (int i = 0; i < sweep->run_count; i++)
+        count += json_array_size(sweep->runs[i].warnings) > 0;
+    return count;
 }
 
 static void write_header(Text *html, const Sweep *sweep)
@@ -36,6 +44,10 @@ static void write_header(Text *html, const Sweep *sweep)
             html,
             "<p class=\"mark doubtful\">%d of them %s not converged; each run’s own report says why.</p>\n",
             unconverged, unconverged == 1 ? "has" : "have");
+    if (count_warned(sweep) > 0)
+        text_append(html,
+                    "<p class=\"mark doubtful\"><a href=\"#warnings\">%d of them gave warnings.</a></p>\n",
+                    count_warned(sweep));
     if (sweep_find_key(sweep, "reference.area") >= 0)
         text_append(
             html,
@@ -72,6 +84,47 @@ static void write_studies(Text *html, Sweep *sweep)
     study_scaling(html, sweep);
 }
 
+static bool gave(const SweepRun *run, const json_t *warning)
+{
+    for (size_t i = 0; i < json_array_size(run->warnings) && i < NOTES_MAX; i++)
+        if (json_equal(json_array_get(run->warnings, i), warning))
+            return true;
+    return false;
+}
+
+/* Under the first run that gave it. Returns whether that is this one. */
+static bool write_warning(Text *html, const Sweep *sweep, const SweepRun *run, const json_t *warning)
+{
+    int others = 0;
+    for (const SweepRun *other = sweep->runs; other < sweep->runs + sweep->run_count; other++) {
+        if (other < run && gave(other, warning))
+            return false;
+        others += other > run && gave(other, warning);
+    }
+    text_append(html, "<p class=\"mark doubtful\">");
+    page_text(html, json_as_text(warning));
+    text_append(html, " <small>");
+    page_name(html, run->folder);
+    if (others > 0)
+        text_append(html, " and %d more", others);
+    text_append(html, "</small></p>\n");
+    return true;
+}
+
+static void write_warnings(Text *html, const Sweep *sweep)
+{
+    if (count_warned(sweep) == 0)
+        return;
+    page_begin_section(html, "warnings", "Warnings");
+    int listed = 0;
+    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++)
+        for (size_t i = 0; i < json_array_size(run->warnings) && i < NOTES_MAX && listed < MOST_WARNINGS; i++)
+            listed += write_warning(html, sweep, run, json_array_get(run->warnings, i));
+    if (listed == MOST_WARNINGS)
+        text_append(html, "<p class=\"aside\">The runs’ own reports have any others.</p>\n");
+    text_append(html, "</section>\n");
+}
+
 static void compose(Text *html, Sweep *sweep)
 {
     write_header(html, sweep);
@@ -81,6 +134,7 @@ static void compose(Text *html, Sweep *sweep)
     text_append(html, "<p class=\"aside\">" COMPARISON_TABLE_NAME " has these figures in full");
     list_keys(html, sweep, false, ", and the keys that change along with them: ");
     text_append(html, ".</p>\n</section>\n");
+    write_warnings(html, sweep);
     page_end(html);
 }
 

@@ -8,6 +8,8 @@
 
 /* In their order of precedence. The first that matches counts; a key that none does comes at "". */
 static const SettingRule rules[] = {
+    {"bodies", SETTING_CHOSEN, "", NULL, 0},
+    {"meshes.*", SETTING_DERIVED, "", NULL, 0},
     {"tunnel.turntable", SETTING_CHOSEN, "°", "Yaw polar", 0},
     {"bodies.*.rotate.?", SETTING_CHOSEN, "°", "Incidence polar", 0},
     {"grid.cell", SETTING_CHOSEN, "m", NULL, 0},
@@ -21,7 +23,6 @@ static const SettingRule rules[] = {
     {"*.moving.?", SETTING_DERIVED, "m/s", NULL, 0},
     {"*.surface_speed", SETTING_DERIVED, "m/s", NULL, 0},
     {"bodies.*.mesh", SETTING_DERIVED, "", NULL, 0},
-    {"meshes.*", SETTING_DERIVED, "", NULL, 0},
     {"reference.length", SETTING_DERIVED, "m", NULL, 0},
     {"reference.area", SETTING_DERIVED, "", NULL, 0},
     {"model.walls", SETTING_DERIVED, "", NULL, 0},
@@ -98,6 +99,17 @@ static Status add_summary(const Record *record, Text *key, json_t *settings, Err
     return STATUS_OK;
 }
 
+/* Or runs of different bodies would seem to differ in the first key that only one of them has. */
+static Status add_body_names(const Case *spec, Text *names, json_t *settings, Error *error)
+{
+    names->length = 0;
+    text_append(names, "%s", spec->body_count > 0 ? "" : "none");
+    for (int i = 0; i < spec->body_count; i++)
+        text_append(names, "%s%s", i > 0 ? ", " : "", spec->bodies[i].name);
+    TRY(text_check(names, error));
+    return json_put(settings, "bodies", json_any_text(names->data), error);
+}
+
 Status settings_of(const Record *record, json_t **settings, Error *error)
 {
     Document document = {.root.place.source = record->spec->path};
@@ -109,6 +121,8 @@ Status settings_of(const Record *record, json_t **settings, Error *error)
         status = flatten(&document.root, &path, *settings, error);
     if (status == STATUS_OK)
         status = add_summary(record, &path, *settings, error);
+    if (status == STATUS_OK)
+        status = add_body_names(record->spec, &path, *settings, error);
     text_free(&path);
     document_free(&document);
     return status;

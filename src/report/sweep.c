@@ -26,6 +26,7 @@ static void take_figures(SweepRun *run, const Record *record)
     }
     if (!has_body && record->ending == ENDING_FINISHED)
         run->means[KINETIC_ENERGY] = JSON_FIGURE_AT(summary, "fluid", "kinetic_energy");
+    run->warnings = json_incref(JSON_AT(summary, "warnings"));
     run->ending = record->ending;
     run->cells = JSON_FIGURE_AT(summary, "cells");
     run->steps = JSON_FIGURE_AT(summary, "steps");
@@ -209,8 +210,10 @@ Status sweep_read(Sweep *sweep, const char *const *folders, int count, Error *er
 
 void sweep_free(Sweep *sweep)
 {
-    for (int i = 0; i < sweep->run_count; i++)
+    for (int i = 0; i < sweep->run_count; i++) {
         json_decref(sweep->runs[i].changes);
+        json_decref(sweep->runs[i].warnings);
+    }
     json_decref(sweep->first_settings);
     json_decref(sweep->differing);
     free(sweep->family_room);

@@ -16,6 +16,7 @@ enum { SWEEP_MOST_RUNS = 1000, SWEEP_MOST_KEYS = 64 };
 typedef struct {
     const char *folder;
     json_t *changes; /* the settings that are not the first run's; null for one that it lacks */
+    json_t *warnings;
     Ending ending;
     Behaviour behaviour;
     double means[QUANTITIES], errors[QUANTITIES];

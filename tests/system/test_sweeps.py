@@ -66,9 +66,23 @@ def test_two_swept_keys_give_families(grids):
     for row in rows:
         lift = Results(row["folder"]).summary["forces"]["total"]["cl"]
         assert (float(row["cl"]), float(row["cl_error"])) == (lift["mean"], lift["error"])
-    assert headings(page) == ["Incidence polar", "Grid convergence", "The runs"]
+    assert headings(page) == ["Incidence polar", "Grid convergence", "The runs", "Warnings"]
+    given = {warning for row in rows for warning in Results(row["folder"]).summary["warnings"]}
+    listed = [
+        entry.text.removesuffix(entry.all("small")[0].text).strip() for entry in page["warnings"].all("p")
+    ]
+    assert sorted(listed) == sorted(given)
     curves = page.all("figure")[0].all("polyline")
     assert [len(curve.attributes["points"].split()) for curve in curves] == [2, 3]
+
+
+def test_other_bodies_on_other_cells_are_no_grid_study(grids):
+    disc = {"disc": {"cylinder": {"centre": [0, 0], "diameter": 0.8}}}
+    page, rows = compare(grids[0], run(PLATE | {"bodies": disc}).folder)
+    assert headings(page) == ["The runs", "Warnings"]
+    assert [list(row.items())[1:3] for row in rows] == [
+        [("bodies", name), ("status", "finished")] for name in ("a<b>", "disc")
+    ]
 
 
 def test_a_sweep_across_the_choice_of_walls_is_one_curve():
@@ -82,7 +96,7 @@ def test_a_sweep_across_the_choice_of_walls_is_one_curve():
 def test_the_observed_order_of_unequal_ratios(grids):
     folders = [restated(grid, f"={cell}", 1 + 3 * cell**1.7) for grid, cell in zip(grids, CELLS, strict=True)]
     page, rows = compare(*reversed(folders))
-    assert headings(page) == ["Grid convergence", "The runs"]
+    assert headings(page) == ["Grid convergence", "The runs", "Warnings"]
     assert list(rows[0])[:3] == ["folder", "grid.cell", "status"]
     assert "tunnel.max.x" in rows[0]
     assert rows[0]["folder"] == "'=0.1"
@@ -102,7 +116,7 @@ def test_grids_without_an_order(grids, error, words):
 def test_strong_scaling(grids):
     speeds = {1: 100, 2: 190, 8: 600}
     page, rows = compare(*(restated(grids[0], f"{n}", ranks=n, mlups=speed) for n, speed in speeds.items()))
-    assert headings(page) == ["Strong scaling", "The runs"]
+    assert headings(page) == ["Strong scaling", "The runs", "Warnings"]
     assert [float(row["efficiency"]) for row in rows] == pytest.approx([1, 0.95, 0.75])
 
 
@@ -110,7 +124,7 @@ def test_weak_scaling_of_real_runs():
     long = changed(cases.TINY, tunnel={"max": [14, 3, 2]})
     runs = [run(cases.TINY, out="one"), run(long, out="two", ranks=2)]
     page, rows = compare("two", "one")
-    assert headings(page) == ["Weak scaling", "The runs"]
+    assert headings(page) == ["Weak scaling", "The runs", "Warnings"]
     assert float(rows[1]["efficiency"]) == pytest.approx(
         runs[1].summary["mlups"] / runs[0].summary["mlups"] / 2
     )
@@ -118,7 +132,7 @@ def test_weak_scaling_of_real_runs():
 
 def test_more_ranks_for_a_finer_grid_are_no_scaling_study(grids):
     page, _ = compare(restated(grids[0], "fine", ranks=16), grids[2])
-    assert headings(page) == ["Grid convergence", "The runs"]
+    assert headings(page) == ["Grid convergence", "The runs", "Warnings"]
 
 
 def test_unfinished_and_diverged_runs_are_marked(grids):
