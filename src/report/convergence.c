@@ -158,6 +158,15 @@ static bool swells(Series series, Finding *finding)
            (growth > notable_growth || (growth < 1 / notable_growth && last > finding->allowed));
 }
 
+/* Whether it would take half of what is allowed, if kept up for as long again as the run has lasted. One that
+ * has died away by the window's last quarter counts only for what it has already taken. */
+static bool drift_matters(Series series, const Finding *finding, Yardstick yardstick)
+{
+    const double rise = fabs(finding->drift),
+                 late_rise = 4 * range_of(series, series.count - series.count / 4, series.count);
+    return fmax(rise, fmin(rise, late_rise) * yardstick.windows) > finding->allowed / 2;
+}
+
 static Behaviour behaviour_of(Fit fit, Finding *finding, bool drifts)
 {
     const double count = (double)fit.series.count;
@@ -201,10 +210,8 @@ Status convergence_judge(Series window, Yardstick yardstick, Finding *finding, E
     bool is_real;
     TRY(count_periods(fit, finding, error));
     TRY(measure_drift(fit, finding, &is_real, error));
-    /* Drift matters if, kept up for as long again as the run has lasted, it would take half of what is
-     * allowed. */
-    const bool matters = fabs(finding->drift) * yardstick.windows > finding->allowed / 2;
     if (yardstick.passes >= CONVERGENCE_FEWEST_PASSES)
-        finding->behaviour = behaviour_of(fit, finding, is_real && matters);
+        finding->behaviour =
+            behaviour_of(fit, finding, is_real && drift_matters(fit.series, finding, yardstick));
     return STATUS_OK;
 }

@@ -19,6 +19,7 @@ libreport_a_SOURCES = \
 	src/report/sections.h \
 	src/report/settings.c src/report/settings.h \
 	src/report/slice.c src/report/slice.h \
+	src/report/slice_picture.c src/report/slice_picture.h \
 	src/report/studies.h src/report/study_curves.c src/report/study_grids.c src/report/study_scaling.c \
 	src/report/sweep.c src/report/sweep.h \
 	src/report/timeline.c src/report/timeline.h \

@@ -7,6 +7,17 @@
 
 enum { MOST_PROBES = 24 };
 
+/* Whether the force is square to a plane of symmetry, so that the other half cancels it. */
+static bool is_mirrored_away(const Case *spec, int coefficient)
+{
+    const Vec3 wind = vec3(1, 0, 0), lift = spec->reference.lift;
+    const Vec3 way = coefficient == DRAG ? wind : coefficient == LIFT ? lift : vec3_cross(lift, wind);
+    for (int face = 0; face < 6; face++)
+        if (spec->grid.faces[face / 2][face % 2] == FACE_SYMMETRY && fabs(way.v[face / 2]) == 1)
+            return true;
+    return false;
+}
+
 static void write_coefficient(Report *report, int coefficient)
 {
     const Record *record = &report->record;
@@ -36,9 +47,15 @@ static void write_basis(Report *report)
                     "Means from %s to %s s, in which the wind crosses the reference length %s times. ",
                     figure_of(record->average_from, 4).text, figure_of(record->time, 4).text,
                     figure_of(report->verdict.passes, 3).text);
-    text_append(&report->html, "Coefficients refer to %s m/s, a length of %s m and an area of %s %s.</p>\n",
+    text_append(&report->html, "Coefficients refer to %s m/s, a length of %s m and an area of %s %s.",
                 figure_of(spec->wind.speed, 4).text, figure_of(spec->reference.length, 4).text,
                 figure_of(spec->reference.area, 4).text, spec->dimensions == 3 ? "m²" : "m²/m");
+    if (grid_has_face(&spec->grid, FACE_SYMMETRY))
+        text_append(
+            &report->html,
+            " The tunnel has a plane of symmetry, so forces and area are those of the simulated part. "
+            "Force across the plane cancels on the whole body, and is left out here.");
+    text_append(&report->html, "</p>\n");
 }
 
 void section_coefficients(Report *report)
@@ -50,7 +67,8 @@ void section_coefficients(Report *report)
     if (has_means) {
         text_append(&report->html, "<dl class=\"figures\">\n");
         for (int i = 0; i < record_force_count(record); i++)
-            write_coefficient(report, i);
+            if (!is_mirrored_away(record->spec, i))
+                write_coefficient(report, i);
         if (isfinite(strouhal))
             text_append(&report->html,
                         "<div><dt>Strouhal number of lift</dt><dd><b>%s</b></dd><dd>%s Hz</dd></div>\n",

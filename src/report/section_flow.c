@@ -6,11 +6,8 @@
 #include "output/checkpoint.h"
 #include "report/chart.h"
 #include "report/page.h"
-#include "report/picture.h"
 #include "report/sections.h"
-#include "report/slice.h"
-
-enum { SOLID_COLOUR = 255, MOST_PIXELS_PER_POINT = 8 };
+#include "report/slice_picture.h"
 
 /* The share that a scale may leave out at each end. A stagnation point is small, and must stay within. */
 static const double rare_points = 2e-4;
@@ -65,46 +62,6 @@ static Vec3 middle_of(const Report *report, const Flow *flow)
                                                             : (Bounds){spec->tunnel.min, spec->tunnel.max});
 }
 
-/* Between the fluid points round a place, which is counted in points; NaN where solid ones outweigh them. */
-static double interpolate(const Slice *slice, const float *values, double across, double up)
-{
-    const int left = (int)fmin(fmax(across, 0), slice->counts[0] - 2),
-              low = (int)fmin(fmax(up, 0), slice->counts[1] - 2);
-    const double right_share = fmin(fmax(across - left, 0), 1), high_share = fmin(fmax(up - low, 0), 1);
-    double sum = 0, fluid = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        const double value = (double)values[(low + corner / 2) * slice->counts[0] + left + corner % 2];
-        const double weight =
-            (corner % 2 ? right_share : 1 - right_share) * (corner / 2 ? high_share : 1 - high_share);
-        sum += isnan(value) ? 0 : weight * value;
-        fluid += isnan(value) ? 0 : weight;
-    }
-    return fluid > 0.5 ? sum / fluid : nan("");
-}
-
-static Status write_picture(Report *report, const Slice *slice, const float *values, const ColourScale *scale,
-                            Error *error)
-{
-    Colour palette[256] = {[SOLID_COLOUR] = {{128, 131, 138}}};
-    for (int step = 0; step < COLOUR_STEPS; step++)
-        palette[step] = scale->colours[step];
-    const int64_t fitting = report->picture_width / size_max(slice->counts[0], 2 * (int64_t)slice->counts[1]);
-    const int zoom = (int)size_min(size_max(fitting, 1), MOST_PIXELS_PER_POINT);
-    Picture picture = {zoom * slice->counts[0], zoom * slice->counts[1], palette, NULL};
-    TRY(picture_allocate(&picture, error));
-    uint8_t *pixel = picture.pixels;
-    for (int row = picture.height - 1; row >= 0; row--) {
-        for (int column = 0; column < picture.width; column++) {
-            const double value =
-                interpolate(slice, values, (column + 0.5) / zoom - 0.5, (row + 0.5) / zoom - 0.5);
-            *pixel++ = (uint8_t)(isnan(value) ? SOLID_COLOUR : colours_step(scale, value));
-        }
-    }
-    const Status status = picture_write(&report->html, &picture, scale->axis.label, error);
-    free(picture.pixels);
-    return status;
-}
-
 static void draw_boxes(const Chart *chart, Flow *flow, const Slice *slice, double finest_cell)
 {
     const int across = slice->axes[0], up = slice->axes[1];
@@ -157,7 +114,7 @@ static Status write_slice(Report *report, Flow *flow, const Slice *slice, int qu
                 'x' + slice->axes[1]);
     page_name(html, slice->entry->name);
     text_append(html, ".nc</small></figcaption>\n<div class=\"frame\" style=\"--aspect:%.4f\">", aspect);
-    TRY(write_picture(report, slice, slice->values[quantity], &scale, error));
+    TRY(slice_picture_write(report, slice, quantity, &scale, error));
     text_append(html, "<svg>");
     draw_boxes(&chart, flow, slice, report->record.spec->grid.cell);
     const Ticks x_ticks = axis_ticks(chart.x, aspect), y_ticks = axis_ticks(chart.y, 1.5 / aspect);
@@ -190,11 +147,12 @@ static Status write_flow(Report *report, Flow *flow, Error *error)
         for (int quantity = 0; quantity < SLICE_QUANTITIES; quantity++)
             if (flow->slices[i].entry && flow->slices[i].values[quantity])
                 TRY(write_slice(report, flow, &flow->slices[i], quantity, error));
-    text_append(
-        &report->html,
-        "</div>\n<p class=\"aside\">The wind blows along x, and solid cells are grey.%s</p>\n</section>\n",
-        flow->has_drawn_box ? " Thin lines bound the levels of the grid, and are marked with the cell inside."
-                            : "");
+    text_append(&report->html,
+                "</div>\n<p class=\"aside\">The wind blows along x, and solid cells and thin sheets are "
+                "grey.%s</p>\n</section>\n",
+                flow->has_drawn_box
+                    ? " Thin lines bound the levels of the grid, and are marked with the cell inside."
+                    : "");
     return STATUS_OK;
 }
 

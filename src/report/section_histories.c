@@ -39,9 +39,8 @@ static void plot_history(Report *report, const Timeline *timeline, int column, c
         chart_point(&chart, series_at(times, 0), series_at(values, 0), nan(""),
                     chart_colour(column - TIMELINE_FIRST));
     if (is_averaged) {
-        if (2 * finding->error < chart.y.high - chart.y.low)
-            chart_box(&chart, record->average_from, finding->mean - finding->error, record->time,
-                      finding->mean + finding->error, "interval");
+        chart_box(&chart, record->average_from, finding->mean - finding->error, record->time,
+                  finding->mean + finding->error, "interval");
         chart_line(&chart, record->average_from, finding->mean, record->time, finding->mean, "mean");
     }
     chart_end(&chart);

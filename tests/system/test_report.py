@@ -109,6 +109,19 @@ def test_slices_are_the_right_way_up_and_show_the_levels(finished):
     assert [line.attributes["x1"] for line in figure.all("line")] == [f"{100 * end:.2f}%"]
 
 
+def test_half_of_a_sheet_is_drawn_and_has_no_side_force():
+    sheet = {"box": {"min": [0.03, -0.5, -0.5], "max": [0.03, 0.5, 0.5]}}
+    tunnel = {"min": [-1, 0, -1], "max": [2, 1, 1], "faces": {"ymin": "symmetry"}}
+    case = changed(cases.SPHERE, tunnel=tunnel, run={"steps": 20}) | {"bodies": {"sheet": sheet}}
+    page = page_of(run(case).folder)
+    assert "Side force" not in page["coefficients"].all("dl")[0].text
+    assert "simulated part" in page["coefficients"].text
+    pixels = pixels_of(page["flow"].all("img")[0])[..., 0]
+    rows, columns = np.nonzero(pixels == SOLID)
+    assert columns / pixels.shape[1] == pytest.approx(1.03 / 3, abs=0.01)
+    assert (rows.min(), rows.max()) == pytest.approx((0.25 * len(pixels), 0.75 * len(pixels)), abs=1)
+
+
 def test_the_nose_is_red_and_the_parts_add_up(finished):
     page = page_of(finished.folder)
     side = pixels_of(page["surface"].all("img", alt="From the side")[0]).astype(int)

@@ -13,7 +13,7 @@
 
 enum { ROWS = 400, TRIALS = 100, PHASES = 8 };
 
-/* A level of 1 and what is added to it; times are shares of the window. Noise is first-order autoregressive.
+/* A level of 1 and what is added to it; times are shares of the window. Noise is autoregressive, of order 1.
  */
 typedef struct {
     double drift, transient, decay_time;
@@ -83,6 +83,7 @@ static void steady_flows_are_told_from_those_that_creep(void **state)
         percent_of((Signal){.transient = 0.1, .decay_time = 0.1, .amplitude = 1e-3, .periods = 1.5},
                    BEHAVIOUR_DRIFTING),
         100);
+    assert_int_equal(percent_of((Signal){.transient = 0.01, .decay_time = 0.2}, BEHAVIOUR_STEADY), 100);
     assert_int_equal(percent_of((Signal){.drift = -0.008}, BEHAVIOUR_DRIFTING), 100);
     assert_int_equal(percent_of((Signal){.transient = 0.03, .decay_time = 0.3}, BEHAVIOUR_DRIFTING), 100);
     assert_int_equal(percent_of((Signal){.transient = 0.5, .decay_time = 0.05}, BEHAVIOUR_DRIFTING), 100);
