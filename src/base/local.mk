@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libbase.a
 libbase_a_SOURCES = \
+	src/base/amount.c src/base/amount.h \
 	src/base/box.h src/base/clock.h src/base/comb.h src/base/sizes.h src/base/vector.h \
 	src/base/base64.c src/base/base64.h \
 	src/base/duration.c src/base/duration.h \

@@ -159,7 +159,7 @@ const Key case_keys[] = {
         .meaning = "m; a point on the axis"),
     KEY("bodies.*.spin.axis", AXIAL, IN_BODY(spin.axis), SIGNED,
         .derived = "required, but +z in two dimensions", .meaning = "The spin is right-handed about it"),
-    KEY("bodies.*.spin.radius", NUMBER, IN_BODY(spin.radius), POSITIVE, .required = true, .meaning = "m"),
+    KEY("bodies.*.spin.radius", NUMBER, IN_BODY(spin.radius), POSITIVE, .required = true, .meaning = "m, before `scale`"),
     KEY("bodies.*.spin.surface_speed", NUMBER, IN_BODY(spin.surface_speed), SIGNED, .derived = "`wind.speed`",
         .meaning = "m/s at `radius`"),
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/amount.h"
 #include "base/memory.h"
 #include "case/names.h"
 #include "cli/commands.h"
@@ -13,6 +14,7 @@
 #include "cli/prospect.h"
 #include "geometry/bounds.h"
 #include "plan/sizing.h"
+#include "report/figures.h"
 
 _Static_assert((int)USAGE_MAX_FILES <= CASE_MAX_BODIES, "each file is a body");
 
@@ -43,12 +45,12 @@ static void print_heading(const Venue *venue, const Sketch *sketch, const Sizing
     char text[1024];
     print_schema_line();
     snprintf(text, sizeof text,
-             "A Squall case for a mesh of %.4g x %.4g x %.4g m, with %.2g%% of blockage and %.3g million "
-             "cells. It should take about %s and %s a rank, on %s. After any change, squall plan checks it "
-             "again.",
-             size.v[0], size.v[1], size.v[2], 100 * sizing->blockage, 1e-6 * (double)sizing->cells,
-             prospect_seconds(sizing->seconds).text,
-             prospect_bytes((double)demand_bytes(venue, sizing->memory)).text, prospect_describe(venue).text);
+             "A Squall case for a mesh of %.4g x %.4g x %.4g m, with %.2g%% of blockage and %s cells. "
+             "It should take about %s and %s a rank, on %s. After any change, squall plan checks it again.",
+             size.v[0], size.v[1], size.v[2], 100 * sizing->blockage,
+             figure_large((double)sizing->cells).text, amount_of_time(sizing->seconds).text,
+             amount_of_bytes((double)demand_bytes(venue, sizing->memory)).text,
+             prospect_describe(venue).text);
     help_print_paragraph("# ", text);
     for (int i = 0; i < notes->count; i++) {
         snprintf(text, sizeof text, "%s: %s.", notes_label(notes->items[i].kind), notes->items[i].text);

@@ -2,6 +2,8 @@
 
 #include "cli/briefing.h"
 #include "cli/outcome.h"
+#include "cli/print.h"
+#include "output/doubts.h"
 
 #include <stdio.h>
 
@@ -52,6 +54,9 @@ static void print_outcome(const Course *course, const json_t *summary)
             printf("   %.4g %s", JSON_FIGURE_AT(total, "fx", "mean"), spec->dimensions == 3 ? "N" : "N/m");
         putchar('\n');
     }
+    if (spec->body_count > 0 && grid_has_face(&spec->grid, FACE_SYMMETRY))
+        puts("These are of the simulated part alone; on the whole body, force across a plane of symmetry "
+             "cancels");
 }
 
 void outcome_write_page(const Job *job, const char *folder)
@@ -66,7 +71,10 @@ void outcome_write_page(const Job *job, const char *folder)
 
 Status outcome_report(const Course *course, Status ending, Error *error)
 {
-    const Job *job = course->job;
+    Job *job = course->job;
+    const int told = job->notes.count;
+    if (ending == STATUS_OK)
+        doubts_raise(&course->results.run, course->top_speed, course->loads, &job->notes);
     const int64_t steps = course->sample.step;
     const double updates = (double)(steps - course->first_step) * nest_updates(&job->spec->nest);
     const char *word = ending == STATUS_OK ? "finished" : ending == STATUS_STOPPED ? "stopped" : "diverged";
@@ -81,7 +89,9 @@ Status outcome_report(const Course *course, Status ending, Error *error)
     summary =
         json_with(summary, "mlups", json_figure(updates > 0 ? 1e-6 * updates / course->costs.solve : 0));
     summary = costs_describe(job->comm, course->costs, summary);
-    const Status status = results_summarise(&course->results, &course->sample, summary, error);
+    const Status status = results_summarise(&course->results, &course->sample, summary, &job->notes, error);
+    if (job->comm->rank == 0)
+        print_notes(&job->notes, told, true);
     const bool is_telling = status == STATUS_OK && ending == STATUS_OK && job_is_talking(job);
     if (is_telling)
         print_outcome(course, summary);

@@ -1,6 +1,7 @@
 /* squall plan */
 #include <stdio.h>
 
+#include "base/amount.h"
 #include "base/clock.h"
 #include "cli/briefing.h"
 #include "cli/commands.h"
@@ -111,20 +112,20 @@ static void print_costs(const Plan *plan)
     const Venue *venue = &plan->venue;
     const Forecast *forecast = &plan->forecast;
     const Timetable seconds = forecast->seconds;
-    printf("Memory    %s a rank", prospect_bytes((double)demand_bytes(venue, forecast->memory)).text);
+    printf("Memory    %s a rank", amount_of_bytes((double)demand_bytes(venue, forecast->memory)).text);
     if (venue->device.is_gpu)
         printf(" on the GPU, which has %s, and %s on the host\n",
-               prospect_bytes((double)venue->device.memory).text,
-               prospect_bytes((double)forecast->memory.host).text);
+               amount_of_bytes((double)venue->device.memory).text,
+               amount_of_bytes((double)forecast->memory.host).text);
     else
-        printf("; this machine has %s free\n", prospect_bytes((double)venue->node_memory).text);
+        printf("; this machine has %s free\n", amount_of_bytes((double)venue->node_memory).text);
     printf("Disk      %s: fields %s, surface %s, checkpoint %s, rows %s\n",
-           prospect_bytes(space_kept(plan->space)).text, prospect_bytes(plan->space.fields).text,
-           prospect_bytes(plan->space.surface).text, prospect_bytes(plan->space.checkpoint).text,
-           prospect_bytes(plan->space.rows).text);
+           amount_of_bytes(space_kept(plan->space)).text, amount_of_bytes(plan->space.fields).text,
+           amount_of_bytes(plan->space.surface).text, amount_of_bytes(plan->space.checkpoint).text,
+           amount_of_bytes(plan->space.rows).text);
     printf("Run time  about %s: set-up %s, solve %s at %.0f MLUPS, output %s\n",
-           prospect_seconds(timetable_total(seconds)).text, prospect_seconds(seconds.setup).text,
-           prospect_seconds(seconds.solve).text, mlups_of(plan), prospect_seconds(seconds.output).text);
+           amount_of_time(timetable_total(seconds)).text, amount_of_time(seconds.setup).text,
+           amount_of_time(seconds.solve).text, mlups_of(plan), amount_of_time(seconds.output).text);
     if (forecast->is_rehearsed)
         puts("          from a few steps of this case");
     else if (venue->ranks == 1)
@@ -143,9 +144,10 @@ static Status foresee(Job *job, Plan *plan, Error *error)
     TRY(job_resolve(job, error));
     TRY(comm_agree(job->comm, probes_check(job->spec, job->scene, error), error));
     job_divide_grid(job);
+    plan->subject = job_as_subject(job);
+    TRY(comm_agree(job->comm, cautions_of_answer(&plan->subject, &job->notes, error), error));
     const Reading reading = forecast_reading_since(job->comm, start);
     plan->venue = prospect_venue(job);
-    plan->subject = job_as_subject(job);
     plan->space = space_foreseen(job->spec, &job->lattice, job->scene);
 
     Pace pace;
@@ -160,8 +162,6 @@ Status command_plan(Job *job, Error *error)
     const Options *options = job->options;
     Plan plan = {.job = job};
     TRY(foresee(job, &plan, error));
-    cautions_of_answer(&plan.subject, &job->notes);
-    TRY(comm_agree(job->comm, cautions_of_gaps(&plan.subject, &job->notes, error), error));
     cautions_of_cost(&plan.venue, &plan.subject, &plan.forecast, &job->notes);
     const FilePath folder = folder_default_name(options->file, options->overrides, options->override_count);
     space_check(options->out ? options->out : folder.text, job->spec, plan.space, &job->notes);

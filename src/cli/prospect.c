@@ -79,31 +79,3 @@ Phrase prospect_describe(const Venue *venue)
                  backend_name(venue->backend));
     return phrase;
 }
-
-typedef struct {
-    const char *name;
-    double size, below; /* it suits amounts below so many of it */
-} Unit;
-
-static Phrase in_units(double amount, const Unit *unit)
-{
-    while (amount >= unit->size * unit->below)
-        unit++;
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.*f %s", amount < 9.95 * unit->size, amount / unit->size,
-             unit->name);
-    return phrase;
-}
-
-Phrase prospect_bytes(double bytes)
-{
-    static const Unit units[] = {
-        {"kB", 1e3, 1e3}, {"MB", 1e6, 1e3}, {"GB", 1e9, 1e3}, {"TB", 1e12, HUGE_VAL}};
-    return in_units(bytes, units);
-}
-
-Phrase prospect_seconds(double seconds)
-{
-    static const Unit units[] = {{"s", 1, 100}, {"min", 60, 100}, {"h", 3600, 72}, {"days", 86400, HUGE_VAL}};
-    return in_units(seconds, units);
-}

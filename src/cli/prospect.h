@@ -16,8 +16,4 @@ typedef struct {
 /* Such as "4 ranks, each on one NVIDIA H100". */
 Phrase prospect_describe(const Venue *venue);
 
-/* In a unit that suits, such as "6.3 GB" or "2.8 min". */
-Phrase prospect_bytes(double bytes);
-Phrase prospect_seconds(double seconds);
-
 #endif

@@ -8,9 +8,7 @@
 #include "cli/briefing.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
-#include "cli/print.h"
 #include "cli/resume.h"
-#include "output/doubts.h"
 #include "output/transplant.h"
 #include "plan/cautions.h"
 
@@ -83,14 +81,14 @@ static Status begin_afresh(Leg *leg, Job *job, Error *error)
 static Status set_out(Leg *leg, Job *job, Error *error)
 {
     Course *course = &leg->course;
+    const Subject subject = job_as_subject(job);
+    TRY(comm_agree(job->comm, cautions_of_answer(&subject, &job->notes, error), error));
     TRY(job_build(job, error));
     course->results.run = job_as_run(job, leg->folder);
     TRY(comm_agree(job->comm, ALLOCATE(course->loads, job->spec->body_count, error), error));
     TRY(results_open(&course->results, error));
     TRY(leg->past.checkpoint.spec ? take_up_checkpoint(leg, job, error) : begin_afresh(leg, job, error));
     resume_close(&leg->past);
-    const Subject subject = job_as_subject(job);
-    cautions_of_answer(&subject, &job->notes);
     briefing_print(job);
     return STATUS_OK;
 }
@@ -113,16 +111,6 @@ static Status report_stop(const Course *course, Error *error)
                 ", with a checkpoint; run again with --resume",
                 course->results.run.folder, outcome_stop_name(course->stop), course->sample.step,
                 course->job->lattice.steps);
-}
-
-static Status report_end(const Course *course, Error *error)
-{
-    Job *job = course->job;
-    const int first = job->notes.count;
-    doubts_raise(&course->results.run, course->top_speed, course->loads, &job->notes);
-    if (job->comm->rank == 0)
-        print_notes(&job->notes, first, true);
-    return outcome_report(course, STATUS_OK, error);
 }
 
 /* A run that was killed after its summary has only its report still to write. */
@@ -159,7 +147,7 @@ static Status run_leg(Leg *leg, Job *job, Error *error)
     if (status == STATUS_DIVERGED)
         return report_divergence(course, error);
     TRY(status);
-    return course->stop == STOP_NONE ? report_end(course, error) : report_stop(course, error);
+    return course->stop == STOP_NONE ? outcome_report(course, STATUS_OK, error) : report_stop(course, error);
 }
 
 Status command_run(Job *job, Error *error)

@@ -96,24 +96,34 @@ static bool pick_point(const Shore *shore, int index, bool is_flat, Vec3 *point)
     return is_inside;
 }
 
-/* A narrow gap holds few of the points, so those inside the bodies look out through the wall too. */
+/* Whether the point is near a body. A narrow gap holds few of the points, so those inside the bodies look out
+ * through the wall too. Without a gap, the width is 0. */
+static bool look_from(const Scene *scene, Vec3 point, Gaps *gap)
+{
+    const Nearest wall = nearest_wall(scene, 0, point, GAPS_NARROW);
+    if (wall.surface < SURFACE_FIRST_BODY || wall.distance == 0)
+        return false;
+    const Vec3 foot = vec3_subtract(point, vec3_scale(wall.away, wall.distance));
+    gap->surfaces[0] = wall.surface;
+    if (!look_across(scene, foot, wall.away, gap) &&
+        !look_across(scene, foot, vec3_scale(wall.away, -1), gap))
+        gap->width = 0;
+    return true;
+}
+
 static Gaps survey(const Scene *scene, const Shore *shore, Gaps *found)
 {
     const Grid *grid = &scene->spec->grid;
     int feet = 0, count = 0;
-    for (int i = 0; i < POINTS && shore->count > 0; i++) {
+#pragma omp parallel for schedule(dynamic, 256) reduction(+ : feet)
+    for (int i = 0; i < POINTS; i++) {
         Vec3 point;
-        if (!pick_point(shore, i, grid_is_flat(grid), &point))
-            continue;
-        const Nearest wall = nearest_wall(scene, 0, point, GAPS_NARROW);
-        if (wall.surface < SURFACE_FIRST_BODY || wall.distance == 0)
-            continue;
-        feet++;
-        const Vec3 foot = vec3_subtract(point, vec3_scale(wall.away, wall.distance));
-        found[count].surfaces[0] = wall.surface;
-        count += look_across(scene, foot, wall.away, &found[count]) ||
-                 look_across(scene, foot, vec3_scale(wall.away, -1), &found[count]);
+        feet += shore->count > 0 && pick_point(shore, i, grid_is_flat(grid), &point) &&
+                look_from(scene, point, &found[i]);
     }
+    for (int i = 0; i < POINTS; i++)
+        if (found[i].width > 0)
+            found[count++] = found[i];
     if (count == 0)
         return (Gaps){0};
     qsort(found, (size_t)count, sizeof *found, compare_widths);

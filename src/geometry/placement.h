@@ -32,7 +32,13 @@ static inline Vec3 placement_point(const Placement *placement, Vec3 point)
 /* From the body's metres to the tunnel's: scale, rotate, translate and turntable. */
 Placement placement_of_body(const Case *spec, const Body *body);
 
-/* The same, but ending in `units` to a cell, counted from the grid's origin. */
+/* Only a scale, and then degrees about x, y and z in turn. */
+static inline Placement placement_turned(double scale, Vec3 degrees)
+{
+    return placement_of_body(&(Case){0}, &(Body){.scale = scale, .rotate = degrees});
+}
+
+/* A placement that ends in `units` to a cell, counted from the grid's origin. */
 Placement placement_in_grid(Placement placement, const Grid *grid, double units);
 
 bool placement_equal(const Placement *a, const Placement *b);

@@ -6,19 +6,24 @@
 #include "geometry/read.h"
 #include "geometry/silhouette.h"
 
-Status portrait_create(const char *const *paths, int count, Placement placement, Portrait *portrait,
-                       Error *error)
+Status portrait_create(const char *const *paths, int count, Portrait *portrait, Error *error)
 {
-    *portrait = (Portrait){.placement = placement, .bounds = bounds_empty()};
+    *portrait = (Portrait){0};
     TRY(ALLOCATE(portrait->meshes, count, error));
-    for (int file = 0; file < count; file++) {
-        Mesh *mesh = &portrait->meshes[portrait->count++];
-        TRY(mesh_read(paths[file], mesh, error));
-        const Bounds bounds = mesh_bounds(mesh, NULL, &placement);
+    for (int file = 0; file < count; file++)
+        TRY(mesh_read(paths[file], &portrait->meshes[portrait->count++], error));
+    return STATUS_OK;
+}
+
+void portrait_place(Portrait *portrait, Placement placement)
+{
+    portrait->placement = placement;
+    portrait->bounds = bounds_empty();
+    for (int file = 0; file < portrait->count; file++) {
+        const Bounds bounds = mesh_bounds(&portrait->meshes[file], NULL, &placement);
         bounds_include(&portrait->bounds, bounds.min);
         bounds_include(&portrait->bounds, bounds.max);
     }
-    return STATUS_OK;
 }
 
 void portrait_free(Portrait *portrait)

@@ -13,9 +13,11 @@ typedef struct {
 } Portrait;
 
 /* Free it whatever the outcome. */
-MUST_CHECK Status portrait_create(const char *const *paths, int count, Placement placement,
-                                  Portrait *portrait, Error *error);
+MUST_CHECK Status portrait_create(const char *const *paths, int count, Portrait *portrait, Error *error);
 void portrait_free(Portrait *portrait);
+
+/* Before it is measured, and as often as is wanted. */
+void portrait_place(Portrait *portrait, Placement placement);
 
 /* The area of what lies within a box, as seen along an axis. */
 MUST_CHECK Status portrait_area(const Portrait *portrait, int axis, Bounds within, double *area,

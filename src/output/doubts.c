@@ -1,6 +1,7 @@
 #include "output/doubts.h"
 
 #include "output/forces.h"
+#include "output/statistics.h"
 
 /* model.mach bounds only the imposed speeds; blockage or a body force can drive the flow much faster. */
 static void doubt_compressible(const Run *run, double top_speed, Notes *notes)
@@ -41,4 +42,27 @@ void doubts_raise(const Run *run, double top_speed, const BodyLoad *loads, Notes
 {
     doubt_compressible(run, top_speed, notes);
     doubt_symmetric(run, loads, notes);
+}
+
+/* The grid gives an edge or a wire a cell's thickness, and no triangle is there to take that force. */
+void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
+{
+    const double own_share = 0.2, total_share = 0.02;
+    if (JSON_FIGURE_AT(summary, "means_from", "surface") > JSON_FIGURE_AT(summary, "means_from", "forces"))
+        return;
+    for (const Body *body = spec->bodies; body < spec->bodies + spec->body_count; body++) {
+        const json_t *surface = JSON_AT(summary, "surface", "bodies", body->name);
+        const double drag = JSON_FIGURE_AT(summary, "forces", "bodies", body->name, "cd", "mean");
+        const double shown = JSON_FIGURE_AT(surface, "cd_pressure") + JSON_FIGURE_AT(surface, "cd_friction");
+        const double total = JSON_FIGURE_AT(summary, "forces", "total", "cd", "mean");
+        if (drag > STATISTICS_LEAST_AMPLITUDE &&
+            drag - shown > fmax(own_share * drag, total_share * fabs(total))) {
+            notes_add(
+                notes, NOTE_WARNING,
+                "body \"%s\" has a Cd of %.3g, but its surface carries only %.3g; the rest acts on edges or "
+                "parts that are thinner than a cell, which the grid thickens, so lower grid.cell",
+                body->name, drag, shown);
+            return;
+        }
+    }
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "output/doubts.h"
 #include "output/json.h"
 #include "output/space.h"
 #include "output/units.h"
@@ -108,7 +109,8 @@ static json_t *describe_fluid(const Run *run, const FluidSurvey *fluid)
         range(units_pressure(units, fluid->density_min), units_pressure(units, fluid->density_max)));
 }
 
-static Status build_summary(const Results *results, const Sample *last, json_t *summary, Error *error)
+static Status build_summary(const Results *results, const Sample *last, json_t *summary, Notes *notes,
+                            Error *error)
 {
     const Run *run = &results->run;
     const Case *spec = run->spec;
@@ -125,15 +127,17 @@ static Status build_summary(const Results *results, const Sample *last, json_t *
     for (int i = 0; i < OBSERVER_COUNT; i++)
         if (observers[i]->summarise)
             TRY(observers[i]->summarise(results->observers[i], run, summary, error));
-    return STATUS_OK;
+    doubts_of_summary(spec, summary, notes);
+    return json_put(summary, "warnings", json_warnings(notes), error);
 }
 
-Status results_summarise(const Results *results, const Sample *last, json_t *summary, Error *error)
+Status results_summarise(const Results *results, const Sample *last, json_t *summary, Notes *notes,
+                         Error *error)
 {
     Status status = STATUS_OK;
     if (results->run.comm->rank == 0) {
         Text text = {0};
-        status = build_summary(results, last, summary, error);
+        status = build_summary(results, last, summary, notes, error);
         if (status == STATUS_OK)
             status = json_append_to(&text, json_incref(summary), error);
         if (status == STATUS_OK)

@@ -27,8 +27,8 @@ MUST_CHECK Status results_publish(Results *results, Error *error);
 /* Writes a checkpoint of `state` and of the observers. The survey must be thorough. */
 MUST_CHECK Status results_save(Results *results, Registry state, const FluidSurvey *fluid, Error *error);
 
-/* On rank 0, adds the flow's figures to `summary` and writes it. */
-MUST_CHECK Status results_summarise(const Results *results, const Sample *last, json_t *summary,
+/* On rank 0, adds the flow's figures to `summary` and writes it, with any warnings that they give rise to. */
+MUST_CHECK Status results_summarise(const Results *results, const Sample *last, json_t *summary, Notes *notes,
                                     Error *error);
 
 #endif

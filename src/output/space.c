@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
+#include "base/amount.h"
 #include "case/fields.h"
 #include "output/checkpoint.h"
 #include "output/surface_file.h"
@@ -70,10 +71,10 @@ void space_check(const char *folder, const Case *spec, Space space, Notes *notes
     for (int i = 0; i < spec->output.field_count; i++)
         room += bytes_of(folder, spec->output.fields[i].name, ".nc");
     if (space_peak(space) > room)
-        notes_add(
-            notes, NOTE_WARNING,
-            "the output may not fit the disk, which has %.3g GB for it: it needs up to %.3g GB, with %.3g GB "
-            "of fields, %.3g GB of surface, %.3g GB of rows, and room for two checkpoints of %.3g GB",
-            1e-9 * room, 1e-9 * space_peak(space), 1e-9 * space.fields, 1e-9 * space.surface,
-            1e-9 * space.rows, 1e-9 * space.checkpoint);
+        notes_add(notes, NOTE_WARNING,
+                  "the output may not fit the disk, which has %s for it: it needs up to %s, with %s "
+                  "of fields, %s of surface, %s of rows, and room for two checkpoints of %s",
+                  amount_of_bytes(room).text, amount_of_bytes(space_peak(space)).text,
+                  amount_of_bytes(space.fields).text, amount_of_bytes(space.surface).text,
+                  amount_of_bytes(space.rows).text, amount_of_bytes(space.checkpoint).text);
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/amount.h"
 #include "case/refinement.h"
 #include "geometry/bounds.h"
 #include "geometry/gaps.h"
@@ -12,6 +13,7 @@ static const double most_blockage = 0.05;
 static const double sound_in_air = 343, densest_gas = 100; /* m/s and kg/m3 */
 static const double least_widths_averaged = 10;            /* two periods of shedding */
 static const double steady_reynolds = 40;                  /* on a body's width; nothing sheds below it */
+static const double least_widths_clear[2] = {2, 3};        /* of the inlet, and of the outlet */
 static const double least_gap_share = 0.005;
 static const double most_output_bytes = 1e11, most_output_share = 0.25;
 
@@ -23,18 +25,45 @@ double cautions_blockage(const Subject *subject)
            (size.v[1] * (spec->dimensions == 3 ? size.v[2] : 1));
 }
 
-/* A duct's walls are part of the problem, and are meant to be near. */
+/* A duct's walls and ends are part of the problem, and are meant to be near. */
+static bool is_duct(const Case *spec)
+{
+    return spec->wind.profile == PROFILE_PARABOLIC || !grid_has_face(&spec->grid, FACE_INLET);
+}
+
 static void caution_blockage(const Subject *subject, Notes *notes)
 {
     const double blockage = cautions_blockage(subject);
-    const bool is_duct =
-        subject->spec->wind.profile == PROFILE_PARABOLIC || !grid_has_face(&subject->spec->grid, FACE_INLET);
-    if (blockage > most_blockage && !is_duct)
+    if (blockage > most_blockage && !is_duct(subject->spec))
         notes_add(
             notes, NOTE_WARNING,
             "the blockage is %.1f%%: the bodies fill that much of the tunnel's cross-section, and above "
             "%.0f%% forces are noticeably higher than in open air; widen the tunnel",
             100 * blockage, 100 * most_blockage);
+}
+
+/* A body that runs from end to end is a floor or a wall. */
+static void caution_near_end(const Subject *subject, int side, Notes *notes)
+{
+    const Case *spec = subject->spec;
+    const Bounds tunnel = bounds_of_grid(&spec->grid);
+    if (is_duct(spec) || spec->grid.faces[0][side] != (side ? FACE_OUTLET : FACE_INLET))
+        return;
+    for (int i = 0; i < spec->body_count; i++) {
+        const Bounds body = scene_measures(subject->scene).bounds[i];
+        const double gaps[2] = {body.min.v[0] - tunnel.min.v[0], tunnel.max.v[0] - body.max.v[0]};
+        const double needed = least_widths_clear[side] * refinement_body_width(spec, body);
+        if (gaps[side] >= 0.99 * needed || fmax(gaps[0], gaps[1]) < spec->grid.cell)
+            continue;
+        char place[64] = "is cut by";
+        if (gaps[side] > GRID_TOLERANCE * spec->grid.cell)
+            snprintf(place, sizeof place, "is only %.3g m from", gaps[side]);
+        notes_add(notes, NOTE_WARNING,
+                  "body \"%s\" %s the %s, so its forces are not those in open air; lengthen the tunnel, to "
+                  "leave at least %.3g m",
+                  spec->bodies[i].name, place, side ? "outlet" : "inlet", needed);
+        return;
+    }
 }
 
 /* A cylinder's diameter, a wing's chord or a car's width: the middle extent, or in a section the greater. */
@@ -109,18 +138,7 @@ static void caution_short_average(const Subject *subject, Notes *notes)
                   window, window * spec->wind.speed / width, least_widths_averaged, needed);
 }
 
-void cautions_of_answer(const Subject *subject, Notes *notes)
-{
-    caution_compressible(subject->spec, notes);
-    if (subject->spec->body_count == 0)
-        return;
-    caution_blockage(subject, notes);
-    caution_coarse_cells(subject, notes);
-    caution_walls(subject, notes);
-    caution_short_average(subject, notes);
-}
-
-Status cautions_of_gaps(const Subject *subject, Notes *notes, Error *error)
+static Status caution_gaps(const Subject *subject, Notes *notes, Error *error)
 {
     const Case *spec = subject->spec;
     Gaps gaps;
@@ -143,6 +161,20 @@ Status cautions_of_gaps(const Subject *subject, Notes *notes, Error *error)
     return STATUS_OK;
 }
 
+Status cautions_of_answer(const Subject *subject, Notes *notes, Error *error)
+{
+    caution_compressible(subject->spec, notes);
+    if (subject->spec->body_count == 0)
+        return STATUS_OK;
+    caution_blockage(subject, notes);
+    caution_near_end(subject, 0, notes);
+    caution_near_end(subject, 1, notes);
+    caution_coarse_cells(subject, notes);
+    caution_walls(subject, notes);
+    caution_short_average(subject, notes);
+    return caution_gaps(subject, notes, error);
+}
+
 static void caution_memory(const Venue *venue, const Forecast *forecast, Notes *notes)
 {
     const double fullness = demand_fullness(venue, forecast->memory), nearly_full = 0.95;
@@ -163,11 +195,10 @@ static void caution_output(const Subject *subject, const Forecast *forecast, Not
     const double unremarkable_seconds = 30;
     if (kept > fmax(most_output_bytes, 2 * space.state) ||
         forecast->seconds.output > fmax(most_output_share * total, unremarkable_seconds))
-        notes_add(
-            notes, NOTE_WARNING,
-            "there is much output: %.3g GB of fields and rows, and writing may take %.0f%% of the run; in "
-            "output.fields, ask for fewer records, planes in place of boxes, or a larger cell",
-            1e-9 * kept, 100 * forecast->seconds.output / total);
+        notes_add(notes, NOTE_WARNING,
+                  "there is much output: %s of fields and rows, and writing may take %.0f%% of the run; in "
+                  "output.fields, ask for fewer records, planes in place of boxes, or a larger cell",
+                  amount_of_bytes(kept).text, 100 * forecast->seconds.output / total);
 }
 
 void cautions_of_cost(const Venue *venue, const Subject *subject, const Forecast *forecast, Notes *notes)

@@ -13,11 +13,9 @@ enum { CAUTION_SLENDERNESS = 2 };
 /* The bodies' frontal area as they stand, over the tunnel's cross-section. */
 double cautions_blockage(const Subject *subject);
 
-/* Blockage, coarse cells, a compressible wind and a short average. They cost nothing, so every run gives
- * them. */
-void cautions_of_answer(const Subject *subject, Notes *notes);
-
-MUST_CHECK Status cautions_of_gaps(const Subject *subject, Notes *notes, Error *error);
+/* A small tunnel, coarse cells, closed gaps, a compressible wind and a short average. Every run gives them.
+ */
+MUST_CHECK Status cautions_of_answer(const Subject *subject, Notes *notes, Error *error);
 
 /* Too little memory, and too much output. */
 void cautions_of_cost(const Venue *venue, const Subject *subject, const Forecast *forecast, Notes *notes);

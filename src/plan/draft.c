@@ -11,6 +11,7 @@
 #include "case/lattice.h"
 #include "case/names.h"
 #include "geometry/bounds.h"
+#include "geometry/placement.h"
 #include "plan/cautions.h"
 
 static const double air_viscosity = 1.516e-5;
@@ -148,12 +149,11 @@ static void write_tunnel(const Draft *draft, Bounds tunnel)
     if (sketch->floor != FLOOR_NONE)
         write_key(draft, "  faces", sketch->floor == FLOOR_WALL ? "{zmin: wall}" : "{zmin: moving}",
                   "the floor: `wall` is fixed, and `moving` is a rolling road");
-    write_key(draft, "  turntable", "0",
-              sketch->lift_axis == 1 ? "degrees about z; below 0 raises the nose"
-                                     : "degrees of yaw, about z");
+    write_key(draft, "  turntable", "0", "degrees of yaw, about z");
     text_append(draft->yaml, "grid:\n");
     write_number(draft, "  cell", draft->resolution.cell, 4,
-                 "m, at the bodies; half the size takes about 16 times as long");
+                 sketch->dimensions == 3 ? "m, at the bodies; half the size takes about 16 times as long"
+                                         : "m, at the bodies; half the size takes about 8 times as long");
     write_number(draft, "  levels", draft->resolution.levels, 2, "sizes of cell, each twice the last");
 }
 
@@ -210,11 +210,51 @@ static Status write_path(const Draft *draft, const char *given, const char *fold
     return STATUS_OK;
 }
 
+/* The angles that raise a wing's nose by a further 4 degrees. */
+static Vec3 with_incidence(const Sketch *sketch)
+{
+    const Placement given = placement_turned(1, sketch->request.rotate);
+    const Placement raise = placement_turned(1, sketch->lift_axis == 2 ? vec3(0, 4, 0) : vec3(0, 0, -4));
+    Vec3 axes[3];
+    for (int axis = 0; axis < 3; axis++)
+        axes[axis] = placement_direction(&raise, given.axes[axis]);
+    Vec3 angles =
+        vec3(atan2(axes[1].v[2], axes[2].v[2]), atan2(-axes[0].v[2], hypot(axes[0].v[0], axes[0].v[1])),
+             atan2(axes[0].v[1], axes[0].v[0]));
+    for (int axis = 0; axis < 3; axis++)
+        angles.v[axis] = round(angles.v[axis] * 18000 / PI) / 100;
+    return angles;
+}
+
+/* The pivot is the point of the mesh that ends up in the middle, so other angles leave it there. */
+static void write_placement(const Draft *draft)
+{
+    const Sketch *sketch = draft->sketch;
+    const Placement turn = placement_turned(1, sketch->request.rotate);
+    const Vec3 middle = vec3_subtract(round_middle(sketch->bounds), sketch->translate);
+    const Vec3 pivot =
+        vec3(vec3_dot(turn.axes[0], middle), vec3_dot(turn.axes[1], middle), vec3_dot(turn.axes[2], middle));
+    const Vec3 translate = vec3_add(sketch->translate, vec3_subtract(middle, pivot));
+    char comment[sizeof(Words) + 64] = "degrees about x, y and z";
+    if (sketch->lift_axis)
+        snprintf(comment, sizeof comment, "degrees about x, y and z; %s raises the nose by 4",
+                 point_of(with_incidence(sketch), 3).text);
+    write_key(draft, "    rotate", point_of(sketch->request.rotate, 3).text, comment);
+    write_key(draft, "    pivot", point_of(pivot, sketch->dimensions).text, "m; what it turns round");
+    if (vec3_length(translate) > 0)
+        write_key(draft, "    translate", point_of(translate, sketch->dimensions).text,
+                  "m; then puts it in its place");
+}
+
 static Status write_bodies(const Draft *draft, const char *folder, Error *error)
 {
     const Sketch *sketch = draft->sketch;
     const Request *request = &sketch->request;
-    text_append(draft->yaml, "bodies:\n");
+    text_append(draft->yaml, "bodies:");
+    if (sketch->floor == FLOOR_MOVING)
+        remark(draft, "wheels stand still, unless each axle is a body with a `spin`");
+    else
+        text_append(draft->yaml, "\n");
     for (int i = 0; i < request->count; i++) {
         text_append(draft->yaml, "  ");
         name_quote(name_of_body(request, i).text, draft->yaml);
@@ -222,18 +262,7 @@ static Status write_bodies(const Draft *draft, const char *folder, Error *error)
         TRY(write_path(draft, request->paths[i], folder, error));
         write_key(draft, "    unit", request->unit ? request->unit : "m",
                   "if this is wrong, run squall init again with --unit");
-        write_key(draft, "    rotate", point_of(request->rotate, 3).text,
-                  sketch->lift_axis == 2 ? "degrees about x, y and z; [0, 4, 0] raises the nose"
-                                         : "degrees about x, y and z");
-        if (vec3_length(request->rotate) == 0)
-            write_key(
-                draft, "    pivot",
-                point_of(vec3_subtract(round_middle(sketch->bounds), sketch->translate), sketch->dimensions)
-                    .text,
-                "m; what it turns round");
-        if (vec3_length(sketch->translate) > 0)
-            write_key(draft, "    translate", point_of(sketch->translate, sketch->dimensions).text,
-                      "m; brings it near the origin");
+        write_placement(draft);
     }
     return STATUS_OK;
 }
@@ -242,21 +271,21 @@ static Status write_bodies(const Draft *draft, const char *folder, Error *error)
 static void write_reference(const Draft *draft)
 {
     const Sketch *sketch = draft->sketch;
-    const Vec3 size = bounds_size(sketch->bounds);
+    const double length = sketch->reference_length;
     const bool is_turned = vec3_length(sketch->request.rotate) > 0;
     text_append(draft->yaml, "reference:\n");
     write_key(draft, "  centre", point_of(round_middle(sketch->bounds), sketch->dimensions).text,
               "m; for moments and the turntable");
     if (is_turned)
-        write_number(draft, "  length", size.v[0] > draft->resolution.cell ? size.v[0] : body_width(sketch),
-                     4, "m");
+        write_number(draft, "  length", length > draft->resolution.cell ? length : body_width(sketch), 4,
+                     "m");
     if (sketch->lift_axis)
-        write_number(draft, "  area", sketch->planform, 4,
+        write_number(draft, "  area", sketch->reference_area, 4,
                      sketch->dimensions == 3
                          ? "m2; it looks like a wing, so coefficients are on its planform"
                          : "m2/m; it looks like an aerofoil, so coefficients are on its chord");
-    else if (sketch->frontal_area > 0)
-        write_number(draft, is_turned ? "  area" : "  # area", sketch->frontal_area, 4,
+    else if (sketch->reference_area > 0)
+        write_number(draft, is_turned ? "  area" : "  # area", sketch->reference_area, 4,
                      "coefficients are on the frontal area");
     if (sketch->lift_axis == 1 && sketch->dimensions == 3)
         write_key(draft, "  lift", "[0, 1, 0]", "its span is along z");
@@ -268,18 +297,18 @@ static double forming_distance(const Sketch *sketch)
 {
     const double length = bounds_size(sketch->bounds).v[0];
     if (sketch->lift_axis)
-        return (sketch->dimensions == 2 ? 12 : 8) * length;
+        return (sketch->dimensions == 2 ? 33 : 8) * length;
     return 1.5 * length + (sketch->dimensions == 2 ? 40 : is_bluff(sketch) ? 15 : 6) * body_width(sketch);
 }
 
-/* A bluff body sheds as seldom as once in twelve widths, and a bar across the wind, such as a tower,
- * strongly. */
+/* A bluff body sheds as seldom as once in twelve widths, and a bar across the wind, such as a tower, does so
+ * strongly. Round any section, sound rings on for long. */
 static double averaged_distance(const Sketch *sketch)
 {
     const Vec3 size = bounds_size(sketch->bounds);
     const double width = body_width(sketch);
-    const bool is_bar = sketch->dimensions == 2 || fmax(size.v[1], size.v[2]) > CAUTION_SLENDERNESS * width;
-    return (!is_bluff(sketch) ? 15 : is_bar ? 80 : 50) * width;
+    const bool is_bar = is_bluff(sketch) && fmax(size.v[1], size.v[2]) > CAUTION_SLENDERNESS * width;
+    return (is_bar || sketch->dimensions == 2 ? 80 : is_bluff(sketch) ? 50 : 15) * width;
 }
 
 static void write_run(const Draft *draft, Bounds tunnel)

@@ -71,9 +71,11 @@ static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing
     const double start = clock_seconds();
     Mockup candidate = {0};
     Status status = comm_agree(venue->comm, read_draft(search, resolution, notes, &candidate, error), error);
-    if (notes)
-        search->reading.seconds = comm_max(venue->comm, clock_seconds() - start);
     const Subject subject = mockup_as_subject(&candidate);
+    if (status == STATUS_OK && notes) {
+        status = comm_agree(venue->comm, cautions_of_answer(&subject, notes, error), error);
+        search->reading.seconds = comm_max(venue->comm, clock_seconds() - start);
+    }
     Forecast forecast;
     if (status == STATUS_OK)
         status = forecast_model(venue, &subject, &search->pace, search->reading, &forecast, error);
@@ -81,8 +83,6 @@ static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing
         *sizing =
             (Sizing){resolution, nest_cells(&candidate.spec->nest), notes ? cautions_blockage(&subject) : 0,
                      timetable_total(forecast.seconds), forecast.memory};
-    if (status == STATUS_OK && notes)
-        cautions_of_answer(&subject, notes);
     mockup_free(&candidate);
     return status;
 }

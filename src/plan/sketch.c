@@ -13,6 +13,7 @@ static const double touching = 0.01;      /* of the height */
 static const double most_sunk = 0.1;      /* of the height: tyres, stilts or footings that pierce the floor */
 static const double most_clearance = 0.2; /* of the height: a car's body without its wheels */
 static const double wing_thickness = 0.3, wing_span = 0.8; /* of the chord, at the most and at the least */
+static const double aerofoil_fill = 0.75;                  /* of the rectangle round it, at the most */
 static const double far_away = 100;                        /* sizes from the origin */
 
 static double longest_side(Bounds bounds)
@@ -67,7 +68,7 @@ static bool is_made_for_floor(const Sketch *sketch)
     return touches && !is_cornered && !is_wing(size, 2);
 }
 
-static Status choose_floor(Sketch *sketch, Notes *notes, Error *error)
+static Status choose_floor(Sketch *sketch, bool has_aerofoil, Notes *notes, Error *error)
 {
     const Vec3 size = bounds_size(sketch->bounds), low = sketch->bounds.min;
     const FloorChoice likely = is_vehicle(size) && !sketch->stands_on_base ? FLOOR_MOVING : FLOOR_WALL;
@@ -83,14 +84,16 @@ static Status choose_floor(Sketch *sketch, Notes *notes, Error *error)
                         sketch->request.paths[0]);
         return STATUS_OK;
     }
-    sketch->floor = sketch->dimensions == 3 && !is_flat && is_made_for_floor(sketch) ? likely : FLOOR_NONE;
+    sketch->floor = sketch->dimensions == 3 && !is_flat && !has_aerofoil && is_made_for_floor(sketch)
+                        ? likely
+                        : FLOOR_NONE;
     if (sketch->floor != FLOOR_NONE)
         notes_add(
             notes, NOTE_NOTICE,
             "the mesh looks made for a floor at z = %.6g m, so it has %s; for free air, give --floor none",
             sketch->floor_height, likely == FLOOR_MOVING ? "a rolling road" : "one");
     else if (fabs(low.v[1]) <= touching * size.v[1] && low.v[2] < -touching * size.v[2] &&
-             sketch->dimensions == 3)
+             sketch->dimensions == 3 && !is_wing(size, 2))
         notes_add(notes, NOTE_NOTICE,
                   "the mesh starts at y = 0, so it may be drawn with y upwards; --rotate 90,0,0 stands it on "
                   "a floor");
@@ -132,35 +135,82 @@ static void bring_near(Sketch *sketch)
     sketch->floor_height += sketch->translate.v[2];
 }
 
-static Status measure(const Portrait *portrait, Sketch *sketch, Notes *notes, Error *error)
+static Status check_size(const Portrait *portrait, const char *path, Error *error)
+{
+    const Vec3 size = bounds_size(portrait->bounds);
+    const double longest = longest_side(portrait->bounds);
+    if (!(size.v[0] * size.v[1] + size.v[1] * size.v[2] + size.v[2] * size.v[0] > 0))
+        return FAIL(error, STATUS_BAD_INPUT, "%s: the mesh has no area", path);
+    if (longest < 1 / size_limit || longest > size_limit)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: the mesh is %g m across, and a case needs %g to %g m; check --unit", path, longest,
+                    1 / size_limit, size_limit);
+    return STATUS_OK;
+}
+
+/* The mesh as it is seen along each axis, after the nearest whole quarter turns. */
+typedef struct {
+    Vec3 size, area;
+} Upright;
+
+static Status measure_upright(Portrait *portrait, const Request *request, double scale, Upright *upright,
+                              Error *error)
+{
+    Vec3 quarters;
+    for (int axis = 0; axis < 3; axis++)
+        quarters.v[axis] = request->rotate.v[axis] - remainder(request->rotate.v[axis], 90);
+    portrait_place(portrait, placement_turned(scale, quarters));
+    TRY(check_size(portrait, request->paths[0], error));
+    upright->size = bounds_size(portrait->bounds);
+    for (int axis = 0; axis < 3; axis++)
+        TRY(portrait_area(portrait, axis, bounds_everywhere(), &upright->area.v[axis], error));
+    return STATUS_OK;
+}
+
+/* A wing with its span along z. A slab of a building is as thin, but has corners. */
+static bool is_fin(Upright upright)
+{
+    return is_wing(upright.size, 1) &&
+           upright.area.v[2] < aerofoil_fill * upright.size.v[0] * upright.size.v[1];
+}
+
+static void choose_reference(Sketch *sketch, Upright upright)
+{
+    const Vec3 size = upright.size;
+    sketch->reference_length = size.v[0];
+    if (sketch->dimensions == 2) {
+        sketch->lift_axis = size.v[1] < wing_thickness * size.v[0];
+        sketch->reference_area = size.v[!sketch->lift_axis];
+        return;
+    }
+    const bool is_free = sketch->floor == FLOOR_NONE;
+    sketch->lift_axis = is_free && is_wing(size, 2) ? 2 : is_fin(upright) || (is_free && is_wing(size, 1));
+    sketch->reference_area = upright.area.v[sketch->lift_axis];
+}
+
+static Status measure(Portrait *portrait, Sketch *sketch, Notes *notes, Error *error)
 {
     const Request *request = &sketch->request;
-    const Vec3 size = bounds_size(portrait->bounds);
+    const double scale = request->unit ? key_choice(case_units, request->unit)->value : 1;
+    Upright upright;
+    TRY(measure_upright(portrait, request, scale, &upright, error));
+    portrait_place(portrait, placement_turned(scale, request->rotate));
     sketch->bounds = portrait->bounds;
-    if (!(size.v[0] * size.v[1] + size.v[1] * size.v[2] + size.v[2] * size.v[0] > 0))
-        return FAIL(error, STATUS_BAD_INPUT, "%s: the mesh has no area", request->paths[0]);
-    if (longest_side(portrait->bounds) < 1 / size_limit || longest_side(portrait->bounds) > size_limit)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "%s: the mesh is %g m across, and a case needs %g to %g m; check --unit",
-                    request->paths[0], longest_side(portrait->bounds), 1 / size_limit, size_limit);
+
     const bool may_be_section =
         request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 && request->rotate.v[1] == 0;
     sketch->dimensions = may_be_section && portrait_is_section(portrait) ? 2 : 3;
     TRY(portrait_area(portrait, 0, bounds_everywhere(), &sketch->frontal_area, error));
     TRY(find_base(portrait, &sketch->stands_on_base, error));
-    TRY(choose_floor(sketch, notes, error));
+    TRY(choose_floor(sketch, is_fin(upright), notes, error));
     if (sketch->dimensions == 2) {
         notes_add(notes, NOTE_NOTICE,
                   "the mesh is a tube along z without ends, so the case is its section in two dimensions, "
                   "with forces per metre");
-        sketch->frontal_area = size.v[1];
-        sketch->lift_axis = size.v[1] < wing_thickness * size.v[0];
-        sketch->planform = size.v[0];
-    } else if (sketch->floor == FLOOR_NONE && (is_wing(size, 2) || is_wing(size, 1))) {
-        sketch->lift_axis = is_wing(size, 2) ? 2 : 1;
-        TRY(portrait_area(portrait, sketch->lift_axis, bounds_everywhere(), &sketch->planform, error));
+        sketch->frontal_area = bounds_size(sketch->bounds).v[1];
     }
-    doubt_unit(sketch, portrait->placement.scale, notes);
+    choose_reference(sketch, upright);
+    doubt_unit(sketch, scale, notes);
     bring_near(sketch);
     return STATUS_OK;
 }
@@ -168,11 +218,8 @@ static Status measure(const Portrait *portrait, Sketch *sketch, Notes *notes, Er
 Status sketch_create(const Request *request, Sketch *sketch, Notes *notes, Error *error)
 {
     *sketch = (Sketch){.request = *request};
-    const Body body = {.scale = request->unit ? key_choice(case_units, request->unit)->value : 1,
-                       .rotate = request->rotate};
     Portrait portrait;
-    Status status = portrait_create(request->paths, request->count, placement_of_body(&(Case){0}, &body),
-                                    &portrait, error);
+    Status status = portrait_create(request->paths, request->count, &portrait, error);
     if (status == STATUS_OK)
         status = measure(&portrait, sketch, notes, error);
     portrait_free(&portrait);

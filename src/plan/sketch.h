@@ -26,7 +26,9 @@ typedef struct {
     double floor_height;
     bool stands_on_base; /* as a building does, and a vehicle does not */
     int lift_axis;       /* the thin one of a wing, or 0 for any other body */
-    double planform;     /* of a wing */
+
+    /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */
+    double reference_length, reference_area;
 } Sketch;
 
 /* The notes tell what it guessed, and warn of a likely wrong unit. */

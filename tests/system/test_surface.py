@@ -151,10 +151,14 @@ def test_ends_on_the_tunnels_faces_are_dry():
     assert list(Surface(run(case).folder / "surface.vtp").wetted[::2]) == [1, 1, 0, 0, 0, 1]
 
 
-def test_the_rim_of_a_plate_is_not_given_its_drag():
+@pytest.mark.parametrize(("reynolds", "is_warned"), [(100, False), (1e6, True)])
+def test_the_rim_of_a_plate_is_not_given_its_drag(reynolds, is_warned):
+    """On 8 cells, only at a low Reynolds number does friction outweigh the rim."""
     plate = {"plate": {"box": {"min": [-0.5, -0.5, 0.01], "max": [0.5, 0.5, 0.01]}}}
     case = changed(cases.SPHERE, reference={"area": 1}, output={"fields": {}}) | {"bodies": plate}
-    assert np.abs(Surface(run(case).folder / "surface.vtp").cp).max() < 1.5
+    results = run(changed(case, fluid={"reynolds": reynolds}))
+    assert np.abs(Surface(results.folder / "surface.vtp").cp).max() < 1.5
+    assert ("its surface carries only" in results.summary["warnings"][-1]) == is_warned
 
 
 def test_a_mesh_in_two_dimensions_gives_a_ribbon():

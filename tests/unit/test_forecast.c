@@ -163,11 +163,14 @@ static void each_fault_gets_its_own_warning(void **state)
         const char *words, *overrides[4];
     } cases[] = {
         {NULL, {NULL}},
-        {"blockage is 7.1%", {"bodies.a.scale=2", "run.time=60"}},
+        {"blockage is 7.1%", {"bodies.a.scale=2", "run.time=60", "bodies.a.translate=[1, 0, 0]"}},
         {"blockage is 7.5%",
          {"bodies.a.box={min: [-3, -0.35, -0.35], max: [3, 0.35, 0.35]}", "tunnel.turntable=90",
           "run.time=60"}},
         {NULL, {"bodies.a.scale=2", "run.time=60", "tunnel.faces.x=periodic"}},
+        {"is only 0.5 m from the inlet", {"tunnel.min=[-1, -3.75, -3.75]"}},
+        {"is cut by the outlet", {"tunnel.max=[0.25, 3.75, 3.75]"}},
+        {"0.03 m between body", {"bodies.b={box: {min: [-0.5, 0.53, -0.5], max: [0.5, 1.53, 0.5]}}"}},
         {"only 8 of them across", {"grid.cell=0.125"}},
         {"96 of them long", {"bodies.a.box.max=[2.5, 0.5, 0.5]", "fluid.kinematic_viscosity=1e-6"}},
         {"too coarse for resolved walls", {"model.walls=resolved", "fluid.kinematic_viscosity=1e-6"}},
@@ -179,8 +182,9 @@ static void each_fault_gets_its_own_warning(void **state)
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Fixture fixture = fixture_of(1, cases[i].overrides);
         Notes notes = {0};
-        cautions_of_answer(&(Subject){fixture.spec, &fixture.lattice, fixture.scene, &fixture.partition},
-                           &notes);
+        Error error;
+        const Subject subject = {fixture.spec, &fixture.lattice, fixture.scene, &fixture.partition};
+        assert_int_equal(cautions_of_answer(&subject, &notes, &error), STATUS_OK);
         if (notes.count != (cases[i].words != NULL) ||
             (notes.count && !strstr(notes.items[0].text, cases[i].words)))
             fail_msg("case %d has %d warnings: %s", i, notes.count, notes.items[0].text);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "geometry/placement.h"
 #include "plan/cautions.h"
 #include "plan/draft.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     FloorChoice floor;
     int dimensions, lift_axis;
     const char *words; /* of a note; a warning's begin with ! */
+    bool is_wedge;     /* its far end along x is an edge */
 } Specimen;
 
 /* clang-format off */
@@ -42,19 +44,24 @@ static const Specimen specimens[] = {
     {"cube", {{{-1, -1, -1}}, {{1, 1, 1}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 0, "--floor wall"},
     {"wing", {{{0, -3, -0.06}}, {{1, 3, 0.06}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 2, NULL},
     {"wing from z = 0", {{{0, 0, 0}}, {{1, 6, 0.12}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 2, NULL},
+    {"wing on end", {{{0, -0.06, 0}}, {{1, 0.06, 4}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 1, "free air", true},
+    {"the same, laid down", {{{0, -0.06, 0}}, {{1, 0.06, 4}}}, ALL_FACES, .rotate = {{90, 0, 0}}, FLOOR_NONE, 3, 2, NULL, true},
+    {"wing drawn along y", {{{-2, 0, -0.06}}, {{2, 1, 0.06}}}, ALL_FACES, .rotate = {{0, 0, -90}}, FLOOR_NONE, 3, 2, NULL},
+    {"wing at 20 degrees", {{{0, -2, 0.94}}, {{1, 2, 1.06}}}, ALL_FACES, .rotate = {{0, 20, 0}}, FLOOR_NONE, 3, 2, NULL},
+    {"slab of a building", {{{0, -3, 0}}, {{25, 3, 28}}}, ALL_FACES, .floor = FLOOR_WALL, 3, 0, "z = 0 m"},
     {"section", {{{0, -0.06, 0}}, {{1, 0.06, 1}}}, SIDES, .floor = FLOOR_NONE, 2, 1, "two dimensions"},
     {"sheet across the wind", {{{0, -1, -1}}, {{0, 1, 1}}}, 1, .floor = FLOOR_NONE, 3, 0, NULL},
     {"sheet along it", {{{0, 0, 0}}, {{1, 1, 0}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 2, NULL},
 };
 /* clang-format on */
 
-static void write_box(FILE *file, Bounds box, int faces)
+static void write_box(FILE *file, Bounds box, int faces, bool is_wedge)
 {
     static const int corners[ALL_FACES][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                               {2, 6, 7, 3}, {4, 5, 7, 6}, {0, 2, 3, 1}};
     for (int i = 0; i < 8; i++)
         fprintf(file, "v %.12g %.12g %.12g\n", (i & 1 ? box.max : box.min).v[0],
-                (i & 2 ? box.max : box.min).v[1], (i & 4 ? box.max : box.min).v[2]);
+                is_wedge && i & 1 ? 0 : (i & 2 ? box.max : box.min).v[1], (i & 4 ? box.max : box.min).v[2]);
     for (int i = 0; i < faces; i++)
         fprintf(file, "f %d %d %d %d\n", corners[i][0] - 8, corners[i][1] - 8, corners[i][2] - 8,
                 corners[i][3] - 8);
@@ -65,10 +72,10 @@ static void write_specimen(const Specimen *specimen, char *path)
     FILE *file = fdopen(mkstemp(path), "w");
     assert_non_null(file);
     const Bounds box = specimen->box;
-    write_box(file, box, specimen->faces);
+    write_box(file, box, specimen->faces, specimen->is_wedge);
     if (specimen->foot > 0)
         write_box(file, (Bounds){vec3(0, 0, 0), vec3(box.max.v[0] / 10, box.max.v[1] / 5, specimen->foot)},
-                  ALL_FACES);
+                  ALL_FACES, false);
     fclose(file);
 }
 
@@ -84,6 +91,25 @@ static void check_notes(const Specimen *specimen, const Notes *notes)
     }
     if (!is_found)
         fail_msg("%s: no note has '%s'", specimen->name, specimen->words);
+}
+
+/* The angles of the comment must tilt the chord by 4 degrees more, about the middle, and keep the span. */
+static void check_incidence(const Case *spec, const char *yaml)
+{
+    Body raised = spec->bodies[0];
+    char *next = strstr(yaml, "x, y and z; [") + strlen("x, y and z; ");
+    for (int axis = 0; axis < 3; axis++)
+        raised.rotate.v[axis] = strtod(next + 1, &next);
+    const Placement before = placement_of_body(spec, &spec->bodies[0]),
+                    after = placement_of_body(spec, &raised);
+    const Vec3 wind = vec3(1, 0, 0), lift = spec->reference.lift;
+    const Vec3 chord = vec3(before.axes[0].v[0], before.axes[1].v[0], before.axes[2].v[0]);
+    const Vec3 expected =
+        vec3_subtract(vec3_scale(wind, cos(4 * PI / 180)), vec3_scale(lift, sin(4 * PI / 180)));
+    assert_true(vec3_length(vec3_subtract(placement_direction(&after, chord), expected)) < 1e-3);
+    assert_true(vec3_length(vec3_subtract(placement_point(&after, raised.pivot), spec->reference.centre)) <
+                1e-9);
+    assert_true(fabs(spec->reference.length - 1) < 1e-3);
 }
 
 static void check_draft(const Specimen *specimen, const Sketch *sketch)
@@ -105,10 +131,12 @@ static void check_draft(const Specimen *specimen, const Sketch *sketch)
         abort();
     }
     const Subject subject = {spec, &lattice, scene, NULL};
-    cautions_of_answer(&subject, &notes);
+    assert_int_equal(cautions_of_answer(&subject, &notes, &error), STATUS_OK);
     for (int i = 0; i < notes.count; i++)
         if (notes.items[i].kind == NOTE_WARNING || strstr(notes.items[i].text, "moved"))
             fail_msg("%s: %s", specimen->name, notes.items[i].text);
+    if (specimen->lift_axis)
+        check_incidence(spec, yaml.data);
     assert_true(cautions_blockage(&subject) < 0.02);
     assert_true(vec3_length(spec->tunnel.min) < 200 * size);
     if (specimen->floor != FLOOR_NONE)
