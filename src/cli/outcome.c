@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "output/json.h"
 #include "output/units.h"
+#include "report/figures.h"
 #include "report/report.h"
 
 const char *outcome_stop_name(StopCause cause)
@@ -47,7 +48,8 @@ static void print_outcome(const Course *course, const json_t *summary)
                spec->reference.length, spec->reference.area, spec->dimensions == 3 ? "m2" : "m2/m",
                spec->wind.speed);
     for (int i = 0; i < (spec->dimensions == 3 ? 3 : 2) && spec->body_count > 0; i++) {
-        printf("  %s %7.4f", coefficients[i][1], JSON_FIGURE_AT(total, coefficients[i][0], "mean"));
+        printf("  %s %7s", coefficients[i][1],
+               figure_coefficient(JSON_FIGURE_AT(total, coefficients[i][0], "mean")).text);
         if (!isnan(JSON_FIGURE_AT(total, coefficients[i][0], "error")))
             printf(" +- %.4f", JSON_FIGURE_AT(total, coefficients[i][0], "error"));
         if (i == 0)

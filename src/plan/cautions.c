@@ -12,7 +12,6 @@
 static const double most_blockage = 0.05;
 static const double sound_in_air = 343, densest_gas = 100; /* m/s and kg/m3 */
 static const double least_widths_averaged = 10;            /* two periods of shedding */
-static const double steady_reynolds = 40;                  /* on a body's width; nothing sheds below it */
 static const double least_widths_clear[2] = {2, 3};        /* of the inlet, and of the outlet */
 static const double least_gap_share = 0.005;
 static const double most_output_bytes = 1e11, most_output_share = 0.25;
@@ -119,15 +118,28 @@ static void caution_compressible(const Case *spec, Notes *notes)
             spec->wind.speed, mach, LATTICE_COMPRESSIBLE_MACH);
 }
 
+/* A bar sheds from a Reynolds number of about 45 on its width, and a compact body from about 200. */
+static bool may_shed(const Case *spec, Bounds body)
+{
+    const double width = refinement_body_width(spec, body);
+    const double span =
+        fmax(refinement_extent_across(spec, body, 1), refinement_extent_across(spec, body, 2));
+    return spec->wind.speed * width / spec->fluid.kinematic_viscosity >=
+           (span > CAUTION_SLENDERNESS * width ? 40 : 150);
+}
+
 /* A steady flow needs no average, but as long to settle. */
 static void caution_short_average(const Subject *subject, Notes *notes)
 {
     const Case *spec = subject->spec;
     const Lattice *lattice = subject->lattice;
     double width = 0;
-    for (int i = 0; i < spec->body_count; i++)
-        width = fmax(width, refinement_body_width(spec, scene_measures(subject->scene).bounds[i]));
-    const bool is_steady = spec->wind.speed * width / spec->fluid.kinematic_viscosity < steady_reynolds;
+    bool is_steady = true;
+    for (int i = 0; i < spec->body_count; i++) {
+        const Bounds body = scene_measures(subject->scene).bounds[i];
+        width = fmax(width, refinement_body_width(spec, body));
+        is_steady &= !may_shed(spec, body);
+    }
     const double window = (double)(lattice->steps - lattice->average_from) * lattice->time_step;
     const double counted = is_steady ? (double)lattice->steps * lattice->time_step : window;
     const double needed = least_widths_averaged * width / spec->wind.speed;

@@ -177,7 +177,9 @@ static void each_fault_gets_its_own_warning(void **state)
         {"Mach 0.58", {"wind.speed=200"}},
         {NULL, {"wind.speed=200", "fluid.density=998"}},
         {"goes 3 body widths", {"run.average_from=27"}},
-        {NULL, {"run.average_from=27", "fluid.kinematic_viscosity=0.05"}},
+        {NULL, {"run.average_from=27", "fluid.kinematic_viscosity=0.01"}},
+        {"goes 3 body widths",
+         {"run.average_from=27", "fluid.kinematic_viscosity=0.01", "bodies.a.box.max=[0.5, 2, 0.5]"}},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Fixture fixture = fixture_of(1, cases[i].overrides);
