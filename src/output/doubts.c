@@ -57,11 +57,11 @@ void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
         const double total = JSON_FIGURE_AT(summary, "forces", "total", "cd", "mean");
         if (drag > STATISTICS_LEAST_AMPLITUDE &&
             drag - shown > fmax(own_share * drag, total_share * fabs(total))) {
-            notes_add(
-                notes, NOTE_WARNING,
-                "body \"%s\" has a Cd of %.3g, but its surface carries only %.3g; the rest acts on edges or "
-                "parts that are thinner than a cell, which the grid thickens, so lower grid.cell",
-                body->name, drag, shown);
+            notes_add(notes, NOTE_WARNING,
+                      "body \"%s\" has a Cd of %.3g, but its surface carries only %.3g; the rest acts on "
+                      "closed holes, or on edges and parts thinner than a cell, which the grid thickens; for "
+                      "those, lower grid.cell",
+                      body->name, drag, shown);
             return;
         }
     }

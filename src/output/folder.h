@@ -25,8 +25,7 @@ bool folder_lacks(const char *folder, const char *name);
 /* NULL if it is missing or cannot be read. The caller releases it. */
 json_t *folder_load_summary(const char *folder);
 
-/* Its case.yaml. One that is missing or unsound is bad input. The second leaves the caller its text to free.
- */
+/* Its case.yaml. One that is missing or unsound is bad input. The second also gives its text. */
 MUST_CHECK Status folder_load_case(const char *folder, Case **spec, Error *error);
 MUST_CHECK Status folder_read_case(const char *folder, Text *text, Case **spec, Error *error);
 

@@ -13,8 +13,7 @@ enum { CAUTION_SLENDERNESS = 2 };
 /* The bodies' frontal area as they stand, over the tunnel's cross-section. */
 double cautions_blockage(const Subject *subject);
 
-/* A small tunnel, coarse cells, closed gaps, a compressible wind and a short average. Every run gives them.
- */
+/* A small tunnel, coarse cells, closed gaps, a compressible wind and a short average. Runs give them too. */
 MUST_CHECK Status cautions_of_answer(const Subject *subject, Notes *notes, Error *error);
 
 /* Too little memory, and too much output. */

@@ -291,8 +291,7 @@ static void write_reference(const Draft *draft)
         write_key(draft, "  lift", "[0, 1, 0]", "its span is along z");
 }
 
-/* In metres of wind: for the wake to form, or for lift to build up. A bluff body's bubble is long and slow.
- */
+/* In metres of wind: for the wake to form, or for lift to build up. A bluff body's bubble is slow. */
 static double forming_distance(const Sketch *sketch)
 {
     const double length = bounds_size(sketch->bounds).v[0];

@@ -13,8 +13,7 @@
 
 enum { ROWS = 400, TRIALS = 100, PHASES = 8 };
 
-/* A level of 1 and what is added to it; times are shares of the window. Noise is autoregressive, of order 1.
- */
+/* A level of 1 and what is added to it; times are shares of the window. Noise is autoregressive. */
 typedef struct {
     double drift, transient, decay_time;
     double amplitude, periods, growth_rate, phase_wander;
