@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "geometry/blade.h"
 #include "geometry/harvest.h"
 #include "geometry/nearest.h"
 #include "geometry/scene_private.h"
@@ -116,8 +117,7 @@ static void feel_for_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[
         const Vec3 away = away_from_wall(site, vec3_add(foot, way));
         const Vec3 swing = vec3_subtract(away, vec3_scale(normal, vec3_dot(normal, away)));
         const double sine = vec3_length(swing), sharpness = ramp(sine, 0.7, 0.9);
-        if (sharpness > 0)
-            across[i] = vec3_scale(swing, sqrt(sharpness) / sine);
+        across[i] = sharpness > 0 ? vec3_scale(swing, sqrt(sharpness) / sine) : vec3(0, 0, 0);
     }
 }
 
@@ -133,15 +133,46 @@ static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal
     return ramp(streamwise_run(site->scene, foot, normal, length * 4 / 3), length * 2 / 3, length * 4 / 3);
 }
 
+/* `end` is -1 for upstream, and 1 for downstream. */
+static bool points_to(int end, Vec3 way)
+{
+    return end * way.v[0] > 0.2;
+}
+
+/* The wind slips past the ends of a thin wall that lies along it. As a sharp edge, or as a wall across the
+ * wind to a link that grazes it, each would have the drag of a plate a cell thick. So it counts as more of
+ * the same wall: in full up to 3 degrees and a quarter of a cell thick, and not at all from 10 and three
+ * quarters. */
+static void streamline_end(const Site *site, Vec3 hit, int end, Vec3 *normal, Vec3 across[EDGE_PROBES])
+{
+    bool may_be_end = points_to(end, *normal);
+    for (int i = 0; i < EDGE_PROBES; i++)
+        may_be_end |= points_to(end, across[i]);
+    if (!may_be_end)
+        return;
+    const Blade blade = blade_from(site->scene, vec3_add(nearest_cell_centre(site->cell->cell), hit), -end);
+    const double share = blade.is_found * (1 - ramp(fabs(blade.normal.v[0]), 0.052, 0.174)) *
+                         (1 - ramp(blade.thickness, 0.25, 0.75));
+    if (share == 0)
+        return;
+    const double side = vec3_dot(blade.normal, *normal) < 0 ? -1 : 1;
+    *normal = vec3_unit(vec3_add(vec3_scale(*normal, 1 - share), vec3_scale(blade.normal, side * share)));
+    feel_for_edges(site, hit, *normal, across);
+    for (int i = 0; i < EDGE_PROBES; i++)
+        across[i] = vec3_scale(across[i], points_to(end, across[i]) ? 1 - share : 1);
+}
+
 static Plane describe_plane(const Site *site, const Cluster *cluster)
 {
     Plane plane = {.turbulence = 1};
     if (vec3_length(cluster->normal) == 0)
         return plane;
-    const Vec3 normal = vec3_unit(cluster->normal), hit = vec3_scale(cluster->hit, 1 / cluster->weight);
-    double freedom = ramp(headroom(site, normal), 0.5, 0.75);
-    Vec3 across[EDGE_PROBES] = {{{0}}}, barred = {{0}};
+    const Vec3 hit = vec3_scale(cluster->hit, 1 / cluster->weight);
+    Vec3 normal = vec3_unit(cluster->normal), across[EDGE_PROBES] = {{{0}}}, barred = {{0}};
     feel_for_edges(site, hit, normal, across);
+    for (int end = -1; end <= 1 && cluster->surface >= SURFACE_FIRST_BODY; end += 2)
+        streamline_end(site, hit, end, &normal, across);
+    double freedom = ramp(headroom(site, normal), 0.5, 0.75);
     for (int i = 0; i < EDGE_PROBES; i++)
         if (vec3_length(across[i]) > vec3_length(barred) + 1e-9)
             barred = across[i];

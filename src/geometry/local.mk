@@ -1,6 +1,7 @@
 noinst_LIBRARIES += libgeometry.a
 libgeometry_a_SOURCES = \
 	src/geometry/assembly.c src/geometry/assembly.h \
+	src/geometry/blade.c src/geometry/blade.h \
 	src/geometry/bounds.h \
 	src/geometry/cells.h \
 	src/geometry/checks.c src/geometry/checks.h \
@@ -15,6 +16,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/gzip.c src/geometry/gzip.h \
 	src/geometry/harvest.c src/geometry/harvest.h \
 	src/geometry/holes.c \
+	src/geometry/inside.c src/geometry/inside.h \
 	src/geometry/inspect.c src/geometry/inspect.h \
 	src/geometry/links.c src/geometry/links.h \
 	src/geometry/measures.c src/geometry/measures.h \

@@ -189,7 +189,11 @@ RIBBED = {
     "wind": {"speed": 1},
     "tunnel": {"min": [0, 0], "max": [24, 40], "faces": {"x": "periodic", "y": "wall"}},
     "grid": {"cell": 0.5, "levels": 2, "margin": 0, "wake": 0},
-    "bodies": {"rib": {"box": {"min": [0.9, 1.3], "max": [5.2, 3.4]}, "rotate": [0, 0, 7]}, "roller": ROLLER},
+    "bodies": {
+        "rib": {"box": {"min": [0.9, 1.3], "max": [5.2, 3.4]}, "rotate": [0, 0, 7]},
+        "roller": ROLLER,
+        "blade": {"box": {"min": [9, 5], "max": [15, 5]}, "rotate": [0, 0, 2]},
+    },
     "model": {"walls": "modelled"},
     "start": {"flow": "wind", "noise": 0.1},
     "run": {"steps": 25},

@@ -136,6 +136,31 @@ def test_drag_does_not_jump_when_a_face_passes_a_row_of_cells():
     assert nose_drag(0.52) == pytest.approx(nose_drag(0.48), rel=0.08)
 
 
+@pytest.mark.parametrize(
+    ("shift", "thickness", "degrees"), [(0, 0, 0), (0.5, 0, 0), (0.1, 0.2, 0), (0.4, 0, 2)]
+)
+def test_the_ends_of_a_thin_plate_let_the_wind_past(shift, thickness, degrees):
+    """At Re 2 million a turbulent plate's friction is 0.0081, and thin aerofoils lift 2 pi a radian.
+    On these 32 cells, ends that acted as a cell's thickness would give over five times that drag."""
+    plate = {"box": {"min": [0, 0], "max": [1, thickness / 32]}, "rotate": [0, 0, -degrees]}
+    case = {
+        "fluid": {"reynolds": 2e6},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-2, -2], "max": [4, 2]},
+        "grid": {"cell": 1 / 32, "levels": 3},
+        "bodies": {"plate": plate | {"translate": [0, shift / 32]}},
+        "reference": {"length": 1, "area": 1},
+        "model": {"mach": 0.2},
+        "run": {"time": 16, "average_from": 14},
+        "output": {"fields": {}, "checkpoint": "never"},
+    }
+    total = run(case).summary["forces"]["total"]
+    lift = 2 * np.pi * np.radians(degrees)
+    assert total["cl"]["mean"] == pytest.approx(lift, abs=0.015)
+    # Without suction at its sharp nose, the lift leans back with the plate.
+    assert 0.0081 < total["cd"]["mean"] < 2 * 0.0081 + lift * np.radians(degrees)
+
+
 def strut(transition, body):
     """In a case of Re 1 million, on 16 cells a metre, which is Re 50,000."""
     case = {

@@ -1,0 +1,46 @@
+#include "geometry/inside.h"
+
+#include "geometry/scene_private.h"
+
+/* 1 or -1 if the facet lies further along x than the point, by which way it faces; or else 0. */
+static int crossing(const Surface *surface, const Facet *facet, Vec3 point)
+{
+    Vec3 corner[3];
+    for (int i = 0; i < 3; i++)
+        corner[i] =
+            vec3_subtract(point_position(surface->points[facet->corner[i]]), vec3_scale(point, POINT_UNITS));
+    int turns = 0;
+    double ahead = 0;
+    for (int i = 0; i < 3; i++) {
+        const double weight = vec3_cross(corner[(i + 1) % 3], corner[(i + 2) % 3]).v[0];
+        turns += (weight > 0) - (weight < 0);
+        ahead += fabs(weight) * corner[i].v[0];
+    }
+    return ahead > 0 ? turns / 3 : 0;
+}
+
+static bool is_within(const Assembly *assembly, Vec3 point)
+{
+    Box row = box_round((int64_t[]){(int64_t)point.v[0], (int64_t)point.v[1], (int64_t)point.v[2]}, 0);
+    row.hi[0] = size_max(row.hi[0], assembly_cells(assembly).hi[0]);
+    int winding = 0;
+    FacetCursor cursor = {0};
+    for (const Facet *facet; (facet = assembly_next_facet(assembly, row, &cursor));)
+        if (facet->role != FACET_SHEET)
+            winding += crossing(&assembly->surface, facet, point);
+    return winding != 0;
+}
+
+bool inside_fluid(const Scene *scene, Vec3 point)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (point.v[axis] <= 0 || point.v[axis] >= (double)scene->spec->grid.cells[axis])
+            return false;
+    for (int body = 0; body < scene->spec->body_count; body++)
+        if (!scene->bodies[body].assembly && shape_clearance(&scene->bodies[body].shape, point) < 0)
+            return false;
+    for (int i = 0; i < scene->assembly_count; i++)
+        if (is_within(&scene->assemblies[i], point))
+            return false;
+    return true;
+}
