@@ -10,7 +10,7 @@
 #include "geometry/scene_private.h"
 #include "geometry/shore.h"
 
-enum { POINTS = 16384 };
+enum { MOST_POINTS = 16384, POINTS_IN_BRICK = 128 };
 static const double facing_cosine = 0.85; /* walls at more of an angle make a corner */
 static const double touching = 1.0 / 32;  /* nearer than this, they are meant to meet */
 
@@ -69,17 +69,16 @@ static bool look_from(const Scene *scene, Vec3 point, Gaps *gap)
     return true;
 }
 
-static Gaps survey(const Scene *scene, const Shore *shore, Gaps *found)
+static Gaps survey(const Scene *scene, const Shore *shore, int points, Gaps *found)
 {
     const Grid *grid = &scene->spec->grid;
     int feet = 0, count = 0;
 #pragma omp parallel for schedule(dynamic, 256) reduction(+ : feet)
-    for (int i = 0; i < POINTS; i++) {
+    for (int i = 0; i < points; i++) {
         Vec3 point;
-        feet += shore->count > 0 && pick_point(shore, i, grid_is_flat(grid), &point) &&
-                look_from(scene, point, &found[i]);
+        feet += pick_point(shore, i, grid_is_flat(grid), &point) && look_from(scene, point, &found[i]);
     }
-    for (int i = 0; i < POINTS; i++)
+    for (int i = 0; i < points; i++)
         if (found[i].width > 0)
             found[count++] = found[i];
     if (count == 0)
@@ -115,10 +114,11 @@ Status gaps_survey(const Scene *scene, Gaps *gaps, Error *error)
     Shore shore = {0};
     Gaps *found = NULL;
     Status status = shore_sample(scene, 0, cells_round_bodies(scene), GAPS_NARROW, &shore, error);
+    const int points = (int)size_min(size_product(shore.count, POINTS_IN_BRICK), MOST_POINTS);
     if (status == STATUS_OK)
-        status = ALLOCATE(found, POINTS, error);
+        status = ALLOCATE(found, points, error);
     if (status == STATUS_OK)
-        *gaps = survey(scene, &shore, found);
+        *gaps = survey(scene, &shore, points, found);
     free(found);
     free(shore.bricks);
     return status;

@@ -55,7 +55,7 @@ static double half_width_of_sum(const double *sums, int64_t count, double span)
 {
     const double time = correlation_time(sums, count);
     const double slow = fmax(span / (correlation_times_per_cosine * time), FEWEST_COSINES);
-    const int cosines = (int)size_min((int64_t)slow, size_min(count - 1, MOST_COSINES));
+    const int cosines = (int)size_min((int64_t)slow, size_min(size_max(count - 1, 1), MOST_COSINES));
     double squares = 0;
     for (int k = 1; k <= cosines; k++) {
         double coefficient = 0;
