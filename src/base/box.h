@@ -119,10 +119,10 @@ static inline int64_t box_offset(Box box, const int64_t cell[3])
            box_length(box, 0) * (cell[1] - box.lo[1] + box_length(box, 1) * (cell[2] - box.lo[2]));
 }
 
-/* Rows run along x, and count in that same order. */
+/* Rows run along x, and count in that same order. An empty box has none. */
 static inline int64_t box_rows(Box box)
 {
-    return box_length(box, 1) * box_length(box, 2);
+    return box_length(box, 0) > 0 ? box_length(box, 1) * box_length(box, 2) : 0;
 }
 
 static inline int64_t box_row_of(Box box, const int64_t cell[3])

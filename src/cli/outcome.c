@@ -1,13 +1,13 @@
 #include "config.h"
 
-#include "cli/briefing.h"
 #include "cli/outcome.h"
-#include "cli/print.h"
-#include "output/doubts.h"
 
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "cli/briefing.h"
+#include "cli/print.h"
+#include "output/doubts.h"
 #include "output/json.h"
 #include "output/units.h"
 #include "report/figures.h"

@@ -1,4 +1,4 @@
-/* Walls that are thinner than a cell, and lie along the wind. Points are in finest cells, as in nearest.h. */
+/* Measures thin walls by rays; footing.c judges them. Points are in finest cells, as in nearest.h. */
 #ifndef SQUALL_GEOMETRY_BLADE_H
 #define SQUALL_GEOMETRY_BLADE_H
 

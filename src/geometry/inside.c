@@ -6,9 +6,9 @@
 static int crossing(const Surface *surface, const Facet *facet, Vec3 point)
 {
     Vec3 corner[3];
+    surface_positions(surface, facet, 1, corner);
     for (int i = 0; i < 3; i++)
-        corner[i] =
-            vec3_subtract(point_position(surface->points[facet->corner[i]]), vec3_scale(point, POINT_UNITS));
+        corner[i] = vec3_subtract(corner[i], vec3_scale(point, POINT_UNITS));
     int turns = 0;
     double ahead = 0;
     for (int i = 0; i < 3; i++) {

@@ -43,7 +43,7 @@ Status nearby_find(const Scene *scene, int level, const Voxels *voxels, double d
                    Error *error)
 {
     const Job job = {scene, level, voxels, depth};
-    const Harvest harvest = {.places = box_cells(voxels->box) > 0 ? box_rows(voxels->box) : 0,
+    const Harvest harvest = {.places = box_rows(voxels->box),
                              .places_at_once = ROWS_AT_ONCE,
                              .most_items = box_length(voxels->box, 0),
                              .item_bytes = sizeof(NearbyCell),

@@ -90,9 +90,7 @@ static void step_zone(Oracle *oracle, int index)
     const Nest *nest = &oracle->spec->nest;
     OracleZone *zone = &oracle->zones[index];
     oracle_zone_begin_step(zone, oracle->impulses);
-    for (int child = index + 1; child < nest->count; child++) {
-        if (nest->zones[child].parent != index)
-            continue;
+    for (int child = index; nest_next_child(nest, index, &child);) {
         step_zone(oracle, child);
         step_zone(oracle, child);
         oracle_restrict(zone, &oracle->zones[child]);

@@ -15,7 +15,7 @@
 
 enum { MOST_BLOCKS = 1024, MOST_COSINES = 24 };
 
-/* In a short record, fewer cover the mean no more often, and now and then give four times the width. */
+/* Fewer cover the mean a little more often in the shortest records, but their width is down to luck. */
 enum { FEWEST_COSINES = 3 };
 
 /* Both are chosen for coverage on first-order autoregressive series. The second makes up for the spectrum's

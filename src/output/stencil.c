@@ -85,7 +85,7 @@ static double trilinear_weight(Vec3 gap)
     return fmax(1 - gap.v[0], 0) * fmax(1 - gap.v[1], 0) * fmax(1 - gap.v[2], 0);
 }
 
-/* Gives their sum. A cell has none if a wall parts it from the one with the clearest view of the point. */
+/* Gives the weights' sum. A cell has no weight if a wall parts it from the one that sees the point best. */
 static double weigh_trilinearly(const Surroundings *surroundings, const Vec3 *gaps, double *weights)
 {
     int clearest = -1;

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "geometry/clip.h"
 
 #define MAX_BYTES (INT64_C(1) << 35)
 
@@ -75,10 +76,8 @@ const char *surface_file_next_name(const char *name)
 Vec3 surface_file_area(const SurfaceFile *file, int64_t triangle)
 {
     const int32_t *corner = file->corners[triangle];
-    const Vec3 first = file->points[corner[0]];
-    return vec3_scale(vec3_cross(vec3_subtract(file->points[corner[1]], first),
-                                 vec3_subtract(file->points[corner[2]], first)),
-                      0.5);
+    const Vec3 *points = file->points;
+    return vec3_scale(triangle_normal(points[corner[0]], points[corner[1]], points[corner[2]]), 0.5);
 }
 
 Vec3 surface_file_force(const SurfaceFile *file, int64_t triangle)

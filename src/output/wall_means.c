@@ -211,7 +211,7 @@ Status wall_means_create(WallMeans *means, const Case *spec, const Lattice *fine
                          const WallRecord *record, Error *error)
 {
     *means = (WallMeans){.scene = scene,
-                         .tunnel.max = vec3_of_integers(spec->grid.cells),
+                         .tunnel = bounds_of_cells(&spec->grid),
                          .is_modelled = spec->model.walls == WALLS_MODELLED};
     MeanList list = {0};
     const Status status = build(means, spec, finest, record, &list, error);

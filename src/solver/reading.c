@@ -81,7 +81,7 @@ Status reading_marks(Level *level, Pick pick, uint8_t *marks, Error *error)
 {
     const Nest *nest = &level->block.spec->nest;
     const Box teeth = pick.cells.teeth;
-    const int64_t rows = box_cells(teeth) > 0 ? box_rows(teeth) : 0;
+    const int64_t rows = box_rows(teeth);
 #pragma omp parallel for if (box_cells(teeth) > SIZE_WORTH_THREADS)
     for (int64_t row = 0; row < rows; row++)
         mark_row(&level->voxels, &pick.cells, row, marks + row * box_length(teeth, 0));

@@ -14,25 +14,19 @@
 #include "geometry/gaps.h"
 #include "geometry/nearby.h"
 #include "plan/cautions.h"
+#include "plan/mockup.h"
 
 /* A sound case: 1.8% of blockage, 32 cells across, and 15 widths averaged. */
 static const char sound[] = "fluid: {kinematic_viscosity: 0.001}\nwind: {speed: 1}\ngrid: {cell: 0.03125}\n"
                             "tunnel: {min: [-4, -3.75, -3.75], max: [8, 3.75, 3.75]}\nrun: {time: 30}\n"
                             "bodies: {a: {box: {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5]}}}\n";
 
-typedef struct {
-    Case *spec;
-    Scene *scene;
-    Lattice lattice;
-    Partition partition;
-} Fixture;
-
-static Fixture fixture_of(int ranks, const char *const *overrides)
+static Mockup fixture_of(int ranks, const char *const *overrides)
 {
     int count = 0;
     while (overrides[count])
         count++;
-    Fixture made = {0};
+    Mockup made = {0};
     Notes notes = {0};
     Error error;
     if (case_parse("c.yaml", sound, strlen(sound), overrides, count, &made.spec, &notes, &error) !=
@@ -47,19 +41,13 @@ static Fixture fixture_of(int ranks, const char *const *overrides)
 }
 #define FIXTURE(ranks, ...) fixture_of(ranks, (const char *const[]){__VA_ARGS__, NULL})
 
-static void fixture_free(Fixture *fixture)
-{
-    scene_destroy(fixture->scene);
-    case_destroy(fixture->spec);
-}
-
 static void assert_near(double value, double expected, double tolerance)
 {
     if (!(fabs(value - expected) <= tolerance * expected))
         fail_msg("%g is not within %g%% of %g", value, 100 * tolerance, expected);
 }
 
-static ZoneCensus finest_census(Fixture *fixture)
+static ZoneCensus finest_census(Mockup *fixture)
 {
     Census census;
     Error error;
@@ -73,20 +61,20 @@ static ZoneCensus finest_census(Fixture *fixture)
 static void a_sample_counts_the_walls_of_a_trillion_cells(void **state)
 {
     (void)state;
-    Fixture fixture =
+    Mockup fixture =
         FIXTURE(1, "grid.cell=0.0005", "bodies.a={sphere: {diameter: 4}}", "model.walls=modelled");
     const double diameter = 8000, area = PI * diameter * diameter;
     const ZoneCensus census = finest_census(&fixture);
     assert_true(nest_cells(&fixture.spec->nest) > 1000000000000);
     assert_near(census.wall_cells, 1.5 * area, 0.1);
     assert_near(census.layer_cells, ((double)LAYER_DEPTH - 1.5) * area, 0.15);
-    fixture_free(&fixture);
+    mockup_free(&fixture);
 }
 
 static void the_census_is_of_the_rank_with_the_most_walls(void **state)
 {
     (void)state;
-    Fixture fixture =
+    Mockup fixture =
         FIXTURE(12, "grid.cell=0.125", "tunnel.faces.zmin=wall", "bodies.a.translate=[5, 2, -3]");
     const Split *split = &fixture.partition.splits[0];
     int64_t most = 0;
@@ -102,15 +90,15 @@ static void the_census_is_of_the_rank_with_the_most_walls(void **state)
         voxels_free(&voxels);
     }
     assert_near(finest_census(&fixture).wall_cells, (double)most, 0);
-    fixture_free(&fixture);
+    mockup_free(&fixture);
 }
 
-static Gaps gaps_of(Fixture fixture)
+static Gaps gaps_of(Mockup fixture)
 {
     Gaps gaps;
     Error error;
     assert_int_equal(gaps_survey(fixture.scene, &gaps, &error), STATUS_OK);
-    fixture_free(&fixture);
+    mockup_free(&fixture);
     return gaps;
 }
 
@@ -182,15 +170,15 @@ static void each_fault_gets_its_own_warning(void **state)
          {"run.average_from=27", "fluid.kinematic_viscosity=0.01", "bodies.a.box.max=[0.5, 2, 0.5]"}},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        Fixture fixture = fixture_of(1, cases[i].overrides);
+        Mockup fixture = fixture_of(1, cases[i].overrides);
         Notes notes = {0};
         Error error;
-        const Subject subject = {fixture.spec, &fixture.lattice, fixture.scene, &fixture.partition};
+        const Subject subject = mockup_as_subject(&fixture);
         assert_int_equal(cautions_of_answer(&subject, &notes, &error), STATUS_OK);
         if (notes.count != (cases[i].words != NULL) ||
             (notes.count && !strstr(notes.items[0].text, cases[i].words)))
             fail_msg("case %d has %d warnings: %s", i, notes.count, notes.items[0].text);
-        fixture_free(&fixture);
+        mockup_free(&fixture);
     }
 }
 
