@@ -21,6 +21,7 @@ Status forecast_model(const Venue *venue, const Subject *subject, const Pace *pa
                        census_take(subject->spec, subject->scene, subject->partition, census, error), error));
         comm_broadcast(venue->comm, census, sizeof *census); /* its times differ between ranks */
     }
+    reading.baseline.resident += pace->driver_bytes;
     forecast->memory = demand_of(venue, subject, census, &pace->traits, reading.baseline);
     forecast->solver = timetable_model(venue, subject, census, pace, &forecast->parts);
     forecast->seconds = timetable_of(venue, subject, pace, forecast->solver, reading.seconds);

@@ -206,8 +206,10 @@ Status pace_measure(const Venue *venue, const Case *like, double cells, Pace *pa
 {
     const double cached_opening = 1; /* any more went on compiling kernels, which the run will find ready */
     const double start = clock_seconds();
+    const int64_t resident = memory_resident();
     Device *device = NULL;
     Status status = open_device(venue, like, &device, error);
+    pace->driver_bytes = size_max(memory_resident() - resident, 0);
     pace->opening = fmin(clock_seconds() - start, cached_opening);
     if (status == STATUS_OK)
         status = measure(venue, device, like, cells, pace, error);

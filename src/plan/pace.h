@@ -10,7 +10,8 @@ typedef struct {
     double unit[CHORE_COUNT];
     double launch;
     double survey_cell, survey_zone;
-    double opening; /* of the device */
+    double opening;       /* of the device */
+    int64_t driver_bytes; /* that an open device takes on the host */
 } Pace;
 
 /* Times stand-ins that have a resolved case's precision, walls and subgrid model, and up to `cells` cells. */
