@@ -7,6 +7,9 @@ static const int studied[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};
 /* The scheme is of second order, and sharp edges or modelled walls lower that. */
 static const double plausible_orders[] = {0.5, 3};
 
+/* Further than this share from its limit, a value's trend is no guide to that limit. */
+static const double most_uncertainty = 0.25;
+
 /* The frequency is found to about this share. */
 static const double strouhal_error = 1e-3;
 
@@ -49,7 +52,16 @@ static void extrapolate(Sweep *sweep, Family family)
     }
 }
 
-static void write_reading(Text *html, const Grids *grids, Extrapolation limit)
+/* Lift and side force may tend to zero, so the drag is their least scale. */
+static bool is_far_from_limit(const Grids *grids, int quantity)
+{
+    const SweepRun *finest = grids->runs[0];
+    const double least = quantity == LIFT || quantity == SIDE ? fabs(finest->means[DRAG]) : 0;
+    return finest->extrapolations[quantity].uncertainty >
+           most_uncertainty * fmax(fabs(finest->means[quantity]), least);
+}
+
+static void write_reading(Text *html, const Grids *grids, Extrapolation limit, bool is_far)
 {
     static const char *const reasons[] = {
         [TREND_TOO_FEW] = "An order needs three grids.",
@@ -64,9 +76,11 @@ static void write_reading(Text *html, const Grids *grids, Extrapolation limit)
         is_settled &= behaviour_is_converged(grids->runs[i]->behaviour) ||
                       isfinite(grids->runs[i]->means[KINETIC_ENERGY]);
     text_append(html, "<td class=\"words\"><span class=\"mark %s\">%s",
-                is_plausible && is_settled ? "good" : "doubtful", reasons[limit.trend]);
+                is_plausible && is_settled && !is_far ? "good" : "doubtful", reasons[limit.trend]);
     if (limit.trend == TREND_CONVERGING && !is_plausible)
         text_append(html, " But that order is far from the scheme’s, which is 2, so add a finer grid.");
+    else if (is_far)
+        text_append(html, " But these grids are too coarse to show where it ends, so add a finer one.");
     if (!is_settled)
         text_append(html, " Not all of these runs have converged in time.");
     text_append(html, "</span></td>");
@@ -82,7 +96,7 @@ static void write_row(Text *html, const Grids *grids, int quantity)
         text_append(html, " <small>%.1f to %.1f</small>", limit.lowest_order, limit.highest_order);
     text_append(html, "</td><td>%s</td><td>%s</td>", figure_coefficient(limit.extrapolated).text,
                 figure_interval(limit.uncertainty).text);
-    write_reading(html, grids, limit);
+    write_reading(html, grids, limit, is_far_from_limit(grids, quantity));
     text_append(html, "</tr>\n");
 }
 

@@ -81,8 +81,10 @@ static void write_converged(Text *html, const Record *record, const RunVerdict *
                     floor(periods));
     else
         text_append(html, "The flow varies irregularly, but shows no drift that the window can detect.");
-    text_append(html, " The mean %c%s is known to within %s.", tolower(name[0]), name + 1,
-                figure_percent(fmax(first->error / first->scale, 1e-4)).text);
+    text_append(html,
+                " A longer run should move the mean %c%s by under %s. The error from the size of the cells "
+                "comes on top of that, and can be far larger: to see it, run again with other cells.",
+                tolower(name[0]), name + 1, figure_percent(fmax(first->error / first->scale, 1e-4)).text);
 }
 
 /* The steps are those of a finished run; any other has only to go on. */

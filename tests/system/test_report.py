@@ -189,6 +189,7 @@ def test_the_advice_leads_to_a_converged_run():
             process = squall("run", "case.yaml", "--out", "result.out", "--backend", "cpu", *advice)
             page = page_of("result.out")
     assert verdict_of(page) == "steady"
+    assert "size of the cells comes on top" in page["verdict"].text
     assert "Converged: see result.out/report.html" in process.stdout
     assert page["surface"].all("circle")
 

@@ -104,6 +104,16 @@ def test_the_observed_order_of_unequal_ratios(grids):
     assert page["grids"].rows()["Cd"][1:3] == ["1.70", "1.0000"]
 
 
+@pytest.mark.parametrize(("limit", "is_too_coarse"), [(0.01, True), (1, False)])
+def test_a_limit_far_from_the_finest_grid_is_doubted(grids, limit, is_too_coarse):
+    page, _ = compare(
+        *(restated(grid, f"{cell}", limit + cell) for grid, cell in zip(grids, CELLS, strict=True))
+    )
+    order, *_, reading = page["grids"].rows()["Cd"][1:]
+    assert order == "1.00"
+    assert ("too coarse" in reading) == is_too_coarse
+
+
 @pytest.mark.parametrize(("error", "words"), [(0.01, "Not monotone"), (0.1, "Within the noise")])
 def test_grids_without_an_order(grids, error, words):
     page, rows = compare(
