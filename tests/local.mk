@@ -6,7 +6,7 @@ check_PROGRAMS = \
 	tests/test_convergence tests/test_pictures \
 	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_seating \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
-	tests/test_geometry_repair tests/test_geometry_files \
+	tests/test_geometry_repair tests/test_geometry_files tests/test_geometry_tree \
 	tests/test_forecast tests/test_sketch tests/describe \
 	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty
 if CUDA
@@ -52,6 +52,7 @@ tests_test_geometry_scene_SOURCES = tests/unit/test_geometry_scene.c $(geometry_
 tests_test_geometry_links_SOURCES = tests/unit/test_geometry_links.c $(geometry_helpers)
 tests_test_geometry_repair_SOURCES = tests/unit/test_geometry_repair.c $(geometry_helpers)
 tests_test_geometry_files_SOURCES = tests/unit/test_geometry_files.c $(geometry_helpers)
+tests_test_geometry_tree_SOURCES = tests/unit/test_geometry_tree.c tests/unit/dice.h
 
 tests_test_reductions_SOURCES = tests/mpi/test_reductions.c tests/mpi/rig.c tests/mpi/rig.h
 tests_test_state_SOURCES = tests/mpi/test_state.c tests/mpi/rig.c tests/mpi/rig.h

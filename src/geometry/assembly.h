@@ -19,7 +19,7 @@ void assembly_free(Assembly *assembly);
 /* No cell outside this box is touched. */
 static inline Box assembly_cells(const Assembly *assembly)
 {
-    return assembly->tree.nodes[0].cells;
+    return tree_cells(&assembly->tree);
 }
 
 /* Starts as {0}. */

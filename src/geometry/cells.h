@@ -6,7 +6,8 @@
 
 static inline bool cells_overlap(Box a, Box b)
 {
-    return box_cells(box_intersection(a, b)) > 0;
+    const Box both = box_intersection(a, b);
+    return both.lo[0] < both.hi[0] && both.lo[1] < both.hi[1] && both.lo[2] < both.hi[2];
 }
 
 static inline int cells_longest_axis(Box cells)

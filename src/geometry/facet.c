@@ -14,15 +14,29 @@ typedef struct {
     void *context;
 } Tracer;
 
-Box facet_cells(const Point corner[3])
+Box facet_span(const Point corner[3])
 {
-    Box cells;
+    Box span;
     for (int axis = 0; axis < 3; axis++) {
         const int64_t a = corner[0].v[axis], b = corner[1].v[axis], c = corner[2].v[axis];
-        cells.lo[axis] = point_floor_divide(size_min(a, size_min(b, c)) - 1, POINT_UNITS);
-        cells.hi[axis] = point_floor_divide(size_max(a, size_max(b, c)), POINT_UNITS) + 1;
+        span.lo[axis] = size_min(a, size_min(b, c)) - 1;
+        span.hi[axis] = size_max(a, size_max(b, c)) + 1;
     }
-    return cells;
+    return span;
+}
+
+Box facet_cells_of_span(Box span)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        span.lo[axis] = point_floor_divide(span.lo[axis], POINT_UNITS);
+        span.hi[axis] = point_floor_divide(span.hi[axis] - 1, POINT_UNITS) + 1;
+    }
+    return span;
+}
+
+static Box facet_cells(const Point corner[3])
+{
+    return facet_cells_of_span(facet_span(corner));
 }
 
 static Wide wide_abs(Wide value)

@@ -5,8 +5,9 @@
 #include "geometry/point.h"
 #include "geometry/spokes.h"
 
-/* The cells that the triangle's bounding box touches. */
-Box facet_cells(const Point corner[3]);
+/* The triangle's bounds in point units, with one to spare all round; and the cells that such bounds touch. */
+Box facet_span(const Point corner[3]);
+Box facet_cells_of_span(Box span);
 
 /* Returns true if the visitor stopped it. A spoke in the triangle's plane slides along it and is not met. */
 bool facet_trace(const Point corner[3], Box cells, SpokeVisitor *visit, void *context);

@@ -112,8 +112,8 @@ static double squared_gap(const Search *search, const TreeNode *node)
 {
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double below = (double)node->cells.lo[axis] - search->point.v[axis],
-                     above = search->point.v[axis] - (double)node->cells.hi[axis];
+        const double below = (double)node->span.lo[axis] / POINT_UNITS - search->point.v[axis],
+                     above = search->point.v[axis] - (double)node->span.hi[axis] / POINT_UNITS;
         const double gap = below > 0 ? below : above > 0 ? above : 0;
         squared += gap * gap;
     }

@@ -20,36 +20,19 @@ static bool crosses(const Vec3 corner[3], Vec3 way)
     return share >= 0 && share <= 1;
 }
 
-static bool is_beside(const Point corner[3], const Box *span)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        const int64_t a = corner[0].v[axis], b = corner[1].v[axis], c = corner[2].v[axis];
-        if (size_max(a, size_max(b, c)) < span->lo[axis] || size_min(a, size_min(b, c)) > span->hi[axis])
-            return true;
-    }
-    return false;
-}
-
 static bool assembly_blocks(const Assembly *assembly, Vec3 from, Vec3 to)
 {
-    Box span, cells; /* round the line, in point units and in cells */
-    for (int axis = 0; axis < 3; axis++) {
-        span.lo[axis] = (int64_t)floor(POINT_UNITS * fmin(from.v[axis], to.v[axis]));
-        span.hi[axis] = (int64_t)ceil(POINT_UNITS * fmax(from.v[axis], to.v[axis]));
-        cells.lo[axis] = point_floor_divide(span.lo[axis], POINT_UNITS);
-        cells.hi[axis] = point_floor_divide(span.hi[axis], POINT_UNITS) + 1;
-    }
-    FacetCursor cursor = {0};
-    for (const Facet *facet; (facet = assembly_next_facet(assembly, cells, &cursor));) {
-        Point points[3];
-        Vec3 corner[3];
-        surface_corners(&assembly->surface, facet, points);
-        if (is_beside(points, &span))
-            continue;
-        for (int k = 0; k < 3; k++)
-            corner[k] = vec3_subtract(vec3_scale(point_position(points[k]), 1.0 / POINT_UNITS), from);
-        if (crosses(corner, vec3_subtract(to, from)))
-            return true;
+    const Vec3 start = vec3_scale(from, POINT_UNITS), end = vec3_scale(to, POINT_UNITS);
+    int32_t cursor = 0;
+    for (const TreeNode *leaf; (leaf = tree_next_leaf_along(&assembly->tree, start, end, &cursor));) {
+        for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
+            Vec3 corner[3];
+            surface_positions(&assembly->surface, &assembly->surface.facets[i], 1.0 / POINT_UNITS, corner);
+            for (int k = 0; k < 3; k++)
+                corner[k] = vec3_subtract(corner[k], from);
+            if (crosses(corner, vec3_subtract(to, from)))
+                return true;
+        }
     }
     return false;
 }

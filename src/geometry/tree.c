@@ -7,20 +7,20 @@
 
 enum { LEAF_FACETS = 16 };
 
-/* A facet with the cells it touches, kept together so that building reads memory in order. */
+/* A facet with its span, kept together so that building reads memory in order. */
 typedef struct {
-    int32_t lo[3], hi[3];
+    Box span;
     Facet facet;
 } Item;
 
 static Box empty_box(void)
 {
-    return (Box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+    return (Box){{INT64_MAX, INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN, INT64_MIN}};
 }
 
 static int64_t twice_middle(const Item *item, int axis)
 {
-    return (int64_t)item->lo[axis] + item->hi[axis];
+    return item->span.lo[axis] + item->span.hi[axis];
 }
 
 /* Moves the items below `limit` to the front, and counts them. */
@@ -37,15 +37,14 @@ static int32_t partition(Item *items, int32_t count, int axis, int64_t limit)
     return below;
 }
 
-/* Each level halves the spread of the middles along one axis, so the depth stays below 3 x 29. */
+/* Each level halves the spread of the middles along one axis, so the depth stays below 3 x 41. */
 static Status add_subtree(Tree *tree, Item *items, int32_t first, int32_t count, Error *error)
 {
-    TreeNode node = {.cells = empty_box(), .first = first, .count = count};
+    TreeNode node = {.span = empty_box(), .first = first, .count = count};
     Box middles = empty_box();
     for (const Item *item = items + first; item < items + first + count; item++) {
+        node.span = box_hull(node.span, item->span);
         for (int axis = 0; axis < 3; axis++) {
-            node.cells.lo[axis] = size_min(node.cells.lo[axis], item->lo[axis]);
-            node.cells.hi[axis] = size_max(node.cells.hi[axis], item->hi[axis]);
             middles.lo[axis] = size_min(middles.lo[axis], twice_middle(item, axis));
             middles.hi[axis] = size_max(middles.hi[axis], twice_middle(item, axis) + 1);
         }
@@ -71,12 +70,7 @@ Status tree_create(Surface *surface, Tree *tree, Error *error)
     for (int64_t i = 0; i < surface->facet_count; i++) {
         Point corner[3];
         surface_corners(surface, &surface->facets[i], corner);
-        const Box cells = facet_cells(corner);
-        items[i].facet = surface->facets[i];
-        for (int axis = 0; axis < 3; axis++) {
-            items[i].lo[axis] = (int32_t)cells.lo[axis];
-            items[i].hi[axis] = (int32_t)cells.hi[axis];
-        }
+        items[i] = (Item){facet_span(corner), surface->facets[i]};
     }
     const Status status = add_subtree(tree, items, 0, (int32_t)surface->facet_count, error);
     for (int64_t i = 0; i < surface->facet_count; i++)
@@ -91,14 +85,60 @@ void tree_free(Tree *tree)
     *tree = (Tree){0};
 }
 
+static Box span_of_cells(Box cells)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        cells.lo[axis] *= POINT_UNITS;
+        cells.hi[axis] *= POINT_UNITS;
+    }
+    return cells;
+}
+
 const TreeNode *tree_next_leaf(const Tree *tree, Box cells, int32_t *cursor)
 {
+    const Box span = span_of_cells(cells);
     while (*cursor < tree->count) {
         const TreeNode *node = &tree->nodes[*cursor];
-        const bool touches = cells_overlap(node->cells, cells);
+        const bool touches = cells_overlap(node->span, span);
         *cursor = touches ? *cursor + 1 : node->after;
         if (touches && node->count > 0)
             return node;
     }
     return NULL;
+}
+
+/* The line is from + t / pace, for t from 0 to 1. */
+static bool line_meets(const Box *span, Vec3 from, Vec3 pace)
+{
+    double enters = 0, leaves = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = ((double)span->lo[axis] - from.v[axis]) * pace.v[axis],
+                     high = ((double)span->hi[axis] - from.v[axis]) * pace.v[axis];
+        const double first = low < high ? low : high, last = low < high ? high : low;
+        enters = first > enters ? first : enters;
+        leaves = last < leaves ? last : leaves;
+    }
+    return enters <= leaves;
+}
+
+const TreeNode *tree_next_leaf_along(const Tree *tree, Vec3 from, Vec3 to, int32_t *cursor)
+{
+    const double least_way = 1e-3; /* far less than a span has to spare */
+    Vec3 pace = vec3_subtract(to, from);
+    for (int axis = 0; axis < 3; axis++)
+        pace.v[axis] = 1 / (fabs(pace.v[axis]) < least_way ? least_way : pace.v[axis]);
+    while (*cursor < tree->count) {
+        const TreeNode *node = &tree->nodes[*cursor];
+        const bool touches = line_meets(&node->span, from, pace);
+        *cursor = touches ? *cursor + 1 : node->after;
+        if (touches && node->count > 0)
+            return node;
+    }
+    return NULL;
+}
+
+Box tree_cells(const Tree *tree)
+{
+    return tree->nodes[0].after > 1 || tree->nodes[0].count > 0 ? facet_cells_of_span(tree->nodes[0].span)
+                                                                : (Box){{0}, {0}};
 }

@@ -7,7 +7,8 @@
 
 /* Nodes are in depth-first order, so a search needs no stack. */
 typedef struct {
-    Box cells;
+    Box span; /* as facet_span() gives it, which is finer than cells, since thousands of facets may share one
+               */
     int32_t first, count; /* a leaf's facets; other nodes have none */
     int32_t after;        /* the next node that is not below this one */
 } TreeNode;
@@ -24,5 +25,11 @@ void tree_free(Tree *tree);
 
 /* The next leaf that touches `cells`, or NULL. `*cursor` starts at 0. */
 const TreeNode *tree_next_leaf(const Tree *tree, Box cells, int32_t *cursor);
+
+/* The same for a line, in point units. */
+const TreeNode *tree_next_leaf_along(const Tree *tree, Vec3 from, Vec3 to, int32_t *cursor);
+
+/* The cells that any facet touches. */
+Box tree_cells(const Tree *tree);
 
 #endif
