@@ -16,6 +16,9 @@ static const double patches_on_a_cell_face = 1.6, fine_triangles_in_a_square_shr
 static const double fine_triangles_along_a_shred = 2.5; /* of a needle, which has next to no area */
 static const double file_bytes_a_triangle = 85, writer_bytes_a_triangle = 280;
 
+/* In seconds. A mesh's own triangles are dearer than the others, since each looks further for wall cells. */
+static const double shared_byte = 35e-9, unshared_byte = 20e-9, mesh_triangle = 6e-6;
+
 SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene)
 {
     if (!scene || spec->body_count == 0)
@@ -29,12 +32,15 @@ SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene)
     const double fine = own + fine_triangles_in_a_square_shred * (area - skin.ruled_area) / (shred * shred) +
                         fine_triangles_along_a_shred * skin.coarse_span / shred;
     const double triangles = own + (has_fine_file ? fine : 0);
+    const double files = file_bytes_a_triangle * triangles;
     return (SurfaceLayout){.shred_size = shred * spec->grid.cell,
                            .spacing = spacing * spec->grid.cell,
                            .has_fine_file = has_fine_file,
-                           .files = file_bytes_a_triangle * triangles,
+                           .files = files,
                            .sums = patches_on_a_cell_face * area * sizeof(PatchSums),
-                           .writer = writer_bytes_a_triangle * triangles};
+                           .writer = writer_bytes_a_triangle * triangles,
+                           .shared_seconds = shared_byte * files + mesh_triangle * skin.triangles,
+                           .unshared_seconds = unshared_byte * files};
 }
 
 double surface_layout_patch_bytes(void)

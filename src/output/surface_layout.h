@@ -11,7 +11,15 @@ typedef struct {
     /* Estimates, in bytes. */
     double files, sums; /* on the disk; the sums are in the checkpoint */
     double writer;      /* on rank 0 while it writes */
+
+    /* One thread's seconds to make the files: what threads share, and what they do not. */
+    double shared_seconds, unshared_seconds;
 } SurfaceLayout;
+
+static inline double surface_layout_seconds(SurfaceLayout layout, int threads)
+{
+    return layout.unshared_seconds + layout.shared_seconds / threads;
+}
 
 /* The scene may be NULL, and there is then no surface. */
 SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene);

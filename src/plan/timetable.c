@@ -2,8 +2,8 @@
 #include "plan/timetable.h"
 
 #include "case/fields.h"
-#include "geometry/skin.h"
 #include "output/space.h"
+#include "output/surface_layout.h"
 
 typedef struct {
     double latency, bytes_a_second;
@@ -28,11 +28,8 @@ static const double host_cell_seconds = 2e-9, first_touch_steps = 4;
 /* Assumed for each node, up to what a large file system gives one job. */
 static const double node_disk_rate = 1.7e9, most_disk_rate = 20e9;
 
-/* One thread's seconds to make and check a byte of each kind of file. Part of the surface's is never shared,
- * and a mesh's own triangles are dearer than the others, since each looks further for wall cells. */
-static const double checkpoint_byte = 3e-9, field_byte = 9e-9, surface_byte = 35e-9,
-                    unshared_surface_byte = 20e-9;
-static const double mesh_triangle = 20e-6;
+/* One thread's seconds to make and check a byte of each kind of file. */
+static const double checkpoint_byte = 3e-9, field_byte = 9e-9;
 
 static double travel_seconds(const Venue *venue, double messages, double bytes)
 {
@@ -144,9 +141,8 @@ static double writing_seconds(const Venue *venue, const Subject *subject, double
     const Space space = space_foreseen(subject->spec, subject->lattice, subject->scene);
     const double interval = subject->spec->output.checkpoint,
                  times = 1 + (interval > 0 ? floor(solve / interval) : 0);
-    const double triangles = subject->scene ? skin_measures(subject->scene, HUGE_VAL).triangles : 0;
-    const double surface = space.surface * unshared_surface_byte +
-                           (space.surface * surface_byte + triangles * mesh_triangle) / venue->threads;
+    const double surface =
+        surface_layout_seconds(surface_layout_of(subject->spec, subject->scene), venue->threads);
     const double shared = space.fields * field_byte + times * space.checkpoint * checkpoint_byte;
     const double bytes = space.fields + space.rows + times * (space.checkpoint + space.surface);
     return bytes / disk_rate(venue) + shared / venue->threads / venue->ranks + times * surface;
