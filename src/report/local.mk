@@ -8,6 +8,7 @@ libreport_a_SOURCES = \
 	src/report/convergence.c src/report/convergence.h \
 	src/report/drag.c src/report/drag.h \
 	src/report/figures.c src/report/figures.h \
+	src/report/mirror.c src/report/mirror.h \
 	src/report/page.c src/report/page.h \
 	src/report/picture.c src/report/picture.h \
 	src/report/record.c src/report/record.h \

@@ -69,7 +69,8 @@ void section_coefficients(Report *report)
         for (int i = 0; i < record_force_count(record); i++)
             if (!is_mirrored_away(record->spec, i))
                 write_coefficient(report, i);
-        if (isfinite(strouhal))
+        /* What ripple a steady flow has left is sound in the tunnel. */
+        if (isfinite(strouhal) && report->verdict.behaviour != BEHAVIOUR_STEADY)
             text_append(&report->html,
                         "<div><dt>Strouhal number of lift</dt><dd><b>%s</b></dd><dd>%s Hz</dd></div>\n",
                         figure_in_steps(strouhal, 0.001).text,

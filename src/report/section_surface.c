@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "report/chart.h"
+#include "report/mirror.h"
 #include "report/page.h"
 #include "report/render.h"
 #include "report/sections.h"
@@ -60,9 +61,8 @@ static Status write_views(Report *report, const Renderer *renderer, Error *error
     return STATUS_OK;
 }
 
-static Status render_bodies(Report *report, Error *error)
+static Status render_surface(Report *report, const SurfaceFile *surface, Error *error)
 {
-    const SurfaceFile *surface = &report->surface;
     float *areas;
     TRY(ALLOCATE(areas, surface->triangle_count, error));
     for (int64_t i = 0; i < surface->triangle_count; i++)
@@ -77,6 +77,19 @@ static Status render_bodies(Report *report, Error *error)
     if (status == STATUS_OK)
         status = write_views(report, &renderer, error);
     render_free(&renderer);
+    return status;
+}
+
+static Status render_bodies(Report *report, Error *error)
+{
+    if (!mirror_is_needed(report->record.spec, report->bodies))
+        return render_surface(report, &report->surface, error);
+    SurfaceFile whole = {0};
+    Status status = mirror_surface(report->record.spec, report->bodies, &report->surface, &whole, error);
+    if (status == STATUS_OK)
+        status = render_surface(report, &whole, error);
+    surface_file_free(&whole);
+    text_append(&report->html, "<p class=\"aside\">The simulated part is drawn with its mirror image.</p>\n");
     return status;
 }
 

@@ -24,6 +24,8 @@ static void take_figures(SweepRun *run, const Record *record)
         run->errors[i] = JSON_FIGURE_AT(statistics, "error");
         run->extrapolations[i] = richardson_without_grids();
     }
+    if (run->behaviour == BEHAVIOUR_STEADY)
+        run->means[STROUHAL] = nan("");
     if (!has_body && record->ending == ENDING_FINISHED)
         run->means[KINETIC_ENERGY] = JSON_FIGURE_AT(summary, "fluid", "kinetic_energy");
     run->warnings = json_incref(JSON_AT(summary, "warnings"));

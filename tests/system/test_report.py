@@ -122,6 +122,18 @@ def test_half_of_a_sheet_is_drawn_and_has_no_side_force():
     assert (rows.min(), rows.max()) == pytest.approx((0.25 * len(pixels), 0.75 * len(pixels)), abs=1)
 
 
+@pytest.mark.parametrize("face", ["ymin", "ymax"])
+def test_half_of_a_body_is_drawn_whole(face):
+    ends = {"ymin": (0, 1), "ymax": (-1, 0)}[face]
+    tunnel = {"min": [-1, ends[0], -1], "max": [2, ends[1], 1], "faces": {face: "symmetry"}}
+    page = page_of(run(changed(cases.SPHERE, tunnel=tunnel, run={"steps": 20})).folder)
+    views = [pixels_of(image) for image in page["surface"].all("img") if "From" in image.attributes["alt"]]
+    assert len(views) == 5
+    for pixels in views:
+        assert pixels.shape[0] == pytest.approx(pixels.shape[1], rel=0.03)
+        assert np.mean(pixels[2:-2, 2:-2, 3] > 0) == pytest.approx(np.pi / 4, abs=0.04)
+
+
 def test_the_nose_is_red_and_the_parts_add_up(finished):
     page = page_of(finished.folder)
     side = pixels_of(page["surface"].all("img", alt="From the side")[0]).astype(int)
@@ -189,6 +201,7 @@ def test_the_advice_leads_to_a_converged_run():
             process = squall("run", "case.yaml", "--out", "result.out", "--backend", "cpu", *advice)
             page = page_of("result.out")
     assert verdict_of(page) == "steady"
+    assert "Strouhal" not in page["coefficients"].text
     assert "size of the cells comes on top" in page["verdict"].text
     assert "Converged: see result.out/report.html" in process.stdout
     assert page["surface"].all("circle")
