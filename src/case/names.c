@@ -1,6 +1,8 @@
 #include "case/names.h"
 
 #include <string.h>
+
+#include "base/memory.h"
 #include <strings.h>
 
 #include "case/case.h"
@@ -104,4 +106,15 @@ void name_quote(const char *name, Text *yaml)
             text_append_bytes(yaml, start, (size_t)(name - start));
     }
     text_append(yaml, "\"");
+}
+
+size_t name_mesh_stem(const char *file)
+{
+    static const char *const suffixes[] = {".gz", ".stl", ".obj"};
+    size_t length = strlen(file);
+    for (int i = 0; i < COUNT_OF(suffixes); i++)
+        if (length > strlen(suffixes[i]) &&
+            strncasecmp(file + length - strlen(suffixes[i]), suffixes[i], strlen(suffixes[i])) == 0)
+            length -= strlen(suffixes[i]);
+    return length;
 }

@@ -23,4 +23,7 @@ bool name_is_control(int32_t code);
 /* Appends a double-quoted scalar. A byte that is not UTF-8 becomes U+FFFD. */
 void name_quote(const char *name, Text *yaml);
 
+/* How much of a file's name comes before the suffixes that meshes have. */
+size_t name_mesh_stem(const char *file);
+
 #endif

@@ -36,6 +36,18 @@ static Status find_alternative(Reader *reader, const Key *section, const Node *m
     return STATUS_OK;
 }
 
+/* An override that misspells a name makes a new entry, which then lacks all else. */
+static void list_given_entries(const Node *entry, Text *message)
+{
+    const char *lead = "; the case file has ";
+    for (const Node *other = entry->parent->first; other && entry->place.is_override; other = other->next) {
+        if (other->place.is_override)
+            continue;
+        text_append(message, "%s'%.80s'", lead, other->name);
+        lead = ", ";
+    }
+}
+
 /* `map` is the section's node, or stands in for it with the nearest place. */
 static Status refuse_missing(Reader *reader, const Key *section, const Key *key, const Node *map)
 {
@@ -44,9 +56,14 @@ static Status refuse_missing(Reader *reader, const Key *section, const Key *key,
         key_list_alternatives(section, "'", &names);
     else
         text_append(&names, "'%s'", key_name(key));
+    const bool is_in_entry = strchr(key->path, '*');
+    if (is_in_entry)
+        text_append(&names, " is required");
+    if (is_in_entry && section->path[strlen(section->path) - 1] == '*')
+        list_given_entries(map, &names);
     Status status = text_check(&names, reader->error);
-    if (status == STATUS_OK && strchr(key->path, '*'))
-        status = REFUSE(reader->error, map, "%s is required", names.data);
+    if (status == STATUS_OK && is_in_entry)
+        status = REFUSE(reader->error, map, "%s", names.data);
     else if (status == STATUS_OK)
         status = REFUSE_AT(reader->error, map->place, "%s is missing: %s needs %s", key->path, section->path,
                            names.data);

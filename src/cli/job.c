@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "case/names.h"
 #include "output/transplant.h"
 #include "solver/cell_format.h"
 
@@ -48,6 +49,9 @@ Status job_read_case(Job *job, Error *error)
     if (status == STATUS_OK)
         status = job_parse_case(job, job->options->file, &text, error);
     text_free(&text);
+    const char *file = job->options->file;
+    if (status == STATUS_BAD_INPUT && name_mesh_stem(file) + strlen(".gz") < strlen(file))
+        return FAIL(error, status, "%s: this is a mesh, not a case; squall init makes a case for it", file);
     return status;
 }
 

@@ -5,9 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/memory.h"
 #include "case/lattice.h"
 #include "case/names.h"
 #include "geometry/bounds.h"
@@ -96,7 +94,7 @@ Bounds draft_tunnel(const Sketch *sketch)
     const bool has_floor = sketch->floor != FLOOR_NONE;
     double reach =
         fmax(4.5 * sqrt(sketch->frontal_area * (has_floor ? 2 : 1)), (sketch->lift_axis ? 4 : 2) * size.v[0]);
-    reach = fmax(reach, 0.75 * fmax(size.v[1], size.v[2]));
+    reach = fmax(reach, fmax(0.75 * fmax(size.v[1], size.v[2]), 2.5 * body_width(sketch)));
     if (sketch->dimensions == 2)
         reach = fmax(25 * size.v[1], 10 * size.v[0]);
     Bounds tunnel = {vec3_subtract(sketch->bounds.min, vec3(reach, reach, reach)),
@@ -160,15 +158,9 @@ static void write_tunnel(const Draft *draft, Bounds tunnel)
 /* Without its suffixes, and with nothing that would need care in a --set, which splits at dots. */
 static Words name_of_file(const char *path)
 {
-    static const char *const suffixes[] = {".gz", ".stl", ".obj"};
     const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
-    size_t length = strlen(file);
-    for (int i = 0; i < COUNT_OF(suffixes); i++)
-        if (length > strlen(suffixes[i]) &&
-            strncasecmp(file + length - strlen(suffixes[i]), suffixes[i], strlen(suffixes[i])) == 0)
-            length -= strlen(suffixes[i]);
     Words name;
-    snprintf(name.text, sizeof name.text / 2, "%.*s", (int)length, file);
+    snprintf(name.text, sizeof name.text / 2, "%.*s", (int)name_mesh_stem(file), file);
     for (char *c = name.text; *c; c++)
         if ((unsigned char)*c <= ' ' || strchr(".=", *c))
             *c = '_';

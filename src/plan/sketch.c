@@ -14,7 +14,8 @@ static const double most_sunk = 0.1;      /* of the height: tyres, stilts or foo
 static const double most_clearance = 0.2; /* of the height: a car's body without its wheels */
 static const double wing_thickness = 0.3, wing_span = 0.8; /* of the chord, at the most and at the least */
 static const double aerofoil_fill = 0.75;                  /* of the rectangle round it, at the most */
-static const double far_away = 100;                        /* sizes from the origin */
+static const double scattered_fill = 0.05; /* of the bounds' largest face; a glider has twice that */
+static const double far_away = 100;        /* sizes from the origin */
 
 static double longest_side(Bounds bounds)
 {
@@ -37,8 +38,9 @@ static bool is_vehicle(Vec3 size)
     return size.v[0] > 1.2 * fmax(size.v[1], size.v[2]) && size.v[2] > 0.1 * size.v[0];
 }
 
-/* Its lowest slice is most of its width from the front and from the side, whether or not it has a bottom. */
-static Status find_base(const Portrait *portrait, bool *has_base, Error *error)
+/* Its lowest slice is most of its width from the front and from the side, whether or not it has a bottom. The
+ * width of scattered parts leaves out the air between them. */
+static Status find_base(const Portrait *portrait, bool is_scattered, bool *has_base, Error *error)
 {
     const Vec3 size = bounds_size(portrait->bounds);
     const double depth = 2 * touching * size.v[2];
@@ -46,11 +48,51 @@ static Status find_base(const Portrait *portrait, bool *has_base, Error *error)
     slice.max.v[2] = portrait->bounds.min.v[2] + depth;
     *has_base = depth > 0;
     for (int axis = 0; axis < 2 && *has_base; axis++) {
-        double area = 0;
+        double area = 0, whole = size.v[1 - axis] * size.v[2];
         TRY(portrait_area(portrait, axis, slice, &area, error));
-        *has_base = area >= 0.5 * depth * size.v[1 - axis];
+        if (is_scattered)
+            TRY(portrait_area(portrait, axis, bounds_everywhere(), &whole, error));
+        *has_base = area >= 0.5 * depth * whole / size.v[2];
     }
     return STATUS_OK;
+}
+
+/* From above it fills its bounds, or a disc in them, and under half of that is more than a plinth. A foil on
+ * a strut does too, but is taller than it is long. */
+static Status find_ground(const Portrait *portrait, double planform, bool *has_ground, Error *error)
+{
+    const Vec3 size = bounds_size(portrait->bounds);
+    if (planform < 0.7 * size.v[0] * size.v[1] || size.v[2] > fmin(size.v[0], size.v[1]) ||
+        size.v[2] <= touching * longest_side(portrait->bounds))
+        return STATUS_OK;
+    Bounds above = bounds_everywhere();
+    above.min.v[2] = portrait->bounds.min.v[2] + most_sunk * size.v[2];
+    double standing = 0;
+    TRY(portrait_area(portrait, 2, above, &standing, error));
+    *has_ground = standing > 0 && standing < 0.5 * planform;
+    return STATUS_OK;
+}
+
+/* Cells are sized for the bounds, so what is small beside them is lost. */
+static void doubt_bounds(const Sketch *sketch, Notes *notes)
+{
+    const double size = longest_side(sketch->bounds);
+    if (sketch->has_ground)
+        notes_add(
+            notes, NOTE_WARNING,
+            "the mesh seems to include its ground, %.4g m across, so the cells and the forces are not those "
+            "of what stands on it; remove the ground from the mesh, since the tunnel has a floor of its own",
+            size);
+    else if (sketch->is_scattered)
+        notes_add(notes, NOTE_WARNING,
+                  "the mesh's parts are small beside the %.4g m that it spans, and the cells are sized for "
+                  "that span; check that grid.cell is under a twentieth of the parts that matter",
+                  size);
+}
+
+static bool may_be_wing(const Sketch *sketch, Vec3 size, int thin_axis)
+{
+    return !sketch->has_ground && !sketch->is_scattered && is_wing(size, thin_axis);
 }
 
 /* Many programs move whatever they export into the corner of the axes, so there z = 0 says little. */
@@ -61,11 +103,13 @@ static bool is_made_for_floor(const Sketch *sketch)
     const bool is_cornered = fmax(fabs(low.v[0]), fabs(low.v[1])) <= touching * size.v[2];
     const bool is_on_map = is_far_along(sketch->bounds, 0) || is_far_along(sketch->bounds, 1);
     const double one_storey = 3;
+    if (sketch->has_ground)
+        return true;
     if (sketch->stands_on_base)
-        return size.v[2] >= one_storey ? touches || is_on_map : touches && !is_wing(size, 2);
+        return size.v[2] >= one_storey ? touches || is_on_map : touches && !may_be_wing(sketch, size, 2);
     if (is_vehicle(size))
         return touches || (low.v[2] > 0 && low.v[2] < most_clearance * size.v[2]);
-    return touches && !is_cornered && !is_wing(size, 2);
+    return touches && !is_cornered && !may_be_wing(sketch, size, 2);
 }
 
 static Status choose_floor(Sketch *sketch, bool has_aerofoil, Notes *notes, Error *error)
@@ -167,10 +211,20 @@ static Status measure_upright(Portrait *portrait, const Request *request, double
     return STATUS_OK;
 }
 
-/* A wing with its span along z. A slab of a building is as thin, but has corners. */
-static bool is_fin(Upright upright)
+static bool is_scattered(Upright upright)
 {
-    return is_wing(upright.size, 1) &&
+    double covered = 0, face = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        covered = fmax(covered, upright.area.v[axis]);
+        face = fmax(face, upright.size.v[(axis + 1) % 3] * upright.size.v[(axis + 2) % 3]);
+    }
+    return covered < scattered_fill * face;
+}
+
+/* A wing with its span along z. A slab of a building is as thin, but has corners. */
+static bool is_fin(const Sketch *sketch, Upright upright)
+{
+    return may_be_wing(sketch, upright.size, 1) &&
            upright.area.v[2] < aerofoil_fill * upright.size.v[0] * upright.size.v[1];
 }
 
@@ -184,7 +238,9 @@ static void choose_reference(Sketch *sketch, Upright upright)
         return;
     }
     const bool is_free = sketch->floor == FLOOR_NONE;
-    sketch->lift_axis = is_free && is_wing(size, 2) ? 2 : is_fin(upright) || (is_free && is_wing(size, 1));
+    sketch->lift_axis = is_free && may_be_wing(sketch, size, 2)
+                            ? 2
+                            : is_fin(sketch, upright) || (is_free && may_be_wing(sketch, size, 1));
     sketch->reference_area = upright.area.v[sketch->lift_axis];
 }
 
@@ -194,6 +250,8 @@ static Status measure(Portrait *portrait, Sketch *sketch, Notes *notes, Error *e
     const double scale = request->unit ? key_choice(case_units, request->unit)->value : 1;
     Upright upright;
     TRY(measure_upright(portrait, request, scale, &upright, error));
+    if (request->floor != FLOOR_NONE)
+        TRY(find_ground(portrait, upright.area.v[2], &sketch->has_ground, error));
     portrait_place(portrait, placement_turned(scale, request->rotate));
     sketch->bounds = portrait->bounds;
 
@@ -201,8 +259,10 @@ static Status measure(Portrait *portrait, Sketch *sketch, Notes *notes, Error *e
         request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 && request->rotate.v[1] == 0;
     sketch->dimensions = may_be_section && portrait_is_section(portrait) ? 2 : 3;
     TRY(portrait_area(portrait, 0, bounds_everywhere(), &sketch->frontal_area, error));
-    TRY(find_base(portrait, &sketch->stands_on_base, error));
-    TRY(choose_floor(sketch, is_fin(upright), notes, error));
+    sketch->is_scattered = sketch->dimensions == 3 && is_scattered(upright);
+    TRY(find_base(portrait, sketch->is_scattered, &sketch->stands_on_base, error));
+    sketch->stands_on_base |= sketch->has_ground;
+    TRY(choose_floor(sketch, is_fin(sketch, upright), notes, error));
     if (sketch->dimensions == 2) {
         notes_add(notes, NOTE_NOTICE,
                   "the mesh is a tube along z without ends, so the case is its section in two dimensions, "
@@ -211,6 +271,7 @@ static Status measure(Portrait *portrait, Sketch *sketch, Notes *notes, Error *e
     }
     choose_reference(sketch, upright);
     doubt_unit(sketch, scale, notes);
+    doubt_bounds(sketch, notes);
     bring_near(sketch);
     return STATUS_OK;
 }

@@ -25,6 +25,8 @@ typedef struct {
     FloorChoice floor; /* never FLOOR_AUTO */
     double floor_height;
     bool stands_on_base; /* as a building does, and a vehicle does not */
+    bool has_ground;     /* the mesh includes what it stands on */
+    bool is_scattered;   /* its bounds are nearly all air */
     int lift_axis;       /* the thin one of a wing, or 0 for any other body */
 
     /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */

@@ -51,6 +51,7 @@ def test_a_bad_case(changes, words):
         (["report"], "needs a folder"),
         (["run"], "needs a file"),
         (["run", "nothing.yaml"], "nothing.yaml: cannot open"),
+        (["run", "wedge.stl"], "is a mesh, not a case; squall init"),
         (["run", "."], "Is a directory"),
         (["run", "case.yaml", "--resume", "--overwrite"], "give one"),
         (["run", "case.yaml", "--wall-time", "3:50"], "--wall-time needs"),
@@ -76,6 +77,11 @@ def test_a_bad_case(changes, words):
 def test_a_bad_command_line(arguments, words):
     write_case(cases.TINY)
     assert words in refusal(*arguments)
+
+
+def test_an_override_of_a_misspelt_body_lists_the_bodies():
+    message = refusal("run", write_case(cases.SPHERE), "--set", "bodies.bal.rotate=[0,4,0]")
+    assert message.endswith("is required; the case file has 'ball'")
 
 
 def test_a_backend_asked_for_by_name_never_falls_back():

@@ -29,6 +29,7 @@ typedef struct {
     int dimensions, lift_axis;
     const char *words; /* of a note; a warning's begin with ! */
     bool is_wedge;     /* its far end along x is an edge */
+    Bounds other;      /* a second box, if it has a length */
 } Specimen;
 
 /* clang-format off */
@@ -49,6 +50,10 @@ static const Specimen specimens[] = {
     {"wing drawn along y", {{{-2, 0, -0.06}}, {{2, 1, 0.06}}}, ALL_FACES, .rotate = {{0, 0, -90}}, FLOOR_NONE, 3, 2, NULL},
     {"wing at 20 degrees", {{{0, -2, 0.94}}, {{1, 2, 1.06}}}, ALL_FACES, .rotate = {{0, 20, 0}}, FLOOR_NONE, 3, 2, NULL},
     {"slab of a building", {{{0, -3, 0}}, {{25, 3, 28}}}, ALL_FACES, .floor = FLOOR_WALL, 3, 0, "z = 0 m"},
+    {"house on its ground", {{{0, 0, 0}}, {{20, 20, 30}}}, TOP, .floor = FLOOR_WALL, 3, 0, "!include its ground", .other = {{{-200, -200, 0}}, {{200, 200, 0}}}},
+    {"two far apart", {{{0, 0, 0}}, {{1, 1, 1}}}, ALL_FACES, .floor = FLOOR_WALL, 3, 0, "!small beside", .other = {{{30, 20, 0}}, {{31, 21, 1}}}},
+    {"foil on a strut", {{{0, -3, -2.06}}, {{1, 3, -1.94}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 0, NULL, .other = {{{0.2, -0.05, -2}}, {{0.8, 0.05, 1}}}},
+    {"thin duct", {{{-0.5, -0.5, -0.2}}, {{0.5, 0.5, 0.2}}}, SIDES, .rotate = {{0, 90, 0}}, FLOOR_NONE, 3, 0, NULL},
     {"section", {{{0, -0.06, 0}}, {{1, 0.06, 1}}}, SIDES, .floor = FLOOR_NONE, 2, 1, "two dimensions"},
     {"sheet across the wind", {{{0, -1, -1}}, {{0, 1, 1}}}, 1, .floor = FLOOR_NONE, 3, 0, NULL},
     {"sheet along it", {{{0, 0, 0}}, {{1, 1, 0}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 2, NULL},
@@ -76,6 +81,8 @@ static void write_specimen(const Specimen *specimen, char *path)
     if (specimen->foot > 0)
         write_box(file, (Bounds){vec3(0, 0, 0), vec3(box.max.v[0] / 10, box.max.v[1] / 5, specimen->foot)},
                   ALL_FACES, false);
+    if (specimen->other.max.v[0] > specimen->other.min.v[0])
+        write_box(file, specimen->other, ALL_FACES, false);
     fclose(file);
 }
 
