@@ -1,10 +1,9 @@
 #include "case/names.h"
 
 #include <string.h>
-
-#include "base/memory.h"
 #include <strings.h>
 
+#include "base/memory.h"
 #include "case/case.h"
 
 enum { NOT_UTF8 = -1, REPLACEMENT_CHARACTER = 0xfffd };

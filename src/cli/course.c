@@ -7,7 +7,6 @@
 #include "cli/progress.h"
 #include "output/forces.h"
 #include "output/space.h"
-#include "output/surface_layout.h"
 #include "report/report.h"
 
 Registry course_state(Course *course)
@@ -148,8 +147,7 @@ Status course_follow(Course *course, Error *error)
     Watch watch = watch_begin(job->comm, run->folder, course->lock, job->started, job->options->wall_time,
                               job->spec->output.checkpoint, (int64_t)space.state);
     /* A checkpoint before the means begin has no surface, so its time is no guide to the last one's. */
-    watch_keep_in_hand(
-        &watch, surface_layout_seconds(surface_layout_of(job->spec, job->scene), job->binding.own.threads));
+    watch_keep_in_hand(&watch, surface_layout_seconds(space.surface_layout, job->binding.own.threads));
     watch_keep_in_hand(&watch, report_guess_seconds(space.surface));
     Progress progress =
         progress_begin(course->first_step, job->lattice.steps, nest_updates(&job->spec->nest));

@@ -9,7 +9,6 @@
 #include "case/fields.h"
 #include "output/checkpoint.h"
 #include "output/surface_file.h"
-#include "output/surface_layout.h"
 #include "solver/cell_format.h"
 
 /* Of a typical line of each CSV file. */
@@ -20,9 +19,9 @@ Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scen
     const int bodies = spec->body_count, probes = spec->output.probe_count;
     Space space = {.rows = (double)size_divide_up(lattice->steps, lattice->row_steps) *
                            (HISTORY_BYTES + (bodies ? bodies + 1 : 0) * FORCE_BYTES + probes * PROBE_BYTES)};
-    const SurfaceLayout surface = surface_layout_of(spec, scene);
-    space.surface = surface.files;
-    space.state = space.rows + surface.sums;
+    space.surface_layout = surface_layout_of(spec, scene);
+    space.surface = space.surface_layout.files;
+    space.state = space.rows + space.surface_layout.sums;
     for (int zone = 0; zone < spec->nest.count; zone++)
         space.state += (double)box_cells(nest_stepped(&spec->nest, zone)) * stored_cell_bytes(spec);
     for (int i = 0; i < spec->output.field_count; i++) {

@@ -2,14 +2,15 @@
 #ifndef SQUALL_OUTPUT_SPACE_H
 #define SQUALL_OUTPUT_SPACE_H
 
-#include "geometry/scene.h"
+#include "output/surface_layout.h"
 
 /* Estimates, in bytes, for the end of the run. */
 typedef struct {
     double rows, surface;
-    double fields, last_fields; /* all, and those of them that are written only at the end */
-    double state;               /* that a checkpoint holds, or would */
-    double checkpoint;          /* 0 if there are none */
+    double fields, last_fields;   /* all, and those of them that are written only at the end */
+    double state;                 /* that a checkpoint holds, or would */
+    double checkpoint;            /* 0 if there are none */
+    SurfaceLayout surface_layout; /* kept, since it takes two passes over the triangles */
 } Space;
 
 /* Of a resolved case. The scene may be NULL. */

@@ -73,6 +73,15 @@ const char *surface_file_next_name(const char *name)
     return name + strlen(name) + 1;
 }
 
+Vec3 surface_file_middle(const SurfaceFile *file, int64_t triangle)
+{
+    Vec3 middle = {{0}};
+    for (int corner = 0; corner < 3; corner++)
+        for (int axis = 0; axis < 3; axis++)
+            middle.v[axis] += file->points[file->corners[triangle][corner]].v[axis] / 3;
+    return middle;
+}
+
 Vec3 surface_file_area(const SurfaceFile *file, int64_t triangle)
 {
     const int32_t *corner = file->corners[triangle];

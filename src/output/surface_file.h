@@ -41,6 +41,8 @@ MUST_CHECK Status surface_file_read(SurfaceFile *file, const char *path, Error *
 /* The name that follows this one in `body_names` or `part_names`. */
 const char *surface_file_next_name(const char *name);
 
+Vec3 surface_file_middle(const SurfaceFile *file, int64_t triangle);
+
 /* Along the normal, and as long as the triangle is large. */
 Vec3 surface_file_area(const SurfaceFile *file, int64_t triangle);
 

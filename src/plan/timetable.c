@@ -3,7 +3,6 @@
 
 #include "case/fields.h"
 #include "output/space.h"
-#include "output/surface_layout.h"
 
 typedef struct {
     double latency, bytes_a_second;
@@ -141,8 +140,7 @@ static double writing_seconds(const Venue *venue, const Subject *subject, double
     const Space space = space_foreseen(subject->spec, subject->lattice, subject->scene);
     const double interval = subject->spec->output.checkpoint,
                  times = 1 + (interval > 0 ? floor(solve / interval) : 0);
-    const double surface =
-        surface_layout_seconds(surface_layout_of(subject->spec, subject->scene), venue->threads);
+    const double surface = surface_layout_seconds(space.surface_layout, venue->threads);
     const double shared = space.fields * field_byte + times * space.checkpoint * checkpoint_byte;
     const double bytes = space.fields + space.rows + times * (space.checkpoint + space.surface);
     return bytes / disk_rate(venue) + shared / venue->threads / venue->ranks + times * surface;

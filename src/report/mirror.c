@@ -22,19 +22,9 @@ static int cutting_side(const Case *spec, Bounds wet, int axis)
     return NO_FACE;
 }
 
-bool mirror_is_needed(const Case *spec, Bounds wet)
-{
-    for (int axis = 0; axis < 3; axis++)
-        if (cutting_side(spec, wet, axis) != NO_FACE)
-            return true;
-    return false;
-}
-
 static bool is_beyond(const SurfaceFile *surface, int64_t triangle, int axis, int side, double place)
 {
-    double middle = 0;
-    for (int corner = 0; corner < 3; corner++)
-        middle += surface->points[surface->corners[triangle][corner]].v[axis] / 3;
+    const double middle = surface_file_middle(surface, triangle).v[axis];
     return surface->wetted[triangle] == 0 && (side ? middle >= place : middle <= place);
 }
 

@@ -82,14 +82,15 @@ static Status render_surface(Report *report, const SurfaceFile *surface, Error *
 
 static Status render_bodies(Report *report, Error *error)
 {
-    if (!mirror_is_needed(report->record.spec, report->bodies))
-        return render_surface(report, &report->surface, error);
     SurfaceFile whole = {0};
     Status status = mirror_surface(report->record.spec, report->bodies, &report->surface, &whole, error);
+    const bool is_mirrored = whole.point_count > 0;
     if (status == STATUS_OK)
-        status = render_surface(report, &whole, error);
+        status = render_surface(report, is_mirrored ? &whole : &report->surface, error);
     surface_file_free(&whole);
-    text_append(&report->html, "<p class=\"aside\">The simulated part is drawn with its mirror image.</p>\n");
+    if (is_mirrored)
+        text_append(&report->html,
+                    "<p class=\"aside\">The simulated part is drawn with its mirror image.</p>\n");
     return status;
 }
 
@@ -113,11 +114,8 @@ static void plot_outline(Report *report)
     chart_begin(&chart, "tall");
     const int64_t stride = size_divide_up(surface->triangle_count, MOST_DOTS);
     for (int64_t i = 0; i < surface->triangle_count; i += stride) {
-        double x = 0;
-        for (int corner = 0; corner < 3; corner++)
-            x += surface->points[surface->corners[i][corner]].v[0] / 3;
         if (surface->wetted[i] > 0)
-            chart_dot(&chart, x, (double)surface->cp[i],
+            chart_dot(&chart, surface_file_middle(surface, i).v[0], (double)surface->cp[i],
                       chart_colour(vec3_dot(surface_file_area(surface, i), spec->reference.lift) < 0));
     }
     chart_end(&chart);

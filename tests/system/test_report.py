@@ -206,6 +206,11 @@ def test_the_advice_leads_to_a_converged_run():
     assert "Converged: see result.out/report.html" in process.stdout
     assert page["surface"].all("circle")
 
+    summary = Results("result.out").summary
+    summary["forces"]["total"]["strouhal"] = 1.5  # as sound in the tunnel gives
+    Path("result.out/summary.json").write_text(json.dumps(summary))
+    assert "Strouhal" not in rebuilt("result.out")["coefficients"].text
+
 
 def test_without_a_body_the_energy_is_judged():
     case = changed(cases.TINY, tunnel={"faces": {"x": "periodic", "zmin": "wall"}}, run={"steps": 400})
