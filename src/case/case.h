@@ -25,6 +25,9 @@ enum {
 
 typedef enum { BODY_MESH, BODY_SPHERE, BODY_CYLINDER, BODY_BOX } BodyKind;
 
+/* What becomes of a mesh's openings. */
+typedef enum { HOLES_AUTO, HOLES_CLOSE, HOLES_OPEN, HOLES_SMALL } HoleRule;
+
 /* The surface's rotation, given where the body stands before scale, rotate and translate. */
 typedef struct {
     bool present;
@@ -42,6 +45,7 @@ typedef struct {
     double unit; /* metres per unit of the mesh's coordinates */
     char **parts;
     int part_count; /* 0: whatever other bodies leave of the file */
+    HoleRule holes;
 
     Vec3 centre, axis;       /* sphere and cylinder */
     double diameter, length; /* length 0: an endless cylinder */
@@ -156,7 +160,7 @@ typedef struct {
  * applied in turn. It opens no file. `*result` is NULL after a failure. */
 MUST_CHECK Status case_parse(const char *path, const char *text, size_t length, const char *const *overrides,
                              int override_count, Case **result, Notes *notes, Error *error);
-#define CASE_MAX_BYTES (INT64_C(1) << 20)
+#define CASE_MAX_BYTES (INT64_C(16) << 20)
 
 void case_destroy(Case *spec);
 

@@ -35,6 +35,8 @@ static const Choice faces[] = {
     {"wall", FACE_WALL},   {"moving", FACE_MOVING}, {"periodic", FACE_PERIODIC}, {0}};
 const Choice case_units[] = {{"m", 1},       {"cm", 0.01}, {"mm", 0.001}, {"um", 1e-6}, {"in", 0.0254},
                              {"ft", 0.3048}, {0}};
+static const Choice holes[] = {
+    {"auto", HOLES_AUTO}, {"close", HOLES_CLOSE}, {"open", HOLES_OPEN}, {"small", HOLES_SMALL}, {0}};
 static const Choice precisions[] = {{"16", 16}, {"32", 32}, {"64", 64}, {0}};
 static const Choice starts[] = {
     {"wind", START_WIND}, {"rest", START_REST}, {"taylor-green", START_TAYLOR_GREEN}, {0}};
@@ -132,6 +134,8 @@ const Key case_keys[] = {
         .meaning = "Of the mesh's coordinates, and of nothing else"),
     KEY("bodies.*.parts", PATTERNS, IN_BODY(parts), .count = IN_BODY(part_count), .needs = "mesh",
         .derived = "what other bodies leave", .meaning = "Picks OBJ groups or STL solids by name"),
+    KEY("bodies.*.holes", CHOICE, IN_BODY(holes), .choices = holes, DEFAULT(HOLES_AUTO), .needs = "mesh",
+        .meaning = "Whether [openings](geometry.md#inside-and-outside) are closed, or leave the mesh a thin wall"),
     KEY("bodies.*.sphere", SECTION, NO_SLOT, .required = true, .alternative = true,
         SELECTS(IN_BODY(kind), BODY_SPHERE), .meaning = "A disc in two dimensions"),
     KEY("bodies.*.sphere.centre", POINT, IN_BODY(centre), SIGNED, .meaning = "m"),
