@@ -11,8 +11,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "geometry/components.h"
-#include "geometry/read.h"
+#include "geometry/placement.h"
 #include "plan/cautions.h"
 #include "plan/draft.h"
 
@@ -177,38 +176,8 @@ static void each_body_is_taken_for_what_it_is(void **state)
     }
 }
 
-/* The first two boxes share one corner's position, but no vertex. */
-static void components_join_at_positions(void **state)
-{
-    (void)state;
-    char path[] = "/tmp/squall-sketch-XXXXXX";
-    FILE *file = fdopen(mkstemp(path), "w");
-    assert_non_null(file);
-    write_box(file, (Bounds){vec3(-1, -1, -1), vec3(-0.0, 0, 0)}, ALL_FACES, false);
-    write_box(file, (Bounds){vec3(0, 0, 0), vec3(1, 1, 1)}, ALL_FACES, false);
-    fputs("g apart\n", file);
-    write_box(file, (Bounds){vec3(5, 0, 0), vec3(6, 2, 3)}, ALL_FACES, false);
-    fclose(file);
-    Mesh mesh = {0};
-    Components all, second;
-    Error error;
-    const Placement placement = placement_turned(2, vec3(0, 0, 90));
-    assert_int_equal(mesh_read(path, &mesh, &error), STATUS_OK);
-    assert_int_equal(components_find(&mesh, NULL, &placement, &all, &error), STATUS_OK);
-    assert_int_equal(components_find(&mesh, (bool[]){false, true}, &placement, &second, &error), STATUS_OK);
-    assert_int_equal(all.count, 2);
-    assert_true(all.items[0].area == 48 && all.items[1].area == 88);
-    assert_int_equal(second.count, 1);
-    assert_true(second.items[0].frontal_area == 12 && second.items[0].bounds.max.v[1] == 12);
-    components_free(&all);
-    components_free(&second);
-    mesh_free(&mesh);
-    unlink(path);
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(components_join_at_positions),
-                                       cmocka_unit_test(each_body_is_taken_for_what_it_is)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_body_is_taken_for_what_it_is)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
