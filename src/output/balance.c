@@ -107,6 +107,18 @@ static void share_forces(const Balance *balance, const Grid *grid, const WallRec
     }
 }
 
+static void keep_forces(Balance *balance, int body_count, int64_t (*forces)[3], double dynamic_pressure)
+{
+    for (BalanceGrid *grid = balance->grids; grid < balance->grids + body_count; grid++) {
+        for (int64_t node = grid->first; node < grid->first + box_cells(grid->nodes); node++) {
+            Vec3 *lack = &balance->nodes[node].lack;
+            for (int axis = 0; axis < 3; axis++)
+                lack->v[axis] = ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
+            grid->force = vec3_add(grid->force, *lack);
+        }
+    }
+}
+
 Status balance_create(Balance *balance, const Comm *comm, const Case *spec, const Skin *skin,
                       const WallRecord *record, double dynamic_pressure, Error *error)
 {
@@ -120,10 +132,8 @@ Status balance_create(Balance *balance, const Comm *comm, const Case *spec, cons
     if (status == STATUS_OK) {
         share_forces(balance, &spec->grid, record, forces);
         comm_total(comm, *forces, 3 * balance->node_count);
-        for (int64_t node = 0; balance->nodes && node < balance->node_count; node++)
-            for (int axis = 0; axis < 3; axis++)
-                balance->nodes[node].lack.v[axis] =
-                    ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
+        if (comm->rank == 0)
+            keep_forces(balance, spec->body_count, forces, dynamic_pressure);
     }
     free(forces);
     return status;

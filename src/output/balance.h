@@ -1,5 +1,5 @@
-/* Makes up the difference between the force that each region of a body took and that of the smooth values
- * there. docs/surface.md tells where it comes from. Lengths are in finest cells, and forces are over the
+/* The correction that would make the smooth values on each region of a body carry the force that the region
+ * took. docs/surface.md tells why they differ. Lengths are in finest cells, and forces are over the
  * wind's dynamic pressure. */
 #ifndef SQUALL_OUTPUT_BALANCE_H
 #define SQUALL_OUTPUT_BALANCE_H
@@ -12,6 +12,7 @@ typedef struct {
     double spacing;
     Box nodes;
     int64_t first; /* the nodes of earlier bodies */
+    Vec3 force;    /* on rank 0: the whole body's mean, by momentum exchange */
 } BalanceGrid;
 
 /* Integrals over a region, and what is made of them. */

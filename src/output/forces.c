@@ -12,12 +12,12 @@ static const char *const columns[COLUMN_COUNT] = {"fx", "fy",  "fz",  "mx",  "my
 static const LedgerForm form = {"forces.csv",        "body", columns, BODY_AXES, COLUMN_COUNT,
                                 "forces_alike_from", true};
 
-static void resolve_along_axes(const Run *run, Vec3 coefficient, double *drag_side_lift)
+void forces_resolve(const Case *spec, Vec3 force, double drag_side_lift[3])
 {
-    const Vec3 wind = vec3(1, 0, 0), lift = run->spec->reference.lift;
-    drag_side_lift[0] = coefficient.v[0];
-    drag_side_lift[1] = vec3_dot(coefficient, vec3_cross(lift, wind));
-    drag_side_lift[2] = vec3_dot(coefficient, lift);
+    const Vec3 wind = vec3(1, 0, 0), lift = spec->reference.lift;
+    drag_side_lift[0] = force.v[0];
+    drag_side_lift[1] = vec3_dot(force, vec3_cross(lift, wind));
+    drag_side_lift[2] = vec3_dot(force, lift);
 }
 
 static Vec3 coefficient_of(const Case *spec, const double *row)
@@ -35,7 +35,7 @@ static void describe(const Run *run, BodyLoad load, double row[BODY_AXES])
         row[MOMENT + axis] = load.moment.v[axis] * newtons * spec->grid.cell;
         row[CM + axis] = row[MOMENT + axis] / (case_reference_force(spec) * spec->reference.length);
     }
-    resolve_along_axes(run, coefficient_of(spec, row), &row[CD]);
+    forces_resolve(spec, coefficient_of(spec, row), &row[CD]);
 }
 
 static void add_body_axes(const Run *run, const RowWindow *window)
@@ -47,8 +47,8 @@ static void add_body_axes(const Run *run, const RowWindow *window)
         double *row = &window->values[first];
         const Vec3 coefficient = coefficient_of(run->spec, row);
         const double x = coefficient.v[0], y = coefficient.v[1];
-        resolve_along_axes(run, vec3(cosine * x + sine * y, cosine * y - sine * x, coefficient.v[2]),
-                           &row[BODY_AXES]);
+        forces_resolve(run->spec, vec3(cosine * x + sine * y, cosine * y - sine * x, coefficient.v[2]),
+                       &row[BODY_AXES]);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "comm/order.h"
 #include "kernels/exact.h"
-#include "output/observer.h"
+#include "output/forces.h"
 #include "output/surface_map.h"
 #include "output/units.h"
 
@@ -214,12 +214,15 @@ static json_t *describe_body(const Run *run, const BodySurface *body)
 {
     const double face = units_cell_volume(run) / run->spec->grid.cell,
                  to_cd = face / run->spec->reference.area;
-    return json_pack("{sos{soso}sososo}", "wetted_area", json_figure(body->area * face), "y_plus", "mean",
-                     json_figure(body->y_plus / body->area), "max",
+    double residual[3];
+    forces_resolve(run->spec, vec3_scale(body->residual, to_cd), residual);
+    return json_pack("{sos{soso}sosososososo}", "wetted_area", json_figure(body->area * face), "y_plus",
+                     "mean", json_figure(body->y_plus / body->area), "max",
                      json_figure(body->area > 0 ? body->y_plus_max : nan("")), "cd_pressure",
                      json_figure(body->pressure_drag * to_cd), "cd_friction",
-                     json_figure(body->friction_drag * to_cd), "adjustment",
-                     json_figure(sqrt(body->adjustment / body->area)));
+                     json_figure(body->friction_drag * to_cd), "cd_residual", json_figure(residual[0]),
+                     "cs_residual", json_figure(residual[1]), "cl_residual", json_figure(residual[2]),
+                     "adjustment", json_figure(sqrt(body->adjustment / body->area)));
 }
 
 static Status summarise(const void *state, const Run *run, json_t *summary, Error *error)

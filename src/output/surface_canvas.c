@@ -22,13 +22,20 @@ void surface_canvas_free(SurfaceCanvas *canvas)
     free(canvas->fine_paints);
 }
 
+static Vec3 blend_vectors(Vec3 mean, Vec3 value, double share)
+{
+    return vec3_add(mean, vec3_scale(vec3_subtract(value, mean), share));
+}
+
 static void blend(Paint *paint, const SurfaceValues *values, double area)
 {
     SurfaceValues *mean = &paint->values;
     paint->area += area;
     const double share = area / paint->area;
     mean->cp += share * (values->cp - mean->cp);
-    mean->cf = vec3_add(mean->cf, vec3_scale(vec3_subtract(values->cf, mean->cf), share));
+    mean->cf = blend_vectors(mean->cf, values->cf, share);
+    mean->cp_correction += share * (values->cp_correction - mean->cp_correction);
+    mean->cf_correction = blend_vectors(mean->cf_correction, values->cf_correction, share);
     mean->y_plus += share * (values->y_plus - mean->y_plus);
 }
 
@@ -79,9 +86,12 @@ static Status fill_file(const SurfaceCanvas *canvas, const Skin *skin, const Pai
         file->body[i] = canvas->skin->parts[file->part[i]].body;
         file->wetted[i] = paints[i].area > 0 ? (float)fmin(paints[i].area / polygon_area(&triangle), 1) : 0;
         file->cp[i] = (float)values->cp;
+        file->cp_correction[i] = (float)values->cp_correction;
         file->y_plus[i] = (float)values->y_plus;
-        for (int axis = 0; axis < 3; axis++)
+        for (int axis = 0; axis < 3; axis++) {
             file->cf[i][axis] = (float)values->cf.v[axis];
+            file->cf_correction[i][axis] = (float)values->cf_correction.v[axis];
+        }
     }
     return name_bodies_and_parts(canvas, file, error);
 }

@@ -5,8 +5,8 @@
 #include "geometry/shreds.h"
 
 typedef struct {
-    double cp;
-    Vec3 cf;
+    double cp, cp_correction;
+    Vec3 cf, cf_correction;
     double y_plus;
 } SurfaceValues;
 

@@ -29,7 +29,13 @@ typedef struct {
     int64_t bytes;
 } Array;
 
-enum { POINTS, CORNERS, FIRST_CELL_ARRAY, ARRAY_COUNT = FIRST_CELL_ARRAY + 6 };
+enum {
+    POINTS,
+    CORNERS,
+    FIRST_CELL_ARRAY,
+    FIRST_CORRECTION = FIRST_CELL_ARRAY + 6,
+    ARRAY_COUNT = FIRST_CORRECTION + 2
+};
 
 static Array array_of(const SurfaceFile *file, int index)
 {
@@ -42,7 +48,9 @@ static Array array_of(const SurfaceFile *file, int index)
         {"y_plus", "Float32", 1, file->y_plus, column},
         {"wetted", "Float32", 1, file->wetted, column},
         {"body", "Int32", 1, file->body, column},
-        {"part", "Int32", 1, file->part, column}};
+        {"part", "Int32", 1, file->part, column},
+        {"cp_correction", "Float32", 1, file->cp_correction, column},
+        {"cf_correction", "Float32", 3, file->cf_correction, 3 * column}};
     return arrays[index];
 }
 
@@ -53,6 +61,8 @@ Status surface_file_allocate(SurfaceFile *file, Error *error)
     TRY(ALLOCATE(file->corners, count, error));
     TRY(ALLOCATE(file->cp, count, error));
     TRY(ALLOCATE(file->cf, count, error));
+    TRY(ALLOCATE(file->cp_correction, count, error));
+    TRY(ALLOCATE(file->cf_correction, count, error));
     TRY(ALLOCATE(file->y_plus, count, error));
     TRY(ALLOCATE(file->wetted, count, error));
     TRY(ALLOCATE(file->body, count, error));
@@ -229,9 +239,11 @@ static bool is_sound(const SurfaceFile *file)
         sound &= isfinite(vec3_dot(file->points[i], file->points[i])) != 0;
     for (int64_t i = 0; i < file->triangle_count; i++) {
         sound &= is_index(file->body[i], file->body_count) && is_index(file->part[i], file->part_count) &&
-                 isfinite(file->cp[i]) && isfinite(file->y_plus[i]) && isfinite(file->wetted[i]);
+                 isfinite(file->cp[i]) && isfinite(file->cp_correction[i]) && isfinite(file->y_plus[i]) &&
+                 isfinite(file->wetted[i]);
         for (int k = 0; k < 3; k++)
-            sound &= is_index(file->corners[i][k], file->point_count) && isfinite(file->cf[i][k]);
+            sound &= is_index(file->corners[i][k], file->point_count) && isfinite(file->cf[i][k]) &&
+                     isfinite(file->cf_correction[i][k]);
     }
     return sound;
 }
@@ -253,7 +265,8 @@ static Status parse(SurfaceFile *file, const char *path, const Text *xml, Error 
     file->point_count = read_count(&reader, "NumberOfPoints=\"", xml->length / (int64_t)sizeof(Vec3));
     file->triangle_count = read_count(&reader, "NumberOfPolys=\"", xml->length / 48);
     TRY(surface_file_allocate(file, error));
-    for (int i = 0; i < ARRAY_COUNT; i++) {
+    file->is_corrected = format == 1;
+    for (int i = 0; i < (file->is_corrected ? FIRST_CORRECTION : ARRAY_COUNT); i++) {
         const Array array = array_of(file, i);
         int64_t bytes;
         const char *block = read_block(&reader, array.name, &bytes);

@@ -14,7 +14,7 @@ static const double coarse_length = 4, coarse_share = 0.1;
 /* Typical figures. */
 static const double patches_on_a_cell_face = 1.6, fine_triangles_in_a_square_shred = 5;
 static const double fine_triangles_along_a_shred = 2.5; /* of a needle, which has next to no area */
-static const double file_bytes_a_triangle = 85, writer_bytes_a_triangle = 280;
+static const double file_bytes_a_triangle = 106, writer_bytes_a_triangle = 350;
 
 /* In seconds. A mesh's own triangles are dearer than the others, since each looks further for wall cells. */
 static const double shared_byte = 35e-9, unshared_byte = 20e-9, mesh_triangle = 6e-6;

@@ -1,7 +1,6 @@
 #include "output/surface_map.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "output/balance.h"
@@ -71,14 +70,16 @@ static Status add_to_batch(void *context, const Shred *shred, Error *error)
     return self->batched == BATCH ? estimate_batch(self, error) : STATUS_OK;
 }
 
-static void add_to_body(BodySurface *body, const Spot *spot, const SurfaceValues *values, double change)
+static void add_to_body(BodySurface *body, const Spot *spot, const SurfaceValues *values)
 {
+    const Vec3 traction = vec3_subtract(values->cf, vec3_scale(spot->normal, values->cp));
     body->area += spot->area;
     body->y_plus += spot->area * values->y_plus;
     body->y_plus_max = fmax(body->y_plus_max, values->y_plus);
     body->pressure_drag -= spot->area * values->cp * spot->normal.v[0];
     body->friction_drag += spot->area * values->cf.v[0];
-    body->adjustment += spot->area * change * change;
+    body->residual = vec3_subtract(body->residual, vec3_scale(traction, spot->area));
+    body->adjustment += spot->area * values->cp_correction * values->cp_correction;
 }
 
 static Status paint(void *context, const Shred *shred, Error *error)
@@ -87,19 +88,23 @@ static Status paint(void *context, const Shred *shred, Error *error)
     const Estimate *estimate = &self->estimates[self->painted++];
     if (!estimate->is_wet || shred->triangle >= self->skin.shown_count)
         return STATUS_OK;
-    const Traction smooth = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
-    const Traction change = balance_change(&self->balance, &shred->spot, smooth);
-    const Vec3 cf = vec3_add(smooth.cf, change.cf);
-    const double friction_speed = sqrt(vec3_length(cf) * self->dynamic_pressure);
-    const SurfaceValues values = {smooth.cp + change.cp, cf, friction_speed / (2 * self->finest.viscosity)};
-    add_to_body(&self->bodies[shred->spot.body], &shred->spot, &values, change.cp);
+    const Traction raw = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
+    const Traction change = balance_change(&self->balance, &shred->spot, raw);
+    const double friction_speed = sqrt(vec3_length(raw.cf) * self->dynamic_pressure);
+    const SurfaceValues values = {.cp = raw.cp,
+                                  .cf = raw.cf,
+                                  .cp_correction = change.cp,
+                                  .cf_correction = change.cf,
+                                  .y_plus = friction_speed / (2 * self->finest.viscosity)};
+    add_to_body(&self->bodies[shred->spot.body], &shred->spot, &values);
     return surface_canvas_paint(&self->canvas, shred, &values, error);
 }
 
 static Status paint_and_write(Mapper *self, int64_t *bytes, Error *error)
 {
     const Case *spec = self->run->spec;
-    memset(self->bodies, 0, (size_t)spec->body_count * sizeof *self->bodies);
+    for (int body = 0; body < spec->body_count; body++)
+        self->bodies[body] = (BodySurface){.residual = self->balance.grids[body].force};
     balance_settle(&self->balance, spec->model.walls == WALLS_MODELLED);
     TRY(surface_canvas_create(&self->canvas, spec, &self->skin, self->layout.has_fine_file, error));
     TRY(shreds_visit(&self->skin, &spec->grid, self->layout.shred_size, paint, self, error));

@@ -5,11 +5,12 @@
 #include "output/run.h"
 #include "output/wall_means.h"
 
-/* Integrals over a body's wet area, in finest cells. */
+/* Integrals over a body's wet area, in finest cells. Forces are over the dynamic pressure. */
 typedef struct {
     double area, y_plus, y_plus_max;
-    double pressure_drag, friction_drag; /* over the dynamic pressure */
-    double adjustment;                   /* the square of what the balance added to Cp */
+    double pressure_drag, friction_drag;
+    Vec3 residual;     /* the body's mean force, less that of the raw Cp and Cf */
+    double adjustment; /* the square of the correction to Cp */
 } BodySurface;
 
 /* Collective. Rank 0 writes the files, and gives their size and each body's figures. */

@@ -99,6 +99,16 @@ static void write_part_name(Text *html, const SurfaceFile *surface, PartDrag par
     text_append(html, "</th>");
 }
 
+/* The Cd that the surface does not carry. NaN if the summary lacks it. */
+static double residual_drag(const Record *record)
+{
+    double residual = 0;
+    for (const Body *body = record->spec->bodies; body < record->spec->bodies + record->spec->body_count;
+         body++)
+        residual += JSON_FIGURE_AT(record->summary, "surface", "bodies", body->name, "cd_residual");
+    return residual;
+}
+
 static Status write_parts(Report *report, Error *error)
 {
     const SurfaceFile *surface = &report->surface;
@@ -112,6 +122,8 @@ static Status write_parts(Report *report, Error *error)
         rest.friction += i < MOST_ROWS ? 0 : parts[i].friction;
         axis_include(&range, i < MOST_ROWS ? parts[i].total : 0);
     }
+    const double residual = residual_drag(&report->record);
+    axis_include(&range, residual * area);
     text_append(html, "<h3>Drag by part</h3>\n");
     page_begin_table(html, "Part||C<sub>d</sub>|Pressure|Friction");
     for (int i = 0; i < surface->part_count && i < MOST_ROWS; i++) {
@@ -121,6 +133,11 @@ static Status write_parts(Report *report, Error *error)
     if (surface->part_count > MOST_ROWS) {
         text_append(html, "<tr><th><i>%d more</i></th>", surface->part_count - MOST_ROWS);
         write_part_cells(html, range, rest, area);
+    }
+    if (isfinite(residual)) {
+        text_append(html, "<tr><th><i>Residual</i></th>");
+        write_bar(html, range, residual * area);
+        text_append(html, "<td>%s</td><td colspan=\"2\"></td></tr>\n", figure_coefficient(residual).text);
     }
     page_end_table(html);
     free(parts);
@@ -150,6 +167,20 @@ static void draw_outline(Chart chart, const DragAlong *along)
     chart_curve(&chart, (Series){x, COUNT_OF(x), 1, 1}, (Series){y, COUNT_OF(y), 1, 1}, "outline");
 }
 
+static void explain_parts(Report *report, double total)
+{
+    const bool is_raw = !report->surface.is_corrected;
+    text_append(&report->html,
+                "<p class=\"aside\">The parts and the curve come from the pressure and friction on the "
+                "surface, %s. They add up to %s, against %s in forces.csv.%s</p>\n",
+                is_raw ? "with no correction" : "corrected to carry the measured force",
+                figure_coefficient(total).text,
+                figure_coefficient(record_total(&report->record, DRAG, "mean")).text,
+                is_raw ? " The residual is the drag that they do not account for: that of the lattice's "
+                         "staircase, of edges thinner than a cell, and of closed holes."
+                       : "");
+}
+
 static void plot_along(Report *report)
 {
     const Case *spec = report->record.spec;
@@ -176,12 +207,7 @@ static void plot_along(Report *report)
     chart_note(&chart, x.high, along.total[DRAG_STATIONS - 1], "total");
     chart_note(&chart, x.low + 0.9 * (x.high - x.low), along.friction[DRAG_STATIONS - 1], "friction");
     chart_end(&chart);
-    text_append(&report->html,
-                "<p class=\"aside\">The parts and the curve come from the stresses on the surface. "
-                "Those are adjusted to carry the measured force, and add up to %s, against %s in "
-                "forces.csv.</p>\n",
-                figure_coefficient(along.total[DRAG_STATIONS - 1]).text,
-                figure_coefficient(record_total(&report->record, DRAG, "mean")).text);
+    explain_parts(report, along.total[DRAG_STATIONS - 1]);
 }
 
 static void write_moments(Report *report)

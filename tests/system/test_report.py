@@ -143,6 +143,8 @@ def test_the_nose_is_red_and_the_parts_add_up(finished):
     assert ball[-2, 0] < ball[-2, 2]
     parts = page["drag"].all("table")[1].rows()
     total = float(re.search(r"add up to (\S+),", page["drag"].text)[1])
+    drag = finished.summary["forces"]["total"]["cd"]["mean"]
+    assert total + float(parts.pop("Residual")[1]) == pytest.approx(drag, abs=2e-4)
     assert sum(float(cells[1]) for name, cells in parts.items() if name != "Part") == pytest.approx(
         total, abs=2e-4
     )

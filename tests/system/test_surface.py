@@ -21,10 +21,11 @@ def test_friction_on_a_spinning_wall_and_round_it():
 
 
 @pytest.mark.parametrize(
-    ("reynolds", "precision", "friction_share", "adjustment"),
-    [(100, 16, (0.4, 0.55), 0.08), (2e6, 32, (0, 0.2), 0.2)],
+    ("reynolds", "precision", "friction_share", "residual", "adjustment"),
+    [(100, 16, (0.4, 0.55), (-0.05, 0.05), 0.08), (2e6, 32, (0, 0.2), (0.2, 1), 0.2)],
 )
-def test_a_sphere_needs_little_balancing(reynolds, precision, friction_share, adjustment):
+def test_raw_values_and_the_residual_add_up(reynolds, precision, friction_share, residual, adjustment):
+    """With modelled walls, the staircase of so coarse a sphere takes much drag. The raw values must not."""
     case = {
         "fluid": {"reynolds": reynolds},
         "wind": {"speed": 1},
@@ -39,8 +40,14 @@ def test_a_sphere_needs_little_balancing(reynolds, precision, friction_share, ad
     results = run(case)
     surface, figures = Surface(results.folder / "surface.vtp"), results.summary["surface"]["bodies"]["ball"]
     drag = results.summary["forces"]["total"]["cd"]["mean"]
-    assert surface.forces().sum(axis=0)[0] / (np.pi / 16) == pytest.approx(drag, rel=0.02)
-    assert figures["cd_pressure"] + figures["cd_friction"] == pytest.approx(drag, rel=0.02)
+    area = results.summary["reference"]["area"]
+    raw = surface.forces().sum(axis=0) / area
+    assert figures["cd_pressure"] + figures["cd_friction"] == pytest.approx(raw[0], abs=1e-5)
+    for axis, key in enumerate(("cd", "cs", "cl")):
+        force = results.summary["forces"]["total"][key]["mean"]
+        assert figures[f"{key}_residual"] == pytest.approx(force - raw[axis], abs=1e-5)
+    assert residual[0] < figures["cd_residual"] / drag < residual[1]
+    assert surface.forces(corrected=True).sum(axis=0)[0] / area == pytest.approx(drag, rel=0.02)
     assert friction_share[0] < figures["cd_friction"] / drag < friction_share[1]
     assert figures["adjustment"] < adjustment
     assert figures["wetted_area"] == pytest.approx(np.pi / 4, rel=0.01)

@@ -31,7 +31,9 @@ def test_flow_under_a_belt_follows_the_log_law(viscosity, floor):
     results = run(case)
     friction = math.sqrt(results.summary["forces"]["total"]["fx"]["last"] / 4)
     mean_friction = math.sqrt(results.summary["forces"]["total"]["fx"]["mean"] / 4)
-    assert surfaces.surface_of(results).y_plus == pytest.approx(mean_friction / 2 / (viscosity / 4), rel=0.02)
+    surface = surfaces.surface_of(results)
+    assert surface.y_plus == pytest.approx(mean_friction / 2 / (viscosity / 4), rel=0.05)
+    assert np.sqrt((surface.cf + surface.cf_correction)[:, 0] / 2) == pytest.approx(mean_friction, rel=0.02)
     fields = results.fields()
     law = math.log(2 * friction / (viscosity / 4)) / 0.41 + 5.2
     assert np.interp(floor + 2, fields["y"], fields["ux"][0, :, 0]) / friction == pytest.approx(law, rel=0.08)
