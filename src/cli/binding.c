@@ -71,7 +71,7 @@ Status binding_choose(const Comm *comm, const Options *options, Binding *binding
         notes_add(notes, NOTE_WARNING,
                   "ranks share a GPU while another on their node is idle; check --devices");
     else if (binding->is_shared)
-        notes_add(notes, NOTE_NOTICE, "ranks share a GPU and take turns on it; one rank a GPU is faster");
+        notes_add(notes, NOTE_REMARK, "ranks share a GPU and take turns on it; one rank a GPU is faster");
     return STATUS_OK;
 }
 

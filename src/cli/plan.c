@@ -84,7 +84,7 @@ static json_t *describe(const Plan *plan)
     object = json_with(object, "device", json_any_text(plan->venue.device.name));
     object = json_with(object, "threads", json_integer(plan->venue.threads));
     object = json_with(object, "halo", json_string(plan->venue.has_device_halos ? "device" : "host"));
-    return json_with(describe_costs(plan, object), "warnings", json_warnings(&job->notes));
+    return json_with_notes(describe_costs(plan, object), &job->notes);
 }
 
 static void print_flow(const Plan *plan)

@@ -46,7 +46,7 @@ Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error 
         return FAIL(error, STATUS_BAD_INPUT, "it has no 64-bit arithmetic; set model.precision to 32");
     if (gpu->precision < 64 && (abilities & exact) != exact)
         notes_add(
-            notes, NOTE_NOTICE,
+            notes, NOTE_REMARK,
             "this OpenCL device does not round exactly or keep denormals, so the last bits of its results "
             "may differ from other backends'");
 

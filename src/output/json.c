@@ -30,13 +30,25 @@ json_t *json_any_text(const char *text)
     return json_string(ascii);
 }
 
+static json_t *list_notes(const Notes *notes, NoteKind least, NoteKind most)
+{
+    json_t *list = json_array();
+    for (const Note *note = notes->items; note < notes->items + notes->count; note++)
+        if (note->kind >= least && note->kind <= most)
+            list = json_with_item(list, json_any_text(note->text));
+    return list;
+}
+
 json_t *json_warnings(const Notes *notes)
 {
-    json_t *warnings = json_array();
-    for (int i = 0; i < notes->count; i++)
-        if (notes->items[i].kind == NOTE_WARNING)
-            warnings = json_with_item(warnings, json_any_text(notes->items[i].text));
-    return warnings;
+    return list_notes(notes, NOTE_WARNING, NOTE_DOUBT);
+}
+
+json_t *json_with_notes(json_t *object, const Notes *notes)
+{
+    object = json_with(object, "notices", list_notes(notes, NOTE_NOTICE, NOTE_NOTICE));
+    object = json_with(object, "warnings", json_warnings(notes));
+    return json_with(object, "doubts", list_notes(notes, NOTE_DOUBT, NOTE_DOUBT));
 }
 
 json_t *json_follow(const json_t *object, const char *const *keys)

@@ -18,6 +18,9 @@ json_t *json_any_text(const char *text);
 
 json_t *json_warnings(const Notes *notes);
 
+/* Adds `notices`, `warnings`, and `doubts`, which are among the warnings too. It takes over `object`. */
+json_t *json_with_notes(json_t *object, const Notes *notes);
+
 /* What a path of keys leads to: NULL, NaN or "" if there is no such thing. */
 json_t *json_follow(const json_t *object, const char *const *keys);
 double json_as_figure(const json_t *value);

@@ -128,7 +128,9 @@ static Status build_summary(const Results *results, const Sample *last, json_t *
         if (observers[i]->summarise)
             TRY(observers[i]->summarise(results->observers[i], run, summary, error));
     doubts_of_summary(spec, summary, notes);
-    return json_put(summary, "warnings", json_warnings(notes), error);
+    if (json_object_update_new(summary, json_with_notes(json_object(), notes)) != 0)
+        return FAIL(error, STATUS_FAULT, "out of host memory while building JSON");
+    return STATUS_OK;
 }
 
 Status results_summarise(const Results *results, const Sample *last, json_t *summary, Notes *notes,
