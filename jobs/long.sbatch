@@ -41,7 +41,8 @@ timeout --foreground "$((end - start - 10))" \
     srun --mpi=pmix --cpus-per-task="$OMP_NUM_THREADS" --kill-on-bad-exit=0 --wait=60 \
     "${SQUALL:-squall}" run "$case_file" --out="$folder" --resume --wall-time="$wall_time" "$@" || status=$?
 
-if ((status == 75)) && ! grep -q '^  "stopped_by": "STOP"' <"$folder/summary.json"; then
+# A STOP file, or the SIGTERM of scancel, also gives 75, but means that the run is not to go on.
+if ((status == 75)) && grep -Eq '^  "stopped_by": "(--wall-time|SIGUSR1)"' <"$folder/summary.json"; then
     scontrol requeue "$SLURM_JOB_ID"
 elif ((status == 124)) && (($(stat --format=%Y -- "$folder/checkpoint.nc" || echo 0) >= start)); then
     scontrol requeue "$SLURM_JOB_ID" # only after progress, or it might go on for ever

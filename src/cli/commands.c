@@ -2,18 +2,20 @@
 
 #include "cli/commands.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "cli/help.h"
-#include "cli/watch.h"
+#include "cli/signals.h"
 #include "output/dataset.h"
 
 void commands_prepare_process(void)
 {
-    watch_hold_signal();
+    signals_hold();
     memory_prepare_process();
     dataset_prepare_process();
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error that can be named */
@@ -31,6 +33,11 @@ static Status dispatch(const Comm *comm, double started, int argc, char **argv, 
     };
     Options options;
     TRY(comm_agree(comm, options_parse(argc, argv, &options, error), error));
+    /* Only a run has work to lose. It outlives whoever reads its output, too. */
+    if (options.command == COMMAND_RUN)
+        signal(SIGPIPE, SIG_IGN);
+    else
+        signals_set_fatal(true);
     if (options.help || options.version) {
         if (comm->rank == 0 && options.help)
             help_print(options.command);
@@ -45,11 +52,18 @@ static Status dispatch(const Comm *comm, double started, int argc, char **argv, 
     return status;
 }
 
+/* A pipe that has been closed, or a terminal that has hung up. */
+static bool has_lost_reader(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) == 1 && (output.revents & (POLLERR | POLLHUP));
+}
+
 Status commands_execute(const Comm *comm, double started, int argc, char **argv)
 {
     Error error;
     Status status = dispatch(comm, started, argc, argv, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK && !has_lost_reader())
         status = FAIL(&error, STATUS_FAULT, "cannot write to standard output");
     status = comm_agree(comm, status, &error);
     if (status != STATUS_OK && comm->rank == 0)

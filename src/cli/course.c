@@ -119,9 +119,9 @@ static Status attend(Course *course, Watch *watch, Verdict *verdict, Error *erro
     TRY(record(course, error));
     TRY(publish(course, error));
     watch_note_checkpoint(watch, clock_seconds() - start);
-    if (verdict->stop == STOP_NONE)
-        TRY(watch_consult(watch, verdict, error));
-    course->stop = verdict->stop;
+    const StopCause before = verdict->stop;
+    TRY(watch_consult(watch, verdict, error));
+    course->stop = verdict->stop > before ? verdict->stop : before;
     return STATUS_OK;
 }
 
@@ -165,6 +165,13 @@ Status course_follow(Course *course, Error *error)
     if (status == STATUS_OK && (course->sample.is_last || course->stop == STOP_FILE))
         watch_end(&watch);
     return status;
+}
+
+json_t *course_describe(const Course *course, json_t *summary)
+{
+    return course->stop == STOP_NONE
+               ? summary
+               : json_with(summary, "stopped_by", json_string(watch_stop_name(course->stop)));
 }
 
 Status course_record_divergence(Course *course, Error *error)

@@ -31,6 +31,9 @@ Registry course_state(Course *course);
  * STATUS_DIVERGED, it holds the flow in which that was found. */
 MUST_CHECK Status course_follow(Course *course, Error *error);
 
+/* Adds to the summary what stopped the run. It is not collective. */
+json_t *course_describe(const Course *course, json_t *summary);
+
 /* Writes the fields of a flow that has diverged, which show where it went wrong. */
 MUST_CHECK Status course_record_divergence(Course *course, Error *error);
 

@@ -21,6 +21,7 @@ libcli_a_SOURCES = \
 	src/cli/resume.c src/cli/resume.h \
 	src/cli/run.c \
 	src/cli/seating.c src/cli/seating.h \
+	src/cli/signals.c src/cli/signals.h \
 	src/cli/spot_check.c src/cli/spot_check.h \
 	src/cli/usage.c src/cli/usage.h \
 	src/cli/verify.c \

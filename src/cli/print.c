@@ -6,9 +6,16 @@
 
 void print_notes(const Notes *notes, int first, bool only_warnings)
 {
-    for (int i = first; i < notes->count; i++)
-        if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
-            printf("%s: %s\n", notes_label(notes->items[i].kind), notes->items[i].text);
+    enum { MOST_ALIKE = 8 };
+    for (const Note *note = notes->items + first; note < notes->items + notes->count; note++) {
+        if (only_warnings && !notes_is_warning(note->kind))
+            continue;
+        if (note->earlier_alike < MOST_ALIKE)
+            printf("%s: %s\n", notes_label(note->kind), note->text);
+        else if (note->earlier_alike == MOST_ALIKE)
+            printf("%s: there are more like the last; summary.json and plan --json list them\n",
+                   notes_label(note->kind));
+    }
 }
 
 Status print_json(const Comm *comm, json_t *value, Error *error)

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "cli/resume.h"
+#include "cli/signals.h"
 #include "output/transplant.h"
 #include "plan/cautions.h"
 
@@ -73,8 +74,9 @@ static Status begin_afresh(Leg *leg, Job *job, Error *error)
         TRY(transplant_flow(&course->results.run, &job->notes, error));
     TRY(solver_survey(job->solver, false, &course->sample.fluid, error));
     TRY(on_rank_0(claim_folder, leg, job, error));
+    signals_set_fatal(false);
     if (job->options->resume)
-        notes_add(&job->notes, NOTE_NOTICE, "there is no checkpoint, so the run starts from the beginning");
+        notes_add(&job->notes, NOTE_REMARK, "there is no checkpoint, so the run starts from the beginning");
     return results_begin(&course->results, NULL, &job->notes, error);
 }
 
@@ -109,7 +111,7 @@ static Status report_stop(const Course *course, Error *error)
     return FAIL(error, STATUS_STOPPED,
                 "%s: stopped by %s at step %" PRId64 " of %" PRId64
                 ", with a checkpoint; run again with --resume",
-                course->results.run.folder, outcome_stop_name(course->stop), course->sample.step,
+                course->results.run.folder, watch_stop_name(course->stop), course->sample.step,
                 course->job->lattice.steps);
 }
 
@@ -129,8 +131,14 @@ static void leave_finished(const Leg *leg, const Job *job)
 static Status run_leg(Leg *leg, Job *job, Error *error)
 {
     const double start = clock_seconds();
+    if (job_is_talking(job))
+        signals_acknowledge();
     TRY(job_read_case(job, error));
     TRY(on_rank_0(reserve_folder, leg, job, error));
+    /* Whoever interrupts now may have seen that --overwrite is aimed at the wrong folder. */
+    if (job->options->overwrite)
+        signals_set_fatal(
+            comm_sum(job->comm, leg->lock.is_held && folder_has_results(leg->folder, job->spec)) > 0);
     if (job->options->resume && comm_sum(job->comm, leg->lock.is_held) > 0)
         TRY(resume_find(&leg->past, job, leg->folder, error));
     TRY(job_plan(job, error));

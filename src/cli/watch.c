@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "cli/signals.h"
 
 /* The time between consultations, unless one step takes longer, and the least between looks at the folder. */
 static const double pause_seconds = 0.25;
@@ -16,24 +17,24 @@ static const double guessed_bytes_a_second = 2e7;
 /* For the summary and for closing down: a share of the wall time, within these bounds. */
 static const double closing_share = 0.01, least_closing_seconds = 0.25, most_closing_seconds = 30;
 
-static sigset_t stop_signals(void)
+static const struct {
+    const char *name;
+    int signal;
+} causes[] = {[STOP_WALL_TIME] = {"--wall-time", 0}, [STOP_SIGNAL] = {"SIGUSR1", SIGUSR1},
+              [STOP_SIGHUP] = {"SIGHUP", SIGHUP},    [STOP_SIGINT] = {"SIGINT", SIGINT},
+              [STOP_SIGTERM] = {"SIGTERM", SIGTERM}, [STOP_FILE] = {"STOP", 0}};
+
+const char *watch_stop_name(StopCause cause)
 {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGUSR1);
-    return signals;
+    return causes[cause].name;
 }
 
-void watch_hold_signal(void)
+static StopCause cause_of(int signal)
 {
-    const sigset_t signals = stop_signals();
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-}
-
-static bool is_signalled(void)
-{
-    sigset_t pending;
-    return sigpending(&pending) == 0 && sigismember(&pending, SIGUSR1) == 1;
+    StopCause cause = STOP_NONE;
+    while (causes[cause].signal != signal)
+        cause++;
+    return cause;
 }
 
 Watch watch_begin(const Comm *comm, const char *folder, const FolderLock *lock, double started,
@@ -89,13 +90,13 @@ typedef struct {
     bool is_folder_gone;
 } Finding;
 
-/* A STOP file outranks the other causes, because it tells a job script not to go on. */
-static Finding investigate(Watch *watch, bool has_signal)
+static Finding investigate(Watch *watch, StopCause signalled)
 {
+    const bool has_signal = signalled != STOP_NONE;
     const double now = clock_seconds();
     Finding finding = {read_clock(watch, now), false};
     if (has_signal)
-        finding.verdict.stop = STOP_SIGNAL;
+        finding.verdict.stop = signalled;
     if (has_signal || finding.verdict.is_checkpoint_due || now - watch->looked_at >= pause_seconds) {
         if (folder_holds(watch->folder, "STOP", ""))
             finding.verdict.stop = STOP_FILE;
@@ -113,10 +114,10 @@ static Status report_vanished(const Watch *watch, Error *error)
 
 Status watch_consult(Watch *watch, Verdict *verdict, Error *error)
 {
-    const bool has_signal = comm_sum(watch->comm, is_signalled()) > 0;
+    const StopCause signalled = (StopCause)comm_max(watch->comm, cause_of(signals_received()));
     Finding finding = {0};
     if (watch->comm->rank == 0)
-        finding = investigate(watch, has_signal);
+        finding = investigate(watch, signalled);
     comm_broadcast(watch->comm, &finding, sizeof finding);
     *verdict = finding.verdict;
     return finding.is_folder_gone ? report_vanished(watch, error) : STATUS_OK;

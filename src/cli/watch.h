@@ -1,4 +1,4 @@
-/* Decides when a run saves itself and when it stops early: by the wall clock, SIGUSR1 or a STOP file.
+/* Decides when a run saves itself and when it stops early: by the wall clock, a signal or a STOP file.
  * None of that can change a result. Rank 0's clock speaks for all. */
 #ifndef SQUALL_CLI_WATCH_H
 #define SQUALL_CLI_WATCH_H
@@ -6,7 +6,19 @@
 #include "comm/comm.h"
 #include "output/folder.h"
 
-typedef enum { STOP_NONE, STOP_WALL_TIME, STOP_SIGNAL, STOP_FILE } StopCause;
+/* Later causes outrank earlier ones, since those after SIGUSR1 tell a job script not to go on. */
+typedef enum {
+    STOP_NONE,
+    STOP_WALL_TIME,
+    STOP_SIGNAL,
+    STOP_SIGHUP,
+    STOP_SIGINT,
+    STOP_SIGTERM,
+    STOP_FILE
+} StopCause;
+
+/* The summary's word for it. */
+const char *watch_stop_name(StopCause cause);
 
 typedef struct {
     StopCause stop;
@@ -25,10 +37,6 @@ typedef struct {
     double saved_at, looked_at;
     double step_seconds;
 } Watch;
-
-/* Call it first of all, while the process has one thread. The signal then waits until it is asked for: that
- * needs no handler, which an OpenCL driver could replace, and a signal during the set-up is not fatal. */
-void watch_hold_signal(void);
 
 /* `wall_time` counts from `started`. It and `interval` are 0 for none. */
 Watch watch_begin(const Comm *comm, const char *folder, const FolderLock *lock, double started,

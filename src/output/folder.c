@@ -101,6 +101,16 @@ static bool holds_a_hand_written_case(const char *folder)
            !folder_holds(folder, "summary.json", "") && !folder_holds(folder, CHECKPOINT_NAME, "");
 }
 
+bool folder_has_results(const char *folder, const Case *spec)
+{
+    bool has_results = folder_holds(folder, "fields.nc", "");
+    for (int i = 0; i < COUNT_OF(results); i++)
+        has_results |= folder_holds(folder, results[i].name, "");
+    for (int i = 0; i < spec->output.field_count; i++)
+        has_results |= folder_holds(folder, spec->output.fields[i].name, ".nc");
+    return has_results;
+}
+
 Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Error *error)
 {
     struct stat about;
@@ -112,12 +122,7 @@ Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Er
     if (holds_a_hand_written_case(folder))
         return FAIL(error, STATUS_BAD_INPUT, "%s: holds a case.yaml that no run wrote; choose another --out",
                     folder);
-    bool has_results = folder_holds(folder, "fields.nc", "");
-    for (int i = 0; i < COUNT_OF(results); i++)
-        has_results |= folder_holds(folder, results[i].name, "");
-    for (int i = 0; i < spec->output.field_count; i++)
-        has_results |= folder_holds(folder, spec->output.fields[i].name, ".nc");
-    if (has_results && !may_overwrite)
+    if (!may_overwrite && folder_has_results(folder, spec))
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: already holds results; add --resume or --overwrite, or choose another --out",
                     folder);
@@ -156,7 +161,7 @@ static Status take_lock(const char *folder, double patience, FolderLock *lock, N
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
     }
     if (cause)
-        notes_add(notes, NOTE_NOTICE,
+        notes_add(notes, NOTE_REMARK,
                   "this file system has no locks, so nothing keeps a second run out of %s", folder);
     return STATUS_OK;
 }

@@ -29,6 +29,9 @@ json_t *folder_load_summary(const char *folder);
 MUST_CHECK Status folder_load_case(const char *folder, Case **spec, Error *error);
 MUST_CHECK Status folder_read_case(const char *folder, Text *text, Case **spec, Error *error);
 
+/* Whether any file has the name of one that the case's run may write. */
+bool folder_has_results(const char *folder, const Case *spec);
+
 /* Refuses a folder that a run must leave alone. It changes nothing. */
 MUST_CHECK Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Error *error);
 
