@@ -13,13 +13,6 @@
 #include "report/figures.h"
 #include "report/report.h"
 
-const char *outcome_stop_name(StopCause cause)
-{
-    static const char *const names[] = {
-        [STOP_WALL_TIME] = "--wall-time", [STOP_SIGNAL] = "SIGUSR1", [STOP_FILE] = "STOP"};
-    return names[cause];
-}
-
 static void print_written(const json_t *summary)
 {
     static const char *const kinds[] = {"checkpoint", "fields"};
@@ -85,8 +78,7 @@ Status outcome_report(const Course *course, Status ending, Error *error)
                                 units_time(&course->results.run, steps), "time_step", job->lattice.time_step);
     summary = json_with(summary, "first_step", json_integer(course->first_step));
     summary = json_with(summary, "updates", json_figure((double)steps * nest_updates(&job->spec->nest)));
-    if (ending == STATUS_STOPPED)
-        summary = json_with(summary, "stopped_by", json_string(outcome_stop_name(course->stop)));
+    summary = course_describe(course, summary);
     summary = briefing_describe(job, summary);
     summary =
         json_with(summary, "mlups", json_figure(updates > 0 ? 1e-6 * updates / course->costs.solve : 0));

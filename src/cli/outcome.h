@@ -10,7 +10,4 @@ MUST_CHECK Status outcome_report(const Course *course, Status ending, Error *err
 /* On rank 0. The results are safe by then, so a failure is only a warning. */
 void outcome_write_page(const Job *job, const char *folder);
 
-/* The summary's word for it. */
-const char *outcome_stop_name(StopCause cause);
-
 #endif

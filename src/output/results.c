@@ -79,10 +79,16 @@ Status results_observe(Results *results, const Sample *sample, Error *error)
 
 Status results_publish(Results *results, Error *error)
 {
-    for (int i = 0; i < OBSERVER_COUNT; i++)
-        if (observers[i]->publish)
-            TRY(observers[i]->publish(results->observers[i], &results->run, error));
-    return STATUS_OK;
+    Status first = STATUS_OK;
+    for (int i = 0; i < OBSERVER_COUNT; i++) {
+        if (!observers[i]->publish)
+            continue;
+        Error later;
+        const Status status =
+            observers[i]->publish(results->observers[i], &results->run, first == STATUS_OK ? error : &later);
+        first = first == STATUS_OK ? status : first;
+    }
+    return first;
 }
 
 Status results_save(Results *results, Registry state, const FluidSurvey *fluid, Error *error)

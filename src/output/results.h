@@ -22,6 +22,8 @@ void results_close(Results *results);
  * of step 0. */
 MUST_CHECK Status results_begin(Results *results, const Resumption *resumption, Notes *notes, Error *error);
 MUST_CHECK Status results_observe(Results *results, const Sample *sample, Error *error);
+
+/* One file that fails does not cost the others. */
 MUST_CHECK Status results_publish(Results *results, Error *error);
 
 /* Writes a checkpoint of `state` and of the observers. The survey must be thorough. */
