@@ -11,6 +11,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/extent.c src/geometry/extent.h \
 	src/geometry/facet.c src/geometry/facet.h \
 	src/geometry/footing.c src/geometry/footing.h \
+	src/geometry/foreign.c src/geometry/foreign.h \
 	src/geometry/forest.h \
 	src/geometry/gaps.c src/geometry/gaps.h \
 	src/geometry/gzip.c src/geometry/gzip.h \
