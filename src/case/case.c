@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "case/read.h"
+#include "case/stored.h"
 
 static Status build_tree(Document *document, const char *text, size_t length, const char *const *overrides,
                          int override_count, Error *error)
@@ -27,26 +28,53 @@ static Status read_case(Reader *reader, const char *path)
 {
     TRY(ALLOCATE(reader->spec, 1, reader->error));
     TRY(memory_copy_string(&reader->spec->path, path, reader->error));
+    reader->spec->is_resumed = reader->stored != NULL;
     TRY(read_dimensions(reader));
     TRY(read_keys(reader));
     TRY(read_apply_rules(reader));
     TRY(read_fit_grid(reader));
+    if (reader->stored)
+        stored_keep_boxes(reader->stored, reader->spec);
     return read_check_regions(reader);
+}
+
+/* Reads the document if `status` is that of a sound one, and frees it. */
+static Status finish(Status status, Document *document, Reader reader, Case **result)
+{
+    reader.root = &document->root;
+    if (status == STATUS_OK)
+        status = read_case(&reader, document->root.place.source);
+    document_free(document);
+    if (status != STATUS_OK)
+        case_destroy(reader.spec);
+    *result = status == STATUS_OK ? reader.spec : NULL;
+    return status;
 }
 
 Status case_parse(const char *path, const char *text, size_t length, const char *const *overrides,
                   int override_count, Case **result, Notes *notes, Error *error)
 {
+    return case_parse_resumed(path, text, length, overrides, override_count, NULL, result, notes, error);
+}
+
+Status case_parse_resumed(const char *path, const char *text, size_t length, const char *const *overrides,
+                          int override_count, const Case *stored, Case **result, Notes *notes, Error *error)
+{
     Document document = {.root.place.source = path};
-    Reader reader = {.root = &document.root, .notes = notes, .error = error};
     Status status = build_tree(&document, text, length, overrides, override_count, error);
+    if (status == STATUS_OK && stored)
+        status = stored_fill_open_keys(stored, &document, notes, error);
+    return finish(status, &document, (Reader){.stored = stored, .notes = notes, .error = error}, result);
+}
+
+Status case_parse_stored(const char *path, const char *text, size_t length, Case **result, Error *error)
+{
+    Notes unheard = {0};
+    Document document = {.root.place.source = path};
+    Status status = build_tree(&document, text, length, NULL, 0, error);
     if (status == STATUS_OK)
-        status = read_case(&reader, path);
-    document_free(&document);
-    if (status != STATUS_OK)
-        case_destroy(reader.spec);
-    *result = status == STATUS_OK ? reader.spec : NULL;
-    return status;
+        status = stored_migrate(&document, error);
+    return finish(status, &document, (Reader){.notes = &unheard, .error = error}, result);
 }
 
 static void free_body(Body *body)

@@ -95,6 +95,7 @@ typedef enum { WALLS_AUTO, WALLS_RESOLVED, WALLS_MODELLED } WallKind;
 typedef struct {
     char *path;     /* of the case file, as the user gave it */
     int dimensions; /* 2 or 3 */
+    bool is_resumed; /* it goes on from a stored run, whose tunnel and boxes stay */
     Grid grid;      /* the tunnel after fitting, in the finest cells */
     Nest nest;      /* only its first zone until it is resolved */
     struct {
@@ -110,6 +111,9 @@ typedef struct {
     } wind;
     struct {
         Vec3 min, max;            /* after fitting; in two dimensions their z is 0 */
+        Bounds given;             /* before fitting */
+        bool has_grown[3];
+        bool is_held[3][2];       /* a body touches the face, or the wind's profile starts from it */
         Vec3 face_velocity[3][2]; /* m/s; zero unless the face is FACE_MOVING */
         double turntable;
     } tunnel;
@@ -160,6 +164,17 @@ typedef struct {
  * applied in turn. It opens no file. `*result` is NULL after a failure. */
 MUST_CHECK Status case_parse(const char *path, const char *text, size_t length, const char *const *overrides,
                              int override_count, Case **result, Notes *notes, Error *error);
+
+/* The same for a run that goes on from `stored`: each key that the case leaves open takes its stored value,
+ * and the stored tunnel and boxes stay. The case must have been parsed without it, and what was
+ * noted then is not noted again. */
+MUST_CHECK Status case_parse_resumed(const char *path, const char *text, size_t length,
+                                     const char *const *overrides, int override_count, const Case *stored,
+                                     Case **result, Notes *notes, Error *error);
+
+/* Reads a resolved case, as this or any earlier release wrote it. */
+MUST_CHECK Status case_parse_stored(const char *path, const char *text, size_t length, Case **result,
+                                    Error *error);
 #define CASE_MAX_BYTES (INT64_C(16) << 20)
 
 void case_destroy(Case *spec);
@@ -173,6 +188,11 @@ MUST_CHECK Status case_list_changes(const Case *before, const Case *after, Text 
 
 /* Appends the table of keys, as docs/case.md shows it. */
 MUST_CHECK Status case_write_reference(Text *markdown, Error *error);
+
+static inline bool case_face_is_free(const Case *spec, int axis, int side)
+{
+    return face_may_move(spec->grid.faces[axis][side]) && !spec->tunnel.is_held[axis][side];
+}
 
 /* These two are of a resolved case: on reference.length, and the force for a coefficient of 1. */
 static inline double case_reynolds(const Case *spec)

@@ -2,14 +2,7 @@
 #include <string.h>
 
 #include "case/case.h"
-#include "case/document.h"
-
-static void list_key(const Node *node, Text *keys)
-{
-    if (node->parent->parent)
-        list_key(node->parent, keys);
-    text_append(keys, "%s%s", node->parent->parent ? "." : keys->length ? ", " : "", node->name);
-}
+#include "case/stored.h"
 
 static const char *last_component(const char *path)
 {
@@ -51,34 +44,23 @@ static void compare_maps(const Node *a, const Node *b, Text *keys)
         if (theirs && mine->kind == NODE_MAP && theirs->kind == NODE_MAP)
             compare_maps(mine, theirs, keys);
         else if (!theirs || !is_same_value(mine, theirs))
-            list_key(mine, keys);
+            stored_list_key(mine, keys);
     }
     for (const Node *theirs = b->first; theirs; theirs = theirs->next)
         if (!node_member(a, theirs->name))
-            list_key(theirs, keys);
+            stored_list_key(theirs, keys);
     if (is_reordered && keys->length == listed && a->parent) {
-        list_key(a, keys);
+        stored_list_key(a, keys);
         text_append(keys, " (their order)");
     }
-}
-
-static Status load_resolved(const Case *spec, Document *document, Error *error)
-{
-    Text yaml = {0};
-    document->root.place.source = spec->path;
-    Status status = case_write(spec, &yaml, error);
-    if (status == STATUS_OK)
-        status = document_load(document, &document->root, yaml.data, (size_t)yaml.length, error);
-    text_free(&yaml);
-    return status;
 }
 
 Status case_list_changes(const Case *before, const Case *after, Text *keys, Error *error)
 {
     Document first = {0}, second = {0};
-    Status status = load_resolved(before, &first, error);
+    Status status = stored_load(before, &first, error);
     if (status == STATUS_OK)
-        status = load_resolved(after, &second, error);
+        status = stored_load(after, &second, error);
     if (status == STATUS_OK)
         compare_maps(&first.root, &second.root, keys);
     document_free(&first);

@@ -1,8 +1,11 @@
-/* Fits cubic cells to the tunnel. A fitted tunnel fits again unchanged, which the resolved case relies on. */
+/* A fitted tunnel fits again unchanged, which the resolved case relies on. */
+#include "case/fit.h"
+
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/sizes.h"
+#include "case/face_moves.h"
 #include "case/read.h"
 
 /* Between faces that are not periodic, the stencils of an interface need this many cells of the coarsest
@@ -12,12 +15,9 @@ enum { LEAST_COARSEST_CELLS = 4 };
 /* In cells: further from the origin, a coordinate's rounding error would approach the tolerance. */
 static const double farthest = 1e9;
 
-/* Of a length of the tunnel: more changes the blockage enough for a warning. */
-static const double notable_growth = 0.05;
-
 static double length_along(const Case *spec, int axis)
 {
-    return spec->tunnel.max.v[axis] - spec->tunnel.min.v[axis];
+    return spec->tunnel.given.max.v[axis] - spec->tunnel.given.min.v[axis];
 }
 
 static double coarsest_cell(double cell, int levels)
@@ -37,20 +37,15 @@ static bool fits(double length, double cell, int levels)
     return cells > 0.5 && ldexp(fabs(cells - round(cells)), levels - 1) <= GRID_TOLERANCE;
 }
 
-static bool may_move(FaceKind face)
+static bool is_rigid(const Case *spec, int axis)
 {
-    return face == FACE_INLET || face == FACE_OUTLET || face == FACE_SLIP;
-}
-
-static bool is_rigid(const Grid *grid, int axis)
-{
-    return !may_move(grid->faces[axis][0]) && !may_move(grid->faces[axis][1]);
+    return !case_face_is_free(spec, axis, 0) && !case_face_is_free(spec, axis, 1);
 }
 
 static bool fits_rigid_axes(const Case *spec, double cell, int levels)
 {
     for (int axis = 0; axis < spec->dimensions; axis++)
-        if (is_rigid(&spec->grid, axis) && !fits(length_along(spec, axis), cell, levels))
+        if (is_rigid(spec, axis) && !fits(length_along(spec, axis), cell, levels))
             return false;
     return true;
 }
@@ -94,10 +89,14 @@ static double search_cell(const Case *spec, int axis, int64_t first, int directi
     return 0;
 }
 
-static Status refuse_misfit(const Case *spec, int axis, const Node *node, Error *error)
+static double coarsest_cells_along(const Case *spec, int axis)
 {
-    const double length = length_along(spec, axis),
-                 cells = length / coarsest_cell(spec->grid.cell, levels_of(spec));
+    return length_along(spec, axis) / coarsest_cell(spec->grid.cell, levels_of(spec));
+}
+
+Status fit_refuse_misfit(const Case *spec, int axis, Error *error)
+{
+    const double cells = coarsest_cells_along(spec, axis);
     const double finer = search_cell(spec, axis, (int64_t)cells + 1, 1);
     const double coarser = search_cell(spec, axis, (int64_t)cells, -1);
     const char *finest = levels_of(spec) > 1 ? "finest " : "";
@@ -112,9 +111,8 @@ static Status refuse_misfit(const Case *spec, int axis, const Node *node, Error 
     if (most_levels(spec) > 0)
         error_prefix(error, "this cell fits with grid.levels %d; with %d, ", most_levels(spec),
                      levels_of(spec));
-    error_prefix(error, "the tunnel's %.9g m along %c is %.9g %s, and neither face may move; ", length,
+    error_prefix(error, "the tunnel's %.9g m along %c is %.9g %s, and neither face may move; ", length_along(spec, axis),
                  'x' + axis, cells, levels_of(spec) > 1 ? "coarsest cells" : "cells");
-    node_blame(node, error);
     return STATUS_BAD_INPUT;
 }
 
@@ -144,7 +142,7 @@ static void suggest_levels(const Case *spec, Error *error)
     while (cramped_axis(spec, cell, levels_of(&fewer)) >= 0)
         fewer.refinement.levels--;
     int axis = 0;
-    while (!is_rigid(&spec->grid, axis))
+    while (!is_rigid(spec, axis))
         axis++;
     const double count = length_along(spec, axis) / coarsest_cell(cell, levels_of(&fewer));
     const double fitting = search_cell(&fewer, axis, (int64_t)count + 1, 1);
@@ -171,52 +169,30 @@ static Status check_room(const Reader *reader)
     return STATUS_BAD_INPUT;
 }
 
-/* Coarse cells can add enough to matter, so with levels two slip faces share it, and a body stays midway. */
-static void move_faces(Reader *reader, int axis, double cells)
-{
-    Case *spec = reader->spec;
-    const FaceKind *faces = spec->grid.faces[axis];
-    const bool is_refined = levels_of(spec) > 1, high = may_move(faces[1]);
-    const double length = cells * spec->grid.cell, before = length_along(spec, axis);
-    const NoteKind kind = is_refined && length > (1 + notable_growth) * before ? NOTE_WARNING : NOTE_NOTICE;
-    const double coarsest_cells = ldexp(cells, 1 - levels_of(spec));
-    double *min = &spec->tunnel.min.v[axis], *max = &spec->tunnel.max.v[axis], *face = high ? max : min;
-    if (is_refined && faces[0] == FACE_SLIP && faces[1] == FACE_SLIP) {
-        *min -= (length - before) / 2;
-        *max = *min + length;
-        notes_add(reader->notes, kind,
-                  "moved both of the tunnel's faces along %c out by %.9g m, to fit %.0f coarsest cells",
-                  'x' + axis, (length - before) / 2, coarsest_cells);
-        return;
-    }
-    const double given = *face;
-    *face = high ? *min + length : *max - length;
-    notes_add(reader->notes, kind, "moved the tunnel's %c%s face from %.9g to %.9g m, to fit %.0f %s",
-              'x' + axis, high ? "max" : "min", given, *face, coarsest_cells,
-              is_refined ? "coarsest cells" : "cells");
-}
-
 static Status fit_axis(Reader *reader, int axis, const Node *node)
 {
     Case *spec = reader->spec;
     const double cell = spec->grid.cell, length = length_along(spec, axis);
     const bool fitting = fits(length, cell, levels_of(spec));
-    const double coarsest_cells = length / coarsest_cell(cell, levels_of(spec));
+    const double coarsest_cells = coarsest_cells_along(spec, axis);
     const double cells = ldexp(fitting ? round(coarsest_cells) : ceil(coarsest_cells), levels_of(spec) - 1);
     if (cells > (double)GRID_MAX_LENGTH)
         return REFUSE(reader->error, node, "this makes %.9g cells along %c, over the limit of %" PRId64,
                       cells, 'x' + axis, GRID_MAX_LENGTH);
-    if (!fitting && is_rigid(&spec->grid, axis))
-        return refuse_misfit(spec, axis, node, reader->error);
+    if (!fitting && is_rigid(spec, axis)) {
+        const Status status = fit_refuse_misfit(spec, axis, reader->error);
+        node_blame(node, reader->error);
+        return status;
+    }
+    spec->grid.cells[axis] = (int64_t)cells;
+    spec->grid.origin.v[axis] = spec->tunnel.min.v[axis];
     if (!fitting)
-        move_faces(reader, axis, cells);
+        face_moves_assume(spec, axis, reader->stored);
     const double reach = fmax(fabs(spec->tunnel.min.v[axis]), fabs(spec->tunnel.max.v[axis]));
     if (reach > fmin(farthest * cell, KEY_MAX_MAGNITUDE))
         return REFUSE(reader->error, node,
                       "the tunnel reaches %g m from the origin along %c, over the limit of %g cells or %g m",
                       reach, 'x' + axis, farthest, KEY_MAX_MAGNITUDE);
-    spec->grid.cells[axis] = (int64_t)cells;
-    spec->grid.origin.v[axis] = spec->tunnel.min.v[axis];
     return STATUS_OK;
 }
 
@@ -243,6 +219,7 @@ Status read_fit_grid(Reader *reader)
 {
     Case *spec = reader->spec;
     Grid *grid = &spec->grid;
+    spec->tunnel.given = (Bounds){spec->tunnel.min, spec->tunnel.max};
     for (int axis = 0; axis < spec->dimensions; axis++)
         if (length_along(spec, axis) <= 0)
             return REFUSE(reader->error, read_nearest_node(reader, "tunnel", "max"),

@@ -27,6 +27,12 @@ static inline bool face_is_mirror(FaceKind kind)
     return kind == FACE_SLIP || kind == FACE_SYMMETRY;
 }
 
+/* To fit the cells. */
+static inline bool face_may_move(FaceKind kind)
+{
+    return kind == FACE_INLET || kind == FACE_OUTLET || kind == FACE_SLIP;
+}
+
 /* A box in space, with sides along the axes. */
 typedef struct {
     Vec3 min, max;

@@ -144,7 +144,7 @@ static void note_idle_levels(const Nest *nest, Notes *notes)
 
 Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Error *error)
 {
-    if (nest_levels(&spec->nest) == 1)
+    if (nest_levels(&spec->nest) == 1 || spec->nest.count > 1)
         return STATUS_OK;
     Zoning zoning;
     const int sites = spec->body_count + spec->refinement.box_count;

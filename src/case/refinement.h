@@ -4,7 +4,7 @@
 
 #include "case/case.h"
 
-/* Completes the nest. `bodies` are the bounds of BodyMeasures. */
+/* Completes the nest, unless it has the boxes of a stored run. `bodies` are the bounds of BodyMeasures. */
 MUST_CHECK Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Error *error);
 
 /* Along y or z. A half model counts as whole, and a body that spans a periodic axis as endless. */

@@ -1,4 +1,5 @@
-/* Points and boxes that a case names, held against its tunnel. Boxes stay as given; snapping clips them. */
+#include "case/regions.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -48,70 +49,90 @@ static Bounds nearest_in_tunnel(const Case *spec, Bounds bounds)
     return bounds;
 }
 
-/* `node` is the entry's. Only the first box of a list to be clipped gets a notice of its own. */
-static Status check_bounds(Reader *reader, const Node *node, const char *place, Bounds bounds, int *clipped)
+/* One list of boxes. Only the first to be clipped gets a notice of its own. */
+typedef struct {
+    const Case *spec;
+    const char *key;
+    Notes *notes;
+    int clipped;
+} BoxList;
+
+static Status check_bounds(BoxList *list, const char *place, const char *name, Bounds bounds, Error *error)
 {
-    const Case *spec = reader->spec;
+    const Case *spec = list->spec;
+    const Phrase nearest = describe(spec, nearest_in_tunnel(spec, bounds));
     bool sticks_out = false;
     for (int axis = 0; axis < spec->dimensions; axis++) {
         const double from = bounds.min.v[axis], to = bounds.max.v[axis];
         const double low = spec->tunnel.min.v[axis], high = spec->tunnel.max.v[axis];
         if (misses_tunnel(spec, axis, fmin(from, to), fmax(from, to)))
-            return REFUSE(reader->error, node,
-                          "it lies outside the tunnel, which spans %.9g to %.9g along %c; "
-                          "the nearest box inside is %s",
-                          low, high, 'x' + axis, describe(spec, nearest_in_tunnel(spec, bounds)).text);
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s: %s.%s: it lies outside the tunnel, which spans %.9g to %.9g along %c; "
+                        "the nearest box inside is %s",
+                        place, list->key, name, low, high, 'x' + axis, nearest.text);
         if (from > to)
-            return REFUSE(reader->error, node, "min is above max along %c; the nearest box that works is %s",
-                          'x' + axis, describe(spec, nearest_in_tunnel(spec, bounds)).text);
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s: %s.%s: min is above max along %c; the nearest box that works is %s", place,
+                        list->key, name, 'x' + axis, nearest.text);
         sticks_out |= from < low - slack(spec) || to > high + slack(spec);
     }
-    if (sticks_out && (*clipped)++ == 0)
-        notes_add(reader->notes, NOTE_NOTICE, "%s: clipped \"%s\" to the tunnel, which leaves %s", place,
-                  node->name, describe(spec, nearest_in_tunnel(spec, bounds)).text);
+    if (sticks_out && list->notes && list->clipped++ == 0)
+        notes_add(list->notes, NOTE_NOTICE, "%s: clipped \"%s\" to the tunnel, which leaves %s", place, name,
+                  nearest.text);
     return STATUS_OK;
 }
 
-static void note_others_clipped(Reader *reader, const char *list, int clipped)
+static void note_others_clipped(const BoxList *list)
 {
-    if (clipped > 1)
-        notes_add(reader->notes, NOTE_NOTICE, "clipped %d more of %s to the tunnel", clipped - 1, list);
+    if (list->clipped > 1)
+        notes_add(list->notes, NOTE_NOTICE, "clipped %d more of %s to the tunnel", list->clipped - 1, list->key);
 }
 
-static Status check_probes(const Reader *reader)
+static Status check_probe(const Case *spec, const Probe *probe, Error *error)
 {
-    const Case *spec = reader->spec;
-    const Node *probes = read_node(reader, "output", "probes");
-    const Probe *probe = spec->output.probes;
     const double margin = GRID_TOLERANCE * spec->grid.cell;
-    for (const Node *node = probes ? probes->first : NULL; node; node = node->next, probe++) {
-        for (int axis = 0; axis < spec->dimensions; axis++) {
-            const double at = probe->position.v[axis];
-            const double min = spec->tunnel.min.v[axis], max = spec->tunnel.max.v[axis];
-            if (at < min - margin || at > max + margin)
-                return REFUSE(reader->error, node,
-                              "%c = %.9g is outside the tunnel, which spans %.9g to %.9g", 'x' + axis, at,
-                              min, max);
-        }
+    for (int axis = 0; axis < spec->dimensions; axis++) {
+        const double at = probe->position.v[axis];
+        const double min = spec->tunnel.min.v[axis], max = spec->tunnel.max.v[axis];
+        if (at < min - margin || at > max + margin)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s: output.probes.%s: %c = %.9g is outside the tunnel, which spans %.9g to %.9g",
+                        probe->place, probe->name, 'x' + axis, at, min, max);
     }
     return STATUS_OK;
 }
 
-static Status check_refine_boxes(Reader *reader)
+Status regions_fit_tunnel(Case *spec, Notes *notes, Error *error)
+{
+    for (int i = 0; i < spec->output.probe_count; i++)
+        TRY(check_probe(spec, &spec->output.probes[i], error));
+    BoxList boxes = {spec, "grid.refine", notes, 0}, fields = {spec, "output.fields", notes, 0};
+    for (int i = 0; i < spec->refinement.box_count; i++) {
+        const RefineBox *box = &spec->refinement.boxes[i];
+        TRY(check_bounds(&boxes, box->place, box->name, box->bounds, error));
+    }
+    note_others_clipped(&boxes);
+    for (int i = 0; i < spec->output.field_count; i++) {
+        FieldEntry *entry = &spec->output.fields[i];
+        entry->bounds.min = entry->has_min ? entry->bounds.min : spec->tunnel.min;
+        entry->bounds.max = entry->has_max ? entry->bounds.max : spec->tunnel.max;
+        TRY(check_bounds(&fields, entry->place, entry->name, entry->bounds, error));
+    }
+    note_others_clipped(&fields);
+    return STATUS_OK;
+}
+
+static Status check_box_levels(Reader *reader)
 {
     const Case *spec = reader->spec;
     const Node *list = read_node(reader, "grid", "refine");
     const int coarsest = nest_levels(&spec->nest) - 1;
     const RefineBox *box = spec->refinement.boxes;
-    int clipped = 0;
-    for (const Node *node = list ? list->first : NULL; node; node = node->next, box++) {
+    for (const Node *node = list ? list->first : NULL; node; node = node->next, box++)
         if (box->level > coarsest)
             return REFUSE(reader->error, node_member(node, "level"),
                           "with grid.levels %d the coarsest level is %d; use that or less", coarsest + 1,
                           coarsest);
-        TRY(check_bounds(reader, node, box->place, box->bounds, &clipped));
-    }
-    note_others_clipped(reader, "grid.refine", clipped);
     return STATUS_OK;
 }
 
@@ -152,29 +173,14 @@ static Status settle_contents(Reader *reader, const Node *node, FieldEntry *entr
     return STATUS_OK;
 }
 
-static Status settle_fields(Reader *reader)
-{
-    Case *spec = reader->spec;
-    for (int i = 0; i < spec->output.field_count; i++) {
-        FieldEntry *entry = &spec->output.fields[i];
-        entry->bounds.min = entry->has_min ? entry->bounds.min : spec->tunnel.min;
-        entry->bounds.max = entry->has_max ? entry->bounds.max : spec->tunnel.max;
-    }
-    const Node *list = read_node(reader, "output", "fields");
-    FieldEntry *entry = spec->output.fields;
-    int clipped = 0;
-    for (const Node *node = list ? list->first : NULL; node; node = node->next, entry++) {
-        TRY(check_bounds(reader, node, entry->place, entry->bounds, &clipped));
-        TRY(settle_contents(reader, node, entry));
-    }
-    note_others_clipped(reader, "output.fields", clipped);
-    return STATUS_OK;
-}
-
 Status read_check_regions(Reader *reader)
 {
-    TRY(check_probes(reader));
-    TRY(check_refine_boxes(reader));
+    TRY(check_box_levels(reader));
+    TRY(regions_fit_tunnel(reader->spec, NULL, reader->error));
     TRY(check_finest_level_is_used(reader));
-    return settle_fields(reader);
+    const Node *list = read_node(reader, "output", "fields");
+    FieldEntry *entry = reader->spec->output.fields;
+    for (const Node *node = list ? list->first : NULL; node; node = node->next, entry++)
+        TRY(settle_contents(reader, node, entry));
+    return STATUS_OK;
 }

@@ -160,7 +160,7 @@ static Status settle_start(Reader *reader)
 {
     Case *spec = reader->spec;
     const Node *flow = read_node(reader, "start", "flow");
-    if (spec->start.from && flow && spec->start.flow != START_REST &&
+    if (spec->start.from && flow && !spec->is_resumed && spec->start.flow != START_REST &&
         (flow->place.is_override || !node_member(flow->parent, "from")->place.is_override))
         return REFUSE(reader->error, flow, "'from' is given too; keep one of them");
     if (spec->start.from)
@@ -174,7 +174,7 @@ static Status check_window(Reader *reader)
     const Case *spec = reader->spec;
     const Node *run = node_member(reader->root, "run");
     const Node *time = node_member(run, "time"), *from = node_member(run, "average_from");
-    if (!time || !from || spec->run.average_from < spec->run.time ||
+    if (!time || !from || spec->is_resumed || spec->run.average_from < spec->run.time ||
         (time->place.is_override && !from->place.is_override))
         return STATUS_OK;
     return REFUSE(reader->error, from, "%g s leaves nothing to average, since run.time is %g s",

@@ -104,7 +104,7 @@ static Status flatten(Reader *reader, const Key *key, const Node *list, Vec3 *ve
     }
     if (vector->v[2] != 0 && key->type == VALUE_VECTOR)
         return REFUSE(reader->error, list, "in two dimensions the z component must be 0");
-    if (vector->v[2] != 0 && !reader->dropped_z) {
+    if (vector->v[2] != 0 && !reader->dropped_z && !reader->stored) {
         notes_add(reader->notes, NOTE_NOTICE,
                   "the case is two-dimensional, so the z of %s and other points is 0", key->path);
         reader->dropped_z = true;

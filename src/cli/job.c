@@ -30,25 +30,30 @@ Status job_parse_case(Job *job, const char *path, const Text *text, Error *error
     return comm_agree(job->comm, status, error);
 }
 
-static Status share_text(const Comm *comm, Text *text, Error *error)
+Status job_read_shared(const Comm *comm, const char *path, Text *text, Error *error)
 {
+    TRY(comm_agree(comm, comm->rank == 0 ? file_read(path, CASE_MAX_BYTES, text, error) : STATUS_OK, error));
     comm_broadcast(comm, &text->length, sizeof text->length);
     TRY(comm_agree(comm, RESERVE(text->data, text->capacity, text->length + 1, error), error));
     comm_broadcast(comm, text->data, text->length + 1);
     return STATUS_OK;
 }
 
+Status job_parse_resumed(Job *job, const Case *stored, Error *error)
+{
+    const Options *options = job->options;
+    case_destroy(job->spec);
+    const Status status =
+        case_parse_resumed(options->file, job->case_text.data, (size_t)job->case_text.length,
+                           options->overrides, options->override_count, stored, &job->spec, &job->notes, error);
+    return comm_agree(job->comm, status, error);
+}
+
 Status job_read_case(Job *job, Error *error)
 {
-    Text text = {0};
-    Status status =
-        job->comm->rank == 0 ? file_read(job->options->file, CASE_MAX_BYTES, &text, error) : STATUS_OK;
-    status = comm_agree(job->comm, status, error);
+    Status status = job_read_shared(job->comm, job->options->file, &job->case_text, error);
     if (status == STATUS_OK)
-        status = share_text(job->comm, &text, error);
-    if (status == STATUS_OK)
-        status = job_parse_case(job, job->options->file, &text, error);
-    text_free(&text);
+        status = job_parse_case(job, job->options->file, &job->case_text, error);
     const char *file = job->options->file;
     if (status == STATUS_BAD_INPUT && name_mesh_stem(file) + strlen(".gz") < strlen(file))
         return FAIL(error, status, "%s: this is a mesh, not a case; squall init makes a case for it", file);
@@ -249,6 +254,7 @@ void job_close(Job *job)
     scene_destroy(job->scene);
     binding_free(&job->binding);
     case_destroy(job->spec);
+    text_free(&job->case_text);
 }
 
 bool job_is_talking(const Job *job)

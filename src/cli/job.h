@@ -12,6 +12,7 @@ typedef struct {
     const Options *options;
     double started; /* when the process did, by clock_seconds() */
     Notes notes;
+    Text case_text; /* the file's */
     Case *spec;
     Binding binding;
     SplitWishes wishes;
@@ -29,6 +30,12 @@ Job job_open(const Comm *comm, const Options *options);
 /* Either reads the case file, on rank 0 alone, or takes a case's text. Both apply the overrides. */
 MUST_CHECK Status job_read_case(Job *job, Error *error);
 MUST_CHECK Status job_parse_case(Job *job, const char *path, const Text *text, Error *error);
+
+/* After job_read_case(): parses it again, for a run that goes on from a stored case. */
+MUST_CHECK Status job_parse_resumed(Job *job, const Case *stored, Error *error);
+
+/* Reads a case's file on rank 0, and gives every rank its text. */
+MUST_CHECK Status job_read_shared(const Comm *comm, const char *path, Text *text, Error *error);
 
 /* Planning makes every cheap check and resolves the case; building takes the device and makes the solver. */
 MUST_CHECK Status job_plan(Job *job, Error *error);

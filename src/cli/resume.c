@@ -23,28 +23,18 @@ static Status read_summary(Past *past, const char *folder, bool has_checkpoint, 
                 folder);
 }
 
-/* What the case leaves open stays as the earlier run, if there is one, settled it. */
-static void keep_what_was_settled(const Comm *comm, Case *earlier, Case *spec)
+/* Only rank 0 reads the folder's case, and the others get it from there. */
+static Status share_finished_case(Past *past, const Comm *comm, const char *folder, Error *error)
 {
-    /* A stored case without the key is from a version whose layers were all turbulent. */
-    if (earlier && isnan(earlier->model.transition))
-        earlier->model.transition = 0;
-    struct {
-        double average_from, transition;
-        WallKind walls;
-    } settled = {nan(""), nan(""), WALLS_AUTO};
-    if (earlier) {
-        settled.average_from = earlier->run.average_from;
-        settled.transition = earlier->model.transition;
-        settled.walls = earlier->model.walls;
-    }
-    comm_broadcast(comm, &settled, sizeof settled);
-    if (isnan(spec->run.average_from))
-        spec->run.average_from = settled.average_from;
-    if (isnan(spec->model.transition))
-        spec->model.transition = settled.transition;
-    if (spec->model.walls == WALLS_AUTO)
-        spec->model.walls = settled.walls;
+    Text text = {0};
+    const FilePath path = folder_path(folder, "case.yaml", "");
+    Status status = job_read_shared(comm, path.text, &text, error);
+    if (status == STATUS_OK)
+        status = comm_agree(
+            comm, case_parse_stored(path.text, text.data, (size_t)text.length, &past->finished_case, error),
+            error);
+    text_free(&text);
+    return status;
 }
 
 Status resume_find(Past *past, Job *job, const char *folder, Error *error)
@@ -57,11 +47,14 @@ Status resume_find(Past *past, Job *job, const char *folder, Error *error)
     if (has_checkpoint)
         TRY(checkpoint_open(&past->checkpoint, comm, folder, CHECKPOINT_NAME, error));
     else if (past->finished_steps > 0)
-        TRY(comm_agree(comm, is_reader ? folder_load_case(folder, &past->finished_case, error) : STATUS_OK,
-                       error));
-
-    keep_what_was_settled(comm, earlier_case(past), job->spec);
-    return STATUS_OK;
+        TRY(share_finished_case(past, comm, folder, error));
+    if (!earlier_case(past))
+        return STATUS_OK;
+    const Status status = job_parse_resumed(job, earlier_case(past), error);
+    if (status == STATUS_BAD_INPUT)
+        error_prefix(error, "%s: cannot resume, since the case has changed, and does not suit the stored keys: ",
+                     folder);
+    return status;
 }
 
 void resume_close(Past *past)

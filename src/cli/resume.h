@@ -14,7 +14,8 @@ typedef struct {
     Case *finished_case;    /* only if it did so without a checkpoint */
 } Past;
 
-/* Before the job is planned, since it supplies run.average_from. Close the past whatever the outcome. */
+/* Before the job is planned, since it supplies what the case leaves open. Close the past whatever the
+ * outcome. */
 MUST_CHECK Status resume_find(Past *past, Job *job, const char *folder, Error *error);
 void resume_close(Past *past);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "case/face_moves.h"
 #include "geometry/checks.h"
 #include "geometry/extent.h"
 #include "geometry/measures.h"
@@ -72,14 +73,16 @@ static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
     return check_on_grid(scene, model, notes, error);
 }
 
-static Status build(Scene *scene, Notes *notes, Error *error)
+static Status build(Scene *scene, Case *spec, Notes *notes, Error *error)
 {
-    const Case *spec = scene->spec;
     TRY(models_create(spec, &scene->models, error));
     TRY(ALLOCATE(scene->bodies, spec->body_count, error));
     TRY(ALLOCATE(scene->body_bounds, spec->body_count, error));
     TRY(ALLOCATE(scene->assemblies, spec->body_count, error));
     const Model *models = scene->models.items;
+    for (int i = 0; i < spec->body_count; i++)
+        scene->body_bounds[i] = models[i].bounds;
+    TRY(face_moves_settle(spec, scene->body_bounds, notes, error));
     for (int i = 0; i < spec->body_count; i++)
         TRY(model_blame(&models[i], check_bounds(spec, &models[i], error), error));
     for (int i = 0; i < spec->body_count; i++)
@@ -88,11 +91,11 @@ static Status build(Scene *scene, Notes *notes, Error *error)
     return measures_take(scene, &scene->measures, notes, error);
 }
 
-Status scene_create(const Case *spec, Scene **result, Notes *notes, Error *error)
+Status scene_create(Case *spec, Scene **result, Notes *notes, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
     (*result)->spec = spec;
-    const Status status = build(*result, notes, error);
+    const Status status = build(*result, spec, notes, error);
     if (status != STATUS_OK) {
         scene_destroy(*result);
         *result = NULL;

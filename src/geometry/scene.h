@@ -13,9 +13,9 @@ typedef struct {
     Vec3 angular_velocity; /* rad/s about `centre`; zero without spin */
 } BodyPose;
 
-/* Refuses a mesh that cannot be read and a body that misses the tunnel. The case must outlive the scene.
- * `*result` is NULL after a failure. */
-MUST_CHECK Status scene_create(const Case *spec, Scene **result, Notes *notes, Error *error);
+/* Settles which of the tunnel's faces move. Refuses a mesh that cannot be read and a body that misses the
+ * tunnel. The case must outlive the scene. `*result` is NULL after a failure. */
+MUST_CHECK Status scene_create(Case *spec, Scene **result, Notes *notes, Error *error);
 void scene_destroy(Scene *scene);
 
 /* Their bounds last as long as the scene. */

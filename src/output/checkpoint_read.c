@@ -149,9 +149,7 @@ static Status parse_texts(Checkpoint *checkpoint, const char *case_text, const c
     checkpoint->row_steps = json_integer_value(json_object_get(checkpoint->about, "row_steps"));
     checkpoint->average_from = json_integer_value(json_object_get(checkpoint->about, "average_from"));
     checkpoint->speed_unit = json_number_value(json_object_get(checkpoint->about, "speed_unit"));
-    Notes unheard = {0};
-    TRY(case_parse(checkpoint->path.text, case_text, strlen(case_text), NULL, 0, &checkpoint->spec, &unheard,
-                   error));
+    TRY(case_parse_stored(checkpoint->path.text, case_text, strlen(case_text), &checkpoint->spec, error));
     const json_t *zones = json_object_get(checkpoint->about, "boxes");
     for (size_t i = 0; i < json_array_size(zones); i++)
         if (!add_zone(&checkpoint->spec->nest, json_array_get(zones, i)))

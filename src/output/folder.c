@@ -198,9 +198,8 @@ json_t *folder_load_summary(const char *folder)
 Status folder_read_case(const char *folder, Text *text, Case **spec, Error *error)
 {
     const FilePath path = folder_path(folder, "case.yaml", "");
-    Notes unheard = {0};
     TRY(file_read(path.text, CASE_MAX_BYTES, text, error));
-    return case_parse(path.text, text->data, (size_t)text->length, NULL, 0, spec, &unheard, error);
+    return case_parse_stored(path.text, text->data, (size_t)text->length, spec, error);
 }
 
 Status folder_load_case(const char *folder, Case **spec, Error *error)
