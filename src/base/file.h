@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* Appends the file to `contents`, which the caller frees whatever the outcome. A file that is missing,
- * unreadable or longer than `limit` bytes is bad input. */
+/* Appends a file or a pipe to `contents`, which the caller frees whatever the outcome. One that is missing,
+ * unreadable or longer than `limit` bytes is bad input, and so is a device. */
 MUST_CHECK Status file_read(const char *path, int64_t limit, Text *contents, Error *error);
 
 /* Writes under a temporary name, syncs and renames, so that a reader sees the whole file or none. */

@@ -10,7 +10,7 @@
 static bool make_room(Text *text, int64_t extra)
 {
     Error unused;
-    if (!text->failed && RESERVE(text->data, text->capacity, text->length + extra + 1, &unused) != STATUS_OK)
+    if (!text->failed && text_reserve(text, extra, &unused) != STATUS_OK)
         text->failed = true;
     return !text->failed;
 }
@@ -37,6 +37,13 @@ void text_append_bytes(Text *text, const void *bytes, size_t count)
         memcpy(text->data + text->length, bytes, count);
     text->length += (int64_t)count;
     text->data[text->length] = '\0';
+}
+
+Status text_reserve(Text *text, int64_t extra, Error *error)
+{
+    TRY(RESERVE(text->data, text->capacity, text->length + extra + 1, error));
+    text->data[text->length] = '\0';
+    return STATUS_OK;
 }
 
 Status text_check(const Text *text, Error *error)

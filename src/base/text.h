@@ -17,6 +17,10 @@ typedef struct {
 
 void text_append(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_append_bytes(Text *text, const void *bytes, size_t count);
+
+/* Makes room at once for `extra` more bytes. */
+MUST_CHECK Status text_reserve(Text *text, int64_t extra, Error *error);
+
 MUST_CHECK Status text_check(const Text *text, Error *error);
 void text_free(Text *text);
 

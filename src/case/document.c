@@ -74,6 +74,19 @@ Status document_add(Document *document, Node *parent, const char *name, Place pl
     return STATUS_OK;
 }
 
+Status document_copy(Document *document, const Node *original, Node *copy, Place place, Error *error)
+{
+    copy->kind = original->kind;
+    copy->text = original->text;
+    copy->is_partial = original->is_partial;
+    for (const Node *child = original->first; child; child = child->next) {
+        Node *twin;
+        TRY(document_add(document, copy, child->name, place, &twin, error));
+        TRY(document_copy(document, child, twin, place, error));
+    }
+    return STATUS_OK;
+}
+
 Node *node_member(const Node *map, const char *name)
 {
     if (map && map->kind == NODE_MAP)
@@ -95,6 +108,7 @@ void node_clear(Node *node, Place place)
     node->text = NULL;
     node->first = NULL;
     node->count = 0;
+    node->is_partial = false;
     node->place = place;
 }
 

@@ -30,6 +30,7 @@ typedef struct Node {
     const char *name; /* its key, if the parent is a map */
     const char *text; /* of a scalar */
     bool adjoins;     /* a scalar with only a comma between it and the one before */
+    bool is_partial;  /* a list of three that --set made, whose empty items keep their defaults */
     Place place;
     int depth, count;
     struct Node *parent, *first, *next;
@@ -51,6 +52,10 @@ MUST_CHECK Status document_keep(Document *document, const char *text, size_t len
 /* Appends an empty node. `name` must last as long as the document. */
 MUST_CHECK Status document_add(Document *document, Node *parent, const char *name, Place place, Node **child,
                                Error *error);
+
+/* Fills an empty node with a copy of a tree, whose new nodes get `place`. */
+MUST_CHECK Status document_copy(Document *document, const Node *original, Node *copy, Place place,
+                                Error *error);
 
 /* Fills an empty node from YAML text that comes from the node's place. */
 MUST_CHECK Status document_load(Document *document, Node *node, const char *text, size_t length,

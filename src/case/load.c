@@ -101,24 +101,13 @@ static Status load_scalar(Loader *loader, Node *node)
 }
 
 /* An alias becomes a copy, so that an override changes one use of it alone. */
-static Status copy_tree(Loader *loader, const Node *original, Node *copy)
-{
-    copy->kind = original->kind;
-    copy->text = original->text;
-    for (const Node *child = original->first; child; child = child->next) {
-        Node *twin;
-        TRY(document_add(loader->document, copy, child->name, here(loader), &twin, loader->error));
-        TRY(copy_tree(loader, child, twin));
-    }
-    return STATUS_OK;
-}
-
 static Status load_alias(Loader *loader, Node *node)
 {
     const char *name = (const char *)loader->event.data.alias.anchor;
     for (int i = loader->anchor_count - 1; i >= 0; i--)
         if (strcmp(loader->anchors[i].name, name) == 0)
-            return copy_tree(loader, loader->anchors[i].node, node);
+            return document_copy(loader->document, loader->anchors[i].node, node, here(loader),
+                                 loader->error);
     return REFUSE_AT(loader->error, here(loader),
                      "the alias *%.80s has no complete anchor before it; quote text that starts with *",
                      name);

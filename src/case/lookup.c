@@ -1,8 +1,7 @@
 /* Finding one's way round the table of keys. */
-#include <ctype.h>
+#include <math.h>
 #include <string.h>
 
-#include "base/sizes.h"
 #include "case/keys.h"
 
 static int depth_of(const Key *key)
@@ -55,43 +54,6 @@ Node *key_member(const Key *key, const Node *map)
             if (is_spelled(key, member->name))
                 return member;
     return NULL;
-}
-
-/* The share of the two words' letters that they have in common, in order and ignoring case. Unlike an edit
- * distance, this favours a key that contains what was typed, such as kinematic_viscosity for viscosity. */
-static double likeness(const char *typed, const char *valid)
-{
-    enum { LONGEST = 32 };
-    const int length = (int)strnlen(valid, LONGEST);
-    int64_t common[LONGEST + 1] = {0}; /* the longest common subsequence with each prefix of `valid` */
-    for (const char *c = typed; *c; c++) {
-        int64_t diagonal = 0;
-        for (int i = 1; i <= length; i++) {
-            const int64_t matched = diagonal + (tolower((unsigned char)*c) == valid[i - 1]);
-            diagonal = common[i];
-            common[i] = size_max(matched, size_max(common[i], common[i - 1]));
-        }
-    }
-    return 2 * (double)common[length] / ((double)strlen(typed) + length);
-}
-
-const char *key_suggest(const Key *parent, const char *name)
-{
-    const double misspelling = 0.75;
-    const char *nearest = "";
-    double best = -1;
-    for (const Key *key = key_first(parent); key; key = key_next(key)) {
-        const double score = likeness(name, key_name(key));
-        if (score > best) {
-            best = score;
-            nearest = key_name(key);
-        }
-    }
-    /* A right name in the wrong section usually comes from its indentation. */
-    for (const Key *key = case_keys + 1; key->path && best < misspelling; key++)
-        if (is_spelled(key, name) && !strchr(key->path, '*'))
-            return key->path;
-    return nearest;
 }
 
 bool key_has_fallback(const Key *key)

@@ -5,15 +5,28 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "case/hints.h"
+#include "case/names.h"
 
 static Status read_key(Reader *reader, const Key *key, const Node *node, void *owner);
+
+static Status refuse_unknown(Reader *reader, const Key *section, const Node *member)
+{
+    Text message = {0};
+    text_append(&message, "unknown key");
+    hint_for_key(section, member->name, &message);
+    Status status = text_check(&message, reader->error);
+    if (status == STATUS_OK)
+        status = REFUSE(reader->error, member, "%s", message.data);
+    text_free(&message);
+    return status;
+}
 
 static Status check_member(Reader *reader, const Key *section, const Node *member)
 {
     const Key *key = key_find(section, member->name);
     if (!key)
-        return REFUSE(reader->error, member, "unknown key; the nearest valid one is '%s'",
-                      key_suggest(section, member->name));
+        return refuse_unknown(reader, section, member);
     const Node *first = key_member(key, member->parent);
     if (first != member)
         return REFUSE(reader->error, member, "repeated key; '%s' means the same", first->name);
@@ -167,6 +180,56 @@ static Status read_entries(Reader *reader, const Key *key, const Node *map, void
     return STATUS_OK;
 }
 
+/* What a vector would be if the case left it out, from the keys above it in the table. False if nothing. */
+static bool find_default_vector(const Case *spec, const Key *key, Vec3 *vector)
+{
+    *vector = key->fallback;
+    if (strcmp(key_name(key), "moving") == 0)
+        *vector = vec3(spec->wind.speed, 0, 0);
+    else if (strcmp(key->path, "reference.lift") == 0)
+        vector->v[spec->dimensions - 1] = 1;
+    else if (strcmp(key->path, "bodies.*.spin.axis") == 0 && spec->dimensions == 2)
+        *vector = vec3(0, 0, 1);
+    else if (strcmp(key->path, "output.fields.*.min") == 0)
+        *vector = spec->tunnel.min;
+    else if (strcmp(key->path, "output.fields.*.max") == 0)
+        *vector = spec->tunnel.max;
+    else
+        return key_has_fallback(key);
+    return true;
+}
+
+/* --set has given some components of a vector that the case leaves out. */
+static Status read_components(Reader *reader, const Key *key, const Node *given, void *owner)
+{
+    Vec3 vector;
+    const bool has_default = find_default_vector(reader->spec, key, &vector);
+    Node list = *given, items[3];
+    Decimal defaults[3];
+    list.first = NULL;
+    list.count = 0;
+    Node **link = &list.first;
+    for (const Node *item = given->first; item; item = item->next) {
+        const int axis = list.count;
+        const bool is_open = item->kind == NODE_EMPTY;
+        if (is_open && axis == reader->spec->dimensions && key->type != VALUE_AXIAL)
+            break;
+        if (is_open && !has_default)
+            return REFUSE(reader->error, given,
+                          "the case does not give its %c; set the whole list, as in [0,4,0]", 'x' + axis);
+        items[axis] = *item;
+        items[axis].next = NULL;
+        if (is_open) {
+            defaults[axis] = name_number(vector.v[axis]);
+            items[axis].kind = NODE_SCALAR;
+            items[axis].text = defaults[axis].digits;
+        }
+        *link = &items[list.count++];
+        link = &items[axis].next;
+    }
+    return read_value(reader, key, &list, owner);
+}
+
 static Status read_key(Reader *reader, const Key *key, const Node *node, void *owner)
 {
     slot_store(key->tag, owner, key->tag_value);
@@ -178,7 +241,8 @@ static Status read_key(Reader *reader, const Key *key, const Node *node, void *o
         store_fallback(key, owner);
         return STATUS_OK;
     }
-    return read_value(reader, key, node, owner);
+    return node->is_partial ? read_components(reader, key, node, owner)
+                            : read_value(reader, key, node, owner);
 }
 
 Status read_keys(Reader *reader)

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "geometry/scanner.h"
 
 enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 }; /* zlib's way to ask for a gzip header */
 
@@ -44,32 +45,50 @@ static Status explain(const z_stream *stream, int result, int64_t offset, Error 
                 stream->msg ? stream->msg : zError(result));
 }
 
-/* Parallel compressors write several members, one after another. */
-static Status inflate_members(z_stream *stream, const Text *packed, int64_t limit, Text *plain, Error *error)
+/* Parallel compressors write several members, one after another. Without `plain` this only measures. */
+static Status inflate_members(z_stream *stream, const Text *packed, int64_t limit, Text *plain, int64_t *size,
+                              Error *error)
 {
     unsigned char block[1 << 16];
-    for (int64_t offset = 0;;) {
-        const unsigned offered = (unsigned)size_min(packed->length - offset, INT_MAX);
-        stream->next_in = (const unsigned char *)packed->data + offset;
-        stream->avail_in = offered;
-        stream->next_out = block;
-        stream->avail_out = sizeof block;
-        int result = inflate(stream, Z_NO_FLUSH);
-        offset += offered - stream->avail_in;
-        const size_t count = sizeof block - stream->avail_out;
-        if (plain->length + (int64_t)count > limit)
-            return FAIL(error, STATUS_BAD_INPUT,
-                        "unpacks to more than %" PRId64 " bytes, the limit for a gzip file of this size",
-                        limit);
-        text_append_bytes(plain, block, count);
-        TRY(text_check(plain, error));
-        if (result == Z_STREAM_END && !member_starts_at(packed, offset))
-            return STATUS_OK;
-        if (result == Z_STREAM_END)
-            result = inflateReset(stream);
-        if (result != Z_OK)
+    int64_t offset = 0;
+    *size = 0;
+    do {
+        int result = inflateReset(stream);
+        while (result == Z_OK) {
+            const unsigned offered = (unsigned)size_min(packed->length - offset, INT_MAX);
+            stream->next_in = (const unsigned char *)packed->data + offset;
+            stream->avail_in = offered;
+            stream->next_out = block;
+            stream->avail_out = sizeof block;
+            result = inflate(stream, Z_NO_FLUSH);
+            offset += offered - stream->avail_in;
+            const size_t count = sizeof block - stream->avail_out;
+            *size += (int64_t)count;
+            if (*size > limit)
+                return FAIL(error, STATUS_BAD_INPUT,
+                            "unpacks to more than %" PRId64 " bytes, the limit for a gzip file of this size",
+                            limit);
+            if (plain)
+                text_append_bytes(plain, block, count);
+        }
+        if (result != Z_STREAM_END)
             return explain(stream, result, offset, error);
-    }
+    } while (member_starts_at(packed, offset));
+    if (!is_padding(packed->data + offset, packed->length - offset))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "byte %" PRId64 ": the gzip data ends, and %" PRId64
+                    " other bytes follow; if files were joined, give each as a body",
+                    offset, packed->length - offset);
+    return STATUS_OK;
+}
+
+static Status measure_and_inflate(z_stream *stream, const Text *packed, int64_t limit, Text *plain,
+                                  Error *error)
+{
+    int64_t size;
+    TRY(inflate_members(stream, packed, limit, NULL, &size, error));
+    TRY(text_reserve(plain, size, error));
+    return inflate_members(stream, packed, limit, plain, &size, error);
 }
 
 Status gzip_unpack(const Text *packed, int64_t limit, Text *plain, Error *error)
@@ -79,7 +98,7 @@ Status gzip_unpack(const Text *packed, int64_t limit, Text *plain, Error *error)
     if (result != Z_OK)
         return explain(&stream, result, 0, error);
     const int64_t plausible = size_max(GZIP_FREE_BYTES, size_product(packed->length, GZIP_MAX_RATIO));
-    const Status status = inflate_members(&stream, packed, size_min(limit, plausible), plain, error);
+    const Status status = measure_and_inflate(&stream, packed, size_min(limit, plausible), plain, error);
     inflateEnd(&stream);
     return status;
 }

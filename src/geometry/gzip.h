@@ -10,7 +10,8 @@ enum { GZIP_FREE_BYTES = 1 << 24, GZIP_MAX_RATIO = 200 };
 
 bool gzip_is_packed(const Text *contents);
 
-/* Appends at most `limit` bytes to `plain`, which the caller frees whatever the outcome. */
+/* Appends at most `limit` bytes to `plain`, which the caller frees whatever the outcome. The size is checked
+ * before any memory is taken for it. */
 MUST_CHECK Status gzip_unpack(const Text *packed, int64_t limit, Text *plain, Error *error);
 
 #endif

@@ -6,6 +6,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/cells.h \
 	src/geometry/checks.c src/geometry/checks.h \
 	src/geometry/clip.c src/geometry/clip.h \
+	src/geometry/components.c src/geometry/components.h \
 	src/geometry/cracks.c src/geometry/cracks.h \
 	src/geometry/ears.c src/geometry/ears.h \
 	src/geometry/extent.c src/geometry/extent.h \

@@ -23,6 +23,9 @@ void mesh_free(Mesh *mesh)
     free(mesh->triangles);
     free(mesh->parts);
     text_free(&mesh->names);
+    free(mesh->spans);
+    text_free(&mesh->other_names);
+    text_free(&mesh->remarks);
     triples_free(&mesh->part_index);
     *mesh = (Mesh){0};
 }
@@ -43,7 +46,7 @@ Status mesh_add_vertex(Mesh *mesh, Vec3 vertex, Error *error)
     return STATUS_OK;
 }
 
-void mesh_begin_part(Mesh *mesh, const char *name, size_t length)
+static void clean_name(const char *name, size_t length, char clean[MESH_MAX_NAME + 1])
 {
     size_t used = 0;
     for (const char *at = name, *end = name + length; at < end;) {
@@ -55,15 +58,33 @@ void mesh_begin_part(Mesh *mesh, const char *name, size_t length)
         if (used + size > MESH_MAX_NAME)
             break;
         if (name_is_control(is_utf8 ? code : byte)) {
-            mesh->next_name[used++] = '?';
+            clean[used++] = '?';
         } else {
-            memcpy(mesh->next_name + used, is_utf8 ? at : (const char *)latin1, size);
+            memcpy(clean + used, is_utf8 ? at : (const char *)latin1, size);
             used += size;
         }
         at = is_utf8 ? after : at + 1;
     }
-    mesh->next_name[used] = '\0';
+    clean[used] = '\0';
+}
+
+void mesh_begin_part(Mesh *mesh, const char *name, size_t length)
+{
+    clean_name(name, length, mesh->next_name);
     mesh->next_is_known = false;
+}
+
+void mesh_add_other_name(Mesh *mesh, const char *name, size_t length)
+{
+    char clean[MESH_MAX_NAME + 1];
+    clean_name(name, length, clean);
+    text_append_bytes(&mesh->other_names, clean, strlen(clean) + 1);
+}
+
+Text *mesh_next_remark(Mesh *mesh)
+{
+    text_append(&mesh->remarks, "%s", mesh->remarks.length ? "; " : "");
+    return &mesh->remarks;
 }
 
 /* FNV-1a. */
@@ -73,6 +94,41 @@ static int64_t hash_name(const char *name)
     for (; *name; name++)
         hash = (hash ^ (unsigned char)*name) * 16777619U;
     return hash;
+}
+
+/* Two hashes and the length stand for the name, since a collision would only shorten a listing. */
+static Status is_first_use(TripleSet *seen, const char *name, bool *is_first, Error *error)
+{
+    const int64_t count = seen->count, length = (int64_t)strlen(name);
+    TRY(triples_reserve(seen, count + 1, error));
+    *is_first = triples_add(seen, (Triple){{hash_name(name), hash_name(name + length / 2), length}}) == count;
+    return STATUS_OK;
+}
+
+static Status list_other_names(const Mesh *mesh, TripleSet *seen, Text *names, Error *error)
+{
+    bool is_first;
+    for (int64_t part = 0; part < mesh->part_count; part++)
+        TRY(is_first_use(seen, mesh_part_name(mesh, part), &is_first, error));
+    for (const Span *span = mesh->spans; span < mesh->spans + mesh->span_count; span++) {
+        const int64_t lists[] = {span->object, span->group};
+        for (int i = 0; i < COUNT_OF(lists); i++) {
+            for (const char *name = mesh->other_names.data + lists[i]; *name; name = mesh_next_name(name)) {
+                TRY(is_first_use(seen, name, &is_first, error));
+                if (is_first)
+                    text_append_bytes(names, name, strlen(name) + 1);
+            }
+        }
+    }
+    return text_check(names, error);
+}
+
+Status mesh_list_other_names(const Mesh *mesh, Text *names, Error *error)
+{
+    TripleSet seen = {0};
+    const Status status = mesh->span_count ? list_other_names(mesh, &seen, names, error) : STATUS_OK;
+    triples_free(&seen);
+    return status;
 }
 
 static Status add_part(Mesh *mesh, const char *name, Error *error)

@@ -1,8 +1,25 @@
 #include "geometry/parts.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
+
+enum { NOBODY = -1 };
+
+/* The least that a pattern can pick: a span, or a part of a file that has no spans. */
+typedef struct {
+    int32_t part, body;
+} Share;
+
+typedef struct {
+    Models *models;
+    Mesh *mesh;
+    Share *shares;
+    int64_t count;
+    Error *error;
+} Sharing;
 
 /* Exporters put brackets and backslashes in names, so a name also matches itself. */
 static bool matches(const char *pattern, const char *name)
@@ -10,62 +27,172 @@ static bool matches(const char *pattern, const char *name)
     return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
 }
 
-static Status refuse_pattern(const Model *model, const char *pattern, Error *error)
+static bool matches_list(const char *pattern, const Mesh *mesh, int64_t list)
 {
-    enum { MOST_LISTED = 5 };
-    char names[MOST_LISTED * (MESH_MAX_NAME + sizeof ", ")] = "";
-    int used = 0;
-    for (int part = 0; part < model->mesh->part_count && part < MOST_LISTED; part++)
-        used += snprintf(names + used, sizeof names - (size_t)used, "%s%s", part > 0 ? ", " : "",
-                         mesh_part_name(model->mesh, part));
-    return FAIL(error, STATUS_BAD_INPUT, "\"%s\" matches no part of %s, which has %s%s", pattern,
-                model->body->mesh, names,
-                model->mesh->part_count > MOST_LISTED ? " and more; `squall mesh` lists them" : "");
-}
-
-static bool is_taken_by_pattern(const Models *models, const Mesh *mesh, int64_t part)
-{
-    for (const Model *model = models->items; model < models->items + models->spec->body_count; model++)
-        if (model->mesh == mesh && model->body->part_count > 0 && model->takes_part[part])
+    for (const char *name = mesh->other_names.data + list; *name; name = mesh_next_name(name))
+        if (matches(pattern, name))
             return true;
     return false;
 }
 
-static Status take_matches(const Models *models, Model *model, const char *pattern, Error *error)
+static Status refuse_pattern(const Model *model, const char *pattern, Error *error)
 {
-    bool matched = false;
-    for (int64_t part = 0; part < model->mesh->part_count; part++) {
-        if (!matches(pattern, mesh_part_name(model->mesh, part)))
-            continue;
-        matched = true;
-        if (!is_taken_by_pattern(models, model->mesh, part))
-            model->takes_part[part] = true;
-    }
-    return matched ? STATUS_OK : refuse_pattern(model, pattern, error);
+    enum { MOST_LISTED = 5 };
+    const Mesh *mesh = model->mesh;
+    Text others = {0}, listed = {0};
+    Status status = mesh_list_other_names(mesh, &others, error);
+    int count = 0;
+    for (; count < mesh->part_count && count < MOST_LISTED; count++)
+        text_append(&listed, "%s%s", count > 0 ? ", " : "", mesh_part_name(mesh, count));
+    int64_t at = 0;
+    for (; at < others.length && count < MOST_LISTED; count++, at += (int64_t)strlen(others.data + at) + 1)
+        text_append(&listed, ", %s", others.data + at);
+    if (status == STATUS_OK)
+        status = text_check(&listed, error);
+    if (status == STATUS_OK)
+        status =
+            FAIL(error, STATUS_BAD_INPUT, "\"%s\" matches no part of %s, which has %s%s", pattern,
+                 model->body->mesh, listed.data,
+                 mesh->part_count > MOST_LISTED || at < others.length ? " and more; `squall mesh` lists them"
+                                                                      : "");
+    text_free(&others);
+    text_free(&listed);
+    return status;
 }
 
-static Status take_rest(const Models *models, Model *model, Error *error)
+static void take(Share *share, int body)
 {
+    if (share->body == NOBODY)
+        share->body = body;
+}
+
+static bool take_by_part_name(const Sharing *sharing, int body, const char *pattern)
+{
+    bool matched = false;
+    for (Share *share = sharing->shares; share < sharing->shares + sharing->count; share++) {
+        if (matches(pattern, mesh_part_name(sharing->mesh, share->part))) {
+            take(share, body);
+            matched = true;
+        }
+    }
+    return matched;
+}
+
+/* A line that covers the whole file is its title, as `o car` is above `g car_body` and `g wheels`. */
+static bool take_by_other_names(const Sharing *sharing, int body, const char *pattern, bool with_titles)
+{
+    const Mesh *mesh = sharing->mesh;
+    bool groups_count = with_titles, objects_count = with_titles, matched = false;
+    for (int64_t i = 1; i < mesh->span_count; i++) {
+        groups_count |= mesh->spans[i].group != mesh->spans[0].group;
+        objects_count |= mesh->spans[i].object != mesh->spans[0].object;
+    }
+    for (int64_t i = 0; i < mesh->span_count; i++) {
+        if ((groups_count && matches_list(pattern, mesh, mesh->spans[i].group)) ||
+            (objects_count && matches_list(pattern, mesh, mesh->spans[i].object))) {
+            take(&sharing->shares[i], body);
+            matched = true;
+        }
+    }
+    return matched;
+}
+
+static int pattern_count(const Sharing *sharing, int body)
+{
+    const Model *model = &sharing->models->items[body];
+    return model->mesh == sharing->mesh ? model->body->part_count : 0;
+}
+
+/* A pattern that names parts takes more by other names only once every body has had its turn. */
+static Status match_patterns(const Sharing *sharing)
+{
+    const Models *models = sharing->models;
+    for (int body = 0; body < models->count; body++) {
+        const Model *model = &models->items[body];
+        for (int i = 0; i < pattern_count(sharing, body); i++) {
+            const char *pattern = model->body->parts[i];
+            if (!take_by_part_name(sharing, body, pattern) &&
+                !take_by_other_names(sharing, body, pattern, true))
+                return model_blame(model, refuse_pattern(model, pattern, sharing->error), sharing->error);
+        }
+    }
+    for (int body = 0; body < models->count; body++)
+        for (int i = 0; i < pattern_count(sharing, body); i++)
+            take_by_other_names(sharing, body, models->items[body].body->parts[i], false);
+    return STATUS_OK;
+}
+
+/* Makes a part, of the same name, of each body's share of a part. They stay in order of appearance. */
+static Status divide_parts(const Sharing *sharing, TripleSet *pairs, Part *parts)
+{
+    Mesh *mesh = sharing->mesh;
+    TRY(triples_reserve(pairs, mesh->span_count, sharing->error));
+    Triangle *triangle = mesh->triangles;
+    for (int64_t i = 0; i < mesh->span_count; i++) {
+        Share *share = &sharing->shares[i];
+        const int32_t part = triples_add(pairs, (Triple){{share->part, share->body, 0}});
+        parts[part].name = mesh->parts[share->part].name;
+        parts[part].triangle_count += mesh->spans[i].triangle_count;
+        share->part = part;
+        for (int64_t left = mesh->spans[i].triangle_count; left > 0; left--)
+            triangle++->part = part;
+    }
+    TRY(RESERVE(mesh->parts, mesh->part_capacity, pairs->count, sharing->error));
+    memcpy(mesh->parts, parts, (size_t)pairs->count * sizeof *parts);
+    mesh->part_count = pairs->count;
+    return STATUS_OK;
+}
+
+static Status give_parts(const Sharing *sharing, int body)
+{
+    Model *model = &sharing->models->items[body];
+    free(model->takes_part);
+    TRY(ALLOCATE(model->takes_part, sharing->mesh->part_count, sharing->error));
     bool takes_any = false;
-    for (int64_t part = 0; part < model->mesh->part_count; part++) {
-        if (model->body->part_count == 0)
-            model->takes_part[part] = !is_taken_by_pattern(models, model->mesh, part);
-        takes_any = takes_any || model->takes_part[part];
+    for (const Share *share = sharing->shares; share < sharing->shares + sharing->count; share++) {
+        if (share->body == (model->body->part_count > 0 ? body : NOBODY))
+            takes_any = model->takes_part[share->part] = true;
     }
     if (!takes_any)
-        return FAIL(error, STATUS_BAD_INPUT, "other bodies' `parts` leave it nothing of %s",
+        return FAIL(sharing->error, STATUS_BAD_INPUT, "other bodies' `parts` leave it nothing of %s",
                     model->body->mesh);
+    return STATUS_OK;
+}
+
+static Status share_mesh(const Sharing *sharing, TripleSet *pairs, Part *parts)
+{
+    const Mesh *mesh = sharing->mesh;
+    for (int64_t i = 0, first = 0; i < sharing->count; i++) {
+        sharing->shares[i] = (Share){mesh->span_count ? mesh->triangles[first].part : (int32_t)i, NOBODY};
+        first += mesh->span_count ? mesh->spans[i].triangle_count : 0;
+    }
+    TRY(match_patterns(sharing));
+    if (mesh->span_count > 0)
+        TRY(divide_parts(sharing, pairs, parts));
+    for (int body = 0; body < sharing->models->count; body++) {
+        const Model *model = &sharing->models->items[body];
+        if (model->mesh == mesh)
+            TRY(model_blame(model, give_parts(sharing, body), sharing->error));
+    }
     return STATUS_OK;
 }
 
 Status parts_share_out(Models *models, Error *error)
 {
-    Model *const end = models->items + models->spec->body_count;
-    for (Model *model = models->items; model < end; model++)
-        for (int i = 0; model->mesh && i < model->body->part_count; i++)
-            TRY(model_blame(model, take_matches(models, model, model->body->parts[i], error), error));
-    for (Model *model = models->items; model < end; model++)
-        if (model->mesh)
-            TRY(model_blame(model, take_rest(models, model, error), error));
-    return STATUS_OK;
+    Status status = STATUS_OK;
+    for (Mesh *mesh = models->meshes; status == STATUS_OK && mesh < models->meshes + models->mesh_count;
+         mesh++) {
+        Sharing sharing = {models, mesh, NULL, mesh->span_count ? mesh->span_count : mesh->part_count, error};
+        TripleSet pairs = {0};
+        Part *parts = NULL;
+        status = ALLOCATE(sharing.shares, sharing.count, error);
+        if (status == STATUS_OK)
+            status = ALLOCATE(parts, mesh->span_count, error);
+        if (status == STATUS_OK)
+            status = share_mesh(&sharing, &pairs, parts);
+        free(sharing.shares);
+        free(parts);
+        triples_free(&pairs);
+    }
+    return status;
 }

@@ -4,8 +4,9 @@
 
 #include "geometry/model.h"
 
-/* Fills in `takes_part`. The first body to match takes a part, and each body without patterns takes all
- * that no pattern matched. Refuses a pattern that matches nothing and a body that gets nothing. */
+/* Makes `takes_part`. The first body to match takes a part, and each body without patterns takes all
+ * that no pattern matched. A part that its other names share among bodies becomes several. Refuses a pattern
+ * that matches nothing and a body that gets nothing. */
 MUST_CHECK Status parts_share_out(Models *models, Error *error);
 
 #endif

@@ -12,7 +12,9 @@ MUST_CHECK Status mesh_read(const char *path, Mesh *mesh, Error *error);
 MUST_CHECK Status mesh_parse(const char *path, const Text *contents, Mesh *mesh, Error *error);
 
 /* The formats. Their messages lack the file's name, and the line where there is a scanner. */
+bool stl_fills(const Text *contents); /* with as many triangles as a binary header counts */
 bool stl_is_binary(const Text *contents);
+bool stl_is_ascii(Scanner scanner);
 MUST_CHECK Status stl_parse_binary(const Text *contents, Mesh *mesh, Error *error);
 MUST_CHECK Status stl_parse_ascii(Scanner *scanner, Mesh *mesh, Error *error);
 MUST_CHECK Status obj_parse(Scanner *scanner, Mesh *mesh, Error *error);

@@ -12,4 +12,3 @@ libplan_a_SOURCES = \
 	src/plan/timetable.c src/plan/timetable.h \
 	src/plan/venue.h \
 	src/plan/work.c src/plan/work.h
-libgeometry_a_SOURCES += src/geometry/components.c src/geometry/components.h

@@ -74,6 +74,7 @@ static void typing_mistakes_name_line_and_cause(void **state)
          "c.yaml:4: wind.sped: unknown key; the nearest valid one is 'speed'"},
         {SMALLEST "fluid: {Viscosity: 1}", "the nearest valid one is 'kinematic_viscosity'"},
         {SMALLEST "model:\nmach: 0.1", "c.yaml:6: mach: unknown key; the nearest valid one is 'model.mach'"},
+        {SMALLEST "model.mach: 0.1", "c.yaml:5: model.mach: unknown key; in a file, nest the parts"},
         {SMALLEST "start:", "c.yaml:5: start: expected one word, but found nothing"},
         {WITHOUT_WIND "wind:\n  speed:\u00a040\n  profile: uniform", "line 5 has a no-break space"},
         {WITHOUT_WIND, "c.yaml: wind.speed is missing"},
@@ -81,6 +82,44 @@ static void typing_mistakes_name_line_and_cause(void **state)
          "c.yaml:5: bodies.a: 'mesh', 'sphere', 'cylinder' or 'box' is req"},
     };
     assert_files_refused(refusals, COUNT_OF(refusals));
+}
+
+static void hints_are_near_or_known(void **state)
+{
+    (void)state;
+    const char *const hints[][2] = {
+        {"wind.yaw", "; use 'tunnel.turntable', which turns the bodies"},
+        {"wind.AoA", "; use 'bodies.NAME.rotate', which turns the body"},
+        {"wind.velocity", "; use 'wind.speed'"},
+        {"fluid.rho", "; use 'fluid.density'"},
+        {"bodies.a.sphere.radius", "; use 'diameter'"},
+        {"bodies.a.position", "; use 'translate'"},
+        {"backend", "; use the option --backend"},
+        {"run.tiem", "; the nearest valid one is 'time'"},
+        {"bodies.a.units", "; the nearest valid one is 'unit'"},
+        {"grid.cell_size", "; the nearest valid one is 'cell'"},
+        {"wind.reynolds", "; the nearest valid one is 'fluid.reynolds'"},
+        {"bodies.a.box.rotate", "; the nearest valid one is 'bodies.NAME.rotate'"},
+        {"wind.gusts", ""},
+        {"wind.turbulence", ""},
+        {"fluid.name", ""},
+        {"bodies.a.colour", ""},
+        {"tunnel.faces.q", ""},
+        {"title", ""},
+    };
+    for (int i = 0; i < COUNT_OF(hints); i++) {
+        Text override = {0};
+        text_append(&override, "%s=1", hints[i][0]);
+        Case *spec;
+        Notes notes = {0};
+        Error error;
+        assert_int_equal(case_parse("c.yaml", SMALLEST, strlen(SMALLEST), (const char *[]){override.data}, 1, &spec, &notes, &error),
+                         STATUS_BAD_INPUT);
+        const char *unknown = strstr(error.message, "unknown key");
+        assert_non_null(unknown);
+        assert_string_equal(unknown + strlen("unknown key"), hints[i][1]);
+        text_free(&override);
+    }
 }
 
 static void other_files_are_not_cases(void **state)
@@ -243,6 +282,11 @@ static void malformed_overrides_are_named(void **state)
         {"wind.speed=[1", "--set wind.speed=[1: not valid YAML"},
         {"wind.speed.x=1", "has no keys below it"},
         {"tunnel.min.0=1", "set the whole list"},
+        {"tunnel.min.x.y=1", "end it in .x, .y or .z"},
+        {"tunnel.min.x=0,5", "--set tunnel.min.x=0,5: tunnel.min: '0,5' has a decimal comma"},
+        {"reference.centre.x=~", "found nothing"},
+        {"output.probes.p.x=1", "output.probes.p: the case does not give its y"},
+        {"bodies.a.parts.2=wheel", "a number from 1 to 1"},
         {"wnd.speed=1", "--set wnd.speed=1: wnd: unknown key; the nearest valid one is 'wind'"},
         {"a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a=1", "limit of 16 levels"},
     };
@@ -286,6 +330,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(typing_mistakes_name_line_and_cause),
+        cmocka_unit_test(hints_are_near_or_known),
         cmocka_unit_test(other_files_are_not_cases),
         cmocka_unit_test(impossible_values_are_refused),
         cmocka_unit_test(impossible_tunnels_are_refused),
