@@ -75,6 +75,29 @@ static Status publish(Course *course, Error *error)
     return status;
 }
 
+/* Once the last step is taken, only the rows are needed for the answer. Other failures wait for the summary.
+ */
+static void postpone_failure(Course *course, const Error *error)
+{
+    Error both = *error;
+    if (course->is_incomplete)
+        error_prefix(&both, "%s; and ", course->failure.message);
+    course->failure = both;
+    course->is_incomplete = true;
+    notes_add(&course->job->notes, NOTE_WARNING, "the results are incomplete: %s", error->message);
+}
+
+/* The fields and the surface must not take the disk's last room from the summary. */
+static void publish_last(Course *course)
+{
+    const Run *run = &course->results.run;
+    const int reservation = run->comm->rank == 0 ? space_reserve_summary(run->folder, run->spec) : -1;
+    Error error;
+    if (publish(course, &error) != STATUS_OK)
+        postpone_failure(course, &error);
+    space_release(reservation);
+}
+
 /* Makes the outputs of the present step, if it has any. */
 static Status record(Course *course, Error *error)
 {
@@ -95,7 +118,9 @@ static Status record(Course *course, Error *error)
     sample->is_averaged = sample->step > job->lattice.average_from &&
                           (sample->step % job->lattice.sample_steps == 0 || sample->is_last);
     TRY(observe(course, error));
-    return sample->is_last ? publish(course, error) : STATUS_OK;
+    if (sample->is_last)
+        publish_last(course);
+    return STATUS_OK;
 }
 
 /* The thorough look keeps a diverged flow from replacing a sound one. */
@@ -129,12 +154,12 @@ static Status attend(Course *course, Watch *watch, Verdict *verdict, Error *erro
 static Status finish(Course *course, const Watch *watch, Error *error)
 {
     TRY(watch_check_folder(watch, error));
-    Error later;
-    const Status saved = course->job->spec->output.checkpoint > 0 ? save(course, error) : STATUS_OK;
-    const Status recorded = record(course, saved == STATUS_OK ? error : &later);
-    if (saved != STATUS_OK && recorded != STATUS_OK && strcmp(later.message, error->message) != 0)
-        error_prefix(error, "%s; before that, ", later.message);
-    return saved != STATUS_OK ? saved : recorded;
+    if (course->job->spec->output.checkpoint > 0 && save(course, error) != STATUS_OK)
+        postpone_failure(course, error);
+    const Status status = record(course, error);
+    if (status != STATUS_OK && course->is_incomplete && strcmp(course->failure.message, error->message) != 0)
+        error_prefix(error, "%s; after that, ", course->failure.message);
+    return status;
 }
 
 Status course_follow(Course *course, Error *error)
@@ -169,6 +194,8 @@ Status course_follow(Course *course, Error *error)
 
 json_t *course_describe(const Course *course, json_t *summary)
 {
+    if (course->is_incomplete)
+        summary = json_with(summary, "incomplete", json_any_text(course->failure.message));
     return course->stop == STOP_NONE
                ? summary
                : json_with(summary, "stopped_by", json_string(watch_stop_name(course->stop)));

@@ -22,6 +22,8 @@ typedef struct {
     int64_t first_step;
     StopCause stop;
     Costs costs;
+    bool is_incomplete; /* it finished, but its last checkpoint, a field or the surface failed */
+    Error failure;      /* which says so */
 } Course;
 
 /* The solver's registered arrays, and the course's own. */
@@ -31,7 +33,7 @@ Registry course_state(Course *course);
  * STATUS_DIVERGED, it holds the flow in which that was found. */
 MUST_CHECK Status course_follow(Course *course, Error *error);
 
-/* Adds to the summary what stopped the run. It is not collective. */
+/* Adds to the summary what stopped the run, or what it failed to write. It is not collective. */
 json_t *course_describe(const Course *course, json_t *summary);
 
 /* Writes the fields of a flow that has diverged, which show where it went wrong. */

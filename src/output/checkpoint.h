@@ -22,6 +22,9 @@ typedef struct {
     json_t *about; /* the above and the rest, as stored */
 } Checkpoint;
 
+/* Refuses a resolved case that could not be read back, from a checkpoint or from case.yaml. */
+MUST_CHECK Status checkpoint_check_case(const Comm *comm, const Case *spec, Error *error);
+
 /* The survey must be thorough, and of a sound flow. The last checkpoint stays until this one is safe. */
 MUST_CHECK Status checkpoint_write(const Run *run, const FluidSurvey *fluid, const Registry *registry,
                                    Written *written, Error *error);

@@ -122,14 +122,36 @@ static Status write_draft(Draft *draft, const Run *run, const Registry *registry
 }
 
 /* By the very code that a resumed run will use, so that the header is checked too. */
-static Status check_draft(const Run *run, Error *error)
+static Status check_draft(const Dataset *draft, const Run *run, Error *error)
 {
     Checkpoint checkpoint = {0};
     Status status = checkpoint_open(&checkpoint, run->comm, run->folder, DATASET_DRAFT, error);
     if (status == STATUS_OK)
         status = checkpoint_verify(&checkpoint, error);
     checkpoint_close(&checkpoint);
-    return status == STATUS_BAD_INPUT ? FAIL(error, STATUS_FAULT, DATASET_NOT_AS_WRITTEN) : status;
+    return status == STATUS_BAD_INPUT ? dataset_not_as_written(draft, error) : status;
+}
+
+static Status read_case_back(const Case *spec, Error *error)
+{
+    Text text = {0};
+    Case *copy = NULL;
+    Notes unheard = {0};
+    Status status = case_write(spec, &text, error);
+    if (status == STATUS_OK)
+        status =
+            case_parse("the resolved case", text.data, (size_t)text.length, NULL, 0, &copy, &unheard, error);
+    case_destroy(copy);
+    text_free(&text);
+    if (status == STATUS_BAD_INPUT)
+        error_prefix(error, "%s: with its defaults and full paths written out, it could not be read back: ",
+                     spec->path);
+    return status;
+}
+
+Status checkpoint_check_case(const Comm *comm, const Case *spec, Error *error)
+{
+    return comm_agree(comm, comm->rank == 0 ? read_case_back(spec, error) : STATUS_OK, error);
 }
 
 Status checkpoint_write(const Run *run, const FluidSurvey *fluid, const Registry *registry, Written *written,
@@ -141,7 +163,7 @@ Status checkpoint_write(const Run *run, const FluidSurvey *fluid, const Registry
     if (status == STATUS_OK)
         status = write_draft(&draft, run, registry, error);
     if (status == STATUS_OK)
-        status = check_draft(run, error);
+        status = check_draft(&draft.file, run, error);
     if (status == STATUS_OK)
         status = dataset_publish(&draft.file, CHECKPOINT_NAME, error);
     if (status == STATUS_OK)

@@ -7,14 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "case/case.h"
 #include "output/cdf5.h"
 #include "output/checksum.h"
 
 /* Most of a header is the case. */
-enum { LONGEST_HEADER = DATASET_PIECE_BYTES / 4 };
+enum { USUAL_HEADER = 1 << 20, LONGEST_HEADER = 2 * CASE_MAX_BYTES };
+
+/* File systems refuse writes a little before their last block. */
+enum { FULL_DISK_BYTES = 1 << 20 };
 
 /* Open MPI keeps a shared file pointer, which nothing here uses, under a semaphore that is named after the
  * file and seen by the whole node. Another user's would fail this job, and a killed job's would hang it. Its
@@ -130,17 +135,37 @@ Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, in
     return agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error);
 }
 
+/* Reads up to that many bytes from the start of the file. */
+static Status look_at_header(Dataset *dataset, int64_t bytes, bool *is_whole, Error *error)
+{
+    void *start = NULL;
+    int64_t capacity = 0;
+    TRY(memory_reserve(&start, &capacity, bytes, 1, error));
+    const ssize_t count = pread(dataset->file, start, (size_t)bytes, 0);
+    const Status status = count >= 0 ? STATUS_OK : FAIL(error, STATUS_FAULT, "%s", strerror(errno));
+    *is_whole = count >= 0 && cdf5_has_whole_header(start, count);
+    free(start);
+    return status;
+}
+
+static Status check_header(Dataset *dataset, Error *error)
+{
+    bool is_whole;
+    TRY(look_at_header(dataset, USUAL_HEADER, &is_whole, error));
+    if (!is_whole)
+        TRY(look_at_header(dataset, LONGEST_HEADER, &is_whole, error));
+    dataset_keep(dataset, is_whole ? NC_NOERR : NC_ENOTNC);
+    return STATUS_OK;
+}
+
 static Status open_as(Dataset *dataset, const Comm *comm, const char *folder, const char *name, int mode,
                       Error *error)
 {
     TRY(prepare(dataset, comm, folder, error));
-    const size_t wanted = comm->rank == 0 ? LONGEST_HEADER : 1;
-    const ssize_t count = open_descriptor(dataset, name, mode == NC_WRITE ? O_RDWR : O_RDONLY)
-                              ? pread(dataset->file, dataset->piece, wanted, 0)
-                              : -1;
-    TRY(agree_on_call(dataset, count >= 0, error));
-    if (comm->rank == 0 && !cdf5_has_whole_header(dataset->piece, count))
-        dataset_keep(dataset, NC_ENOTNC);
+    const bool is_readable = open_descriptor(dataset, name, mode == NC_WRITE ? O_RDWR : O_RDONLY) &&
+                             pread(dataset->file, dataset->piece, 1, 0) >= 0;
+    TRY(agree_on_call(dataset, is_readable, error));
+    TRY(comm_agree(comm, comm->rank == 0 ? check_header(dataset, error) : STATUS_OK, error));
     TRY(attach(dataset, ncmpi_open, name, mode, error));
     return work_independently(dataset, error);
 }
@@ -307,12 +332,20 @@ Status dataset_finish(Dataset *dataset, Error *error)
     return dataset_agree(dataset, error);
 }
 
+Status dataset_not_as_written(const Dataset *dataset, Error *error)
+{
+    struct statvfs disk;
+    const bool is_full = fstatvfs(dataset->folder, &disk) == 0 && disk.f_blocks > 0 &&
+                         disk.f_bavail * disk.f_frsize < FULL_DISK_BYTES;
+    return FAIL(error, STATUS_FAULT, "it does not read back as written%s",
+                is_full ? ", and the disk is full" : "");
+}
+
 Status dataset_reopen(Dataset *dataset, const char *name, Error *error)
 {
     TRY(dataset_finish(dataset, error));
     const Status status = attach(dataset, ncmpi_open, name, NC_NOWRITE, error);
-    return status == STATUS_OK ? work_independently(dataset, error)
-                               : FAIL(error, status, DATASET_NOT_AS_WRITTEN);
+    return status == STATUS_OK ? work_independently(dataset, error) : dataset_not_as_written(dataset, error);
 }
 
 Status dataset_publish(Dataset *dataset, const char *name, Error *error)

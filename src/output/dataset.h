@@ -11,7 +11,6 @@
 #include "comm/comm.h"
 
 #define DATASET_DRAFT ".draft.nc"
-#define DATASET_NOT_AS_WRITTEN "it does not read back as written; is the disk full?"
 
 /* Large enough to make a request's own cost vanish, and small enough to stay in a server's cache. */
 enum { DATASET_PIECE_BYTES = 1 << 24 };
@@ -78,6 +77,9 @@ bool dataset_holds(Dataset *dataset, const Variable *variable);
 /* Ends the writing. The file is then checked as a later reader would find it, by opening it again. */
 MUST_CHECK Status dataset_finish(Dataset *dataset, Error *error);
 MUST_CHECK Status dataset_reopen(Dataset *dataset, const char *name, Error *error);
+
+/* The failure of that check, which names a full disk if there is one. It is not collective. */
+MUST_CHECK Status dataset_not_as_written(const Dataset *dataset, Error *error);
 
 /* Syncs a draft and renames it, in place of any file of that name. */
 MUST_CHECK Status dataset_publish(Dataset *dataset, const char *name, Error *error);

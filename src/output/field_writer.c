@@ -141,7 +141,7 @@ static Status write_record(Writer *writer, FieldRecord record, Error *error)
     for (int i = 0; i < file->count; i++) {
         dataset_total_checksum(&file->dataset, &file->variables[i]);
         if (!dataset_holds(&file->dataset, &file->variables[i]))
-            return FAIL(error, STATUS_FAULT, DATASET_NOT_AS_WRITTEN);
+            return dataset_not_as_written(&file->dataset, error);
     }
     return record.index == 0 ? dataset_publish(&file->dataset, name.text, error)
                              : dataset_finish(&file->dataset, error);

@@ -17,6 +17,7 @@ typedef struct {
     Progress *entries; /* as the case's */
     int count;
     Written written;
+    Sample last; /* once there is one */
 } Fields;
 
 static Status allocate(const Run *run, Fields **result, Error *error)
@@ -124,11 +125,11 @@ static Status observe(void *self, const Run *run, const Sample *sample, Error *e
         const bool is_due = entry->record_steps > 0 && sample->step % entry->record_steps == 0;
         if (entry->is_mean && sample->is_averaged)
             field_mean_add(&fields->entries[i].mean, run, sample);
-        if (!entry->is_mean && (is_due || sample->is_last))
+        if (is_due && !entry->is_mean && !sample->is_last)
             TRY(write_snapshot(fields, run, i, sample, error));
     }
     if (sample->is_last)
-        TRY(sync_series(fields, run, error));
+        fields->last = *sample;
     return sample->is_averaged ? solver_finish(run->solver, error) : STATUS_OK;
 }
 
@@ -140,16 +141,32 @@ static Status enrol(void *self, const Run *run, Registry *registry, Error *error
     return sync_series(fields, run, error);
 }
 
+static Status publish_entry(Fields *fields, const Run *run, int index, Error *error)
+{
+    Progress *entry = &fields->entries[index];
+    if (!run->spec->output.fields[index].is_mean)
+        return fields->last.is_last ? write_snapshot(fields, run, index, &fields->last, error) : STATUS_OK;
+    if (entry->mean.tally.samples == 0)
+        return STATUS_OK;
+    const Status status = field_mean_write(&entry->mean, run, &fields->written, error);
+    entry->records = status == STATUS_OK;
+    return status;
+}
+
+/* The last snapshots are written here, where a failure does not cost the summary. Nor does one entry's
+ * failure cost the others. */
 static Status publish(void *self, const Run *run, Error *error)
 {
     Fields *fields = self;
-    for (Progress *entry = fields->entries; entry < fields->entries + fields->count; entry++) {
-        if (entry->mean.tally.samples > 0) {
-            TRY(field_mean_write(&entry->mean, run, &fields->written, error));
-            entry->records = 1;
-        }
+    Status first = STATUS_OK;
+    Error later;
+    for (int i = 0; i < fields->count; i++) {
+        const Status status = publish_entry(fields, run, i, first == STATUS_OK ? error : &later);
+        first = first == STATUS_OK ? status : first;
     }
-    return STATUS_OK;
+    const Status synced =
+        fields->last.is_last ? sync_series(fields, run, first == STATUS_OK ? error : &later) : STATUS_OK;
+    return first == STATUS_OK ? synced : first;
 }
 
 static Status summarise(const void *self, const Run *run, json_t *summary, Error *error)

@@ -17,6 +17,7 @@
 #include "case/names.h"
 #include "kernels/exact.h"
 #include "output/checkpoint.h"
+#include "output/ownership.h"
 #include "output/surface_file.h"
 
 /* In the order of their removal, so that a run killed meanwhile leaves nothing that misleads the next. */
@@ -94,13 +95,6 @@ bool folder_lacks(const char *folder, const char *name)
     return !folder_holds(folder, name, "") && errno == ENOENT;
 }
 
-/* Every run starts a history, so a case.yaml without one is somebody's own work. */
-static bool holds_a_hand_written_case(const char *folder)
-{
-    return folder_holds(folder, "case.yaml", "") && !folder_holds(folder, "history.csv", "") &&
-           !folder_holds(folder, "summary.json", "") && !folder_holds(folder, CHECKPOINT_NAME, "");
-}
-
 bool folder_has_results(const char *folder, const Case *spec)
 {
     bool has_results = folder_holds(folder, "fields.nc", "");
@@ -111,7 +105,7 @@ bool folder_has_results(const char *folder, const Case *spec)
     return has_results;
 }
 
-Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Error *error)
+Status folder_check_name(const char *folder, Error *error)
 {
     struct stat about;
     if (!*folder || strlen(folder) >= PATH_MAX - NAME_MAX)
@@ -119,13 +113,6 @@ Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Er
                     PATH_MAX - NAME_MAX - 1);
     if (stat(folder, &about) == 0 && !S_ISDIR(about.st_mode))
         return FAIL(error, STATUS_BAD_INPUT, "%s: not a folder; choose another --out", folder);
-    if (holds_a_hand_written_case(folder))
-        return FAIL(error, STATUS_BAD_INPUT, "%s: holds a case.yaml that no run wrote; choose another --out",
-                    folder);
-    if (!may_overwrite && folder_has_results(folder, spec))
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "%s: already holds results; add --resume or --overwrite, or choose another --out",
-                    folder);
     return STATUS_OK;
 }
 
@@ -210,48 +197,70 @@ Status folder_load_case(const char *folder, Case **spec, Error *error)
     return status;
 }
 
-static Status remove_result(const char *folder, const char *name, const char *suffix, Error *error)
+bool folder_is_series(const Case *spec, const char *name)
 {
-    const FilePath path = folder_path(folder, name, suffix);
-    if (unlink(path.text) != 0 && errno != ENOENT)
-        return FAIL(error, STATUS_FAULT, "%s: cannot remove the earlier result: %s", path.text,
-                    strerror(errno));
+    for (int i = 0; spec && i < spec->output.field_count; i++)
+        if (spec->output.fields[i].every > 0 && strcmp(spec->output.fields[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+typedef struct {
+    const char *folder;
+    const char *target; /* where files go; NULL to delete them */
+    const Case *resumed;
+} Removal;
+
+static Status remove_result(Removal removal, const char *name, Error *error)
+{
+    const FilePath path = folder_path(removal.folder, name, "");
+    const int result =
+        removal.target ? rename(path.text, folder_path(removal.target, name, "").text) : unlink(path.text);
+    if (result != 0 && errno != ENOENT)
+        return FAIL(error, STATUS_FAULT, "%s: cannot %s the earlier result: %s", path.text,
+                    removal.target ? "move" : "remove", strerror(errno));
     return STATUS_OK;
 }
 
-/* A resumed run trims the checkpoint's time series itself. */
-static Status remove_field(const char *folder, const char *name, const Case *resumed, Error *error)
+/* A resumed run trims the checkpoint's time series itself. Under a name that this run does not need, a user's
+ * own file stays. */
+static Status remove_field(Removal removal, const char *field, bool is_needed, Error *error)
 {
-    for (int i = 0; resumed && i < resumed->output.field_count; i++)
-        if (resumed->output.fields[i].every > 0 && strcmp(resumed->output.fields[i].name, name) == 0)
-            return STATUS_OK;
-    return remove_result(folder, name, ".nc", error);
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%s.nc", field);
+    if (folder_is_series(removal.resumed, field) ||
+        (!is_needed && !ownership_is_result(removal.folder, name)))
+        return STATUS_OK;
+    return remove_result(removal, name, error);
 }
 
-static Status remove_fields(const char *folder, const Case *spec, const Case *resumed, Error *error)
+static Status remove_fields(Removal removal, const Case *spec, bool are_needed, Error *error)
 {
     for (int i = 0; spec && i < spec->output.field_count; i++)
-        TRY(remove_field(folder, spec->output.fields[i].name, resumed, error));
+        TRY(remove_field(removal, spec->output.fields[i].name, are_needed, error));
     return STATUS_OK;
 }
 
 /* An earlier run may have had other field entries, which would pass for this run's. */
-static Status remove_results(const char *folder, const Case *spec, const Case *earlier,
-                             const json_t *earlier_fields, const Case *resumed, Error *error)
+static Status remove_results(Removal removal, const Case *spec, const Case *earlier,
+                             const json_t *earlier_fields, Error *error)
 {
-    TRY(remove_result(folder, results[0].name, "", error));
-    TRY(remove_field(folder, "fields", resumed, error));
-    TRY(remove_fields(folder, spec, resumed, error));
-    TRY(remove_fields(folder, earlier, resumed, error));
-    TRY(remove_fields(folder, resumed, resumed, error));
+    TRY(remove_result(removal, results[0].name, error));
+    TRY(remove_field(removal, "fields", false, error));
+    TRY(remove_fields(removal, spec, true, error));
+    TRY(remove_fields(removal, earlier, false, error));
+    TRY(remove_fields(removal, removal.resumed, false, error));
     for (size_t i = 0; i < json_array_size(earlier_fields); i++) {
         const char *name = json_string_value(json_array_get(earlier_fields, i));
         if (name && !name_fault_of_field(name))
-            TRY(remove_field(folder, name, resumed, error));
+            TRY(remove_field(removal, name, false, error));
     }
-    for (int i = 1; i < COUNT_OF(results); i++)
-        if (!resumed || !results[i].is_resumed)
-            TRY(remove_result(folder, results[i].name, "", error));
+    for (int i = 1; i < COUNT_OF(results); i++) {
+        const bool stays = removal.target ? strcmp(results[i].name, CHECKPOINT_NAME) == 0
+                                          : removal.resumed && results[i].is_resumed;
+        if (!stays)
+            TRY(remove_result(removal, results[i].name, error));
+    }
     return STATUS_OK;
 }
 
@@ -267,16 +276,27 @@ void folder_remove_leftovers(const char *folder)
     closedir(listing);
 }
 
-Status folder_clear(const char *folder, const Case *spec, const Case *resumed, Error *error)
+static Status clear(Removal removal, const Case *spec, Error *error)
 {
+    const char *folder = removal.folder;
     folder_remove_leftovers(folder);
     json_t *summary = folder_load_summary(folder);
     Case *earlier = NULL;
     /* A killed run leaves no summary to name its fields. */
     Status status = summary ? STATUS_OK : folder_load_case(folder, &earlier, error);
     if (status != STATUS_FAULT)
-        status = remove_results(folder, spec, earlier, json_object_get(summary, "fields"), resumed, error);
+        status = remove_results(removal, spec, earlier, json_object_get(summary, "fields"), error);
     case_destroy(earlier);
     json_decref(summary);
     return status;
+}
+
+Status folder_clear(const char *folder, const Case *spec, const Case *resumed, Error *error)
+{
+    return clear((Removal){folder, NULL, resumed}, spec, error);
+}
+
+Status folder_move_results(const char *folder, const char *target, const Case *resumed, Error *error)
+{
+    return clear((Removal){folder, target, resumed}, NULL, error);
 }

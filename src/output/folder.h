@@ -32,8 +32,11 @@ MUST_CHECK Status folder_read_case(const char *folder, Text *text, Case **spec, 
 /* Whether any file has the name of one that the case's run may write. */
 bool folder_has_results(const char *folder, const Case *spec);
 
-/* Refuses a folder that a run must leave alone. It changes nothing. */
-MUST_CHECK Status folder_check(const char *folder, const Case *spec, bool may_overwrite, Error *error);
+/* Refuses a name that cannot be a result folder's. */
+MUST_CHECK Status folder_check_name(const char *folder, Error *error);
+
+/* Whether the case has a time series of that name. It may be NULL. */
+bool folder_is_series(const Case *spec, const char *name);
 
 /* Starts as {0}. */
 typedef struct {
@@ -52,5 +55,10 @@ void folder_remove_leftovers(const char *folder);
 /* Removes earlier results, but for those that a resumed run goes on with. Other files stay.
  * `resumed` is the checkpoint's case, or NULL. */
 MUST_CHECK Status folder_clear(const char *folder, const Case *spec, const Case *resumed, Error *error);
+
+/* Moves a finished run's results to a folder that is there, but for its checkpoint and the time series of
+ * `resumed`. */
+MUST_CHECK Status folder_move_results(const char *folder, const char *target, const Case *resumed,
+                                      Error *error);
 
 #endif

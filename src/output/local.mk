@@ -1,5 +1,6 @@
 noinst_LIBRARIES += liboutput.a
 liboutput_a_SOURCES = \
+	src/output/backup.c src/output/backup.h \
 	src/output/balance.c src/output/balance.h \
 	src/output/cdf5.c src/output/cdf5.h \
 	src/output/checkpoint.h src/output/checkpoint_format.h \
@@ -23,6 +24,7 @@ liboutput_a_SOURCES = \
 	src/output/json.c src/output/json.h \
 	src/output/ledger.c src/output/ledger.h \
 	src/output/observer.h \
+	src/output/ownership.c src/output/ownership.h \
 	src/output/probes.c src/output/probes.h \
 	src/output/results.c src/output/results.h \
 	src/output/row_window.c src/output/row_window.h \

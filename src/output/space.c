@@ -1,9 +1,11 @@
 #include "output/space.h"
 
+#include <fcntl.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 #include "base/amount.h"
 #include "case/fields.h"
@@ -13,6 +15,9 @@
 
 /* Of a typical line of each CSV file. */
 enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
+
+/* Ample for the summary's own figures, and for those of each body or probe. */
+enum { SUMMARY_BYTES = 16384, SUBJECT_BYTES = 6144 };
 
 Space space_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene)
 {
@@ -76,4 +81,19 @@ void space_check(const char *folder, const Case *spec, Space space, Notes *notes
                   amount_of_bytes(room).text, amount_of_bytes(space_peak(space)).text,
                   amount_of_bytes(space.fields).text, amount_of_bytes(space.surface).text,
                   amount_of_bytes(space.rows).text, amount_of_bytes(space.checkpoint).text);
+}
+
+int space_reserve_summary(const char *folder, const Case *spec)
+{
+    const int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (file >= 0)
+        fallocate(file, 0, 0,
+                  SUMMARY_BYTES + (off_t)SUBJECT_BYTES * (spec->body_count + spec->output.probe_count));
+    return file;
+}
+
+void space_release(int reservation)
+{
+    if (reservation >= 0)
+        close(reservation);
 }

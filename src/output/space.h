@@ -23,4 +23,8 @@ double space_peak(Space space);
 /* Warns if the folder's file system has too little free. The folder need not be there yet. */
 void space_check(const char *folder, const Case *spec, Space space, Notes *notes);
 
+/* Holds room for summary.json, if there is any, until it is released. It makes no file that has a name. */
+int space_reserve_summary(const char *folder, const Case *spec);
+void space_release(int reservation);
+
 #endif

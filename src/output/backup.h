@@ -1,0 +1,20 @@
+/* A finished run's results wait in the subfolder finished-at-step-N until the longer run that goes on from it
+ * has finished too, so that a kill or a divergence does not cost them. Only rank 0 calls these. */
+#ifndef SQUALL_OUTPUT_BACKUP_H
+#define SQUALL_OUTPUT_BACKUP_H
+
+#include "case/case.h"
+
+/* Moves all but the checkpoint and its time series there. `resumed` is the checkpoint's case. */
+MUST_CHECK Status backup_make(const char *folder, int64_t steps, const Case *resumed, Notes *notes,
+                              Error *error);
+
+/* The steps of the shortest run that is still waiting, or 0. */
+int64_t backup_steps(const char *folder);
+
+/* The first removes the files for which the folder, finished at `steps`, has newer ones. The rest stay for
+ * good. The second removes every result. */
+void backup_remove_replaced(const char *folder, int64_t steps);
+void backup_remove(const char *folder);
+
+#endif
