@@ -9,10 +9,13 @@ sys.path.insert(0, str(harness.SOURCE / "tests" / "validation"))
 
 import ahmed  # noqa: E402
 import benchmarks  # noqa: E402
+import control_volume  # noqa: E402
+import findings  # noqa: E402
 import interfaces  # noqa: E402
 import properties  # noqa: E402
 import refined  # noqa: E402
 import surfaces  # noqa: E402
+import tables  # noqa: E402
 import turbulent  # noqa: E402
 import vortex  # noqa: E402
 from tunnel import Tunnel, as_options  # noqa: E402
@@ -22,10 +25,13 @@ __all__ = [
     "ahmed",
     "assert_met",
     "benchmarks",
+    "control_volume",
+    "findings",
     "interfaces",
     "properties",
     "refined",
     "surfaces",
+    "tables",
     "turbulent",
     "vortex",
 ]
@@ -40,7 +46,7 @@ class CoarseTunnel(Tunnel):
         harness.run(case, *as_options(self.coarsening), *as_options(overrides), out=out)
 
 
-def assert_met(findings):
-    print(*findings, sep="\n")
-    assert findings
-    assert [finding for finding in findings if not finding.is_met] == []
+def assert_met(measured):
+    print(*measured, sep="\n")
+    assert measured
+    assert [finding for finding in measured if not finding.is_met] == []

@@ -80,12 +80,23 @@ def test_cube_at_reynolds_1e7_runs_100_lengths():
     assert_met([finding for finding in outcome.findings if finding.quantity != "Cd"])
 
 
-def test_closed_box_keeps_its_mass():
-    check(properties.mass_closed, HASTY | {"grid.cell": 0.08})
+@pytest.mark.parametrize(
+    ("measure", "cell"), [(properties.mass_closed, 0.08), (properties.mass_periodic, 2 / 12)]
+)
+def test_the_mass_of_a_box_with_no_outlet_is_restored(measure, cell):
+    """On these grids every step is corrected, which hides the leak."""
+    outcome = measure(CoarseTunnel(HASTY | {"grid.cell": cell}))
+    assert_met([finding for finding in outcome.findings if "Uncorrected" not in finding.quantity])
 
 
-def test_periodic_box_keeps_its_mass():
-    check(properties.mass_periodic, HASTY | {"grid.cell": 2 / 12})
+def test_the_uncorrected_leak_is_that_of_the_steps_between_corrections():
+    """Odd steps are not corrected."""
+    tunnel = CoarseTunnel({"run.time": 8})
+    leak = properties.mass_closed(tunnel).findings[1].value
+    masses = tunnel.run("mass-closed", {"output.every": tunnel.runs[0].figure("time_step")}).history("mass")
+    gains = (masses[1::2] - masses[:-1:2]) / masses[0]
+    assert abs(leak) > 1e-8
+    assert leak == pytest.approx(gains[-len(gains) // 4 :].mean(), rel=0.1)
 
 
 def test_the_gentle_start_leaves_a_sealed_pocket_to_come_to_rest():

@@ -1,5 +1,7 @@
 """surface.vtp: its values against exact flows, and its triangles against the meshes'."""
 
+import json
+import re
 import shutil
 from pathlib import Path
 
@@ -7,7 +9,7 @@ import cases
 import numpy as np
 import pytest
 from coarse import CoarseTunnel, assert_met, surfaces
-from harness import SOURCE, Results, changed, resume, run, unavailable
+from harness import SOURCE, Results, changed, resume, run, squall, unavailable
 
 Surface = surfaces.Surface
 
@@ -184,8 +186,26 @@ def test_a_checkpoint_without_sums_starts_them():
     assert "no sums for the surface" in resume(data / "format-1-modelled.yaml", "--set=run.steps=130").stdout
     summary = Results("resumed.out").summary
     assert summary["means_from"]["surface"] == pytest.approx(90 * summary["time_step"])
+    assert all(np.isfinite(body["cd_residual"]) for body in summary["surface"]["bodies"].values())
     assert "no sums" not in resume(data / "format-1-modelled.yaml", "--set=run.steps=140").stdout
     assert Results("resumed.out").summary["means_from"]["surface"] == summary["means_from"]["surface"]
+
+
+def test_a_surface_of_format_1_is_reported_as_corrected():
+    folder = run(changed(cases.SPHERE, output={"fields": {}})).folder
+    assert "with no correction" in (folder / "report.html").read_text(encoding="utf-8")
+    xml = (folder / "surface.vtp").read_text(encoding="utf-8")
+    xml, removed = re.subn(r'<DataArray[^>]*_correction".*?</DataArray>\n', "", xml, flags=re.DOTALL)
+    assert removed == 2
+    (folder / "surface.vtp").write_text(xml.replace('"ascii">2<', '"ascii">1<'), encoding="utf-8")
+    summary = Results(folder).summary
+    for figures in summary["surface"]["bodies"].values():
+        del figures["cd_residual"], figures["cs_residual"], figures["cl_residual"]
+    (folder / "summary.json").write_text(json.dumps(summary), encoding="utf-8")
+    squall("report", folder)
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert "corrected to carry the measured force" in page
+    assert "Residual" not in page
 
 
 def test_an_earlier_surface_does_not_pass_for_this_runs():

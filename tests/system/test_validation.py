@@ -1,18 +1,20 @@
 """Coarse versions of the benchmarks of `make validate`, and the script that runs them."""
 
 import dataclasses
+import re
 import sys
+from pathlib import Path
 
 import harness
-from coarse import CoarseTunnel, assert_met, benchmarks
+from coarse import CoarseTunnel, assert_met, benchmarks, findings, tables
 
 SCRIPT = harness.SOURCE / "tests" / "validation" / "validate.py"
 
 
 def assert_within(outcome, limits):
     """Judges the named quantities against the same references, with limits that suit the coarse grid."""
-    findings = {finding.quantity: finding for finding in outcome.findings}
-    assert_met([dataclasses.replace(findings[quantity], limit=limit) for quantity, limit in limits.items()])
+    named = {finding.quantity: finding for finding in outcome.findings}
+    assert_met([dataclasses.replace(named[quantity], limit=limit) for quantity, limit in limits.items()])
 
 
 def test_steady_cylinder_on_10_cells():
@@ -58,3 +60,18 @@ def test_script_fails_on_a_miss():
     process = validate(*write_coarsening_launcher("grid.cell=0.01", "run.steps=10"), "turek-2d1", status=1)
     assert "5.57954" in process.stdout
     assert "MISSED" in process.stdout
+    assert process.stdout.splitlines()[-1] == "Missed: turek-2d1"
+
+
+def test_the_page_keeps_guards_apart_from_targets():
+    drag = findings.within("Drag", 0.011, 0.008, 0.1)
+    Path("page.md").write_text("", encoding="utf-8")
+    for bound in (0.013, 0.012):
+        outcome = findings.Outcome([drag, findings.at_most("Bound", 0.011, bound)])
+        tables.rewrite_page(Path("page.md"), {"naca-0012": outcome})
+    page = Path("page.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"begin (\w+) -->\n.*\n.*\n(\| `.*)\n<!-- end", page))
+    assert rows == {
+        "walls": "| `naca-0012` | Drag | 0.011000 | 0.008 | +37.50% | 10% | MISSED |",
+        "guards": "| `naca-0012` | Bound | 0.011 |  |  | <= 0.012 | met |",
+    }

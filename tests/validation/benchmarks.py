@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import published
-from findings import Outcome, at_least, at_most, curve, within
+from findings import Finding, Outcome, curve, near, within
 from results import Array, Results
 from tunnel import Tunnel
 
@@ -45,8 +45,10 @@ def turek_3d1z(tunnel: Tunnel) -> Outcome:
     )
 
 
-def largest_gap(x: Array, y: Array, points: dict[float, float]) -> float:
-    return float(np.abs(np.interp(list(points), x, y) - np.array(list(points.values()))).max())
+def worst_point(quantity: str, x: Array, y: Array, points: dict[float, float], margin: float) -> Finding:
+    values, references = np.interp(list(points), x, y), np.array(list(points.values()))
+    worst = np.argmax(np.abs(values - references))
+    return near(quantity, values[worst], references[worst], margin)
 
 
 def centreline(field: Array) -> Array:
@@ -60,8 +62,8 @@ def cavity(tunnel: Tunnel) -> Outcome:
     u, v = centreline(fields["ux"][0]), centreline(fields["uy"][0].T)
     return Outcome(
         [
-            at_most("Largest error in u / lid speed", largest_gap(fields["y"], u, published.CAVITY_U), 0.01),
-            at_most("Largest error in v / lid speed", largest_gap(fields["x"], v, published.CAVITY_V), 0.01),
+            worst_point("u / lid speed, at the worst point", fields["y"], u, published.CAVITY_U, 0.01),
+            worst_point("v / lid speed, at the worst point", fields["x"], v, published.CAVITY_V, 0.01),
         ],
         {"u": curve(fields["y"], u), "v": curve(fields["x"], v)},
     )
@@ -89,9 +91,10 @@ def sphere_300(tunnel: Tunnel) -> Outcome:
 def taylor_green(tunnel: Tunnel) -> Outcome:
     results = tunnel.run("taylor-green")
     times, energies = results.history("time"), results.history("kinetic_energy")
-    error = largest_gap(times, energies, published.TAYLOR_GREEN_ENERGY) / published.TAYLOR_GREEN_ENERGY[0]
+    initial = published.TAYLOR_GREEN_ENERGY[0]
+    shares = {time: energy / initial for time, energy in published.TAYLOR_GREEN_ENERGY.items()}
     return Outcome(
-        [at_most("Largest error in energy / initial energy", error, 0.015)],
+        [worst_point("Energy / initial, at the worst time", times, energies / initial, shares, 0.015)],
         {"energy": curve(times, energies)},
     )
 
@@ -125,11 +128,11 @@ def couette(tunnel: Tunnel, cells_across_gap: Sequence[int] = (8, 16, 32)) -> Ou
         np.array([couette_velocity_error(r) for r in runs]),
     )
     finest = runs[-1]
-    viscosity = finest.density * float(finest.case["fluid"]["kinematic_viscosity"])
+    viscosity = finest.density * finest.viscosity
     torque = 4 * np.pi * viscosity * finest.speed * ROTOR_RADIUS / (1 - (ROTOR_RADIUS / CUP_RADIUS) ** 2)
     return Outcome(
         [
-            at_least("Order of the velocity's error", -np.polyfit(np.log(counts), np.log(errors), 1)[0], 1.8),
+            near("Order of the velocity's error", -np.polyfit(np.log(counts), np.log(errors), 1)[0], 2, 0.2),
             within("Torque on the rotor, N m/m", finest.mean_loads("rotor", "mz")[0], -torque, 0.01),
             within("Torque on the cup, N m/m", finest.mean_loads("cup", "mz")[0], torque, 0.01),
         ],

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import published
-from findings import Curve, Outcome, at_most, within
+from findings import Curve, Outcome, consistency, guard, within
 from results import Results
 from tunnel import Tunnel
 
@@ -38,15 +38,16 @@ def profile(results: Results, station: float) -> Curve:
 
 def drag(tunnel: Tunnel) -> Outcome:
     fine, coarse, moved = run_body(tunnel, 0.002), run_body(tunnel, 0.003), run_body(tunnel, 0.002, 0.001)
-    cd = fine.total("cd", "mean")
-    seconds = sum(fine.figure("seconds", phase) for phase in ("setup", "solve", "output"))
+    cd, cl = fine.total("cd", "mean"), fine.total("cl", "mean")
     return Outcome(
         [
             within("Cd at 2 mm", cd, published.AHMED_CD, 0.1),
-            within("Cl at 2 mm", fine.total("cl", "mean"), published.AHMED_CL, 0.25),
-            within("Cd at 3 mm, against 2 mm", coarse.total("cd", "mean"), cd, 0.08),
-            within("Cd moved by half a cell, against unmoved", moved.total("cd", "mean"), cd, 0.04),
-            at_most("Minutes for 0.3 s at 2 mm, set for an H100", seconds / 60, 6),
+            within("Cl at 2 mm", cl, published.AHMED_CL, 0.1),
+            guard(within("Cl at 2 mm", cl, published.AHMED_CL, 0.25)),
+            consistency(within("Cd at 3 mm, against 2 mm", coarse.total("cd", "mean"), cd, 0.08)),
+            consistency(
+                within("Cd moved by half a cell, against unmoved", moved.total("cd", "mean"), cd, 0.04)
+            ),
         ],
         {
             f"{name} at {x}": profile(run, x)

@@ -1,23 +1,32 @@
 """What a check measures, and the verdict on it. NaN always misses."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from results import Array
+
+# A target has a reference from outside Squall, and a limit that was set before the result was seen.
+# Consistency compares Squall with itself. A guard's limit was fitted to results, or has no reference.
+Kind = Literal["target", "consistency", "guard"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    """With a reference, `limit` bounds the relative error; without one, the value itself."""
+    """With a reference, `limit` bounds the error; without one, the value itself."""
 
     quantity: str
     value: float
     limit: float
+    kind: Kind
     reference: float | None = None
+    is_absolute: bool = False  # the error is a difference, and not a share of the reference
     is_minimum: bool = False
 
     @property
     def error(self) -> float | None:
-        return None if self.reference is None else self.value / self.reference - 1
+        if self.reference is None:
+            return None
+        return self.value - self.reference if self.is_absolute else self.value / self.reference - 1
 
     @property
     def is_met(self) -> bool:
@@ -27,15 +36,27 @@ class Finding:
 
 
 def within(quantity: str, value: float, reference: float, tolerance: float) -> Finding:
-    return Finding(quantity, float(value), tolerance, float(reference))
+    return Finding(quantity, float(value), tolerance, "target", float(reference))
+
+
+def near(quantity: str, value: float, reference: float, margin: float) -> Finding:
+    return Finding(quantity, float(value), margin, "target", float(reference), is_absolute=True)
 
 
 def at_most(quantity: str, value: float, limit: float) -> Finding:
-    return Finding(quantity, float(value), limit)
+    return Finding(quantity, float(value), limit, "guard")
 
 
 def at_least(quantity: str, value: float, limit: float) -> Finding:
-    return Finding(quantity, float(value), limit, is_minimum=True)
+    return Finding(quantity, float(value), limit, "guard", is_minimum=True)
+
+
+def consistency(finding: Finding) -> Finding:
+    return replace(finding, kind="consistency")
+
+
+def guard(finding: Finding) -> Finding:
+    return replace(finding, kind="guard")
 
 
 Curve = list[list[float]]  # abscissas, then ordinates

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from findings import Finding, Outcome, at_least, at_most
+from findings import Finding, Outcome, at_least, near
 from results import Array, Results
 from tunnel import Tunnel
 
 ROUNDINGS = 100  # the errors of thousands of steps, adding at random
-LEAST_ORDER = 1.7
+ORDER_MARGIN = 0.3
 MACH_TIMES_CELLS = 1.4  # the error of compressibility must fall with the cell too
 
 Velocity = Callable[[Results, Array, Array], tuple[Array, Array]]
@@ -25,7 +25,7 @@ def uniform_wind(tunnel: Tunnel) -> Outcome:
         largest = np.abs(np.append(speeds - results.speed, pressures / impedance)).max() / results.speed
         rounding = float(np.finfo(f"float{bits}").eps)
         findings.append(
-            at_most(f"Largest disturbance / wind / epsilon, fp{bits}", largest / rounding, ROUNDINGS)
+            near(f"Largest disturbance / wind / epsilon, fp{bits}", largest / rounding, 0, ROUNDINGS)
         )
     return Outcome([*findings, at_least("Levels", results.levels, 3)])
 
@@ -48,7 +48,7 @@ def velocity_error(results: Results, exact: Velocity) -> float:
 def order_of(quantity: str, runs: list[Results], exact: Velocity) -> Finding:
     cells = [results.boxes[0]["cell"] for results in runs]
     errors = [velocity_error(results, exact) for results in runs]
-    return at_least(quantity, np.polyfit(np.log(cells), np.log(errors), 1)[0], LEAST_ORDER)
+    return near(quantity, np.polyfit(np.log(cells), np.log(errors), 1)[0], 2, ORDER_MARGIN)
 
 
 def decaying_vortex(results: Results, x: Array, y: Array) -> tuple[Array, Array]:

@@ -8,11 +8,11 @@ import car
 import matplotlib
 import numpy as np
 import published
+from findings import Outcome
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from records import Record
 
-Records = Mapping[str, Record]
+Records = Mapping[str, Outcome]
 
 
 def mark_published(axes: Axes, points: dict[float, float], label: str | None) -> None:
@@ -93,7 +93,7 @@ def draw_all(folder: Path, records: Records) -> None:
         save(figure, folder / f"{name}.svg")
 
 
-def draw_wake(folder: Path, record: Record, measured: Path) -> None:
+def draw_wake(folder: Path, record: Outcome, measured: Path) -> None:
     """`measured` has rows of x from the base, z and the speed along x, in SI units."""
     with open(measured, newline="", encoding="utf-8-sig") as text:
         points = np.array(

@@ -1,8 +1,10 @@
 """What must hold on any grid."""
 
+import netCDF4
 import numpy as np
 import published
-from findings import Outcome, at_least, at_most, curve, within
+from findings import Finding, Outcome, at_least, at_most, consistency, curve, guard, near, within
+from momentum import LEAK_MARGIN
 from results import Results
 from tunnel import Tunnel
 
@@ -20,9 +22,9 @@ def placement(tunnel: Tunnel) -> Outcome:
     meshed = drag({"bodies.ball.mesh": tunnel.shape("ball.stl")})
     return Outcome(
         [
-            within("Cd, moved a quarter cell along each axis", quarter, centred, 0.005),
-            within("Cd, moved half a cell along each axis", half, centred, 0.005),
-            within("Cd, from an STL", meshed, centred, 0.001),
+            consistency(within("Cd moved a quarter cell, against unmoved", quarter, centred, 0.005)),
+            consistency(within("Cd moved half a cell, against unmoved", half, centred, 0.005)),
+            consistency(within("Cd from an STL, against the exact shape", meshed, centred, 0.001)),
         ]
     )
 
@@ -45,10 +47,14 @@ def mirror(tunnel: Tunnel) -> Outcome:
         pairs = [[run.mean_loads(body, *columns) for run in (original, image)] for body in ("block", "ball")]
         return float(np.max([np.linalg.norm(b - a * signs) / np.linalg.norm(a) for a, b in pairs]))
 
+    forces, moments = (
+        mismatch(("fx", "fy", "fz"), polar.tolist()),
+        mismatch(("mx", "my", "mz"), axial.tolist()),
+    )
     return Outcome(
         [
-            at_most("Mismatch of forces, relative", mismatch(("fx", "fy", "fz"), polar.tolist()), 1e-4),
-            at_most("Mismatch of moments, relative", mismatch(("mx", "my", "mz"), axial.tolist()), 1e-4),
+            consistency(near("Mismatch of forces, relative", forces, 0, 1e-4)),
+            consistency(near("Mismatch of moments, relative", moments, 0, 1e-4)),
         ]
     )
 
@@ -65,9 +71,10 @@ def still_fluid(tunnel: Tunnel) -> Outcome:
     results = tunnel.run("still-fluid")
     return Outcome(
         [
-            at_most(
+            near(
                 f"Force coefficient, {place}",
                 np.max([np.linalg.norm(results.mean_loads(body, "cd", "cs", "cl")) for body in bodies]),
+                0,
                 1e-4,
             )
             for place, bodies in PARTLY_WETTED.items()
@@ -97,7 +104,7 @@ def buoyancy(tunnel: Tunnel) -> Outcome:
         exact = results.density * gravity * np.array(volumes[place])
         force = np.sum([results.mean_loads(body, "fx", "fy", "fz") for body in bodies], axis=0)
         error = float(np.linalg.norm(force - exact) / np.linalg.norm(exact))
-        findings.append(at_most(f"Relative error of the force, {place}", error, 0.02))
+        findings.append(guard(near(f"Error of the force / exact, {place}", error, 0, 0.02)))
     return Outcome(findings)
 
 
@@ -166,30 +173,43 @@ def cube(tunnel: Tunnel) -> Outcome:
     return Outcome(
         [
             at_most("Top speed anywhere in 100 lengths / wind", top_speed(results), 3),
-            within("Cd", results.total("cd", "mean"), published.CUBE_CD, 0.2),
+            guard(within("Cd", results.total("cd", "mean"), published.CUBE_CD, 0.2)),
         ]
     )
 
 
-def mass_drift(tunnel: Tunnel, case: str) -> tuple[Results, float]:
+def uncorrected_leak(results: Results) -> float:
+    """The share of the mass that the walls add in a step, over the last quarter of a run. The solver restores
+    the mass at each multiple of an interval, so a row shows the leak of the steps since then. NaN if the
+    leak is so large that every step is corrected."""
+    with netCDF4.Dataset(results.folder / "checkpoint.nc") as file:
+        interval = int(np.frombuffer(file["clock"][:].tobytes(), "<i8")[2])
+    steps, masses = results.history("step"), results.history("mass")
+    is_late = steps > 0.75 * steps[-1]
+    since, drift = steps[is_late] % interval, masses[is_late] / masses[0] - 1
+    return float(drift @ since / (since @ since)) if since.any() else np.nan
+
+
+def conservation(tunnel: Tunnel, case: str) -> list[Finding]:
     """Rows a prime number of steps apart meet every phase of the solver's periodic correction."""
     time_step = tunnel.run(case, {"run.steps": 1}).figure("time_step")
-    results = tunnel.run(case, {"output.every": 37 * time_step})
-    masses = results.history("mass")
-    return results, float(np.abs(masses / masses[0] - 1).max())
+    results = tunnel.run(case, {"output.every": 37 * time_step, "output.checkpoint": "1h"})
+    masses, leak = results.history("mass"), uncorrected_leak(results)
+    stream = results.density * results.speed * results.figure("reference", "area")
+    return [
+        near("Uncorrected leak / ρ U A", leak * masses[0] / time_step / stream, 0, LEAK_MARGIN),
+        guard(near("Uncorrected leak a step / mass", leak, 0, 1e-5)),
+        guard(near("Largest change of mass, corrected", np.abs(masses / masses[0] - 1).max(), 0, 1e-4)),
+    ]
 
 
 def mass_closed(tunnel: Tunnel) -> Outcome:
-    _, drift = mass_drift(tunnel, "mass-closed")
-    return Outcome([at_most("Largest change of mean density", drift, 1e-4)])
+    return Outcome(conservation(tunnel, "mass-closed"))
 
 
 def mass_periodic(tunnel: Tunnel) -> Outcome:
-    results, drift = mass_drift(tunnel, "mass-periodic")
+    findings = conservation(tunnel, "mass-periodic")
+    results = tunnel.runs[-1]
     travel = np.sqrt(2 * results.history("kinetic_energy")).mean() * results.figure("time")
-    return Outcome(
-        [
-            at_most("Largest change of mean density", drift, 1e-4),
-            at_least("Diameters travelled", travel / results.figure("reference", "length"), 100),
-        ]
-    )
+    diameters = travel / results.figure("reference", "length")
+    return Outcome([*findings, at_least("Diameters travelled", diameters, 100)])

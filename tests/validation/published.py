@@ -21,7 +21,7 @@ SQUARE_CD, SQUARE_STROUHAL = 2.14, 0.132
 # A channel's bulk speed over its friction speed, by Re_tau: from Lee and Moser (2015), and from the log law.
 CHANNEL_BULK_SPEED = {2000: 21.8, 20000: 27.4}
 
-NACA_0012_CL = 0.43  # at 4 degrees and Re 6e6, tripped, where Cd is 0.0082 (Ladson 1988)
+NACA_0012_CL, NACA_0012_CD = 0.4316, 0.00823  # at 4.04 degrees and Re 6e6, tripped (Ladson 1988)
 AHMED_CD, AHMED_CL = 0.299, 0.345  # with a 25 degree slant (Meile et al. 2011)
 
 # The cavity at Re 1000: u against y along x = 0.5, and v against x along y = 0.5.

@@ -3,21 +3,17 @@
 import numpy as np
 import published
 from benchmarks import drag_and_shedding
-from findings import Outcome, at_most, within
+from findings import Outcome, at_most, consistency, within
 from results import Array
 from tunnel import Overrides, Tunnel
 
 
 def beside_uniform(tunnel: Tunnel, case: str, finest: Overrides, levels: int) -> Outcome:
     uniform, refined = (tunnel.run(case, {**finest, "grid.levels": count}) for count in (1, levels))
+    drag, uniform_drag = (results.total("cd", "mean") for results in (refined, uniform))
     return Outcome(
         [
-            within(
-                "Cd, against the uniform grid",
-                refined.total("cd", "mean"),
-                uniform.total("cd", "mean"),
-                0.005,
-            ),
+            consistency(within("Cd, against the uniform grid", drag, uniform_drag, 0.005)),
             at_most(
                 "Updates / the uniform grid's", refined.figure("updates") / uniform.figure("updates"), 1 / 3
             ),

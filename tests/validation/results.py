@@ -23,6 +23,11 @@ class Results:
         self.density = float(self.case["fluid"]["density"])
 
     @property
+    def viscosity(self) -> float:
+        """Kinematic, whichever way the case gives it."""
+        return self.speed * self.figure("reference", "length") / self.figure("reynolds")
+
+    @property
     def boxes(self) -> list[Box]:
         return list(self.summary["boxes"])
 

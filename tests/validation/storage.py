@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from findings import Outcome, at_most, within
+from findings import Outcome, at_most, consistency, near, within
 from results import Results
 from tunnel import Tunnel
 
@@ -17,13 +17,13 @@ def run_both(tunnel: Tunnel, case: str, overrides: Mapping[str, object] | None =
 
 def steady_drag(tunnel: Tunnel, case: str) -> Outcome:
     short, single = (results.total("cd", "mean") for results in run_both(tunnel, case))
-    return Outcome([within("Cd", short, single, DRAG_TOLERANCE)])
+    return Outcome([consistency(within("Cd, against fp32", short, single, DRAG_TOLERANCE))])
 
 
 def couette_torque(tunnel: Tunnel) -> Outcome:
     runs = run_both(tunnel, "couette", {"bodies.cup.mesh": tunnel.shape("cup.stl")})
     short, single = (results.mean_loads("rotor", "mz")[0] for results in runs)
-    return Outcome([within("Torque on the rotor, N m/m", short, single, DRAG_TOLERANCE)])
+    return Outcome([consistency(within("Torque, against fp32", short, single, DRAG_TOLERANCE))])
 
 
 def taylor_green(tunnel: Tunnel) -> Outcome:
@@ -36,8 +36,8 @@ def taylor_green(tunnel: Tunnel) -> Outcome:
     early = gaps[single.history("time") <= 12].max()
     return Outcome(
         [
-            at_most("Largest difference in energy / initial, to t = 12", early, ENERGY_TOLERANCE),
-            at_most("The same to t = 20", gaps.max(), UNSTABLE_ENERGY_TOLERANCE),
+            consistency(near("Energy less fp32's / initial, to t = 12", early, 0, ENERGY_TOLERANCE)),
+            at_most("Energy less fp32's / initial, to t = 20", gaps.max(), UNSTABLE_ENERGY_TOLERANCE),
             at_most(
                 "The same for fp32 with 0.5% noise at the start", noisy_gaps.max(), UNSTABLE_ENERGY_TOLERANCE
             ),

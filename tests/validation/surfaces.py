@@ -1,11 +1,11 @@
-"""surface.vtp against exact and published flows. Its integral is balanced, so local values are the test."""
+"""surface.vtp against exact and published flows. Only its raw values are judged."""
 
 import math
 
 import benchmarks
 import numpy as np
 import published
-from findings import Finding, Outcome, at_most, within
+from findings import Finding, Outcome, guard, near, within
 from results import Array, Results
 from tunnel import Tunnel
 from turbulent import channel_walls
@@ -20,14 +20,14 @@ def everywhere(
     quantity: str, values: Array, area: Array, exact: float, mean_limit: float, limit: float
 ) -> list[Finding]:
     return [
-        within(f"{quantity}, mean", float(np.average(values, weights=area)), exact, mean_limit),
-        within(f"{quantity}, worst", values[np.argmax(np.abs(values - exact))], exact, limit),
+        guard(within(f"{quantity}, mean", float(np.average(values, weights=area)), exact, mean_limit)),
+        guard(within(f"{quantity}, worst", values[np.argmax(np.abs(values - exact))], exact, limit)),
     ]
 
 
 def integral(results: Results) -> Finding:
     drag = surface_of(results).forces().sum(axis=0)[0] / results.summary["reference"]["area"]
-    return within("Integral over the mean Cd", drag / results.total("cd", "mean"), 1, 0.02)
+    return within("Cd of the raw Cp and Cf, against the force", drag, results.total("cd", "mean"), 0.02)
 
 
 def driven_channel(
@@ -101,15 +101,12 @@ def turbulent_sphere(tunnel: Tunnel) -> Outcome:
     results = tunnel.run("sphere-modelled")
     surface = surface_of(results)
     front = surface.normal[:, 0] < -0.5
-    potential = 1 - 2.25 * (1 - surface.normal[front, 0] ** 2)
+    cp, potential = surface.cp[front], 1 - 2.25 * (1 - surface.normal[front, 0] ** 2)
+    worst = np.argmax(np.abs(cp - potential))
     return Outcome(
         [
             integral(results),
-            within("Greatest Cp", surface.cp.max(), 1, 0.03),
-            at_most(
-                "Cp less the potential flow's, to 60 degrees",
-                np.abs(surface.cp[front] - potential).max(),
-                0.15,
-            ),
+            guard(within("Greatest Cp", surface.cp.max(), 1, 0.03)),
+            guard(near("Cp to 60 degrees, worst", cp[worst], potential[worst], 0.15)),
         ]
     )

@@ -100,6 +100,7 @@ def aerofoil(tunnel: Tunnel) -> Outcome:
     return Outcome(
         [
             within("Cl", results.total("cl", "mean"), published.NACA_0012_CL, 0.06),
+            within("Cd", results.total("cd", "mean"), published.NACA_0012_CD, 0.1),
             at_most("Cd", results.total("cd", "mean"), 0.012),
         ]
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 import records
 import tables
 from catalogue import CHECKS
+from findings import Outcome
 from tunnel import RunFailed, Tunnel
 
 
@@ -38,7 +39,7 @@ def run_check(name: str, arguments: argparse.Namespace) -> None:
     tunnel = Tunnel(arguments.results / name, command)
     records.forget(arguments.results, name)  # or a failed run would leave an older success standing
     try:
-        records.keep(arguments.results, name, records.record_of(CHECKS[name].measure(tunnel), tunnel.runs))
+        records.keep(arguments.results, name, CHECKS[name](tunnel))
     except RunFailed as failure:
         print(f"{name}: {failure}", file=sys.stderr)
 
@@ -47,21 +48,35 @@ def print_row(*cells: str) -> None:
     print(tables.TERMINAL_ROW.format(*cells), flush=True)
 
 
+def print_misses(names: list[str], kept: dict[str, Outcome]) -> bool:
+    """Targets that are known to be missed must not hide a regression, so each kind has its own line."""
+    misses = [(f.kind, name) for name, outcome in kept.items() for f in outcome.findings if not f.is_met]
+    lines = {
+        "Missed": [name for kind, name in misses if kind == "target"],
+        "Inconsistent": [name for kind, name in misses if kind == "consistency"],
+        "Regressed": [name for kind, name in misses if kind == "guard"],
+        "No result": [name for name in names if name not in kept],
+    }
+    verdicts = [f"{title}: {', '.join(dict.fromkeys(checks))}" for title, checks in lines.items() if checks]
+    print("\n".join(verdicts) or "Every limit is met")
+    return bool(verdicts)
+
+
 def main() -> int:
     arguments = parse_arguments()
     names = arguments.names or list(CHECKS)
     kept = {}
-    print_row(*tables.HEADINGS)
+    print_row(*tables.HEADINGS, "Kind")
     for name in names:
         if not (arguments.kept or arguments.write):
             run_check(name, arguments)
         record = records.recall(arguments.results, name)
         if record is None:
-            print_row(name, "No result", "", "", "", "", "MISSED")
+            print_row(name, "No result", "", "", "", "", "MISSED", "")
             continue
         kept[name] = record
         for finding in record.findings:
-            print_row(name, *tables.cells_of(finding))
+            print_row(name, *tables.cells_of(finding), finding.kind)
 
     if arguments.write and len(kept) < len(names):
         print(f"{arguments.write} is left alone, because results are missing", file=sys.stderr)
@@ -72,9 +87,7 @@ def main() -> int:
         if "ahmed-drag" in kept and arguments.measured:
             plots.draw_wake(arguments.write.with_suffix(""), kept["ahmed-drag"], arguments.measured)
         tables.rewrite_page(arguments.write, kept)
-    missed = [name for name in names if name not in kept or not all(f.is_met for f in kept[name].findings)]
-    print(f"Missed: {', '.join(missed)}" if missed else "Every target is met")
-    return 1 if missed else 0
+    return 1 if print_misses(names, kept) else 0
 
 
 if __name__ == "__main__":

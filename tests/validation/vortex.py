@@ -1,7 +1,7 @@
 """The sound that a vortex makes as it crosses into a finer box and out again."""
 
 import numpy as np
-from findings import Outcome, at_least, at_most
+from findings import Outcome, at_least, consistency, near
 from starts import replace_flow
 from tunnel import Tunnel
 
@@ -44,7 +44,9 @@ def crossing(tunnel: Tunnel) -> Outcome:
     dips = -refined.history("p_min")
     return Outcome(
         [
-            at_most("Spurious pressure beyond 6 radii / vortex's dip", spurious / dips[0], 0.005),
+            consistency(
+                near("Pressure less the unrefined grid's / vortex's dip", spurious / dips[0], 0, 0.005)
+            ),
             at_least("Dip after both interfaces / before", dips[-1] / dips[0], 0.9),
         ]
     )
