@@ -22,6 +22,9 @@ enum {
     CASE_MAX_NAME_BYTES = 200
 };
 #define CASE_MAX_STEPS 1e12
+#define CASE_LEAST_MACH 1e-6
+#define CASE_LEAST_16_BIT_MACH 0.003 /* below it, stresses are too small for a half to hold */
+#define CASE_NO_TRANSITION 1e9       /* a body with this has no-slip walls throughout */
 
 typedef enum { BODY_MESH, BODY_SPHERE, BODY_CYLINDER, BODY_BOX } BodyKind;
 
@@ -54,6 +57,7 @@ typedef struct {
     double scale;
     Vec3 rotate, pivot, translate;
     Spin spin;
+    double transition; /* NaN for model.transition */
 } Body;
 
 typedef struct {
@@ -133,14 +137,14 @@ typedef struct {
     } reference;
     struct {
         int precision; /* of the stored state: 16, 32 or 64; arithmetic has at least 32 bits */
-        double mach;
+        double mach;        /* resolved */
         double smagorinsky; /* resolved; the constant Cs, 0 for none */
         WallKind walls;     /* resolved */
         double transition;  /* resolved; a Reynolds number, 0 for layers that are all turbulent */
     } model;
     struct {
         StartKind flow;
-        double noise; /* each velocity component gets up to this fraction of wind.speed, either way */
+        double noise; /* resolved; each velocity component gets up to this fraction of wind.speed, either way */
         int64_t seed;
         char *from; /* an absolute path, or NULL; with one, `flow` is START_REST */
     } start;
@@ -192,6 +196,11 @@ MUST_CHECK Status case_write_reference(Text *markdown, Error *error);
 static inline bool case_face_is_free(const Case *spec, int axis, int side)
 {
     return face_may_move(spec->grid.faces[axis][side]) && !spec->tunnel.is_held[axis][side];
+}
+
+static inline double case_transition(const Case *spec, int body)
+{
+    return isnan(spec->bodies[body].transition) ? spec->model.transition : spec->bodies[body].transition;
 }
 
 /* These two are of a resolved case: on reference.length, and the force for a coefficient of 1. */

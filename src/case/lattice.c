@@ -5,14 +5,9 @@
 
 #include "base/sizes.h"
 #include "case/fields.h"
+#include "case/model_defaults.h"
 #include "case/refinement.h"
 
-static const double longest_relaxation_time = 1.5;
-static const double resolved_cell_reynolds = 50;
-static const double default_smagorinsky = 0.1;
-static const double resolved_y_plus = 10;   /* where the viscous sublayer ends */
-static const double laminar_reynolds = 2e5; /* where a round body's drag crisis begins */
-static const double default_transition = 3e5;
 static const double rows_per_length = 50;
 enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
 
@@ -52,23 +47,11 @@ static void resolve_reference(Case *spec, BodyMeasures bodies, Notes *notes)
     }
 }
 
-static double fastest_imposed_speed(const Case *spec, BodyMeasures bodies)
-{
-    double fastest = fmax(fmax(spec->wind.speed, case_wind_peak(spec)), bodies.fastest_surface);
-    for (int face = 0; face < 6; face++)
-        fastest = fmax(fastest, vec3_length(spec->tunnel.face_velocity[face / 2][face % 2]));
-    return fastest;
-}
-
-static void convert_units(Case *spec, BodyMeasures bodies, Lattice *lattice)
+static void convert_units(const Case *spec, BodyMeasures bodies, Lattice *lattice)
 {
     const double cell = nest_grid(&spec->nest, 0)->cell, viscosity = spec->fluid.kinematic_viscosity;
-    if (isnan(spec->model.smagorinsky))
-        spec->model.smagorinsky = spec->wind.speed * spec->grid.cell / viscosity <= resolved_cell_reynolds
-                                      ? 0
-                                      : default_smagorinsky;
     lattice->smagorinsky = spec->model.smagorinsky;
-    lattice->speed_unit = fastest_imposed_speed(spec, bodies) * sqrt(3) / spec->model.mach;
+    lattice->speed_unit = model_fastest_speed(spec, bodies.fastest_surface) * sqrt(3) / spec->model.mach;
     lattice->time_step = cell / lattice->speed_unit;
     lattice->viscosity = viscosity / (lattice->speed_unit * cell);
     lattice->wind_speed = spec->wind.speed / lattice->speed_unit;
@@ -79,59 +62,6 @@ bool case_has_walls(const Case *spec)
 {
     return spec->body_count > 0 || grid_has_face(&spec->grid, FACE_WALL) ||
            grid_has_face(&spec->grid, FACE_MOVING);
-}
-
-static double reynolds_number(const Case *spec, const Lattice *lattice)
-{
-    const double fastest = lattice->speed_unit * spec->model.mach / sqrt(3);
-    return fastest * spec->reference.length / spec->fluid.kinematic_viscosity;
-}
-
-double case_y_plus(const Case *spec, const Lattice *lattice)
-{
-    const double reynolds = reynolds_number(spec, lattice);
-    const double skin_friction = fmax(0.664 / sqrt(reynolds), 0.0576 * pow(reynolds, -0.2));
-    return sqrt(skin_friction / 2) * reynolds * spec->grid.cell / (2 * spec->reference.length);
-}
-
-static bool is_duct(const Case *spec)
-{
-    return spec->body_count == 0 || spec->grid.faces[0][0] == FACE_PERIODIC;
-}
-
-/* The model's layers are turbulent, and would cling to a body whose own are laminar. */
-WallKind case_best_walls(const Case *spec, const Lattice *lattice)
-{
-    const bool is_turbulent = is_duct(spec) || reynolds_number(spec, lattice) > laminar_reynolds;
-    const bool is_coarse = case_has_walls(spec) && case_y_plus(spec, lattice) > resolved_y_plus;
-    return is_coarse && is_turbulent ? WALLS_MODELLED : WALLS_RESOLVED;
-}
-
-/* Whoever asks for the model on a body with laminar layers means that they are tripped. */
-static void choose_walls(Case *spec, const Lattice *lattice)
-{
-    const bool is_large = reynolds_number(spec, lattice) > laminar_reynolds;
-    if (spec->model.walls == WALLS_AUTO)
-        spec->model.walls = case_best_walls(spec, lattice);
-    if (isnan(spec->model.transition))
-        spec->model.transition =
-            spec->model.walls == WALLS_MODELLED && is_large && !is_duct(spec) ? default_transition : 0;
-}
-
-static void warn_of_errors(const Case *spec, const Lattice *lattice, Notes *notes)
-{
-    if (spec->model.mach > LATTICE_COMPRESSIBLE_MACH)
-        notes_add(notes, NOTE_WARNING,
-                  "model.mach is %g; above %g the fluid is noticeably compressible and the run may diverge",
-                  spec->model.mach, LATTICE_COMPRESSIBLE_MACH);
-    const double relaxation_time = 0.5 + 3 * lattice_refined(lattice, finest_substeps(spec)).viscosity;
-    if (relaxation_time > longest_relaxation_time)
-        notes_add(
-            notes, NOTE_WARNING,
-            "the relaxation time is %.3g steps, and above %g walls and viscous stress lose accuracy; lower "
-            "model.mach to %.2g",
-            relaxation_time, longest_relaxation_time,
-            0.9 * spec->model.mach * (longest_relaxation_time - 0.5) / (relaxation_time - 0.5));
 }
 
 static Status resolve_steps(Case *spec, Lattice *lattice, Error *error)
@@ -147,8 +77,8 @@ static Status resolve_steps(Case *spec, Lattice *lattice, Error *error)
     lattice->steps = spec->run.steps;
 
     const bool given = spec->output.every > 0;
-    const double every =
-        given ? spec->output.every : spec->reference.length / spec->wind.speed / rows_per_length;
+    const double length = spec->body_count > 0 ? lattice->scales.length : tunnel_length(spec, 0);
+    const double every = given ? spec->output.every : length / spec->wind.speed / rows_per_length;
     lattice->row_steps = (int64_t)fmin(fmax(round(every / lattice->time_step), 1), CASE_MAX_STEPS);
     lattice->sample_steps = size_round_up(LEAST_SAMPLE_STEPS, lattice->row_steps);
     if (!given)
@@ -195,9 +125,8 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
 {
     *lattice = (Lattice){.ramp_steps = ramp_steps(spec)};
     resolve_reference(spec, bodies, notes);
+    lattice->scales = model_defaults_resolve(spec, bodies, notes);
     convert_units(spec, bodies, lattice);
-    choose_walls(spec, lattice);
-    warn_of_errors(spec, lattice, notes);
     TRY(resolve_steps(spec, lattice, error));
     resolve_window(spec, lattice, notes);
     TRY(refinement_place_zones(spec, bodies.bounds, notes, error));

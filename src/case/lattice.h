@@ -12,19 +12,27 @@ enum { LATTICE_RAMP_CROSSINGS = 4 };
 /* The most steps between looks at the flow, however rare the rows are. */
 enum { LATTICE_LOOK_STEPS = 100 };
 
+/* What sets the Reynolds number of one body's flow. */
+typedef struct {
+    double length; /* m: along the wind, or across it if that is more; with the bodies that it touches */
+    double speed;  /* m/s: the fastest of the wind, the faces and its own surface */
+} FlowScales;
+
 /* What the case's defaults need to know of its bodies. All zero without any. */
 typedef struct {
-    double length;          /* m: their extent along x inside the tunnel, before any rotation */
-    double frontal_area;    /* m2, or m in two dimensions: inside the tunnel, before any rotation */
+    double length;          /* m: their extent along x inside the tunnel, without incidence or yaw */
+    double frontal_area;    /* m2, or m in two dimensions: likewise */
     double fastest_surface; /* m/s: the fastest point of any spinning surface inside the tunnel */
     const Bounds *bounds;   /* m: of each body's part inside the tunnel, as placed */
     double blocking_area;   /* the frontal area after every rotation */
+    const FlowScales *scales; /* of each body; NULL if they count as one */
 } BodyMeasures;
 
 /* Of one level; a case's own is that of its coarsest. */
 typedef struct {
     double time_step;  /* s */
     double speed_unit; /* m/s for one cell a step */
+    FlowScales scales; /* of the body that decides the walls, or of the tunnel */
 
     double viscosity;
     double smagorinsky; /* the constant Cs */
@@ -42,12 +50,6 @@ typedef struct {
 MUST_CHECK Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error);
 
 bool case_has_walls(const Case *spec);
-
-/* What `auto` chooses. */
-WallKind case_best_walls(const Case *spec, const Lattice *lattice);
-
-/* The height of half a finest cell in wall units, at the end of a flat plate of the reference length. */
-double case_y_plus(const Case *spec, const Lattice *lattice);
 
 /* That of a level which takes `substeps` steps for each of this one's. */
 Lattice lattice_refined(const Lattice *lattice, int substeps);

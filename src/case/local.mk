@@ -4,6 +4,7 @@ libcase_a_SOURCES = \
 	src/case/document.c src/case/document.h src/case/load.c src/case/override.c \
 	src/case/keys.c src/case/keys.h src/case/lookup.c src/case/hints.c src/case/hints.h \
 	src/case/names.c src/case/names.h \
+	src/case/model_defaults.c src/case/model_defaults.h \
 	src/case/read.c src/case/read.h src/case/values.c src/case/rules.c \
 	src/case/fit.c src/case/fit.h src/case/face_moves.c src/case/face_moves.h src/case/stored.c src/case/stored.h \
 	src/case/regions.c src/case/regions.h src/case/snap.h src/case/zoning.c src/case/zoning.h \

@@ -139,11 +139,22 @@ static Status check_box(Reader *reader, const Node *node, const Body *body)
     return STATUS_OK;
 }
 
+/* A mesh may have been drawn with its span along any axis. */
+static Status check_flat_rotation(Reader *reader, const Node *node, const Body *body)
+{
+    if (reader->spec->dimensions == 3 || (body->rotate.v[0] == 0 && body->rotate.v[1] == 0) ||
+        (body->kind == BODY_MESH && !body->spin.present))
+        return STATUS_OK;
+    return REFUSE(reader->error, node_nearest(node, "rotate"),
+                  "in two dimensions this must be along z, as in [0, 0, 1], except for a mesh without `spin`");
+}
+
 static Status settle_bodies(Reader *reader)
 {
     const Node *bodies = node_member(reader->root, "bodies");
     Body *body = reader->spec->bodies;
     for (const Node *node = bodies ? bodies->first : NULL; node; node = node->next, body++) {
+        TRY(check_flat_rotation(reader, node, body));
         if (body->kind == BODY_CYLINDER)
             TRY(check_direction(body->axis, node_nearest(node_member(node, "cylinder"), "axis"),
                                 reader->error));
@@ -181,16 +192,14 @@ static Status check_window(Reader *reader)
                   spec->run.average_from, spec->run.time);
 }
 
-/* The stresses shrink with the Mach number, and below this one they are too small for a half to hold. */
 static Status check_storage(Reader *reader)
 {
-    const double least_mach = 0.003;
     const Case *spec = reader->spec;
-    if (spec->model.precision != 16 || spec->model.mach >= least_mach)
+    if (spec->model.precision != 16 || spec->model.mach == 0 || spec->model.mach >= CASE_LEAST_16_BIT_MACH)
         return STATUS_OK;
     return REFUSE(reader->error, read_node(reader, "model", "mach"),
                   "%g is too low for 16-bit storage; use at least %g, or model.precision 32",
-                  spec->model.mach, least_mach);
+                  spec->model.mach, CASE_LEAST_16_BIT_MACH);
 }
 
 static Status add_default_field(Reader *reader)

@@ -98,7 +98,7 @@ Status read_dimensions(Reader *reader)
 static Status flatten(Reader *reader, const Key *key, const Node *list, Vec3 *vector)
 {
     if (key->type == VALUE_AXIAL) {
-        if (vector->v[0] != 0 || vector->v[1] != 0)
+        if ((vector->v[0] != 0 || vector->v[1] != 0) && strcmp(key_name(key), "rotate") != 0)
             return REFUSE(reader->error, list, "in two dimensions this must be along z, as in [0, 0, 1]");
         return STATUS_OK;
     }

@@ -60,8 +60,10 @@ static bool is_set(const Writer *writer, const Key *section, const Key *key, con
     if ((key->spatial && writer->dimensions == 2) ||
         (key->needs && !is_selected(key_find(section, key->needs), owner)))
         return false;
-    if (key->type == VALUE_NUMBER)
-        return *(const double *)((const char *)owner + key->slot.offset) != 0 || key->low <= 0;
+    if (key->type == VALUE_NUMBER) {
+        const double number = *(const double *)((const char *)owner + key->slot.offset);
+        return key->low <= 0 ? !isnan(number) : number != 0;
+    }
     if (key->type == VALUE_PATH)
         return *(char *const *)((const char *)owner + key->slot.offset) != NULL;
     if (key->type == VALUE_WORDS)

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "case/model_defaults.h"
 #include "cli/print.h"
 #include "cli/zones.h"
 #include "output/json.h"
@@ -29,9 +30,14 @@ void briefing_print_case(const Job *job)
                                          : "fp64");
     if (!is_uniform)
         zones_print(spec, &job->partition);
-    const double y_plus = case_y_plus(spec, &job->lattice);
+    const double y_plus = model_y_plus(spec, job->lattice.scales);
     if (case_has_walls(spec))
         printf("Walls are %s; y+ is about %.*f\n", wall_word(spec), y_plus < 1 ? 2 : y_plus < 100, y_plus);
+    int laminar = 0;
+    for (int i = 0; i < spec->body_count && spec->model.walls == WALLS_MODELLED; i++)
+        laminar += spec->bodies[i].transition == CASE_NO_TRANSITION;
+    if (laminar > 0)
+        printf("  but resolved on %d of the %d bodies\n", laminar, spec->body_count);
 }
 
 void briefing_print(const Job *job)
@@ -59,9 +65,10 @@ json_t *briefing_describe_case(const Job *job, json_t *object)
     object = json_with(object, "precision", json_integer(job->spec->model.precision));
     object = json_with(object, "walls", json_string(wall_word(job->spec)));
     object = json_with(object, "y_plus_estimate",
-                       case_has_walls(job->spec) ? json_figure(case_y_plus(job->spec, &job->lattice))
+                       case_has_walls(job->spec) ? json_figure(model_y_plus(job->spec, job->lattice.scales))
                                                  : json_null());
     object = json_with(object, "reynolds", json_figure(case_reynolds(job->spec)));
+    object = json_with(object, "body_length", json_figure(job->lattice.scales.length));
     return json_with(object, "blockage", json_figure(cautions_blockage(&subject)));
 }
 
@@ -77,6 +84,5 @@ json_t *briefing_describe(const Job *job, json_t *object)
     object = json_with(object, "nodes", json_integer(job->comm->node_count));
     object = json_with(object, "backend", json_string(backend_name(job->binding.backend)));
     object = json_with(object, "halo", json_string(job->has_device_halos ? "device" : "host"));
-    object = json_with(object, "devices", devices);
-    return json_with(object, "warnings", json_warnings(&job->notes));
+    return json_with(object, "devices", devices);
 }

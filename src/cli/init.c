@@ -68,7 +68,7 @@ static void repeat_notes(const Notes *notes, bool only_warnings)
         out.st_ino == err.st_ino)
         return;
     for (int i = 0; i < notes->count; i++)
-        if (notes->items[i].kind == NOTE_WARNING || !only_warnings)
+        if (notes_is_warning(notes->items[i].kind) || !only_warnings)
             fprintf(stderr, "# %s: %s\n", notes_label(notes->items[i].kind), notes->items[i].text);
 }
 

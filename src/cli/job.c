@@ -33,10 +33,7 @@ Status job_parse_case(Job *job, const char *path, const Text *text, Error *error
 Status job_read_shared(const Comm *comm, const char *path, Text *text, Error *error)
 {
     TRY(comm_agree(comm, comm->rank == 0 ? file_read(path, CASE_MAX_BYTES, text, error) : STATUS_OK, error));
-    comm_broadcast(comm, &text->length, sizeof text->length);
-    TRY(comm_agree(comm, RESERVE(text->data, text->capacity, text->length + 1, error), error));
-    comm_broadcast(comm, text->data, text->length + 1);
-    return STATUS_OK;
+    return comm_broadcast_text(comm, text, error);
 }
 
 Status job_parse_resumed(Job *job, const Case *stored, Error *error)
@@ -148,7 +145,7 @@ void job_divide_grid(Job *job)
     const Nest *nest = &job->spec->nest;
     job->partition = partition_of(nest, job_ranks(job), job->wishes);
     if (box_cells(split_box(&job->partition.splits[nest->count - 1], job_ranks(job) - 1)) == 0)
-        notes_add(&job->notes, NOTE_NOTICE,
+        notes_add(&job->notes, NOTE_REMARK,
                   "the split has more parts than %s along an axis, so some ranks are idle",
                   nest->count > 1 ? "the finest level has pairs of cells" : "cells");
 }
@@ -239,7 +236,7 @@ Status job_prepare(Job *job, Error *error)
 
 Run job_as_run(const Job *job, const char *folder)
 {
-    return (Run){job->comm, job->spec, &job->lattice, job->scene, job->solver, folder, NULL};
+    return (Run){job->comm, job->spec, &job->lattice, job->scene, job->solver, folder, NULL, &job->notes};
 }
 
 Subject job_as_subject(const Job *job)

@@ -1,5 +1,6 @@
 /* squall mesh */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "cli/commands.h"
@@ -33,6 +34,12 @@ static json_t *describe(const MeshReport *report)
                                json_point(report->min), "max", json_point(report->max), "volume",
                                json_figure(report->volume), "watertight", report->watertight, "parts", parts,
                                "shells", (json_int_t)report->shells, "sheets", (json_int_t)report->sheets);
+    json_t *others = json_array();
+    for (int64_t at = 0; at < report->other_names.length; at += (int64_t)strlen(report->other_names.data + at) + 1)
+        others = json_with_item(others, json_string(report->other_names.data + at));
+    object = json_with(object, "other_names", others);
+    object = json_with(object, "closable_sheets", json_integer(report->closable_sheets));
+    object = json_with(object, "remarks", json_string(report->remarks.data));
     for (int i = 0; i < COUNT_OF(defects); i++)
         object = json_with(object, defects[i].key, json_integer(defect_count(report, i)));
     return object;
@@ -47,12 +54,19 @@ static void print_report(const char *path, const MeshReport *report)
            max[0], max[1], max[2]);
     printf("Volume %.6g; solid shells %" PRId64 ", thin sheets %" PRId64 "\n", report->volume, report->shells,
            report->sheets);
+    if (report->closable_sheets > 0)
+        printf("Sheets that are solid once the tunnel's faces cover their bottom or ends: %" PRId64 "\n",
+               report->closable_sheets);
+    if (report->remarks.length > 0)
+        printf("Note: %s\n", report->remarks.data);
     for (int i = 0; i < COUNT_OF(defects); i++)
         if (defect_count(report, i) > 0)
             printf("Found %s: %" PRId64 "\n", defects[i].label, defect_count(report, i));
     puts("Parts, with their triangles:");
     for (int i = 0; i < report->part_count; i++)
         printf("  %9" PRId64 "  %s\n", report->parts[i].triangles, report->parts[i].name);
+    for (int64_t at = 0; at < report->other_names.length; at += (int64_t)strlen(report->other_names.data + at) + 1)
+        printf("%s  %s\n", at == 0 ? "Other names that `parts` can pick:\n" : "", report->other_names.data + at);
 }
 
 Status command_mesh(Job *job, Error *error)

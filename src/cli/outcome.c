@@ -8,6 +8,7 @@
 #include "cli/briefing.h"
 #include "cli/print.h"
 #include "output/doubts.h"
+#include "output/half_model.h"
 #include "output/json.h"
 #include "output/units.h"
 #include "report/figures.h"
@@ -25,42 +26,52 @@ static void print_written(const json_t *summary)
     }
 }
 
-static void print_outcome(const Course *course, const json_t *summary)
+static void print_speed(const Course *course, const json_t *summary)
 {
-    static const char *const coefficients[][2] = {{"cd", "Drag  Cd"}, {"cl", "Lift  Cl"}, {"cs", "Side  Cs"}};
-    const Run *run = &course->results.run;
-    const Case *spec = run->spec;
-    const json_t *total = JSON_AT(summary, "forces", "total");
     printf("Finished at %.0f MLUPS: setup %.1f s, solve %.1f s (halo wait up to %.1f s), output %.1f s\n",
            JSON_FIGURE_AT(summary, "mlups"), course->costs.setup, course->costs.solve,
            JSON_FIGURE_AT(summary, "seconds", "halo_wait", "max"), course->costs.output);
     print_written(summary);
-    if (spec->body_count > 0)
-        printf("Means from %.4g to %.4g s, on length %.4g m, area %.4g %s and speed %.4g m/s:\n",
-               JSON_FIGURE_AT(summary, "means_from", "forces"), units_time(run, run->lattice->steps),
-               spec->reference.length, spec->reference.area, spec->dimensions == 3 ? "m2" : "m2/m",
-               spec->wind.speed);
-    for (int i = 0; i < (spec->dimensions == 3 ? 3 : 2) && spec->body_count > 0; i++) {
+}
+
+static void print_coefficients(const Run *run, const json_t *summary)
+{
+    static const char *const coefficients[][2] = {{"cd", "Drag  Cd"}, {"cl", "Lift  Cl"}, {"cs", "Side  Cs"}};
+    const Case *spec = run->spec;
+    const json_t *total = JSON_AT(summary, "forces", "total");
+    const Vec3 wind = vec3(1, 0, 0), ways[] = {wind, spec->reference.lift, vec3_cross(spec->reference.lift, wind)};
+    const int copies = half_model_copies(run->scene);
+    const char *newtons = spec->dimensions == 3 ? "N" : "N/m";
+    printf("Means%s%s from %.4g to %.4g s, on length %.4g m, area %.4g %s and speed %.4g m/s:\n",
+           copies > 1 ? " of the simulated " : "", copies > 1 ? half_model_word(copies) : "",
+           JSON_FIGURE_AT(summary, "means_from", "forces"), units_time(run, run->lattice->steps),
+           spec->reference.length, spec->reference.area, spec->dimensions == 3 ? "m2" : "m2/m",
+           spec->wind.speed);
+    for (int i = 0; i < (spec->dimensions == 3 ? 3 : 2); i++) {
+        if (half_model_cancels(run->scene, ways[i])) {
+            printf("  %s    none on the whole body, by symmetry\n", coefficients[i][1]);
+            continue;
+        }
         printf("  %s %7s", coefficients[i][1],
                figure_coefficient(JSON_FIGURE_AT(total, coefficients[i][0], "mean")).text);
         if (!isnan(JSON_FIGURE_AT(total, coefficients[i][0], "error")))
             printf(" +- %.4f", JSON_FIGURE_AT(total, coefficients[i][0], "error"));
         if (i == 0)
-            printf("   %.4g %s", JSON_FIGURE_AT(total, "fx", "mean"), spec->dimensions == 3 ? "N" : "N/m");
+            printf("   %.4g %s", JSON_FIGURE_AT(total, "fx", "mean"), newtons);
+        if (i == 0 && copies > 1)
+            printf(" on the %s, and %.4g %s on the whole body", half_model_word(copies),
+                   JSON_FIGURE_AT(summary, "forces", "whole", "fx"), newtons);
         putchar('\n');
     }
-    if (spec->body_count > 0 && grid_has_face(&spec->grid, FACE_SYMMETRY))
-        puts("These are of the simulated part alone; on the whole body, force across a plane of symmetry "
-             "cancels");
 }
 
-void outcome_write_page(const Job *job, const char *folder)
+void outcome_write_page(const char *folder)
 {
     Error error;
     const char *verdict;
     if (report_write(folder, folder, &verdict, &error) != STATUS_OK)
         printf("Warning: there is no report: %s; `squall report` tries again\n", error.message);
-    else if (job_is_talking(job))
+    else
         printf("%s: see %s/" REPORT_NAME "\n", verdict, folder);
 }
 
@@ -86,12 +97,15 @@ Status outcome_report(const Course *course, Status ending, Error *error)
     const Status status = results_summarise(&course->results, &course->sample, summary, &job->notes, error);
     if (job->comm->rank == 0)
         print_notes(&job->notes, told, true);
-    const bool is_telling = status == STATUS_OK && ending == STATUS_OK && job_is_talking(job);
+    const bool has_answer = status == STATUS_OK && ending == STATUS_OK && job->comm->rank == 0;
+    const bool is_telling = has_answer && job_is_talking(job);
     if (is_telling)
-        print_outcome(course, summary);
+        print_speed(course, summary);
+    if (has_answer && job->spec->body_count > 0)
+        print_coefficients(&course->results.run, summary);
     json_decref(summary);
     if (status == STATUS_OK && job->comm->rank == 0)
-        outcome_write_page(job, course->results.run.folder);
+        outcome_write_page(course->results.run.folder);
     if (is_telling)
         printf("Results are in %s\n", course->results.run.folder);
     return status;

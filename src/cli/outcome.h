@@ -8,6 +8,6 @@
 MUST_CHECK Status outcome_report(const Course *course, Status ending, Error *error);
 
 /* On rank 0. The results are safe by then, so a failure is only a warning. */
-void outcome_write_page(const Job *job, const char *folder);
+void outcome_write_page(const char *folder);
 
 #endif

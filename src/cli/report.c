@@ -8,8 +8,7 @@ static Status report_on_one(const Job *job, Error *error)
 {
     const char *folder = job->options->file, *out = job->options->out ? job->options->out : folder, *verdict;
     TRY(report_write(folder, out, &verdict, error));
-    if (job_is_talking(job))
-        printf("%s: see %s/" REPORT_NAME "\n", verdict, out);
+    printf("%s: see %s/" REPORT_NAME "\n", verdict, out);
     return STATUS_OK;
 }
 

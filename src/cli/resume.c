@@ -124,6 +124,27 @@ Status resume_restore(Past *past, const Job *job, const Registry *state, FluidSu
     return STATUS_OK;
 }
 
+/* A place in the case file may be spelt otherwise, or have moved. */
+static const char *after_place(const char *text)
+{
+    const char *colon = strstr(text, ": ");
+    return colon ? colon : text;
+}
+
+void resume_recall_notices(const Past *past, Notes *notes)
+{
+    const json_t *notices = json_object_get(past->checkpoint.about, "notices");
+    const int own = notes->count;
+    for (size_t i = 0; i < json_array_size(notices); i++) {
+        const char *text = json_as_text(json_array_get(notices, i));
+        bool is_new = true;
+        for (int k = 0; k < own && is_new; k++)
+            is_new = strcmp(after_place(notes->items[k].text), after_place(text)) != 0;
+        if (is_new)
+            notes_add(notes, NOTE_NOTICE, "%s", text);
+    }
+}
+
 static bool has_same_probes(const Case *a, const Case *b)
 {
     bool is_same = a->output.probe_count == b->output.probe_count;
@@ -144,7 +165,7 @@ Resumption resume_compare_output(Past *past, Job *job)
                                    !has_same_probes(job->spec, checkpoint->spec),
                                    has_new_rows || has_new_window};
     const double now = (double)checkpoint->step * job->lattice.time_step;
-    notes_add(&job->notes, NOTE_NOTICE, "resuming from the checkpoint of step %" PRId64 " (%.6g s)",
+    notes_add(&job->notes, NOTE_REMARK, "resuming from the checkpoint of step %" PRId64 " (%.6g s)",
               checkpoint->step, now);
     if (has_new_window)
         notes_add(&job->notes, NOTE_NOTICE, "run.average_from has changed, so the means restart from %.6g s",

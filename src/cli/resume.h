@@ -29,4 +29,7 @@ MUST_CHECK Status resume_restore(Past *past, const Job *job, const Registry *sta
 /* Notes how the statistics are affected. It is not collective. */
 Resumption resume_compare_output(Past *past, Job *job);
 
+/* Adds the notices of earlier legs that this one has not given again. */
+void resume_recall_notices(const Past *past, Notes *notes);
+
 #endif

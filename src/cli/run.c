@@ -139,6 +139,7 @@ static Status set_out(Leg *leg, Job *job, Error *error)
     TRY(comm_agree(job->comm, ALLOCATE(course->loads, job->spec->body_count, error), error));
     TRY(results_open(&course->results, error));
     TRY(leg->past.checkpoint.spec ? take_up_checkpoint(leg, job, error) : begin_afresh(leg, job, error));
+    resume_recall_notices(&leg->past, &job->notes);
     resume_close(&leg->past);
     briefing_print(job);
     return STATUS_OK;
@@ -203,7 +204,7 @@ static void leave_finished(const Leg *leg, const Job *job)
                leg->folder, leg->past.finished_steps);
     if (job->comm->rank == 0 && folder_lacks(leg->folder, REPORT_NAME)) {
         folder_remove_leftovers(leg->folder);
-        outcome_write_page(job, leg->folder);
+        outcome_write_page(leg->folder);
     }
     if (job->comm->rank == 0 && !was_incomplete(&leg->past))
         backup_remove_replaced(leg->folder, leg->past.finished_steps);

@@ -8,6 +8,7 @@
 #include <mpi-ext.h>
 #endif
 
+#include "base/memory.h"
 #include "base/sizes.h"
 #include "kernels/exact.h"
 
@@ -106,6 +107,14 @@ void comm_broadcast(const Comm *comm, void *bytes, int64_t count)
     const int64_t most = INT64_C(1) << 30;
     for (int64_t sent = 0; sent < count; sent += most)
         MPI_Bcast((char *)bytes + sent, (int)size_min(count - sent, most), MPI_BYTE, 0, comm->world);
+}
+
+Status comm_broadcast_text(const Comm *comm, Text *text, Error *error)
+{
+    comm_broadcast(comm, &text->length, sizeof text->length);
+    TRY(comm_agree(comm, RESERVE(text->data, text->capacity, text->length + 1, error), error));
+    comm_broadcast(comm, text->data, text->length + 1);
+    return STATUS_OK;
 }
 
 void comm_gather(const Comm *comm, const void *item, int bytes, void *items)

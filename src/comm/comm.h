@@ -8,6 +8,7 @@
 
 #include "base/box.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "kernels/abi.h"
 
 typedef struct {
@@ -35,6 +36,7 @@ MUST_CHECK static inline Status comm_agree(const Comm *comm, Status status, Erro
 
 /* From rank 0. */
 void comm_broadcast(const Comm *comm, void *bytes, int64_t count);
+MUST_CHECK Status comm_broadcast_text(const Comm *comm, Text *text, Error *error);
 
 /* Rank 0 gets every rank's item, in order; the others need no room for them. */
 void comm_gather(const Comm *comm, const void *item, int bytes, void *items);

@@ -13,7 +13,7 @@ typedef struct {
 
 /* As surface_create(), for a placement in metres. */
 MUST_CHECK Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, Placement placement,
-                                  const Grid *grid, Assembly *assembly, Error *error);
+                                  const Case *spec, Assembly *assembly, Error *error);
 void assembly_free(Assembly *assembly);
 
 /* No cell outside this box is touched. */

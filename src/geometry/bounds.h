@@ -27,6 +27,27 @@ static inline void bounds_include(Bounds *bounds, Vec3 point)
     }
 }
 
+static inline bool bounds_are_empty(Bounds bounds)
+{
+    return bounds.min.v[0] > bounds.max.v[0];
+}
+
+/* Of two that are not empty. */
+static inline Bounds bounds_hull(Bounds a, Bounds b)
+{
+    bounds_include(&a, b.min);
+    bounds_include(&a, b.max);
+    return a;
+}
+
+static inline bool bounds_overlap(Bounds a, Bounds b, double gap)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (a.min.v[axis] > b.max.v[axis] + gap || b.min.v[axis] > a.max.v[axis] + gap)
+            return false;
+    return true;
+}
+
 static inline Vec3 bounds_size(Bounds bounds)
 {
     return vec3_subtract(bounds.max, bounds.min);

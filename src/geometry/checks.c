@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "geometry/clip.h"
+
 /* A mesh this many times the tunnel's length is taken to be in millimetres. A tunnel is 3 to 50 times as
  * long as its body, so that mistake gives 20 to 300. */
 #define DWARFING_RATIO 10
@@ -98,23 +100,33 @@ static bool shape_fills(const Shape *shape, const Grid *grid)
     return true;
 }
 
-static void note_periodic_cuts(const Grid *grid, const Model *model, Notes *notes)
+/* The mean of |sin 2a| over the surface, where a is the angle from a normal to the axis. It is 0 for a prism
+ * along that axis. */
+static Vec3 obliqueness(const Model *model)
 {
-    const Bounds tunnel = bounds_of_grid(grid);
-    const double margin = TOUCHING * grid->cell;
-    for (int axis = 0; axis < (grid_is_flat(grid) ? 2 : 3); axis++) {
-        const double below = tunnel.min.v[axis] - model->bounds.min.v[axis];
-        const double above = model->bounds.max.v[axis] - tunnel.max.v[axis];
-        if (grid->faces[axis][0] == FACE_PERIODIC && fmax(below, above) > margin &&
-            fmin(below, above) < -margin)
-            notes_add(notes, model->body->spin.present ? NOTE_WARNING : NOTE_NOTICE,
-                      "%s: body \"%s\" is cut off at the periodic face %c%s; only a copy of it would come in "
-                      "at the other%s",
-                      model->body->place, model->body->name, "xyz"[axis], below > above ? "min" : "max",
-                      model->body->spin.present
-                          ? ". Its spin pumps fluid through the cut, and the run may diverge"
-                          : "");
+    Vec3 sum = {{0}};
+    double total = 0;
+    for (int64_t i = 0; i < model->mesh->triangle_count; i++) {
+        Vec3 corner[3];
+        mesh_corners(model->mesh, i, &model->aligned, corner);
+        const Vec3 normal = triangle_normal(corner[0], corner[1], corner[2]);
+        const double area = model->takes_part[model->mesh->triangles[i].part] ? vec3_length(normal) : 0;
+        for (int axis = 0; axis < 3 && area > 0; axis++)
+            sum.v[axis] +=
+                2 * fabs(normal.v[axis]) * hypot(normal.v[(axis + 1) % 3], normal.v[(axis + 2) % 3]) / area;
+        total += area;
     }
+    return vec3_scale(sum, 1 / total);
+}
+
+static void note_planform(const Model *model, Notes *notes)
+{
+    const Vec3 oblique = obliqueness(model);
+    if (oblique.v[2] > 0.02 && oblique.v[1] < oblique.v[2] / 2)
+        notes_add(notes, NOTE_DOUBT,
+                  "%s: body \"%s\" has its span along y, so the two-dimensional cut is its planform, not its "
+                  "section; `rotate: [-90, 0, 0]` stands it up, with its z upwards",
+                  model->body->place, model->body->name);
 }
 
 Status check_on_grid(const Scene *scene, const Model *model, Notes *notes, Error *error)
@@ -125,7 +137,8 @@ Status check_on_grid(const Scene *scene, const Model *model, Notes *notes, Error
     const Box cells = box_of_size(spec->grid.cells);
     if (body->assembly ? assembly_fills(body->assembly, &spec->grid) : shape_fills(&body->shape, &spec->grid))
         return refuse(spec, model, "fills the tunnel", error);
-    note_periodic_cuts(&spec->grid, model, notes);
+    if (model->mesh && spec->dimensions == 2)
+        note_planform(model, notes);
     if (body->assembly ? assembly_meets(body->assembly, index, cells)
                        : shape_trace(&body->shape, cells, spokes_stop_at_first, NULL))
         return STATUS_OK;

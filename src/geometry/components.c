@@ -1,92 +1,88 @@
 #include "geometry/components.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "geometry/clip.h"
 #include "geometry/forest.h"
 
-/* Adding zero gives -0 the bits of 0. */
-static Triple bits_of(Vec3 position)
+Status components_add(Components *components, Component component, Error *error)
 {
-    const Vec3 plain = vec3_add(position, vec3(0, 0, 0));
-    Triple bits;
-    memcpy(&bits, &plain, sizeof bits);
-    return bits;
-}
-
-/* An STL file repeats a position for each of its triangles, so the set grows with the distinct ones. */
-static Status number_positions(const Mesh *mesh, int32_t *position_of, int64_t *count, Error *error)
-{
-    TripleSet positions = {0};
-    Status status = STATUS_OK;
-    for (int64_t i = 0; i < mesh->vertex_count && status == STATUS_OK; i++) {
-        status = triples_reserve(&positions, positions.count + 1, error);
-        if (status == STATUS_OK)
-            position_of[i] = triples_add(&positions, bits_of(mesh->vertices[i]));
-    }
-    *count = positions.count;
-    triples_free(&positions);
-    return status;
-}
-
-static bool is_taken(const Triangle *triangle, const bool *takes_part)
-{
-    return !takes_part || takes_part[triangle->part];
-}
-
-static void connect(const Mesh *mesh, const bool *takes_part, const int32_t *position_of, int32_t *forest)
-{
-    for (const Triangle *triangle = mesh->triangles; triangle < mesh->triangles + mesh->triangle_count;
-         triangle++)
-        for (int k = 1; k < 3 && is_taken(triangle, takes_part); k++)
-            forest_unite(forest, position_of[triangle->vertex[0]], position_of[triangle->vertex[k]]);
-}
-
-/* `ordinal` is 0 until the component has been begun, and then its place counted from 1. */
-static Status add_triangle(Components *components, int32_t *ordinal, const Vec3 corner[3], Error *error)
-{
-    if (*ordinal == 0) {
-        TRY(RESERVE(components->items, components->capacity, components->count + 1, error));
-        components->items[components->count++] = (Component){.bounds = bounds_empty()};
-        *ordinal = (int32_t)components->count;
-    }
-    Component *component = &components->items[*ordinal - 1];
-    const Vec3 twice_area = triangle_normal(corner[0], corner[1], corner[2]);
-    component->area += vec3_length(twice_area) / 2;
-    component->frontal_area += fabs(twice_area.v[0]) / 4;
-    for (int k = 0; k < 3; k++)
-        bounds_include(&component->bounds, corner[k]);
+    TRY(RESERVE(components->items, components->capacity, components->count + 1, error));
+    components->items[components->count++] = component;
     return STATUS_OK;
 }
 
-Status components_find(const Mesh *mesh, const bool *takes_part, const Placement *placement,
-                       Components *result, Error *error)
+static int compare_upstream_ends(const void *first, const void *second, void *context)
 {
-    *result = (Components){0};
-    int32_t *position_of, *forest = NULL, *ordinal_of_root = NULL;
-    int64_t position_count;
-    TRY(ALLOCATE(position_of, mesh->vertex_count, error));
-    Status status = number_positions(mesh, position_of, &position_count, error);
-    if (status == STATUS_OK)
-        status = forest_create(&forest, position_count, error);
-    if (status == STATUS_OK)
-        status = ALLOCATE(ordinal_of_root, position_count, error);
-    if (status == STATUS_OK)
-        connect(mesh, takes_part, position_of, forest);
-    for (int64_t i = 0; i < mesh->triangle_count && status == STATUS_OK; i++) {
-        if (!is_taken(&mesh->triangles[i], takes_part))
-            continue;
-        Vec3 corner[3];
-        mesh_corners(mesh, i, placement, corner);
-        const int32_t root = forest_root(forest, position_of[mesh->triangles[i].vertex[0]]);
-        status = add_triangle(result, &ordinal_of_root[root], corner, error);
+    const Component *items = context;
+    const int32_t a = *(const int32_t *)first, b = *(const int32_t *)second;
+    const double lead = items[a].bounds.min.v[0] - items[b].bounds.min.v[0];
+    return lead < 0 ? -1 : lead > 0 ? 1 : a - b;
+}
+
+/* Sweep and prune along x. The cap keeps a screen of loose triangles from taking quadratic time. */
+static void unite_overlapping(const Component *items, const int32_t *order, int64_t count, double gap,
+                              int32_t *forest)
+{
+    enum { MOST_OPEN = 1024 };
+    struct {
+        Bounds hull;
+        int32_t member;
+    } open[MOST_OPEN];
+    int open_count = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const Bounds own = items[order[i]].bounds;
+        Bounds hull = own;
+        int kept = 0;
+        for (int k = open_count == MOST_OPEN; k < open_count; k++) {
+            if (bounds_overlap(open[k].hull, own, gap)) {
+                forest_unite(forest, open[k].member, order[i]);
+                hull = bounds_hull(hull, open[k].hull);
+            } else if (open[k].hull.max.v[0] + gap >= own.min.v[0]) {
+                open[kept++] = open[k];
+            }
+        }
+        open[kept].hull = hull;
+        open[kept].member = order[i];
+        open_count = kept + 1;
     }
-    free(position_of);
+}
+
+/* A root is the lowest of its set, so it has its group before the others ask. */
+static Status gather_groups(Components *components, int32_t *forest, Components *groups, Error *error)
+{
+    for (int32_t i = 0; i < components->count; i++) {
+        Component *component = &components->items[i];
+        const int32_t root = forest_root(forest, i);
+        if (bounds_are_empty(component->bounds)) {
+            component->group = -1;
+        } else if (root == i) {
+            component->group = (int32_t)groups->count;
+            TRY(components_add(groups, *component, error));
+        } else {
+            component->group = components->items[root].group;
+            Bounds *hull = &groups->items[component->group].bounds;
+            *hull = bounds_hull(*hull, component->bounds);
+        }
+    }
+    return STATUS_OK;
+}
+
+Status components_group(Components *components, double gap, Components *groups, Error *error)
+{
+    int32_t *order, *forest = NULL;
+    TRY(ALLOCATE(order, components->count, error));
+    int64_t count = 0;
+    for (int32_t i = 0; i < components->count; i++)
+        if (!components->items[i].is_ground && !bounds_are_empty(components->items[i].bounds))
+            order[count++] = i;
+    Status status = forest_create(&forest, components->count, error);
+    if (status == STATUS_OK) {
+        qsort_r(order, (size_t)count, sizeof *order, compare_upstream_ends, components->items);
+        unite_overlapping(components->items, order, count, gap, forest);
+        status = gather_groups(components, forest, groups, error);
+    }
+    free(order);
     free(forest);
-    free(ordinal_of_root);
-    if (status != STATUS_OK)
-        components_free(result);
     return status;
 }
 

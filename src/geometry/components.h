@@ -1,25 +1,30 @@
-/* The connected components of a mesh: its triangles, grouped by the vertex positions that they share. */
+/* The separate objects that bodies are made of, such as the buildings of a district. */
 #ifndef SQUALL_GEOMETRY_COMPONENTS_H
 #define SQUALL_GEOMETRY_COMPONENTS_H
 
-#include "geometry/mesh.h"
+#include "base/error.h"
+#include "geometry/bounds.h"
 
-/* After the placement. */
 typedef struct {
     Bounds bounds;
-    double area;
-    double frontal_area; /* half the sum of |n_x| dA, which is that of a convex solid */
+    int body;       /* one that has a share in it */
+    bool is_ground; /* others stand on it, so it joins no group */
+    bool has_siblings; /* its mesh has other objects */
+    int32_t group;  /* after components_group(): the index of its own */
 } Component;
 
+/* Starts as {0}. Free it whatever the outcome of what follows. */
 typedef struct {
-    Component *items; /* in order of their first triangles */
+    Component *items;
     int64_t count, capacity;
 } Components;
 
-/* Of the parts that are taken, or of the whole file if `takes_part` is NULL. The result is empty on failure.
- */
-MUST_CHECK Status components_find(const Mesh *mesh, const bool *takes_part, const Placement *placement,
-                                  Components *result, Error *error);
+MUST_CHECK Status components_add(Components *components, Component component, Error *error);
+
+/* Appends one component to `groups` for each set whose bounds overlap, or come within `gap` of that. One with
+ * empty bounds gets the group -1. */
+MUST_CHECK Status components_group(Components *components, double gap, Components *groups, Error *error);
+
 void components_free(Components *components);
 
 #endif

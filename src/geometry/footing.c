@@ -121,14 +121,14 @@ static void feel_for_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[
     }
 }
 
-/* Layers turn turbulent between two and four thirds of model.transition. */
+/* Layers turn turbulent between two and four thirds of the body's transition. */
 static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal)
 {
     const Case *spec = site->scene->spec;
-    const double length =
-        spec->model.transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->grid.cell;
-    if (length == 0 || surface < SURFACE_FIRST_BODY)
-        return 1;
+    const double transition = surface < SURFACE_FIRST_BODY ? 0 : case_transition(spec, surface - SURFACE_FIRST_BODY);
+    if (transition == 0 || transition == CASE_NO_TRANSITION)
+        return transition == 0;
+    const double length = transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->grid.cell;
     const Vec3 foot = vec3_add(nearest_cell_centre(site->cell->cell), hit);
     return ramp(streamwise_run(site->scene, foot, normal, length * 4 / 3), length * 2 / 3, length * 4 / 3);
 }

@@ -68,6 +68,7 @@ static int64_t sharpest_corner(const Surface *surface, const RimEdge *loop, int6
 static void fill_loop(Surface *surface, const RimEdge *loop, int64_t count)
 {
     const Point *points = surface->points;
+    const int64_t first = surface->facet_count;
     int64_t ahead = sharpest_corner(surface, loop, count), behind = ahead + count - 1;
     while (behind - ahead > 1) {
         const RimEdge *front = &loop[ahead % count], *back = &loop[(behind - 1) % count];
@@ -80,6 +81,8 @@ static void fill_loop(Surface *surface, const RimEdge *loop, int64_t count)
             behind--;
         }
     }
+    if (surface->facet_count > first)
+        surface->facets[first].begins_hole = true;
 }
 
 /* Where several slits meet, the sharpest turn stays with the same one. */

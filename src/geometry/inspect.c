@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/sizes.h"
 #include "geometry/read.h"
 #include "geometry/surface.h"
 
@@ -30,6 +31,34 @@ static void report_census(const SurfaceCensus *census, double scale, MeshReport 
     report->sheets = census->sheets;
 }
 
+static Status take_census(const Mesh *mesh, const Placement *placement, Bounds flow, SurfaceCensus *census,
+                          Error *error)
+{
+    uint16_t *all_in_one_body;
+    TRY(ALLOCATE(all_in_one_body, mesh->part_count, error));
+    Surface surface = {0};
+    const Status status =
+        surface_create(mesh, all_in_one_body, &(Body){.holes = HOLES_AUTO}, placement, flow, &surface, error);
+    *census = surface.census;
+    surface_free(&surface);
+    free(all_in_one_body);
+    return status;
+}
+
+/* In the tightest tunnel that the mesh could span, in point units. */
+static Bounds flow_between_ends(Bounds bounds, double scale)
+{
+    Bounds flow = bounds_everywhere();
+    for (int axis = 1; axis < 3; axis++) {
+        const double size = scale * bounds_size(bounds).v[axis];
+        if (size > 4 * POINT_UNITS) {
+            flow.min.v[axis] = POINT_UNITS;
+            flow.max.v[axis] = size - POINT_UNITS;
+        }
+    }
+    return flow;
+}
+
 static Status report_surface(const Mesh *mesh, MeshReport *report, Error *error)
 {
     Bounds bounds = bounds_empty();
@@ -40,16 +69,14 @@ static Status report_surface(const Mesh *mesh, MeshReport *report, Error *error)
     report->min = bounds.min;
     report->max = bounds.max;
 
-    uint16_t *all_in_one_body;
-    TRY(ALLOCATE(all_in_one_body, mesh->part_count, error));
     const Placement placement = fit_to_points(bounds);
-    Surface surface = {0};
-    const Status status =
-        surface_create(mesh, all_in_one_body, &placement, bounds_everywhere(), &surface, error);
-    report_census(&surface.census, placement.scale, report);
-    surface_free(&surface);
-    free(all_in_one_body);
-    return status;
+    SurfaceCensus census;
+    TRY(take_census(mesh, &placement, bounds_everywhere(), &census, error));
+    report_census(&census, placement.scale, report);
+    if (report->sheets > 0)
+        TRY(take_census(mesh, &placement, flow_between_ends(bounds, placement.scale), &census, error));
+    report->closable_sheets = size_max(report->sheets - census.sheets, 0);
+    return STATUS_OK;
 }
 
 static Status report_parts(const Mesh *mesh, MeshReport *report, Error *error)
@@ -60,7 +87,9 @@ static Status report_parts(const Mesh *mesh, MeshReport *report, Error *error)
         report->parts[part].triangles = mesh->parts[part].triangle_count;
         TRY(memory_copy_string(&report->parts[part].name, mesh_part_name(mesh, part), error));
     }
-    return STATUS_OK;
+    text_append(&report->remarks, "%s", mesh->remarks.length > 0 ? mesh->remarks.data : "");
+    TRY(text_check(&report->remarks, error));
+    return mesh_list_other_names(mesh, &report->other_names, error);
 }
 
 Status mesh_describe(const Mesh *mesh, MeshReport *report, Error *error)
@@ -90,5 +119,7 @@ void mesh_report_free(MeshReport *report)
     for (int part = 0; part < report->part_count; part++)
         free(report->parts[part].name);
     free(report->parts);
+    text_free(&report->other_names);
+    text_free(&report->remarks);
     *report = (MeshReport){0};
 }

@@ -22,6 +22,8 @@ typedef struct {
     bool watertight; /* there is a shell, and no edge is open */
     MeshPart *parts;
     int part_count;
+    Text other_names; /* that pick triangles too, each with its final zero */
+    Text remarks;
 
     int64_t open_edges;           /* with one triangle */
     int64_t non_manifold_edges;   /* with three or more */
@@ -29,7 +31,8 @@ typedef struct {
     int64_t degenerate_triangles; /* of no area */
     int64_t reversed_triangles;   /* facing inwards, or against the rest of their sheet */
     int64_t shells;               /* pieces that enclose a solid */
-    int64_t sheets;               /* pieces that are thin walls */
+    int64_t sheets;               /* pieces that are thin walls in free air, with the wind along x */
+    int64_t closable_sheets;      /* those that are solid once faces of a tunnel cover their bottom or ends */
 } MeshReport;
 
 /* On failure nothing is left to free. */

@@ -7,9 +7,11 @@ libgeometry_a_SOURCES = \
 	src/geometry/checks.c src/geometry/checks.h \
 	src/geometry/clip.c src/geometry/clip.h \
 	src/geometry/components.c src/geometry/components.h \
+	src/geometry/connectivity.c src/geometry/connectivity.h \
 	src/geometry/cracks.c src/geometry/cracks.h \
 	src/geometry/ears.c src/geometry/ears.h \
 	src/geometry/extent.c src/geometry/extent.h \
+	src/geometry/face_checks.c src/geometry/face_checks.h \
 	src/geometry/facet.c src/geometry/facet.h \
 	src/geometry/footing.c src/geometry/footing.h \
 	src/geometry/foreign.c src/geometry/foreign.h \
@@ -37,6 +39,8 @@ libgeometry_a_SOURCES = \
 	src/geometry/read.c src/geometry/read.h \
 	src/geometry/repair.h \
 	src/geometry/rim.c src/geometry/rim.h \
+	src/geometry/roundness.c src/geometry/roundness.h \
+	src/geometry/scales.c src/geometry/scales.h \
 	src/geometry/scanner.c src/geometry/scanner.h \
 	src/geometry/scene.c src/geometry/scene.h \
 	src/geometry/scene_private.h \

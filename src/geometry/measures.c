@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "case/model_defaults.h"
 #include "geometry/outline.h"
+#include "geometry/scales.h"
 #include "geometry/silhouette.h"
 
 typedef struct {
@@ -17,15 +19,6 @@ typedef struct {
     BodyPose pose;
     double fastest;
 } SpinSurvey;
-
-/* In two dimensions, only the plane z = 0. */
-static Bounds measured_region(const Case *spec)
-{
-    Bounds region = bounds_of_grid(&spec->grid);
-    if (spec->dimensions == 2)
-        region.min.v[2] = region.max.v[2] = 0;
-    return region;
-}
 
 static Status add_stretch(Survey *survey, Error *error)
 {
@@ -58,8 +51,8 @@ static double exact_area(const Models *models)
     const Case *spec = models->spec;
     if (spec->body_count != 1 || spec->dimensions != 3 || spec->bodies[0].kind != BODY_SPHERE)
         return 0;
-    const Shape sphere = shape_of_body(&spec->bodies[0], 3, &models->items[0].unturned);
-    const bool whole = bounds_enclose(measured_region(spec), shape_bounds(&sphere));
+    const Shape sphere = shape_of_body(&spec->bodies[0], 3, &models->items[0].aligned);
+    const bool whole = bounds_enclose(outline_region(spec), shape_bounds(&sphere));
     return whole ? PI * sphere.radius * sphere.radius : 0;
 }
 
@@ -68,10 +61,10 @@ static Status measure_outlines(const Models *models, bool is_turned, BodyMeasure
     const Case *spec = models->spec;
     Survey survey = {.dimensions = spec->dimensions, .extent = bounds_empty()};
     Status status = STATUS_OK;
-    for (int i = 0; i < spec->body_count && status == STATUS_OK; i++)
-        status = outline_visit(&models->items[i], spec->dimensions,
-                               is_turned ? &models->items[i].placed : &models->items[i].unturned,
-                               measured_region(spec), survey_polygon, &survey, error);
+    for (const Model *model = models->items; model < models->items + models->count && status == STATUS_OK; model++)
+        status = outline_visit(model, spec->dimensions, is_turned ? &model->placed : &model->aligned,
+                               is_turned ? outline_region(spec) : model->measured_region, survey_polygon,
+                               &survey, error);
     if (status == STATUS_OK && spec->dimensions == 2)
         status = add_stretch(&survey, error);
     measures->length = fmax(bounds_size(survey.extent).v[0], 0);
@@ -97,7 +90,7 @@ static Status survey_speed(void *context, const Polygon *polygon, Error *error)
     return STATUS_OK;
 }
 
-static Status raise_to_fastest(const Case *spec, const Model *model, BodyPose pose, double *fastest,
+static Status measure_spin(const Case *spec, const Model *model, BodyPose pose, double *fastest,
                                Error *error)
 {
     SpinSurvey survey = {pose, 0};
@@ -105,10 +98,10 @@ static Status raise_to_fastest(const Case *spec, const Model *model, BodyPose po
         const Shape sphere = shape_of_body(model->body, spec->dimensions, &model->placed);
         survey.fastest = speed_at(pose, sphere.centre) + sphere.radius * vec3_length(pose.angular_velocity);
     } else {
-        TRY(outline_visit(model, spec->dimensions, &model->placed, measured_region(spec), survey_speed,
+        TRY(outline_visit(model, spec->dimensions, &model->placed, outline_region(spec), survey_speed,
                           &survey, error));
     }
-    *fastest = fmax(*fastest, survey.fastest);
+    *fastest = survey.fastest;
     return STATUS_OK;
 }
 
@@ -120,65 +113,32 @@ static double tidy(double figure)
     return strtod(digits, NULL);
 }
 
-static Status survey_extent(void *extent, const Polygon *polygon, Error *error)
-{
-    (void)error;
-    for (int i = 0; i < polygon->count; i++)
-        bounds_include(extent, polygon->corner[i]);
-    return STATUS_OK;
-}
-
-/* A model that only its rotation stands on the floor is measured with part of it still below. */
-static Status warn_if_clipped_unturned(const Case *spec, const Model *model, Notes *notes, Error *error)
-{
-    const bool is_endless = model->body->kind == BODY_CYLINDER && model->body->length == 0;
-    if (is_endless || vec3_length(model->body->rotate) == 0 ||
-        (spec->reference.area > 0 && spec->reference.length > 0))
-        return STATUS_OK;
-    Bounds unturned = bounds_empty(), region = bounds_everywhere();
-    const Bounds tunnel = measured_region(spec);
-    if (spec->dimensions == 2)
-        region.min.v[2] = region.max.v[2] = 0;
-    TRY(outline_visit(model, spec->dimensions, &model->unturned, region, survey_extent, &unturned, error));
-    const double margin = spec->grid.cell;
-    bool is_clipped = false;
-    for (int axis = 0; axis < spec->dimensions; axis++) {
-        const double low = tunnel.min.v[axis] - margin, high = tunnel.max.v[axis] + margin;
-        is_clipped |= unturned.min.v[axis] < low && model->bounds.min.v[axis] >= low;
-        is_clipped |= unturned.max.v[axis] > high && model->bounds.max.v[axis] <= high;
-    }
-    if (is_clipped)
-        notes_add(notes, NOTE_WARNING,
-                  "%s: the default reference length and area are measured before `rotate`, "
-                  "when part of body \"%s\" lies outside the tunnel; "
-                  "set reference.length and reference.area",
-                  model->body->place, model->body->name);
-    return STATUS_OK;
-}
-
 static bool any_is_turned(const Models *models)
 {
     for (int i = 0; i < models->spec->body_count; i++)
-        if (!placement_equal(&models->items[i].placed, &models->items[i].unturned))
+        if (!placement_equal(&models->items[i].placed, &models->items[i].aligned))
             return true;
     return false;
 }
 
-Status measures_take(const Scene *scene, BodyMeasures *measures, Notes *notes, Error *error)
+Status measures_take(Scene *scene, Error *error)
 {
+    const Case *spec = scene->spec;
     const Models *models = &scene->models;
     BodyMeasures raw = {0};
     TRY(measure_outlines(models, false, &raw, error));
     BodyMeasures turned = raw;
     if (any_is_turned(models))
         TRY(measure_outlines(models, true, &turned, error));
-    for (int i = 0; i < scene->spec->body_count; i++)
-        TRY(warn_if_clipped_unturned(scene->spec, &models->items[i], notes, error));
-    for (int i = 0; i < scene->spec->body_count; i++)
-        if (scene->spec->bodies[i].spin.present)
-            TRY(raise_to_fastest(scene->spec, &models->items[i], scene->bodies[i].pose, &raw.fastest_surface,
-                                 error));
-    *measures = (BodyMeasures){tidy(raw.length), tidy(raw.frontal_area), tidy(raw.fastest_surface),
-                               scene->body_bounds, tidy(turned.frontal_area)};
+    TRY(scales_measure(scene, error));
+    for (int i = 0; i < spec->body_count; i++) {
+        double fastest = 0;
+        if (spec->bodies[i].spin.present)
+            TRY(measure_spin(spec, &models->items[i], scene->bodies[i].pose, &fastest, error));
+        raw.fastest_surface = fmax(raw.fastest_surface, fastest);
+        scene->scales[i] = (FlowScales){tidy(scene->scales[i].length), model_fastest_speed(spec, tidy(fastest))};
+    }
+    scene->measures = (BodyMeasures){tidy(raw.length),   tidy(raw.frontal_area),    tidy(raw.fastest_surface),
+                                     scene->body_bounds, tidy(turned.frontal_area), scene->scales};
     return STATUS_OK;
 }

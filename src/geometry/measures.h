@@ -4,7 +4,7 @@
 
 #include "geometry/scene_private.h"
 
-/* The scene must have its poses. */
-MUST_CHECK Status measures_take(const Scene *scene, BodyMeasures *measures, Notes *notes, Error *error);
+/* The scene must have its poses and the bounds of its bodies. */
+MUST_CHECK Status measures_take(Scene *scene, Error *error);
 
 #endif

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "case/keys.h"
+#include "geometry/outline.h"
 #include "geometry/parts.h"
 #include "geometry/read.h"
 #include "geometry/shape.h"
@@ -23,7 +25,7 @@ static bool same_file(const char *a, const char *b)
                                  first.st_dev == second.st_dev && first.st_ino == second.st_ino);
 }
 
-static Status load_mesh(Models *models, Model *model, Error *error)
+static Status load_mesh(Models *models, Model *model, Notes *notes, Error *error)
 {
     for (const Model *earlier = models->items; earlier < model && !model->mesh; earlier++)
         if (earlier->mesh && same_file(earlier->body->mesh, model->body->mesh))
@@ -32,32 +34,59 @@ static Status load_mesh(Models *models, Model *model, Error *error)
         Mesh *mesh = &models->meshes[models->mesh_count++];
         TRY(mesh_read(model->body->mesh, mesh, error));
         model->mesh = mesh;
+        if (mesh->remarks.length > 0)
+            notes_add(notes, NOTE_NOTICE, "%s: %s", model->body->mesh, mesh->remarks.data);
     }
-    return ALLOCATE(model->takes_part, model->mesh->part_count, error);
+    return STATUS_OK;
 }
 
-static void fit_to_mesh(const Model *model, int dimensions, Placement *placement)
+static Placement placement_with(const Case *spec, const Model *model, Vec3 rotate, bool has_turntable)
 {
-    placement->scale *= model->body->unit;
-    if (dimensions == 2)
-        placement->shift.v[2] -= bounds_middle(mesh_bounds(model->mesh, NULL, placement)).v[2];
+    Body body = *model->body;
+    body.rotate = rotate;
+    Placement placement = placement_of_body(has_turntable ? spec : &(Case){0}, &body);
+    if (model->mesh)
+        placement.scale *= body.unit;
+    if (model->mesh && spec->dimensions == 2)
+        placement.shift.v[2] -= bounds_middle(mesh_bounds(model->mesh, NULL, &placement)).v[2];
+    return placement;
+}
+
+Bounds model_bounds(const Model *model, int dimensions, const Placement *placement)
+{
+    if (model->mesh)
+        return mesh_bounds(model->mesh, model->takes_part, placement);
+    const Shape shape = shape_of_body(model->body, dimensions, placement);
+    return shape_bounds(&shape);
 }
 
 static void place(const Case *spec, Model *model)
 {
-    model->placed = placement_of_body(spec, model->body);
-    model->unturned = placement_unturned(model->body->scale, model->body->translate);
-    if (model->mesh) {
-        fit_to_mesh(model, spec->dimensions, &model->placed);
-        fit_to_mesh(model, spec->dimensions, &model->unturned);
-        model->bounds = mesh_bounds(model->mesh, model->takes_part, &model->placed);
-    } else {
-        const Shape shape = shape_of_body(model->body, spec->dimensions, &model->placed);
-        model->bounds = shape_bounds(&shape);
+    model->placed = placement_with(spec, model, model->body->rotate, true);
+    model->aligned = placement_with(spec, model, placement_quarter_turns(model->body->rotate), false);
+    model->bounds = model_bounds(model, spec->dimensions, &model->placed);
+}
+
+void models_find_measured_regions(Models *models)
+{
+    const Case *spec = models->spec;
+    for (Model *model = models->items; model < models->items + models->count; model++) {
+        Bounds unyawed = model->bounds, *region = &model->measured_region;
+        if (spec->tunnel.turntable != 0) {
+            const Placement placement = placement_with(spec, model, model->body->rotate, false);
+            unyawed = model_bounds(model, spec->dimensions, &placement);
+        }
+        *region = outline_region(spec);
+        for (int axis = 0; axis < spec->dimensions; axis++) {
+            if (unyawed.min.v[axis] > region->min.v[axis] + spec->grid.cell)
+                region->min.v[axis] = -KEY_MAX_MAGNITUDE;
+            if (unyawed.max.v[axis] < region->max.v[axis] - spec->grid.cell)
+                region->max.v[axis] = KEY_MAX_MAGNITUDE;
+        }
     }
 }
 
-Status models_create(const Case *spec, Models *models, Error *error)
+Status models_create(const Case *spec, Models *models, Notes *notes, Error *error)
 {
     *models = (Models){.spec = spec};
     TRY(ALLOCATE(models->items, spec->body_count, error));
@@ -67,7 +96,7 @@ Status models_create(const Case *spec, Models *models, Error *error)
         Model *model = &models->items[i];
         model->body = &spec->bodies[i];
         if (model->body->kind == BODY_MESH)
-            TRY(model_blame(model, load_mesh(models, model, error), error));
+            TRY(model_blame(model, load_mesh(models, model, notes, error), error));
     }
     TRY(parts_share_out(models, error));
     for (int i = 0; i < spec->body_count; i++)

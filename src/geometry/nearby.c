@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/harvest.h"
+#include "geometry/scene_private.h"
 
 /* A row is crossed in leaps as long as the nearest wall allows. Looking further costs more than it saves. */
 enum { LONGEST_LEAP = 24, ROWS_AT_ONCE = 256 };
@@ -13,6 +14,12 @@ typedef struct {
     const Voxels *voxels;
     double depth;
 } Job;
+
+static bool is_laminar(const Scene *scene, int surface)
+{
+    return surface >= SURFACE_FIRST_BODY &&
+           scene->spec->bodies[surface - SURFACE_FIRST_BODY].transition == CASE_NO_TRANSITION;
+}
 
 static int64_t scan_row(const void *context, int64_t row, void *items)
 {
@@ -27,7 +34,7 @@ static int64_t scan_row(const void *context, int64_t row, void *items)
             nearest_wall(job->scene, job->level, nearest_cell_centre(cell), job->depth + LONGEST_LEAP);
         if (wall.distance >= job->depth) {
             cell[0] += (int64_t)fmax(wall.distance - job->depth - GRID_TOLERANCE, 0);
-        } else if (wall.distance > 0 && !voxels_find_cut(job->voxels, cell)) {
+        } else if (wall.distance > 0 && !is_laminar(job->scene, wall.surface) && !voxels_find_cut(job->voxels, cell)) {
             NearbyCell *near = &found[count++];
             near->surface = wall.surface;
             for (int axis = 0; axis < 3; axis++) {

@@ -16,7 +16,7 @@ typedef struct {
     int64_t count;
 } Nearby;
 
-/* Those of the voxels' box that are nearer than `depth` cells. */
+/* Those of the voxels' box that are nearer than `depth` cells, unless to a body that has no transition. */
 MUST_CHECK Status nearby_find(const Scene *scene, int level, const Voxels *voxels, double depth,
                               Nearby *nearby, Error *error);
 

@@ -99,3 +99,26 @@ Status outline_visit(const Model *model, int dimensions, const Placement *placem
     }
     return shape_trim(&shape, within) ? add_prism(&outliner, &shape, error) : STATUS_OK;
 }
+
+static Status include_polygon(void *bounds, const Polygon *polygon, Error *error)
+{
+    (void)error;
+    for (int i = 0; i < polygon->count; i++)
+        bounds_include(bounds, polygon->corner[i]);
+    return STATUS_OK;
+}
+
+Status outline_bounds(const Model *model, int dimensions, const Placement *placement, Bounds within,
+                      Bounds *bounds, Error *error)
+{
+    *bounds = bounds_empty();
+    return outline_visit(model, dimensions, placement, within, include_polygon, bounds, error);
+}
+
+Bounds outline_region(const Case *spec)
+{
+    Bounds region = bounds_of_grid(&spec->grid);
+    if (spec->dimensions == 2)
+        region.min.v[2] = region.max.v[2] = 0;
+    return region;
+}

@@ -11,4 +11,11 @@ typedef Status PolygonVisitor(void *context, const Polygon *polygon, Error *erro
 MUST_CHECK Status outline_visit(const Model *model, int dimensions, const Placement *placement, Bounds within,
                                 PolygonVisitor *visit, void *context, Error *error);
 
+/* Empty if none of it is within. */
+MUST_CHECK Status outline_bounds(const Model *model, int dimensions, const Placement *placement, Bounds within,
+                                 Bounds *bounds, Error *error);
+
+/* The tunnel; in two dimensions, only its plane z = 0. */
+Bounds outline_region(const Case *spec);
+
 #endif

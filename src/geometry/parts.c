@@ -146,7 +146,6 @@ static Status divide_parts(const Sharing *sharing, TripleSet *pairs, Part *parts
 static Status give_parts(const Sharing *sharing, int body)
 {
     Model *model = &sharing->models->items[body];
-    free(model->takes_part);
     TRY(ALLOCATE(model->takes_part, sharing->mesh->part_count, sharing->error));
     bool takes_any = false;
     for (const Share *share = sharing->shares; share < sharing->shares + sharing->count; share++) {

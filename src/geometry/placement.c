@@ -37,6 +37,16 @@ Placement placement_of_body(const Case *spec, const Body *body)
     return placement;
 }
 
+Vec3 placement_quarter_turns(Vec3 degrees)
+{
+    const double most_incidence = 25;
+    for (int axis = 0; axis < 3; axis++) {
+        const double angle = remainder(degrees.v[axis], 360);
+        degrees.v[axis] = copysign(90 * floor((fabs(angle) + most_incidence) / 90), angle);
+    }
+    return degrees;
+}
+
 Placement placement_in_grid(Placement placement, const Grid *grid, double units)
 {
     placement.scale *= units / grid->cell;

@@ -32,6 +32,9 @@ static inline Vec3 placement_point(const Placement *placement, Vec3 point)
 /* From the body's metres to the tunnel's: scale, rotate, translate and turntable. */
 Placement placement_of_body(const Case *spec, const Body *body);
 
+/* The whole quarter turns that stand a body up, without its incidence or yaw: 86 is 90, but 45 is 0. */
+Vec3 placement_quarter_turns(Vec3 degrees);
+
 /* Only a scale, and then degrees about x, y and z in turn. */
 static inline Placement placement_turned(double scale, Vec3 degrees)
 {

@@ -29,8 +29,8 @@ MUST_CHECK Status pieces_gather(Surface *surface, Patches *patches, Error *error
 /* Closes every piece with fillers, which uses up the rim. */
 MUST_CHECK Status holes_fill(Surface *surface, Patches *patches, Error *error);
 
-/* A piece that needed little filling is a shell, and is turned outwards. The rest lose their fillers. */
-MUST_CHECK Status shells_judge(Surface *surface, int64_t piece_count, Bounds flow, Error *error);
+/* A piece that its body's `holes` closes is a shell, and is turned outwards. The rest lose their fillers. */
+MUST_CHECK Status shells_judge(Surface *surface, const Body *bodies, int64_t piece_count, Bounds flow, Error *error);
 
 static inline void facet_reverse(Facet *facet)
 {

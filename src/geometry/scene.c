@@ -6,7 +6,9 @@
 #include "case/face_moves.h"
 #include "geometry/checks.h"
 #include "geometry/extent.h"
+#include "geometry/face_checks.h"
 #include "geometry/measures.h"
+#include "geometry/roundness.h"
 
 _Static_assert((int)CASE_MAX_BODIES + SURFACE_FIRST_BODY < NO_BODY, "surfaces are numbered in 16 bits");
 
@@ -30,8 +32,9 @@ static void note_repairs(const Body *body, const SurfaceCensus *census, Notes *n
         notes_add(notes, NOTE_NOTICE, "%s: body \"%s\": closed the holes or cracks in %" PRId64 " shell%s",
                   body->place, body->name, census->filled_shells, census->filled_shells > 1 ? "s" : "");
     if (census->sheets > 0)
-        notes_add(notes, NOTE_NOTICE, "%s: body \"%s\": %" PRId64 " open sheet%s", body->place, body->name,
-                  census->sheets, census->sheets > 1 ? "s are thin walls" : " is a thin wall");
+        notes_add(notes, NOTE_NOTICE, "%s: body \"%s\": %" PRId64 " open sheet%s%s", body->place, body->name,
+                  census->sheets, census->sheets > 1 ? "s are thin walls" : " is a thin wall",
+                  census->ducts > 0 ? "; the wind blows through a tube, unless `holes` is `close`" : "");
 }
 
 /* Of the body `first` and all later ones that have its mesh in the same place. */
@@ -53,7 +56,7 @@ static Status add_assembly(Scene *scene, int first, Notes *notes, Error *error)
                 body_of_part[part] = (uint16_t)body;
     }
     const Status status =
-        assembly_create(leader->mesh, body_of_part, leader->placed, &scene->spec->grid, assembly, error);
+        assembly_create(leader->mesh, body_of_part, leader->placed, scene->spec, assembly, error);
     free(body_of_part);
     note_repairs(leader->body, &assembly->surface.census, notes);
     return status;
@@ -75,7 +78,8 @@ static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
 
 static Status build(Scene *scene, Case *spec, Notes *notes, Error *error)
 {
-    TRY(models_create(spec, &scene->models, error));
+    TRY(models_create(spec, &scene->models, notes, error));
+    TRY(ALLOCATE(scene->scales, spec->body_count, error));
     TRY(ALLOCATE(scene->bodies, spec->body_count, error));
     TRY(ALLOCATE(scene->body_bounds, spec->body_count, error));
     TRY(ALLOCATE(scene->assemblies, spec->body_count, error));
@@ -83,12 +87,17 @@ static Status build(Scene *scene, Case *spec, Notes *notes, Error *error)
     for (int i = 0; i < spec->body_count; i++)
         scene->body_bounds[i] = models[i].bounds;
     TRY(face_moves_settle(spec, scene->body_bounds, notes, error));
-    for (int i = 0; i < spec->body_count; i++)
+    models_find_measured_regions(&scene->models);
+    for (int i = 0; i < spec->body_count; i++) {
         TRY(model_blame(&models[i], check_bounds(spec, &models[i], error), error));
+        TRY(model_blame(&models[i], check_faces(spec, &models[i], notes, error), error));
+    }
     for (int i = 0; i < spec->body_count; i++)
         TRY(model_blame(&models[i], add_body(scene, i, notes, error), error));
     extents_find(scene, scene->body_bounds);
-    return measures_take(scene, &scene->measures, notes, error);
+    for (int i = 0; i < spec->body_count; i++)
+        TRY(check_roundness(scene, i, notes, error));
+    return measures_take(scene, error);
 }
 
 Status scene_create(Case *spec, Scene **result, Notes *notes, Error *error)
@@ -111,6 +120,8 @@ void scene_destroy(Scene *scene)
         assembly_free(&scene->assemblies[i]);
     models_free(&scene->models);
     free(scene->assemblies);
+    components_free(&scene->components);
+    free(scene->scales);
     free(scene->body_bounds);
     free(scene->bodies);
     free(scene);
@@ -124,6 +135,20 @@ BodyMeasures scene_measures(const Scene *scene)
 BodyPose scene_body_pose(const Scene *scene, int body)
 {
     return scene->bodies[body].pose;
+}
+
+const Components *scene_components(const Scene *scene)
+{
+    return &scene->components;
+}
+
+int scene_mirror_planes(const Scene *scene, int axis)
+{
+    bool cuts[2] = {false, false};
+    for (int side = 0; side < 2; side++)
+        for (int body = 0; body < scene->models.count; body++)
+            cuts[side] |= face_halves_body(scene->spec, &scene->models.items[body], axis, side);
+    return cuts[0] + cuts[1];
 }
 
 uint32_t scene_mesh_digest(const Scene *scene, int body)

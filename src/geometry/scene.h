@@ -4,6 +4,7 @@
 
 #include "case/case.h"
 #include "case/lattice.h"
+#include "geometry/components.h"
 
 typedef struct Scene Scene;
 
@@ -21,6 +22,12 @@ void scene_destroy(Scene *scene);
 /* Their bounds last as long as the scene. */
 BodyMeasures scene_measures(const Scene *scene);
 BodyPose scene_body_pose(const Scene *scene, int body);
+
+/* Each shape, and each object of a mesh that stands apart from the rest, without incidence or yaw. */
+const Components *scene_components(const Scene *scene);
+
+/* How many planes of symmetry square to this axis cut a body: 0, 1 or 2. */
+int scene_mirror_planes(const Scene *scene, int axis);
 
 /* Of the contents of a body's mesh file; 0 for a shape. */
 uint32_t scene_mesh_digest(const Scene *scene, int body);

@@ -19,7 +19,9 @@ struct Scene {
     SceneBody *bodies; /* as in the case */
     Assembly *assemblies;
     int assembly_count;
-    Bounds *body_bounds; /* what the measures point to */
+    Components components;
+    Bounds *body_bounds; /* the measures point to these two */
+    FlowScales *scales;
     BodyMeasures measures;
 };
 

@@ -1,13 +1,28 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "geometry/clip.h"
 #include "geometry/repair.h"
 
 /* The most hole that a shell may have for its area. A cube without one face has 1/5 and is solid; a
  * hemisphere has 1/2 and is a cup. Cracks are too narrow for the flow, and do not count. */
-#define MOST_OPEN 0.25
+static const double most_open = 0.25;
+
+/* Keeps round proportions off that limit, where the rounding to a grid would decide. */
+static const double rounding_margin = 1.01;
+
+/* A tube's ends face within 60 degrees of the wind, and are at least this share of its mean section. */
+static const double least_end_cosine = 0.5, least_end_share = 0.25;
+
+/* The part of one hole that is in the flow, and faces one way along x. */
+typedef struct {
+    double area;
+    Vec3 moment; /* the area times its centroid */
+} Opening;
 
 typedef struct {
+    HoleRule rule;
+    Opening ends[2]; /* the largest that face each way */
     bool exists, is_appendage, has_fillers, has_fillers_in_flow;
     bool opens_upstream, opens_downstream;
     double area, hole_area;  /* within the flow */
@@ -15,10 +30,59 @@ typedef struct {
     double volume_times_six; /* which is exact for small meshes */
 } Piece;
 
+static bool is_open_tube(const Piece *piece)
+{
+    const Opening *ends = piece->ends;
+    const double least = fmin(ends[0].area, ends[1].area);
+    if (least == 0)
+        return false;
+    const double length = vec3_length(
+        vec3_subtract(vec3_scale(ends[0].moment, 1 / ends[0].area), vec3_scale(ends[1].moment, 1 / ends[1].area)));
+    return least * length >= least_end_share * fabs(piece->volume_times_six) / 6;
+}
+
+/* No thicker than the rounding of its points. */
+static bool is_flat(const Piece *piece)
+{
+    return piece->has_fillers && fabs(piece->volume_times_six) / 6 <= piece->area;
+}
+
 static bool is_shell(const Piece *piece)
 {
-    const bool is_duct = piece->opens_upstream && piece->opens_downstream;
-    return !piece->is_appendage && !is_duct && piece->hole_area <= MOST_OPEN * piece->area;
+    const bool runs_through_tunnel = piece->opens_upstream && piece->opens_downstream;
+    if (piece->is_appendage)
+        return false;
+    if (piece->rule == HOLES_SMALL)
+        return !runs_through_tunnel && piece->hole_area <= most_open * piece->area;
+    if (piece->rule == HOLES_CLOSE || is_flat(piece))
+        return !is_flat(piece);
+    if (piece->rule == HOLES_OPEN)
+        return !runs_through_tunnel && piece->hole_area == 0;
+    return !runs_through_tunnel && !is_open_tube(piece) &&
+           piece->hole_area <= rounding_margin * most_open * piece->area;
+}
+
+static void add_to_opening(const Surface *surface, const Facet *filler, Bounds flow, Opening hole[2])
+{
+    Vec3 corner[3];
+    surface_positions(surface, filler, 1, corner);
+    const Polygon within = clip_triangle(corner, flow);
+    const Vec3 normal = polygon_area_vector(&within);
+    const double area = vec3_length(normal);
+    if (filler->bridges || fabs(normal.v[0]) <= least_end_cosine * area)
+        return;
+    Opening *opening = &hole[normal.v[0] > 0];
+    opening->area += area;
+    opening->moment = vec3_add(opening->moment, vec3_scale(polygon_centroid(&within), area));
+}
+
+static void end_hole(Opening hole[2], Piece *piece)
+{
+    for (int way = 0; way < 2; way++) {
+        if (hole[way].area > piece->ends[way].area)
+            piece->ends[way] = hole[way];
+        hole[way] = (Opening){0};
+    }
 }
 
 static void measure_filler(const Surface *surface, const Facet *filler, Bounds flow, Piece *piece)
@@ -47,8 +111,9 @@ static double cone_volume_times_six(Point apex, const Point corner[3])
 }
 
 /* Backwards, since the fillers come last and only a piece that has some needs its area. */
-static void measure_pieces(const Surface *surface, Bounds flow, Piece *pieces)
+static void measure_pieces(const Surface *surface, const Body *bodies, Bounds flow, Piece *pieces)
 {
+    Opening hole[2] = {{0}};
     for (int64_t i = surface->facet_count - 1; i >= 0; i--) {
         const Facet *facet = &surface->facets[i];
         Piece *piece = &pieces[facet->piece];
@@ -57,10 +122,16 @@ static void measure_pieces(const Surface *surface, Bounds flow, Piece *pieces)
         if (!piece->exists)
             *piece = (Piece){.exists = true, .is_appendage = facet->role == FACET_SHEET, .anchor = corner[0]};
         piece->volume_times_six += cone_volume_times_six(piece->anchor, corner);
-        if (facet->role == FACET_FILLER)
+        if (piece->rule == HOLES_AUTO)
+            piece->rule = bodies[facet->body].holes;
+        if (facet->role == FACET_FILLER) {
             measure_filler(surface, facet, flow, piece);
-        else if (piece->has_fillers)
+            add_to_opening(surface, facet, flow, hole);
+        } else if (piece->has_fillers) {
             piece->area += surface_area_within(surface, facet, flow);
+        }
+        if (facet->begins_hole)
+            end_hole(hole, piece);
     }
 }
 
@@ -83,11 +154,11 @@ static void apply_verdicts(Surface *surface, const Piece *pieces)
     surface->facet_count = kept;
 }
 
-Status shells_judge(Surface *surface, int64_t piece_count, Bounds flow, Error *error)
+Status shells_judge(Surface *surface, const Body *bodies, int64_t piece_count, Bounds flow, Error *error)
 {
     Piece *pieces;
     TRY(ALLOCATE(pieces, piece_count, error));
-    measure_pieces(surface, flow, pieces);
+    measure_pieces(surface, bodies, flow, pieces);
     apply_verdicts(surface, pieces);
     for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
         if (piece->exists && is_shell(piece)) {
@@ -96,6 +167,7 @@ Status shells_judge(Surface *surface, int64_t piece_count, Bounds flow, Error *e
             surface->census.volume += fabs(piece->volume_times_six) / 6;
         } else {
             surface->census.sheets += piece->exists;
+            surface->census.ducts += piece->rule == HOLES_AUTO && !is_flat(piece) && is_open_tube(piece);
         }
     }
     free(pieces);

@@ -24,6 +24,7 @@ typedef struct {
     uint8_t role;       /* a FacetRole */
     bool two_sided : 1; /* the file has it facing both ways */
     bool bridges : 1;   /* a filler across a crack, not a hole */
+    bool begins_hole : 1; /* the first of one hole's fillers, which follow each other */
     bool reversed : 1;  /* it now faces against the file */
 } Facet;
 
@@ -32,6 +33,7 @@ typedef struct {
     int64_t duplicate_triangles, degenerate_triangles, reversed_triangles;
     int64_t shells, sheets;
     int64_t filled_shells; /* those with holes in the flow */
+    int64_t ducts;         /* the sheets that are tubes along the wind, with both ends in the flow */
     double volume;         /* in cubed point units */
 } SurfaceCensus;
 
@@ -43,10 +45,10 @@ typedef struct {
     SurfaceCensus census;
 } Surface;
 
-/* Takes each part whose entry in `body_of_part` is not NO_BODY. The placement gives point units, and must
+/* Takes each part whose entry in `body_of_part` is one of `bodies`, and not NO_BODY. The placement gives point units, and must
  * keep those parts within POINT_MAX_CELLS. Only holes within `flow` count against a shell.
  * The surface starts as {0}, and the caller frees it whatever the outcome. */
-MUST_CHECK Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, const Placement *placement,
+MUST_CHECK Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, const Body *bodies, const Placement *placement,
                                  Bounds flow, Surface *surface, Error *error);
 void surface_free(Surface *surface);
 

@@ -34,6 +34,7 @@ static Status describe(const Run *run, const FluidSurvey *fluid, Text *about, Er
                   (json_int_t)lattice->row_steps, "average_from", (json_int_t)lattice->average_from,
                   "speed_unit", lattice->speed_unit, "fluid", digest_of(fluid).digits);
     object = json_with(object, "boxes", zones_as_json(&run->spec->nest));
+    object = json_with(object, "notices", json_notices(run->notes));
     return json_append_to(about, json_with(object, "meshes", meshes_as_json(run)), error);
 }
 
@@ -160,6 +161,8 @@ Status checkpoint_write(const Run *run, const FluidSurvey *fluid, const Registry
     const double start = clock_seconds();
     Draft draft = {0};
     Status status = comm_agree(run->comm, describe(run, fluid, &draft.about, error), error);
+    if (status == STATUS_OK) /* ranks must define the same header, but some notices are only rank 0's */
+        status = comm_broadcast_text(run->comm, &draft.about, error);
     if (status == STATUS_OK)
         status = write_draft(&draft, run, registry, error);
     if (status == STATUS_OK)

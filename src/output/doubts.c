@@ -1,14 +1,17 @@
 #include "output/doubts.h"
 
+#include "case/model_defaults.h"
 #include "output/forces.h"
 #include "output/statistics.h"
+
+static const double least_residual = STATISTICS_LEAST_AMPLITUDE;
 
 /* model.mach bounds only the imposed speeds; blockage or a body force can drive the flow much faster. */
 static void doubt_compressible(const Run *run, double top_speed, Notes *notes)
 {
     const double mach = sqrt(3) * top_speed;
     if (mach > 0.35)
-        notes_add(notes, NOTE_WARNING,
+        notes_add(notes, mach > 0.5 ? NOTE_DOUBT : NOTE_WARNING,
                   "the flow reached %.3g times wind.speed, which on the lattice is Mach %.2g; above about "
                   "0.3 it acts as if compressible, so lower model.mach",
                   top_speed / run->lattice->wind_speed, mach);
@@ -19,7 +22,7 @@ static void doubt_compressible(const Run *run, double top_speed, Notes *notes)
 static void doubt_symmetric(const Run *run, const BodyLoad *loads, Notes *notes)
 {
     const Case *spec = run->spec;
-    const double reynolds = case_reynolds(spec);
+    const double reynolds = model_reynolds(spec, run->lattice->scales);
     if (spec->start.noise > 0 || reynolds < (spec->dimensions == 2 ? 45 : 200))
         return;
     const Vec3 force = forces_total(run, loads).force;
@@ -29,7 +32,7 @@ static void doubt_symmetric(const Run *run, const BodyLoad *loads, Notes *notes)
             faces[0] == FACE_SYMMETRY || faces[1] == FACE_SYMMETRY || spec->grid.cells[axis] == 1;
         if (!is_meant && fabs(force.v[axis]) < 1e-7 * fabs(force.v[0])) {
             notes_add(
-                notes, NOTE_WARNING,
+                notes, NOTE_DOUBT,
                 "there is no force along %c, so the flow may have stayed symmetric, which a real wake at "
                 "Re %.3g would not; set start.noise, to 0.01 say",
                 "xyz"[axis], reynolds);
@@ -44,24 +47,38 @@ void doubts_raise(const Run *run, double top_speed, const BodyLoad *loads, Notes
     doubt_symmetric(run, loads, notes);
 }
 
-/* The grid gives an edge or a wire a cell's thickness, and no triangle is there to take that force. */
+static Vec3 coefficients_in(const json_t *object, const char *const keys[3], const char *statistic)
+{
+    Vec3 vector;
+    for (int i = 0; i < 3; i++)
+        vector.v[i] = statistic ? JSON_FIGURE_AT(object, keys[i], statistic) : JSON_FIGURE_AT(object, keys[i]);
+    return vector;
+}
+
+/* The stairs of a modelled wall take force that no pressure shows. So do closed holes, and edges and wires,
+ * to which the grid gives a cell's thickness. */
 void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
 {
-    const double own_share = 0.2, total_share = 0.02;
+    static const char *const forces[] = {"cd", "cl", "cs"}, *const residuals[] = {"cd_residual", "cl_residual",
+                                                                                  "cs_residual"};
+    const double own_share = 0.1, total_share = 0.02;
+    const Vec3 total = coefficients_in(JSON_AT(summary, "forces", "total"), forces, "mean");
     if (JSON_FIGURE_AT(summary, "means_from", "surface") > JSON_FIGURE_AT(summary, "means_from", "forces"))
         return;
     for (const Body *body = spec->bodies; body < spec->bodies + spec->body_count; body++) {
-        const json_t *surface = JSON_AT(summary, "surface", "bodies", body->name);
-        const double drag = JSON_FIGURE_AT(summary, "forces", "bodies", body->name, "cd", "mean");
-        const double shown = JSON_FIGURE_AT(surface, "cd_pressure") + JSON_FIGURE_AT(surface, "cd_friction");
-        const double total = JSON_FIGURE_AT(summary, "forces", "total", "cd", "mean");
-        if (drag > STATISTICS_LEAST_AMPLITUDE &&
-            drag - shown > fmax(own_share * drag, total_share * fabs(total))) {
-            notes_add(notes, NOTE_WARNING,
-                      "body \"%s\" has a Cd of %.3g, but its surface carries only %.3g; the rest acts on "
-                      "closed holes, or on edges and parts thinner than a cell, which the grid thickens; for "
-                      "those, lower grid.cell",
-                      body->name, drag, shown);
+        const Vec3 force = coefficients_in(JSON_AT(summary, "forces", "bodies", body->name), forces, "mean");
+        const Vec3 residual = coefficients_in(JSON_AT(summary, "surface", "bodies", body->name), residuals, NULL);
+        /* A wing's drag is small beside its lift, but matters as much. */
+        for (int i = 0; i < spec->dimensions; i++) {
+            const double own = i == 0 ? fabs(force.v[0]) : vec3_length(force);
+            const double all = i == 0 ? fabs(total.v[0]) : vec3_length(total);
+            if (!(fabs(residual.v[i]) > fmax(fmax(own_share * own, total_share * all), least_residual)))
+                continue;
+            notes_add(notes, NOTE_DOUBT,
+                      "body \"%s\" has a C%c of %.3g, but its surface carries %.3g; the rest acts on the stairs "
+                      "that cells make of a curved wall, on closed holes, or on edges and parts thinner than a "
+                      "cell; lower grid.cell",
+                      body->name, forces[i][1], force.v[i], force.v[i] - residual.v[i]);
             return;
         }
     }

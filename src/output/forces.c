@@ -1,6 +1,7 @@
 /* forces.csv, and the summary's `forces`. */
 #include "output/forces.h"
 
+#include "output/half_model.h"
 #include "output/json.h"
 #include "output/row_window.h"
 #include "output/units.h"
@@ -118,6 +119,8 @@ static Status summarise_bodies(const RowWindow *window, const Run *run, json_t *
     TRY(row_window_note_start(window, run, summary, "forces", error));
     TRY(json_put_object(summary, "forces", &forces, error));
     TRY(summarise_body(window, run, run->spec->body_count, forces, "total", error));
+    if (half_model_copies(run->scene) > 1)
+        TRY(json_put(forces, "whole", half_model_whole(run->scene, json_object_get(forces, "total")), error));
     TRY(json_put_object(forces, "bodies", &bodies, error));
     for (int body = 0; body < run->spec->body_count; body++)
         TRY(summarise_body(window, run, body, bodies, run->spec->bodies[body].name, error));

@@ -39,6 +39,11 @@ static json_t *list_notes(const Notes *notes, NoteKind least, NoteKind most)
     return list;
 }
 
+json_t *json_notices(const Notes *notes)
+{
+    return list_notes(notes, NOTE_NOTICE, NOTE_NOTICE);
+}
+
 json_t *json_warnings(const Notes *notes)
 {
     return list_notes(notes, NOTE_WARNING, NOTE_DOUBT);
@@ -46,7 +51,7 @@ json_t *json_warnings(const Notes *notes)
 
 json_t *json_with_notes(json_t *object, const Notes *notes)
 {
-    object = json_with(object, "notices", list_notes(notes, NOTE_NOTICE, NOTE_NOTICE));
+    object = json_with(object, "notices", json_notices(notes));
     object = json_with(object, "warnings", json_warnings(notes));
     return json_with(object, "doubts", list_notes(notes, NOTE_DOUBT, NOTE_DOUBT));
 }

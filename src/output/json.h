@@ -16,6 +16,7 @@ json_t *json_point(Vec3 point);
 /* Text that may not be valid UTF-8, as file names need not be. */
 json_t *json_any_text(const char *text);
 
+json_t *json_notices(const Notes *notes);
 json_t *json_warnings(const Notes *notes);
 
 /* Adds `notices`, `warnings`, and `doubts`, which are among the warnings too. It takes over `object`. */

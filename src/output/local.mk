@@ -20,6 +20,7 @@ liboutput_a_SOURCES = \
 	src/output/folder.c src/output/folder.h \
 	src/output/forces.c src/output/forces.h \
 	src/output/frequency.c \
+	src/output/half_model.c src/output/half_model.h \
 	src/output/history.c \
 	src/output/json.c src/output/json.h \
 	src/output/ledger.c src/output/ledger.h \

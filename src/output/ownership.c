@@ -10,6 +10,8 @@
 #include "output/checkpoint.h"
 #include "output/surface_file.h"
 
+static const char page_mark[] = " · Squall</title>", comparison_mark[] = ",status,verdict,cd,cd_error,cl,";
+
 /* Text that every release has put near the start of each file. Any other name is a field's. */
 static const struct {
     const char *name, *mark;
@@ -20,18 +22,14 @@ static const struct {
     {"probes.csv", "step,time,probe,ux,uy,uz,p", true},
     {"case.yaml", "# A Squall case with every default resolved.", false},
     {"summary.json", "\"time_step\":", false},
-    {REPORT_NAME, " · Squall</title>", false},
+    {REPORT_NAME, page_mark, false},
     {SURFACE_FILE_NAME, "\"squall_surface\"", false},
     {SURFACE_FINE_FILE_NAME, "\"squall_surface\"", false},
 };
 static const char field_mark[] = "squall run, of the case";
 
-bool ownership_is_result(const char *folder, const char *name)
+static bool has_mark(const char *folder, const char *name, const char *mark)
 {
-    const char *mark = field_mark;
-    for (int i = 0; i < COUNT_OF(files); i++)
-        if (strcmp(name, files[i].name) == 0)
-            mark = files[i].mark;
     const int file = open(folder_path(folder, name, "").text, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return false;
@@ -39,6 +37,22 @@ bool ownership_is_result(const char *folder, const char *name)
     const ssize_t count = pread(file, start, sizeof start, 0);
     close(file);
     return count > 0 && memmem(start, (size_t)count, mark, strlen(mark));
+}
+
+bool ownership_is_result(const char *folder, const char *name)
+{
+    const char *mark = field_mark;
+    for (int i = 0; i < COUNT_OF(files); i++)
+        if (strcmp(name, files[i].name) == 0)
+            mark = files[i].mark;
+    return has_mark(folder, name, mark);
+}
+
+bool ownership_may_replace(const char *folder, const char *name)
+{
+    struct stat about;
+    return lstat(folder_path(folder, name, "").text, &about) != 0 || (S_ISREG(about.st_mode) && about.st_size == 0) ||
+           has_mark(folder, name, strstr(name, ".csv") ? comparison_mark : page_mark);
 }
 
 /* Every run starts with its history, so a result without one is a copy that somebody wants to keep. */

@@ -19,6 +19,7 @@ typedef struct {
     Solver *solver;
     const char *folder;
     const char *case_text; /* the resolved case */
+    const Notes *notes;
 } Run;
 
 /* A thorough survey's, in hexadecimal. */

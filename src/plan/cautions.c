@@ -7,7 +7,9 @@
 #include "geometry/bounds.h"
 #include "geometry/gaps.h"
 #include "geometry/voxels.h"
+#include "output/half_model.h"
 #include "output/space.h"
+#include "plan/resolution.h"
 
 static const double most_blockage = 0.05;
 static const double sound_in_air = 343, densest_gas = 100; /* m/s and kg/m3 */
@@ -65,55 +67,12 @@ static void caution_near_end(const Subject *subject, int side, Notes *notes)
     }
 }
 
-/* A cylinder's diameter, a wing's chord or a car's width: the middle extent, or in a section the greater. */
-static double cells_across(const Case *spec, Bounds body)
-{
-    const double length = bounds_size(body).v[0];
-    const double y = refinement_extent_across(spec, body, 1), z = refinement_extent_across(spec, body, 2);
-    return fmax(fmin(y, z), fmin(length, fmax(y, z))) / spec->grid.cell;
-}
-
-static void caution_coarse_cells(const Subject *subject, Notes *notes)
-{
-    const Case *spec = subject->spec;
-    const Bounds *bodies = scene_measures(subject->scene).bounds;
-    int thinnest = 0, longest = 0;
-    for (int i = 1; i < spec->body_count; i++) {
-        thinnest = cells_across(spec, bodies[i]) < cells_across(spec, bodies[thinnest]) ? i : thinnest;
-        longest = bounds_size(bodies[i]).v[0] > bounds_size(bodies[longest]).v[0] ? i : longest;
-    }
-    const double across = cells_across(spec, bodies[thinnest]), length = bounds_size(bodies[longest]).v[0];
-    const bool is_slender = length > CAUTION_SLENDERNESS * refinement_body_width(spec, bodies[longest]);
-    if (round(across) < CAUTION_CELLS_ACROSS)
-        notes_add(notes, NOTE_WARNING,
-                  "the cells are coarse: body \"%s\" is only %.2g of them across, and its forces are rough "
-                  "below %d; lower grid.cell",
-                  spec->bodies[thinnest].name, across, CAUTION_CELLS_ACROSS);
-    else if (is_slender && spec->model.walls == WALLS_MODELLED &&
-             round(length / spec->grid.cell) < CAUTION_CELLS_ALONG)
-        notes_add(notes, NOTE_WARNING,
-                  "the cells are coarse: body \"%s\" is %.0f of them long, and the drag of a car or a wing "
-                  "is rough below %d; lower grid.cell, and see how far the answer moves",
-                  spec->bodies[longest].name, length / spec->grid.cell, CAUTION_CELLS_ALONG);
-}
-
-static void caution_walls(const Subject *subject, Notes *notes)
-{
-    if (subject->spec->model.walls == WALLS_RESOLVED &&
-        case_best_walls(subject->spec, subject->lattice) == WALLS_MODELLED)
-        notes_add(
-            notes, NOTE_WARNING,
-            "the cells are too coarse for resolved walls: at a y+ of %.0f they can double the drag; set "
-            "model.walls to auto",
-            case_y_plus(subject->spec, subject->lattice));
-}
-
 static void caution_compressible(const Case *spec, Notes *notes)
 {
     const double mach = spec->wind.speed / sound_in_air;
     if (mach > LATTICE_COMPRESSIBLE_MACH && spec->fluid.density < densest_gas && spec->fluid.reynolds == 0)
         notes_add(
-            notes, NOTE_WARNING,
+            notes, NOTE_DOUBT,
             "in air, %g m/s is Mach %.2g; above %g a real flow is compressible, which Squall does not model",
             spec->wind.speed, mach, LATTICE_COMPRESSIBLE_MACH);
 }
@@ -125,7 +84,22 @@ static bool may_shed(const Case *spec, Bounds body)
     const double span =
         fmax(refinement_extent_across(spec, body, 1), refinement_extent_across(spec, body, 2));
     return spec->wind.speed * width / spec->fluid.kinematic_viscosity >=
-           (span > CAUTION_SLENDERNESS * width ? 40 : 150);
+           (span > RESOLUTION_SLENDERNESS * width ? 40 : 150);
+}
+
+/* Only the user can have turned it off. */
+static void caution_no_noise(const Subject *subject, Notes *notes)
+{
+    const Case *spec = subject->spec;
+    for (int i = 0; i < spec->body_count && spec->start.noise == 0 && !spec->start.from; i++) {
+        if (may_shed(spec, scene_measures(subject->scene).bounds[i])) {
+            notes_add(notes, NOTE_WARNING,
+                      "start.noise is 0, so the wake of body \"%s\" may stay symmetric and steady, which a real "
+                      "one would not; leave the key out",
+                      spec->bodies[i].name);
+            return;
+        }
+    }
 }
 
 /* A steady flow needs no average, but as long to settle. */
@@ -181,8 +155,9 @@ Status cautions_of_answer(const Subject *subject, Notes *notes, Error *error)
     caution_blockage(subject, notes);
     caution_near_end(subject, 0, notes);
     caution_near_end(subject, 1, notes);
-    caution_coarse_cells(subject, notes);
-    caution_walls(subject, notes);
+    half_model_note(subject->spec, subject->scene, notes);
+    resolution_check(subject, notes);
+    caution_no_noise(subject, notes);
     caution_short_average(subject, notes);
     return caution_gaps(subject, notes, error);
 }

@@ -4,16 +4,10 @@
 
 #include "plan/forecast.h"
 
-/* Below these, an answer is rough: cells across any body, and along a slender one with modelled walls. */
-enum { CAUTION_CELLS_ACROSS = 20, CAUTION_CELLS_ALONG = 250 };
-
-/* A slender body is more than this many times as long as it is wide. */
-enum { CAUTION_SLENDERNESS = 2 };
-
 /* The bodies' frontal area as they stand, over the tunnel's cross-section. */
 double cautions_blockage(const Subject *subject);
 
-/* A small tunnel, coarse cells, closed gaps, a compressible wind and a short average. Runs give them too. */
+/* A half model, a small tunnel, coarse cells, closed gaps, a compressible wind and a short average. Runs give them too. */
 MUST_CHECK Status cautions_of_answer(const Subject *subject, Notes *notes, Error *error);
 
 /* Too little memory, and too much output. */

@@ -10,7 +10,7 @@
 #include "case/names.h"
 #include "geometry/bounds.h"
 #include "geometry/placement.h"
-#include "plan/cautions.h"
+#include "plan/resolution.h"
 
 static const double air_viscosity = 1.516e-5;
 static const double usual_mach = 0.15;  /* compressibility then changes pressures by about half a percent */
@@ -74,7 +74,7 @@ static double body_width(const Sketch *sketch)
 
 static bool is_bluff(const Sketch *sketch)
 {
-    return bounds_size(sketch->bounds).v[0] <= CAUTION_SLENDERNESS * body_width(sketch);
+    return bounds_size(sketch->bounds).v[0] <= RESOLUTION_SLENDERNESS * body_width(sketch);
 }
 
 /* The middle, in as few digits as place it within a thousandth of the size. */
@@ -298,7 +298,7 @@ static double averaged_distance(const Sketch *sketch)
 {
     const Vec3 size = bounds_size(sketch->bounds);
     const double width = body_width(sketch);
-    const bool is_bar = is_bluff(sketch) && fmax(size.v[1], size.v[2]) > CAUTION_SLENDERNESS * width;
+    const bool is_bar = is_bluff(sketch) && fmax(size.v[1], size.v[2]) > RESOLUTION_SLENDERNESS * width;
     return (is_bar || sketch->dimensions == 2 ? 80 : is_bluff(sketch) ? 50 : 15) * width;
 }
 

@@ -7,6 +7,7 @@ libplan_a_SOURCES = \
 	src/plan/forecast.c src/plan/forecast.h \
 	src/plan/mockup.c src/plan/mockup.h \
 	src/plan/pace.c src/plan/pace.h \
+	src/plan/resolution.c src/plan/resolution.h \
 	src/plan/sizing.c src/plan/sizing.h \
 	src/plan/sketch.c src/plan/sketch.h \
 	src/plan/timetable.c src/plan/timetable.h \

@@ -10,6 +10,7 @@
 #include "geometry/bounds.h"
 #include "plan/cautions.h"
 #include "plan/mockup.h"
+#include "plan/resolution.h"
 
 static const double rungs[] = {1,   1.1, 1.25, 1.4, 1.6, 1.8, 2,   2.25, 2.5, 2.8,
                                3.2, 3.6, 4,    4.5, 5,   5.6, 6.4, 7.2,  8,   9};
@@ -152,7 +153,7 @@ static void bound_search(Search *search, bool is_first_answer)
     const double middle =
         sketch->dimensions == 3 ? size.v[0] + size.v[1] + size.v[2] - longest - shortest : longest;
     const bool is_slender =
-        size.v[0] > CAUTION_SLENDERNESS * fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL);
+        size.v[0] > RESOLUTION_SLENDERNESS * fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL);
     const double enough = fmin(middle / enough_across, is_slender ? size.v[0] / enough_along : HUGE_VAL);
     const Vec3 tunnel = bounds_size(draft_tunnel(sketch));
     const double possible =

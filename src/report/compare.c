@@ -1,6 +1,7 @@
 /* compare.html and compare.csv. */
 #include <string.h>
 
+#include "report/compare_grids.h"
 #include "report/compare_table.h"
 #include "report/page.h"
 #include "report/report.h"
@@ -53,6 +54,7 @@ static void write_header(Text *html, const Sweep *sweep)
             html,
             "<p class=\"mark doubtful\">Their coefficients refer to different areas. To compare forces, set "
             "<code>reference.area</code> in the case.</p>\n");
+    compare_grids_write(html, sweep);
     text_append(html, "</header>\n");
 }
 
@@ -142,6 +144,8 @@ Status report_compare(const char *const *folders, int count, const char *out, Er
 {
     Sweep sweep = {0};
     Text html = {0}, csv = {0};
+    TRY(page_check_owner(out, COMPARISON_TABLE_NAME, error));
+    TRY(page_check_owner(out, COMPARISON_NAME, error));
     Status status = sweep_read(&sweep, folders, count, error);
     if (status == STATUS_OK) {
         compose(&html, &sweep);

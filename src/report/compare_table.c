@@ -51,8 +51,9 @@ static void write_row(Text *html, const Sweep *sweep, const SweepRun *run, bool 
     for (int i = 0; i < COUNT_OF(shown); i++)
         if (sweep->has_quantity[shown[i]])
             page_coefficient_cell(html, run->means[shown[i]], run->errors[shown[i]]);
-    text_append(html, "<td><span class=\"mark %s\">%s</span>", verdict_style(run->behaviour),
-                verdict_word(run->behaviour));
+    const bool has_doubts = run->doubts > 0 && run->behaviour != BEHAVIOUR_DIVERGED;
+    text_append(html, "<td><span class=\"mark %s\">%s</span>%s", has_doubts ? "doubtful" : verdict_style(run->behaviour),
+                verdict_word(run->behaviour), has_doubts ? " <small>unreliable</small>" : "");
     if (run->ending == ENDING_STOPPED || run->ending == ENDING_NONE)
         text_append(html, " <small>%s</small>", record_endings[run->ending]);
     text_append(html, "</td><td>%s</td><td>%s</td>", figure_large(run->cells).text,
@@ -130,6 +131,7 @@ static void write_line(Line line, const Sweep *sweep, const SweepRun *run)
         add_number(line, sweep_quantity(shown[i]).key, "_extrapolated",
                    run->extrapolations[shown[i]].extrapolated);
     }
+    add_number(line, "doubts", "", run->doubts);
     add_keys(line, sweep, run, false);
     text_append(line.csv, "\n");
 }

@@ -5,6 +5,7 @@ libreport_a_SOURCES = \
 	src/report/colours.c src/report/colours.h \
 	src/report/compare.c \
 	src/report/compare_table.c src/report/compare_table.h \
+	src/report/compare_grids.c src/report/compare_grids.h \
 	src/report/convergence.c src/report/convergence.h \
 	src/report/drag.c src/report/drag.h \
 	src/report/figures.c src/report/figures.h \

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "case/names.h"
 #include "output/folder.h"
+#include "output/ownership.h"
 #include "report/figures.h"
 
 extern const char report_style[];
@@ -78,6 +79,13 @@ void page_name(Text *html, const char *name)
     text_append(html, "</bdi>");
 }
 
+void page_note(Text *html, const char *style, const json_t *note)
+{
+    text_append(html, "<p class=\"%s\">", style);
+    page_text(html, json_as_text(note));
+    text_append(html, "</p>\n");
+}
+
 void page_coefficient_cell(Text *html, double mean, double error)
 {
     text_append(html, "<td>%s <small>%s</small></td>", figure_coefficient(mean).text,
@@ -91,6 +99,14 @@ void page_bar_cell(Text *html, double from, double to)
         text_append(html, "<i%s style=\"margin-left:%.1f%%;width:%.1f%%\"></i>",
                     to < from ? " class=\"back\"" : "", 100 * fmin(from, to), 100 * fabs(to - from));
     text_append(html, "</td>");
+}
+
+Status page_check_owner(const char *folder, const char *name, Error *error)
+{
+    if (ownership_may_replace(folder, name))
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT, "%s: Squall did not write this file; move it away, or choose another --out",
+                folder_path(folder, name, "").text);
 }
 
 Status page_save(const Text *text, const char *folder, const char *name, Error *error)

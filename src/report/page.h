@@ -3,6 +3,7 @@
 #define SQUALL_REPORT_PAGE_H
 
 #include "base/text.h"
+#include "output/json.h"
 
 /* Up to the heading. The header is left open, for a line or two about the subject. */
 void page_begin(Text *html, const char *kind, const char *title);
@@ -28,5 +29,11 @@ void page_bar_cell(Text *html, double from, double to);
 
 /* Makes the folder if need be. A reader sees the whole file or the one before. */
 MUST_CHECK Status page_save(const Text *text, const char *folder, const char *name, Error *error);
+
+/* A paragraph of that class, from one of a summary's notes. */
+void page_note(Text *html, const char *style, const json_t *note);
+
+/* Refuses to replace a file that Squall did not write. */
+MUST_CHECK Status page_check_owner(const char *folder, const char *name, Error *error);
 
 #endif

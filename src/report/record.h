@@ -53,10 +53,31 @@ static inline double record_total(const Record *record, int coefficient, const c
                                 statistic);
 }
 
-/* The time that the wind takes over the reference length. */
-static inline double record_pass(const Record *record)
+/* The unit of time in a Strouhal number. */
+static inline double record_reference_time(const Record *record)
 {
     return record->spec->reference.length / record->spec->wind.speed;
+}
+
+/* The time that the wind takes to pass the body. Not every summary has its length. */
+static inline double record_pass(const Record *record)
+{
+    const double length = JSON_FIGURE_AT(record->summary, "body_length");
+    return length > 0 && record->spec->body_count > 0 ? length / record->spec->wind.speed
+                                                      : record_reference_time(record);
+}
+
+/* As half_model_copies(). */
+static inline int record_copies(const Record *record)
+{
+    return (int)fmin(fmax(JSON_FIGURE_AT(record->summary, "forces", "whole", "copies"), 1), 8);
+}
+
+/* The warnings that bar a verdict of "Converged". In a summary that does not rank them, any may. */
+static inline json_t *record_doubts(const Record *record)
+{
+    json_t *doubts = JSON_AT(record->summary, "doubts");
+    return doubts ? doubts : JSON_AT(record->summary, "warnings");
 }
 
 /* Between rows in the window, in seconds; NaN if there are not two. */

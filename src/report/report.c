@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "geometry/bounds.h"
+#include "output/half_model.h"
 #include "report/figures.h"
 #include "report/page.h"
 #include "report/sections.h"
@@ -39,6 +40,8 @@ static void write_header(Report *report)
                 figure_of(spec->wind.speed, 4).text, figure_large(case_reynolds(spec)).text);
     if (spec->dimensions == 2)
         text_append(html, "<span>two dimensions</span> ");
+    if (record_copies(record) > 1)
+        text_append(html, "<span>%s model</span> ", half_model_word(record_copies(record)));
     if (isfinite(cells))
         text_append(html, "<span>%s cells</span> ", figure_large(cells).text);
     text_append(html, "<span>finest cell %s</span> <span>%s at %s s</span></p>\n</header>\n",
@@ -61,6 +64,7 @@ static Status compose(Report *report, const char *folder, Error *error)
     TRY(section_surface(report, error));
     section_probes(report);
     section_warnings(report);
+    section_notices(report);
     section_setup(report);
     section_time(report);
     page_end(&report->html);
@@ -72,8 +76,10 @@ Status report_write(const char *folder, const char *out, const char **verdict, E
     Report report = {0};
     Status status = compose(&report, folder, error);
     if (status == STATUS_OK)
+        status = page_check_owner(out, REPORT_NAME, error);
+    if (status == STATUS_OK)
         status = page_save(&report.html, out, REPORT_NAME, error);
-    *verdict = verdict_headline(report.verdict.behaviour);
+    *verdict = verdict_headline(&report.verdict);
     text_free(&report.html);
     record_free(&report.record);
     surface_file_free(&report.surface);

@@ -1,4 +1,5 @@
-/* The coefficients with their verdict, the probes and the warnings. */
+/* The coefficients with their verdict, the probes, the warnings and the notices. */
+#include "output/half_model.h"
 #include "report/figures.h"
 #include "report/page.h"
 #include "report/sections.h"
@@ -31,9 +32,13 @@ static void write_coefficient(Report *report, int coefficient)
                 figure_coefficient(mean).text,
                 is_early ? "at the last row"
                          : figure_interval(record_total(record, coefficient, "error")).text);
-    if (isfinite(force))
-        text_append(&report->html, "<dd>%s %s</dd>", figure_of(force, 4).text,
-                    spec->dimensions == 3 ? "N" : "N/m");
+    const char *newtons = spec->dimensions == 3 ? "N" : "N/m";
+    const int copies = record_copies(record);
+    if (isfinite(force) && copies > 1)
+        text_append(&report->html, "<dd>%s %s on the %s; %s %s on the whole body</dd>", figure_of(force, 4).text,
+                    newtons, half_model_word(copies), figure_of(copies * force, 4).text, newtons);
+    else if (isfinite(force))
+        text_append(&report->html, "<dd>%s %s</dd>", figure_of(force, 4).text, newtons);
     text_append(&report->html, "</div>\n");
 }
 
@@ -44,7 +49,7 @@ static void write_basis(Report *report)
     text_append(&report->html, "<p class=\"aside\">");
     if (report->verdict.rows > 0)
         text_append(&report->html,
-                    "Means from %s to %s s, in which the wind crosses the reference length %s times. ",
+                    "Means from %s to %s s, in which the wind passes the body %s times. ",
                     figure_of(record->average_from, 4).text, figure_of(record->time, 4).text,
                     figure_of(report->verdict.passes, 3).text);
     text_append(&report->html, "Coefficients refer to %s m/s, a length of %s m and an area of %s %s.",
@@ -74,7 +79,7 @@ void section_coefficients(Report *report)
             text_append(&report->html,
                         "<div><dt>Strouhal number of lift</dt><dd><b>%s</b></dd><dd>%s Hz</dd></div>\n",
                         figure_in_steps(strouhal, 0.001).text,
-                        figure_of(strouhal / record_pass(record), 3).text);
+                        figure_of(strouhal / record_reference_time(record), 3).text);
         text_append(&report->html, "</dl>\n");
     }
     verdict_write(&report->html, record, &report->verdict);
@@ -121,10 +126,19 @@ void section_warnings(Report *report)
         text_append(html, "<p class=\"aside\">%s</p>\n",
                     warnings ? "The run gave none."
                              : "They are listed here once the run has ended; until then, see its log.");
-    for (size_t i = 0; i < json_array_size(warnings) && i < NOTES_MAX; i++) {
-        text_append(html, "<p class=\"mark doubtful\">");
-        page_text(html, json_as_text(json_array_get(warnings, i)));
-        text_append(html, "</p>\n");
-    }
+    for (size_t i = 0; i < json_array_size(warnings) && i < NOTES_MAX; i++)
+        page_note(html, "mark doubtful", json_array_get(warnings, i));
+    text_append(html, "</section>\n");
+}
+
+void section_notices(Report *report)
+{
+    const json_t *notices = JSON_AT(report->record.summary, "notices");
+    Text *html = &report->html;
+    if (json_array_size(notices) == 0)
+        return;
+    page_begin_section(html, "notices", "What Squall changed or chose");
+    for (size_t i = 0; i < json_array_size(notices) && i < NOTES_MAX; i++)
+        page_note(html, "mark", json_array_get(notices, i));
     text_append(html, "</section>\n");
 }

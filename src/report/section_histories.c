@@ -79,7 +79,7 @@ static Status plot_spectrum(Report *report, Error *error)
 {
     const Record *record = &report->record;
     const int64_t rows = series_evenly_spaced(timeline_window(&record->forces, TIMELINE_TIME)).count;
-    const double per_row = record_pass(record) / record_row_interval(&record->forces);
+    const double per_row = record_reference_time(record) / record_row_interval(&record->forces);
     if (rows < SPECTRUM_FEWEST_SAMPLES || !isfinite(per_row) || record->ending == ENDING_DIVERGED)
         return STATUS_OK;
     Chart chart = {&report->html,

@@ -21,6 +21,7 @@ MUST_CHECK Status section_flow(Report *report, Error *error);
 MUST_CHECK Status section_surface(Report *report, Error *error);
 void section_probes(Report *report);
 void section_warnings(Report *report);
+void section_notices(Report *report);
 void section_setup(Report *report);
 void section_time(Report *report);
 

@@ -29,6 +29,8 @@ static void take_figures(SweepRun *run, const Record *record)
     if (!has_body && record->ending == ENDING_FINISHED)
         run->means[KINETIC_ENERGY] = JSON_FIGURE_AT(summary, "fluid", "kinetic_energy");
     run->warnings = json_incref(JSON_AT(summary, "warnings"));
+    run->boxes = json_incref(JSON_AT(summary, "boxes"));
+    run->dimensions = record->spec->dimensions;
     run->ending = record->ending;
     run->cells = JSON_FIGURE_AT(summary, "cells");
     run->steps = JSON_FIGURE_AT(summary, "steps");
@@ -56,6 +58,24 @@ static Status note_changes(Sweep *sweep, SweepRun *run, json_t *settings, Error 
     return STATUS_OK;
 }
 
+/* A mesh's checksum tells designs apart, but means nothing to a reader. */
+static Status name_designs(Sweep *sweep, const SweepRun *run, json_t *settings, Error *error)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(settings, key, value)
+    {
+        if (strncmp(key, "meshes.", strlen("meshes.")) != 0)
+            continue;
+        char design[CASE_MAX_NAME_BYTES + 64];
+        snprintf(design, sizeof design, "%s %s", json_as_text(value), key);
+        if (!json_object_get(sweep->designs, design))
+            TRY(json_put(sweep->designs, design, json_any_text(run->folder), error));
+        TRY(json_put(settings, key, json_incref(json_object_get(sweep->designs, design)), error));
+    }
+    return STATUS_OK;
+}
+
 static Status read_run(Sweep *sweep, SweepRun *run, Error *error)
 {
     Record record = {0};
@@ -66,8 +86,11 @@ static Status read_run(Sweep *sweep, SweepRun *run, Error *error)
         status = verdict_reach(&record, &verdict, error);
     if (status == STATUS_OK)
         status = settings_of(&record, &settings, error);
+    if (status == STATUS_OK)
+        status = name_designs(sweep, run, settings, error);
     if (status == STATUS_OK) {
         run->behaviour = verdict.behaviour;
+        run->doubts = verdict.doubts;
         take_figures(run, &record);
         if (!sweep->first_settings)
             sweep->first_settings = json_incref(settings);
@@ -190,6 +213,11 @@ static int compare_runs(const void *first, const void *second, void *context)
     return strcmp(a->folder, b->folder);
 }
 
+static int compare_folders(const void *first, const void *second)
+{
+    return strcmp(((const SweepRun *)first)->folder, ((const SweepRun *)second)->folder);
+}
+
 Status sweep_read(Sweep *sweep, const char *const *folders, int count, Error *error)
 {
     if (count > SWEEP_MOST_RUNS)
@@ -198,8 +226,11 @@ Status sweep_read(Sweep *sweep, const char *const *folders, int count, Error *er
     TRY(ALLOCATE(sweep->family_room, count, error));
     sweep->run_count = count;
     sweep->differing = json_object();
-    for (int i = 0; i < count; i++) {
+    sweep->designs = json_object();
+    for (int i = 0; i < count; i++)
         sweep->runs[i].folder = folders[i];
+    qsort(sweep->runs, (size_t)count, sizeof *sweep->runs, compare_folders);
+    for (int i = 0; i < count; i++) {
         TRY(read_run(sweep, &sweep->runs[i], error));
         for (int quantity = 0; quantity < QUANTITIES; quantity++)
             sweep->has_quantity[quantity] |= isfinite(sweep->runs[i].means[quantity]) != 0;
@@ -215,9 +246,11 @@ void sweep_free(Sweep *sweep)
     for (int i = 0; i < sweep->run_count; i++) {
         json_decref(sweep->runs[i].changes);
         json_decref(sweep->runs[i].warnings);
+        json_decref(sweep->runs[i].boxes);
     }
     json_decref(sweep->first_settings);
     json_decref(sweep->differing);
+    json_decref(sweep->designs);
     free(sweep->family_room);
     free(sweep->runs);
 }

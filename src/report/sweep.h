@@ -16,7 +16,8 @@ enum { SWEEP_MOST_RUNS = 1000, SWEEP_MOST_KEYS = 64 };
 typedef struct {
     const char *folder;
     json_t *changes; /* the settings that are not the first run's; null for one that it lacks */
-    json_t *warnings;
+    json_t *warnings, *boxes;
+    int doubts, dimensions;
     Ending ending;
     Behaviour behaviour;
     double means[QUANTITIES], errors[QUANTITIES];
@@ -39,6 +40,7 @@ typedef struct {
     int run_count;
     SweepRun **family_room;
     json_t *first_settings, *differing;
+    json_t *designs; /* for each body and mesh, the first folder to have it */
     SweepKey keys[SWEEP_MOST_KEYS]; /* those that differ, by precedence */
     int key_count;
     bool has_quantity[QUANTITIES];

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/sizes.h"
 #include "report/figures.h"
 #include "report/page.h"
 
@@ -31,7 +32,11 @@ Status verdict_reach(const Record *record, RunVerdict *verdict, Error *error)
     const Yardstick yardstick = {span / record_pass(record), record->time / span,
                                  least_force * speed * speed / 2};
     const Series window = timeline_window(has_body ? &record->forces : &record->history, TIMELINE_FIRST);
-    *verdict = (RunVerdict){.count = 1, .passes = yardstick.passes, .rows = window.count};
+    *verdict = (RunVerdict){.count = 1,
+                            .passes = yardstick.passes,
+                            .rows = window.count,
+                            .doubts = (int)size_min((int64_t)json_array_size(record_doubts(record)), NOTES_MAX),
+                            .is_unfinished = record->ending == ENDING_NONE};
     TRY(has_body ? judge_forces(record, verdict, yardstick, error)
                  : convergence_judge(window, yardstick, &verdict->findings[0], error));
     verdict->behaviour =
@@ -39,12 +44,15 @@ Status verdict_reach(const Record *record, RunVerdict *verdict, Error *error)
     return STATUS_OK;
 }
 
-const char *verdict_headline(Behaviour behaviour)
+const char *verdict_headline(const RunVerdict *verdict)
 {
-    return behaviour == BEHAVIOUR_DIVERGED     ? "Diverged"
-           : behaviour == BEHAVIOUR_TOO_SHORT  ? "Too short to judge"
-           : behaviour_is_converged(behaviour) ? "Converged"
-                                               : "Not converged";
+    if (verdict->behaviour == BEHAVIOUR_DIVERGED)
+        return "Diverged";
+    if (verdict->behaviour == BEHAVIOUR_TOO_SHORT)
+        return "Too short to judge";
+    if (!behaviour_is_converged(verdict->behaviour))
+        return "Not converged";
+    return verdict->doubts > 0 ? "Settled, but unreliable" : verdict->is_unfinished ? "Settled so far" : "Converged";
 }
 
 const char *verdict_word(Behaviour behaviour)
@@ -114,7 +122,7 @@ static void write_too_short(Text *html, const Record *record, const RunVerdict *
         text_append(html, "There are no means yet: averaging starts at %s s.",
                     figure_of(record->average_from, 4).text);
     } else if (verdict->passes < CONVERGENCE_FEWEST_PASSES) {
-        text_append(html, "While the means were taken, the wind crossed only %s of the reference length.",
+        text_append(html, "While the means were taken, the wind crossed only %s of the body’s length.",
                     figure_percent(verdict->passes).text);
     } else if (verdict->rows < CONVERGENCE_FEWEST_ROWS) {
         text_append(html,
@@ -152,11 +160,19 @@ static void write_unconverged(Text *html, const Record *record, const RunVerdict
     advise_longer(html, record, 2 * record->time, record->time);
 }
 
+static void write_doubts(Text *html, const Record *record, const RunVerdict *verdict)
+{
+    text_append(html, "<p>A longer run would not mend %s:</p>\n", verdict->doubts > 1 ? "these" : "this");
+    for (int i = 0; i < verdict->doubts; i++)
+        page_note(html, "mark doubtful", json_array_get(record_doubts(record), (size_t)i));
+}
+
 void verdict_write(Text *html, const Record *record, const RunVerdict *verdict)
 {
+    const bool has_doubts = verdict->doubts > 0 && verdict->behaviour != BEHAVIOUR_DIVERGED;
     text_append(html, "<div id=\"verdict\" class=\"%s\" data-verdict=\"%s\">\n<h2>%s</h2>\n<p>",
-                verdict_style(verdict->behaviour), verdict_word(verdict->behaviour),
-                verdict_headline(verdict->behaviour));
+                has_doubts ? "doubtful" : verdict_style(verdict->behaviour), verdict_word(verdict->behaviour),
+                verdict_headline(verdict));
     if (verdict->behaviour == BEHAVIOUR_DIVERGED)
         text_append(html,
                     "The flow blew up by %s s, so this run has no result. Try a lower "
@@ -169,6 +185,8 @@ void verdict_write(Text *html, const Record *record, const RunVerdict *verdict)
     else
         write_unconverged(html, record, verdict);
     text_append(html, "</p>\n");
+    if (has_doubts)
+        write_doubts(html, record, verdict);
     if (record->ending == ENDING_STOPPED)
         text_append(
             html,

@@ -12,12 +12,14 @@ typedef struct {
     int count, worst;
     double passes;
     int64_t rows;
+    int doubts;         /* reasons not to trust the answer, however still it stands */
+    bool is_unfinished; /* so that they are not known */
 } RunVerdict;
 
 MUST_CHECK Status verdict_reach(const Record *record, RunVerdict *verdict, Error *error);
 
 /* Such as "Converged", "steady", and the class of style.css that goes with them. */
-const char *verdict_headline(Behaviour behaviour);
+const char *verdict_headline(const RunVerdict *verdict);
 const char *verdict_word(Behaviour behaviour);
 const char *verdict_style(Behaviour behaviour);
 

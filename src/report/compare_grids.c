@@ -1,0 +1,96 @@
+#include "report/compare_grids.h"
+
+#include <fnmatch.h>
+
+#include "geometry/bounds.h"
+
+static Bounds bounds_of(const json_t *box)
+{
+    Bounds bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.min.v[axis] = json_as_figure(json_array_get(JSON_AT(box, "min"), (size_t)axis));
+        bounds.max.v[axis] = json_as_figure(json_array_get(JSON_AT(box, "max"), (size_t)axis));
+    }
+    return bounds;
+}
+
+static bool is_same_box(const json_t *a, const json_t *b)
+{
+    return json_equal(JSON_AT(a, "cell"), JSON_AT(b, "cell")) && json_equal(JSON_AT(a, "min"), JSON_AT(b, "min")) &&
+           json_equal(JSON_AT(a, "max"), JSON_AT(b, "max"));
+}
+
+/* Runs with other tunnels or cells are meant to differ. */
+static bool differ_only_in_boxes(const Sweep *sweep)
+{
+    const json_t *first = sweep->runs[0].boxes;
+    bool differ = false;
+    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++) {
+        if (!is_same_box(json_array_get(run->boxes, 0), json_array_get(first, 0)))
+            return false;
+        differ |= json_array_size(run->boxes) != json_array_size(first);
+        for (size_t i = 1; i < json_array_size(first); i++)
+            differ |= !is_same_box(json_array_get(run->boxes, i), json_array_get(first, i));
+    }
+    for (int key = 0; key < sweep->key_count; key++)
+        differ &= fnmatch("grid.*", sweep->keys[key].name, 0) != 0;
+    return differ;
+}
+
+static Bounds hull_of_level(const Sweep *sweep, int level)
+{
+    Bounds hull = bounds_empty();
+    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++)
+        for (size_t i = 1; i < json_array_size(run->boxes); i++)
+            if (JSON_FIGURE_AT(json_array_get(run->boxes, i), "level") == level)
+                hull = bounds_hull(hull, bounds_of(json_array_get(run->boxes, i)));
+    return hull;
+}
+
+static void write_corner(Text *html, Vec3 corner, int dimensions)
+{
+    for (int axis = 0; axis < dimensions; axis++)
+        text_append(html, "%s%.12g", axis ? ", " : "[", corner.v[axis]);
+    text_append(html, "]");
+}
+
+static void write_common_boxes(Text *html, const Sweep *sweep)
+{
+    text_append(html,
+                "<p class=\"mark doubtful\" id=\"grids\">They ran on different grids, since the boxes of fine "
+                "cells follow each run’s bodies. So a small difference may be the grid’s. To compare them on one "
+                "grid, add these boxes to <code>grid</code> in each case:</p>\n<pre>refine:");
+    for (int level = 0; level < NEST_MAX_LEVELS; level++) {
+        const Bounds hull = hull_of_level(sweep, level);
+        if (bounds_are_empty(hull))
+            continue;
+        text_append(html, "\n  common-%d: {level: %d, min: ", level, level);
+        write_corner(html, hull.min, sweep->runs[0].dimensions);
+        text_append(html, ", max: ");
+        write_corner(html, hull.max, sweep->runs[0].dimensions);
+        text_append(html, "}");
+    }
+    text_append(html, "</pre>\n");
+}
+
+static bool planes_differ(const Sweep *sweep)
+{
+    const char *key;
+    json_t *unused;
+    json_object_foreach(sweep->differing, key, unused)
+    {
+        if (fnmatch("output.fields.mean-xy.min.z", key, 0) == 0 || fnmatch("output.fields.mean-xz.min.y", key, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+void compare_grids_write(Text *html, const Sweep *sweep)
+{
+    if (differ_only_in_boxes(sweep))
+        write_common_boxes(html, sweep);
+    if (planes_differ(sweep))
+        text_append(html, "<p class=\"mark doubtful\" id=\"planes\">Their default planes, <code>mean-xy</code> and "
+                          "<code>mean-xz</code>, lie in different places, since they go through the middle of each "
+                          "run’s bodies. To compare fields, give the planes in <code>output.fields</code>.</p>\n");
+}
