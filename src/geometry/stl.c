@@ -207,7 +207,7 @@ static Status parse_facet(Scanner *scanner, Mesh *mesh, Error *error)
     enum { NORMAL_WORDS = 4 };
     Word word = next_keyword(scanner);
     for (int skipped = 0; !is_phrase(scanner, word, "outer", "loop"); skipped++, word = next_keyword(scanner))
-        if (skipped == NORMAL_WORDS)
+        if (skipped > NORMAL_WORDS)
             return scanner_unexpected(scanner, word, "outer loop", error);
     int32_t corners[FACE_MAX_CORNERS];
     int count = 0;

@@ -189,7 +189,7 @@ def test_a_run_without_checkpoints_is_still_kept():
 def test_a_kill_before_the_summary_leaves_no_stale_fields():
     resume(changed(cases.TINY, output={"fields": {"earlier": {}}}))
     Path("resumed.out/summary.json").unlink()
-    resume(until(cases.TINY, 21))
+    resume(changed(until(cases.TINY, 21), output={"fields": {"later": {}}}))
     assert not Path("resumed.out/earlier.nc").exists()
 
 
@@ -219,7 +219,7 @@ def make_newer(data):
 def test_a_bad_checkpoint_is_refused_and_left_alone(spoil, words):
     Path("resumed.out").mkdir()
     Path("resumed.out/checkpoint.nc").write_bytes(spoil((DATA / "format-1.nc").read_bytes()))
-    Path("resumed.out/forces.csv").write_text("rows of an earlier leg")
+    Path("resumed.out/forces.csv").write_text("step,time,body,fx,fy,fz,mx,my,mz,cd,cs,cl,cmx,cmy,cmz\n")
     before = contents_of("resumed.out")
     ranks = 2 if words == "truncated" else 1
     message = the_one_message(resume(DATA / "format-1.yaml", "--set=run.steps=60", status=2, ranks=ranks))

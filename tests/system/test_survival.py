@@ -112,7 +112,9 @@ def test_a_really_full_disk(small_disk, legs):
     assert "Warning: the output may not fit the disk" in process.stdout
     assert "checkpoint.nc: cannot write: No space left on device" in the_one_message(process)
     assert_is_intact(legs[0], seen)
-    assert not (seen / "summary.json").exists()
+    assert "No space left" in Results(seen).summary["incomplete"]
+    assert Results(seen).summary["forces"] == legs[1]["forces"]
+    assert "Drag  Cd" in process.stdout and (seen / "report.html").exists()
 
     (seen / "filler").unlink()
     assert "may not fit" not in resume(case, out=disk, prefix=prefix).stdout

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "case/face_moves.h"
+
 Refined refined_from(const char *yaml, const char *const *overrides)
 {
     int count = 0;
@@ -15,7 +17,8 @@ Refined refined_from(const char *yaml, const char *const *overrides)
     Bounds bounds[CASE_MAX_BODIES];
     for (int i = 0; i < refined.spec->body_count; i++)
         bounds[i] = (Bounds){refined.spec->bodies[i].min, refined.spec->bodies[i].max};
-    const BodyMeasures bodies = {1, 1, 0, bounds, 0};
+    assert_int_equal(face_moves_settle(refined.spec, bounds, &refined.notes, &error), STATUS_OK);
+    const BodyMeasures bodies = {1, 1, .bounds = bounds};
     assert_int_equal(case_resolve(refined.spec, bodies, &refined.lattice, &refined.notes, &error), STATUS_OK);
     return refined;
 }

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "case/case.h"
+#include "case/face_moves.h"
 
 #define SMALLEST                                                                                             \
     "wind: {speed: 40}\n"                                                                                    \
@@ -166,7 +166,10 @@ static void only_open_faces_move_to_fit(void **state)
     assert_true(spec->grid.cells[0] == 14 && spec->grid.cells[1] == 7 && spec->grid.cells[2] == 4);
     assert_vec3(spec->grid.origin, -1, -1.1, 0);
     assert_vec3(spec->tunnel.max, 3.2, 1, 1.2);
-    assert_string_equal(((Fixture *)*state)->notes.items[1].text,
+    Fixture *fixture = *state;
+    Error error;
+    assert_int_equal(face_moves_settle(fixture->spec, NULL, &fixture->notes, &error), STATUS_OK);
+    assert_string_equal(fixture->notes.items[1].text,
                         "moved the tunnel's ymin face from -1 to -1.1 m, to fit 7 cells");
     spec =
         PARSE(SMALLEST, "tunnel.max=[3, 1, 1.0000001]", "tunnel.faces.z=wall", "output.probes.p=[3, -1, 0]");

@@ -159,7 +159,8 @@ static void assert_same_body(const Body *a, const Body *b)
 
 static void assert_same_case(const Case *a, const Case *b)
 {
-    assert_same_span(Case, a, b, dimensions, offsetof(Case, refinement.boxes));
+    assert_same_span(Case, a, b, dimensions, offsetof(Case, tunnel.given));
+    assert_same_span(Case, a, b, tunnel.face_velocity, offsetof(Case, refinement.boxes));
     assert_same_span(Case, a, b, body_count, offsetof(Case, output.probes));
     for (int i = 0; i < a->body_count; i++)
         assert_same_body(&a->bodies[i], &b->bodies[i]);
@@ -182,13 +183,14 @@ static void a_resolved_case_gives_the_same_bits_from_another_folder(void **state
         add_tunnel(&author);
         add_settings(&author);
         const double scale = pick(&author.seed, 2);
-        const BodyMeasures bodies = {uniform(&author.seed, 0, scale), 0.3 * scale, 90 * scale, NULL, 0};
+        const BodyMeasures bodies = {uniform(&author.seed, 0, scale), 0.3 * scale, .fastest_surface = 90 * scale};
         Lattice lattice, lattice_again;
         Case *spec = resolve("here/case.yaml", &author.yaml, bodies, &lattice);
         Text written = {0};
         Error error;
         assert_int_equal(case_write(spec, &written, &error), STATUS_OK);
-        assert_null(strstr(written.data, "auto"));
+        for (const char *open = written.data; (open = strstr(open, "auto")); open++)
+            assert_memory_equal(open - strlen("holes: "), "holes: ", strlen("holes: "));
         Case *again = resolve("/there/case.yaml", &written, bodies, &lattice_again);
         assert_same_case(spec, again);
         assert_memory_equal(&lattice, &lattice_again, sizeof lattice);

@@ -280,7 +280,7 @@ static void assert_picks(const char *lines, char *first, char *second, const cha
             tunnel_add_file(tunnel, path);
     }
     Models models;
-    if (models_create(&tunnel->spec, &models, &tunnel->error) != STATUS_OK)
+    if (models_create(&tunnel->spec, &models, &tunnel->notes, &tunnel->error) != STATUS_OK)
         fail_msg("%s", tunnel->error.message);
     Text found = {0};
     for (int64_t i = 0; i < models.meshes->triangle_count; i++)

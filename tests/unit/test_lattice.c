@@ -25,7 +25,7 @@ typedef struct {
     Error error;
     Notes notes;
     Lattice lattice;
-    double length, area, every, average_from;
+    double length, area, every, average_from, noise;
 } Outcome;
 
 static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
@@ -43,12 +43,13 @@ static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
     outcome.area = spec->reference.area;
     outcome.every = spec->output.every;
     outcome.average_from = spec->run.average_from;
+    outcome.noise = spec->start.noise;
     case_destroy(spec);
     return outcome;
 }
 
 #define MEASURED(length, area, fastest, ...)                                                                 \
-    resolve((BodyMeasures){length, area, fastest, NULL, 0}, (const char *const[]){__VA_ARGS__, NULL})
+    resolve((BodyMeasures){length, area, fastest, NULL, 0, NULL}, (const char *const[]){__VA_ARGS__, NULL})
 #define RESOLVE(...) MEASURED(0, 0, 0, __VA_ARGS__)
 #define assert_near(value, expected) assert_true(is_near(value, expected))
 
@@ -166,8 +167,37 @@ static void inaccurate_settings_are_warned_of(void **state)
     Outcome outcome = RESOLVE("model.mach=0.31");
     assert_one_note(&outcome, NOTE_WARNING, "compressible");
     outcome = RESOLVE("fluid.kinematic_viscosity=10");
-    assert_one_note(&outcome, NOTE_WARNING, "lower model.mach to 0.052");
-    assert_int_equal(RESOLVE("fluid.kinematic_viscosity=10", "model.mach=0.052").notes.count, 0);
+    assert_one_note(&outcome, NOTE_DOUBT, "lower model.mach to 0.057");
+    assert_int_equal(RESOLVE("fluid.kinematic_viscosity=10", "model.mach=0.057").notes.count, 0);
+}
+
+static void the_default_step_is_short_enough_for_viscosity_and_blockage(void **state)
+{
+    (void)state;
+    assert_near(RESOLVE("model.mach=auto").lattice.wind_speed, 0.1 / sqrt(3));
+    for (const char *const *viscous = (const char *const[]){"fluid.kinematic_viscosity=10",
+                                                            "fluid.kinematic_viscosity=777", NULL};
+         *viscous; viscous++) {
+        const Outcome outcome = RESOLVE("model.mach=auto", *viscous);
+        const double relaxation_time = 0.5 + 3 * outcome.lattice.viscosity;
+        assert_true(relaxation_time > 1.4 && relaxation_time <= 1.5);
+        assert_one_note(&outcome, NOTE_NOTICE, "too viscous");
+    }
+    const Outcome orifice = resolve((BodyMeasures){1, 1.6, .blocking_area = 1.6},
+                                    (const char *const[]){BALL, "model.mach=auto", NULL});
+    assert_true(fabs(orifice.lattice.wind_speed * sqrt(3) - 0.03) < 0.0011);
+}
+
+static void noise_is_on_wherever_the_flow_may_be_unstable(void **state)
+{
+    (void)state;
+    assert_true(MEASURED(1, 1, 0, BALL).noise == 0.01);
+    assert_true(MEASURED(1, 1, 0, BALL, "reference.length=1e-6").noise == 0.01);
+    assert_true(MEASURED(1, 1, 0, BALL, "start.noise=0").noise == 0);
+    assert_true(MEASURED(0.1, 1, 0, BALL).noise == 0);
+    assert_true(RESOLVE("fluid={}").noise == 0);
+    assert_true(RESOLVE("fluid={}", "tunnel.faces={x: periodic, y: wall}").noise == 0.01);
+    assert_true(RESOLVE("tunnel.faces={x: periodic, y: wall}").noise == 0);
 }
 
 int main(void)
@@ -181,6 +211,8 @@ int main(void)
         cmocka_unit_test(only_walls_in_an_inflow_start_gently),
         cmocka_unit_test(averages_begin_after_half_the_run_and_the_ramp),
         cmocka_unit_test(inaccurate_settings_are_warned_of),
+        cmocka_unit_test(the_default_step_is_short_enough_for_viscosity_and_blockage),
+        cmocka_unit_test(noise_is_on_wherever_the_flow_may_be_unstable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
