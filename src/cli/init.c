@@ -76,7 +76,7 @@ Status command_init(Job *job, Error *error)
 {
     const Options *options = job->options;
     const Request request = {options->files,  options->file_count, options->unit,
-                             options->rotate, options->speed,      options->floor};
+                             options->rotate, options->speed,      options->floor, options->kind};
     Sketch sketch;
     TRY(job_bind(job, error));
     TRY(comm_agree(job->comm, sketch_create(&request, &sketch, &job->notes, error), error));

@@ -176,6 +176,14 @@ static bool take_floor(Options *options, const char *value)
     return false;
 }
 
+static bool take_kind(Options *options, const char *value)
+{
+    for (options->kind = KIND_AUTO; options->kind < KIND_COUNT; options->kind++)
+        if (strcmp(value, classify_words[options->kind]) == 0)
+            return true;
+    return false;
+}
+
 static bool take_budget(Options *options, const char *value)
 {
     return duration_parse(value, &options->budget);
@@ -188,6 +196,7 @@ const Option options_known[] = {
     {"--speed", "U", INIT, take_speed, 0, "the wind's speed in m/s, or with km/h, mph or kn after it"},
     {"--unit", "UNIT", INIT, take_unit, 0, "of the mesh's coordinates: m, cm, mm, um, in or ft"},
     {"--rotate", "X,Y,Z", INIT, take_rotate, 0, "degrees to turn the mesh about x, y and z, each up to 360"},
+    {"--kind", "KIND", INIT, take_kind, 0, "what the mesh is: auto, car, wing, site or bluff"},
     {"--floor", "KIND", INIT, take_floor, 0, "auto, none, wall, or moving for a rolling road"},
     {"--budget", "TIME", INIT, take_budget, 0, "how long the run may take, like " DURATION_EXAMPLES "; by default 3min"},
     {"--ranks", "N", INIT | PLAN, take_ranks, 0, "the ranks that will run the case, from 1 to 1000000"},

@@ -32,6 +32,7 @@ typedef struct {
     const char *unit;
     Vec3 rotate;
     FloorChoice floor;
+    MeshKind kind;
     bool weak, overwrite, resume, json, quiet, help, version;
 } Options;
 

@@ -139,9 +139,9 @@ static Status set_out(Leg *leg, Job *job, Error *error)
     TRY(comm_agree(job->comm, ALLOCATE(course->loads, job->spec->body_count, error), error));
     TRY(results_open(&course->results, error));
     TRY(leg->past.checkpoint.spec ? take_up_checkpoint(leg, job, error) : begin_afresh(leg, job, error));
+    briefing_print(job);
     resume_recall_notices(&leg->past, &job->notes);
     resume_close(&leg->past);
-    briefing_print(job);
     return STATUS_OK;
 }
 

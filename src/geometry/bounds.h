@@ -53,6 +53,12 @@ static inline Vec3 bounds_size(Bounds bounds)
     return vec3_subtract(bounds.max, bounds.min);
 }
 
+static inline double bounds_longest_side(Bounds bounds)
+{
+    const Vec3 size = bounds_size(bounds);
+    return fmax(fmax(size.v[0], size.v[1]), size.v[2]);
+}
+
 static inline Vec3 bounds_middle(Bounds bounds)
 {
     return vec3_scale(vec3_add(bounds.min, bounds.max), 0.5);

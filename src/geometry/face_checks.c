@@ -60,13 +60,14 @@ bool face_halves_body(const Case *spec, const Model *model, int axis, int side)
            overhang(spec, model->bounds, axis, side) > -spec->grid.cell;
 }
 
-/* Whether none of the body's own axes is square to the plane. */
-static bool is_tilted(const Placement *placement, int axis)
+/* Of the body's own axes, the one that is most nearly square to the plane. */
+static Vec3 own_normal(const Placement *placement, int axis)
 {
-    for (int own = 0; own < 3; own++)
-        if (fabs(placement->axes[own].v[axis]) > 1 - 1e-12)
-            return false;
-    return true;
+    int nearest = 0;
+    for (int own = 1; own < 3; own++)
+        if (fabs(placement->axes[own].v[axis]) > fabs(placement->axes[nearest].v[axis]))
+            nearest = own;
+    return placement->axes[nearest];
 }
 
 /* By the bounds of the two halves, which tell a square on its corner from one that is yawed. Bounds move in
@@ -91,12 +92,12 @@ static Status test_mirror_symmetry(const Case *spec, const Model *model, int axi
     return STATUS_OK;
 }
 
-/* Before it is tilted, its middle or its edge lies in the plane. */
-static bool is_drawn_for_plane(const Case *spec, const Model *model, int axis, int side)
+/* Before it is tilted. A body that only stands on the plane may be a half wing with sweep or dihedral, or a
+ * pitched car over its image. */
+static bool is_centred_on_plane(const Case *spec, const Model *model, int axis, double plane)
 {
     const Bounds aligned = model_bounds(model, spec->dimensions, &model->aligned);
-    const double beyond = overhang(spec, aligned, axis, side);
-    return fmin(fabs(beyond), fabs(beyond - bounds_size(aligned).v[axis] / 2)) < spec->grid.cell;
+    return fabs(bounds_middle(aligned).v[axis] - plane) < 0.05 * bounds_size(aligned).v[axis];
 }
 
 #define MIRRORED_V                                                                                           \
@@ -109,13 +110,16 @@ static Status check_mirror(const Case *spec, const Model *model, int axis, int s
     const bool is_yawed = axis != 2 && fmod(spec->tunnel.turntable, 90) != 0;
     const bool turns_about_plane = is_yawed && fabs(spec->reference.centre.v[axis] - plane) < spec->grid.cell;
     const bool is_halved = face_halves_body(spec, model, axis, side);
-    if (!turns_about_plane && !(is_halved && (is_yawed || is_tilted(&model->placed, axis))))
+    const Vec3 normal = own_normal(&model->placed, axis);
+    const bool is_tilted = fabs(normal.v[axis]) < 1 - 1e-12;
+    if (!turns_about_plane && !(is_halved && (is_yawed || is_tilted)))
         return STATUS_OK;
     bool is_symmetric;
     TRY(test_mirror_symmetry(spec, model, axis, plane, &is_symmetric, error));
-    const bool is_mistake = is_yawed || is_drawn_for_plane(spec, model, axis, side);
+    const bool is_mistake = is_yawed || is_centred_on_plane(spec, model, axis, plane);
+    const bool may_be_yaw = axis == 1 && spec->dimensions == 3 && fabs(normal.v[0]) > 1e-9;
     const char *cause = is_yawed ? "tunnel.turntable" : "`rotate`", *end = side ? "max" : "min";
-    if (is_symmetric)
+    if (is_symmetric || !(is_mistake || may_be_yaw))
         return STATUS_OK;
     if (is_mistake && !spec->is_resumed)
         return FAIL(error, STATUS_BAD_INPUT, MIRRORED_V, cause, 'x' + axis, end);

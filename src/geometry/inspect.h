@@ -12,7 +12,7 @@
 typedef struct {
     char *name; /* valid UTF-8 without control characters */
     int64_t triangles;
-} MeshPart;
+} PartReport;
 
 /* Lengths are in the file's own units. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     Vec3 min, max;
     double volume;   /* the sum over shells, with small holes filled; 0 if there are only sheets */
     bool watertight; /* there is a shell, and no edge is open */
-    MeshPart *parts;
+    PartReport *parts;
     int part_count;
     Text other_names; /* that pick triangles too, each with its final zero */
     Text remarks;

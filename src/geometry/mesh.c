@@ -136,7 +136,7 @@ static Status add_part(Mesh *mesh, const char *name, Error *error)
     if (mesh->part_count == MESH_MAX_PARTS)
         return FAIL(error, STATUS_BAD_INPUT, "more than the limit of %d parts", MESH_MAX_PARTS);
     TRY(RESERVE(mesh->parts, mesh->part_capacity, mesh->part_count + 1, error));
-    mesh->parts[mesh->part_count++] = (Part){.name = mesh->names.length};
+    mesh->parts[mesh->part_count++] = (MeshPart){.name = mesh->names.length};
     text_append_bytes(&mesh->names, name, strlen(name) + 1);
     return text_check(&mesh->names, error);
 }

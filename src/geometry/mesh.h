@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     int64_t name; /* an offset into Mesh.names */
     int64_t triangle_count;
-} Part;
+} MeshPart;
 
 /* Triangles that follow each other in an OBJ file under the same `g` and `o` lines. Each member is the offset
  * in Mesh.other_names of a list of names, which an empty name ends. */
@@ -42,7 +42,7 @@ typedef struct {
     int64_t vertex_count, vertex_capacity;
     Triangle *triangles;
     int64_t triangle_count, triangle_capacity;
-    Part *parts; /* in order of appearance; none is empty */
+    MeshPart *parts; /* in order of appearance; none is empty */
     int64_t part_count, part_capacity;
     Text names;
     uint32_t digest; /* the CRC-32 of the file, unpacked */

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "case/keys.h"
 #include "geometry/outline.h"
 #include "geometry/parts.h"
 #include "geometry/read.h"
@@ -76,12 +75,14 @@ void models_find_measured_regions(Models *models)
             const Placement placement = placement_with(spec, model, model->body->rotate, false);
             unyawed = model_bounds(model, spec->dimensions, &placement);
         }
+        const Bounds aligned = model_bounds(model, spec->dimensions, &model->aligned);
+        const double cell = spec->grid.cell;
         *region = outline_region(spec);
         for (int axis = 0; axis < spec->dimensions; axis++) {
-            if (unyawed.min.v[axis] > region->min.v[axis] + spec->grid.cell)
-                region->min.v[axis] = -KEY_MAX_MAGNITUDE;
-            if (unyawed.max.v[axis] < region->max.v[axis] - spec->grid.cell)
-                region->max.v[axis] = KEY_MAX_MAGNITUDE;
+            if (unyawed.min.v[axis] > region->min.v[axis] + cell && isfinite(aligned.min.v[axis]))
+                region->min.v[axis] = fmin(region->min.v[axis], aligned.min.v[axis] - cell);
+            if (unyawed.max.v[axis] < region->max.v[axis] - cell && isfinite(aligned.max.v[axis]))
+                region->max.v[axis] = fmax(region->max.v[axis], aligned.max.v[axis] + cell);
         }
     }
 }

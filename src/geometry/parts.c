@@ -123,7 +123,7 @@ static Status match_patterns(const Sharing *sharing)
 }
 
 /* Makes a part, of the same name, of each body's share of a part. They stay in order of appearance. */
-static Status divide_parts(const Sharing *sharing, TripleSet *pairs, Part *parts)
+static Status divide_parts(const Sharing *sharing, TripleSet *pairs, MeshPart *parts)
 {
     Mesh *mesh = sharing->mesh;
     TRY(triples_reserve(pairs, mesh->span_count, sharing->error));
@@ -158,7 +158,7 @@ static Status give_parts(const Sharing *sharing, int body)
     return STATUS_OK;
 }
 
-static Status share_mesh(const Sharing *sharing, TripleSet *pairs, Part *parts)
+static Status share_mesh(const Sharing *sharing, TripleSet *pairs, MeshPart *parts)
 {
     const Mesh *mesh = sharing->mesh;
     for (int64_t i = 0, first = 0; i < sharing->count; i++) {
@@ -183,7 +183,7 @@ Status parts_share_out(Models *models, Error *error)
          mesh++) {
         Sharing sharing = {models, mesh, NULL, mesh->span_count ? mesh->span_count : mesh->part_count, error};
         TripleSet pairs = {0};
-        Part *parts = NULL;
+        MeshPart *parts = NULL;
         status = ALLOCATE(sharing.shares, sharing.count, error);
         if (status == STATUS_OK)
             status = ALLOCATE(parts, mesh->span_count, error);

@@ -61,23 +61,49 @@ Status portrait_area(const Portrait *portrait, int axis, Bounds within, double *
     return status;
 }
 
-bool portrait_is_section(const Portrait *portrait)
+Bounds portrait_bounds_within(const Portrait *portrait, Bounds within)
 {
-    const double tolerance = 1e-4;
-    double all = 0, facing_z = 0;
-    Vec3 sum = {{0}};
+    Bounds bounds = bounds_empty();
     for (const Mesh *mesh = portrait->meshes; mesh < portrait->meshes + portrait->count; mesh++) {
         for (int64_t i = 0; i < mesh->triangle_count; i++) {
             Vec3 corner[3];
             mesh_corners(mesh, i, &portrait->placement, corner);
-            const Vec3 normal = triangle_normal(corner[0], corner[1], corner[2]);
-            all += vec3_length(normal);
-            facing_z += fabs(normal.v[2]);
-            sum = vec3_add(sum, normal);
+            const Polygon polygon = clip_triangle(corner, within);
+            for (int k = 0; k < polygon.count; k++)
+                bounds_include(&bounds, polygon.corner[k]);
         }
     }
-    /* The normals of a tube cancel, and those of an upright sheet do not. */
+    return bounds;
+}
+
+Slopes portrait_slopes(const Portrait *portrait)
+{
+    Slopes slopes = {0};
+    for (const Mesh *mesh = portrait->meshes; mesh < portrait->meshes + portrait->count; mesh++) {
+        for (int64_t i = 0; i < mesh->triangle_count; i++) {
+            Vec3 corner[3];
+            mesh_corners(mesh, i, &portrait->placement, corner);
+            const Vec3 normal = vec3_scale(triangle_normal(corner[0], corner[1], corner[2]), 0.5);
+            const Vec3 projected = vec3(fabs(normal.v[0]), fabs(normal.v[1]), fabs(normal.v[2]));
+            const double area = vec3_length(normal);
+            slopes.total += area;
+            slopes.projected = vec3_add(slopes.projected, projected);
+            slopes.net = vec3_add(slopes.net, normal);
+            if (projected.v[2] < 0.1 * area)
+                slopes.upright += area;
+            else
+                slopes.sloping = vec3_add(slopes.sloping, projected);
+        }
+    }
+    return slopes;
+}
+
+/* The normals of a tube cancel, and those of an upright sheet do not. */
+bool portrait_is_section(const Portrait *portrait)
+{
+    const double tolerance = 1e-4;
+    const Slopes slopes = portrait_slopes(portrait);
     const Vec3 size = bounds_size(portrait->bounds);
-    return facing_z < tolerance * all && vec3_length(sum) < 100 * tolerance * all &&
+    return slopes.projected.v[2] < tolerance * slopes.total && vec3_length(slopes.net) < 100 * tolerance * slopes.total &&
            fmin(size.v[0], size.v[1]) > tolerance * fmax(size.v[0], size.v[1]);
 }

@@ -23,9 +23,9 @@ typedef struct {
 typedef struct {
     HoleRule rule;
     Opening ends[2]; /* the largest that face each way */
-    bool exists, is_appendage, has_fillers, has_fillers_in_flow;
+    bool exists, is_appendage, has_fillers;
     bool opens_upstream, opens_downstream;
-    double area, hole_area;  /* within the flow */
+    double area, filler_area, hole_area;  /* within the flow; the last is without cracks */
     Point anchor;            /* any point of the piece: volumes taken from a distant one would cancel badly */
     double volume_times_six; /* which is exact for small meshes */
 } Piece;
@@ -38,13 +38,13 @@ static bool is_open_tube(const Piece *piece)
         return false;
     const double length = vec3_length(
         vec3_subtract(vec3_scale(ends[0].moment, 1 / ends[0].area), vec3_scale(ends[1].moment, 1 / ends[1].area)));
-    return least * length >= least_end_share * fabs(piece->volume_times_six) / 6;
+    return length > POINT_UNITS && least * length >= least_end_share * fabs(piece->volume_times_six) / 6;
 }
 
-/* No thicker than the rounding of its points. */
+/* Its fillers lie on it, and leave it no thicker than the rounding of its points. */
 static bool is_flat(const Piece *piece)
 {
-    return piece->has_fillers && fabs(piece->volume_times_six) / 6 <= piece->area;
+    return piece->filler_area > piece->area / 2 && fabs(piece->volume_times_six) / 6 <= piece->area;
 }
 
 static bool is_shell(const Piece *piece)
@@ -94,7 +94,7 @@ static void measure_filler(const Surface *surface, const Facet *filler, Bounds f
     downstream.max.v[0] = HUGE_VAL;
     piece->has_fillers = true;
     const double area = surface_area_within(surface, filler, flow);
-    piece->has_fillers_in_flow |= area > 0;
+    piece->filler_area += area;
     if (filler->bridges)
         return;
     piece->hole_area += area;
@@ -163,7 +163,7 @@ Status shells_judge(Surface *surface, const Body *bodies, int64_t piece_count, B
     for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
         if (piece->exists && is_shell(piece)) {
             surface->census.shells++;
-            surface->census.filled_shells += piece->has_fillers_in_flow;
+            surface->census.filled_shells += piece->filler_area > 0;
             surface->census.volume += fabs(piece->volume_times_six) / 6;
         } else {
             surface->census.sheets += piece->exists;

@@ -51,7 +51,7 @@ bool ownership_is_result(const char *folder, const char *name)
 bool ownership_may_replace(const char *folder, const char *name)
 {
     struct stat about;
-    return lstat(folder_path(folder, name, "").text, &about) != 0 || (S_ISREG(about.st_mode) && about.st_size == 0) ||
+    return lstat(folder_path(folder, name, "").text, &about) != 0 || S_ISDIR(about.st_mode) || about.st_size == 0 ||
            has_mark(folder, name, strstr(name, ".csv") ? comparison_mark : page_mark);
 }
 

@@ -77,14 +77,16 @@ static bool is_bluff(const Sketch *sketch)
     return bounds_size(sketch->bounds).v[0] <= RESOLUTION_SLENDERNESS * body_width(sketch);
 }
 
-/* The middle, in as few digits as place it within a thousandth of the size. */
-static Vec3 round_middle(Bounds bounds)
+/* In as few digits as place it within a thousandth of the size, or of a wing's chord. */
+static Vec3 round_centre(const Sketch *sketch)
 {
-    const double step = pow(10, floor(log10(vec3_length(bounds_size(bounds)))) - 3);
-    Vec3 middle = bounds_middle(bounds);
+    const bool has_chord = sketch->lift_axis && sketch->reference_length > 0;
+    const double size = has_chord ? sketch->reference_length : vec3_length(bounds_size(sketch->bounds));
+    const double step = pow(10, floor(log10(size)) - 3);
+    Vec3 centre = sketch->centre;
     for (int axis = 0; axis < 3; axis++)
-        middle.v[axis] = step * round(middle.v[axis] / step);
-    return middle;
+        centre.v[axis] = step * round(centre.v[axis] / step);
+    return centre;
 }
 
 /* About 1% of blockage, counting a floor as a mirror. Lift and a section are felt from much further away. */
@@ -218,12 +220,12 @@ static Vec3 with_incidence(const Sketch *sketch)
     return angles;
 }
 
-/* The pivot is the point of the mesh that ends up in the middle, so other angles leave it there. */
+/* The pivot is the point of the mesh that ends up at reference.centre, so other angles leave it there. */
 static void write_placement(const Draft *draft)
 {
     const Sketch *sketch = draft->sketch;
     const Placement turn = placement_turned(1, sketch->request.rotate);
-    const Vec3 middle = vec3_subtract(round_middle(sketch->bounds), sketch->translate);
+    const Vec3 middle = vec3_subtract(round_centre(sketch), sketch->translate);
     const Vec3 pivot =
         vec3(vec3_dot(turn.axes[0], middle), vec3_dot(turn.axes[1], middle), vec3_dot(turn.axes[2], middle));
     const Vec3 translate = vec3_add(sketch->translate, vec3_subtract(middle, pivot));
@@ -259,23 +261,23 @@ static Status write_bodies(const Draft *draft, const char *folder, Error *error)
     return STATUS_OK;
 }
 
-/* The defaults are measured before `rotate`, and suit neither a wing nor a mesh that had to be turned. */
+/* The defaults do not suit a wing. For a mesh that is turned, the figures show what became of them. */
 static void write_reference(const Draft *draft)
 {
     const Sketch *sketch = draft->sketch;
     const double length = sketch->reference_length;
     const bool is_turned = vec3_length(sketch->request.rotate) > 0;
     text_append(draft->yaml, "reference:\n");
-    write_key(draft, "  centre", point_of(round_middle(sketch->bounds), sketch->dimensions).text,
-              "m; for moments and the turntable");
-    if (is_turned)
-        write_number(draft, "  length", length > draft->resolution.cell ? length : body_width(sketch), 4,
-                     "m");
-    if (sketch->lift_axis)
+    write_key(draft, "  centre", point_of(round_centre(sketch), sketch->dimensions).text,
+              sketch->lift_axis ? "m; the quarter chord, for moments and the turntable"
+                                : "m; for moments and the turntable");
+    if (is_turned || sketch->lift_axis)
+        write_number(draft, "  length", length > 1e-3 * draft->resolution.cell ? length : body_width(sketch), 4,
+                     sketch->lift_axis ? "m; the mean aerodynamic chord" : "m");
+    if (sketch->lift_axis && sketch->reference_area > 0)
         write_number(draft, "  area", sketch->reference_area, 4,
-                     sketch->dimensions == 3
-                         ? "m2; it looks like a wing, so coefficients are on its planform"
-                         : "m2/m; it looks like an aerofoil, so coefficients are on its chord");
+                     sketch->dimensions == 3 ? "m2; a wing's coefficients are on its planform"
+                                             : "m2/m; an aerofoil's coefficients are on its chord");
     else if (sketch->reference_area > 0)
         write_number(draft, is_turned ? "  area" : "  # area", sketch->reference_area, 4,
                      "coefficients are on the frontal area");
@@ -317,7 +319,6 @@ static void write_run(const Draft *draft, Bounds tunnel)
 
     const double gentle_start = LATTICE_RAMP_CROSSINGS * mach * across;
     const double settled = significant((gentle_start + forming_distance(sketch)) / speed, 2);
-    write_key(draft, "start", "{flow: wind, noise: 0.01}", "without noise, a symmetric wake would stay so");
     text_append(draft->yaml, "run:\n");
     write_number(draft, "  time", settled + averaged_distance(sketch) / speed, 3,
                  "s; a longer run narrows the intervals, and --resume extends one");

@@ -2,6 +2,8 @@ noinst_LIBRARIES += libplan.a
 libplan_a_SOURCES = \
 	src/plan/cautions.c src/plan/cautions.h \
 	src/plan/census.c src/plan/census.h \
+	src/plan/chord.c src/plan/chord.h \
+	src/plan/classify.c src/plan/classify.h \
 	src/plan/demand.c src/plan/demand.h \
 	src/plan/draft.c src/plan/draft.h \
 	src/plan/forecast.c src/plan/forecast.h \

@@ -18,6 +18,7 @@ static const double usual_budget = 180, most_fullness = 0.7;
 
 /* In cells: the fewest along a body, and enough for a first answer along a slender one and across any. */
 static const double fewest_along = 12, enough_along = 500, enough_across = 128;
+static const double fewest_across_building = 2, enough_across_building = 32;
 
 enum { FEWEST_COARSEST_CELLS = 12, LEVELS_TRIED = 3, MOST_ROUNDS = 4 };
 
@@ -154,13 +155,15 @@ static void bound_search(Search *search, bool is_first_answer)
         sketch->dimensions == 3 ? size.v[0] + size.v[1] + size.v[2] - longest - shortest : longest;
     const bool is_slender =
         size.v[0] > RESOLUTION_SLENDERNESS * fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL);
-    const double enough = fmin(middle / enough_across, is_slender ? size.v[0] / enough_along : HUGE_VAL);
+    const double building = sketch->building_size > 0 ? sketch->building_size : HUGE_VAL;
+    const double enough = fmin(fmin(middle / enough_across, building / enough_across_building),
+                               is_slender && sketch->kind != KIND_SITE ? size.v[0] / enough_along : HUGE_VAL);
     const Vec3 tunnel = bounds_size(draft_tunnel(sketch));
     const double possible =
         2 * fmax(cbrt(tunnel.v[0] * tunnel.v[1] * tunnel.v[2] / (double)GRID_MAX_CELLS) *
                      (sketch->dimensions == 3),
                  fmax(fmax(tunnel.v[0], tunnel.v[1]), tunnel.v[2]) / (double)GRID_MAX_LENGTH);
-    search->coarsest = rung_near(longest / fewest_along);
+    search->coarsest = rung_near(fmax(fmin(longest / fewest_along, building / fewest_across_building), possible));
     search->finest = rung_near(is_first_answer ? fmax(enough, possible) : possible);
 }
 

@@ -1,157 +1,111 @@
 #include "plan/sketch.h"
 
-#include "case/keys.h"
-#include "geometry/portrait.h"
+#include <inttypes.h>
 
-/* In metres: few things that go in a wind tunnel are smaller, or larger unless they are buildings. */
+#include "case/keys.h"
+#include "plan/chord.h"
+
+/* In metres: few things that go in a wind tunnel are smaller, or larger unless they are sites. */
 static const double least_size = 0.005, largest_vehicle = 30, largest_building = 500;
 
 /* Leaves room for the tunnel and the cells within the limits of a case. */
 static const double size_limit = 1e6;
 
-static const double touching = 0.01;      /* of the height */
-static const double most_sunk = 0.1;      /* of the height: tyres, stilts or footings that pierce the floor */
-static const double most_clearance = 0.2; /* of the height: a car's body without its wheels */
-static const double wing_thickness = 0.3, wing_span = 0.8; /* of the chord, at the most and at the least */
-static const double aerofoil_fill = 0.75;                  /* of the rectangle round it, at the most */
-static const double scattered_fill = 0.05; /* of the bounds' largest face; a glider has twice that */
-static const double far_away = 100;        /* sizes from the origin */
-
-static double longest_side(Bounds bounds)
+static void note_kind(const Sketch *sketch, Notes *notes)
 {
-    const Vec3 size = bounds_size(bounds);
-    return fmax(fmax(size.v[0], size.v[1]), size.v[2]);
+    static const char *const names[KIND_COUNT] = {
+        [KIND_CAR] = "a vehicle", [KIND_WING] = "a wing", [KIND_SITE] = "a site", [KIND_BLUFF] = "a bluff body"};
+    if (sketch->request.kind == KIND_AUTO)
+        notes_add(notes, NOTE_NOTICE, "the mesh is taken for %s (--kind %s); if it is not one, give another --kind",
+                  names[sketch->kind], classify_words[sketch->kind]);
+    else
+        notes_add(notes, NOTE_NOTICE, "the mesh is taken for %s, as --kind says", names[sketch->kind]);
+    if (sketch->dimensions == 2)
+        notes_add(notes, NOTE_NOTICE,
+                  "the mesh is a tube along z without ends, so the case is its section in two dimensions, "
+                  "with forces per metre");
 }
 
-static bool is_far_along(Bounds bounds, int axis)
+static void warn_of_ground(const Sketch *sketch, const Features *features, Notes *notes)
 {
-    return fabs(bounds_middle(bounds).v[axis]) > far_away * longest_side(bounds);
-}
-
-static bool is_wing(Vec3 size, int thin_axis)
-{
-    return size.v[thin_axis] < wing_thickness * size.v[0] && size.v[3 - thin_axis] > wing_span * size.v[0];
-}
-
-static bool is_vehicle(Vec3 size)
-{
-    return size.v[0] > 1.2 * fmax(size.v[1], size.v[2]) && size.v[2] > 0.1 * size.v[0];
-}
-
-/* Its lowest slice is most of its width from the front and from the side, whether or not it has a bottom. The
- * width of scattered parts leaves out the air between them. */
-static Status find_base(const Portrait *portrait, bool is_scattered, bool *has_base, Error *error)
-{
-    const Vec3 size = bounds_size(portrait->bounds);
-    const double depth = 2 * touching * size.v[2];
-    Bounds slice = bounds_everywhere();
-    slice.max.v[2] = portrait->bounds.min.v[2] + depth;
-    *has_base = depth > 0;
-    for (int axis = 0; axis < 2 && *has_base; axis++) {
-        double area = 0, whole = size.v[1 - axis] * size.v[2];
-        TRY(portrait_area(portrait, axis, slice, &area, error));
-        if (is_scattered)
-            TRY(portrait_area(portrait, axis, bounds_everywhere(), &whole, error));
-        *has_base = area >= 0.5 * depth * whole / size.v[2];
-    }
-    return STATUS_OK;
-}
-
-/* From above it fills its bounds, or a disc in them, and under half of that is more than a plinth. A foil on
- * a strut does too, but is taller than it is long. */
-static Status find_ground(const Portrait *portrait, double planform, bool *has_ground, Error *error)
-{
-    const Vec3 size = bounds_size(portrait->bounds);
-    if (planform < 0.7 * size.v[0] * size.v[1] || size.v[2] > fmin(size.v[0], size.v[1]) ||
-        size.v[2] <= touching * longest_side(portrait->bounds))
-        return STATUS_OK;
-    Bounds above = bounds_everywhere();
-    above.min.v[2] = portrait->bounds.min.v[2] + most_sunk * size.v[2];
-    double standing = 0;
-    TRY(portrait_area(portrait, 2, above, &standing, error));
-    *has_ground = standing > 0 && standing < 0.5 * planform;
-    return STATUS_OK;
-}
-
-/* Cells are sized for the bounds, so what is small beside them is lost. */
-static void doubt_bounds(const Sketch *sketch, Notes *notes)
-{
-    const double size = longest_side(sketch->bounds);
-    if (sketch->has_ground)
+    const double size = bounds_longest_side(sketch->bounds);
+    if (sketch->kind != KIND_SITE || sketch->floor == FLOOR_NONE)
+        return;
+    if (features->is_terrain)
+        notes_add(notes, NOTE_WARNING,
+                  "the mesh includes terrain, %.4g m across, which counts in the forces. The wind meets its edge as "
+                  "a cliff, and passes under an open sheet; give it sides that reach the floor, and slope them gently",
+                  size);
+    else if (features->has_ground)
         notes_add(
             notes, NOTE_WARNING,
             "the mesh seems to include its ground, %.4g m across, so the cells and the forces are not those "
             "of what stands on it; remove the ground from the mesh, since the tunnel has a floor of its own",
             size);
-    else if (sketch->is_scattered)
+    else if (features->is_district && features->raised_objects > 0)
         notes_add(notes, NOTE_WARNING,
-                  "the mesh's parts are small beside the %.4g m that it spans, and the cells are sized for "
-                  "that span; check that grid.cell is under a twentieth of the parts that matter",
-                  size);
+                  "%" PRId64 " of the %" PRId64 " buildings start above the floor, as on a slope, so the wind "
+                  "passes under them; add a mesh of the ground",
+                  features->raised_objects, features->objects);
 }
 
-static bool may_be_wing(const Sketch *sketch, Vec3 size, int thin_axis)
+/* A little below z = 0 are tyres or footings, and a little above it a car's body without its wheels. */
+static double floor_height(Bounds bounds, bool stands_by_itself)
 {
-    return !sketch->has_ground && !sketch->is_scattered && is_wing(size, thin_axis);
+    const Vec3 size = bounds_size(bounds);
+    const double low = bounds.min.v[2];
+    const bool has_clearance = low > 0.01 * size.v[2] && low < fmax(size.v[2], size.v[0]) / 2;
+    const bool reaches_zero = low < 1e-4 * size.v[2] && low >= -0.1 * size.v[2];
+    return reaches_zero || (has_clearance && !stands_by_itself) ? 0 : low;
 }
 
-/* Many programs move whatever they export into the corner of the axes, so there z = 0 says little. */
-static bool is_made_for_floor(const Sketch *sketch)
+static FloorChoice usual_floor(const Sketch *sketch, const Features *features)
 {
-    const Vec3 size = bounds_size(sketch->bounds), low = sketch->bounds.min;
-    const bool touches = low.v[2] <= touching * size.v[2] && low.v[2] >= -most_sunk * size.v[2];
-    const bool is_cornered = fmax(fabs(low.v[0]), fabs(low.v[1])) <= touching * size.v[2];
-    const bool is_on_map = is_far_along(sketch->bounds, 0) || is_far_along(sketch->bounds, 1);
-    const double one_storey = 3;
-    if (sketch->has_ground)
-        return true;
-    if (sketch->stands_on_base)
-        return size.v[2] >= one_storey ? touches || is_on_map : touches && !may_be_wing(sketch, size, 2);
-    if (is_vehicle(size))
-        return touches || (low.v[2] > 0 && low.v[2] < most_clearance * size.v[2]);
-    return touches && !is_cornered && !may_be_wing(sketch, size, 2);
+    if (sketch->dimensions == 2 || sketch->kind == KIND_WING)
+        return FLOOR_NONE;
+    if (sketch->kind == KIND_BLUFF)
+        return classify_is_drawn_on_floor(features) ? FLOOR_WALL : FLOOR_NONE;
+    return sketch->kind == KIND_CAR ? FLOOR_MOVING : FLOOR_WALL;
 }
 
-static Status choose_floor(Sketch *sketch, bool has_aerofoil, Notes *notes, Error *error)
+static void note_floor(const Sketch *sketch, const Features *features, Notes *notes)
 {
     const Vec3 size = bounds_size(sketch->bounds), low = sketch->bounds.min;
-    const FloorChoice likely = is_vehicle(size) && !sketch->stands_on_base ? FLOOR_MOVING : FLOOR_WALL;
-    const bool is_flat = size.v[2] <= touching * longest_side(sketch->bounds);
-    const bool has_clearance = low.v[2] > touching * size.v[2] && low.v[2] < fmax(size.v[2], size.v[0]) / 2;
-    const bool reaches_zero = low.v[2] < 1e-4 * size.v[2] && low.v[2] >= -most_sunk * size.v[2];
-    sketch->floor_height = reaches_zero || (has_clearance && !sketch->stands_on_base) ? 0 : low.v[2];
-    if (sketch->request.floor != FLOOR_AUTO) {
-        sketch->floor = sketch->request.floor;
-        if (sketch->floor != FLOOR_NONE && size.v[2] == 0 && !has_clearance)
-            return FAIL(error, STATUS_BAD_INPUT,
-                        "%s: the mesh has no height, so it would lie in the floor; give --floor none",
-                        sketch->request.paths[0]);
-        return STATUS_OK;
-    }
-    sketch->floor = sketch->dimensions == 3 && !is_flat && !has_aerofoil && is_made_for_floor(sketch)
-                        ? likely
-                        : FLOOR_NONE;
+    const bool is_free_body = sketch->dimensions == 3 && (sketch->kind == KIND_BLUFF || sketch->lift_axis == 1);
     if (sketch->floor != FLOOR_NONE)
-        notes_add(
-            notes, NOTE_NOTICE,
-            "the mesh looks made for a floor at z = %.6g m, so it has %s; for free air, give --floor none",
-            sketch->floor_height, likely == FLOOR_MOVING ? "a rolling road" : "one");
-    else if (fabs(low.v[1]) <= touching * size.v[1] && low.v[2] < -touching * size.v[2] &&
-             sketch->dimensions == 3 && !is_wing(size, 2))
+        notes_add(notes, NOTE_NOTICE, "it stands on %s at z = %.6g m; for free air, give --floor none",
+                  sketch->floor == FLOOR_MOVING ? "a rolling road" : "a floor", sketch->floor_height);
+    else if (is_free_body && fabs(low.v[1]) <= 0.01 * size.v[1] && low.v[2] < -0.01 * size.v[2])
         notes_add(notes, NOTE_NOTICE,
                   "the mesh starts at y = 0, so it may be drawn with y upwards; --rotate 90,0,0 stands it on "
                   "a floor");
-    else if (sketch->dimensions == 3 && !is_flat && (sketch->stands_on_base || is_vehicle(size)))
-        notes_add(notes, NOTE_NOTICE, "the mesh is in free air; to stand it on a floor, give --floor %s",
-                  likely == FLOOR_MOVING ? "moving" : "wall");
+    else if (is_free_body)
+        notes_add(notes, NOTE_NOTICE, "it is in free air; to stand it on a floor, give --floor %s",
+                  features->has_base ? "wall" : "wall or moving");
+}
+
+static Status choose_floor(Sketch *sketch, const Features *features, Notes *notes, Error *error)
+{
+    const Request *request = &sketch->request;
+    sketch->floor_height =
+        floor_height(sketch->bounds, features->has_base || features->has_wheels || sketch->kind == KIND_SITE);
+    sketch->floor = request->floor == FLOOR_AUTO ? usual_floor(sketch, features) : request->floor;
+    if (sketch->floor != FLOOR_NONE && sketch->bounds.max.v[2] <= sketch->floor_height)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: the mesh has no height, so it would lie in the floor; give --floor none",
+                    request->paths[0]);
+    if (request->floor == FLOOR_AUTO)
+        note_floor(sketch, features, notes);
     return STATUS_OK;
 }
 
 static void doubt_unit(const Sketch *sketch, double metres_a_unit, Notes *notes)
 {
-    const double size = longest_side(sketch->bounds), units = size / metres_a_unit;
-    const bool is_building =
-        sketch->stands_on_base && sketch->floor != FLOOR_NONE && size <= largest_building;
+    const double size = bounds_longest_side(sketch->bounds), units = size / metres_a_unit;
+    const bool is_site = sketch->kind == KIND_SITE;
+    const bool is_building = is_site && size <= largest_building;
+    if (is_site && sketch->request.unit && size >= least_size)
+        return;
     if (size > (sketch->request.unit ? largest_building : largest_vehicle) && metres_a_unit > 0.001)
         notes_add(notes, is_building ? NOTE_NOTICE : NOTE_WARNING,
                   "the mesh is %.4g m across%s; if it is in millimetres, and so %.4g m, give --unit mm", size,
@@ -171,18 +125,19 @@ static void doubt_unit(const Sketch *sketch, double metres_a_unit, Notes *notes)
 static void bring_near(Sketch *sketch)
 {
     const Bounds given = sketch->bounds;
-    const double step = pow(10, floor(log10(longest_side(given))));
+    const double step = pow(10, floor(log10(bounds_longest_side(given))));
     for (int axis = 0; axis < sketch->dimensions; axis++)
-        if (is_far_along(given, axis))
+        if (classify_is_far_along(given, axis))
             sketch->translate.v[axis] = -step * round(bounds_middle(given).v[axis] / step);
     sketch->bounds = (Bounds){vec3_add(given.min, sketch->translate), vec3_add(given.max, sketch->translate)};
+    sketch->centre = vec3_add(sketch->centre, sketch->translate);
     sketch->floor_height += sketch->translate.v[2];
 }
 
 static Status check_size(const Portrait *portrait, const char *path, Error *error)
 {
     const Vec3 size = bounds_size(portrait->bounds);
-    const double longest = longest_side(portrait->bounds);
+    const double longest = bounds_longest_side(portrait->bounds);
     if (!(size.v[0] * size.v[1] + size.v[1] * size.v[2] + size.v[2] * size.v[0] > 0))
         return FAIL(error, STATUS_BAD_INPUT, "%s: the mesh has no area", path);
     if (longest < 1 / size_limit || longest > size_limit)
@@ -192,86 +147,56 @@ static Status check_size(const Portrait *portrait, const char *path, Error *erro
     return STATUS_OK;
 }
 
-/* The mesh as it is seen along each axis, after the nearest whole quarter turns. */
-typedef struct {
-    Vec3 size, area;
-} Upright;
-
-static Status measure_upright(Portrait *portrait, const Request *request, double scale, Upright *upright,
-                              Error *error)
+/* While the portrait stands upright. `turn` is the placement that the case will have. */
+static void choose_reference(Sketch *sketch, const Portrait *portrait, const Features *features, Placement turn)
 {
-    Vec3 quarters;
-    for (int axis = 0; axis < 3; axis++)
-        quarters.v[axis] = request->rotate.v[axis] - remainder(request->rotate.v[axis], 90);
-    portrait_place(portrait, placement_turned(scale, quarters));
-    TRY(check_size(portrait, request->paths[0], error));
-    upright->size = bounds_size(portrait->bounds);
-    for (int axis = 0; axis < 3; axis++)
-        TRY(portrait_area(portrait, axis, bounds_everywhere(), &upright->area.v[axis], error));
-    return STATUS_OK;
-}
-
-static bool is_scattered(Upright upright)
-{
-    double covered = 0, face = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        covered = fmax(covered, upright.area.v[axis]);
-        face = fmax(face, upright.size.v[(axis + 1) % 3] * upright.size.v[(axis + 2) % 3]);
-    }
-    return covered < scattered_fill * face;
-}
-
-/* A wing with its span along z. A slab of a building is as thin, but has corners. */
-static bool is_fin(const Sketch *sketch, Upright upright)
-{
-    return may_be_wing(sketch, upright.size, 1) &&
-           upright.area.v[2] < aerofoil_fill * upright.size.v[0] * upright.size.v[1];
-}
-
-static void choose_reference(Sketch *sketch, Upright upright)
-{
-    const Vec3 size = upright.size;
-    sketch->reference_length = size.v[0];
-    if (sketch->dimensions == 2) {
-        sketch->lift_axis = size.v[1] < wing_thickness * size.v[0];
-        sketch->reference_area = size.v[!sketch->lift_axis];
+    sketch->lift_axis = sketch->kind == KIND_WING ? classify_lift_axis(features) : 0;
+    sketch->reference_length = features->size.v[0];
+    sketch->reference_area =
+        sketch->dimensions == 2 ? features->size.v[!sketch->lift_axis] : features->area.v[sketch->lift_axis];
+    if (!sketch->lift_axis)
         return;
-    }
-    const bool is_free = sketch->floor == FLOOR_NONE;
-    sketch->lift_axis = is_free && may_be_wing(sketch, size, 2)
-                            ? 2
-                            : is_fin(sketch, upright) || (is_free && may_be_wing(sketch, size, 1));
-    sketch->reference_area = upright.area.v[sketch->lift_axis];
+    const Chord chord = chord_measure(portrait, sketch->lift_axis);
+    Vec3 in_mesh;
+    for (int axis = 0; axis < 3; axis++)
+        in_mesh.v[axis] = vec3_dot(portrait->placement.axes[axis], chord.quarter);
+    sketch->reference_length = chord.length;
+    sketch->centre = placement_direction(&turn, in_mesh);
 }
 
 static Status measure(Portrait *portrait, Sketch *sketch, Notes *notes, Error *error)
 {
     const Request *request = &sketch->request;
     const double scale = request->unit ? key_choice(case_units, request->unit)->value : 1;
-    Upright upright;
-    TRY(measure_upright(portrait, request, scale, &upright, error));
-    if (request->floor != FLOOR_NONE)
-        TRY(find_ground(portrait, upright.area.v[2], &sketch->has_ground, error));
-    portrait_place(portrait, placement_turned(scale, request->rotate));
-    sketch->bounds = portrait->bounds;
+    const Placement turn = placement_turned(scale, request->rotate);
+    const Vec3 quarters = placement_quarter_turns(request->rotate);
+    Features features;
+    portrait_place(portrait, placement_turned(scale, quarters));
+    TRY(check_size(portrait, request->paths[0], error));
+    TRY(classify_measure(portrait, request->unit != NULL, &features, error));
+    features.is_section &= request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 && request->rotate.v[1] == 0 &&
+                           request->kind != KIND_CAR && request->kind != KIND_SITE;
+    sketch->dimensions = features.is_section ? 2 : 3;
+    sketch->kind = request->kind == KIND_AUTO ? classify_guess(&features) : request->kind;
+    if (sketch->kind == KIND_SITE && features.objects > 0 && features.object_size > 0)
+        sketch->building_size = features.object_size;
+    choose_reference(sketch, portrait, &features, turn);
 
-    const bool may_be_section =
-        request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 && request->rotate.v[1] == 0;
-    sketch->dimensions = may_be_section && portrait_is_section(portrait) ? 2 : 3;
-    TRY(portrait_area(portrait, 0, bounds_everywhere(), &sketch->frontal_area, error));
-    sketch->is_scattered = sketch->dimensions == 3 && is_scattered(upright);
-    TRY(find_base(portrait, sketch->is_scattered, &sketch->stands_on_base, error));
-    sketch->stands_on_base |= sketch->has_ground;
-    TRY(choose_floor(sketch, is_fin(sketch, upright), notes, error));
-    if (sketch->dimensions == 2) {
-        notes_add(notes, NOTE_NOTICE,
-                  "the mesh is a tube along z without ends, so the case is its section in two dimensions, "
-                  "with forces per metre");
+    portrait_place(portrait, turn);
+    sketch->bounds = portrait->bounds;
+    if (!sketch->lift_axis)
+        sketch->centre = bounds_middle(sketch->bounds);
+    if (sketch->dimensions == 2)
         sketch->frontal_area = bounds_size(sketch->bounds).v[1];
-    }
-    choose_reference(sketch, upright);
+    else
+        TRY(portrait_area(portrait, 0, bounds_everywhere(), &sketch->frontal_area, error));
+    note_kind(sketch, notes);
+    TRY(choose_floor(sketch, &features, notes, error));
     doubt_unit(sketch, scale, notes);
-    doubt_bounds(sketch, notes);
+    warn_of_ground(sketch, &features, notes);
+    for (int i = 0; i < portrait->count; i++)
+        if (portrait->meshes[i].remarks.length > 0)
+            notes_add(notes, NOTE_NOTICE, "%s: %s", request->paths[i], portrait->meshes[i].remarks.data);
     bring_near(sketch);
     return STATUS_OK;
 }

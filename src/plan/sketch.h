@@ -2,7 +2,7 @@
 #ifndef SQUALL_PLAN_SKETCH_H
 #define SQUALL_PLAN_SKETCH_H
 
-#include "case/case.h"
+#include "plan/classify.h"
 
 typedef enum { FLOOR_AUTO, FLOOR_NONE, FLOOR_WALL, FLOOR_MOVING } FloorChoice;
 
@@ -13,6 +13,7 @@ typedef struct {
     Vec3 rotate;
     double speed;
     FloorChoice floor;
+    MeshKind kind;
 } Request;
 
 /* Lengths are in metres, where the bodies will stand. */
@@ -24,13 +25,13 @@ typedef struct {
     double frontal_area;
     FloorChoice floor; /* never FLOOR_AUTO */
     double floor_height;
-    bool stands_on_base; /* as a building does, and a vehicle does not */
-    bool has_ground;     /* the mesh includes what it stands on */
-    bool is_scattered;   /* its bounds are nearly all air */
+    MeshKind kind;        /* never KIND_AUTO */
+    double building_size; /* of a site's typical one, or 0 */
     int lift_axis;       /* the thin one of a wing, or 0 for any other body */
 
     /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */
     double reference_length, reference_area;
+    Vec3 centre; /* for moments: a wing's quarter chord, or else the middle */
 } Sketch;
 
 /* The notes tell what it guessed, and warn of a likely wrong unit. */

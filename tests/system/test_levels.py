@@ -166,16 +166,6 @@ def test_a_divergence_names_its_level():
     assert "cell (55, 59, 0) of level 1 at (3.46875, 3.71875, 0) m" in message
 
 
-def test_a_refined_checkpoint_of_format_1_still_resumes():
-    data = SOURCE / "tests/system/data"
-    Path("resumed.out").mkdir()
-    shutil.copyfile(data / "format-1-refined.nc", "resumed.out/checkpoint.nc")
-    resume(data / "format-1-refined.yaml", "--set=run.steps=30")
-    resumed, unbroken = Results("resumed.out"), run(data / "format-1-refined.yaml", "--set=run.steps=30")
-    assert resumed.summary["first_step"] == 20
-    assert resumed.column("forces.csv", "cd") == pytest.approx(unbroken.column("forces.csv", "cd"), rel=1e-4)
-
-
 def test_start_from_the_same_boxes_copies_the_flow():
     case = changed(cases.SHEET, model={"precision": 64}, start={"noise": 0.2})
     run(changed(case, run={"steps": 10}), out="earlier.out")

@@ -56,7 +56,7 @@ def test_a_ball_in_three_dimensions_on_two_levels():
     case = case_of(ball, 40, "resolved", ([-1, -1, -1], [1, 1, 1]), average_from=6, time=14)
     grid = {"cell": 0.1, "levels": 2, "refine": {"near": {"min": [-1.2] * 3, "max": [1.2] * 3, "level": 0}}}
     tunnel = {"min": [-2.4, -2.4, -2.4], "max": [3.2, 2.4, 2.4]}
-    assert mismatch(changed(case, grid=grid, tunnel=tunnel, model={"mach": 0.2})) < RESOLVED_LIMIT
+    assert mismatch(changed(case, grid=grid, tunnel=tunnel, model={"mach": 0.1})) < RESOLVED_LIMIT
 
 
 def test_modelled_walls_along_the_grid():

@@ -205,7 +205,8 @@ def test_the_advice_leads_to_a_converged_run():
     assert verdict_of(page) == "steady"
     assert "Strouhal" not in page["coefficients"].text
     assert "size of the cells comes on top" in page["verdict"].text
-    assert "Converged: see result.out/report.html" in process.stdout
+    assert "Settled, but unreliable: see result.out/report.html" in process.stdout
+    assert "the cells are coarse" in page["verdict"].text
     assert page["surface"].all("circle")
 
     summary = Results("result.out").summary

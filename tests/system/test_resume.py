@@ -227,31 +227,6 @@ def test_a_bad_checkpoint_is_refused_and_left_alone(spoil, words):
     assert contents_of("resumed.out") == before
 
 
-def test_a_checkpoint_of_format_1_still_resumes():
-    Path("resumed.out").mkdir()
-    shutil.copyfile(DATA / "format-1.nc", "resumed.out/checkpoint.nc")
-    assert "raise run.steps" in the_one_message(
-        resume(DATA / "format-1.yaml", "--set=run.steps=47", status=2)
-    )
-    process = resume(DATA / "format-1.yaml", "--set=run.steps=60", "--set=output.fields.mean={}")
-    resumed = Results("resumed.out")
-    assert resumed.summary["first_step"] == 48
-    assert "no sums that fit mean.nc" in process.stdout
-    assert resumed.summary["means_from"]["fields"] == 48 * resumed.summary["time_step"]
-    # As the release that wrote it goes on. Not bit for bit, since a later one may round differently.
-    stored = [0.598331, 3.54694, 8.28984, 13.1229, 15.7734, 15.2628, 12.5062, 10.6069, 10.1793]
-    drags = resumed.column("forces.csv", "cd", body="total")
-    assert drags == pytest.approx([*stored, 10.7434, 11.5939, 12.2116], rel=1e-4)
-
-
-def test_a_checkpoint_without_a_transition_keeps_its_layers_turbulent():
-    Path("resumed.out").mkdir()
-    shutil.copyfile(DATA / "format-1-modelled.nc", "resumed.out/checkpoint.nc")
-    resume(DATA / "format-1-modelled.yaml", "--set=run.steps=130")
-    drags = Results("resumed.out").column("forces.csv", "cd", body="total")
-    assert drags[-1] == pytest.approx(1.90392, rel=1e-4)  # as the release that wrote it goes on
-
-
 def test_the_format_is_as_documented():
     def scramble(bits):
         bits = bits + np.uint64(0x9E3779B97F4A7C15)

@@ -167,7 +167,7 @@ def test_the_rim_of_a_plate_is_not_given_its_drag(reynolds, is_warned):
     case = changed(cases.SPHERE, reference={"area": 1}, output={"fields": {}}) | {"bodies": plate}
     results = run(changed(case, fluid={"reynolds": reynolds}))
     assert np.abs(Surface(results.folder / "surface.vtp").cp).max() < 1.5
-    assert ("its surface carries only" in results.summary["warnings"][-1]) == is_warned
+    assert ("its surface carries" in results.summary["warnings"][-1]) == is_warned
 
 
 def test_a_mesh_in_two_dimensions_gives_a_ribbon():

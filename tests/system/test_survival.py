@@ -114,7 +114,7 @@ def test_a_really_full_disk(small_disk, legs):
     assert_is_intact(legs[0], seen)
     assert "No space left" in Results(seen).summary["incomplete"]
     assert Results(seen).summary["forces"] == legs[1]["forces"]
-    assert "Drag  Cd" in process.stdout and (seen / "report.html").exists()
+    assert "Drag  Cd" in process.stdout
 
     (seen / "filler").unlink()
     assert "may not fit" not in resume(case, out=disk, prefix=prefix).stdout

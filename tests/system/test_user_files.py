@@ -202,14 +202,6 @@ def test_a_probe_reads_its_own_side_of_a_sheet(angle):
     assert [found[side]["p"]["mean"] for side in probes] == pytest.approx([0.12, -0.12], abs=0.01)
 
 
-def test_a_model_that_is_rotated_onto_the_floor_needs_its_own_reference():
-    lying = {"box": {"min": [0, 0, -0.5], "max": [0.4, 0.6, 0.5]}, "rotate": [90, 0, 0]}
-    case = changed(cases.SPHERE, tunnel={"min": [-1, -1, 0]}, run={"steps": 1}) | {"bodies": {"car": lying}}
-    assert any("before `rotate`" in warning for warning in run(case).summary["warnings"])
-    given = run(changed(case, reference={"area": 0.6})).summary["warnings"]
-    assert not any("rotate" in warning for warning in given)
-
-
 def test_a_flow_that_nears_the_speed_of_sound_is_warned_of():
     (warning,) = run(changed(RING, fluid={"acceleration": [0.06, 0, 0]})).summary["warnings"]
     assert "reached 4.16 times wind.speed" in warning

@@ -66,12 +66,21 @@ def test_it_tends_to_the_no_slip_wall():
 
 
 @pytest.mark.parametrize(
-    ("reynolds", "length", "walls", "y_plus"),
-    [(1.9e5, 1, "resolved", "598"), (2.1e5, 1, "modelled", "654"), (2.1e5, 70, "resolved", "9.3")],
+    ("reynolds", "cell", "walls", "y_plus"),
+    [(1.9e5, 1 / 8, "resolved", "598"), (2.1e5, 1 / 8, "modelled", "654"), (2.1e5, 1 / 560, "resolved", "9.3")],
 )
-def test_auto_says_what_it_chose(reynolds, length, walls, y_plus):
+def test_auto_says_what_it_chose(reynolds, cell, walls, y_plus):
     """y+ = Re sqrt(Cf / 2) cell / 2 L, with Cf = 0.0576 Re^(-1/5)."""
-    case = changed(cases.SPHERE, fluid={"reynolds": reynolds}, reference={"length": length}, run={"steps": 1})
+    case = {
+        "fluid": {"reynolds": reynolds},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-1, -0.25], "max": [2, 0.25]},
+        "grid": {"cell": cell},
+        "bodies": {"plate": {"box": {"min": [0, -0.05], "max": [1, 0.08]}}},
+        "reference": {"length": 1},
+        "run": {"steps": 1},
+        "output": {"fields": {}, "checkpoint": "never"},
+    }
     said = squall("run", write_case(case), "--backend", "cpu", "--out", "out").stdout
     with open("out/summary.json", encoding="utf-8") as text:
         summary = json.load(text)
@@ -164,7 +173,7 @@ def test_the_ends_of_a_thin_plate_let_the_wind_past(shift, thickness, degrees):
 
 
 def strut(transition, body):
-    """In a case of Re 1 million, on 16 cells a metre, which is Re 50,000."""
+    """On 16 cells a metre, which is Re 50,000."""
     case = {
         "fluid": {"reynolds": 1e6},
         "wind": {"speed": 1},
@@ -172,7 +181,7 @@ def strut(transition, body):
         "grid": {"cell": 1 / 16, "levels": 3},
         "bodies": {"strut": body},
         "reference": {"length": 20, "area": 1},
-        "model": {"mach": 0.2, "transition": transition},
+        "model": {"mach": 0.2, "walls": "modelled", "transition": transition},
         "start": {"flow": "wind", "noise": 0.01},
         "run": {"time": 60 if "cylinder" in body else 1},
     }
@@ -182,14 +191,14 @@ def strut(transition, body):
 def test_a_strut_separates_as_a_laminar_one_does():
     """Below the drag crisis a cylinder's Cd is 1.2, which two dimensions overstate; beyond it, under 0.7."""
     post = {"cylinder": {"centre": [0, 0.01], "diameter": 1}}
-    assert 1.1 < strut("auto", post)["forces"]["total"]["cd"]["mean"] < 1.7
+    assert 1.1 < strut(3e5, post)["forces"]["total"]["cd"]["mean"] < 1.7
     assert strut(0, post)["forces"]["total"]["cd"]["mean"] < 0.7
 
 
 @pytest.mark.parametrize(("length", "is_turbulent"), [(8.5, True), (7, False)])
 def test_a_part_is_turbulent_all_over_from_four_thirds_of_the_transition(length, is_turbulent):
     slab = {"box": {"min": [-2, 0], "max": [length - 2, 0.3]}, "rotate": [0, 0, 5]}
-    assert (strut("auto", slab)["checksum"] == strut(0, slab)["checksum"]) == is_turbulent
+    assert (strut(3e5, slab)["checksum"] == strut(0, slab)["checksum"]) == is_turbulent
 
 
 def test_a_sliding_floor_breeds_no_zigzag():

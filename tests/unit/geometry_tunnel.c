@@ -50,6 +50,7 @@ void tunnel_set_faces(Tunnel *tunnel, int axis, FaceKind low, FaceKind high)
 
 static Body *add_body(Tunnel *tunnel, Body body)
 {
+    body.transition = nan("");
     assert_true(tunnel->spec.body_count < TUNNEL_MAX_BODIES);
     body.name = "thing";
     body.place = "case.yaml:7";

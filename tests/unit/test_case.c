@@ -82,8 +82,8 @@ static void defaults_are_air_in_an_open_tunnel(void **state)
     assert_true(spec->grid.cells[0] == 32 && spec->grid.cells[1] == 16 && spec->grid.cells[2] == 8);
     assert_vec3(spec->grid.origin, -1, -1, 0);
     assert_vec3(spec->reference.lift, 0, 0, 1);
-    assert_true(spec->model.precision == 32 && spec->model.mach == 0.1);
-    assert_true(spec->start.flow == START_WIND && spec->start.noise == 0);
+    assert_true(spec->model.precision == 32 && spec->model.mach == 0);
+    assert_true(spec->start.flow == START_WIND && isnan(spec->start.noise));
     assert_int_equal(spec->output.field_count, 1);
     assert_string_equal(spec->output.fields[0].name, "fields");
     assert_int_equal(((Fixture *)*state)->notes.count, 0);

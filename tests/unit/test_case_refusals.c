@@ -212,7 +212,7 @@ static void a_plane_has_no_third_direction(void **state)
     const Refusal refusals[] = {
         {"tunnel.faces.z=wall", "no meaning in two dimensions"},
         {"fluid.acceleration=[0, 0, 1]", "the z component must be 0"},
-        {"bodies.a={mesh: a.stl, rotate: [0, 4, 0]}", "must be along z"},
+        {"bodies.a={sphere: {diameter: 1}, rotate: [0, 4, 0]}", "must be along z"},
         {"grid.cells=[3, 1, 2]", "one cell along z"},
         {"output.probes.p=[0,5, 0]", "decimal comma"},
     };

@@ -1,0 +1,15 @@
+/* A wing's mean aerodynamic chord. */
+#ifndef SQUALL_PLAN_CHORD_H
+#define SQUALL_PLAN_CHORD_H
+
+#include "geometry/portrait.h"
+
+typedef struct {
+    double length;
+    Vec3 quarter; /* the point a quarter of the way along it, in the middle of the span */
+} Chord;
+
+/* For a chord along x, and a span along the axis that is neither that nor the lift's. */
+Chord chord_measure(const Portrait *portrait, int lift_axis);
+
+#endif

@@ -1,0 +1,115 @@
+"""What init takes a mesh for, and the reference that follows."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+from harness import squall, the_one_message, unavailable
+from meshes import box, district, rod, terrain, wing, write
+
+
+def init(*arguments):
+    process = squall(
+        "init", *arguments, "--speed=10", "--budget=1s", "--backend=cpu", env={"OMP_NUM_THREADS": "1"}
+    )
+    return yaml.safe_load(process.stdout), process.stderr
+
+
+def floor_of(case):
+    return case["tunnel"].get("faces", {}).get("zmin")
+
+
+def hills(x, y):
+    return 30 * np.sin(x / 90) * np.cos(y / 130) + 0.05 * x
+
+
+def quadcopter():
+    parts = box((-0.06, -0.04, 0.04), (0.06, 0.04, 0.08))
+    for x, y in ((0.16, 0.16), (-0.16, 0.16), (0.16, -0.16), (-0.16, -0.16)):
+        parts += rod((0, 0, 0.06), (x, y, 0.06), 0.008) + rod((x, y, 0), (x, y, 0.085), 0.012)
+        parts += rod((x, y, 0.085), (x, y, 0.088), 0.11)
+    return parts
+
+
+def car(lift):
+    parts = box((0, -0.85, 0.2 + lift), (4.2, 0.85, 1.4 + lift))
+    for x, y in ((0.8, -0.9), (0.8, 0.68), (3.4, -0.9), (3.4, 0.68)):
+        parts += rod((x, y, 0.32 + lift), (x, y + 0.22, 0.32 + lift), 0.32)
+    return parts
+
+
+def aeroplane():
+    fuselage = rod((-2, 0, 0), (5, 0, 0), 0.1, 0.5, 0.5, 0.3, 0.1)
+    return fuselage + wing(11, 1.5, rise=0.5) + wing(3, 0.8, at=(4.2, 0, 0)) + box((4.2, -0.04, 0), (5, 0.04, 1.5))
+
+
+SPECIMENS = {
+    "dihedral": (wing(2, 0.25, rise=0.15), "wing", None),
+    "delta": (wing(0.8, 1, 0.02, sweep=0.98), "wing", None),
+    "aeroplane": (aeroplane(), "wing", None),
+    "quadcopter": (quadcopter(), "bluff", None),
+    "car": (car(0), "car", "moving"),
+    "centred car": (car(-0.7), "car", "moving"),
+    "low district": (district(5, 25, 12, 2.5), "site", "wall"),
+    "model district": (district(4, 0.2, 0.1, 0.05), "site", "wall"),
+    "district on a slope": (district(5, 40, 20, 12, lambda x, y: 80 + 0.15 * x), "site", "wall"),
+    "terrain": (terrain(900, hills), "site", "wall"),
+    "model terrain": (terrain(0.9, lambda x, y: hills(1000 * x, 1000 * y) / 1000), "site", "wall"),
+    "district on terrain": (terrain(900, hills) + district(4, 200, 30, 25, hills), "site", "wall"),
+    "block": (box((-0.5, -0.5, 0), (0.5, 0.5, 1)), "bluff", "wall"),
+}
+
+
+@pytest.mark.parametrize("name", SPECIMENS)
+def test_it_says_what_it_took_the_mesh_for(name):
+    mesh, kind, floor = SPECIMENS[name]
+    case, notes = init(write("a.obj", mesh), "--unit=m")
+    assert f"(--kind {kind})" in notes
+    assert floor_of(case) == floor
+    if floor:
+        assert case["tunnel"]["min"][2] == pytest.approx(min(z for face in mesh for _, _, z in face), abs=1e-3)
+    assert ("area" in case["reference"]) == (kind == "wing")
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "kind"),
+    [
+        (["ahmed_25deg_mm.stl"], ["--unit=mm"], "car"),
+        (["drivaer_body.obj.gz", "drivaer_frontWheels.obj.gz", "drivaer_rearWheels.obj.gz"], [], "car"),
+        (["motorBike.obj.gz"], [], "car"),
+        (["wing_5degrees.obj"], [], "wing"),
+        (["unit_sphere.STL"], [], "bluff"),
+    ],
+    ids=["ahmed", "drivaer", "motorbike", "section", "sphere"],
+)
+def test_real_meshes(files, options, kind):
+    if "SQUALL_MESHES" not in os.environ:
+        unavailable("meshes", "SQUALL_MESHES is not set")
+    _, notes = init(*(Path(os.environ["SQUALL_MESHES"], name) for name in files), *options)
+    assert f"(--kind {kind})" in notes
+
+
+def test_kind_overrides_the_guess():
+    path = write("a.obj", box((0, -1, 0), (1, 1, 0.5)))
+    cases = {kind: init(path, "--kind", kind)[0] for kind in ("car", "wing", "site")}
+    assert [floor_of(case) for case in cases.values()] == ["moving", None, "wall"]
+    assert cases["wing"]["reference"]["area"] == 2
+    assert "area" not in init(write("b.obj", wing(2, 0.25)), "--kind=bluff")[0]["reference"]
+    assert "car, wing, site or bluff" in the_one_message(squall("init", path, "--kind=boat", status=2))
+
+
+def test_a_wing_is_referred_to_its_mean_aerodynamic_chord():
+    """A trapezium's is 2/3 of the root times (1 + t + t^2) / (1 + t), at (1 + 2 t) / (3 + 3 t) of the half span."""
+    reference = init(write("a.obj", wing(8, 2, 1, sweep=1.8, rise=0.9, at=(3, 0, 0))))[0]["reference"]
+    assert reference["area"] == pytest.approx(12, rel=2e-3)
+    assert reference["length"] == pytest.approx(14 / 9, rel=2e-3)
+    assert reference["centre"] == pytest.approx([3 + 1.8 * 4 / 9 + 14 / 36, 0, 0.9 * 4 / 9], abs=5e-3)
+    assert init(write("b.obj", aeroplane()))[0]["reference"]["centre"][0] == pytest.approx(0.375, abs=0.01)
+
+
+def test_the_cells_of_a_district_are_judged_on_its_buildings():
+    case, notes = init(write("a.obj", district(5, 40, 6, 3)), "--unit=m")
+    assert case["grid"]["cell"] <= 3.2
+    assert f'an object of body "a" is only {6 / case["grid"]["cell"]:.2g} of them across' in notes
