@@ -9,5 +9,6 @@ grid: {cell: 0.04}
 bodies:
   ball: {sphere: {diameter: 1}}
 reference: {length: 1}
+start: {noise: 0}
 run: {time: 8, average_from: 4}
 output: {fields: {}}

@@ -17,5 +17,6 @@ bodies:
     spin: {centre: [0, 0, 0], axis: [1, 2, 3], radius: 0.3}
     translate: [1.31, -0.42, 0.93]
 reference: {length: 1, area: 0.5}
+start: {noise: 0} # or it would not be mirrored
 run: {time: 10}
 output: {fields: {}}

@@ -17,10 +17,9 @@ static Bounds span_of_centres(const Grid *grid, int64_t margin)
     return span;
 }
 
-Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, Placement placement, const Case *spec,
+Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, Placement placement, const Grid *grid,
                        Assembly *assembly, Error *error)
 {
-    const Grid *grid = &spec->grid;
     assembly->first_body = NO_BODY;
     for (int64_t part = 0; part < mesh->part_count; part++)
         if (body_of_part[part] < assembly->first_body)
@@ -28,7 +27,7 @@ Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, Placement
     /* A face of the tunnel closes a hole that lies on it, give or take a quarter of a cell. */
     const Bounds flow = span_of_centres(grid, POINT_UNITS / 4);
     placement = placement_in_grid(placement, grid, POINT_UNITS);
-    TRY(surface_create(mesh, body_of_part, spec->bodies, &placement, flow, &assembly->surface, error));
+    TRY(surface_create(mesh, body_of_part, rules, &placement, flow, &assembly->surface, error));
     return tree_create(&assembly->surface, &assembly->tree, error);
 }
 

@@ -55,8 +55,11 @@ static Status add_assembly(Scene *scene, int first, Notes *notes, Error *error)
             if (model->takes_part[part])
                 body_of_part[part] = (uint16_t)body;
     }
+    const Vec3 *axes = leader->aligned.axes;
+    const HoleRules rules = {scene->spec->bodies,
+                             placement_direction(&leader->placed, vec3(axes[0].v[0], axes[1].v[0], axes[2].v[0]))};
     const Status status =
-        assembly_create(leader->mesh, body_of_part, leader->placed, scene->spec, assembly, error);
+        assembly_create(leader->mesh, body_of_part, rules, leader->placed, &scene->spec->grid, assembly, error);
     free(body_of_part);
     note_repairs(leader->body, &assembly->surface.census, notes);
     return status;

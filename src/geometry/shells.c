@@ -14,7 +14,7 @@ static const double rounding_margin = 1.01;
 /* A tube's ends face within 60 degrees of the wind, and are at least this share of its mean section. */
 static const double least_end_cosine = 0.5, least_end_share = 0.25;
 
-/* The part of one hole that is in the flow, and faces one way along x. */
+/* The part of one hole that is in the flow, and faces one way along the stream. */
 typedef struct {
     double area;
     Vec3 moment; /* the area times its centroid */
@@ -62,16 +62,16 @@ static bool is_shell(const Piece *piece)
            piece->hole_area <= rounding_margin * most_open * piece->area;
 }
 
-static void add_to_opening(const Surface *surface, const Facet *filler, Bounds flow, Opening hole[2])
+static void add_to_opening(const Surface *surface, const Facet *filler, Bounds flow, Vec3 stream, Opening hole[2])
 {
     Vec3 corner[3];
     surface_positions(surface, filler, 1, corner);
     const Polygon within = clip_triangle(corner, flow);
     const Vec3 normal = polygon_area_vector(&within);
     const double area = vec3_length(normal);
-    if (filler->bridges || fabs(normal.v[0]) <= least_end_cosine * area)
+    if (filler->bridges || fabs(vec3_dot(normal, stream)) <= least_end_cosine * area)
         return;
-    Opening *opening = &hole[normal.v[0] > 0];
+    Opening *opening = &hole[vec3_dot(normal, stream) > 0];
     opening->area += area;
     opening->moment = vec3_add(opening->moment, vec3_scale(polygon_centroid(&within), area));
 }
@@ -111,7 +111,7 @@ static double cone_volume_times_six(Point apex, const Point corner[3])
 }
 
 /* Backwards, since the fillers come last and only a piece that has some needs its area. */
-static void measure_pieces(const Surface *surface, const Body *bodies, Bounds flow, Piece *pieces)
+static void measure_pieces(const Surface *surface, HoleRules rules, Bounds flow, Piece *pieces)
 {
     Opening hole[2] = {{0}};
     for (int64_t i = surface->facet_count - 1; i >= 0; i--) {
@@ -123,10 +123,10 @@ static void measure_pieces(const Surface *surface, const Body *bodies, Bounds fl
             *piece = (Piece){.exists = true, .is_appendage = facet->role == FACET_SHEET, .anchor = corner[0]};
         piece->volume_times_six += cone_volume_times_six(piece->anchor, corner);
         if (piece->rule == HOLES_AUTO)
-            piece->rule = bodies[facet->body].holes;
+            piece->rule = rules.bodies[facet->body].holes;
         if (facet->role == FACET_FILLER) {
             measure_filler(surface, facet, flow, piece);
-            add_to_opening(surface, facet, flow, hole);
+            add_to_opening(surface, facet, flow, rules.stream, hole);
         } else if (piece->has_fillers) {
             piece->area += surface_area_within(surface, facet, flow);
         }
@@ -154,11 +154,11 @@ static void apply_verdicts(Surface *surface, const Piece *pieces)
     surface->facet_count = kept;
 }
 
-Status shells_judge(Surface *surface, const Body *bodies, int64_t piece_count, Bounds flow, Error *error)
+Status shells_judge(Surface *surface, HoleRules rules, int64_t piece_count, Bounds flow, Error *error)
 {
     Piece *pieces;
     TRY(ALLOCATE(pieces, piece_count, error));
-    measure_pieces(surface, bodies, flow, pieces);
+    measure_pieces(surface, rules, flow, pieces);
     apply_verdicts(surface, pieces);
     for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
         if (piece->exists && is_shell(piece)) {

@@ -5,20 +5,20 @@
 #include "geometry/clip.h"
 #include "geometry/repair.h"
 
-static Status repair(Surface *surface, const Body *bodies, Patches *patches, Bounds flow, Error *error)
+static Status repair(Surface *surface, HoleRules rules, Patches *patches, Bounds flow, Error *error)
 {
     TRY(patches_find(surface, flow, patches, error));
     TRY(pieces_gather(surface, patches, error));
     TRY(holes_fill(surface, patches, error));
-    return shells_judge(surface, bodies, patches->count, flow, error);
+    return shells_judge(surface, rules, patches->count, flow, error);
 }
 
-Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, const Body *bodies, const Placement *placement, Bounds flow,
+Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, const Placement *placement, Bounds flow,
                       Surface *surface, Error *error)
 {
     TRY(weld_mesh(mesh, body_of_part, placement, surface, error));
     Patches patches = {0};
-    const Status status = repair(surface, bodies, &patches, flow, error);
+    const Status status = repair(surface, rules, &patches, flow, error);
     patches_free(&patches);
     return status;
 }

@@ -45,10 +45,16 @@ typedef struct {
     SurfaceCensus census;
 } Surface;
 
-/* Takes each part whose entry in `body_of_part` is one of `bodies`, and not NO_BODY. The placement gives point units, and must
+/* What decides whether a piece with holes is closed. */
+typedef struct {
+    const Body *bodies; /* as facets number them */
+    Vec3 stream;        /* the wind's direction if the body had no incidence or yaw, so that a sweep is judged alike */
+} HoleRules;
+
+/* Takes each part whose entry in `body_of_part` is not NO_BODY. The placement gives point units, and must
  * keep those parts within POINT_MAX_CELLS. Only holes within `flow` count against a shell.
  * The surface starts as {0}, and the caller frees it whatever the outcome. */
-MUST_CHECK Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, const Body *bodies, const Placement *placement,
+MUST_CHECK Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, const Placement *placement,
                                  Bounds flow, Surface *surface, Error *error);
 void surface_free(Surface *surface);
 

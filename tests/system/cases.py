@@ -78,7 +78,7 @@ FLAT = {
         }
     },
     "reference": {"length": 0.8},
-    "model": {"smagorinsky": 0.15},
+    "model": {"smagorinsky": 0.15, "mach": 0.1},
     "start": {"flow": "wind", "noise": 0.05},
     "run": {"steps": 90},
     "output": {"probes": {"wall": [2.9, 1.1]}},

@@ -70,7 +70,7 @@ def test_every_default_that_has_changed_keeps_its_stored_value():
     results, _ = go_on("format-1-defaults", about["step"] + 5)
     fresh = run(DATA / "format-1-defaults.yaml")
     old, new = case_of(results), case_of(fresh)
-    for path in ("tunnel.min", "model.walls", "model.mach", "start.noise", "reference.area", "output.every"):
+    for path in ("tunnel.min", "model.walls", "start.noise", "reference.area", "output.every"):
         section, key = path.split(".")
         assert old[section][key] == stored[section][key] != new[section][key], path
     assert old["output"]["fields"] == stored["output"]["fields"]
@@ -87,8 +87,8 @@ def test_a_key_that_is_left_out_keeps_its_value_but_a_body_does_not():
     said = resume(changed(bare | {"grid": {"cell": 0.125}}, run={"steps": 8})).stdout
     assert "kept the stored values, which are not the defaults, of grid.levels, grid.wake" in said
     assert Results("resumed.out").bits() == whole.bits()
-    emptied = changed(given, run={"steps": 9}) | {"bodies": {}}
-    assert "bodies.ball" in the_one_message(resume(emptied, status=2))
+    renamed = changed(given, run={"steps": 9}) | {"bodies": {"other": given["bodies"]["ball"]}}
+    assert "bodies.ball" in the_one_message(resume(renamed, status=2))
 
 
 def test_notices_outlast_the_leg_that_gave_them():

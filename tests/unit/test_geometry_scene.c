@@ -43,7 +43,7 @@ static void placement_goes_in_the_stated_order(void **state)
     assert_true(pose.angular_velocity.v[0] == 0 && pose.angular_velocity.v[1] == 20 &&
                 pose.angular_velocity.v[2] == 0);
     assert_near(scene_measures(placed->scene).fastest_surface, 20 * hypot(0.1, 0.2), 1e-9);
-    assert_measures(placed, 0.2, 0.24, 0);
+    assert_measures(placed, 0.6, 0.08, 0);
     assert_vector(scene_body_pose(expected->scene, 0).angular_velocity, vec3(0, 0, 0));
     tunnel_destroy(placed);
     tunnel_destroy(expected);

@@ -1,0 +1,234 @@
+"""Default settings give the right answer, or say before the run why they cannot."""
+
+import json
+import math
+from pathlib import Path
+
+import cases
+import pytest
+import yaml
+from harness import changed, run, squall, the_one_message, write_case
+from meshes import box, rod, wing, write
+from pages import page_of
+
+QUIET = {"fields": {}, "checkpoint": "never"}
+DISC = {
+    "fluid": {"reynolds": 20},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [-4, -6], "max": [8, 6]},
+    "grid": {"cell": 0.125, "levels": 3},
+    "bodies": {"disc": {"cylinder": {"diameter": 1}}},
+    "reference": {"length": 1},
+    "model": {"mach": 0.2},
+    "run": {"steps": 2},
+    "output": QUIET,
+}
+AIR = {key: value for key, value in DISC.items() if key not in ("fluid", "reference")}
+
+
+def only(case, **bodies):
+    return case | {"bodies": bodies}
+
+
+def drag(results, body=None):
+    forces = results.summary["forces"]
+    return (forces["bodies"][body] if body else forces["total"])["fx"]["mean"]
+
+
+def said(summary, kind, words):
+    return any(words in note for note in summary[kind])
+
+
+def refusal(case):
+    return the_one_message(squall("run", write_case(case), "--backend=cpu", status=2))
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_face_stays_with_the_body_that_touches_it(side):
+    low, high = (0, 8.3) if side == 0 else (-7.3, 1)
+    block = only(changed(DISC, run={"time": 5}), block={"box": {"min": [0, 0], "max": [1, 1]}})
+    block["run"].pop("steps")
+    loose = run(changed(block, tunnel={"min": [-4, low], "max": [8, high]}), out="loose")
+    fitted = changed(block, tunnel={"min": [-4, 0 if side == 0 else -7.5], "max": [8, 8.5 if side == 0 else 1]})
+    assert loose.summary["forces"] == run(fitted).summary["forces"]
+    moved = f"moved the tunnel's y{'min' if side else 'max'} face"
+    assert said(loose.summary, "notices", moved)
+    assert moved in page_of("loose")["notices"].text
+
+
+def test_a_body_between_two_faces_that_cannot_fit_is_refused():
+    bar = only(changed(DISC, tunnel={"max": [8, 6.3]}), bar={"box": {"min": [0, -9], "max": [0.1, 9]}})
+    assert "make the tunnel 12.5 m along y" in refusal(bar)
+
+
+def test_a_centred_cylinder_sheds():
+    """Williamson (1996) gives a Strouhal number of 0.184 at Re 150; blockage raises it."""
+    case = changed(DISC, fluid={"reynolds": 150}) | {"run": {"time": 150, "average_from": 110}}
+    assert run(case).summary["forces"]["total"]["strouhal"] == pytest.approx(0.19, rel=0.08)
+
+
+@pytest.mark.parametrize("speed", [2, 30])
+def test_the_reference_changes_only_coefficients(speed):
+    case = changed(AIR, wind={"speed": speed}, run={"steps": 20})
+    plain = run(case)
+    scaled = run(changed(case, reference={"length": 0.01 if speed > 3 else 50, "area": 7}), out="scaled")
+    assert scaled.summary["checksum"] == plain.summary["checksum"]
+    assert list(scaled.column("forces.csv", "fx")) == list(plain.column("forces.csv", "fx"))
+    assert scaled.summary["walls"] == ("modelled" if speed > 3 else "resolved")
+
+
+def test_a_distant_body_leaves_the_walls_of_another_alone():
+    """Neither can reach the other in the time, so only the choice of walls could change the force."""
+    wide = changed(AIR, wind={"speed": 2}, tunnel={"max": [8, 90]}, grid={"levels": 1}, start="rest")
+    wide = changed(wide, run={"steps": 300}, output={"every": 0.1})
+    alone = drag(run(wide))
+    twin = run(changed(wide, bodies={"twin": {"cylinder": {"diameter": 1, "centre": [5, 80]}}}))
+    assert twin.summary["walls"] == "resolved"
+    assert drag(twin, "disc") == alone
+    large = run(changed(wide, bodies={"large": {"cylinder": {"diameter": 4, "centre": [2, 80]}}}))
+    assert large.summary["walls"] == "modelled"
+    assert drag(large, "disc") == pytest.approx(alone, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("rotate", "turntable", "length", "area"),
+    [([0, 0, 90], 0, 3, 0.5), ([0, 3, -86], 0, 3, 0.5), ([0, 0, 45], 0, 1, 1.5), ([0, 0, 0], 90, 1, 1.5)]
+    + [([90, 0, 0], 0, 1, 1.5), ([0, 0, 450], 30, 3, 0.5)],
+)
+def test_only_quarter_turns_count_in_the_reference(rotate, turntable, length, area):
+    body = {"box": {"min": [-0.5, -1.5, 0], "max": [0.5, 1.5, 0.5]}, "rotate": rotate, "translate": [0, 0, 2]}
+    tunnel = {"min": [-3, -3, 0], "max": [3, 3, 4], "turntable": turntable}
+    case = only(AIR, body=body) | {"tunnel": tunnel, "grid": {"cell": 0.5}}
+    assert run(case).summary["reference"] == {"length": length, "area": area, "speed": 1}
+
+
+HALF = changed(DISC, tunnel={"min": [-4, 0], "faces": {"ymin": "symmetry"}}, run={"steps": 100})
+
+
+def test_a_half_model_says_what_its_figures_cover():
+    whole = run(changed(DISC, run={"steps": 100}, start="rest"), out="whole")
+    process = squall("run", write_case(changed(HALF, start="rest")), "--backend=cpu", "--quiet")
+    summary = json.loads(Path("case.out/summary.json").read_text())
+    assert summary["forces"]["whole"] == {"copies": 2, "fx": pytest.approx(drag(whole), rel=1e-3), "fy": 0, "fz": 0}
+    assert "Means of the simulated half" in process.stdout
+    assert "Lift  Cl    none on the whole body" in process.stdout
+    assert "on the whole body" in page_of("case.out")["coefficients"].text
+    assert not said(summary, "doubts", "reference.area")
+    assert said(run(changed(HALF, reference={"area": 1})).summary, "doubts", "2 times too small")
+
+
+def test_a_half_model_cannot_be_yawed():
+    slab = {"box": {"min": [-0.5, -0.3], "max": [0.5, 0.3]}}
+    assert "no mirror plane" in refusal(changed(only(HALF, slab=slab), tunnel={"turntable": 5}))
+    assert "no mirror plane" in refusal(only(HALF, slab=slab | {"rotate": [0, 0, 5]}))
+    diamond = {"box": {"min": [-0.5, -0.5], "max": [0.5, 0.5]}, "rotate": [0, 0, 45]}
+    assert not said(run(only(HALF, diamond=diamond)).summary, "warnings", "mirror plane")
+
+
+def test_plan_says_what_a_run_will():
+    sunk = changed(DISC, tunnel={"min": [-4, 0.25], "max": [8.2, 6.25], "faces": {"ymin": "wall"}})
+    planned = json.loads(squall("plan", write_case(sunk), "--json", "--backend=cpu").stdout)
+    summary = run(sunk).summary
+    assert said(planned, "warnings", '75% of body "disc" along y')
+    assert said(planned, "notices", "xmax face") and planned["notices"] == summary["notices"]
+    assert said(planned, "doubts", "the cells are coarse") and set(planned["doubts"]) <= set(summary["doubts"])
+
+
+def test_a_section_drawn_along_y_can_be_stood_up():
+    lying = only(DISC, wing={"mesh": write("wing.obj", wing(2, 1))})
+    assert said(run(lying).summary, "doubts", "planform")
+    lying["bodies"]["wing"]["rotate"] = [-90, 0, -4]
+    summary = run(lying).summary
+    assert not said(summary, "warnings", "planform")
+    assert summary["reference"]["area"] == pytest.approx(0.12, rel=0.01)
+
+
+NACELLE = rod((0, 0, 0), (3, 0, 0), 0.45, 0.6, 0.55, 0.4, caps=False)
+
+
+@pytest.mark.parametrize(
+    ("mesh", "holes", "turntable", "is_open"),
+    [
+        (NACELLE, "auto", 0, True),
+        (NACELLE, "auto", 70, True),
+        (NACELLE, "close", 0, False),
+        (rod((0, 0, 0), (3, 0, 0), 0.03, 0.6, 0.55, 0.4, caps=False), "auto", 0, False),
+        (rod((0, 0, 0), (3, 0, 0), 0.03, 0.6, 0.55, 0.4, caps=False), "open", 0, True),
+        (rod((1.5, -1.5, 0), (1.5, 1.5, 0), 0.5, caps=False), "auto", 50, False),
+    ],
+    ids=["nacelle", "yawed", "closed", "fuselage", "opened", "across"],
+)
+def test_a_tube_along_the_wind_is_open(mesh, holes, turntable, is_open):
+    path = write("tube.obj", mesh)
+    tunnel = {"min": [-1, -2, -1], "max": [4, 2, 1], "turntable": turntable}
+    case = changed(only(cases.SPHERE, tube={"mesh": path, "holes": holes}), tunnel=tunnel, run={"steps": 1})
+    summary = run(changed(case, reference={"centre": [1.5, 0, 0]}, output=QUIET)).summary
+    assert (summary["fluid"]["cells"] == summary["cells"]) == is_open
+    assert said(summary, "notices", "thin wall") == is_open
+    if holes == "auto":
+        assert json.loads(squall("mesh", path, "--json").stdout)["sheets"] == is_open
+
+
+def test_mesh_says_which_sheets_a_floor_would_close():
+    path = write("shed.obj", box((0, -0.6, 0), (1.2, 0.6, 0.3))[:4] + box((0, -0.6, 0), (1.2, 0.6, 0.3))[5:])
+    report = json.loads(squall("mesh", path, "--json").stdout)
+    assert report["sheets"] == report["closable_sheets"] == 1
+    case = changed(only(cases.SPHERE, shed={"mesh": path}), run={"steps": 1})
+    assert said(run(case).summary, "notices", "thin wall")
+    assert not said(run(changed(case, tunnel={"min": [-1.75, -1.125, 0]})).summary, "notices", "thin wall")
+
+
+@pytest.mark.parametrize(
+    ("shape", "is_round"),
+    [
+        ({"mesh": "wheel.obj"}, True),
+        ({"cylinder": {"diameter": 1.4, "axis": [1, 0, 0]}}, True),
+        ({"sphere": {"diameter": 1}}, True),
+        ({"mesh": "blades.obj"}, False),
+        ({"box": {"min": [-0.5] * 3, "max": [0.5] * 3}}, False),
+        ({"cylinder": {"diameter": 0.3, "length": 1.6}}, False),
+        ({"sphere": {"diameter": 1, "centre": [0, 0.2, 0]}}, False),
+    ],
+)
+def test_spin_says_when_its_forces_are_wrong(shape, is_round):
+    write("wheel.obj", rod((0, 0, 0), (0.4, 0, 0), 0.7, 0.8, 0.7))
+    write("blades.obj", box((0, -0.8, -0.1), (0.05, 0.8, 0.1)), box((0, -0.1, -0.8), (0.05, 0.1, 0.8)))
+    spin = {"centre": [0, 0, 0], "axis": [1, 0, 0], "radius": 0.8}
+    summary = run(changed(only(cases.SPHERE, a=shape | {"spin": spin}), run={"steps": 1}, output=QUIET)).summary
+    assert said(summary, "doubts", "its forces are wrong") != is_round
+
+
+@pytest.mark.parametrize(
+    ("cell", "others", "headline"),
+    [
+        (0.05, {}, "Converged"),
+        (0.1, {}, "Settled, but unreliable"),
+        (0.05, {"post": {"cylinder": {"diameter": 0.4, "centre": [0, 1.2]}}}, "Settled, but unreliable"),
+    ],
+)
+def test_the_verdict_covers_the_cells(cell, others, headline):
+    case = changed(DISC, tunnel={"min": [-2, -2], "max": [3, 2]}, grid={"cell": cell, "levels": 1}, bodies=others)
+    case = changed(case, fluid={"reynolds": 10}) | {"run": {"time": 24, "average_from": 18}}
+    assert f"\n{headline}: see" in squall("run", write_case(case), "--backend=cpu", "--quiet").stdout
+    assert page_of("case.out")["verdict"].all("h2")[0].text == headline
+
+
+@pytest.mark.parametrize(("speed", "cells"), [(14, 5 * 100 / math.sqrt(14 * 0.2 / 1.516e-5)), (1, None)])
+def test_a_laminar_layer_needs_cells_of_its_own(speed, cells):
+    section = {"mesh": write("wing.obj", wing(1, 0.2)), "rotate": [-90, 0, -4]}
+    case = only(changed(AIR, wind={"speed": speed}, grid={"cell": 0.002, "levels": 7}), wing=section)
+    doubts = [doubt for doubt in run(case).summary["doubts"] if "boundary layer" in doubt]
+    assert [f"it is {cells:.2g} of them thick" in doubt for doubt in doubts] == ([True] if cells else [])
+
+
+def test_two_designs_are_named_by_folder_and_brought_onto_one_grid():
+    def compare(grid):
+        for name, length in (("short", 1), ("long", 3)):
+            body = {"mesh": write(f"{name}.obj", box((0, -0.5, 0), (length, 0.5, 1)))}
+            run(changed(only(DISC, car=body), tunnel={"min": [-16, -16], "max": [24, 16]}, grid=grid), out=name)
+        squall("report", "short", "long")
+        return Path("compare.html").read_text(encoding="utf-8")
+
+    page = compare({})
+    assert "CRC" not in page + Path("compare.csv").read_text() and "different grids" in page
+    assert "different grids" not in compare(yaml.safe_load(page.split("<pre>")[1].split("</pre>")[0]))
