@@ -36,11 +36,12 @@ bool inside_fluid(const Scene *scene, Vec3 point)
     for (int axis = 0; axis < 3; axis++)
         if (point.v[axis] <= 0 || point.v[axis] >= (double)scene->spec->grid.cells[axis])
             return false;
-    for (int body = 0; body < scene->spec->body_count; body++)
-        if (!scene->bodies[body].assembly && shape_clearance(&scene->bodies[body].shape, point) < 0)
+    uint16_t near[CASE_MAX_BODIES];
+    const int count = broad_phase_find(&scene->broad_phase, point, 0, near);
+    for (int i = 0; i < count; i++) {
+        const SceneBody *body = &scene->bodies[near[i]];
+        if (body->assembly ? is_within(body->assembly, point) : shape_clearance(&body->shape, point) < 0)
             return false;
-    for (int i = 0; i < scene->assembly_count; i++)
-        if (is_within(&scene->assemblies[i], point))
-            return false;
+    }
     return true;
 }

@@ -3,6 +3,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/assembly.c src/geometry/assembly.h \
 	src/geometry/blade.c src/geometry/blade.h \
 	src/geometry/bounds.h \
+	src/geometry/broad_phase.h \
 	src/geometry/cells.h \
 	src/geometry/checks.c src/geometry/checks.h \
 	src/geometry/clip.c src/geometry/clip.h \

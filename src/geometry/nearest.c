@@ -143,17 +143,21 @@ static void search_bodies(Search *search, const Scene *scene)
     const double gap = vec3_dot(beyond, beyond);
     if (gap >= search->squared)
         return;
-    for (int body = 0; body < scene->spec->body_count; body++) {
+    uint16_t near[CASE_MAX_BODIES];
+    const int count = broad_phase_find(&scene->broad_phase, search->point, search->reach, near);
+    for (int i = 0; i < count; i++) {
+        const int body = near[i];
         const Shape *shape = &scene->bodies[body].shape;
-        if (scene->bodies[body].assembly || shape_is_beyond(shape, search->point, search->reach))
+        if (scene->bodies[body].assembly || shape_is_beyond(shape, search->point, sqrt(search->squared) + GRID_TOLERANCE))
             continue;
         consider(search, shape_offset(shape, search->point), SURFACE_FIRST_BODY + body);
         if (gap > 0 && shape_clearance(shape, on_seam) < 0)
             consider(search, beyond, SURFACE_FIRST_BODY + body);
     }
-    for (int i = 0; i < scene->assembly_count; i++) {
-        const Assembly *assembly = &scene->assemblies[i];
-        search_below(search, assembly, assembly->tree.nodes, squared_gap(search, assembly->tree.nodes));
+    for (int i = 0; i < count; i++) {
+        const Assembly *assembly = scene->bodies[near[i]].assembly;
+        if (assembly)
+            search_below(search, assembly, assembly->tree.nodes, squared_gap(search, assembly->tree.nodes));
     }
 }
 

@@ -65,6 +65,12 @@ static Status add_assembly(Scene *scene, int first, Notes *notes, Error *error)
     return status;
 }
 
+static Bounds bounds_of_box(Box box)
+{
+    return (Bounds){vec3((double)box.lo[0], (double)box.lo[1], (double)box.lo[2]),
+                    vec3((double)box.hi[0], (double)box.hi[1], (double)box.hi[2])};
+}
+
 static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
 {
     const Case *spec = scene->spec;
@@ -76,6 +82,9 @@ static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
             shape_in_grid(shape_of_body(model->body, spec->dimensions, &model->placed), &spec->grid);
     else if (!body->assembly)
         TRY(add_assembly(scene, index, notes, error));
+    if (!body->assembly || body->assembly->first_body == index)
+        broad_phase_add(&scene->broad_phase, &spec->grid, index,
+                        body->assembly ? bounds_of_box(assembly_cells(body->assembly)) : shape_bounds(&body->shape));
     return check_on_grid(scene, model, notes, error);
 }
 

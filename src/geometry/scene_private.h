@@ -3,6 +3,7 @@
 #define SQUALL_GEOMETRY_SCENE_PRIVATE_H
 
 #include "geometry/assembly.h"
+#include "geometry/broad_phase.h"
 #include "geometry/model.h"
 #include "geometry/scene.h"
 #include "geometry/shape.h"
@@ -19,6 +20,7 @@ struct Scene {
     SceneBody *bodies; /* as in the case */
     Assembly *assemblies;
     int assembly_count;
+    BroadPhase broad_phase; /* of the shapes, and of each assembly under its first body */
     Components components;
     Bounds *body_bounds; /* the measures point to these two */
     FlowScales *scales;

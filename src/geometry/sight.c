@@ -39,14 +39,14 @@ static bool assembly_blocks(const Assembly *assembly, Vec3 from, Vec3 to)
 
 bool sight_is_clear(const Scene *scene, int body, Vec3 from, Vec3 to)
 {
-    for (int i = 0; i < scene->assembly_count; i++)
-        if (assembly_blocks(&scene->assemblies[i], from, to))
-            return false;
     const double length = vec3_length(vec3_subtract(to, from));
-    for (int other = 0; other < scene->spec->body_count; other++) {
-        const Shape *shape = &scene->bodies[other].shape;
-        if (other != body && !scene->bodies[other].assembly && !shape_is_beyond(shape, from, length) &&
-            shape_blocks(shape, from, to))
+    uint16_t near[CASE_MAX_BODIES];
+    const int count = broad_phase_find(&scene->broad_phase, from, length, near);
+    for (int i = 0; i < count; i++) {
+        const SceneBody *other = &scene->bodies[near[i]];
+        if (other->assembly ? assembly_blocks(other->assembly, from, to)
+                            : near[i] != body && !shape_is_beyond(&other->shape, from, length) &&
+                                  shape_blocks(&other->shape, from, to))
             return false;
     }
     return true;

@@ -9,6 +9,8 @@
 
 enum { EVEN_LEVELS = 1024, SAMPLED_SHADES = 512, MOST_LEVELS = EVEN_LEVELS + 1 + 3 * SAMPLED_SHADES };
 
+enum { MOST_MOVES = 64 }; /* for each shade, before a sort is the cheaper */
+
 typedef struct {
     double from, to;
 } Interval;
@@ -20,6 +22,7 @@ typedef struct {
     int64_t active_count;
     Interval *covered; /* disjoint and in order */
     int64_t covered_count;
+    int64_t moves; /* of intervals, to make room in that list at the last height */
 } Sweep;
 
 Status silhouette_add(Silhouette *silhouette, const Polygon *polygon, Error *error)
@@ -108,25 +111,37 @@ static void cover(Sweep *sweep, Interval added)
         added.from = covered[end].from < added.from ? covered[end].from : added.from;
         added.to = covered[end].to > added.to ? covered[end].to : added.to;
     }
-    if (end != first + 1)
+    if (end != first + 1) {
         memmove(covered + first + 1, covered + end, (size_t)(sweep->covered_count - end) * sizeof *covered);
+        sweep->moves += sweep->covered_count - end;
+    }
     sweep->covered_count += first + 1 - end;
     covered[first] = added;
 }
 
-/* Heights must not decrease from call to call. */
+static int compare_starts(const void *a, const void *b, void *z)
+{
+    const double first = shade_at(a, *(double *)z).from, second = shade_at(b, *(double *)z).from;
+    return compare_heights(&first, &second);
+}
+
+/* Heights must not decrease from call to call. Slivers in no order leave many gaps until late, which takes
+ * quadratic time; once they are sorted they stay nearly so. */
 static double width_at(Sweep *sweep, double z)
 {
     const Silhouette *silhouette = sweep->silhouette;
     while (sweep->begun < silhouette->count && silhouette->shades[sweep->begun].z[0] <= z)
         sweep->active[sweep->active_count++] = silhouette->shades[sweep->begun++];
-    sweep->covered_count = 0;
-    for (int64_t i = 0; i < sweep->active_count;) {
-        if (sweep->active[i].z[2] <= z)
-            sweep->active[i] = sweep->active[--sweep->active_count];
-        else
-            cover(sweep, shade_at(&sweep->active[i++], z));
-    }
+    int64_t kept = 0;
+    for (int64_t i = 0; i < sweep->active_count; i++)
+        if (sweep->active[i].z[2] > z)
+            sweep->active[kept++] = sweep->active[i];
+    sweep->active_count = kept;
+    if (sweep->moves > MOST_MOVES * sweep->active_count)
+        qsort_r(sweep->active, (size_t)sweep->active_count, sizeof *sweep->active, compare_starts, &z);
+    sweep->covered_count = sweep->moves = 0;
+    for (int64_t i = 0; i < sweep->active_count; i++)
+        cover(sweep, shade_at(&sweep->active[i], z));
     double width = 0;
     for (int64_t i = 0; i < sweep->covered_count; i++)
         width += sweep->covered[i].to - sweep->covered[i].from;

@@ -188,6 +188,9 @@ static Status sort_into_blocks(WallMeans *means, const MeanList *list, Error *er
         means->first[block + 1] += means->first[block];
     for (int64_t i = 0; i < list->count; i++)
         means->means[--means->first[block_of(means, &list->items[i])]] = list->items[i];
+    TRY(ALLOCATE(means->hits, list->count, error));
+    for (int64_t i = 0; i < list->count; i++)
+        means->hits[i] = hit_of(&means->means[i]);
     return STATUS_OK;
 }
 
@@ -223,6 +226,7 @@ void wall_means_free(WallMeans *means)
 {
     free(means->first);
     free(means->means);
+    free(means->hits);
 }
 
 static Vec3 eye_of(const Spot *spot)
@@ -230,12 +234,10 @@ static Vec3 eye_of(const Spot *spot)
     return vec3_add(spot->centre, vec3_scale(spot->normal, standoff / 2));
 }
 
-static void add_mean(const WallMeans *means, const Spot *spot, const WallMean *mean, Tally *tally)
+static void add_mean(const WallMeans *means, const Spot *spot, const WallMean *mean, Vec3 way, Tally *tally)
 {
-    const Vec3 way = vec3_subtract(hit_of(mean), spot->centre), facing = vec3_of_floats(mean->facing);
+    const Vec3 facing = vec3_of_floats(mean->facing);
     const double radius_squared = smoothing_radius * smoothing_radius;
-    if (vec3_dot(way, way) >= radius_squared)
-        return;
     const double rise = vec3_dot(way, spot->normal), agreement = 2 * vec3_dot(facing, spot->normal);
     const double nearness =
         1 - (vec3_dot(way, way) + (flattening * flattening - 1) * rise * rise) / radius_squared;
@@ -252,6 +254,8 @@ static void add_mean(const WallMeans *means, const Spot *spot, const WallMean *m
             tally->witnesses =
                 sight_is_clear(means->scene, spot->body, eye_of(spot), vec3_add(spot->centre, to_cell));
     }
+    if (weight == 0)
+        return;
     tally->cover += weight * mean->cover;
     tally->pressure += weight * mean->pressure;
     for (int axis = 0; axis < 3; axis++)
@@ -270,8 +274,11 @@ Tally wall_means_tally(const WallMeans *means, const Spot *spot)
     for (int64_t z = blocks.lo[2]; z < blocks.hi[2] && box_cells(blocks) > 0; z++) {
         for (int64_t y = blocks.lo[1]; y < blocks.hi[1]; y++) {
             const int64_t *first = means->first + box_offset(means->blocks, (int64_t[]){blocks.lo[0], y, z});
-            for (int64_t i = first[0]; i < first[box_length(blocks, 0)]; i++)
-                add_mean(means, spot, &means->means[i], &tally);
+            for (int64_t i = first[0], end = first[box_length(blocks, 0)]; i < end; i++) {
+                const Vec3 way = vec3_subtract(means->hits[i], spot->centre);
+                if (vec3_dot(way, way) < smoothing_radius * smoothing_radius)
+                    add_mean(means, spot, &means->means[i], way, &tally);
+            }
         }
     }
     return tally;

@@ -26,6 +26,7 @@ typedef struct {
     Box blocks;
     int64_t *first; /* for each block, and one past the last */
     WallMean *means;
+    Vec3 *hits; /* of each mean, apart from it since most looks go no further */
 } WallMeans;
 
 /* What the sums of a rank's patches cover. */

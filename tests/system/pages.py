@@ -85,3 +85,7 @@ def pixels_of(image):
     rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(height, -1)
     assert (rows[:, 0] == 2).all()  # each row is a difference from the one above
     return np.cumsum(rows[:, 1:], axis=0, dtype=np.uint8).reshape(height, width, -1)
+
+
+def page_of(folder):
+    return read_page(Path(folder, "report.html"))

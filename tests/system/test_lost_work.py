@@ -51,15 +51,9 @@ def test_an_interrupt_stops_with_a_checkpoint(number):
 def test_a_second_interrupt_stops_at_once_and_leaves_the_last_checkpoint():
     resume(changed(cases.ENDLESS, run={"steps": 20}), out="case.out")
     saved = Path("case.out/checkpoint.nc").read_bytes()
-    fault = {"FAULT_RANK": "0", "FAULT_HOLD": "sync"}
-    process = launch(
-        BUILD / "tests/squall-faulty",
-        *("run", write_case(cases.ENDLESS), "--backend=cpu", "--resume"),
-        env=fault,
-        preexec_fn=as_from_a_terminal,
-    )
-    wait_until(Path("held").exists)
+    process = start(program=BUILD / "tests/squall-faulty", env={"FAULT_RANK": "0", "FAULT_HOLD": "sync"})
     process.send_signal(signal.SIGINT)
+    wait_until(Path("held").exists)
     wait_until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None, interval=0.2)
     finish(process, status=-signal.SIGINT)
     assert Path("case.out/checkpoint.nc").read_bytes() == saved

@@ -21,7 +21,7 @@ from harness import (
     wait_until,
     write_case,
 )
-from pages import pixels_of, read_page
+from pages import pixels_of, page_of, read_page
 
 NAME = '<script>alert("x")</script>, &amp; \'é\nb'
 SOLID = 255
@@ -46,10 +46,6 @@ def finished(tmp_path_factory):
 @pytest.fixture
 def copy(finished):
     return Path(shutil.copytree(finished.folder, finished.folder.name))
-
-
-def page_of(folder):
-    return read_page(Path(folder, "report.html"))
 
 
 def rebuilt(folder):

@@ -52,7 +52,7 @@ static const Specimen specimens[] = {
     {"slab of a building", {{{0, -3, 0}}, {{25, 3, 28}}}, ALL_FACES, .floor = FLOOR_WALL, 3, 0, "z = 0 m"},
     {"house on its ground", {{{0, 0, 0}}, {{20, 20, 30}}}, TOP, .floor = FLOOR_WALL, 3, 0, "!include its ground", .other = {{{-200, -200, 0}}, {{200, 200, 0}}}},
     {"two far apart", {{{0, 0, 0}}, {{1, 1, 1}}}, ALL_FACES, .floor = FLOOR_WALL, 3, 0, "z = 0 m", .other = {{{25, 20, 0}}, {{26, 21, 1}}}},
-    {"foil on a strut", {{{0, -3, -2.06}}, {{1, 3, -1.94}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 0, NULL, .other = {{{0.2, -0.05, -2}}, {{0.8, 0.05, 1}}}},
+    {"foil on a strut", {{{0, -3, -2.06}}, {{1, 3, -1.94}}}, ALL_FACES, .floor = FLOOR_NONE, 3, 2, NULL, .other = {{{0.2, -0.05, -2}}, {{0.8, 0.05, 1}}}},
     {"thin duct", {{{-0.5, -0.5, -0.2}}, {{0.5, 0.5, 0.2}}}, SIDES, .rotate = {{0, 90, 0}}, FLOOR_NONE, 3, 0, NULL},
     {"section", {{{0, -0.06, 0}}, {{1, 0.06, 1}}}, SIDES, .floor = FLOOR_NONE, 2, 1, "two dimensions"},
     {"sheet across the wind", {{{0, -1, -1}}, {{0, 1, 1}}}, 1, .floor = FLOOR_NONE, 3, 0, NULL},
