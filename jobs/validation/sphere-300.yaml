@@ -11,5 +11,6 @@ bodies:
   # Off the grid's own plane of symmetry, or the wake would wait for rounding errors to pick its side.
   ball: {sphere: {centre: [0, 0, 0.26], diameter: 1}}
 reference: {length: 1}
+start: {noise: 0}
 run: {time: 140, average_from: 100}
 output: {fields: {}}

@@ -33,7 +33,9 @@ static void test_sample(Survey *survey, Vec3 point)
                                  vec3_scale(vec3_cross(survey->axis, arm), sin(angle)));
     Vec3 cells = vec3_scale(vec3_subtract(turned, grid->origin), 1 / grid->cell);
     cells.v[2] = survey->scene->spec->dimensions == 2 ? 0.5 : cells.v[2];
-    if (!bounds_enclose(bounds_of_cells(grid), (Bounds){cells, cells}))
+    /* The ends of a shape that runs right through the tunnel are no part of its surface. */
+    const Vec3 rim = vec3(0.25, 0.25, 0.25);
+    if (!bounds_enclose(bounds_of_cells(grid), (Bounds){vec3_subtract(cells, rim), vec3_add(cells, rim)}))
         return;
     const double reach = fmax(cell_tolerance, radius_tolerance * vec3_length(arm) / grid->cell);
     survey->tested++;
@@ -67,16 +69,10 @@ static Status test_roundness(const Scene *scene, int body, bool *is_round, Error
         *is_round = vec3_length(from_axis(&survey, sphere.centre)) < cell_tolerance * spec->grid.cell;
         return STATUS_OK;
     }
-    /* The ends of a shape that runs right through the tunnel are no part of its surface. */
-    Bounds region = outline_region(spec);
-    for (int axis = 0; axis < spec->dimensions; axis++) {
-        region.min.v[axis] += GRID_TOLERANCE * spec->grid.cell;
-        region.max.v[axis] -= GRID_TOLERANCE * spec->grid.cell;
-    }
     for (int pass = 0; pass < 2; pass++) {
         survey.spacing = survey.area / SAMPLES;
         survey.area = 0;
-        TRY(outline_visit(model, spec->dimensions, &model->placed, region, sample_polygon, &survey, error));
+        TRY(outline_visit(model, spec->dimensions, &model->placed, outline_region(spec), sample_polygon, &survey, error));
     }
     *is_round = survey.misses <= most_misses * survey.tested;
     return STATUS_OK;

@@ -201,7 +201,7 @@ static bool has_wing_proportions(const Features *features)
     const double span = features->size.v[3 - lift], planform = features->area.v[lift];
     if (features->is_section)
         return features->size.v[1] < wing_thickness * features->size.v[0];
-    return features->area.v[0] < wing_thickness * planform && span * span > wing_aspect_ratio * planform;
+    return features->area.v[0] < wing_thickness * planform && features->area.v[3 - lift] < 0.7 * planform && span * span > wing_aspect_ratio * planform;
 }
 
 static bool has_vehicle_proportions(Vec3 size)

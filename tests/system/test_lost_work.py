@@ -33,6 +33,7 @@ def as_from_a_terminal():
 
 def start(case=cases.ENDLESS, program=SQUALL, **options):
     arguments = ["run", write_case(case), "--backend=cpu", "--resume"]
+    Path("case.out/case.yaml").unlink(missing_ok=True)
     process = launch(program, *arguments, preexec_fn=as_from_a_terminal, **options)
     wait_until(Path("case.out/case.yaml").exists)
     return process
@@ -88,7 +89,6 @@ def test_finished_results_outlast_an_extension_that_is_killed():
     resume(changed(cases.ENDLESS, run={"steps": 20}), out="case.out")
     before = contents_of("case.out")
     with start() as process:
-        wait_until(lambda: Path("case.out/finished-at-step-20/summary.json").exists() and Path("case.out/case.yaml").exists())
         process.kill()
     kept = contents_of("case.out/finished-at-step-20")
     assert all(kept[name] == before[name] for name in ("summary.json", "forces.csv", "fields.nc", "report.html"))

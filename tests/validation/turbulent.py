@@ -40,7 +40,7 @@ def bulk_speed(
         "fluid.kinematic_viscosity": 1 / friction_reynolds,
     }
     push = {"fluid.acceleration": (30 * along).tolist(), "run.time": guess / 30, "output.checkpoint": "1h"}
-    start = {"from": str(tunnel.run("channel", {**case, **push}).folder.resolve())}
+    start = {"from": str(tunnel.run("channel", {**case, **push}).folder.resolve()), "noise": 0}
     results = tunnel.run("channel", {**case, "fluid.acceleration": along.tolist(), "start": start})
     fields, energy = results.fields(), results.history("kinetic_energy")
     at_end = np.nanmean(along[0] * fields["ux"] + along[1] * fields["uy"])
