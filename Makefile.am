@@ -27,7 +27,7 @@ include src/cli/local.mk
 include src/describe/local.mk
 include tests/local.mk
 
-EXTRA_DIST += bootstrap build-aux/install-packages docs jobs
+EXTRA_DIST += NEWS.md bootstrap build-aux/install-packages docs jobs
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
