@@ -55,7 +55,7 @@ build sanitized gcc '-O1 -fsanitize=address,undefined,float-cast-overflow -fno-s
 builders=$! others='' n=0
 for name in "$@"; do
     compiler=${name%-*} level=${name##*-}
-    if grep -qx "CC = $compiler" "$main/Makefile" && grep -qx "CFLAGS = -$level -g" "$main/Makefile"; then
+    if grep -qx "CC = $compiler" "$main/Makefile" && grep -Eqx "CFLAGS = -$level( -g)?" "$main/Makefile"; then
         continue
     fi
     build "$name" "$compiler" "-$level" -j $((jobs / 4 + 1)) squall cpu_kernel_libraries="$(share_of_kernels $n)" &
@@ -71,5 +71,5 @@ done
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 SQUALL_REQUIRE=
 SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$others run_tests test_other_builds
 chosen='test_state or test_reductions or test_unit or other_features or host_acquisition or test_results or bad_case'
-chosen="$chosen or bad_checkpoint or another_grid"
-SQUALL_BUILD_DIR=$main/builds/sanitized run_tests "($chosen) and not (cuda or opencl or examples or geometry_files or geometry_links or nest_rules or may_fail[1])"
+chosen="$chosen or bad_checkpoint or another_grid or test_stored_runs or test_init"
+SQUALL_BUILD_DIR=$main/builds/sanitized run_tests "($chosen) and not (cuda or opencl or examples or real_meshes)"

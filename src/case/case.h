@@ -97,11 +97,11 @@ typedef enum { WALLS_AUTO, WALLS_RESOLVED, WALLS_MODELLED } WallKind;
 
 /* Fields marked "resolved" may be unset until case_resolve(). */
 typedef struct {
-    char *path;     /* of the case file, as the user gave it */
-    int dimensions; /* 2 or 3 */
+    char *path;      /* of the case file, as the user gave it */
+    int dimensions;  /* 2 or 3 */
     bool is_resumed; /* it goes on from a stored run, whose tunnel and boxes stay */
-    Grid grid;      /* the tunnel after fitting, in the finest cells */
-    Nest nest;      /* only its first zone until it is resolved */
+    Grid grid;       /* the tunnel after fitting, in the finest cells */
+    Nest nest;       /* only its first zone until it is resolved */
     struct {
         double density;
         double kinematic_viscosity;
@@ -114,8 +114,8 @@ typedef struct {
         double power, roughness, height;
     } wind;
     struct {
-        Vec3 min, max;            /* after fitting; in two dimensions their z is 0 */
-        Bounds given;             /* before fitting */
+        Vec3 min, max; /* after fitting; in two dimensions their z is 0 */
+        Bounds given;  /* before fitting */
         bool has_grown[3];
         bool is_held[3][2];       /* a body touches the face, or the wind's profile starts from it */
         Vec3 face_velocity[3][2]; /* m/s; zero unless the face is FACE_MOVING */
@@ -136,7 +136,7 @@ typedef struct {
         Vec3 lift; /* a unit vector, square to the wind */
     } reference;
     struct {
-        int precision; /* of the stored state: 16, 32 or 64; arithmetic has at least 32 bits */
+        int precision;      /* of the stored state: 16, 32 or 64; arithmetic has at least 32 bits */
         double mach;        /* resolved */
         double smagorinsky; /* resolved; the constant Cs, 0 for none */
         WallKind walls;     /* resolved */
@@ -144,7 +144,8 @@ typedef struct {
     } model;
     struct {
         StartKind flow;
-        double noise; /* resolved; each velocity component gets up to this fraction of wind.speed, either way */
+        double
+            noise; /* resolved; each velocity component gets up to this fraction of wind.speed, either way */
         int64_t seed;
         char *from; /* an absolute path, or NULL; with one, `flow` is START_REST */
     } start;

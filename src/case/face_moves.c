@@ -110,8 +110,8 @@ static Status refuse_held(const Case *spec, int axis, const Clearance clearances
     error_prefix(error, "make the tunnel %.15g m along %c, or change the cell: ", fitted_length(spec, axis),
                  'x' + axis);
     if (is_touched(spec, clearances[side]))
-        error_prefix(error, "%s: body \"%s\" touches the face %c%s, which must stay; ", body->place, body->name,
-                     'x' + axis, side ? "max" : "min");
+        error_prefix(error, "%s: body \"%s\" touches the face %c%s, which must stay; ", body->place,
+                     body->name, 'x' + axis, side ? "max" : "min");
     else
         error_prefix(error, "%s: wind.profile starts from the floor, which must stay; ", spec->path);
     return status;
@@ -157,11 +157,12 @@ static void note_clearance(const Case *spec, int axis, int side, Clearance clear
                   'x' + axis, side ? "max" : "min", shift,
                   is_touched(spec, clearance) ? "a body that touches it" : "where wind.profile starts");
     else if (clearance.gap < clearance.size && shift > notable_growth * clearance.gap)
-        notes_add(notes, NOTE_WARNING,
-                  "moving the face %c%s took its gap to body \"%s\" from %.3g to %.3g m; to keep the gap, make "
-                  "the tunnel %.15g m along %c",
-                  'x' + axis, side ? "max" : "min", clearance.body->name, clearance.gap, clearance.gap + shift,
-                  fitted_length(spec, axis), 'x' + axis);
+        notes_add(
+            notes, NOTE_WARNING,
+            "moving the face %c%s took its gap to body \"%s\" from %.3g to %.3g m; to keep the gap, make "
+            "the tunnel %.15g m along %c",
+            'x' + axis, side ? "max" : "min", clearance.body->name, clearance.gap, clearance.gap + shift,
+            fitted_length(spec, axis), 'x' + axis);
 }
 
 Status face_moves_settle(Case *spec, const Bounds *bodies, Notes *notes, Error *error)

@@ -111,8 +111,9 @@ Status fit_refuse_misfit(const Case *spec, int axis, Error *error)
     if (most_levels(spec) > 0)
         error_prefix(error, "this cell fits with grid.levels %d; with %d, ", most_levels(spec),
                      levels_of(spec));
-    error_prefix(error, "the tunnel's %.9g m along %c is %.9g %s, and neither face may move; ", length_along(spec, axis),
-                 'x' + axis, cells, levels_of(spec) > 1 ? "coarsest cells" : "cells");
+    error_prefix(error, "the tunnel's %.9g m along %c is %.9g %s, and neither face may move; ",
+                 length_along(spec, axis), 'x' + axis, cells,
+                 levels_of(spec) > 1 ? "coarsest cells" : "cells");
     return STATUS_BAD_INPUT;
 }
 

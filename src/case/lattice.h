@@ -20,11 +20,11 @@ typedef struct {
 
 /* What the case's defaults need to know of its bodies. All zero without any. */
 typedef struct {
-    double length;          /* m: their extent along x inside the tunnel, without incidence or yaw */
-    double frontal_area;    /* m2, or m in two dimensions: likewise */
-    double fastest_surface; /* m/s: the fastest point of any spinning surface inside the tunnel */
-    const Bounds *bounds;   /* m: of each body's part inside the tunnel, as placed */
-    double blocking_area;   /* the frontal area after every rotation */
+    double length;            /* m: their extent along x inside the tunnel, without incidence or yaw */
+    double frontal_area;      /* m2, or m in two dimensions: likewise */
+    double fastest_surface;   /* m/s: the fastest point of any spinning surface inside the tunnel */
+    const Bounds *bounds;     /* m: of each body's part inside the tunnel, as placed */
+    double blocking_area;     /* the frontal area after every rotation */
     const FlowScales *scales; /* of each body; NULL if they count as one */
 } BodyMeasures;
 

@@ -54,7 +54,8 @@ static FlowScales scales_of_body(const Case *spec, BodyMeasures bodies, int body
 {
     if (bodies.scales)
         return bodies.scales[body];
-    return (FlowScales){fmax(bodies.length, spec->grid.cell), model_fastest_speed(spec, bodies.fastest_surface)};
+    return (FlowScales){fmax(bodies.length, spec->grid.cell),
+                        model_fastest_speed(spec, bodies.fastest_surface)};
 }
 
 static FlowScales leading_scales(const Case *spec, BodyMeasures bodies)
@@ -64,9 +65,9 @@ static FlowScales leading_scales(const Case *spec, BodyMeasures bodies)
     for (int i = 0; i < spec->body_count; i++) {
         const FlowScales own = scales_of_body(spec, bodies, i);
         const WallKind walls = model_best_walls(spec, own);
-        if (i == 0 || (walls == model_best_walls(spec, lead)
-                           ? model_reynolds(spec, own) > model_reynolds(spec, lead)
-                           : walls == WALLS_MODELLED))
+        if (i == 0 ||
+            (walls == model_best_walls(spec, lead) ? model_reynolds(spec, own) > model_reynolds(spec, lead)
+                                                   : walls == WALLS_MODELLED))
             lead = own;
     }
     return lead;
@@ -143,11 +144,12 @@ static void choose_mach(Case *spec, BodyMeasures bodies, Notes *notes)
                   "model.mach is %g; above %g the fluid is noticeably compressible and the run may diverge",
                   spec->model.mach, LATTICE_COMPRESSIBLE_MACH);
     if (spec->model.mach > viscous * (1 + 1e-12))
-        notes_add(notes, NOTE_DOUBT,
-                  "the relaxation time is %.3g steps, and above %g walls and viscous stress lose accuracy; lower "
-                  "model.mach to %.2g",
-                  0.5 + (longest_relaxation_time - 0.5) * spec->model.mach / viscous, longest_relaxation_time,
-                  round_down_to_two_digits(viscous));
+        notes_add(
+            notes, NOTE_DOUBT,
+            "the relaxation time is %.3g steps, and above %g walls and viscous stress lose accuracy; lower "
+            "model.mach to %.2g",
+            0.5 + (longest_relaxation_time - 0.5) * spec->model.mach / viscous, longest_relaxation_time,
+            round_down_to_two_digits(viscous));
 }
 
 /* The arithmetic favours no side, so without noise a symmetric flow stays so, however unstable it is. */

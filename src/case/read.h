@@ -8,7 +8,7 @@
 
 typedef struct {
     const Node *root;
-    Case *spec; /* fit for case_destroy() at every point */
+    Case *spec;         /* fit for case_destroy() at every point */
     const Case *stored; /* that a resumed run goes on from, or NULL */
     Notes *notes;
     Error *error;

@@ -85,7 +85,8 @@ static Status check_bounds(BoxList *list, const char *place, const char *name, B
 static void note_others_clipped(const BoxList *list)
 {
     if (list->clipped > 1)
-        notes_add(list->notes, NOTE_NOTICE, "clipped %d more of %s to the tunnel", list->clipped - 1, list->key);
+        notes_add(list->notes, NOTE_NOTICE, "clipped %d more of %s to the tunnel", list->clipped - 1,
+                  list->key);
 }
 
 static Status check_probe(const Case *spec, const Probe *probe, Error *error)

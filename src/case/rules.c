@@ -145,8 +145,9 @@ static Status check_flat_rotation(Reader *reader, const Node *node, const Body *
     if (reader->spec->dimensions == 3 || (body->rotate.v[0] == 0 && body->rotate.v[1] == 0) ||
         (body->kind == BODY_MESH && !body->spin.present))
         return STATUS_OK;
-    return REFUSE(reader->error, node_nearest(node, "rotate"),
-                  "in two dimensions this must be along z, as in [0, 0, 1], except for a mesh without `spin`");
+    return REFUSE(
+        reader->error, node_nearest(node, "rotate"),
+        "in two dimensions this must be along z, as in [0, 0, 1], except for a mesh without `spin`");
 }
 
 static Status settle_bodies(Reader *reader)

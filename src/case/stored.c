@@ -92,7 +92,8 @@ static bool is_usual(const Key *key, const Node *value)
         return strcmp(word, "auto") == 0 || (value->text && strcmp(word, value->text) == 0);
     }
     bool is_same = true;
-    for (const Node *item = value->first ? value->first : value; item; item = value->first ? item->next : NULL)
+    for (const Node *item = value->first ? value->first : value; item;
+         item = value->first ? item->next : NULL)
         is_same &= strtod(item->text, NULL) == *fallback++;
     return is_same;
 }

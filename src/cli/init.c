@@ -75,8 +75,8 @@ static void repeat_notes(const Notes *notes, bool only_warnings)
 Status command_init(Job *job, Error *error)
 {
     const Options *options = job->options;
-    const Request request = {options->files,  options->file_count, options->unit,
-                             options->rotate, options->speed,      options->floor, options->kind};
+    const Request request = {options->files, options->file_count, options->unit, options->rotate,
+                             options->speed, options->floor,      options->kind};
     Sketch sketch;
     TRY(job_bind(job, error));
     TRY(comm_agree(job->comm, sketch_create(&request, &sketch, &job->notes, error), error));

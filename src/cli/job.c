@@ -40,9 +40,9 @@ Status job_parse_resumed(Job *job, const Case *stored, Error *error)
 {
     const Options *options = job->options;
     case_destroy(job->spec);
-    const Status status =
-        case_parse_resumed(options->file, job->case_text.data, (size_t)job->case_text.length,
-                           options->overrides, options->override_count, stored, &job->spec, &job->notes, error);
+    const Status status = case_parse_resumed(options->file, job->case_text.data,
+                                             (size_t)job->case_text.length, options->overrides,
+                                             options->override_count, stored, &job->spec, &job->notes, error);
     return comm_agree(job->comm, status, error);
 }
 

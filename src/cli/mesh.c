@@ -35,7 +35,8 @@ static json_t *describe(const MeshReport *report)
                                json_figure(report->volume), "watertight", report->watertight, "parts", parts,
                                "shells", (json_int_t)report->shells, "sheets", (json_int_t)report->sheets);
     json_t *others = json_array();
-    for (int64_t at = 0; at < report->other_names.length; at += (int64_t)strlen(report->other_names.data + at) + 1)
+    for (int64_t at = 0; at < report->other_names.length;
+         at += (int64_t)strlen(report->other_names.data + at) + 1)
         others = json_with_item(others, json_string(report->other_names.data + at));
     object = json_with(object, "other_names", others);
     object = json_with(object, "closable_sheets", json_integer(report->closable_sheets));
@@ -65,8 +66,10 @@ static void print_report(const char *path, const MeshReport *report)
     puts("Parts, with their triangles:");
     for (int i = 0; i < report->part_count; i++)
         printf("  %9" PRId64 "  %s\n", report->parts[i].triangles, report->parts[i].name);
-    for (int64_t at = 0; at < report->other_names.length; at += (int64_t)strlen(report->other_names.data + at) + 1)
-        printf("%s  %s\n", at == 0 ? "Other names that `parts` can pick:\n" : "", report->other_names.data + at);
+    for (int64_t at = 0; at < report->other_names.length;
+         at += (int64_t)strlen(report->other_names.data + at) + 1)
+        printf("%s  %s\n", at == 0 ? "Other names that `parts` can pick:\n" : "",
+               report->other_names.data + at);
 }
 
 Status command_mesh(Job *job, Error *error)

@@ -39,7 +39,8 @@ static void print_coefficients(const Run *run, const json_t *summary)
     static const char *const coefficients[][2] = {{"cd", "Drag  Cd"}, {"cl", "Lift  Cl"}, {"cs", "Side  Cs"}};
     const Case *spec = run->spec;
     const json_t *total = JSON_AT(summary, "forces", "total");
-    const Vec3 wind = vec3(1, 0, 0), ways[] = {wind, spec->reference.lift, vec3_cross(spec->reference.lift, wind)};
+    const Vec3 wind = vec3(1, 0, 0),
+               ways[] = {wind, spec->reference.lift, vec3_cross(spec->reference.lift, wind)};
     const int copies = half_model_copies(run->scene);
     const char *newtons = spec->dimensions == 3 ? "N" : "N/m";
     printf("Means%s%s from %.4g to %.4g s, on length %.4g m, area %.4g %s and speed %.4g m/s:\n",

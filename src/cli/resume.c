@@ -52,8 +52,9 @@ Status resume_find(Past *past, Job *job, const char *folder, Error *error)
         return STATUS_OK;
     const Status status = job_parse_resumed(job, earlier_case(past), error);
     if (status == STATUS_BAD_INPUT)
-        error_prefix(error, "%s: cannot resume, since the case has changed, and does not suit the stored keys: ",
-                     folder);
+        error_prefix(
+            error,
+            "%s: cannot resume, since the case has changed, and does not suit the stored keys: ", folder);
     return status;
 }
 

@@ -17,8 +17,8 @@ static Bounds span_of_centres(const Grid *grid, int64_t margin)
     return span;
 }
 
-Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, Placement placement, const Grid *grid,
-                       Assembly *assembly, Error *error)
+Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, Placement placement,
+                       const Grid *grid, Assembly *assembly, Error *error)
 {
     assembly->first_body = NO_BODY;
     for (int64_t part = 0; part < mesh->part_count; part++)

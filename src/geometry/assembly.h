@@ -12,8 +12,8 @@ typedef struct {
 } Assembly;
 
 /* As surface_create(), for a placement in metres. */
-MUST_CHECK Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, Placement placement,
- const Grid *grid, Assembly *assembly, Error *error);
+MUST_CHECK Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules,
+                                  Placement placement, const Grid *grid, Assembly *assembly, Error *error);
 void assembly_free(Assembly *assembly);
 
 /* No cell outside this box is touched. */

@@ -1,5 +1,6 @@
 /* Which of a scene's shapes and assemblies may be near a point, without a look at each. Along each axis the
- * tunnel is cut into slabs, and each slab has the sets of those that begin by its end and end after its start. */
+ * tunnel is cut into slabs, and each slab has the sets of those that begin by its end and end after its
+ * start. */
 #ifndef SQUALL_GEOMETRY_BROAD_PHASE_H
 #define SQUALL_GEOMETRY_BROAD_PHASE_H
 
@@ -39,7 +40,8 @@ static inline void broad_phase_add(BroadPhase *phase, const Grid *grid, int body
 }
 
 /* Lists the bodies in order, and counts them. */
-static inline int broad_phase_find(const BroadPhase *phase, Vec3 point, double reach, uint16_t found[CASE_MAX_BODIES])
+static inline int broad_phase_find(const BroadPhase *phase, Vec3 point, double reach,
+                                   uint16_t found[CASE_MAX_BODIES])
 {
     const BodySet *sets[6];
     for (int axis = 0; axis < 3; axis++) {

@@ -7,10 +7,10 @@
 
 typedef struct {
     Bounds bounds;
-    int body;       /* one that has a share in it */
-    bool is_ground; /* others stand on it, so it joins no group */
+    int body;          /* one that has a share in it */
+    bool is_ground;    /* others stand on it, so it joins no group */
     bool has_siblings; /* its mesh has other objects */
-    int32_t group;  /* after components_group(): the index of its own */
+    int32_t group;     /* after components_group(): the index of its own */
 } Component;
 
 /* Starts as {0}. Free it whatever the outcome of what follows. */

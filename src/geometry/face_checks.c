@@ -47,11 +47,12 @@ static void note_cut(const Case *spec, const Model *model, int axis, int side, N
         note_periodic_cut(model, axis, side, notes);
     else if (share > (face == FACE_SYMMETRY ? suspect_cut : notable_cut) &&
              !runs_through(spec, model->bounds, 0))
-        notes_add(notes, share > suspect_cut ? NOTE_WARNING : NOTE_NOTICE,
-                  "%s: %.0f%% of body \"%s\" along %c, or %.3g m, lies outside the tunnel and is cut off by the "
-                  "face %c%s; forces are those of the rest",
-                  model->body->place, 100 * share, model->body->name, 'x' + axis, beyond, 'x' + axis,
-                  side ? "max" : "min");
+        notes_add(
+            notes, share > suspect_cut ? NOTE_WARNING : NOTE_NOTICE,
+            "%s: %.0f%% of body \"%s\" along %c, or %.3g m, lies outside the tunnel and is cut off by the "
+            "face %c%s; forces are those of the rest",
+            model->body->place, 100 * share, model->body->name, 'x' + axis, beyond, 'x' + axis,
+            side ? "max" : "min");
 }
 
 bool face_halves_body(const Case *spec, const Model *model, int axis, int side)
@@ -104,7 +105,8 @@ static bool is_centred_on_plane(const Case *spec, const Model *model, int axis, 
     "%s turns it out of the plane of symmetry %c%s, so the run would be of a V that it makes with its "      \
     "mirror image; yawed flow has no mirror plane, so simulate the whole body"
 
-static Status check_mirror(const Case *spec, const Model *model, int axis, int side, Notes *notes, Error *error)
+static Status check_mirror(const Case *spec, const Model *model, int axis, int side, Notes *notes,
+                           Error *error)
 {
     const double plane = place_of(spec, axis, side);
     const bool is_yawed = axis != 2 && fmod(spec->tunnel.turntable, 90) != 0;
@@ -123,8 +125,8 @@ static Status check_mirror(const Case *spec, const Model *model, int axis, int s
         return STATUS_OK;
     if (is_mistake && !spec->is_resumed)
         return FAIL(error, STATUS_BAD_INPUT, MIRRORED_V, cause, 'x' + axis, end);
-    notes_add(notes, is_mistake ? NOTE_DOUBT : NOTE_WARNING, "%s: body \"%s\": " MIRRORED_V, model->body->place,
-              model->body->name, cause, 'x' + axis, end);
+    notes_add(notes, is_mistake ? NOTE_DOUBT : NOTE_WARNING, "%s: body \"%s\": " MIRRORED_V,
+              model->body->place, model->body->name, cause, 'x' + axis, end);
     return STATUS_OK;
 }
 

@@ -125,7 +125,8 @@ static void feel_for_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[
 static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal)
 {
     const Case *spec = site->scene->spec;
-    const double transition = surface < SURFACE_FIRST_BODY ? 0 : case_transition(spec, surface - SURFACE_FIRST_BODY);
+    const double transition =
+        surface < SURFACE_FIRST_BODY ? 0 : case_transition(spec, surface - SURFACE_FIRST_BODY);
     if (transition == 0 || transition == CASE_NO_TRANSITION)
         return transition == 0;
     const double length = transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->grid.cell;

@@ -38,7 +38,8 @@ static Status take_census(const Mesh *mesh, const Placement *placement, Bounds f
     TRY(ALLOCATE(all_in_one_body, mesh->part_count, error));
     Surface surface = {0};
     const Status status =
-        surface_create(mesh, all_in_one_body, (HoleRules){&(Body){.holes = HOLES_AUTO}, vec3(1, 0, 0)}, placement, flow, &surface, error);
+        surface_create(mesh, all_in_one_body, (HoleRules){&(Body){.holes = HOLES_AUTO}, vec3(1, 0, 0)},
+                       placement, flow, &surface, error);
     *census = surface.census;
     surface_free(&surface);
     free(all_in_one_body);

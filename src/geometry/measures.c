@@ -61,7 +61,8 @@ static Status measure_outlines(const Models *models, bool is_turned, BodyMeasure
     const Case *spec = models->spec;
     Survey survey = {.dimensions = spec->dimensions, .extent = bounds_empty()};
     Status status = STATUS_OK;
-    for (const Model *model = models->items; model < models->items + models->count && status == STATUS_OK; model++)
+    for (const Model *model = models->items; model < models->items + models->count && status == STATUS_OK;
+         model++)
         status = outline_visit(model, spec->dimensions, is_turned ? &model->placed : &model->aligned,
                                is_turned ? outline_region(spec) : model->measured_region, survey_polygon,
                                &survey, error);
@@ -90,8 +91,7 @@ static Status survey_speed(void *context, const Polygon *polygon, Error *error)
     return STATUS_OK;
 }
 
-static Status measure_spin(const Case *spec, const Model *model, BodyPose pose, double *fastest,
-                               Error *error)
+static Status measure_spin(const Case *spec, const Model *model, BodyPose pose, double *fastest, Error *error)
 {
     SpinSurvey survey = {pose, 0};
     if (model->body->kind == BODY_SPHERE) {
@@ -136,7 +136,8 @@ Status measures_take(Scene *scene, Error *error)
         if (spec->bodies[i].spin.present)
             TRY(measure_spin(spec, &models->items[i], scene->bodies[i].pose, &fastest, error));
         raw.fastest_surface = fmax(raw.fastest_surface, fastest);
-        scene->scales[i] = (FlowScales){tidy(scene->scales[i].length), model_fastest_speed(spec, tidy(fastest))};
+        scene->scales[i] =
+            (FlowScales){tidy(scene->scales[i].length), model_fastest_speed(spec, tidy(fastest))};
     }
     scene->measures = (BodyMeasures){tidy(raw.length),   tidy(raw.frontal_area),    tidy(raw.fastest_surface),
                                      scene->body_bounds, tidy(turned.frontal_area), scene->scales};

@@ -34,7 +34,8 @@ static int64_t scan_row(const void *context, int64_t row, void *items)
             nearest_wall(job->scene, job->level, nearest_cell_centre(cell), job->depth + LONGEST_LEAP);
         if (wall.distance >= job->depth) {
             cell[0] += (int64_t)fmax(wall.distance - job->depth - GRID_TOLERANCE, 0);
-        } else if (wall.distance > 0 && !is_laminar(job->scene, wall.surface) && !voxels_find_cut(job->voxels, cell)) {
+        } else if (wall.distance > 0 && !is_laminar(job->scene, wall.surface) &&
+                   !voxels_find_cut(job->voxels, cell)) {
             NearbyCell *near = &found[count++];
             near->surface = wall.surface;
             for (int axis = 0; axis < 3; axis++) {

@@ -148,7 +148,8 @@ static void search_bodies(Search *search, const Scene *scene)
     for (int i = 0; i < count; i++) {
         const int body = near[i];
         const Shape *shape = &scene->bodies[body].shape;
-        if (scene->bodies[body].assembly || shape_is_beyond(shape, search->point, sqrt(search->squared) + GRID_TOLERANCE))
+        if (scene->bodies[body].assembly ||
+            shape_is_beyond(shape, search->point, sqrt(search->squared) + GRID_TOLERANCE))
             continue;
         consider(search, shape_offset(shape, search->point), SURFACE_FIRST_BODY + body);
         if (gap > 0 && shape_clearance(shape, on_seam) < 0)

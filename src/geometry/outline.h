@@ -12,8 +12,8 @@ MUST_CHECK Status outline_visit(const Model *model, int dimensions, const Placem
                                 PolygonVisitor *visit, void *context, Error *error);
 
 /* Empty if none of it is within. */
-MUST_CHECK Status outline_bounds(const Model *model, int dimensions, const Placement *placement, Bounds within,
-                                 Bounds *bounds, Error *error);
+MUST_CHECK Status outline_bounds(const Model *model, int dimensions, const Placement *placement,
+                                 Bounds within, Bounds *bounds, Error *error);
 
 /* The tunnel; in two dimensions, only its plane z = 0. */
 Bounds outline_region(const Case *spec);

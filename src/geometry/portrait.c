@@ -104,6 +104,7 @@ bool portrait_is_section(const Portrait *portrait)
     const double tolerance = 1e-4;
     const Slopes slopes = portrait_slopes(portrait);
     const Vec3 size = bounds_size(portrait->bounds);
-    return slopes.projected.v[2] < tolerance * slopes.total && vec3_length(slopes.net) < 100 * tolerance * slopes.total &&
+    return slopes.projected.v[2] < tolerance * slopes.total &&
+           vec3_length(slopes.net) < 100 * tolerance * slopes.total &&
            fmin(size.v[0], size.v[1]) > tolerance * fmax(size.v[0], size.v[1]);
 }

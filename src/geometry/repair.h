@@ -30,7 +30,8 @@ MUST_CHECK Status pieces_gather(Surface *surface, Patches *patches, Error *error
 MUST_CHECK Status holes_fill(Surface *surface, Patches *patches, Error *error);
 
 /* A piece that its body's `holes` closes is a shell, and is turned outwards. The rest lose their fillers. */
-MUST_CHECK Status shells_judge(Surface *surface, HoleRules rules, int64_t piece_count, Bounds flow, Error *error);
+MUST_CHECK Status shells_judge(Surface *surface, HoleRules rules, int64_t piece_count, Bounds flow,
+                               Error *error);
 
 static inline void facet_reverse(Facet *facet)
 {

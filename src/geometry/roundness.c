@@ -72,7 +72,8 @@ static Status test_roundness(const Scene *scene, int body, bool *is_round, Error
     for (int pass = 0; pass < 2; pass++) {
         survey.spacing = survey.area / SAMPLES;
         survey.area = 0;
-        TRY(outline_visit(model, spec->dimensions, &model->placed, outline_region(spec), sample_polygon, &survey, error));
+        TRY(outline_visit(model, spec->dimensions, &model->placed, outline_region(spec), sample_polygon,
+                          &survey, error));
     }
     *is_round = survey.misses <= most_misses * survey.tested;
     return STATUS_OK;
@@ -95,9 +96,10 @@ Status check_roundness(const Scene *scene, int body, Notes *notes, Error *error)
     if (vec3_length(scene->bodies[body].pose.angular_velocity) > 0)
         TRY(test_roundness(scene, body, &is_round, error));
     if (!is_round)
-        notes_add(notes, rolls(scene, body) ? NOTE_WARNING : NOTE_DOUBT,
-                  "%s: body \"%s\" is not round about its spin axis, so its forces are wrong: `spin` moves the "
-                  "surface, but blades, spokes and corners stay where they are",
-                  given->place, given->name);
+        notes_add(
+            notes, rolls(scene, body) ? NOTE_WARNING : NOTE_DOUBT,
+            "%s: body \"%s\" is not round about its spin axis, so its forces are wrong: `spin` moves the "
+            "surface, but blades, spokes and corners stay where they are",
+            given->place, given->name);
     return STATUS_OK;
 }

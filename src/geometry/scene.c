@@ -56,10 +56,11 @@ static Status add_assembly(Scene *scene, int first, Notes *notes, Error *error)
                 body_of_part[part] = (uint16_t)body;
     }
     const Vec3 *axes = leader->aligned.axes;
-    const HoleRules rules = {scene->spec->bodies,
-                             placement_direction(&leader->placed, vec3(axes[0].v[0], axes[1].v[0], axes[2].v[0]))};
-    const Status status =
-        assembly_create(leader->mesh, body_of_part, rules, leader->placed, &scene->spec->grid, assembly, error);
+    const HoleRules rules = {
+        scene->spec->bodies,
+        placement_direction(&leader->placed, vec3(axes[0].v[0], axes[1].v[0], axes[2].v[0]))};
+    const Status status = assembly_create(leader->mesh, body_of_part, rules, leader->placed,
+                                          &scene->spec->grid, assembly, error);
     free(body_of_part);
     note_repairs(leader->body, &assembly->surface.census, notes);
     return status;
@@ -84,7 +85,8 @@ static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
         TRY(add_assembly(scene, index, notes, error));
     if (!body->assembly || body->assembly->first_body == index)
         broad_phase_add(&scene->broad_phase, &spec->grid, index,
-                        body->assembly ? bounds_of_box(assembly_cells(body->assembly)) : shape_bounds(&body->shape));
+                        body->assembly ? bounds_of_box(assembly_cells(body->assembly))
+                                       : shape_bounds(&body->shape));
     return check_on_grid(scene, model, notes, error);
 }
 

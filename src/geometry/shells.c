@@ -25,7 +25,7 @@ typedef struct {
     Opening ends[2]; /* the largest that face each way */
     bool exists, is_appendage, has_fillers;
     bool opens_upstream, opens_downstream;
-    double area, filler_area, hole_area;  /* within the flow; the last is without cracks */
+    double area, filler_area, hole_area; /* within the flow; the last is without cracks */
     Point anchor;            /* any point of the piece: volumes taken from a distant one would cancel badly */
     double volume_times_six; /* which is exact for small meshes */
 } Piece;
@@ -36,8 +36,8 @@ static bool is_open_tube(const Piece *piece)
     const double least = fmin(ends[0].area, ends[1].area);
     if (least == 0)
         return false;
-    const double length = vec3_length(
-        vec3_subtract(vec3_scale(ends[0].moment, 1 / ends[0].area), vec3_scale(ends[1].moment, 1 / ends[1].area)));
+    const double length = vec3_length(vec3_subtract(vec3_scale(ends[0].moment, 1 / ends[0].area),
+                                                    vec3_scale(ends[1].moment, 1 / ends[1].area)));
     return length > POINT_UNITS && least * length >= least_end_share * fabs(piece->volume_times_six) / 6;
 }
 
@@ -62,7 +62,8 @@ static bool is_shell(const Piece *piece)
            piece->hole_area <= rounding_margin * most_open * piece->area;
 }
 
-static void add_to_opening(const Surface *surface, const Facet *filler, Bounds flow, Vec3 stream, Opening hole[2])
+static void add_to_opening(const Surface *surface, const Facet *filler, Bounds flow, Vec3 stream,
+                           Opening hole[2])
 {
     Vec3 corner[3];
     surface_positions(surface, filler, 1, corner);

@@ -13,8 +13,8 @@ static Status repair(Surface *surface, HoleRules rules, Patches *patches, Bounds
     return shells_judge(surface, rules, patches->count, flow, error);
 }
 
-Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, const Placement *placement, Bounds flow,
-                      Surface *surface, Error *error)
+Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules,
+                      const Placement *placement, Bounds flow, Surface *surface, Error *error)
 {
     TRY(weld_mesh(mesh, body_of_part, placement, surface, error));
     Patches patches = {0};

@@ -21,11 +21,11 @@ typedef struct {
     int32_t triangle; /* of the mesh; a filler has none */
     int32_t twin;     /* the first of its body's that repeats that one, or 0 */
     uint16_t body;
-    uint8_t role;       /* a FacetRole */
-    bool two_sided : 1; /* the file has it facing both ways */
-    bool bridges : 1;   /* a filler across a crack, not a hole */
+    uint8_t role;         /* a FacetRole */
+    bool two_sided : 1;   /* the file has it facing both ways */
+    bool bridges : 1;     /* a filler across a crack, not a hole */
     bool begins_hole : 1; /* the first of one hole's fillers, which follow each other */
-    bool reversed : 1;  /* it now faces against the file */
+    bool reversed : 1;    /* it now faces against the file */
 } Facet;
 
 typedef struct {
@@ -48,14 +48,15 @@ typedef struct {
 /* What decides whether a piece with holes is closed. */
 typedef struct {
     const Body *bodies; /* as facets number them */
-    Vec3 stream;        /* the wind's direction if the body had no incidence or yaw, so that a sweep is judged alike */
+    Vec3 stream; /* the wind's direction if the body had no incidence or yaw, so that a sweep is judged alike
+                  */
 } HoleRules;
 
 /* Takes each part whose entry in `body_of_part` is not NO_BODY. The placement gives point units, and must
  * keep those parts within POINT_MAX_CELLS. Only holes within `flow` count against a shell.
  * The surface starts as {0}, and the caller frees it whatever the outcome. */
-MUST_CHECK Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules, const Placement *placement,
-                                 Bounds flow, Surface *surface, Error *error);
+MUST_CHECK Status surface_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules,
+                                 const Placement *placement, Bounds flow, Surface *surface, Error *error);
 void surface_free(Surface *surface);
 
 static inline void surface_corners(const Surface *surface, const Facet *facet, Point corner[3])

@@ -51,7 +51,8 @@ static Vec3 coefficients_in(const json_t *object, const char *const keys[3], con
 {
     Vec3 vector;
     for (int i = 0; i < 3; i++)
-        vector.v[i] = statistic ? JSON_FIGURE_AT(object, keys[i], statistic) : JSON_FIGURE_AT(object, keys[i]);
+        vector.v[i] =
+            statistic ? JSON_FIGURE_AT(object, keys[i], statistic) : JSON_FIGURE_AT(object, keys[i]);
     return vector;
 }
 
@@ -59,26 +60,28 @@ static Vec3 coefficients_in(const json_t *object, const char *const keys[3], con
  * to which the grid gives a cell's thickness. */
 void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
 {
-    static const char *const forces[] = {"cd", "cl", "cs"}, *const residuals[] = {"cd_residual", "cl_residual",
-                                                                                  "cs_residual"};
+    static const char *const forces[] = {"cd", "cl", "cs"}, *const residuals[] = {
+                                                                "cd_residual", "cl_residual", "cs_residual"};
     const double own_share = 0.1, total_share = 0.02;
     const Vec3 total = coefficients_in(JSON_AT(summary, "forces", "total"), forces, "mean");
     if (JSON_FIGURE_AT(summary, "means_from", "surface") > JSON_FIGURE_AT(summary, "means_from", "forces"))
         return;
     for (const Body *body = spec->bodies; body < spec->bodies + spec->body_count; body++) {
         const Vec3 force = coefficients_in(JSON_AT(summary, "forces", "bodies", body->name), forces, "mean");
-        const Vec3 residual = coefficients_in(JSON_AT(summary, "surface", "bodies", body->name), residuals, NULL);
+        const Vec3 residual =
+            coefficients_in(JSON_AT(summary, "surface", "bodies", body->name), residuals, NULL);
         /* A wing's drag is small beside its lift, but matters as much. */
         for (int i = 0; i < spec->dimensions; i++) {
             const double own = i == 0 ? fabs(force.v[0]) : vec3_length(force);
             const double all = i == 0 ? fabs(total.v[0]) : vec3_length(total);
             if (!(fabs(residual.v[i]) > fmax(fmax(own_share * own, total_share * all), least_residual)))
                 continue;
-            notes_add(notes, NOTE_DOUBT,
-                      "body \"%s\" has a C%c of %.3g, but its surface carries %.3g; the rest acts on the stairs "
-                      "that cells make of a curved wall, on closed holes, or on edges and parts thinner than a "
-                      "cell; lower grid.cell",
-                      body->name, forces[i][1], force.v[i], force.v[i] - residual.v[i]);
+            notes_add(
+                notes, NOTE_DOUBT,
+                "body \"%s\" has a C%c of %.3g, but its surface carries %.3g; the rest acts on the stairs "
+                "that cells make of a curved wall, on closed holes, or on edges and parts thinner than a "
+                "cell; lower grid.cell",
+                body->name, forces[i][1], force.v[i], force.v[i] - residual.v[i]);
             return;
         }
     }

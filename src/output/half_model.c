@@ -22,15 +22,17 @@ void half_model_note(const Case *spec, const Scene *scene, Notes *notes)
     const double frontal_area = scene_measures(scene).frontal_area;
     if (copies == 1)
         return;
-    notes_add(notes, NOTE_NOTICE,
-              "this is a %s model: forces are the simulated %s's, and coefficients take reference.area for that "
-              "%s's too. The whole body has %d times the drag, and no force across a plane of symmetry",
-              part, part, part, copies);
+    notes_add(
+        notes, NOTE_NOTICE,
+        "this is a %s model: forces are the simulated %s's, and coefficients take reference.area for that "
+        "%s's too. The whole body has %d times the drag, and no force across a plane of symmetry",
+        part, part, part, copies);
     if (fabs(spec->reference.area / (copies * frontal_area) - 1) < 0.25)
-        notes_add(notes, NOTE_DOUBT,
-                  "reference.area, %.4g %s, seems to be the whole body's, but forces are the simulated %s's, so "
-                  "every coefficient is %d times too small; set it to %.4g",
-                  spec->reference.area, unit, part, copies, spec->reference.area / copies);
+        notes_add(
+            notes, NOTE_DOUBT,
+            "reference.area, %.4g %s, seems to be the whole body's, but forces are the simulated %s's, so "
+            "every coefficient is %d times too small; set it to %.4g",
+            spec->reference.area, unit, part, copies, spec->reference.area / copies);
 }
 
 bool half_model_cancels(const Scene *scene, Vec3 direction)

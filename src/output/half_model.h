@@ -6,8 +6,8 @@
 
 #include "geometry/scene.h"
 
-/* How many copies of what is simulated make the whole: 1, 2, 4 or 8. A body between two planes has no ends, so
- * they do not count. */
+/* How many copies of what is simulated make the whole: 1, 2, 4 or 8. A body between two planes has no ends,
+ * so they do not count. */
 int half_model_copies(const Scene *scene);
 
 /* "half", "quarter" or "eighth". */

@@ -51,8 +51,8 @@ bool ownership_is_result(const char *folder, const char *name)
 bool ownership_may_replace(const char *folder, const char *name)
 {
     struct stat about;
-    return lstat(folder_path(folder, name, "").text, &about) != 0 || S_ISDIR(about.st_mode) || about.st_size == 0 ||
-           has_mark(folder, name, strstr(name, ".csv") ? comparison_mark : page_mark);
+    return lstat(folder_path(folder, name, "").text, &about) != 0 || S_ISDIR(about.st_mode) ||
+           about.st_size == 0 || has_mark(folder, name, strstr(name, ".csv") ? comparison_mark : page_mark);
 }
 
 /* Every run starts with its history, so a result without one is a copy that somebody wants to keep. */

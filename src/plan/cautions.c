@@ -93,10 +93,11 @@ static void caution_no_noise(const Subject *subject, Notes *notes)
     const Case *spec = subject->spec;
     for (int i = 0; i < spec->body_count && spec->start.noise == 0 && !spec->start.from; i++) {
         if (may_shed(spec, scene_measures(subject->scene).bounds[i])) {
-            notes_add(notes, NOTE_WARNING,
-                      "start.noise is 0, so the wake of body \"%s\" may stay symmetric and steady, which a real "
-                      "one would not; leave the key out",
-                      spec->bodies[i].name);
+            notes_add(
+                notes, NOTE_WARNING,
+                "start.noise is 0, so the wake of body \"%s\" may stay symmetric and steady, which a real "
+                "one would not; leave the key out",
+                spec->bodies[i].name);
             return;
         }
     }

@@ -7,7 +7,8 @@
 /* The bodies' frontal area as they stand, over the tunnel's cross-section. */
 double cautions_blockage(const Subject *subject);
 
-/* A half model, a small tunnel, coarse cells, closed gaps, a compressible wind and a short average. Runs give them too. */
+/* A half model, a small tunnel, coarse cells, closed gaps, a compressible wind and a short average. Runs give
+ * them too. */
 MUST_CHECK Status cautions_of_answer(const Subject *subject, Notes *notes, Error *error);
 
 /* Too little memory, and too much output. */

@@ -23,7 +23,8 @@ static void cut_sections(const Portrait *portrait, int span, Bounds sections[STA
     const double first = portrait->bounds.min.v[span] + spacing / 2;
     for (int i = 0; i < STATIONS; i++)
         sections[i] = bounds_empty();
-    for (const Mesh *mesh = portrait->meshes; mesh < portrait->meshes + portrait->count && spacing > 0; mesh++) {
+    for (const Mesh *mesh = portrait->meshes; mesh < portrait->meshes + portrait->count && spacing > 0;
+         mesh++) {
         for (int64_t i = 0; i < mesh->triangle_count; i++) {
             Vec3 corner[3];
             mesh_corners(mesh, i, &portrait->placement, corner);

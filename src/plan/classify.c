@@ -13,8 +13,8 @@ static const double most_sunk = 0.1;      /* tyres, stilts or footings that pier
 static const double most_clearance = 0.2; /* a car's body without its wheels */
 
 static const double wing_thickness = 0.3, wing_aspect_ratio = 0.8; /* at the most, and at the least */
-static const double aerofoil_fill = 0.75; /* of the rectangle round it, at the most */
-static const double covering_fill = 0.7;  /* of the bounds from above; a disc has 0.785 */
+static const double aerofoil_fill = 0.75;             /* of the rectangle round it, at the most */
+static const double covering_fill = 0.7;              /* of the bounds from above; a disc has 0.785 */
 static const double one_storey = 3, least_site = 100; /* m */
 
 bool classify_is_far_along(Bounds bounds, int axis)
@@ -34,7 +34,8 @@ static Bounds lowest_slice(const Features *features, double share)
     return slice;
 }
 
-/* Its lowest slice is most of its mean width from the front and from the side, whether or not it has a bottom. */
+/* Its lowest slice is most of its mean width from the front and from the side, whether or not it has a
+ * bottom. */
 static Status find_base(const Portrait *portrait, Features *features, Error *error)
 {
     features->has_base = features->size.v[2] > 0;
@@ -54,21 +55,24 @@ static Status find_wheels(const Portrait *portrait, Features *features, Error *e
     const Vec3 spread = bounds_size(portrait_bounds_within(portrait, slice));
     double area = 0;
     TRY(portrait_area(portrait, 2, slice, &area, error));
-    features->has_wheels = spread.v[0] > 0.4 * features->size.v[0] && spread.v[1] > 0.5 * features->size.v[1] &&
-                           area > 0 && area < 0.15 * spread.v[0] * spread.v[1];
+    features->has_wheels = spread.v[0] > 0.4 * features->size.v[0] &&
+                           spread.v[1] > 0.5 * features->size.v[1] && area > 0 &&
+                           area < 0.15 * spread.v[0] * spread.v[1];
     return STATUS_OK;
 }
 
 static bool covers_its_bounds(const Features *features)
 {
     const Vec3 size = features->size;
-    return features->area.v[2] >= covering_fill * size.v[0] * size.v[1] && size.v[2] < fmin(size.v[0], size.v[1]);
+    return features->area.v[2] >= covering_fill * size.v[0] * size.v[1] &&
+           size.v[2] < fmin(size.v[0], size.v[1]);
 }
 
 /* Under half of it is more than a plinth. */
 static Status find_ground(const Portrait *portrait, Features *features, Error *error)
 {
-    if (!covers_its_bounds(features) || features->size.v[2] <= touching * bounds_longest_side(features->bounds))
+    if (!covers_its_bounds(features) ||
+        features->size.v[2] <= touching * bounds_longest_side(features->bounds))
         return STATUS_OK;
     Bounds above = bounds_everywhere();
     above.min.v[2] = lowest_slice(features, most_sunk).max.v[2];
@@ -85,8 +89,8 @@ static bool is_terrain(const Features *features, Slopes slopes, bool has_unit)
     const Vec3 size = features->size;
     const bool is_sheet = slopes.projected.v[2] < 1.5 * features->area.v[2];
     const bool is_large = bounds_longest_side(features->bounds) > least_site;
-    const bool is_hilly = are_alike(slopes.sloping.v[0], slopes.sloping.v[1], 5) && size.v[2] < 0.3 * size.v[0] &&
-                          features->area.v[2] > 0.95 * size.v[0] * size.v[1];
+    const bool is_hilly = are_alike(slopes.sloping.v[0], slopes.sloping.v[1], 5) &&
+                          size.v[2] < 0.3 * size.v[0] && features->area.v[2] > 0.95 * size.v[0] * size.v[1];
     const bool has_relief = size.v[2] > 0 && slopes.sloping.v[0] + slopes.sloping.v[1] > 0;
     return covers_its_bounds(features) && (is_sheet || features->has_base) && has_relief &&
            size.v[2] < 0.5 * fmin(size.v[0], size.v[1]) &&
@@ -100,8 +104,8 @@ static Status find_multirotor(const Portrait *portrait, Features *features, Erro
     Bounds front = bounds_everywhere();
     front.max.v[0] = bounds_middle(features->bounds).v[0];
     double front_area = 0;
-    if (!are_alike(size.v[0], size.v[1], 1.35) || !are_alike(area.v[0], area.v[1], 1.7) || size.v[2] > size.v[0] ||
-        area.v[2] > covering_fill * size.v[0] * size.v[1] || area.v[2] < area.v[0])
+    if (!are_alike(size.v[0], size.v[1], 1.35) || !are_alike(area.v[0], area.v[1], 1.7) ||
+        size.v[2] > size.v[0] || area.v[2] > covering_fill * size.v[0] * size.v[1] || area.v[2] < area.v[0])
         return STATUS_OK;
     TRY(portrait_area(portrait, 2, front, &front_area, error));
     features->is_multirotor = are_alike(front_area, area.v[2] - front_area, 1.35);
@@ -145,8 +149,8 @@ static void count_objects(Components *groups, Slopes slopes, Features *features)
             continue;
         groups->items[features->objects++] = group;
         largest = fmax(largest, footprint(group.bounds));
-        features->raised_objects += group.bounds.min.v[2] - features->bounds.min.v[2] >
-                                    most_sunk * bounds_size(group.bounds).v[2];
+        features->raised_objects +=
+            group.bounds.min.v[2] - features->bounds.min.v[2] > most_sunk * bounds_size(group.bounds).v[2];
     }
     if (features->objects == 0)
         return;
@@ -155,7 +159,8 @@ static void count_objects(Components *groups, Slopes slopes, Features *features)
     /* Buildings have walls, which the elements of a wing lack. Whether a body with small parts is ground is
      * for its shape to say. */
     features->is_district = !includes_ground && features->objects >= 3 &&
-                            largest < 0.4 * footprint(features->bounds) && slopes.upright > 0.2 * slopes.total;
+                            largest < 0.4 * footprint(features->bounds) &&
+                            slopes.upright > 0.2 * slopes.total;
 }
 
 static Status find_objects(const Portrait *portrait, Slopes slopes, Features *features, Error *error)
@@ -177,7 +182,8 @@ static Status find_objects(const Portrait *portrait, Slopes slopes, Features *fe
 Status classify_measure(const Portrait *portrait, bool has_unit, Features *features, Error *error)
 {
     const Slopes slopes = portrait_slopes(portrait);
-    *features = (Features){portrait->bounds, bounds_size(portrait->bounds), .is_section = portrait_is_section(portrait)};
+    *features = (Features){portrait->bounds, bounds_size(portrait->bounds),
+                           .is_section = portrait_is_section(portrait)};
     for (int axis = 0; axis < 3; axis++)
         TRY(portrait_area(portrait, axis, bounds_everywhere(), &features->area.v[axis], error));
     TRY(find_objects(portrait, slopes, features, error));
@@ -201,7 +207,8 @@ static bool has_wing_proportions(const Features *features)
     const double span = features->size.v[3 - lift], planform = features->area.v[lift];
     if (features->is_section)
         return features->size.v[1] < wing_thickness * features->size.v[0];
-    return features->area.v[0] < wing_thickness * planform && features->area.v[3 - lift] < 0.7 * planform && span * span > wing_aspect_ratio * planform;
+    return features->area.v[0] < wing_thickness * planform && features->area.v[3 - lift] < 0.7 * planform &&
+           span * span > wing_aspect_ratio * planform;
 }
 
 static bool has_vehicle_proportions(Vec3 size)
@@ -215,7 +222,8 @@ bool classify_is_drawn_on_floor(const Features *features)
     const Vec3 size = features->size, low = features->bounds.min;
     const bool touches = low.v[2] <= touching * size.v[2] && low.v[2] >= -most_sunk * size.v[2];
     const bool is_cornered = fmax(fabs(low.v[0]), fabs(low.v[1])) <= touching * size.v[2];
-    const bool is_on_map = classify_is_far_along(features->bounds, 0) || classify_is_far_along(features->bounds, 1);
+    const bool is_on_map =
+        classify_is_far_along(features->bounds, 0) || classify_is_far_along(features->bounds, 1);
     if (features->is_section || size.v[2] <= touching * bounds_longest_side(features->bounds))
         return false;
     if (features->has_base)
@@ -237,7 +245,8 @@ MeshKind classify_guess(const Features *features)
     if (is_vehicle && features->has_wheels && !features->is_multirotor)
         return KIND_CAR;
     /* A slab of a building is as thin as a wing on end, but has corners. */
-    const bool is_fin = is_wing && classify_lift_axis(features) == 1 && size.v[1] < wing_thickness * size.v[0] &&
+    const bool is_fin = is_wing && classify_lift_axis(features) == 1 &&
+                        size.v[1] < wing_thickness * size.v[0] &&
                         features->area.v[2] < aerofoil_fill * size.v[0] * size.v[1];
     if (is_on_floor && features->has_base && size.v[2] >= one_storey && !is_fin)
         return KIND_SITE;

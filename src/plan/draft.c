@@ -272,8 +272,8 @@ static void write_reference(const Draft *draft)
               sketch->lift_axis ? "m; the quarter chord, for moments and the turntable"
                                 : "m; for moments and the turntable");
     if (is_turned || sketch->lift_axis)
-        write_number(draft, "  length", length > 1e-3 * draft->resolution.cell ? length : body_width(sketch), 4,
-                     sketch->lift_axis ? "m; the mean aerodynamic chord" : "m");
+        write_number(draft, "  length", length > 1e-3 * draft->resolution.cell ? length : body_width(sketch),
+                     4, sketch->lift_axis ? "m; the mean aerodynamic chord" : "m");
     if (sketch->lift_axis && sketch->reference_area > 0)
         write_number(draft, "  area", sketch->reference_area, 4,
                      sketch->dimensions == 3 ? "m2; a wing's coefficients are on its planform"

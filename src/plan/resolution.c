@@ -45,7 +45,8 @@ static double cells_in_layer(const Subject *subject, const Component *object)
     const FlowScales scales = scene_measures(subject->scene).scales[object->body];
     const double reynolds = model_reynolds(spec, scales);
     const double transition = case_transition(spec, object->body);
-    if (spec->model.walls == WALLS_MODELLED && transition < CASE_NO_TRANSITION && reynolds >= transition * 4 / 3)
+    if (spec->model.walls == WALLS_MODELLED && transition < CASE_NO_TRANSITION &&
+        reynolds >= transition * 4 / 3)
         return HUGE_VAL;
     return 5 * scales.length / sqrt(reynolds) / spec->grid.cell;
 }
@@ -60,17 +61,19 @@ static void warn_of_layer(const Subject *subject, Shortfall thin, NoteKind kind,
     const Case *spec = subject->spec;
     const FlowScales scales = scene_measures(subject->scene).scales[thin.largest->body];
     if (spec->model.walls == WALLS_RESOLVED && model_best_walls(spec, scales) == WALLS_MODELLED)
-        notes_add(notes, kind,
-                  "the cells are too coarse for resolved walls: at a y+ of %.0f they can double the drag; set "
-                  "model.walls to auto",
-                  model_y_plus(spec, scales));
+        notes_add(
+            notes, kind,
+            "the cells are too coarse for resolved walls: at a y+ of %.0f they can double the drag; set "
+            "model.walls to auto",
+            model_y_plus(spec, scales));
     else
-        notes_add(notes, kind,
-                  "the cells are too coarse for the boundary layer of body \"%s\": at Re %.3g it is %.2g of them "
-                  "thick, and needs %d, or a grid.cell of %.2g m. Friction, lift and separation from a smooth "
-                  "surface are then wrong; the drag of a sharp-edged block suffers least",
-                  spec->bodies[thin.largest->body].name, model_reynolds(spec, scales), thin.cells,
-                  RESOLUTION_CELLS_IN_LAYER, spec->grid.cell * thin.cells / RESOLUTION_CELLS_IN_LAYER);
+        notes_add(
+            notes, kind,
+            "the cells are too coarse for the boundary layer of body \"%s\": at Re %.3g it is %.2g of them "
+            "thick, and needs %d, or a grid.cell of %.2g m. Friction, lift and separation from a smooth "
+            "surface are then wrong; the drag of a sharp-edged block suffers least",
+            spec->bodies[thin.largest->body].name, model_reynolds(spec, scales), thin.cells,
+            RESOLUTION_CELLS_IN_LAYER, spec->grid.cell * thin.cells / RESOLUTION_CELLS_IN_LAYER);
 }
 
 /* The ground is judged only if nothing stands on it. */
@@ -107,8 +110,8 @@ void resolution_check(const Subject *subject, Notes *notes)
         notes_add(notes, narrow.size >= important ? NOTE_DOUBT : NOTE_WARNING,
                   "the cells are coarse: %sbody \"%s\" is only %.2g of them across, and its forces are rough "
                   "below %d; lower grid.cell",
-                  narrow.largest->has_siblings ? "an object of " : "", spec->bodies[narrow.largest->body].name,
-                  narrow.cells, RESOLUTION_CELLS_ACROSS);
+                  narrow.largest->has_siblings ? "an object of " : "",
+                  spec->bodies[narrow.largest->body].name, narrow.cells, RESOLUTION_CELLS_ACROSS);
     if (blunt.largest)
         notes_add(notes, blunt.size >= important ? NOTE_DOUBT : NOTE_WARNING,
                   "the cells are coarse: body \"%s\" is %.0f of them long, and the drag of a car or a wing "

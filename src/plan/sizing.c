@@ -163,7 +163,8 @@ static void bound_search(Search *search, bool is_first_answer)
         2 * fmax(cbrt(tunnel.v[0] * tunnel.v[1] * tunnel.v[2] / (double)GRID_MAX_CELLS) *
                      (sketch->dimensions == 3),
                  fmax(fmax(tunnel.v[0], tunnel.v[1]), tunnel.v[2]) / (double)GRID_MAX_LENGTH);
-    search->coarsest = rung_near(fmax(fmin(longest / fewest_along, building / fewest_across_building), possible));
+    search->coarsest =
+        rung_near(fmax(fmin(longest / fewest_along, building / fewest_across_building), possible));
     search->finest = rung_near(is_first_answer ? fmax(enough, possible) : possible);
 }
 

@@ -13,10 +13,13 @@ static const double size_limit = 1e6;
 
 static void note_kind(const Sketch *sketch, Notes *notes)
 {
-    static const char *const names[KIND_COUNT] = {
-        [KIND_CAR] = "a vehicle", [KIND_WING] = "a wing", [KIND_SITE] = "a site", [KIND_BLUFF] = "a bluff body"};
+    static const char *const names[KIND_COUNT] = {[KIND_CAR] = "a vehicle",
+                                                  [KIND_WING] = "a wing",
+                                                  [KIND_SITE] = "a site",
+                                                  [KIND_BLUFF] = "a bluff body"};
     if (sketch->request.kind == KIND_AUTO)
-        notes_add(notes, NOTE_NOTICE, "the mesh is taken for %s (--kind %s); if it is not one, give another --kind",
+        notes_add(notes, NOTE_NOTICE,
+                  "the mesh is taken for %s (--kind %s); if it is not one, give another --kind",
                   names[sketch->kind], classify_words[sketch->kind]);
     else
         notes_add(notes, NOTE_NOTICE, "the mesh is taken for %s, as --kind says", names[sketch->kind]);
@@ -33,8 +36,10 @@ static void warn_of_ground(const Sketch *sketch, const Features *features, Notes
         return;
     if (features->is_terrain)
         notes_add(notes, NOTE_WARNING,
-                  "the mesh includes terrain, %.4g m across, which counts in the forces. The wind meets its edge as "
-                  "a cliff, and passes under an open sheet; give it sides that reach the floor, and slope them gently",
+                  "the mesh includes terrain, %.4g m across, which counts in the forces. The wind meets its "
+                  "edge as "
+                  "a cliff, and passes under an open sheet; give it sides that reach the floor, and slope "
+                  "them gently",
                   size);
     else if (features->has_ground)
         notes_add(
@@ -44,7 +49,8 @@ static void warn_of_ground(const Sketch *sketch, const Features *features, Notes
             size);
     else if (features->is_district && features->raised_objects > 0)
         notes_add(notes, NOTE_WARNING,
-                  "%" PRId64 " of the %" PRId64 " buildings start above the floor, as on a slope, so the wind "
+                  "%" PRId64 " of the %" PRId64
+                  " buildings start above the floor, as on a slope, so the wind "
                   "passes under them; add a mesh of the ground",
                   features->raised_objects, features->objects);
 }
@@ -71,7 +77,8 @@ static FloorChoice usual_floor(const Sketch *sketch, const Features *features)
 static void note_floor(const Sketch *sketch, const Features *features, Notes *notes)
 {
     const Vec3 size = bounds_size(sketch->bounds), low = sketch->bounds.min;
-    const bool is_free_body = sketch->dimensions == 3 && (sketch->kind == KIND_BLUFF || sketch->lift_axis == 1);
+    const bool is_free_body =
+        sketch->dimensions == 3 && (sketch->kind == KIND_BLUFF || sketch->lift_axis == 1);
     if (sketch->floor != FLOOR_NONE)
         notes_add(notes, NOTE_NOTICE, "it stands on %s at z = %.6g m; for free air, give --floor none",
                   sketch->floor == FLOOR_MOVING ? "a rolling road" : "a floor", sketch->floor_height);
@@ -148,7 +155,8 @@ static Status check_size(const Portrait *portrait, const char *path, Error *erro
 }
 
 /* While the portrait stands upright. `turn` is the placement that the case will have. */
-static void choose_reference(Sketch *sketch, const Portrait *portrait, const Features *features, Placement turn)
+static void choose_reference(Sketch *sketch, const Portrait *portrait, const Features *features,
+                             Placement turn)
 {
     sketch->lift_axis = sketch->kind == KIND_WING ? classify_lift_axis(features) : 0;
     sketch->reference_length = features->size.v[0];
@@ -174,8 +182,9 @@ static Status measure(Portrait *portrait, Sketch *sketch, Notes *notes, Error *e
     portrait_place(portrait, placement_turned(scale, quarters));
     TRY(check_size(portrait, request->paths[0], error));
     TRY(classify_measure(portrait, request->unit != NULL, &features, error));
-    features.is_section &= request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 && request->rotate.v[1] == 0 &&
-                           request->kind != KIND_CAR && request->kind != KIND_SITE;
+    features.is_section &= request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 &&
+                           request->rotate.v[1] == 0 && request->kind != KIND_CAR &&
+                           request->kind != KIND_SITE;
     sketch->dimensions = features.is_section ? 2 : 3;
     sketch->kind = request->kind == KIND_AUTO ? classify_guess(&features) : request->kind;
     if (sketch->kind == KIND_SITE && features.objects > 0 && features.object_size > 0)

@@ -27,7 +27,7 @@ typedef struct {
     double floor_height;
     MeshKind kind;        /* never KIND_AUTO */
     double building_size; /* of a site's typical one, or 0 */
-    int lift_axis;       /* the thin one of a wing, or 0 for any other body */
+    int lift_axis;        /* the thin one of a wing, or 0 for any other body */
 
     /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */
     double reference_length, reference_area;

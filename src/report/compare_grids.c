@@ -16,7 +16,8 @@ static Bounds bounds_of(const json_t *box)
 
 static bool is_same_box(const json_t *a, const json_t *b)
 {
-    return json_equal(JSON_AT(a, "cell"), JSON_AT(b, "cell")) && json_equal(JSON_AT(a, "min"), JSON_AT(b, "min")) &&
+    return json_equal(JSON_AT(a, "cell"), JSON_AT(b, "cell")) &&
+           json_equal(JSON_AT(a, "min"), JSON_AT(b, "min")) &&
            json_equal(JSON_AT(a, "max"), JSON_AT(b, "max"));
 }
 
@@ -56,10 +57,11 @@ static void write_corner(Text *html, Vec3 corner, int dimensions)
 
 static void write_common_boxes(Text *html, const Sweep *sweep)
 {
-    text_append(html,
-                "<p class=\"mark doubtful\" id=\"grids\">They ran on different grids, since the boxes of fine "
-                "cells follow each run’s bodies. So a small difference may be the grid’s. To compare them on one "
-                "grid, add these boxes to <code>grid</code> in each case:</p>\n<pre>refine:");
+    text_append(
+        html,
+        "<p class=\"mark doubtful\" id=\"grids\">They ran on different grids, since the boxes of fine "
+        "cells follow each run’s bodies. So a small difference may be the grid’s. To compare them on one "
+        "grid, add these boxes to <code>grid</code> in each case:</p>\n<pre>refine:");
     for (int level = 0; level < NEST_MAX_LEVELS; level++) {
         const Bounds hull = hull_of_level(sweep, level);
         if (bounds_are_empty(hull))
@@ -79,7 +81,8 @@ static bool planes_differ(const Sweep *sweep)
     json_t *unused;
     json_object_foreach(sweep->differing, key, unused)
     {
-        if (fnmatch("output.fields.mean-xy.min.z", key, 0) == 0 || fnmatch("output.fields.mean-xz.min.y", key, 0) == 0)
+        if (fnmatch("output.fields.mean-xy.min.z", key, 0) == 0 ||
+            fnmatch("output.fields.mean-xz.min.y", key, 0) == 0)
             return true;
     }
     return false;
@@ -90,7 +93,8 @@ void compare_grids_write(Text *html, const Sweep *sweep)
     if (differ_only_in_boxes(sweep))
         write_common_boxes(html, sweep);
     if (planes_differ(sweep))
-        text_append(html, "<p class=\"mark doubtful\" id=\"planes\">Their default planes, <code>mean-xy</code> and "
-                          "<code>mean-xz</code>, lie in different places, since they go through the middle of each "
-                          "run’s bodies. To compare fields, give the planes in <code>output.fields</code>.</p>\n");
+        text_append(html,
+                    "<p class=\"mark doubtful\" id=\"planes\">Their default planes, <code>mean-xy</code> and "
+                    "<code>mean-xz</code>, lie in different places, since they go through the middle of each "
+                    "run’s bodies. To compare fields, give the planes in <code>output.fields</code>.</p>\n");
 }

@@ -52,8 +52,9 @@ static void write_row(Text *html, const Sweep *sweep, const SweepRun *run, bool 
         if (sweep->has_quantity[shown[i]])
             page_coefficient_cell(html, run->means[shown[i]], run->errors[shown[i]]);
     const bool has_doubts = run->doubts > 0 && run->behaviour != BEHAVIOUR_DIVERGED;
-    text_append(html, "<td><span class=\"mark %s\">%s</span>%s", has_doubts ? "doubtful" : verdict_style(run->behaviour),
-                verdict_word(run->behaviour), has_doubts ? " <small>unreliable</small>" : "");
+    text_append(html, "<td><span class=\"mark %s\">%s</span>%s",
+                has_doubts ? "doubtful" : verdict_style(run->behaviour), verdict_word(run->behaviour),
+                has_doubts ? " <small>unreliable</small>" : "");
     if (run->ending == ENDING_STOPPED || run->ending == ENDING_NONE)
         text_append(html, " <small>%s</small>", record_endings[run->ending]);
     text_append(html, "</td><td>%s</td><td>%s</td>", figure_large(run->cells).text,

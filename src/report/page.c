@@ -105,7 +105,8 @@ Status page_check_owner(const char *folder, const char *name, Error *error)
 {
     if (ownership_may_replace(folder, name))
         return STATUS_OK;
-    return FAIL(error, STATUS_BAD_INPUT, "%s: Squall did not write this file; move it away, or choose another --out",
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s: Squall did not write this file; move it away, or choose another --out",
                 folder_path(folder, name, "").text);
 }
 

@@ -126,9 +126,9 @@ static Status summarise_total(const Record *record, json_t *forces, Error *error
                            timeline_window(&record->forces, TIMELINE_FIRST + i), error));
     TRY(statistics_frequency(timeline_window(&record->forces, TIMELINE_FIRST + LIFT),
                              STATISTICS_LEAST_AMPLITUDE, &frequency, error));
-    return json_put(total, "strouhal",
-                    json_figure(frequency / record_row_interval(&record->forces) * record_reference_time(record)),
-                    error);
+    return json_put(
+        total, "strouhal",
+        json_figure(frequency / record_row_interval(&record->forces) * record_reference_time(record)), error);
 }
 
 static Status summarise_bodies(const Record *record, json_t *forces, Error *error)

@@ -35,8 +35,9 @@ static void write_coefficient(Report *report, int coefficient)
     const char *newtons = spec->dimensions == 3 ? "N" : "N/m";
     const int copies = record_copies(record);
     if (isfinite(force) && copies > 1)
-        text_append(&report->html, "<dd>%s %s on the %s; %s %s on the whole body</dd>", figure_of(force, 4).text,
-                    newtons, half_model_word(copies), figure_of(copies * force, 4).text, newtons);
+        text_append(&report->html, "<dd>%s %s on the %s; %s %s on the whole body</dd>",
+                    figure_of(force, 4).text, newtons, half_model_word(copies),
+                    figure_of(copies * force, 4).text, newtons);
     else if (isfinite(force))
         text_append(&report->html, "<dd>%s %s</dd>", figure_of(force, 4).text, newtons);
     text_append(&report->html, "</div>\n");
@@ -48,8 +49,7 @@ static void write_basis(Report *report)
     const Case *spec = record->spec;
     text_append(&report->html, "<p class=\"aside\">");
     if (report->verdict.rows > 0)
-        text_append(&report->html,
-                    "Means from %s to %s s, in which the wind passes the body %s times. ",
+        text_append(&report->html, "Means from %s to %s s, in which the wind passes the body %s times. ",
                     figure_of(record->average_from, 4).text, figure_of(record->time, 4).text,
                     figure_of(report->verdict.passes, 3).text);
     text_append(&report->html, "Coefficients refer to %s m/s, a length of %s m and an area of %s %s.",

@@ -40,7 +40,7 @@ typedef struct {
     int run_count;
     SweepRun **family_room;
     json_t *first_settings, *differing;
-    json_t *designs; /* for each body and mesh, the first folder to have it */
+    json_t *designs;                /* for each body and mesh, the first folder to have it */
     SweepKey keys[SWEEP_MOST_KEYS]; /* those that differ, by precedence */
     int key_count;
     bool has_quantity[QUANTITIES];

@@ -32,11 +32,12 @@ Status verdict_reach(const Record *record, RunVerdict *verdict, Error *error)
     const Yardstick yardstick = {span / record_pass(record), record->time / span,
                                  least_force * speed * speed / 2};
     const Series window = timeline_window(has_body ? &record->forces : &record->history, TIMELINE_FIRST);
-    *verdict = (RunVerdict){.count = 1,
-                            .passes = yardstick.passes,
-                            .rows = window.count,
-                            .doubts = (int)size_min((int64_t)json_array_size(record_doubts(record)), NOTES_MAX),
-                            .is_unfinished = record->ending == ENDING_NONE};
+    *verdict =
+        (RunVerdict){.count = 1,
+                     .passes = yardstick.passes,
+                     .rows = window.count,
+                     .doubts = (int)size_min((int64_t)json_array_size(record_doubts(record)), NOTES_MAX),
+                     .is_unfinished = record->ending == ENDING_NONE};
     TRY(has_body ? judge_forces(record, verdict, yardstick, error)
                  : convergence_judge(window, yardstick, &verdict->findings[0], error));
     verdict->behaviour =
@@ -52,7 +53,9 @@ const char *verdict_headline(const RunVerdict *verdict)
         return "Too short to judge";
     if (!behaviour_is_converged(verdict->behaviour))
         return "Not converged";
-    return verdict->doubts > 0 ? "Settled, but unreliable" : verdict->is_unfinished ? "Settled so far" : "Converged";
+    return verdict->doubts > 0      ? "Settled, but unreliable"
+           : verdict->is_unfinished ? "Settled so far"
+                                    : "Converged";
 }
 
 const char *verdict_word(Behaviour behaviour)

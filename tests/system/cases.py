@@ -129,7 +129,7 @@ NESTED = {
     },
     "reference": {"length": 1},
     "start": {"flow": "wind", "noise": 0.1, "seed": 7},
-    "run": {"steps": 7},
+    "run": {"steps": 21},
     "output": {"probes": {"wake": [3.4, 0.1, 0.6], "edge": [3, 1, 2.49], "far": [9, 5, 5]}},
 }
 
@@ -151,7 +151,7 @@ PAIRED = {
         },
     },
     "start": "taylor-green",
-    "run": {"steps": 11},
+    "run": {"steps": 37},
 }
 
 # Four levels in a plane, with a strip that runs from the inlet to the outlet.
@@ -163,7 +163,7 @@ STRIPED = {
     "bodies": {"disc": {"cylinder": {"centre": [4.3, 5.1], "diameter": 0.7}}},
     "reference": {"length": 0.7, "centre": [4, 5]},
     "start": {"flow": "wind", "noise": 0.05},
-    "run": {"steps": 13},
+    "run": {"steps": 31},
     "output": {"probes": {"wall": [3.95, 5.1]}},
 }
 

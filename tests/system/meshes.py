@@ -54,7 +54,11 @@ def aerofoil(nose, chord):
 
 def wing(span, root, tip=None, sweep=0, rise=0, at=(0, 0, 0), caps=True):
     """`sweep` and `rise` are those of the tips' noses."""
-    stations = [((sweep, -span / 2, rise), tip or root), ((0, 0, 0), root), ((sweep, span / 2, rise), tip or root)]
+    stations = [
+        ((sweep, -span / 2, rise), tip or root),
+        ((0, 0, 0), root),
+        ((sweep, span / 2, rise), tip or root),
+    ]
     return loft(*(aerofoil(np.add(nose, at), chord) for nose, chord in stations), caps=caps)
 
 

@@ -49,7 +49,9 @@ def test_a_face_stays_with_the_body_that_touches_it(side):
     block = only(changed(DISC, run={"time": 5}), block={"box": {"min": [0, 0], "max": [1, 1]}})
     block["run"].pop("steps")
     loose = run(changed(block, tunnel={"min": [-4, low], "max": [8, high]}), out="loose")
-    fitted = changed(block, tunnel={"min": [-4, 0 if side == 0 else -7.5], "max": [8, 8.5 if side == 0 else 1]})
+    fitted = changed(
+        block, tunnel={"min": [-4, 0 if side == 0 else -7.5], "max": [8, 8.5 if side == 0 else 1]}
+    )
     assert loose.summary["forces"] == run(fitted).summary["forces"]
     moved = f"moved the tunnel's y{'min' if side else 'max'} face"
     assert said(loose.summary, "notices", moved)
@@ -109,7 +111,12 @@ def test_a_half_model_says_what_its_figures_cover():
     whole = run(changed(DISC, run={"steps": 100}, start="rest"), out="whole")
     process = squall("run", write_case(changed(HALF, start="rest")), "--backend=cpu", "--quiet")
     summary = json.loads(Path("case.out/summary.json").read_text())
-    assert summary["forces"]["whole"] == {"copies": 2, "fx": pytest.approx(drag(whole), rel=1e-3), "fy": 0, "fz": 0}
+    assert summary["forces"]["whole"] == {
+        "copies": 2,
+        "fx": pytest.approx(drag(whole), rel=1e-3),
+        "fy": 0,
+        "fz": 0,
+    }
     assert "Means of the simulated half" in process.stdout
     assert "Lift  Cl    none on the whole body" in process.stdout
     assert "on the whole body" in page_of("case.out")["coefficients"].text
@@ -131,7 +138,9 @@ def test_plan_says_what_a_run_will():
     summary = run(sunk).summary
     assert said(planned, "warnings", '75% of body "disc" along y')
     assert said(planned, "notices", "xmax face") and planned["notices"] == summary["notices"]
-    assert said(planned, "doubts", "the cells are coarse") and set(planned["doubts"]) <= set(summary["doubts"])
+    assert said(planned, "doubts", "the cells are coarse") and set(planned["doubts"]) <= set(
+        summary["doubts"]
+    )
 
 
 def test_a_section_drawn_along_y_can_be_stood_up():
@@ -194,7 +203,9 @@ def test_spin_says_when_its_forces_are_wrong(shape, is_round):
     write("wheel.obj", rod((0, 0, 0), (0.4, 0, 0), 0.7, 0.8, 0.7))
     write("blades.obj", box((0, -0.8, -0.1), (0.05, 0.8, 0.1)), box((0, -0.1, -0.8), (0.05, 0.1, 0.8)))
     spin = {"centre": [0, 0, 0], "axis": [1, 0, 0], "radius": 0.8}
-    summary = run(changed(only(cases.SPHERE, a=shape | {"spin": spin}), run={"steps": 1}, output=QUIET)).summary
+    summary = run(
+        changed(only(cases.SPHERE, a=shape | {"spin": spin}), run={"steps": 1}, output=QUIET)
+    ).summary
     assert said(summary, "doubts", "its forces are wrong") != is_round
 
 
@@ -207,7 +218,9 @@ def test_spin_says_when_its_forces_are_wrong(shape, is_round):
     ],
 )
 def test_the_verdict_covers_the_cells(cell, others, headline):
-    case = changed(DISC, tunnel={"min": [-2, -2], "max": [3, 2]}, grid={"cell": cell, "levels": 1}, bodies=others)
+    case = changed(
+        DISC, tunnel={"min": [-2, -2], "max": [3, 2]}, grid={"cell": cell, "levels": 1}, bodies=others
+    )
     case = changed(case, fluid={"reynolds": 10}) | {"run": {"time": 24, "average_from": 18}}
     assert f"\n{headline}: see" in squall("run", write_case(case), "--backend=cpu", "--quiet").stdout
     assert page_of("case.out")["verdict"].all("h2")[0].text == headline
@@ -225,7 +238,10 @@ def test_two_designs_are_named_by_folder_and_brought_onto_one_grid():
     def compare(grid):
         for name, length in (("short", 1), ("long", 3)):
             body = {"mesh": write(f"{name}.obj", box((0, -0.5, 0), (length, 0.5, 1)))}
-            run(changed(only(DISC, car=body), tunnel={"min": [-16, -16], "max": [24, 16]}, grid=grid), out=name)
+            run(
+                changed(only(DISC, car=body), tunnel={"min": [-16, -16], "max": [24, 16]}, grid=grid),
+                out=name,
+            )
         squall("report", "short", "long")
         return Path("compare.html").read_text(encoding="utf-8")
 

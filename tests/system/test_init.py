@@ -42,7 +42,12 @@ def car(lift):
 
 def aeroplane():
     fuselage = rod((-2, 0, 0), (5, 0, 0), 0.1, 0.5, 0.5, 0.3, 0.1)
-    return fuselage + wing(11, 1.5, rise=0.5) + wing(3, 0.8, at=(4.2, 0, 0)) + box((4.2, -0.04, 0), (5, 0.04, 1.5))
+    return (
+        fuselage
+        + wing(11, 1.5, rise=0.5)
+        + wing(3, 0.8, at=(4.2, 0, 0))
+        + box((4.2, -0.04, 0), (5, 0.04, 1.5))
+    )
 
 
 SPECIMENS = {
@@ -69,7 +74,9 @@ def test_it_says_what_it_took_the_mesh_for(name):
     assert f"(--kind {kind})" in notes
     assert floor_of(case) == floor
     if floor:
-        assert case["tunnel"]["min"][2] == pytest.approx(min(z for face in mesh for _, _, z in face), abs=1e-3)
+        assert case["tunnel"]["min"][2] == pytest.approx(
+            min(z for face in mesh for _, _, z in face), abs=1e-3
+        )
     assert ("area" in case["reference"]) == (kind == "wing")
 
 

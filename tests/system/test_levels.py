@@ -1,13 +1,11 @@
 """What a run on several levels tells, writes and takes up again."""
 
 import json
-import shutil
-from pathlib import Path
 
 import cases
 import numpy as np
 import pytest
-from harness import SOURCE, Results, changed, faulty, resume, run, squall, the_one_message, write_case
+from harness import Results, changed, faulty, run, squall, the_one_message, write_case
 
 VORTICES = {
     "wind": {"speed": 1},
@@ -42,7 +40,7 @@ def test_the_boxes_are_printed_and_summarised():
     fine, coarse = 18 * 28 * 26 + 20 * 18 * 18, 33 * 14 * 13 - 9 * 14 * 13 - 10 * 9 * 9
     assert [(box["level"], box["owned"]) for box in summary["boxes"]] == [(1, coarse), (0, 13104), (0, 6480)]
     assert (summary["cells"], summary["fluid"]["cells"]) == (fine + coarse, fine + coarse)
-    assert summary["updates"] == 11 * (2 * fine + coarse)
+    assert summary["updates"] == 37 * (2 * fine + coarse)
     assert summary["mlups"] == pytest.approx(1e-6 * summary["updates"] / summary["seconds"]["solve"])
     assert summary["fluid"]["volume"] == 33 * 14 * 13
     # With their rims, the three are 33, 26 and 28 cells long; the larger halves are 17, 14 and 14.

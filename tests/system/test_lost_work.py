@@ -91,12 +91,16 @@ def test_finished_results_outlast_an_extension_that_is_killed():
     with start() as process:
         process.kill()
     kept = contents_of("case.out/finished-at-step-20")
-    assert all(kept[name] == before[name] for name in ("summary.json", "forces.csv", "fields.nc", "report.html"))
+    assert all(
+        kept[name] == before[name] for name in ("summary.json", "forces.csv", "fields.nc", "report.html")
+    )
     resume(changed(cases.ENDLESS, run={"steps": 30}), out="case.out")
     assert not Path("case.out/finished-at-step-20").exists()
 
 
-@pytest.mark.parametrize("name", ["forces.csv", "history.csv", "report.html", "mean.nc", "surface.vtp", "case.yaml"])
+@pytest.mark.parametrize(
+    "name", ["forces.csv", "history.csv", "report.html", "mean.nc", "surface.vtp", "case.yaml"]
+)
 def test_a_file_that_no_run_wrote_is_not_replaced(name):
     Path("resumed.out").mkdir()
     Path("resumed.out", name).write_text("my own\n")

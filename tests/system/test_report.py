@@ -21,7 +21,7 @@ from harness import (
     wait_until,
     write_case,
 )
-from pages import pixels_of, page_of, read_page
+from pages import page_of, pixels_of
 
 NAME = '<script>alert("x")</script>, &amp; \'é\nb'
 SOLID = 255

@@ -52,7 +52,9 @@ def test_it_opens_whole_and_goes_on(name):
 
 def test_a_run_cannot_end_before_its_checkpoint_and_new_means_start_there():
     take_up("format-1")
-    assert "raise run.steps" in the_one_message(resume(DATA / "format-1.yaml", "--set=run.steps=47", status=2))
+    assert "raise run.steps" in the_one_message(
+        resume(DATA / "format-1.yaml", "--set=run.steps=47", status=2)
+    )
     results, said = go_on("format-1", 60, "--set=output.fields.mean={}")
     assert "no sums that fit mean.nc" in said
     assert results.summary["means_from"]["fields"] == 48 * results.summary["time_step"]
@@ -80,7 +82,9 @@ def test_every_default_that_has_changed_keeps_its_stored_value():
 
 def test_a_key_that_is_left_out_keeps_its_value_but_a_body_does_not():
     given = changed(cases.SPHERE, model={"mach": 0.17}, start={"noise": 0.2}, grid={"levels": 2, "wake": 0.1})
-    given = changed(given, tunnel={"min": [-3, -3, -3], "max": [3, 3, 3]}, run={"steps": 4, "average_from": 0})
+    given = changed(
+        given, tunnel={"min": [-3, -3, -3], "max": [3, 3, 3]}, run={"steps": 4, "average_from": 0}
+    )
     whole = run(changed(given, run={"steps": 8}))
     resume(given)
     bare = {key: value for key, value in given.items() if key not in ("model", "start")}

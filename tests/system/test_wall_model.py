@@ -67,7 +67,11 @@ def test_it_tends_to_the_no_slip_wall():
 
 @pytest.mark.parametrize(
     ("reynolds", "cell", "walls", "y_plus"),
-    [(1.9e5, 1 / 8, "resolved", "598"), (2.1e5, 1 / 8, "modelled", "654"), (2.1e5, 1 / 560, "resolved", "9.3")],
+    [
+        (1.9e5, 1 / 8, "resolved", "598"),
+        (2.1e5, 1 / 8, "modelled", "654"),
+        (2.1e5, 1 / 560, "resolved", "9.3"),
+    ],
 )
 def test_auto_says_what_it_chose(reynolds, cell, walls, y_plus):
     """y+ = Re sqrt(Cf / 2) cell / 2 L, with Cf = 0.0576 Re^(-1/5)."""

@@ -113,7 +113,8 @@ static void hints_are_near_or_known(void **state)
         Case *spec;
         Notes notes = {0};
         Error error;
-        assert_int_equal(case_parse("c.yaml", SMALLEST, strlen(SMALLEST), (const char *[]){override.data}, 1, &spec, &notes, &error),
+        assert_int_equal(case_parse("c.yaml", SMALLEST, strlen(SMALLEST), (const char *[]){override.data}, 1,
+                                    &spec, &notes, &error),
                          STATUS_BAD_INPUT);
         const char *unknown = strstr(error.message, "unknown key");
         assert_non_null(unknown);

@@ -183,7 +183,8 @@ static void a_resolved_case_gives_the_same_bits_from_another_folder(void **state
         add_tunnel(&author);
         add_settings(&author);
         const double scale = pick(&author.seed, 2);
-        const BodyMeasures bodies = {uniform(&author.seed, 0, scale), 0.3 * scale, .fastest_surface = 90 * scale};
+        const BodyMeasures bodies = {uniform(&author.seed, 0, scale), 0.3 * scale,
+                                     .fastest_surface = 90 * scale};
         Lattice lattice, lattice_again;
         Case *spec = resolve("here/case.yaml", &author.yaml, bodies, &lattice);
         Text written = {0};

@@ -180,14 +180,17 @@ static void quirks_of_ascii_stl_are_read(void **state)
     };
     for (int i = 0; i < COUNT_OF(edits); i++)
         assert_is_the_box(replaced(box_file(false), edits[i][0], edits[i][1]));
-    assert_is_the_box(joined(BYTES("solid a\0\0\0\0"), replaced(box_file(false), "solid box\nfacet", "\nfacet")));
+    assert_is_the_box(
+        joined(BYTES("solid a\0\0\0\0"), replaced(box_file(false), "solid box\nfacet", "\nfacet")));
     for (int big_endian = 0; big_endian < 2; big_endian++) {
         assert_is_the_box(utf16_of(box_file(false), big_endian, true));
         assert_unreadable(utf16_of(box_file(false), big_endian, false), "UTF-16 without a byte-order mark");
     }
-    assert_read(replaced(box_file(false), "endsolid box\n", ""), 12, "there is no final endsolid, so the file may be truncated");
+    assert_read(replaced(box_file(false), "endsolid box\n", ""), 12,
+                "there is no final endsolid, so the file may be truncated");
     assert_read(text_of("solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\n"
-                        "vertex 0 1 0\nendloop\nendfacet\nendsolid"), 2, "");
+                        "vertex 0 1 0\nendloop\nendfacet\nendsolid"),
+                2, "");
 }
 
 static void quirks_of_binary_stl_are_read(void **state)
@@ -200,7 +203,8 @@ static void quirks_of_binary_stl_are_read(void **state)
     memcpy(file.data, "ply\nCOLOR=\xff\xff\xff\xff\nfacet ", 21);
     assert_is_the_box(file);
     assert_read(joined(box_file(true), bytes_of((char[500]){0}, 500)), 12, "");
-    assert_read(joined(box_file(true), text_of("endsolid")), 12, "ignored the 8 bytes after the last triangle");
+    assert_read(joined(box_file(true), text_of("endsolid")), 12,
+                "ignored the 8 bytes after the last triangle");
 }
 
 static void quirks_of_obj_are_read(void **state)
@@ -211,8 +215,10 @@ static void quirks_of_obj_are_read(void **state)
     assert_read(text_of(TRIANGLE "f 1 2 3\n\xef\xbb\xbfv 1 1 0\nf 2 4 3\n"), 2, "");
     assert_read(text_of(TRIANGLE "f 1 2\nf 1 2 3\nl 1 \\\n 2\ncstype bspline\ndeg 1\ncurv 0 1 1 2\nend\n"), 1,
                 "left out points, lines and curves, which have no area (3, from line 4)");
-    assert_read(text_of(TRIANGLE "f 1 2 3\nface 3 2 1\n"), 1, "left out statements that are not OBJ (1, from line 5)");
-    MeshReport report = describe(utf16_of(text_of("v 0 0 0\nv 1,250 0 0\nv 0 -0,5 0\ng caf\xe9\nf 1 2 3\n"), false, true));
+    assert_read(text_of(TRIANGLE "f 1 2 3\nface 3 2 1\n"), 1,
+                "left out statements that are not OBJ (1, from line 5)");
+    MeshReport report =
+        describe(utf16_of(text_of("v 0 0 0\nv 1,250 0 0\nv 0 -0,5 0\ng caf\xe9\nf 1 2 3\n"), false, true));
     assert_true(report.max.v[0] == 1.25 && report.min.v[1] == -0.5);
     assert_string_equal(report.parts[0].name, "caf\xc3\xa9");
     mesh_report_free(&report);
@@ -387,7 +393,8 @@ static void bad_text_is_refused_by_line(void **state)
         {"", "the file is empty"},
         {"a letter\n", "no triangles found"},
         {TRIANGLE "l 1 2\n", "only points or lines"},
-        {TRIANGLE "f 1 2 3\ncstype bspline\nsurf 0 1 0 1 1 2 3 3\n", ":6: this is a free-form (NURBS) surface"},
+        {TRIANGLE "f 1 2 3\ncstype bspline\nsurf 0 1 0 1 1 2 3 3\n",
+         ":6: this is a free-form (NURBS) surface"},
         {TRIANGLE "f 1 2 3\ncall wheel.obj\n", ":5: `call` takes in another file"},
         {"v\u00a00 0 0\n", ":1: expected a space after v or f, found a no-break space"},
         {"solid\nendsolid\n", "no triangles found"},
@@ -439,7 +446,8 @@ static void truncation_anywhere_is_told(void **state)
             Text start = {0};
             text_append_bytes(&start, files[i].data, (size_t)length);
             if (i == 0 && length > 9 && strstr(start.data + length - 9, "endfacet"))
-                assert_read(start, ++whole_facets / 2, "there is no final endsolid, so the file may be truncated");
+                assert_read(start, ++whole_facets / 2,
+                            "there is no final endsolid, so the file may be truncated");
             else
                 assert_unreadable(start, length > 5 ? "truncated" : "");
         }

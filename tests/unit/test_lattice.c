@@ -175,8 +175,8 @@ static void the_default_step_is_short_enough_for_viscosity_and_blockage(void **s
 {
     (void)state;
     assert_near(RESOLVE("model.mach=auto").lattice.wind_speed, 0.1 / sqrt(3));
-    for (const char *const *viscous = (const char *const[]){"fluid.kinematic_viscosity=10",
-                                                            "fluid.kinematic_viscosity=777", NULL};
+    for (const char *const *viscous =
+             (const char *const[]){"fluid.kinematic_viscosity=10", "fluid.kinematic_viscosity=777", NULL};
          *viscous; viscous++) {
         const Outcome outcome = RESOLVE("model.mach=auto", *viscous);
         const double relaxation_time = 0.5 + 3 * outcome.lattice.viscosity;

@@ -191,9 +191,10 @@ static void the_finest_level_steps_as_a_uniform_grid_would(void **state)
     case_destroy(uniform.spec);
     case_destroy(nested.spec);
     /* On level 2 it is 0.93. */
-    case_destroy(noting("the relaxation time is 2.23 steps",
-                        REFINED(yaml, SQUARE, "grid.levels=3", "fluid.kinematic_viscosity=10", "model.mach=0.1"))
-                     .spec);
+    case_destroy(
+        noting("the relaxation time is 2.23 steps",
+               REFINED(yaml, SQUARE, "grid.levels=3", "fluid.kinematic_viscosity=10", "model.mach=0.1"))
+            .spec);
 }
 
 /* From the first point's cell to the last's. */
