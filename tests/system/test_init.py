@@ -108,7 +108,7 @@ def test_kind_overrides_the_guess():
 
 
 def test_a_wing_is_referred_to_its_mean_aerodynamic_chord():
-    """A trapezium's is 2/3 of the root times (1 + t + t^2) / (1 + t), at (1 + 2 t) / (3 + 3 t) of the half span."""
+    """A trapezium has 2 (1 + t + t^2) / (3 + 3 t) of its root, at (1 + 2 t) / (3 + 3 t) of the half span."""
     reference = init(write("a.obj", wing(8, 2, 1, sweep=1.8, rise=0.9, at=(3, 0, 0))))[0]["reference"]
     assert reference["area"] == pytest.approx(12, rel=2e-3)
     assert reference["length"] == pytest.approx(14 / 9, rel=2e-3)

@@ -1,4 +1,4 @@
-"""Checkpoints of earlier releases open whole and go on. What they go on to is today's physics, and is not pinned."""
+"""Checkpoints of earlier releases open whole and go on, with whatever the physics is today."""
 
 import csv
 import io
