@@ -156,7 +156,7 @@ static void note_clearance(const Case *spec, int axis, int side, Clearance clear
                   "--overwrite starts again with the face in its place",
                   'x' + axis, side ? "max" : "min", shift,
                   is_touched(spec, clearance) ? "a body that touches it" : "where wind.profile starts");
-    else if (clearance.gap < clearance.size && shift > notable_growth * clearance.gap)
+    else if (shift > 0 && clearance.gap < clearance.size && shift > notable_growth * clearance.gap)
         notes_add(
             notes, NOTE_WARNING,
             "moving the face %c%s took its gap to body \"%s\" from %.3g to %.3g m; to keep the gap, make "

@@ -202,6 +202,9 @@ static void leave_finished(const Leg *leg, const Job *job)
         printf("Nothing to do: %s finished at step %" PRId64
                ". Changes to run.average_from or output take effect only in a longer run\n",
                leg->folder, leg->past.finished_steps);
+    if (job->comm->rank == 0 && was_incomplete(&leg->past))
+        puts("Warning: some of its files could not be written, and it has no checkpoint to write them from; "
+             "--overwrite runs it again");
     if (job->comm->rank == 0 && folder_lacks(leg->folder, REPORT_NAME)) {
         folder_remove_leftovers(leg->folder);
         outcome_write_page(leg->folder);

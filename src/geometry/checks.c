@@ -101,9 +101,10 @@ static bool shape_fills(const Shape *shape, const Grid *grid)
 }
 
 /* The mean of |sin 2a| over the surface, where a is the angle from a normal to the axis. It is 0 for a prism
- * along that axis. */
-static Vec3 obliqueness(const Model *model)
+ * along that axis. `facing` is in proportion to the areas that the surface shows along each. */
+static Vec3 obliqueness(const Model *model, Vec3 *facing)
 {
+    *facing = (Vec3){{0}};
     Vec3 sum = {{0}};
     double total = 0;
     for (int64_t i = 0; i < model->mesh->triangle_count; i++) {
@@ -111,18 +112,23 @@ static Vec3 obliqueness(const Model *model)
         mesh_corners(model->mesh, i, &model->aligned, corner);
         const Vec3 normal = triangle_normal(corner[0], corner[1], corner[2]);
         const double area = model->takes_part[model->mesh->triangles[i].part] ? vec3_length(normal) : 0;
-        for (int axis = 0; axis < 3 && area > 0; axis++)
+        for (int axis = 0; axis < 3 && area > 0; axis++) {
             sum.v[axis] +=
                 2 * fabs(normal.v[axis]) * hypot(normal.v[(axis + 1) % 3], normal.v[(axis + 2) % 3]) / area;
+            facing->v[axis] += fabs(normal.v[axis]);
+        }
         total += area;
     }
     return vec3_scale(sum, 1 / total);
 }
 
+/* It is no prism along z, and is one along y or, with dihedral, still faces mostly along z. */
 static void note_planform(const Model *model, Notes *notes)
 {
-    const Vec3 oblique = obliqueness(model);
-    if (oblique.v[2] > 0.02 && oblique.v[1] < oblique.v[2] / 2)
+    Vec3 facing;
+    const Vec3 oblique = obliqueness(model, &facing);
+    if (oblique.v[2] > 0.02 &&
+        (oblique.v[1] < oblique.v[2] / 2 || facing.v[2] > 2 * fmax(facing.v[0], facing.v[1])))
         notes_add(notes, NOTE_DOUBT,
                   "%s: body \"%s\" has its span along y, so the two-dimensional cut is its planform, not its "
                   "section; `rotate: [-90, 0, 0]` stands it up, with its z upwards",

@@ -60,8 +60,9 @@ static Status gather_groups(Components *components, int32_t *forest, Components 
             TRY(components_add(groups, *component, error));
         } else {
             component->group = components->items[root].group;
-            Bounds *hull = &groups->items[component->group].bounds;
-            *hull = bounds_hull(*hull, component->bounds);
+            Component *group = &groups->items[component->group];
+            group->bounds = bounds_hull(group->bounds, component->bounds);
+            group->shadow = vec3_add(group->shadow, component->shadow);
         }
     }
     return STATUS_OK;

@@ -7,6 +7,7 @@
 
 typedef struct {
     Bounds bounds;
+    Vec3 shadow;       /* m2: a mesh's area along each axis, where layers that hide each other all count */
     int body;          /* one that has a share in it */
     bool is_ground;    /* others stand on it, so it joins no group */
     bool has_siblings; /* its mesh has other objects */

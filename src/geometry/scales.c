@@ -28,7 +28,27 @@ static Status add_shape(Scene *scene, int body, int32_t *component_of, Error *er
     bounds = bounds_are_empty(bounds) ? scene->body_bounds[body] : bounds;
     component_of[body] = (int32_t)scene->components.count;
     return components_add(&scene->components,
-                          (Component){bounds, body, .is_ground = runs_through_tunnel(spec, bounds)}, error);
+                          (Component){bounds, .body = body, .is_ground = runs_through_tunnel(spec, bounds)},
+                          error);
+}
+
+/* A slab or terrain: it is low, reaches the floor, and lies under all the rest. */
+static bool underlies(const Case *spec, Bounds piece, Bounds whole)
+{
+    const Vec3 size = bounds_size(piece), all = bounds_size(whole);
+    const bool has_floor = spec->grid.faces[2][0] == FACE_WALL || spec->grid.faces[2][0] == FACE_MOVING;
+    return spec->dimensions == 3 && has_floor && piece.min.v[2] < spec->grid.origin.v[2] + spec->grid.cell &&
+           size.v[2] < 0.3 * fmin(size.v[0], size.v[1]) && size.v[0] * size.v[1] > 0.9 * all.v[0] * all.v[1];
+}
+
+static void mark_ground(const Case *spec, Components *pieces)
+{
+    Bounds whole = bounds_empty();
+    for (const Component *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+        whole = bounds_hull(whole, piece->bounds);
+    for (Component *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+        piece->is_ground = runs_through_tunnel(spec, piece->bounds) ||
+                           (pieces->count > 1 && underlies(spec, piece->bounds, whole));
 }
 
 /* One for each shell and sheet. */
@@ -47,9 +67,11 @@ static Status bound_pieces(const Scene *scene, const Surface *surface, Component
         piece->body = facet->body;
         for (int k = 0; k < polygon.count; k++)
             bounds_include(&piece->bounds, polygon.corner[k]);
+        const Vec3 area = polygon_area_vector(&polygon);
+        for (int axis = 0; axis < 3; axis++)
+            piece->shadow.v[axis] += fabs(area.v[axis]) / (facet->role == FACET_SHELL ? 2 : 1);
     }
-    for (Component *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
-        piece->is_ground = runs_through_tunnel(scene->spec, piece->bounds);
+    mark_ground(scene->spec, pieces);
     return STATUS_OK;
 }
 

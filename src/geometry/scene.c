@@ -29,7 +29,9 @@ static BodyPose pose_of(const Case *spec, const Model *model)
 static void note_repairs(const Body *body, const SurfaceCensus *census, Notes *notes)
 {
     if (census->filled_shells > 0)
-        notes_add(notes, NOTE_NOTICE, "%s: body \"%s\": closed the holes or cracks in %" PRId64 " shell%s",
+        notes_add(notes, NOTE_NOTICE,
+                  "%s: body \"%s\": closed the holes or cracks in %" PRId64 " shell%s; "
+                  "`holes: open` lets the wind through, as a nacelle needs",
                   body->place, body->name, census->filled_shells, census->filled_shells > 1 ? "s" : "");
     if (census->sheets > 0)
         notes_add(notes, NOTE_NOTICE, "%s: body \"%s\": %" PRId64 " open sheet%s%s", body->place, body->name,
@@ -163,6 +165,16 @@ int scene_mirror_planes(const Scene *scene, int axis)
         for (int body = 0; body < scene->models.count; body++)
             cuts[side] |= face_halves_body(scene->spec, &scene->models.items[body], axis, side);
     return cuts[0] + cuts[1];
+}
+
+bool scene_spin_breaks_mirror(const Scene *scene, int body)
+{
+    const Vec3 spin = scene->bodies[body].pose.angular_velocity;
+    for (int face = 0; face < 6; face++)
+        if (fabs(spin.v[face / 2]) < 0.999 * vec3_length(spin) &&
+            face_halves_body(scene->spec, &scene->models.items[body], face / 2, face % 2))
+            return true;
+    return false;
 }
 
 uint32_t scene_mesh_digest(const Scene *scene, int body)

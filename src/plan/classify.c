@@ -15,6 +15,8 @@ static const double most_clearance = 0.2; /* a car's body without its wheels */
 static const double wing_thickness = 0.3, wing_aspect_ratio = 0.8; /* at the most, and at the least */
 static const double aerofoil_fill = 0.75;             /* of the rectangle round it, at the most */
 static const double covering_fill = 0.7;              /* of the bounds from above; a disc has 0.785 */
+static const double rotors_fill = 0.85;               /* likewise, at the most */
+static const double tallest_vehicle = 5;              /* m */
 static const double one_storey = 3, least_site = 100; /* m */
 
 bool classify_is_far_along(Bounds bounds, int axis)
@@ -97,7 +99,7 @@ static bool is_terrain(const Features *features, Slopes slopes, bool has_unit)
            ((is_large && has_unit) || (are_alike(size.v[0], size.v[1], 3) && (is_large || is_hilly)));
 }
 
-/* It is as long as it is wide, mostly air from above, and the same fore and aft, which no aeroplane is. */
+/* It is as long as it is wide, has gaps from above, and is the same fore and aft, which no aeroplane is. */
 static Status find_multirotor(const Portrait *portrait, Features *features, Error *error)
 {
     const Vec3 size = features->size, area = features->area;
@@ -105,7 +107,7 @@ static Status find_multirotor(const Portrait *portrait, Features *features, Erro
     front.max.v[0] = bounds_middle(features->bounds).v[0];
     double front_area = 0;
     if (!are_alike(size.v[0], size.v[1], 1.35) || !are_alike(area.v[0], area.v[1], 1.7) ||
-        size.v[2] > size.v[0] || area.v[2] > covering_fill * size.v[0] * size.v[1] || area.v[2] < area.v[0])
+        size.v[2] > size.v[0] || area.v[2] > rotors_fill * size.v[0] * size.v[1] || area.v[2] < area.v[0])
         return STATUS_OK;
     TRY(portrait_area(portrait, 2, front, &front_area, error));
     features->is_multirotor = are_alike(front_area, area.v[2] - front_area, 1.35);
@@ -207,6 +209,13 @@ static bool has_wing_proportions(const Features *features)
     const double span = features->size.v[3 - lift], planform = features->area.v[lift];
     if (features->is_section)
         return features->size.v[1] < wing_thickness * features->size.v[0];
+    const Vec3 size = features->size;
+    const bool is_extruded_aerofoil = planform > 0.98 * size.v[0] * span &&
+                                      features->area.v[0] > 0.98 * size.v[lift] * span &&
+                                      features->area.v[3 - lift] < aerofoil_fill * size.v[0] * size.v[lift] &&
+                                      (lift == 1 || !features->has_base);
+    if (is_extruded_aerofoil)
+        return size.v[lift] < wing_thickness * size.v[0];
     return features->area.v[0] < wing_thickness * planform && features->area.v[3 - lift] < 0.7 * planform &&
            span * span > wing_aspect_ratio * planform;
 }
@@ -214,6 +223,15 @@ static bool has_wing_proportions(const Features *features)
 static bool has_vehicle_proportions(Vec3 size)
 {
     return size.v[0] > 1.2 * fmax(size.v[1], size.v[2]) && size.v[2] > 0.1 * size.v[0];
+}
+
+/* A vehicle without its wheels, whose flat belly would otherwise pass for a base. */
+static bool clears_floor(const Features *features)
+{
+    const Vec3 size = features->size;
+    const double gap = features->bounds.min.v[2];
+    return size.v[0] > 2 * fmax(size.v[1], size.v[2]) && are_alike(size.v[1], size.v[2], 2.5) &&
+           size.v[2] < tallest_vehicle && gap > touching * size.v[2] && gap < most_clearance * size.v[2];
 }
 
 /* Many programs move whatever they export into the corner of the axes, so there z = 0 says little. */
@@ -240,7 +258,11 @@ MeshKind classify_guess(const Features *features)
     const bool is_wing = has_wing_proportions(features);
     if (features->is_section)
         return is_wing ? KIND_WING : KIND_BLUFF;
-    if (features->is_terrain || features->has_ground || features->is_district)
+    if (clears_floor(features))
+        return KIND_CAR;
+    const bool are_buildings = features->objects > 1 && features->has_base && size.v[2] >= one_storey &&
+                               features->raised_objects == 0 && !is_wing && !features->has_wheels;
+    if (features->is_terrain || features->has_ground || features->is_district || are_buildings)
         return KIND_SITE;
     if (is_vehicle && features->has_wheels && !features->is_multirotor)
         return KIND_CAR;

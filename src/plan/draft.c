@@ -278,6 +278,8 @@ static void write_reference(const Draft *draft)
         write_number(draft, "  area", sketch->reference_area, 4,
                      sketch->dimensions == 3 ? "m2; a wing's coefficients are on its planform"
                                              : "m2/m; an aerofoil's coefficients are on its chord");
+    else if (sketch->is_tube)
+        write_number(draft, "  area", sketch->reference_area, 4, "m2; the disc that a tube's walls enclose");
     else if (sketch->reference_area > 0)
         write_number(draft, is_turned ? "  area" : "  # area", sketch->reference_area, 4,
                      "coefficients are on the frontal area");

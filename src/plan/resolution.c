@@ -51,9 +51,13 @@ static double cells_in_layer(const Subject *subject, const Component *object)
     return 5 * scales.length / sqrt(reynolds) / spec->grid.cell;
 }
 
-static bool is_slender(const Case *spec, Bounds object)
+/* Dihedral or endplates make a wing's bounds tall, but add little to its frontal area. */
+static bool is_slender(const Case *spec, const Component *object)
 {
-    return bounds_size(object).v[0] > RESOLUTION_SLENDERNESS * refinement_body_width(spec, object);
+    const double *shadow = object->shadow.v;
+    return bounds_size(object->bounds).v[0] >
+               RESOLUTION_SLENDERNESS * refinement_body_width(spec, object->bounds) ||
+           (spec->dimensions == 3 && 4 * shadow[0] < fmax(shadow[1], shadow[2]));
 }
 
 static void warn_of_layer(const Subject *subject, Shortfall thin, NoteKind kind, Notes *notes)
@@ -100,7 +104,7 @@ void resolution_check(const Subject *subject, Notes *notes)
         total += size_of(spec, object);
         if (round(across) < RESOLUTION_CELLS_ACROSS)
             add_shortfall(spec, &narrow, object, across);
-        else if (isinf(layer) && is_slender(spec, object->bounds) && round(along) < RESOLUTION_CELLS_ALONG)
+        else if (isinf(layer) && is_slender(spec, object) && round(along) < RESOLUTION_CELLS_ALONG)
             add_shortfall(spec, &blunt, object, along);
         if (layer < RESOLUTION_CELLS_IN_LAYER)
             add_shortfall(spec, &thin, object, layer);

@@ -94,8 +94,10 @@ static void note_floor(const Sketch *sketch, const Features *features, Notes *no
 static Status choose_floor(Sketch *sketch, const Features *features, Notes *notes, Error *error)
 {
     const Request *request = &sketch->request;
+    const bool is_vehicle = sketch->kind == KIND_CAR || request->floor == FLOOR_MOVING;
     sketch->floor_height =
-        floor_height(sketch->bounds, features->has_base || features->has_wheels || sketch->kind == KIND_SITE);
+        floor_height(sketch->bounds, (features->has_base && !is_vehicle) || features->has_wheels ||
+                                         sketch->kind == KIND_SITE);
     sketch->floor = request->floor == FLOOR_AUTO ? usual_floor(sketch, features) : request->floor;
     if (sketch->floor != FLOOR_NONE && sketch->bounds.max.v[2] <= sketch->floor_height)
         return FAIL(error, STATUS_BAD_INPUT,
@@ -162,6 +164,11 @@ static void choose_reference(Sketch *sketch, const Portrait *portrait, const Fea
     sketch->reference_length = features->size.v[0];
     sketch->reference_area =
         sketch->dimensions == 2 ? features->size.v[!sketch->lift_axis] : features->area.v[sketch->lift_axis];
+    const double opening = M_PI / 4 * features->size.v[1] * features->size.v[2];
+    sketch->is_tube =
+        sketch->dimensions == 3 && !sketch->lift_axis && sketch->reference_area < 1e-3 * opening;
+    if (sketch->is_tube)
+        sketch->reference_area = opening;
     if (!sketch->lift_axis)
         return;
     const Chord chord = chord_measure(portrait, sketch->lift_axis);

@@ -31,7 +31,8 @@ typedef struct {
 
     /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */
     double reference_length, reference_area;
-    Vec3 centre; /* for moments: a wing's quarter chord, or else the middle */
+    bool is_tube; /* thin walls along the wind, which have no frontal area */
+    Vec3 centre;  /* for moments: a wing's quarter chord, or else the middle */
 } Sketch;
 
 /* The notes tell what it guessed, and warn of a likely wrong unit. */

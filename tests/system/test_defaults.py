@@ -8,7 +8,7 @@ import cases
 import pytest
 import yaml
 from harness import changed, run, squall, the_one_message, write_case
-from meshes import box, rod, wing, write
+from meshes import box, district, rod, wing, write
 from pages import page_of
 
 QUIET = {"fields": {}, "checkpoint": "never"}
@@ -134,13 +134,64 @@ def test_a_half_model_cannot_be_yawed():
 
 def test_plan_says_what_a_run_will():
     sunk = changed(DISC, tunnel={"min": [-4, 0.25], "max": [8.2, 6.25], "faces": {"ymin": "wall"}})
-    planned = json.loads(squall("plan", write_case(sunk), "--json", "--backend=cpu").stdout)
+    planned = plan_of(sunk)
     summary = run(sunk).summary
     assert said(planned, "warnings", '75% of body "disc" along y')
     assert said(planned, "notices", "xmax face") and planned["notices"] == summary["notices"]
     assert said(planned, "doubts", "the cells are coarse") and set(planned["doubts"]) <= set(
         summary["doubts"]
     )
+
+
+def plan_of(case):
+    return json.loads(squall("plan", write_case(case), "--json", "--backend=cpu").stdout)
+
+
+def in_air(mesh, low, high, cell, **faces):
+    return {
+        "wind": {"speed": 60},
+        "tunnel": {"min": low, "max": high, "faces": faces},
+        "grid": {"cell": cell},
+        "bodies": {"it": {"mesh": write("it.obj", mesh)}},
+        "run": {"steps": 1},
+    }
+
+
+def test_a_face_that_stays_is_not_said_to_have_moved():
+    sunk = changed(DISC, tunnel={"min": [-4, -0.48], "max": [8, 6.3], "faces": {"ymin": "wall"}})
+    planned = plan_of(sunk)
+    assert said(planned, "notices", "ymax face") and not said(planned, "warnings", "face ymin")
+
+
+def test_buildings_on_a_slab_are_judged_by_their_own_size():
+    town = box((-30, -30, -1), (130, 130, 0.5)) + district(3, 40, 10, 15) + box((20, 20, 0), (30, 30, 110))
+    case = in_air(town, [-50, -50, 0], [200, 150, 200], 5, zmin="wall")
+    assert said(plan_of(case), "doubts", "only 2 of them across")
+
+
+def test_dihedral_does_not_hide_a_coarse_chord():
+    case = in_air(wing(1.6, 0.2, rise=0.3), [-0.3, -0.9, -0.15], [0.6, 0.9, 0.45], 0.015)
+    assert said(plan_of(case), "doubts", "13 of them long")
+
+
+@pytest.mark.parametrize(("area", "is_doubted"), [(0.4, True), (0.2, False)])
+def test_a_half_wing_needs_half_the_planform(area, is_doubted):
+    case = in_air(wing(2, 0.2), [-0.5, 0, -0.5], [1, 1.5, 0.5], 0.025, ymin="symmetry")
+    assert (
+        bool(said(plan_of(case | {"reference": {"area": area}}), "doubts", "2 times too small")) == is_doubted
+    )
+
+
+@pytest.mark.parametrize(("axis", "is_doubted"), [([0, 0, 1], True), ([0, 1, 0], False)])
+def test_a_half_model_spins_only_about_the_normal_of_its_plane(axis, is_doubted):
+    ball = {"sphere": {"diameter": 1}, "spin": {"centre": [0, 0, 0], "axis": axis, "radius": 1}}
+    case = in_air([], [-2, 0, -2], [3, 2, 2], 0.25, ymin="symmetry") | {"bodies": {"ball": ball}}
+    assert bool(said(plan_of(case), "doubts", "no mirror plane")) == is_doubted
+
+
+def test_a_planform_is_noticed_despite_dihedral():
+    lying = only(DISC, wing={"mesh": write("wing.obj", wing(2, 1, rise=0.2))})
+    assert said(run(lying).summary, "doubts", "planform")
 
 
 def test_a_section_drawn_along_y_can_be_stood_up():

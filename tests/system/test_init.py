@@ -63,6 +63,19 @@ SPECIMENS = {
     "terrain": (terrain(900, hills), "site", "wall"),
     "model terrain": (terrain(0.9, lambda x, y: hills(1000 * x, 1000 * y) / 1000), "site", "wall"),
     "district on terrain": (terrain(900, hills) + district(4, 200, 30, 25, hills), "site", "wall"),
+    "close rotors": (
+        box((-0.06, -0.06, -0.02), (0.06, 0.06, 0.02))
+        + [
+            f
+            for x in (-0.125, 0.125)
+            for y in (-0.125, 0.125)
+            for f in rod((x, y, 0.015), (x, y, 0.025), 0.12)
+        ],
+        "bluff",
+        None,
+    ),
+    "short section": (wing(0.2, 1), "wing", None),
+    "towers on a hill": (box((0, 0, 120), (20, 20, 180)) + box((60, 10, 120), (80, 30, 160)), "site", "wall"),
     "block": (box((-0.5, -0.5, 0), (0.5, 0.5, 1)), "bluff", "wall"),
 }
 
@@ -78,6 +91,21 @@ def test_it_says_what_it_took_the_mesh_for(name):
             min(z for face in mesh for _, _, z in face), abs=1e-3
         )
     assert ("area" in case["reference"]) == (kind == "wing")
+
+
+@pytest.mark.parametrize("carriages", [1, 4])
+def test_a_vehicle_without_wheels_keeps_its_clearance(carriages):
+    mesh = [
+        face for i in range(carriages) for face in box((12.5 * i, -1.25, 0.35), (12.5 * i + 12, 1.25, 3.2))
+    ]
+    case, notes = init(write("a.obj", mesh), "--unit=m")
+    assert "(--kind car)" in notes
+    assert (floor_of(case), case["tunnel"]["min"][2]) == ("moving", 0)
+
+
+def test_a_tube_takes_the_area_of_its_opening():
+    case, _ = init(write("a.obj", rod((0, 0, 0), (2, 0, 0), 0.5, caps=False)), "--unit=m")
+    assert case["reference"]["area"] == pytest.approx(np.pi / 4, rel=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -160,7 +160,7 @@ def test_ends_on_the_tunnels_faces_are_dry():
     assert list(Surface(run(case).folder / "surface.vtp").wetted[::2]) == [1, 1, 0, 0, 0, 1]
 
 
-@pytest.mark.parametrize(("reynolds", "is_warned"), [(100, False), (1e6, True)])
+@pytest.mark.parametrize(("reynolds", "is_warned"), [(20, False), (1e6, True)])
 def test_the_rim_of_a_plate_is_not_given_its_drag(reynolds, is_warned):
     """On 8 cells, only at a low Reynolds number does friction outweigh the rim."""
     plate = {"plate": {"box": {"min": [-0.5, -0.5, 0.01], "max": [0.5, 0.5, 0.01]}}}
