@@ -160,7 +160,7 @@ def in_air(mesh, low, high, cell, **faces):
 def test_a_face_that_stays_is_not_said_to_have_moved():
     sunk = changed(DISC, tunnel={"min": [-4, -0.48], "max": [8, 6.3], "faces": {"ymin": "wall"}})
     planned = plan_of(sunk)
-    assert said(planned, "notices", "ymax face") and not said(planned, "warnings", "face ymin")
+    assert said(planned, "notices", "ymax face") and not said(planned, "warnings", "moving the face")
 
 
 def test_buildings_on_a_slab_are_judged_by_their_own_size():
