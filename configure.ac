@@ -1,14 +1,20 @@
 AC_INIT([Squall], [0.1.0], [], [squall])
 AC_CONFIG_SRCDIR([kernels/abi.h])
 AC_CONFIG_AUX_DIR([build-aux])
+m4_include([build-aux/mpi.m4])
 AC_CONFIG_HEADERS([config.h])
 AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
+AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([Squall needs Linux; on Windows use WSL 2, and on macOS a Linux container])])
+
 dnl Compiler. Contraction is off so that only the fused multiply-adds written out are fused.
 : "${CFLAGS=-O2 -g}"
 AC_PROG_CC
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#if defined __clang__ ? __clang_major__ < 10 : __GNUC__ < 8
+#error too old
+#endif]])], [], [AC_MSG_ERROR([Squall needs GCC 8 or Clang 10, or later; load a newer compiler, or give CC])])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_OPENMP
@@ -26,17 +32,13 @@ AS_IF([test "$host_cpu" = x86_64],
    AC_DEFINE([HAVE_X86_PATHS], [1], [Define to build the AVX-512 and AVX2 kernels.])])
 AM_CONDITIONAL([X86_PATHS], [test "$host_cpu" = x86_64])
 
-dnl Required libraries. With CC=mpicc, or a Cray wrapper, MPI needs no flags.
+dnl Required libraries.
 PKG_PROG_PKG_CONFIG
-AC_CHECK_FUNC([MPI_Init], [], [PKG_CHECK_MODULES([MPI], [ompi-c], [], [PKG_CHECK_MODULES([MPI], [mpi-c])])])
-PKG_CHECK_MODULES([PNETCDF], [pnetcdf >= 1.12])
+SQUALL_FIND_MPI
+SQUALL_FIND_PNETCDF
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([ZLIB], [zlib])
-save_CPPFLAGS=$CPPFLAGS
-CPPFLAGS="$CPPFLAGS $MPI_CFLAGS"
-AC_CHECK_HEADERS([mpi-ext.h], [], [], [[#include <mpi.h>]])
-CPPFLAGS=$save_CPPFLAGS
 
 dnl GPU backends. Only their headers are needed here: the libraries are loaded at run time.
 AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [leave out the OpenCL backend])], [], [with_opencl=auto])
@@ -86,6 +88,7 @@ AC_MSG_NOTICE([
 
   Squall $PACKAGE_VERSION
   Compiler   $CC $CFLAGS
+  MPI        $mpi_origin
   CPU        $cpu_paths; OpenMP: ${OPENMP_CFLAGS:-no}
   OpenCL     $have_opencl
   CUDA       $cuda_home

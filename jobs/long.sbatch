@@ -3,6 +3,7 @@
 # Slurm does so if a node fails. `touch FOLDER/STOP` ends it with a checkpoint; submit it again to go on.
 #   sbatch jobs/long.sbatch CASE FOLDER [OPTION...]
 # Fill in and uncomment the account and partition, adjust the sizes, and load your site's modules.
+# For GPUs other than NVIDIA's, or for CPUs, give --backend opencl or --backend cpu among the options.
 ##SBATCH --account=ACCOUNT
 ##SBATCH --partition=PARTITION
 #SBATCH --job-name=squall-long
@@ -39,7 +40,7 @@ wall_time=$((end - start - 20))s
 status=0
 timeout --foreground "$((end - start - 10))" \
     srun --mpi=pmix --cpus-per-task="$OMP_NUM_THREADS" --kill-on-bad-exit=0 --wait=60 \
-    "${SQUALL:-squall}" run "$case_file" --out="$folder" --resume --wall-time="$wall_time" "$@" || status=$?
+    "${SQUALL:-squall}" run "$case_file" --backend=cuda --out="$folder" --resume --wall-time="$wall_time" "$@" || status=$?
 
 # A STOP file, or the SIGTERM of scancel, also gives 75, but means that the run is not to go on.
 if ((status == 75)) && grep -Eq '^  "stopped_by": "(--wall-time|SIGUSR1)"' <"$folder/summary.json"; then

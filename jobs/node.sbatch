@@ -2,6 +2,7 @@
 # One node, with one rank for each GPU. It uses mpirun, so it also suits a Slurm without PMIx.
 #   sbatch jobs/node.sbatch CASE [OPTION...]
 # Fill in and uncomment the account and partition, adjust the sizes, and load your site's modules.
+# For GPUs other than NVIDIA's, or for CPUs, give --backend opencl or --backend cpu among the options.
 ##SBATCH --account=ACCOUNT
 ##SBATCH --partition=PARTITION
 #SBATCH --job-name=squall
@@ -29,4 +30,4 @@ end=$(SLURM_TIME_FORMAT=%s squeue --noheader --jobs="$SLURM_JOB_ID" --format=%e)
 wall_time=$((end - $(date +%s) - 20))s
 
 # mpirun takes the shell's place, so `scancel --batch --signal=USR1` reaches the ranks through it.
-exec mpirun -n "$SLURM_NTASKS" --bind-to none "${SQUALL:-squall}" run --wall-time="$wall_time" "$@"
+exec mpirun -n "$SLURM_NTASKS" --bind-to none "${SQUALL:-squall}" run --backend=cuda --wall-time="$wall_time" "$@"

@@ -2,6 +2,7 @@
 # Several nodes, with one rank for each GPU.
 #   sbatch jobs/squall.sbatch CASE [OPTION...]
 # Fill in and uncomment the account and partition, adjust the sizes, and load your site's modules.
+# For GPUs other than NVIDIA's, or for CPUs, give --backend opencl or --backend cpu among the options.
 # GPUs are asked for by node, not by task, so that each rank sees all of its node's and can take its own.
 ##SBATCH --account=ACCOUNT
 ##SBATCH --partition=PARTITION
@@ -32,4 +33,4 @@ wall_time=$((end - $(date +%s) - 20))s
 # Some versions of srun do not inherit --cpus-per-task. See `srun --mpi=list` if pmix is missing.
 # --wait ends a job that has lost a rank. --kill-on-bad-exit would also hide the status of one that stops.
 exec srun --mpi=pmix --cpus-per-task="$OMP_NUM_THREADS" --kill-on-bad-exit=0 --wait=60 \
-    "${SQUALL:-squall}" run --wall-time="$wall_time" "$@"
+    "${SQUALL:-squall}" run --backend=cuda --wall-time="$wall_time" "$@"

@@ -4,6 +4,7 @@
 #   sbatch --array=0-2 jobs/sweep.sbatch car.yaml tunnel.turntable 0 5 10
 # Submit it again to finish the runs that met the time limit; the others end at once.
 # Fill in and uncomment the account and partition, adjust the sizes, and load your site's modules.
+# For GPUs other than NVIDIA's, or for CPUs, give --backend opencl or --backend cpu among the options.
 ##SBATCH --account=ACCOUNT
 ##SBATCH --partition=PARTITION
 #SBATCH --job-name=squall-sweep
@@ -44,5 +45,5 @@ wall_time=$((end - $(date +%s) - 20))s
 # Some versions of srun do not inherit --cpus-per-task. See `srun --mpi=list` if pmix is missing.
 # --wait ends a job that has lost a rank. --kill-on-bad-exit would also hide the status of one that stops.
 exec srun --mpi=pmix --cpus-per-task="$OMP_NUM_THREADS" --kill-on-bad-exit=0 --wait=60 \
-    "${SQUALL:-squall}" run "$case_file" --set="$key=${values[SLURM_ARRAY_TASK_ID]}" --resume \
+    "${SQUALL:-squall}" run "$case_file" --backend=cuda --set="$key=${values[SLURM_ARRAY_TASK_ID]}" --resume \
     --wall-time="$wall_time" "$@"

@@ -5,8 +5,21 @@
 typedef uint16_t vshort __attribute__((vector_size(VECTOR_BYTES / 2)));
 typedef int32_t vsigned __attribute__((vector_size(VECTOR_BYTES)));
 
+#if defined(__clang__) || __GNUC__ >= 9
+#define CONVERT_LANES(vector, type) __builtin_convertvector(vector, type)
+#else
+#define CONVERT_LANES(vector, type)                                                                          \
+    __extension__({                                                                                          \
+        const __auto_type given = (vector);                                                                  \
+        type converted = {0};                                                                                \
+        for (int lane = 0; lane < LANES; lane++)                                                             \
+            converted[lane] = given[lane];                                                                   \
+        converted;                                                                                           \
+    })
+#endif
+
 #define BITS_OF(value) ((vbits)(value))
-#define SIGNED_TO_REAL(bits) __builtin_convertvector((vsigned)(bits), vreal)
+#define SIGNED_TO_REAL(bits) CONVERT_LANES((vsigned)(bits), vreal)
 #define ABS(value) ((vreal)(BITS_OF(value) & 0x7FFFFFFFU))
 
 #if VECTOR_BYTES == 64
@@ -32,8 +45,8 @@ INLINE vshort low_shorts(vbits bits)
 
 #else
 typedef int16_t vsigned_short __attribute__((vector_size(VECTOR_BYTES / 2)));
-#define from_shorts(codes) __builtin_convertvector((vsigned_short)(codes), vreal)
-#define low_shorts(bits) __builtin_convertvector(bits, vshort)
+#define from_shorts(codes) CONVERT_LANES((vsigned_short)(codes), vreal)
+#define low_shorts(bits) CONVERT_LANES(bits, vshort)
 
 /* Not inlined, since they are long and every load and store has six. */
 __attribute__((noinline, unused)) static vreal from_halves(vshort codes)

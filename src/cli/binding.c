@@ -6,20 +6,65 @@
 
 #include "base/memory.h"
 
-/* The first backend for which every rank has a device; left to itself, it takes OpenCL only for a GPU. */
-static Status choose_backend(const Comm *comm, const Options *options, BackendKind *backend, DeviceList *list,
-                             Error *error)
+/* Collective. Gives every rank the message of the lowest that failed, with its place. */
+static Status agree_with_place(const Comm *comm, const Seat *own, Status status, Error *error)
 {
-    for (*backend = options->has_backend ? options->backend : 0;; ++*backend) {
-        const Status status = device_list(*backend, list, error);
-        if (options->has_backend || *backend == BACKEND_CPU) {
-            if (status != STATUS_OK)
-                error_prefix(error, "the %s backend cannot be used: ", backend_name(*backend));
-            return comm_agree(comm, status, error);
-        }
-        if (comm_sum(comm, status == STATUS_OK && list->items[0].is_gpu) == comm->size)
-            return STATUS_OK;
+    if (status != STATUS_OK && comm->size > 1)
+        error_prefix(error, "on rank %d (%s), ", comm->rank, own->host);
+    return comm_agree(comm, status, error);
+}
+
+static Status list_backend(const Comm *comm, const Options *options, Binding *binding, bool needs_gpu,
+                           DeviceList *list, Error *error)
+{
+    Status status = device_list(binding->backend, options->platform, list, error);
+    if (status == STATUS_OK && needs_gpu && device_best_grade(list) < GRADE_INTEGRATED)
+        status = FAIL(error, STATUS_FAULT, "no device: it has no usable GPU");
+    status = agree_with_place(comm, &binding->own, status, error);
+    if (status != STATUS_OK)
+        error_prefix(error, "the %s backend cannot be used: ", backend_name(binding->backend));
+    return status;
+}
+
+/* Left to itself, it takes the first backend for which every rank has a GPU. */
+static Status choose_backend(const Comm *comm, const Options *options, Binding *binding, DeviceList *list,
+                             Notes *notes, Error *error)
+{
+    if (options->has_backend || options->platform) {
+        binding->backend = options->platform ? BACKEND_OPENCL : options->backend;
+        return list_backend(comm, options, binding, false, list, error);
     }
+    Error cause = {""};
+    for (binding->backend = 0; binding->backend < BACKEND_CPU; binding->backend++) {
+        if (list_backend(comm, options, binding, true, list, error) == STATUS_OK) {
+            if (*cause.message)
+                notes_add(notes, NOTE_WARNING, "%.500s. The %s backend is used instead", cause.message,
+                          backend_name(binding->backend));
+            return STATUS_OK;
+        }
+        if (comm_sum(comm, list->has_gpu) > 0 && !*cause.message)
+            cause = *error;
+    }
+    if (*cause.message) {
+        error_format(&binding->idle_gpus, "there is a GPU, but %s. To run on the CPU, give --backend cpu",
+                     cause.message);
+        notes_add(notes, NOTE_WARNING, "a run would be refused: %.600s", binding->idle_gpus.message);
+    }
+    return list_backend(comm, options, binding, false, list, error);
+}
+
+static void note_unusable(const Comm *comm, const Binding *binding, const DeviceList *list, Notes *notes)
+{
+    Error first = {""};
+    int64_t count = 0;
+    for (const DeviceInfo *info = list->items; info < list->items + list->count; info++)
+        if (*info->unusable && count++ == 0)
+            error_format(&first, "skipped %s device %d on %s, %s: %s", backend_name(binding->backend),
+                         info->index, binding->own.host, info->name, info->unusable);
+    const bool has_more = comm_sum(comm, comm->node_rank == 0 ? count : 0) > 1;
+    if (comm_agree(comm, count > 0 ? STATUS_FAULT : STATUS_OK, &first) != STATUS_OK)
+        notes_add(notes, NOTE_WARNING, "%.560s%s", first.message,
+                  has_more ? ". There are more; see squall devices" : "");
 }
 
 static int choose_threads(const Comm *comm)
@@ -43,13 +88,12 @@ static Status take_seat(const Comm *comm, const Options *options, const DeviceLi
                         Error *error)
 {
     Seat *own = &binding->own;
-    *own = (Seat){.rank = comm->rank, .node = comm->node_leader, .threads = choose_threads(comm)};
-    gethostname(own->host, sizeof own->host - 1);
     View *views = NULL;
     Status status = comm_agree(comm, allocate_seats(comm, binding, &views, error), error);
     if (status == STATUS_OK) {
         const View view = seating_view(list);
         comm_gather_on_node(comm, &view, sizeof view, views);
+        binding->hides_peers = comm_sum(comm, !seating_same_view(&view, &views[0])) > 0;
         status = seating_take(views, comm->node_rank, list, binding->backend, options, own, error);
     }
     free(views);
@@ -59,8 +103,12 @@ static Status take_seat(const Comm *comm, const Options *options, const DeviceLi
 Status binding_choose(const Comm *comm, const Options *options, Binding *binding, Notes *notes, Error *error)
 {
     DeviceList list;
-    TRY(choose_backend(comm, options, &binding->backend, &list, error));
+    binding->own = (Seat){.rank = comm->rank, .node = comm->node_leader, .threads = choose_threads(comm)};
+    gethostname(binding->own.host, sizeof binding->own.host - 1);
+    TRY(choose_backend(comm, options, binding, &list, notes, error));
     TRY(take_seat(comm, options, &list, binding, error));
+    if (options->device_count == 0)
+        note_unusable(comm, binding, &list, notes);
     comm_gather_on_node(comm, &binding->own, sizeof(Seat), binding->node_seats);
     comm_gather(comm, &binding->own, sizeof(Seat), binding->seats);
 
@@ -80,6 +128,23 @@ void binding_free(Binding *binding)
     free(binding->seats);
     free(binding->node_seats);
     *binding = (Binding){0};
+}
+
+Status binding_refuse_idle_gpus(const Binding *binding, Error *error)
+{
+    return *binding->idle_gpus.message ? FAIL(error, STATUS_FAULT, "%s", binding->idle_gpus.message)
+                                       : STATUS_OK;
+}
+
+json_t *binding_describe(const Binding *binding)
+{
+    json_t *ranks = json_array();
+    for (const Seat *seat = binding->seats; seat < binding->seats + binding->seat_count; seat++)
+        ranks = json_with_item(
+            ranks, json_pack("{sisosisososi}", "rank", seat->rank, "host", json_any_text(seat->host),
+                             "device", seat->device.index, "name", json_any_text(seat->device.name), "driver",
+                             json_any_text(seat->device.driver), "threads", seat->threads));
+    return ranks;
 }
 
 void binding_print(const Binding *binding)

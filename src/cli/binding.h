@@ -4,6 +4,7 @@
 
 #include "cli/seating.h"
 #include "comm/comm.h"
+#include "output/json.h"
 
 /* Starts as {0}. */
 typedef struct {
@@ -12,7 +13,9 @@ typedef struct {
     Seat *node_seats; /* of the ranks on this node */
     Seat *seats;      /* of all ranks, but only on rank 0 */
     int seat_count;
-    bool is_shared; /* some GPU has several ranks */
+    bool is_shared;   /* some GPU has several ranks */
+    bool hides_peers; /* on some node, ranks see different devices */
+    Error idle_gpus;  /* why the CPU is taken though a rank sees a GPU, or "" */
 } Binding;
 
 /* Collective. It opens no device. Free it whatever the outcome. */
@@ -20,6 +23,11 @@ MUST_CHECK Status binding_choose(const Comm *comm, const Options *options, Bindi
                                  Error *error);
 void binding_free(Binding *binding);
 
+/* A run on CPUs that was meant for GPUs would waste its allocation, so it must be asked for. */
+MUST_CHECK Status binding_refuse_idle_gpus(const Binding *binding, Error *error);
+
+/* The map of ranks to devices, on rank 0. */
+json_t *binding_describe(const Binding *binding);
 void binding_print(const Binding *binding);
 
 #endif

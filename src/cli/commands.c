@@ -26,10 +26,11 @@ void commands_prepare_process(void)
 static Status dispatch(const Comm *comm, double started, int argc, char **argv, Error *error)
 {
     static Status (*const commands[COMMAND_COUNT])(Job *, Error *) = {
-        [COMMAND_INIT] = command_init,   [COMMAND_PLAN] = command_plan,
-        [COMMAND_RUN] = command_run,     [COMMAND_VERIFY] = command_verify,
-        [COMMAND_BENCH] = command_bench, [COMMAND_DEVICES] = command_devices,
-        [COMMAND_MESH] = command_mesh,   [COMMAND_REPORT] = command_report,
+        [COMMAND_INIT] = command_init,     [COMMAND_PLAN] = command_plan,
+        [COMMAND_RUN] = command_run,       [COMMAND_VERIFY] = command_verify,
+        [COMMAND_BENCH] = command_bench,   [COMMAND_DEVICES] = command_devices,
+        [COMMAND_MESH] = command_mesh,     [COMMAND_REPORT] = command_report,
+        [COMMAND_DOCTOR] = command_doctor,
     };
     Options options;
     TRY(comm_agree(comm, options_parse(argc, argv, &options, error), error));

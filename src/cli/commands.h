@@ -18,6 +18,7 @@ MUST_CHECK Status command_run(Job *job, Error *error);
 MUST_CHECK Status command_verify(Job *job, Error *error);
 MUST_CHECK Status command_bench(Job *job, Error *error);
 MUST_CHECK Status command_devices(Job *job, Error *error);
+MUST_CHECK Status command_doctor(Job *job, Error *error);
 MUST_CHECK Status command_mesh(Job *job, Error *error);
 MUST_CHECK Status command_report(Job *job, Error *error);
 

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "case/names.h"
+#include "cli/halo_path.h"
 #include "output/transplant.h"
 #include "solver/cell_format.h"
 
@@ -91,19 +92,6 @@ bool job_loops_back(const Job *job)
     return job->wishes.loops_back[0] || job->wishes.loops_back[1] || job->wishes.loops_back[2];
 }
 
-/* Between neighbours on one GPU, device buffers measured slower than going through the host. */
-static Status choose_halo_path(Job *job, Error *error)
-{
-    const bool is_possible = job->binding.backend == BACKEND_CUDA && comm_is_cuda_aware(job->comm);
-    if (job->options->halo == HALO_DEVICE && !is_possible && job_ranks(job) == job->comm->size)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "--halo device needs the cuda backend and a CUDA-aware MPI; use --halo host");
-    job->has_device_halos =
-        job->options->halo == HALO_DEVICE ||
-        (job->options->halo == HALO_AUTO && is_possible && !job->binding.is_shared && !job_loops_back(job));
-    return STATUS_OK;
-}
-
 static Status check_fit(const Job *job, int64_t needed, int64_t available, const char *place, Error *error)
 {
     const int64_t *cells = job->spec->grid.cells;
@@ -134,9 +122,15 @@ static Status check_memory(const Job *job, Error *error)
             size_sum(total.host, size_sum(footprint.host, own->device.is_gpu ? 0 : footprint.device));
         if (seating_same_device(own, &seats[i]))
             total.device = size_sum(total.device, footprint.device);
+        if (seats[i].rank == own->rank)
+            total.largest_buffer = footprint.largest_buffer;
     }
+    char buffer[sizeof own->device.name + 32];
+    snprintf(buffer, sizeof buffer, "one buffer of %s", own->device.name);
     if (job->binding.backend != BACKEND_CPU)
         TRY(check_fit(job, total.device, own->device.memory, own->device.name, error));
+    if (own->device.buffer_limit > 0)
+        TRY(check_fit(job, total.largest_buffer, own->device.buffer_limit, buffer, error));
     return check_fit(job, total.host, memory_available(), own->host, error);
 }
 
@@ -194,22 +188,30 @@ bool job_is_stray(const Job *job)
     return job->comm->size == 1 && has_company && !getenv("OMPI_COMM_WORLD_SIZE");
 }
 
+void job_use_threads(const Job *job)
+{
+#ifdef _OPENMP
+    omp_set_num_threads(job->binding.own.threads);
+#else
+    (void)job;
+#endif
+}
+
 Status job_bind(Job *job, Error *error)
 {
     if (job_is_stray(job))
         notes_add(&job->notes, NOTE_WARNING, JOB_STRAY_ADVICE);
     TRY(check_split(job, error));
     TRY(binding_choose(job->comm, job->options, &job->binding, &job->notes, error));
-#ifdef _OPENMP
-    omp_set_num_threads(job->binding.own.threads);
-#endif
-    return choose_halo_path(job, error);
+    job_use_threads(job);
+    return halo_path_choose(job, error);
 }
 
 Status job_plan(Job *job, Error *error)
 {
     TRY(check_loopback(job, error));
     TRY(job_bind(job, error));
+    TRY(binding_refuse_idle_gpus(&job->binding, error));
     /* A uniform grid that is too large is refused before any mesh is read. Boxes depend on the bodies. */
     const bool is_uniform = nest_levels(&job->spec->nest) == 1;
     if (is_uniform)

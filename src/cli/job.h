@@ -47,6 +47,9 @@ MUST_CHECK Status job_bind(Job *job, Error *error);
 MUST_CHECK Status job_resolve(Job *job, Error *error);
 void job_divide_grid(Job *job);
 
+/* Gives the host's loops the threads of the binding, which job_bind() does too. */
+void job_use_threads(const Job *job);
+
 /* Those of --ranks, or else those at hand. */
 int job_ranks(const Job *job);
 

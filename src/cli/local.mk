@@ -7,6 +7,8 @@ libcli_a_SOURCES = \
 	src/cli/costs.c src/cli/costs.h \
 	src/cli/course.c src/cli/course.h \
 	src/cli/devices.c \
+	src/cli/doctor.c src/cli/doctor.h src/cli/doctor_files.c src/cli/doctor_halos.c src/cli/doctor_runs.c \
+	src/cli/halo_path.c src/cli/halo_path.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/init.c \
 	src/cli/job.c src/cli/job.h \

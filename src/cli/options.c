@@ -18,7 +18,9 @@ enum {
     VERIFY = 1 << COMMAND_VERIFY,
     BENCH = 1 << COMMAND_BENCH,
     DEVICES = 1 << COMMAND_DEVICES,
+    DOCTOR = 1 << COMMAND_DOCTOR,
     WITH_CASE = PLAN | RUN | VERIFY | BENCH,
+    WITH_DEVICE = WITH_CASE | INIT | DEVICES | DOCTOR,
     ALL = (1 << COMMAND_COUNT) - 1,
 };
 
@@ -57,6 +59,12 @@ static bool take_backend(Options *options, const char *value)
         }
     }
     return options->has_backend || strcmp(value, "auto") == 0;
+}
+
+static bool take_platform(Options *options, const char *value)
+{
+    options->platform = value;
+    return *value != '\0';
 }
 
 static bool take_devices(Options *options, const char *value)
@@ -206,8 +214,9 @@ const Option options_known[] = {
     {"--resume", "", RUN, FLAG(resume), "go on from that folder's checkpoint, if it has one"},
     {"--wall-time", "TIME", RUN, take_wall_time, 0, "stop with a checkpoint within a time like " DURATION_EXAMPLES},
     {"--set", "KEY=VALUE", WITH_CASE, take_override, 0, "change a case key, as in wind.speed=30; up to 256 times"},
-    {"--backend", "NAME", WITH_CASE | INIT | DEVICES, take_backend, 0, "auto, cpu, opencl or cuda"},
-    {"--devices", "0,2", WITH_CASE | INIT | DEVICES, take_devices, 0, "the numbers of the devices to use on each node"},
+    {"--backend", "NAME", WITH_DEVICE, take_backend, 0, "auto, cpu, opencl or cuda"},
+    {"--platform", "NAME", WITH_DEVICE, take_platform, 0, "the OpenCL platform to use: its number, or part of its name"},
+    {"--devices", "0,2", WITH_DEVICE, take_devices, 0, "the numbers of the devices to use on each node"},
     {"--split", "AxBxC", WITH_CASE, take_split, 0, "the number of ranks along x, y and z"},
     {"--halo", "PATH", WITH_CASE, take_halo, 0, "auto, host, or device for a CUDA-aware MPI"},
     {"--tolerance", "T", VERIFY, take_tolerance, 0, "the largest difference over wind.speed; by default 9e-6"},
@@ -292,6 +301,9 @@ static Status check_together(const Options *options, const bool is_given[], Erro
                     usage_commands[options->command].operands);
     if (options->command == COMMAND_INIT && options->speed == 0)
         return FAIL(error, STATUS_BAD_INPUT, "squall init needs the wind's speed in m/s, as in --speed 30");
+    if (options->platform && options->has_backend && options->backend != BACKEND_OPENCL)
+        return FAIL(error, STATUS_BAD_INPUT, "--platform is for OpenCL, but --backend is %s",
+                    backend_name(options->backend));
     if (options->resume && options->overwrite)
         return FAIL(error, STATUS_BAD_INPUT,
                     "--resume keeps the results and --overwrite replaces them; give one");

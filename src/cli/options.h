@@ -19,6 +19,7 @@ typedef struct {
     const char *out;
     bool has_backend;
     BackendKind backend;
+    const char *platform;
     int devices[DEVICE_LIST_MAX], device_count;
     int split[3];
     HaloChoice halo;

@@ -9,7 +9,8 @@ static void fill_gpu_nodes(const Job *job, int cores, Venue *venue)
 {
     DeviceList list;
     Error unused;
-    const int listed = device_list(venue->backend, &list, &unused) == STATUS_OK ? list.count : 1;
+    const bool is_listed = device_list(venue->backend, job->options->platform, &list, &unused) == STATUS_OK;
+    const int listed = is_listed ? seating_view(&list).count : 1;
     venue->node_ranks =
         (int)size_min(job->options->device_count ? job->options->device_count : listed, venue->ranks);
     venue->threads = (int)size_max(cores / venue->node_ranks, 1);

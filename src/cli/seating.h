@@ -4,7 +4,8 @@
 
 #include "cli/options.h"
 
-/* The devices that a rank can see, in brief. A launcher may show each rank only some of its node's. */
+/* The devices of the best grade that a rank can see, in brief. A launcher may show each rank only some of its
+ * node's. */
 typedef struct {
     int count;
     uint8_t first[sizeof((DeviceInfo){0}.identity)];
@@ -22,6 +23,8 @@ typedef struct {
 typedef enum { SHARING_NONE, SHARING_FOR_WANT_OF_GPUS, SHARING_BESIDE_IDLE_GPU } Sharing;
 
 View seating_view(const DeviceList *list);
+
+bool seating_same_view(const View *a, const View *b);
 
 /* Sets the seat's device. Ranks that see the same devices take them in turn, or those of them that the
  * options name. `views` are those of the node's ranks. */

@@ -54,6 +54,14 @@ const CommandUsage usage_commands[COMMAND_COUNT] = {
         "For a backend without devices, says whether it was not built, has no driver, or found none.",
         {{"squall devices", "What this machine has"},
          {"mpirun -np 4 squall devices", "Check that each rank gets a GPU of its own"}}},
+    [COMMAND_DOCTOR] = {"doctor", "[DIR]", 0, 1,
+        "Check a new cluster: devices, halos, files, locks and results",
+        "Start it as you would start a run. It shows each rank's device, times the halo paths, writes and reads "
+        "back checkpoints in DIR or the working folder, tests the lock, and compares a small run's checksum on "
+        "every device with the CPU's. It ends with what is wrong and the options to use, and exits with 1 if a "
+        "check fails. Having no GPU is no failure.",
+        {{"mpirun -np 4 squall doctor", "The first job on a new machine"},
+         {"mpirun -np 4 squall doctor results --json", "Test files in results, and print JSON"}}},
     [COMMAND_VERIFY] = {"verify", "CASE", 1, 1,
         "Compare a backend with the fp64 oracle on a small case",
         "Prints linf_over_u, the largest difference in any velocity component over wind.speed, and exits with 1 "

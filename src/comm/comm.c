@@ -181,8 +181,7 @@ int comm_processor_share(const Comm *comm)
 bool comm_is_cuda_aware(const Comm *comm)
 {
     bool is_aware = false;
-    /* The macro's value describes the MPI of the build, which may not be the one loaded. */
-#ifdef MPIX_CUDA_AWARE_SUPPORT
+#ifdef HAVE_MPIX_QUERY_CUDA_SUPPORT
     is_aware = MPIX_Query_cuda_support() == 1;
 #endif
     return comm_sum(comm, is_aware) == comm->size;

@@ -34,9 +34,11 @@ typedef struct {
     int64_t offset, bytes;
 } BufferPart;
 
+void device_mark_unusable(DeviceInfo *info, const Error *reason);
+
 /* `self` is whatever open() stored. It stores it first, and close() accepts it half built. */
 typedef struct {
-    Status (*list)(DeviceList *list, Error *error);
+    Status (*list)(const char *platform, DeviceList *list, Error *error);
     Status (*open)(const DeviceInfo *info, DeviceSettings settings, TileSetting tile, void **self,
                    DeviceTraits *traits, Notes *notes, Error *error);
     void (*close)(void *self);

@@ -76,8 +76,9 @@ static void read_model_name(char *name, size_t size)
     fclose(file);
 }
 
-static Status cpu_list(DeviceList *list, Error *error)
+static Status cpu_list(const char *platform, DeviceList *list, Error *error)
 {
+    (void)platform;
     const Path *path;
     TRY(choose_path(&path, error));
     char model[100];

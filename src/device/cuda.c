@@ -1,5 +1,6 @@
 /* The CUDA backend, on the driver API, which is loaded at run time. */
 #include <cuda.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,8 +10,8 @@
 
 /* clang-format off */
 #define CUDA_FUNCTIONS(X) \
-    X(cuInit) X(cuGetErrorName) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetUuid) \
-    X(cuDeviceTotalMem) X(cuDeviceGetAttribute) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) \
+    X(cuInit) X(cuGetErrorName) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetUuid_v2) \
+    X(cuDeviceTotalMem) X(cuDeviceGetAttribute) X(cuDevicePrimaryCtxRetain) X(cuDriverGetVersion) \
     X(cuCtxSetCurrent) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) \
     X(cuFuncSetAttribute) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
     X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuMemAlloc) X(cuMemFree) \
@@ -63,57 +64,64 @@ static Status load_driver(Cuda *cuda, Error *error)
     return status;
 }
 
-static Status read_architecture(const Cuda *cuda, int *architecture, Error *error)
+#define ATTRIBUTE(name, value) CALL(cuDeviceGetAttribute, value, CU_DEVICE_ATTRIBUTE_##name, cuda->device)
+
+static Status read_limits(Cuda *cuda, Error *error)
 {
-    int major, minor;
-    TRY(CALL(cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, cuda->device));
-    TRY(CALL(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, cuda->device));
-    *architecture = 10 * major + minor;
+    Gpu *gpu = &cuda->gpu;
+    int major, minor, block_bytes, multiprocessor_bytes;
+    TRY(CALL(cuDriverGetVersion, &gpu->cuda_driver));
+    TRY(ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR, &major));
+    TRY(ATTRIBUTE(COMPUTE_CAPABILITY_MINOR, &minor));
+    TRY(ATTRIBUTE(MULTIPROCESSOR_COUNT, &gpu->multiprocessors));
+    TRY(ATTRIBUTE(MAX_THREADS_PER_BLOCK, &gpu->group_threads));
+    TRY(ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &block_bytes));
+    TRY(ATTRIBUTE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &multiprocessor_bytes));
+    gpu->nvidia_architecture = 10 * major + minor;
+    gpu->local_bytes = block_bytes;
+    gpu->multiprocessor_bytes = multiprocessor_bytes;
     return STATUS_OK;
 }
 
-static Status describe(Cuda *cuda, int index, DeviceInfo *info, Error *error)
+/* A failure is the reason why the device cannot be used. */
+static Status describe(Cuda *cuda, DeviceInfo *info, Error *error)
 {
     size_t memory;
     CUuuid identity;
-    int architecture;
-    TRY(CALL(cuDeviceGet, &cuda->device, index));
+    int mode, compiler;
+    TRY(CALL(cuDeviceGet, &cuda->device, info->index));
     TRY(CALL(cuDeviceGetName, info->name, sizeof info->name, cuda->device));
     TRY(CALL(cuDeviceTotalMem, &memory, cuda->device));
-    TRY(CALL(cuDeviceGetUuid, &identity, cuda->device));
-    TRY(read_architecture(cuda, &architecture, error));
-    memcpy(info->identity, identity.bytes, sizeof info->identity);
     info->memory = (int64_t)memory;
-    info->index = index;
-    info->is_gpu = true;
-    return cuda_compiler_check(architecture, error);
+    TRY(CALL(cuDeviceGetUuid_v2, &identity, cuda->device)); /* only this version tells MIG instances apart */
+    memcpy(info->identity, identity.bytes, sizeof info->identity);
+    TRY(read_limits(cuda, error));
+    TRY(ATTRIBUTE(COMPUTE_MODE, &mode));
+    if (mode == CU_COMPUTEMODE_PROHIBITED)
+        return FAIL(error, STATUS_FAULT, "its compute mode is Prohibited");
+    TRY(cuda_compiler_find(&cuda->gpu, &compiler, error));
+    const int driver = cuda->gpu.cuda_driver;
+    snprintf(info->driver, sizeof info->driver, "CUDA %d.%d, NVRTC %d.%d", driver / 1000, driver % 1000 / 10,
+             compiler / 1000, compiler % 1000 / 10);
+    return STATUS_OK;
 }
 
-static Status cuda_list(DeviceList *list, Error *error)
+static Status cuda_list(const char *platform, DeviceList *list, Error *error)
 {
-    Cuda probe, *cuda = &probe;
+    (void)platform;
+    Cuda probe = {0}, *cuda = &probe;
     int count;
     TRY(load_driver(cuda, error));
     TRY(CALL(cuDeviceGetCount, &count));
     if (count == 0)
         return FAIL(error, STATUS_FAULT, "no device: the driver sees no GPU");
-    for (; list->count < count && list->count < DEVICE_LIST_MAX; list->count++)
-        TRY(describe(cuda, list->count, &list->items[list->count], error));
-    return STATUS_OK;
-}
-
-static Status read_limits(Cuda *cuda, Error *error)
-{
-    Gpu *gpu = &cuda->gpu;
-    int shared_bytes;
-    TRY(read_architecture(cuda, &gpu->nvidia_architecture, error));
-    TRY(CALL(cuDeviceGetAttribute, &gpu->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
-             cuda->device));
-    TRY(CALL(cuDeviceGetAttribute, &gpu->group_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-             cuda->device));
-    TRY(CALL(cuDeviceGetAttribute, &shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
-             cuda->device));
-    gpu->local_bytes = shared_bytes;
+    for (; list->count < count && list->count < DEVICE_LIST_MAX; list->count++) {
+        DeviceInfo *info = &list->items[list->count];
+        Error reason;
+        *info = (DeviceInfo){.name = "a GPU", .index = list->count, .is_gpu = true};
+        if (describe(cuda, info, &reason) != STATUS_OK)
+            device_mark_unusable(info, &reason);
+    }
     return STATUS_OK;
 }
 
@@ -165,12 +173,14 @@ static Status cuda_open(const DeviceInfo *info, DeviceSettings settings, TileSet
     *self = cuda;
     TRY(load_driver(cuda, error));
     TRY(CALL(cuDeviceGet, &cuda->device, info->index));
+    /* It is never released: a CUDA-aware MPI keeps streams and mappings in it until MPI_Finalize(). */
     TRY(CALL(cuDevicePrimaryCtxRetain, &cuda->context, cuda->device));
     TRY(CALL(cuCtxSetCurrent, cuda->context));
     cuda->gpu = (Gpu){
         .precision = settings.precision, .setting = tile, .omits_wall_model = settings.omits_wall_model};
     TRY(read_limits(cuda, error));
-    TRY(load_kernels(cuda, NO_TILE, &cuda->other_module, error));
+    if (!settings.omits_kernels)
+        TRY(load_kernels(cuda, NO_TILE, &cuda->other_module, error));
     for (Queue queue = 0; queue < QUEUE_COUNT; queue++) {
         TRY(CALL(cuStreamCreate, &cuda->streams[queue], CU_STREAM_NON_BLOCKING));
         TRY(CALL(cuEventCreate, &cuda->events[queue], CU_EVENT_DISABLE_TIMING));
@@ -192,8 +202,6 @@ static void cuda_close(void *self)
     unload_tile(cuda);
     if (cuda->other_module)
         cuda->driver.cuModuleUnload(cuda->other_module);
-    if (cuda->context)
-        cuda->driver.cuDevicePrimaryCtxRelease(cuda->device);
     free(cuda);
 }
 

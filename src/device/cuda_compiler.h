@@ -4,8 +4,8 @@
 
 #include "device/gpu.h"
 
-/* Fails with the reason unless NVRTC loads and knows the architecture, such as 90 for sm_90. */
-MUST_CHECK Status cuda_compiler_check(int architecture, Error *error);
+/* Gives the version, such as 13000, of the first NVRTC that suits the GPU's architecture and its driver. */
+MUST_CHECK Status cuda_compiler_find(const Gpu *gpu, int *version, Error *error);
 
 /* Appends a CUBIN, from the cache if it is there. PTX would need a driver as new as NVRTC. */
 MUST_CHECK Status cuda_compile(const Gpu *gpu, TileShape shape, Text *cubin, Error *error);

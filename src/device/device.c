@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "device/nvidia.h"
 
 struct Device {
     BackendKind kind;
@@ -77,12 +78,29 @@ static Status read_tile_setting(TileSetting *tile, Error *error)
     return STATUS_OK;
 }
 
-Status device_list(BackendKind backend, DeviceList *list, Error *error)
+void device_mark_unusable(DeviceInfo *info, const Error *reason)
 {
-    *list = (DeviceList){0};
+    snprintf(info->unusable, sizeof info->unusable, "%.*s", (int)sizeof info->unusable - 1, reason->message);
+}
+
+int device_best_grade(const DeviceList *list)
+{
+    int64_t best = GRADE_UNUSABLE;
+    for (int i = 0; i < list->count; i++)
+        best = size_max(best, device_grade(&list->items[i]));
+    return (int)best;
+}
+
+Status device_list(BackendKind backend, const char *platform, DeviceList *list, Error *error)
+{
+    *list = (DeviceList){.has_gpu = backend == BACKEND_CUDA && nvidia_has_gpu()};
     if (!backends[backend].backend)
         return FAIL(error, STATUS_FAULT, "not built: Squall was configured without it");
-    return backends[backend].backend->list(list, error);
+    TRY(backends[backend].backend->list(platform, list, error));
+    if (device_best_grade(list) == GRADE_UNUSABLE)
+        return FAIL(error, STATUS_FAULT, "no device: %s is unusable: %s", list->items[0].name,
+                    list->items[0].unusable);
+    return STATUS_OK;
 }
 
 static Status name_device(const Device *device, Status status, Error *error)

@@ -25,23 +25,46 @@ typedef enum { QUEUE_COMPUTE, QUEUE_TRANSFER, QUEUE_COUNT } Queue;
 
 typedef struct {
     char name[128];
-    uint8_t identity[16]; /* tells devices of one node apart, however each rank numbers them */
+    char driver[64];      /* its version */
+    char unusable[256];   /* the reason, or "" */
+    uint8_t identity[16]; /* tells devices of one node apart, however each rank numbers them, */
+    bool is_unidentified; /* unless its driver gives neither a UUID nor a PCI address */
     int64_t memory;       /* bytes */
-    int index;
+    int64_t buffer_limit; /* the most bytes in one buffer, or 0 */
+    int index, platform;
     bool is_gpu;
+    bool is_integrated; /* a GPU that shares the processor's memory */
 } DeviceInfo;
 
-enum { DEVICE_LIST_MAX = 64 };
+enum { DEVICE_LIST_MAX = 64, DEVICE_PLATFORMS_MAX = 16 };
 typedef struct {
     int count;
     DeviceInfo items[DEVICE_LIST_MAX];
+    bool has_gpu; /* the node has one of this backend's, whether or not it could be listed or used */
+    int platform_count, platform; /* OpenCL's; the items are those of one */
+    char platforms[DEVICE_PLATFORMS_MAX][64];
 } DeviceList;
+
+/* Unless it is told otherwise, a rank takes a device of the highest grade that it has. */
+enum { GRADE_UNUSABLE, GRADE_PROCESSOR, GRADE_INTEGRATED, GRADE_DISCRETE };
+
+static inline int device_grade(const DeviceInfo *info)
+{
+    return *info->unusable       ? GRADE_UNUSABLE
+           : !info->is_gpu       ? GRADE_PROCESSOR
+           : info->is_integrated ? GRADE_INTEGRATED
+                                 : GRADE_DISCRETE;
+}
+
+/* Of its devices, or GRADE_UNUSABLE. */
+int device_best_grade(const DeviceList *list);
 
 typedef struct {
     int precision;         /* of storage: 16, 32 or 64 */
     int threads;           /* of the CPU backend */
     int rank;              /* for messages */
     bool omits_wall_model; /* a GPU may then build its kernels without, which frees registers */
+    bool omits_kernels;    /* for a device that will only hold and copy buffers */
 } DeviceSettings;
 
 /* One way of cutting a region into tiles for the bulk kernel. */
@@ -99,8 +122,9 @@ typedef struct Device Device;
 
 const char *backend_name(BackendKind backend);
 
-/* Fails with the reason if there are none: not built, no driver, or no device. */
-MUST_CHECK Status device_list(BackendKind backend, DeviceList *list, Error *error);
+/* Fails with the reason if none can be used: not built, no driver, or no device. The list holds what was
+ * found even then. `platform` is an OpenCL platform's number or part of its name, or NULL for the best. */
+MUST_CHECK Status device_list(BackendKind backend, const char *platform, DeviceList *list, Error *error);
 
 /* Opens a listed device and builds the kernels for it. `*result` is NULL after a failure. */
 MUST_CHECK Status device_open(BackendKind backend, const DeviceInfo *info, DeviceSettings settings,

@@ -23,6 +23,18 @@ void gpu_append_program(Text *program, const char *prelude, const Gpu *gpu, Tile
                 shape.warps ? kernel_sources_tile : kernel_sources_other);
 }
 
+Status gpu_find_symbols(void *library, const char *file, const DriverSymbol *symbols, int symbol_count,
+                        void *table, Error *error)
+{
+    for (int i = 0; i < symbol_count; i++) {
+        void *address = dlsym(library, symbols[i].name);
+        if (!address)
+            return FAIL(error, STATUS_FAULT, "no driver: %s is too old to have %s", file, symbols[i].name);
+        memcpy((char *)table + symbols[i].offset, &address, sizeof address);
+    }
+    return STATUS_OK;
+}
+
 Status gpu_load_driver(const char *const *files, const DriverSymbol *symbols, int symbol_count, void *table,
                        Error *error)
 {
@@ -31,12 +43,5 @@ Status gpu_load_driver(const char *const *files, const DriverSymbol *symbols, in
         library = dlopen(*file, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return FAIL(error, STATUS_FAULT, "no driver: cannot load %s", files[0]);
-    for (int i = 0; i < symbol_count; i++) {
-        void *address = dlsym(library, symbols[i].name);
-        if (!address)
-            return FAIL(error, STATUS_FAULT, "no driver: %s is too old to have %s", files[0],
-                        symbols[i].name);
-        memcpy((char *)table + symbols[i].offset, &address, sizeof address);
-    }
-    return STATUS_OK;
+    return gpu_find_symbols(library, files[0], symbols, symbol_count, table, error);
 }

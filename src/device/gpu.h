@@ -20,6 +20,10 @@ typedef struct {
 /* Declares a table's member, with the type that the vendor's header gives the function. */
 #define DRIVER_POINTER(function) __typeof__(function) *(function);
 
+/* Fills the table from a library that dlopen() gave. `file` is for the message. */
+MUST_CHECK Status gpu_find_symbols(void *library, const char *file, const DriverSymbol *symbols,
+                                   int symbol_count, void *table, Error *error);
+
 /* Loads the first of `files` that exists. It is never unloaded: drivers leave threads and exit handlers. */
 MUST_CHECK Status gpu_load_driver(const char *const *files, const DriverSymbol *symbols, int symbol_count,
                                   void *table, Error *error);

@@ -4,6 +4,7 @@ libdevice_a_SOURCES = \
 	src/device/cache.c src/device/cache.h \
 	src/device/cpu.c src/device/cpu_kernels.h \
 	src/device/gpu.c src/device/gpu.h \
+	src/device/nvidia.c src/device/nvidia.h \
 	src/device/tiles.c src/device/tiles.h
 nodist_libdevice_a_SOURCES = embedded_kernels.c
 if CUDA

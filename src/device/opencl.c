@@ -64,7 +64,7 @@ static Status opencl_open(const DeviceInfo *info, DeviceSettings settings, TileS
     *self = opencl;
     OpenclTarget *target = &opencl->target;
     cl_int result;
-    TRY(opencl_find(info->index, target, error));
+    TRY(opencl_find(info, target, error));
     TRY(CREATE(target->context, clCreateContext, NULL, 1, &target->device, NULL, NULL));
     for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
         TRY(CREATE(opencl->queues[queue], clCreateCommandQueue, target->context, target->device, 0));
@@ -73,7 +73,8 @@ static Status opencl_open(const DeviceInfo *info, DeviceSettings settings, TileS
                         .omits_wall_model = settings.omits_wall_model,
                         .is_cpu = !info->is_gpu};
     TRY(opencl_examine(target, &opencl->gpu, notes, error));
-    TRY(load_kernels(opencl, NO_TILE, &opencl->other_program, error));
+    if (!settings.omits_kernels)
+        TRY(load_kernels(opencl, NO_TILE, &opencl->other_program, error));
     *traits = tiles_traits(&opencl->gpu);
     return STATUS_OK;
 }

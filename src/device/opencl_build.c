@@ -10,7 +10,7 @@
 #include "device/cache.h"
 
 /* From NVIDIA's extension cl_nv_device_attribute_query. */
-enum { NV_COMPUTE_CAPABILITY_MAJOR = 0x4000, NV_COMPUTE_CAPABILITY_MINOR = 0x4001, NVIDIA_VENDOR = 0x10DE };
+enum { NV_COMPUTE_CAPABILITY_MAJOR = 0x4000, NV_COMPUTE_CAPABILITY_MINOR = 0x4001 };
 
 /* The PTX of kernels/prelude_nvidia.h needs a Volta, and the driver of CUDA 11.4. */
 enum { LEAST_ARCHITECTURE = 70, LEAST_DRIVER = 470 };
@@ -20,7 +20,7 @@ static int nvidia_architecture(const OpenclTarget *target)
     Error unused, *error = &unused;
     cl_uint vendor = 0, major = 0, minor = 0;
     char driver[1024];
-    if (OPENCL_QUERY(target, CL_DEVICE_VENDOR_ID, vendor) != STATUS_OK || vendor != NVIDIA_VENDOR ||
+    if (OPENCL_QUERY(target, CL_DEVICE_VENDOR_ID, vendor) != STATUS_OK || vendor != OPENCL_NVIDIA_VENDOR ||
         OPENCL_QUERY(target, NV_COMPUTE_CAPABILITY_MAJOR, major) != STATUS_OK ||
         OPENCL_QUERY(target, NV_COMPUTE_CAPABILITY_MINOR, minor) != STATUS_OK ||
         OPENCL_QUERY(target, CL_DRIVER_VERSION, driver) != STATUS_OK)
@@ -60,6 +60,10 @@ Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error 
     gpu->local_bytes = (int64_t)local_bytes;
     gpu->multiprocessors = (int)units;
     gpu->nvidia_architecture = nvidia_architecture(target);
+    /* OpenCL has no query for it. AMD's and Intel's GPUs give one group all of it, and Turing has 64 KiB. */
+    gpu->multiprocessor_bytes = gpu->nvidia_architecture == 75            ? 64 << 10
+                                : gpu->nvidia_architecture || gpu->is_cpu ? INT32_MAX
+                                                                          : gpu->local_bytes;
     return STATUS_OK;
 }
 

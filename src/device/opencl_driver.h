@@ -16,8 +16,10 @@
     X(clReleaseMemObject) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueFillBuffer) \
     X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueCopyBuffer) X(clEnqueueNDRangeKernel) \
     X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clReleaseEvent) X(clFlush) \
-    X(clFinish) X(clGetEventInfo)
+    X(clFinish) X(clGetEventInfo) X(clGetPlatformInfo)
 /* clang-format on */
+
+enum { OPENCL_NVIDIA_VENDOR = 0x10DE };
 
 typedef struct {
     OPENCL_FUNCTIONS(DRIVER_POINTER)
@@ -36,10 +38,10 @@ MUST_CHECK Status opencl_check(const char *function, cl_int result, Error *error
 #define OPENCL_QUERY(target, property, value)                                                                \
     OPENCL_CALL(target, clGetDeviceInfo, (target)->device, property, sizeof(value), &(value), NULL)
 
-MUST_CHECK Status opencl_list(DeviceList *list, Error *error);
+MUST_CHECK Status opencl_list(const char *wanted, DeviceList *list, Error *error);
 
-/* Loads the driver and finds the device that opencl_list() gave this index. */
-MUST_CHECK Status opencl_find(int index, OpenclTarget *target, Error *error);
+/* Loads the driver and finds a device that opencl_list() gave. */
+MUST_CHECK Status opencl_find(const DeviceInfo *info, OpenclTarget *target, Error *error);
 
 /* Completes `gpu`, whose precision is set, and says if the device will not round as the others do. */
 MUST_CHECK Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error *error);

@@ -93,6 +93,15 @@ static Status shrink_to_fit(const Gpu *gpu, TileShape *shape, Error *error)
                 3 * TILE_WIDTH);
 }
 
+/* One buffer costs a barrier more, but a multiprocessor that holds a single tile idles at every barrier. */
+static void fit_resident_tiles(const Gpu *gpu, TileShape *shape)
+{
+    if (shape->resident * tiles_local_bytes(gpu, *shape, KERNEL_BULK) > gpu->multiprocessor_bytes)
+        shape->buffers = 1;
+    const int64_t fitting = gpu->multiprocessor_bytes / tiles_local_bytes(gpu, *shape, KERNEL_BULK);
+    shape->resident = (int)size_max(1, size_min(shape->resident, fitting));
+}
+
 Status tiles_choose(const Gpu *gpu, int choice, BulkNeeds needs, TileShape *shape, Tiling *tiling,
                     Error *error)
 {
@@ -108,6 +117,7 @@ Status tiles_choose(const Gpu *gpu, int choice, BulkNeeds needs, TileShape *shap
     const bool is_wide = needs.indices > UINT32_MAX || gpu->precision == 64;
     *shape = (TileShape){form.warps, form.cells, 2, form.resident, is_wide ? 64 : 32, needs.has_subgrid};
     TRY(shrink_to_fit(gpu, shape, error));
+    fit_resident_tiles(gpu, shape);
     const int rows = shape->warps * shape->cells - 2, at_once = shape->resident * gpu->multiprocessors;
     *tiling = (Tiling){
         .size = {TILE_WIDTH - 2, rows, march.depth},

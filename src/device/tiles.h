@@ -9,8 +9,10 @@ typedef struct {
     int precision;
     int nvidia_architecture; /* such as 90, where the compiler takes PTX; otherwise 0 */
     int multiprocessors;
-    int group_threads;   /* the most in a work group, */
-    int64_t local_bytes; /* and the most for one */
+    int group_threads;            /* the most in a work group */
+    int64_t local_bytes;          /* the most for one work group, */
+    int64_t multiprocessor_bytes; /* and for all that share a multiprocessor */
+    int cuda_driver;              /* such as 13000 for CUDA 13.0 */
     TileSetting setting;
     bool omits_wall_model;
     bool

@@ -106,7 +106,10 @@ static Status put_array(Dataset *file, const StateArray *array, Variable *variab
 static Status write_draft(Draft *draft, const Run *run, const Registry *registry, Error *error)
 {
     Dataset *file = &draft->file;
-    TRY(dataset_create(file, run->comm, run->folder, NC_64BIT_DATA, error));
+    int64_t bytes = 0;
+    for (const StateArray *array = registry->arrays; array < registry->arrays + registry->count; array++)
+        bytes = size_sum(bytes, size_product(box_cells(array->extent), array->element_bytes));
+    TRY(dataset_create(file, run->comm, run->folder, NC_64BIT_DATA, bytes, error));
     define_attributes(file, run->case_text, draft->about.data);
     uLong header_sum = checkpoint_sum_texts(run->case_text, draft->about.data);
     for (const StateArray *array = registry->arrays; array < registry->arrays + registry->count; array++) {

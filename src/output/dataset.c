@@ -14,6 +14,8 @@
 #include "case/case.h"
 #include "output/cdf5.h"
 #include "output/checksum.h"
+#include "output/folder.h"
+#include "output/striping.h"
 
 /* Most of a header is the case. */
 enum { USUAL_HEADER = 1 << 20, LONGEST_HEADER = 2 * CASE_MAX_BYTES };
@@ -39,6 +41,15 @@ static Status agree_on_call(const Dataset *dataset, bool has_worked, Error *erro
     if (status != STATUS_OK && comm->rank > 0)
         error_prefix(error, "on rank %d: ", comm->rank);
     return comm_agree(comm, status, error);
+}
+
+static bool close_after(int descriptor, bool has_worked)
+{
+    const int cause = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    errno = cause;
+    return has_worked;
 }
 
 void dataset_keep(Dataset *dataset, int result)
@@ -90,14 +101,15 @@ typedef int Opener(MPI_Comm comm, const char *path, int mode, MPI_Info hints, in
 
 /* Given a relative name, Open MPI looks the folder up again by its path, and hangs if that has just gone on
  * some ranks. The kernel's link to the working folder does not go. */
-static Status attach(Dataset *dataset, Opener *opener, const char *name, int mode, Error *error)
+static Status attach(Dataset *dataset, Opener *opener, const char *name, int mode, MPI_Info hints,
+                     Error *error)
 {
     static const char here[] = "/proc/self/cwd/";
     char path[sizeof here + NAME_MAX];
     snprintf(path, sizeof path, "%s%s", access(here, F_OK) == 0 ? here : "", name);
     change_folder(dataset, dataset->folder);
     if (comm_sum(dataset->comm, dataset->result != NC_NOERR) == 0) {
-        dataset->result = opener(dataset->comm->world, path, mode, MPI_INFO_NULL, &dataset->id);
+        dataset->result = opener(dataset->comm->world, path, mode, hints, &dataset->id);
         dataset->is_open = dataset->result == NC_NOERR;
     }
     change_folder(dataset, dataset->home);
@@ -123,15 +135,52 @@ static void detach(Dataset *dataset, int (*closer)(int id))
     dataset->is_open = false;
 }
 
-Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, int format, Error *error)
+/* MPI_File_open() hangs if it fails on some ranks only, so each rank first opens a file for itself. That is
+ * not the draft: PnetCDF would remove it and make another, and NFS clients would go on writing to the first.
+ */
+static Status probe_folder(const Dataset *dataset, Error *error)
 {
+    static const char probe[] = DATASET_DRAFT ".probe";
+    const bool is_maker = dataset->comm->rank == 0;
+    int file =
+        is_maker ? openat(dataset->folder, probe, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666) : -1;
+    TRY(agree_on_call(dataset, !is_maker || file >= 0, error));
+    if (!is_maker)
+        file = openat(dataset->folder, probe, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+    const Status status = agree_on_call(dataset, close_after(file, file >= 0), error);
+    if (is_maker)
+        unlinkat(dataset->folder, probe, 0);
+    return status;
+}
+
+static Status create_draft(Dataset *dataset, int format, int64_t bytes, Error *error)
+{
+    int stripes = dataset->comm->rank == 0 ? striping_count(dataset->folder, bytes) : 0;
+    comm_broadcast(dataset->comm, &stripes, sizeof stripes);
+    MPI_Info hints = MPI_INFO_NULL;
+    if (stripes > 0) {
+        char count[16];
+        snprintf(count, sizeof count, "%d", stripes);
+        MPI_Info_create(&hints);
+        MPI_Info_set(hints, "striping_factor", count);
+    }
+    const Status status = attach(dataset, ncmpi_create, DATASET_DRAFT, NC_CLOBBER | format, hints, error);
+    if (stripes > 0)
+        MPI_Info_free(&hints);
+    return status;
+}
+
+Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, int format, int64_t bytes,
+                      Error *error)
+{
+    /* Opening the folder makes an NFS client forget its names, so an old draft must be gone before that. */
+    const bool is_clear =
+        comm->rank > 0 || unlink(folder_path(folder, DATASET_DRAFT, "").text) == 0 || errno == ENOENT;
+    TRY(agree_on_call(&(Dataset){.comm = comm}, is_clear, error));
     TRY(prepare(dataset, comm, folder, error));
     dataset->is_draft = true;
-    /* MPI_File_open() hangs if it fails on some ranks only, so each rank first tries for itself. */
-    TRY(agree_on_call(dataset, comm->rank > 0 || open_descriptor(dataset, DATASET_DRAFT, O_RDWR | O_CREAT),
-                      error));
-    TRY(agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error));
-    TRY(attach(dataset, ncmpi_create, DATASET_DRAFT, NC_CLOBBER | format, error));
+    TRY(probe_folder(dataset, error));
+    TRY(create_draft(dataset, format, bytes, error));
     return agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error);
 }
 
@@ -166,7 +215,7 @@ static Status open_as(Dataset *dataset, const Comm *comm, const char *folder, co
                              pread(dataset->file, dataset->piece, 1, 0) >= 0;
     TRY(agree_on_call(dataset, is_readable, error));
     TRY(comm_agree(comm, comm->rank == 0 ? check_header(dataset, error) : STATUS_OK, error));
-    TRY(attach(dataset, ncmpi_open, name, mode, error));
+    TRY(attach(dataset, ncmpi_open, name, mode, MPI_INFO_NULL, error));
     return work_independently(dataset, error);
 }
 
@@ -344,7 +393,7 @@ Status dataset_not_as_written(const Dataset *dataset, Error *error)
 Status dataset_reopen(Dataset *dataset, const char *name, Error *error)
 {
     TRY(dataset_finish(dataset, error));
-    const Status status = attach(dataset, ncmpi_open, name, NC_NOWRITE, error);
+    const Status status = attach(dataset, ncmpi_open, name, NC_NOWRITE, MPI_INFO_NULL, error);
     return status == STATUS_OK ? work_independently(dataset, error) : dataset_not_as_written(dataset, error);
 }
 
@@ -358,15 +407,6 @@ Status dataset_publish(Dataset *dataset, const char *name, Error *error)
         comm->rank > 0 || (renameat(dataset->folder, DATASET_DRAFT, dataset->folder, name) == 0 &&
                            (fsync(dataset->folder) == 0 || errno == EINVAL));
     return agree_on_call(dataset, is_named, error);
-}
-
-static bool close_after(int descriptor, bool has_worked)
-{
-    const int cause = errno;
-    if (descriptor >= 0)
-        close(descriptor);
-    errno = cause;
-    return has_worked;
 }
 
 Status dataset_sync(const Comm *comm, const char *path, Error *error)

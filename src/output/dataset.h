@@ -38,9 +38,10 @@ typedef struct {
 void dataset_prepare_process(void);
 
 /* Close the dataset whatever the outcome of these three. `format` is a mode flag of ncmpi_create(); only
- * CDF-2 and CDF-5 can be opened. A file that is extended changes in place. */
+ * CDF-2 and CDF-5 can be opened. A file that is extended changes in place. `bytes` is about the size
+ * that the file will reach. */
 MUST_CHECK Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, int format,
-                                 Error *error);
+                                 int64_t bytes, Error *error);
 MUST_CHECK Status dataset_open(Dataset *dataset, const Comm *comm, const char *folder, const char *name,
                                Error *error);
 MUST_CHECK Status dataset_open_to_extend(Dataset *dataset, const Comm *comm, const char *folder,

@@ -122,7 +122,7 @@ static Status create(FieldFile *file, const Run *run, const FieldEntry *entry, F
     Dataset *dataset = &file->dataset;
     const int64_t bytes = size_product(box_cells(entry->points.teeth), fields_value_bytes(run->spec));
     const int format = bytes <= (int64_t)UINT32_MAX - 3 ? NC_64BIT_OFFSET : NC_64BIT_DATA;
-    TRY(dataset_create(dataset, run->comm, run->folder, format, error));
+    TRY(dataset_create(dataset, run->comm, run->folder, format, fields_disk_bytes(run->spec, entry), error));
     list_variables(file, run->spec, entry);
     define_coordinates(dataset, entry);
     if (entry->is_mean)

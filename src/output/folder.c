@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -124,7 +123,11 @@ static Status cannot_write_in(const char *folder, Error *error)
 /* Gives 0 or an errno. The holder removes the file, so a lock on one that is gone is worth nothing. */
 static int try_lock(FolderLock *lock)
 {
-    const int cause = flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    /* On GPFS, flock() holds only within a node. */
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    const int cause = fcntl(lock->descriptor, F_OFD_SETLK, &whole) == 0 ? 0
+                      : errno == EACCES                                 ? EWOULDBLOCK
+                                                                        : errno;
     struct stat about;
     return fstat(lock->descriptor, &about) == 0 && about.st_nlink == 0 ? EWOULDBLOCK : cause;
 }

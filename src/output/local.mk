@@ -32,6 +32,7 @@ liboutput_a_SOURCES = \
 	src/output/run.h \
 	src/output/series.h \
 	src/output/space.c src/output/space.h \
+	src/output/striping.c src/output/striping.h \
 	src/output/statistics.c src/output/statistics.h \
 	src/output/stencil.c src/output/stencil.h \
 	src/output/surface.c \

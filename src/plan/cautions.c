@@ -166,7 +166,14 @@ Status cautions_of_answer(const Subject *subject, Notes *notes, Error *error)
 static void caution_memory(const Venue *venue, const Forecast *forecast, Notes *notes)
 {
     const double fullness = demand_fullness(venue, forecast->memory), nearly_full = 0.95;
-    if (fullness > nearly_full)
+    if (fullness > nearly_full && demand_buffer_fullness(venue, forecast->memory) == fullness)
+        notes_add(notes, NOTE_WARNING,
+                  "the case %s: it needs %s in one buffer, and this device allows %s; spread it over %.0f "
+                  "times as many devices, or use larger cells",
+                  fullness > 1 ? "does not fit" : "may not fit",
+                  amount_of_bytes((double)forecast->memory.largest_buffer).text,
+                  amount_of_bytes((double)venue->device.buffer_limit).text, ceil(fullness / nearly_full));
+    else if (fullness > nearly_full)
         notes_add(notes, NOTE_WARNING,
                   "the case %s: it needs %.3g times the memory that a machine like this has for %d rank%s; "
                   "spread it over %.0f times as many %s, or use larger cells",

@@ -13,6 +13,7 @@ static const double mpi_io_bytes = 12e6; /* that MPI takes once it has opened a 
 typedef struct {
     double device, host;
     double passing; /* on the host, while a zone's lists are made */
+    double largest_buffer;
 } Bytes;
 
 static Bytes bytes_for_cells(const Venue *venue, const Subject *subject, const DeviceTraits *traits, int rank)
@@ -37,7 +38,8 @@ static Bytes bytes_for_cells(const Venue *venue, const Subject *subject, const D
     }
     const bool is_staged = venue->backend != BACKEND_CPU && !venue->has_device_halos;
     return (Bytes){(double)footprint.device + messages + porters + tables,
-                   (double)footprint.host + porters + (is_staged ? messages : 0), 0};
+                   (double)footprint.host + porters + (is_staged ? messages : 0), 0,
+                   (double)footprint.largest_buffer};
 }
 
 static void add_walls(const Case *spec, const ZoneCensus *census, Bytes *bytes)
@@ -49,6 +51,8 @@ static void add_walls(const Case *spec, const ZoneCensus *census, Bytes *bytes)
     const double layer = census->layer_cells * (sizeof(NearbyCell) + sizeof(LayerCell));
     bytes->device += lists + census->body_patches * (sizeof(Load) + sizeof(PatchSums)) +
                      census->layer_cells * sizeof(LayerCell);
+    bytes->largest_buffer = fmax(
+        bytes->largest_buffer, fmax(census->wall_cells * sizeof(WallCell), census->patches * sizeof(Patch)));
     bytes->host += census->wall_cells * sizeof(CutCell);
     bytes->passing =
         fmax(bytes->passing, fmax(lists + (spec->model.walls == WALLS_MODELLED ? footings : 0), layer));
@@ -86,6 +90,7 @@ Footprint demand_of(const Venue *venue, const Subject *subject, const Census *ce
         const Bytes bytes = bytes_for_cells(venue, subject, traits, rank);
         most.device = fmax(most.device, bytes.device);
         most.host = fmax(most.host, bytes.host);
+        most.largest_buffer = fmax(most.largest_buffer, bytes.largest_buffer);
     }
     for (int zone = 0; zone < subject->spec->nest.count; zone++)
         add_walls(subject->spec, &census->zones[zone], &most);
@@ -93,12 +98,20 @@ Footprint demand_of(const Venue *venue, const Subject *subject, const Census *ce
     const double output = (files > 0 ? mpi_io_bytes : 0) + fmax(files, bytes_for_surface(subject, census));
     const double host = (double)baseline.resident + most.host + (venue->device.is_gpu ? 0 : most.device) +
                         fmax(most.passing, output);
-    return (Footprint){saturated(most.device), size_max(saturated(host), baseline.peak)};
+    return (Footprint){saturated(most.device), size_max(saturated(host), baseline.peak),
+                       saturated(most.largest_buffer)};
+}
+
+double demand_buffer_fullness(const Venue *venue, Footprint demand)
+{
+    return venue->device.buffer_limit > 0 ? (double)demand.largest_buffer / (double)venue->device.buffer_limit
+                                          : 0;
 }
 
 double demand_fullness(const Venue *venue, Footprint demand)
 {
     const double host = (double)demand.host * venue->node_ranks / (double)venue->node_memory;
     const double device = (double)demand.device * venue->device_ranks / (double)venue->device.memory;
-    return venue->backend == BACKEND_CPU ? host : fmax(host, device);
+    return venue->backend == BACKEND_CPU ? host
+                                         : fmax(fmax(host, device), demand_buffer_fullness(venue, demand));
 }

@@ -20,7 +20,10 @@ static inline int64_t demand_bytes(const Venue *venue, Footprint demand)
     return venue->device.is_gpu ? demand.device : demand.host;
 }
 
-/* Over what the machine has, on the device or on the host, whichever is the fuller. */
+/* The largest buffer, over the device's limit for one. */
+double demand_buffer_fullness(const Venue *venue, Footprint demand);
+
+/* Over what the machine has: on the device, in one buffer or on the host, whichever is the fullest. */
 double demand_fullness(const Venue *venue, Footprint demand);
 
 #endif

@@ -8,6 +8,7 @@ libsolver_a_SOURCES = \
 	src/solver/cues.c src/solver/cues.h \
 	src/solver/faces.c src/solver/faces.h \
 	src/solver/halo.c src/solver/halo.h \
+	src/solver/halo_trial.c src/solver/halo_trial.h \
 	src/solver/hierarchy.c src/solver/hierarchy.h \
 	src/solver/layer.c src/solver/layer.h \
 	src/solver/level.c src/solver/level.h \

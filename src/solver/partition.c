@@ -51,9 +51,14 @@ Footprint partition_footprint(const Partition *partition, const Case *spec, int 
         const int64_t states = size_product(indices, 2 * cell_bytes);
         total.device = size_sum(total.device, size_sum(states, indices / 8));
         total.host = size_sum(total.host, box_cells(box));
-        for (int i = 0; i < spec->output.field_count; i++)
-            total.device =
-                size_sum(total.device, fields_device_bytes_in(spec, &spec->output.fields[i], zone, box));
+        const int flow = FLOW_WIDTH(spec->model.precision), widest = (int)size_max(flow, SXZ - flow);
+        total.largest_buffer =
+            size_max(total.largest_buffer, size_product(indices, widest * spec->model.precision / 8));
+        for (int i = 0; i < spec->output.field_count; i++) {
+            const int64_t sums = fields_device_bytes_in(spec, &spec->output.fields[i], zone, box);
+            total.device = size_sum(total.device, sums);
+            total.largest_buffer = size_max(total.largest_buffer, sums);
+        }
         if (zone > 0 && fields_need_views(spec)) {
             const Traffic means = relay_traffic(RELAY_AVERAGE, &spec->nest, partition->splits, zone, rank);
             total.device = size_sum(total.device, size_product(means.shipped, cell_bytes));

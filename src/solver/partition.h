@@ -27,6 +27,7 @@ double partition_imbalance(const Partition *partition, const Nest *nest);
  * resolved. Walls and a step's messages come on top. */
 typedef struct {
     int64_t device, host;
+    int64_t largest_buffer; /* on the device */
 } Footprint;
 Footprint partition_footprint(const Partition *partition, const Case *spec, int lanes, int rank);
 

@@ -51,7 +51,8 @@ typedef struct {
 /* For the device that a resolved case is to run on. */
 static inline DeviceSettings solver_device_settings(const Case *spec, int threads, int rank)
 {
-    return (DeviceSettings){spec->model.precision, threads, rank, spec->model.walls != WALLS_MODELLED};
+    return (DeviceSettings){spec->model.precision, threads, rank,
+                            .omits_wall_model = spec->model.walls != WALLS_MODELLED};
 }
 
 /* Collective. `*result` is NULL after a failure. */

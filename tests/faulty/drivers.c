@@ -13,14 +13,12 @@ WRAP(dlsym);
 #ifdef HAVE_CUDA
 #include <cuda.h>
 #define CUDA_ACQUIRERS(X)                                                                                    \
-    X(cuDevicePrimaryCtxRetain, (CUcontext * a, CUdevice b), (a, b))                                         \
     X(cuModuleLoadData, (CUmodule * a, const void *b), (a, b))                                               \
     X(cuStreamCreate, (CUstream * a, unsigned b), (a, b))                                                    \
     X(cuEventCreate, (CUevent * a, unsigned b), (a, b))                                                      \
     X(cuMemAlloc_v2, (CUdeviceptr * a, size_t b), (a, inflate(b)))                                           \
     X(cuMemAllocHost_v2, (void **a, size_t b), (a, b))
 #define CUDA_RELEASERS(X)                                                                                    \
-    X(cuDevicePrimaryCtxRelease_v2, (CUdevice a), (a))                                                       \
     X(cuModuleUnload, (CUmodule a), (a))                                                                     \
     X(cuStreamDestroy_v2, (CUstream a), (a))                                                                 \
     X(cuEventDestroy_v2, (CUevent a), (a))                                                                   \

@@ -203,9 +203,10 @@ static void on_every_grid(const Options *options, int precision, int least_ranks
     Notes notes = {0};
     Device *device;
     ASSERT_OK(binding_choose(&world, options, &binding, &notes, error));
-    ASSERT_OK(device_open(binding.backend, &binding.own.device,
-                          (DeviceSettings){precision, 1 + world.rank % 2, world.rank, true}, &device, &notes,
-                          error));
+    ASSERT_OK(
+        device_open(binding.backend, &binding.own.device,
+                    (DeviceSettings){precision, 1 + world.rank % 2, world.rank, .omits_wall_model = true},
+                    &device, &notes, error));
     for (int ranks = (int)size_min(least_ranks, world.size); ranks <= world.size; ranks++) {
         if (!rig_first_ranks(ranks, &comm))
             continue;

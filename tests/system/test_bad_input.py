@@ -112,7 +112,7 @@ def test_a_folder_in_use_is_left_alone():
     before = run(cases.TINY)
     bits = before.bits()
     with open("result.out/.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        fcntl.lockf(lock, fcntl.LOCK_EX)
         assert "another run" in refusal(
             "run", "case.yaml", "--out", "result.out", "--overwrite", "--backend", "cpu"
         )

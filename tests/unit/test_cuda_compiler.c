@@ -33,22 +33,26 @@ static void every_variant_compiles(void **state)
 {
     (void)state;
     static const struct {
-        int precision, architecture, shared_kibibytes, buffers;
-    } variants[] = {{16, 90, 227, 2}, {32, 90, 227, 2}, {64, 80, 64, 1}, {16, 75, 64, 2}};
+        int precision, architecture, shared_kibibytes;
+        int buffers[2]; /* of the first form and the last: one, where that lets two tiles be resident */
+    } variants[] = {{16, 90, 227, {2, 2}}, {32, 90, 227, {2, 2}}, {64, 80, 64, {1, 1}}, {16, 75, 64, {2, 1}}};
     Error error;
-    if (cuda_compiler_check(90, &error) != STATUS_OK) {
+    int version;
+    if (cuda_compiler_find(&(Gpu){.nvidia_architecture = 90, .cuda_driver = 13000}, &version, &error) !=
+        STATUS_OK) {
         print_message("%s\n", error.message);
         skip();
     }
     for (int i = 0; i < COUNT_OF(variants); i++) {
+        const int64_t shared_bytes = INT64_C(1024) * variants[i].shared_kibibytes;
         const Gpu gpu = {variants[i].precision,
                          variants[i].architecture,
                          100,
                          1024,
-                         INT64_C(1024) * variants[i].shared_kibibytes,
-                         {0},
-                         variants[i].precision != 32,
-                         false};
+                         shared_bytes,
+                         shared_bytes,
+                         13000,
+                         .omits_wall_model = variants[i].precision != 32};
         if (i < 3)
             assert_compiles(&gpu, NO_TILE);
         /* The first form as most cases need it, and the last for a vast and laminar one. */
@@ -59,12 +63,15 @@ static void every_variant_compiles(void **state)
             assert_int_equal(tiles_choose(&gpu, is_last ? tiles_traits(&gpu).tilings - 1 : 0, needs, &shape,
                                           &tiling, &error),
                              STATUS_OK);
-            assert_int_equal(shape.buffers, variants[i].buffers);
+            assert_int_equal(shape.buffers, variants[i].buffers[is_last]);
+            assert_true(shape.resident * tiles_local_bytes(&gpu, shape, KERNEL_BULK) <= shared_bytes);
             assert_int_equal(shape.index_bits, is_last || gpu.precision == 64 ? 64 : 32);
             assert_compiles(&gpu, shape);
         }
     }
-    assert_int_equal(cuda_compiler_check(11, &error), STATUS_FAULT);
+    assert_int_equal(
+        cuda_compiler_find(&(Gpu){.nvidia_architecture = 11, .cuda_driver = 13000}, &version, &error),
+        STATUS_FAULT);
     assert_non_null(strstr(error.message, "sm_11"));
 }
 
