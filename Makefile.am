@@ -39,6 +39,6 @@ print-kernel-libraries:
 	@echo $(cpu_kernel_libraries)
 
 clean-local:
-	rm -rf builds
+	rm -rf builds platforms
 
-.PHONY: test-programs check-builds check-install check-survival validate print-lint-flags print-kernel-libraries
+.PHONY: test-programs check-builds check-install check-platforms check-survival validate print-lint-flags print-kernel-libraries

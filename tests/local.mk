@@ -8,7 +8,8 @@ check_PROGRAMS = \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
 	tests/test_geometry_repair tests/test_geometry_files tests/test_geometry_tree \
 	tests/test_forecast tests/test_sketch tests/describe \
-	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty
+	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty \
+	tests/stub_cuda.so tests/stub_nvrtc.so tests/stub_opencl.so tests/stub_mpi.so tests/stub_files.so
 if CUDA
 check_PROGRAMS += tests/test_cuda_compiler
 endif
@@ -64,6 +65,33 @@ tests_squall_faulty_LDFLAGS = \
 	-Wl,--wrap=fopen,--wrap=fclose,--wrap=dlsym,--wrap=solver_advance \
 	-Wl,--wrap=ncmpi_put_vara,--wrap=fsync,--wrap=lstat,--wrap=report_write
 
+# Stand-ins, which are shared libraries.
+stub_flags = -std=c11 -fPIC $(WARNING_CFLAGS)
+tests_stub_cuda_so_SOURCES = tests/stubs/cuda.c tests/stubs/stubs.h
+tests_stub_cuda_so_CFLAGS = $(stub_flags)
+tests_stub_cuda_so_LDFLAGS = -shared
+tests_stub_cuda_so_LDADD =
+tests_stub_nvrtc_so_SOURCES = tests/stubs/nvrtc.c
+tests_stub_nvrtc_so_CFLAGS = $(stub_flags)
+tests_stub_nvrtc_so_LDFLAGS = -shared
+tests_stub_nvrtc_so_LDADD =
+tests_stub_opencl_so_SOURCES = tests/stubs/opencl.c
+tests_stub_opencl_so_CFLAGS = $(stub_flags)
+tests_stub_opencl_so_LDFLAGS = -shared
+tests_stub_opencl_so_LDADD =
+tests_stub_mpi_so_SOURCES = tests/stubs/mpi.c
+tests_stub_mpi_so_CFLAGS = $(stub_flags)
+tests_stub_mpi_so_LDFLAGS = -shared
+tests_stub_mpi_so_LDADD = $(MPI_LIBS)
+tests_stub_files_so_SOURCES = tests/stubs/files.c
+tests_stub_files_so_CFLAGS = $(stub_flags)
+tests_stub_files_so_LDFLAGS = -shared
+tests_stub_files_so_LDADD =
+
+# The same bits from the compilers, C libraries, MPI and processors of other systems.
+check-platforms: squall tests/stub_files.so
+	$(srcdir)/tests/platforms.sh $(abs_builddir) $(PLATFORMS)
+
 # The same bits from other compilers and optimisers, and no finding from the sanitizers.
 check-builds: squall
 	$(srcdir)/tests/builds.sh $(abs_builddir) $(BUILDS)
@@ -82,4 +110,4 @@ check-survival: squall tests/squall-faulty
 validate: squall
 	$(PYTHON) -B $(srcdir)/tests/validation/validate.py --squall ./squall --results validation.out $(CASES)
 
-EXTRA_DIST += tests/builds.sh tests/install.sh tests/fuzz tests/pytest.ini tests/system tests/validation
+EXTRA_DIST += tests/builds.sh tests/install.sh tests/platforms.sh tests/fuzz tests/pytest.ini tests/system tests/validation

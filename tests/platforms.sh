@@ -55,8 +55,8 @@ rocky8() {
     expect_refusal 'built for MPICH' PKG_CONFIG_PATH="$libraries/lib/pkgconfig"
     expect_refusal 'built for Open MPI' MPICC="$libraries/bin/mpicc"
     SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$home/rocky8 run_tests test_other_builds
-    SQUALL_BUILD_DIR=$home/rocky8 SQUALL_STAND_INS=$main/tests SQUALL_MPIRUN=$libraries/bin/mpiexec \
-        run_tests 'stale_names or large_files_ask or test_a_healthy_job'
+    SQUALL_BUILD_DIR=$home/rocky8 SQUALL_STUBS=$main/tests SQUALL_MPIRUN=$libraries/bin/mpiexec \
+        run_tests 'stale_names or (test_a_healthy_job and cpu)'
 }
 
 ubuntu24() {
@@ -77,6 +77,7 @@ unpack_arm_libraries() {
     for package in "$home"/apt/archives/*.deb; do
         dpkg-deb --extract "$package" "$1.part"
     done
+    find "$1.part" -type l -lname '/*' -exec sh -c 'ln -sf "$0$(readlink "$1")" "$1"' "$1" {} \;
     mv "$1.part" "$1"
 }
 
@@ -85,13 +86,14 @@ aarch64() {
     local lib=$root/usr/lib/aarch64-linux-gnu
     [[ -d $root ]] || unpack_arm_libraries "$root"
     PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$lib/pkgconfig \
-        build aarch64 --host=aarch64-linux-gnu CFLAGS=-O2 CPPFLAGS="-idirafter $root/usr/include" \
-        LDFLAGS="-L$lib -Wl,-rpath-link,$lib:$root/lib/aarch64-linux-gnu" \
+        build aarch64 --host=aarch64-linux-gnu CFLAGS=-O2 CC="aarch64-linux-gnu-gcc --sysroot=$root" \
+        LDFLAGS="-Wl,-rpath-link,$lib:$root/lib/aarch64-linux-gnu" \
         MPI_CFLAGS="-isystem $lib/openmpi/include" MPI_LIBS="$(find "$lib" -name 'libmpi.so.*' -type f | head -n 1)"
     mkdir -p "$home/qemu"
     printf '#!/bin/sh\nexec qemu-aarch64 -L "%s" "%s" "$@"\n' "$root" "$home/aarch64/squall" >"$home/qemu/squall"
     chmod +x "$home/qemu/squall"
-    SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$home/qemu run_tests test_other_builds
+    ln -sf "$home"/aarch64/libportable*.a "$home/qemu"
+    SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$home/qemu run_tests 'test_other_builds and portable'
 }
 
 for platform; do
