@@ -6,7 +6,7 @@ ARFLAGS = cr
 
 layers = libcli.a libreport.a libplan.a liboutput.a liboracle.a libsolver.a libgeometry.a libcase.a libdevice.a \
 	$(cpu_kernel_libraries) libcomm.a libbase.a
-libraries = $(PNETCDF_LIBS) $(MPI_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS)
+libraries = $(PNETCDF_LIBS) $(MPI_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(ICONV_LIBS)
 
 noinst_LIBRARIES =
 EXTRA_DIST =

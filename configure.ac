@@ -39,6 +39,11 @@ SQUALL_FIND_PNETCDF
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([ZLIB], [zlib])
+dnl Beside those, conda and Spack put GNU libiconv, whose header then hides the C library's.
+SQUALL_WITH_MPI([
+  CPPFLAGS="$CPPFLAGS $YAML_CFLAGS $JANSSON_CFLAGS $ZLIB_CFLAGS"
+  AC_CHECK_DECL([_libiconv_version], [ICONV_LIBS=-liconv], [], [[#include <iconv.h>]])])
+AC_SUBST([ICONV_LIBS])
 
 dnl GPU backends. Only their headers are needed here: the libraries are loaded at run time.
 AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [leave out the OpenCL backend])], [], [with_opencl=auto])

@@ -24,8 +24,7 @@ AC_DEFUN([SQUALL_FIND_MPI], [
   AS_IF([test "$mpi_origin" = no && test -z "$mpi_given" && test "$cross_compiling${MPICC}" != yes], [
     for flag in $(${MPICC:-mpicc} -show 2>/dev/null); do
       AS_CASE([$flag],
-        [-I*], [MPI_CFLAGS="$MPI_CFLAGS -isystem ${flag@%:@-I}"],
-        [-D*], [MPI_CFLAGS="$MPI_CFLAGS $flag"],
+        [-I*|-D*], [MPI_CFLAGS="$MPI_CFLAGS $flag"],
         [-L*|-l*|-Wl,*|-pthread], [MPI_LIBS="$MPI_LIBS $flag"],
         [-Xlinker], [],
         [-rpath|--enable-new-dtags], [MPI_LIBS="$MPI_LIBS -Xlinker $flag"],
@@ -41,6 +40,8 @@ AC_DEFUN([SQUALL_FIND_MPI], [
   AS_IF([test "$mpi_origin" = no],
     [AC_MSG_ERROR([no working MPI was found; load its module, or give MPICC=PATH/mpicc or CC=mpicc])])
   SQUALL_WITH_MPI([
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]], [[return OPEN_MPI;]])],
+      [mpi_family='Open MPI'], [mpi_family='MPICH or a relative'])
     AC_CHECK_HEADERS([mpi-ext.h], [], [], [[#include <mpi.h>]])
     AC_MSG_CHECKING([for MPIX_Query_cuda_support])
     AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>
@@ -58,8 +59,6 @@ AC_DEFUN([SQUALL_FIND_PNETCDF], [
   AC_CHECK_TOOL([NM], [nm], [false])
   AC_MSG_CHECKING([whether PnetCDF was built for this MPI])
   SQUALL_WITH_MPI([
-    AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]], [[return OPEN_MPI;]])],
-      [mpi_family='Open MPI'], [mpi_family='MPICH or a relative'])
     echo 'int ncmpi_create(void); int main(void) { return ncmpi_create(); }' >conftest.c
     pnetcdf_file=$($CC $CFLAGS $LDFLAGS -o conftest conftest.c $LIBS -Wl,--trace 2>/dev/null |
       sed -n 's,^.*(\(/.*libpnetcdf[[^()]]*\))$,\1,p; s,^\(/[[^()]]*libpnetcdf[[^()]]*\)$,\1,p' | head -n 1)

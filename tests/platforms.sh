@@ -24,19 +24,19 @@ conda_install() {
 build() {
     mkdir -p "$home/$1"
     (cd "$home/$1" && { [[ -f Makefile ]] || "$source/configure" -q --enable-werror --without-cuda --without-opencl "${@:2}"; })
-    make -s -C "$home/$1" -j "$(getconf _NPROCESSORS_ONLN)" squall
+    make -s -C "$home/$1" -j "$(getconf _NPROCESSORS_ONLN)" squall >/dev/null
 }
 
 run_tests() {
     "$python" -B -m pytest -c "$source/tests/pytest.ini" -q "$source/tests/system" -k "$1"
 }
 
-# conda_build NAME GCC GLIBC CFLAGS. As a module would, it only puts the MPI on PATH.
+# conda_build NAME GCC GLIBC CFLAGS [LDFLAGS]. As a module would, it shows the MPI only by PATH.
 conda_build() {
     conda_install "$libraries" mpich 'libpnetcdf>=1.14=mpi_mpich*' yaml jansson zlib
     conda_install "$home/conda-$1" "gcc_impl_linux-64=$2" "sysroot_linux-64=$3"
     PATH=$libraries/bin:$PATH PKG_CONFIG_LIBDIR=$libraries/lib/pkgconfig \
-        build "$1" CC="$home/conda-$1/bin/x86_64-conda-linux-gnu-gcc" CFLAGS="$4"
+        build "$1" CC="$home/conda-$1/bin/x86_64-conda-linux-gnu-gcc" CFLAGS="$4" LDFLAGS="-Wl,-rpath,$libraries/lib ${5:-}"
     nm "$home/$1/squall" | grep 'U MPIX_Query_cuda_support' >/dev/null
 }
 
@@ -53,14 +53,16 @@ expect_refusal() {
 rocky8() {
     conda_build rocky8 8.5 2.28 -O2
     expect_refusal 'built for MPICH' PKG_CONFIG_PATH="$libraries/lib/pkgconfig"
-    expect_refusal 'built for Open MPI' MPICC="$libraries/bin/mpicc"
+    expect_refusal 'built for Open MPI' MPICC="$libraries/bin/mpicc" PNETCDF_LIBS="$(cc -print-file-name=libpnetcdf.so)"
     SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$home/rocky8 run_tests test_other_builds
     SQUALL_BUILD_DIR=$home/rocky8 SQUALL_STUBS=$main/tests SQUALL_MPIRUN=$libraries/bin/mpiexec \
         run_tests 'stale_names or (test_a_healthy_job and cpu)'
 }
 
 ubuntu24() {
-    conda_build ubuntu24 13.3 2.39 '-O1 -D_FORTIFY_SOURCE=3'
+    local glibc=$home/conda-ubuntu24/x86_64-conda-linux-gnu/sysroot/lib64 # it may be newer than the host's
+    conda_build ubuntu24 13.3 2.39 '-O1 -D_FORTIFY_SOURCE=3' \
+        "-Wl,--disable-new-dtags,-rpath,$glibc,--dynamic-linker,$glibc/ld-linux-x86-64.so.2"
     SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$home/ubuntu24 run_tests test_other_builds
 }
 

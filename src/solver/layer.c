@@ -9,8 +9,8 @@
 static LayerCell describe_cell(const Block *block, const Scene *scene, const NearbyCell *near)
 {
     const int image = surface_image_near(block->spec, scene, near->surface, near->cell);
-    LayerCell cell = {.surface =
-                          surface_table_index(block->spec, (SurfaceEntry){near->surface, image, false})};
+    const SurfaceEntry entry = {near->surface, image, false};
+    LayerCell cell = {.surface = surface_table_index(block->spec, entry)};
     for (int axis = 0; axis < 3; axis++) {
         cell.at[axis] = (int32_t)(near->cell[axis] - block->box.lo[axis]);
         cell.from_wall[axis] = near->from_wall[axis];

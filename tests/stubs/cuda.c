@@ -1,7 +1,6 @@
-/* libcuda.so.1. Kernels do nothing, but a survey finds a cell of fluid at rest. As on a real GPU, the host cannot touch a buffer's addresses.
- *   STUB_GPUS    each GPU's architecture, such as "90,30"; 0 for one that has fallen off the bus
- *   STUB_FIRST   the first GPU's number on its node
- *   STUB_DRIVER  the CUDA version
+/* libcuda.so.1. Kernels do nothing, but a survey finds a cell of fluid at rest. As on a real GPU, the host
+ * cannot touch a buffer's addresses. STUB_GPUS    each GPU's architecture, such as "90,30"; 0 for one that
+ * has fallen off the bus STUB_FIRST   the first GPU's number on its node STUB_DRIVER  the CUDA version
  *   STUB_INIT    the result of cuInit() */
 #include <stdint.h>
 #include <sys/mman.h>
@@ -146,8 +145,9 @@ EXPORT(int, cuModuleGetFunction, (const void **function, const void *module, con
     return 0;
 }
 
-EXPORT(int, cuLaunchKernel, (const char *name, unsigned a, unsigned b, unsigned c, unsigned d, unsigned e, unsigned f,
-                             unsigned g, const void *stream, void ***parameters))
+EXPORT(int, cuLaunchKernel,
+       (const char *name, unsigned a, unsigned b, unsigned c, unsigned d, unsigned e, unsigned f, unsigned g,
+        const void *stream, void ***parameters))
 {
     (void)a, (void)b, (void)c, (void)d, (void)e, (void)f, (void)g, (void)stream;
     if (strstr(name, "fold"))
