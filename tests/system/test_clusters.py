@@ -31,7 +31,9 @@ DELAY = 0.001
 
 def test_stale_names_do_not_mislead_other_nodes():
     """Only a PnetCDF that removes a file to make it anew can fail here; make check-platforms has one."""
-    case = changed(cases.TINY, run={"steps": 130}, output={"checkpoint": "0.001s"})
+    case = changed(
+        cases.TINY, tunnel={"max": [40, 30, 20]}, run={"steps": 130}, output={"checkpoint": "0.001s"}
+    )
     Path("case.out").mkdir()
     Path("case.out/.draft.nc").write_text("from a run that was killed")
     command = [SQUALL, "run", write_case(case), "--backend=cpu"]
