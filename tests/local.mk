@@ -89,7 +89,7 @@ tests_stub_files_so_LDFLAGS = -shared
 tests_stub_files_so_LDADD =
 
 # The same bits from the compilers, C libraries, MPI and processors of other systems.
-check-platforms: squall tests/stub_files.so
+check-platforms: squall
 	$(srcdir)/tests/platforms.sh $(abs_builddir) $(PLATFORMS)
 
 # The same bits from other compilers and optimisers, and no finding from the sanitizers.

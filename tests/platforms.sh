@@ -12,7 +12,9 @@ shift
 home=$main/platforms
 python=$(sed -n 's/^PYTHON = //p' "$main/Makefile")
 libraries=$home/conda-libraries
-mkdir -p "$home"
+cuda=$(sed -n 's/^#define CUDA_HOME "\(.*\)"/\1/p' "$main/config.h")
+mkdir -p "$home/include"
+ln -sfn /usr/include/CL "$home/include/CL" # these compilers do not search the host's headers
 export MAKEFLAGS='' SQUALL_REQUIRE=''
 
 # conda_install FOLDER PACKAGE...
@@ -23,7 +25,7 @@ conda_install() {
 # build NAME CONFIGURE_ARGUMENT...
 build() {
     mkdir -p "$home/$1"
-    (cd "$home/$1" && { [[ -f Makefile ]] || "$source/configure" -q --enable-werror --without-cuda --without-opencl "${@:2}"; })
+    (cd "$home/$1" && { [[ -f Makefile ]] || "$source/configure" -q --enable-werror --with-cuda="${cuda:-no}" --with-opencl CPPFLAGS="-isystem $home/include" "${@:2}"; })
     make -s -C "$home/$1" -j "$(getconf _NPROCESSORS_ONLN)" squall >/dev/null
 }
 
@@ -37,7 +39,6 @@ conda_build() {
     conda_install "$home/conda-$1" "gcc_impl_linux-64=$2" "sysroot_linux-64=$3"
     PATH=$libraries/bin:$PATH PKG_CONFIG_LIBDIR=$libraries/lib/pkgconfig \
         build "$1" CC="$home/conda-$1/bin/x86_64-conda-linux-gnu-gcc" CFLAGS="$4" LDFLAGS="-Wl,-rpath,$libraries/lib ${5:-}"
-    nm "$home/$1/squall" | grep 'U MPIX_Query_cuda_support' >/dev/null
 }
 
 # expect_refusal WORDS CONFIGURE_ARGUMENT...
@@ -55,8 +56,9 @@ rocky8() {
     expect_refusal 'built for MPICH' PKG_CONFIG_PATH="$libraries/lib/pkgconfig"
     expect_refusal 'built for Open MPI' MPICC="$libraries/bin/mpicc" PNETCDF_LIBS="$(cc -print-file-name=libpnetcdf.so)"
     SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$home/rocky8 run_tests test_other_builds
-    SQUALL_BUILD_DIR=$home/rocky8 SQUALL_STUBS=$main/tests SQUALL_MPIRUN=$libraries/bin/mpiexec \
-        run_tests 'stale_names or (test_a_healthy_job and cpu)'
+    make -s -C "$home/rocky8" tests/stub_{cuda,nvrtc,opencl,mpi,files}.so >/dev/null
+    SQUALL_BUILD_DIR=$home/rocky8 SQUALL_MPIRUN=$libraries/bin/mpiexec \
+        run_tests 'stale_names or halos_leave_the_device or (test_a_healthy_job and cpu)'
 }
 
 ubuntu24() {

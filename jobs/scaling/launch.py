@@ -25,7 +25,7 @@ class Site:
 
 def choice_of_devices(arguments: list[str]) -> list[str]:
     """Those of squall's arguments that `squall devices` takes too."""
-    names = ("--backend", "--devices")
+    names = ("--backend", "--platform", "--devices")
     return [
         word for before, word in zip(["", *arguments], arguments) if before in names or word.startswith(names)
     ]

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "device/nvidia.h"
 
 /* Collective. Gives every rank the message of the lowest that failed, with its place. */
 static Status agree_with_place(const Comm *comm, const Seat *own, Status status, Error *error)
@@ -26,13 +27,30 @@ static Status list_backend(const Comm *comm, const Options *options, Binding *bi
     return status;
 }
 
+/* PoCL answers where a GPU's OpenCL driver is missing. */
+static void notice_processor_behind_opencl(const Comm *comm, Binding *binding, const DeviceList *list)
+{
+    const bool takes_processor = device_best_grade(list) < GRADE_INTEGRATED;
+    Error cause;
+    error_format(&cause, "OpenCL offers only the processor%s%s", *list->skipped.unusable ? ": " : "",
+                 list->skipped.unusable);
+    if (agree_with_place(comm, &binding->own, takes_processor ? STATUS_FAULT : STATUS_OK, &cause) !=
+            STATUS_OK &&
+        comm_sum(comm, list->has_gpu || nvidia_has_gpu()) > 0)
+        error_format(&binding->idle_gpus, "there is a GPU, but %s. To run on that, name its --platform",
+                     cause.message);
+}
+
 /* Left to itself, it takes the first backend for which every rank has a GPU. */
 static Status choose_backend(const Comm *comm, const Options *options, Binding *binding, DeviceList *list,
                              Notes *notes, Error *error)
 {
     if (options->has_backend || options->platform) {
         binding->backend = options->platform ? BACKEND_OPENCL : options->backend;
-        return list_backend(comm, options, binding, false, list, error);
+        TRY(list_backend(comm, options, binding, false, list, error));
+        if (binding->backend == BACKEND_OPENCL && !options->platform)
+            notice_processor_behind_opencl(comm, binding, list);
+        return STATUS_OK;
     }
     Error cause = {""};
     for (binding->backend = 0; binding->backend < BACKEND_CPU; binding->backend++) {
@@ -45,26 +63,19 @@ static Status choose_backend(const Comm *comm, const Options *options, Binding *
         if (comm_sum(comm, list->has_gpu) > 0 && !*cause.message)
             cause = *error;
     }
-    if (*cause.message) {
+    if (*cause.message)
         error_format(&binding->idle_gpus, "there is a GPU, but %s. To run on the CPU, give --backend cpu",
                      cause.message);
-        notes_add(notes, NOTE_WARNING, "a run would be refused: %.600s", binding->idle_gpus.message);
-    }
     return list_backend(comm, options, binding, false, list, error);
 }
 
-static void note_unusable(const Comm *comm, const Binding *binding, const DeviceList *list, Notes *notes)
+static void note_skipped(const Comm *comm, const Binding *binding, const DeviceInfo *skipped, Notes *notes)
 {
-    Error first = {""};
-    int64_t count = 0;
-    for (const DeviceInfo *info = list->items; info < list->items + list->count; info++)
-        if (*info->unusable && count++ == 0)
-            error_format(&first, "skipped %s device %d on %s, %s: %s", backend_name(binding->backend),
-                         info->index, binding->own.host, info->name, info->unusable);
-    const bool has_more = comm_sum(comm, comm->node_rank == 0 ? count : 0) > 1;
-    if (comm_agree(comm, count > 0 ? STATUS_FAULT : STATUS_OK, &first) != STATUS_OK)
-        notes_add(notes, NOTE_WARNING, "%.560s%s", first.message,
-                  has_more ? ". There are more; see squall devices" : "");
+    Error first;
+    error_format(&first, "skipped %s device %d on %s, %s: %s", backend_name(binding->backend), skipped->index,
+                 binding->own.host, skipped->name, skipped->unusable);
+    if (comm_agree(comm, *skipped->unusable ? STATUS_FAULT : STATUS_OK, &first) != STATUS_OK)
+        notes_add(notes, NOTE_WARNING, "%.560s; squall devices shows any others", first.message);
 }
 
 static int choose_threads(const Comm *comm)
@@ -106,9 +117,15 @@ Status binding_choose(const Comm *comm, const Options *options, Binding *binding
     binding->own = (Seat){.rank = comm->rank, .node = comm->node_leader, .threads = choose_threads(comm)};
     gethostname(binding->own.host, sizeof binding->own.host - 1);
     TRY(choose_backend(comm, options, binding, &list, notes, error));
+    const Command command = options->command;
+    if (*binding->idle_gpus.message &&
+        (command == COMMAND_RUN || command == COMMAND_BENCH || command == COMMAND_VERIFY))
+        return FAIL(error, STATUS_FAULT, "%s", binding->idle_gpus.message);
+    if (*binding->idle_gpus.message)
+        notes_add(notes, NOTE_WARNING, "a run would be refused: %.600s", binding->idle_gpus.message);
     TRY(take_seat(comm, options, &list, binding, error));
     if (options->device_count == 0)
-        note_unusable(comm, binding, &list, notes);
+        note_skipped(comm, binding, &list.skipped, notes);
     comm_gather_on_node(comm, &binding->own, sizeof(Seat), binding->node_seats);
     comm_gather(comm, &binding->own, sizeof(Seat), binding->seats);
 
@@ -128,12 +145,6 @@ void binding_free(Binding *binding)
     free(binding->seats);
     free(binding->node_seats);
     *binding = (Binding){0};
-}
-
-Status binding_refuse_idle_gpus(const Binding *binding, Error *error)
-{
-    return *binding->idle_gpus.message ? FAIL(error, STATUS_FAULT, "%s", binding->idle_gpus.message)
-                                       : STATUS_OK;
 }
 
 json_t *binding_describe(const Binding *binding)

@@ -18,13 +18,11 @@ typedef struct {
     Error idle_gpus;  /* why the CPU is taken though a rank sees a GPU, or "" */
 } Binding;
 
-/* Collective. It opens no device. Free it whatever the outcome. */
+/* Collective. It opens no device. Free it whatever the outcome. A run on CPUs that was meant for GPUs would
+ * waste its allocation, so commands that run are refused that, and the others get a warning. */
 MUST_CHECK Status binding_choose(const Comm *comm, const Options *options, Binding *binding, Notes *notes,
                                  Error *error);
 void binding_free(Binding *binding);
-
-/* A run on CPUs that was meant for GPUs would waste its allocation, so it must be asked for. */
-MUST_CHECK Status binding_refuse_idle_gpus(const Binding *binding, Error *error);
 
 /* The map of ranks to devices, on rank 0. */
 json_t *binding_describe(const Binding *binding);

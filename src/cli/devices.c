@@ -62,7 +62,7 @@ Status command_devices(Job *job, Error *error)
         return STATUS_OK;
     for (BackendKind backend = 0; backend < BACKEND_COUNT; backend++)
         print_backend(backend, job->options->platform);
-    puts(*job->binding.idle_gpus.message ? "With --backend cpu, a run would take:" : "A run would take:");
+    puts(*job->binding.idle_gpus.message ? "If it were asked to, a run would take:" : "A run would take:");
     binding_print(&job->binding);
     print_notes(&job->notes, 0, job->options->quiet);
     return STATUS_OK;

@@ -78,7 +78,7 @@ static void check_launcher(Doctor *doctor)
     doctor_record(doctor, "launcher", is_stray ? STATUS_FAULT : STATUS_OK, &finding);
 }
 
-/* If the devices cannot be had, the other checks take the CPU. */
+/* If the devices that were asked for cannot be had, the other checks take those of `auto`. */
 static Status check_devices(Doctor *doctor, Error *error)
 {
     Job *job = doctor->job;
@@ -86,9 +86,12 @@ static Status check_devices(Doctor *doctor, Error *error)
     Status status = binding_choose(job->comm, job->options, &job->binding, &job->notes, &finding);
     if (status != STATUS_OK) {
         binding_free(&job->binding);
-        TRY(binding_choose(job->comm, &(Options){.has_backend = true, .backend = BACKEND_CPU}, &job->binding,
-                           &job->notes, error));
-    } else if ((status = binding_refuse_idle_gpus(&job->binding, &finding)) == STATUS_OK) {
+        TRY(binding_choose(job->comm, &(Options){.command = COMMAND_DOCTOR}, &job->binding, &job->notes,
+                           error));
+    } else if (*job->binding.idle_gpus.message) {
+        status = FAIL(&finding, STATUS_FAULT, "%s", job->binding.idle_gpus.message);
+    } else {
+        doctor->has_asked_devices = true;
         error_format(
             &finding, "the %s backend%s", backend_name(job->binding.backend),
             job->binding.backend == BACKEND_CPU && !job->options->has_backend ? ", as there is no GPU" : "");
@@ -105,12 +108,14 @@ static Status check_devices(Doctor *doctor, Error *error)
 static void advise_options(const Doctor *doctor, Text *advice)
 {
     const Job *job = doctor->job;
-    text_append(advice, "--backend %s", backend_name(job->binding.backend));
-    if (job->options->platform && job->binding.backend == BACKEND_OPENCL)
+    const BackendKind backend = doctor->gpus_work ? job->binding.backend : BACKEND_CPU;
+    const bool repeats_choice = doctor->has_asked_devices && backend != BACKEND_CPU;
+    text_append(advice, "--backend %s", backend_name(backend));
+    if (backend == BACKEND_OPENCL && (job->options->platform || *job->binding.idle_gpus.message))
         text_append(advice, " --platform %d", job->binding.own.device.platform);
-    for (int i = 0; i < job->options->device_count && job->binding.backend != BACKEND_CPU; i++)
+    for (int i = 0; i < job->options->device_count && repeats_choice; i++)
         text_append(advice, "%s%d", i ? "," : " --devices ", job->options->devices[i]);
-    if (job->binding.backend == BACKEND_CUDA && job->comm->size > 1)
+    if (backend == BACKEND_CUDA && job->comm->size > 1)
         text_append(advice, " --halo %s",
                     doctor->device_halos_work && (doctor->device_halos_are_faster || !doctor->host_halos_work)
                         ? "device"

@@ -9,7 +9,7 @@ typedef struct {
     json_t *report; /* what --json prints, or NULL if memory has run out */
     int failures;
     Text problems; /* a line for each failure */
-    bool host_halos_work, device_halos_work, device_halos_are_faster;
+    bool has_asked_devices, gpus_work, host_halos_work, device_halos_work, device_halos_are_faster;
 } Doctor;
 
 /* Every rank must give the same status. `finding` says what was seen, whether good or bad. */

@@ -112,6 +112,7 @@ void doctor_check_runs(Doctor *doctor, const char *folder)
     const Status status = check_each_rank(doctor->job, &expected, &finding);
     if (status == STATUS_OK)
         error_format(&finding, "every rank's device and CPU give the checksum %s", expected.digits);
+    doctor->gpus_work = status == STATUS_OK;
     doctor_record(doctor, "run on each rank", status, &finding);
     doctor->report = json_with(doctor->report, "checksum", json_string(expected.digits));
     if (doctor->device_halos_work && doctor->job->comm->size > 1)

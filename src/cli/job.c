@@ -211,7 +211,6 @@ Status job_plan(Job *job, Error *error)
 {
     TRY(check_loopback(job, error));
     TRY(job_bind(job, error));
-    TRY(binding_refuse_idle_gpus(&job->binding, error));
     /* A uniform grid that is too large is refused before any mesh is read. Boxes depend on the bodies. */
     const bool is_uniform = nest_levels(&job->spec->nest) == 1;
     if (is_uniform)

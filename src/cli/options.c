@@ -64,6 +64,8 @@ static bool take_backend(Options *options, const char *value)
 static bool take_platform(Options *options, const char *value)
 {
     options->platform = value;
+    options->has_backend = true;
+    options->backend = BACKEND_OPENCL;
     return *value != '\0';
 }
 

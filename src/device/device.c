@@ -97,6 +97,9 @@ Status device_list(BackendKind backend, const char *platform, DeviceList *list, 
     if (!backends[backend].backend)
         return FAIL(error, STATUS_FAULT, "not built: Squall was configured without it");
     TRY(backends[backend].backend->list(platform, list, error));
+    for (int i = list->count - 1; i >= 0; i--)
+        if (*list->items[i].unusable)
+            list->skipped = list->items[i];
     if (device_best_grade(list) == GRADE_UNUSABLE)
         return FAIL(error, STATUS_FAULT, "no device: %s is unusable: %s", list->items[0].name,
                     list->items[0].unusable);

@@ -40,7 +40,8 @@ enum { DEVICE_LIST_MAX = 64, DEVICE_PLATFORMS_MAX = 16 };
 typedef struct {
     int count;
     DeviceInfo items[DEVICE_LIST_MAX];
-    bool has_gpu; /* the node has one of this backend's, whether or not it could be listed or used */
+    bool has_gpu;       /* the node has one of this backend's, whether or not it could be listed or used */
+    DeviceInfo skipped; /* the first unusable GPU, which may be of another platform */
     int platform_count, platform; /* OpenCL's; the items are those of one */
     char platforms[DEVICE_PLATFORMS_MAX][64];
 } DeviceList;

@@ -167,8 +167,11 @@ Status opencl_list(const char *wanted, DeviceList *list, Error *error)
         if (!is_wanted(list, i, wanted))
             continue;
         list_platform(&platforms, i, list);
-        for (int k = 0; k < list->count; k++)
-            list->has_gpu |= list->items[k].is_gpu;
+        for (const DeviceInfo *info = list->items; info < list->items + list->count; info++) {
+            list->has_gpu |= info->is_gpu;
+            if (info->is_gpu && *info->unusable && !*list->skipped.unusable)
+                list->skipped = *info;
+        }
         const int grade = list->count > 0 ? device_best_grade(list) : -1;
         if (chosen < 0 || grade > chosen_grade) {
             chosen = i;
@@ -179,6 +182,8 @@ Status opencl_list(const char *wanted, DeviceList *list, Error *error)
         return FAIL(error, STATUS_BAD_INPUT, "--platform '%s' matches no platform; see squall devices",
                     wanted);
     list_platform(&platforms, chosen, list);
+    if (chosen_grade == GRADE_DISCRETE) /* then it may be the same card, behind another driver */
+        list->skipped = (DeviceInfo){0};
     if (list->count == 0)
         return FAIL(error, STATUS_FAULT, "no device: %s",
                     wanted ? "that OpenCL platform has none" : "no OpenCL platform has one");

@@ -64,9 +64,12 @@ static Status test_roundness(const Scene *scene, int body, bool *is_round, Error
     const Model *model = &scene->models.items[body];
     const BodyPose pose = scene->bodies[body].pose;
     Survey survey = {scene, pose.centre, vec3_unit(pose.angular_velocity), .area = 0};
-    if (model->body->kind == BODY_SPHERE) { /* whose outline is not its surface */
-        const Shape sphere = shape_of_body(model->body, spec->dimensions, &model->placed);
-        *is_round = vec3_length(from_axis(&survey, sphere.centre)) < cell_tolerance * spec->grid.cell;
+    if (model->body->kind == BODY_SPHERE || model->body->kind == BODY_CYLINDER) {
+        const Shape shape = shape_of_body(model->body, spec->dimensions, &model->placed);
+        const bool is_coaxial = model->body->kind == BODY_SPHERE ||
+                                vec3_length(vec3_cross(shape.axes[2], survey.axis)) < radius_tolerance;
+        *is_round =
+            is_coaxial && vec3_length(from_axis(&survey, shape.centre)) < cell_tolerance * spec->grid.cell;
         return STATUS_OK;
     }
     for (int pass = 0; pass < 2; pass++) {

@@ -14,7 +14,6 @@
 #include "case/case.h"
 #include "output/cdf5.h"
 #include "output/checksum.h"
-#include "output/folder.h"
 #include "output/striping.h"
 
 /* Most of a header is the case. */
@@ -135,53 +134,53 @@ static void detach(Dataset *dataset, int (*closer)(int id))
     dataset->is_open = false;
 }
 
-/* MPI_File_open() hangs if it fails on some ranks only, so each rank first opens a file for itself. That is
- * not the draft: PnetCDF would remove it and make another, and NFS clients would go on writing to the first.
- */
-static Status probe_folder(const Dataset *dataset, Error *error)
+static Status create_empty(Dataset *dataset, int format, int64_t bytes, Error *error)
 {
-    static const char probe[] = DATASET_DRAFT ".probe";
-    const bool is_maker = dataset->comm->rank == 0;
-    int file =
-        is_maker ? openat(dataset->folder, probe, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666) : -1;
-    TRY(agree_on_call(dataset, !is_maker || file >= 0, error));
-    if (!is_maker)
-        file = openat(dataset->folder, probe, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-    const Status status = agree_on_call(dataset, close_after(file, file >= 0), error);
-    if (is_maker)
-        unlinkat(dataset->folder, probe, 0);
-    return status;
-}
-
-static Status create_draft(Dataset *dataset, int format, int64_t bytes, Error *error)
-{
-    int stripes = dataset->comm->rank == 0 ? striping_count(dataset->folder, bytes) : 0;
-    comm_broadcast(dataset->comm, &stripes, sizeof stripes);
-    MPI_Info hints = MPI_INFO_NULL;
-    if (stripes > 0) {
-        char count[16];
-        snprintf(count, sizeof count, "%d", stripes);
-        MPI_Info_create(&hints);
-        MPI_Info_set(hints, "striping_factor", count);
-    }
-    const Status status = attach(dataset, ncmpi_create, DATASET_DRAFT, NC_CLOBBER | format, hints, error);
+    /* A file of that name could keep its stripes. Making one first shows why the folder would refuse it. */
+    TRY(agree_on_call(dataset,
+                      open_descriptor(dataset, DATASET_DRAFT, O_RDWR | O_CREAT) &&
+                          unlinkat(dataset->folder, DATASET_DRAFT, 0) == 0,
+                      error));
+    const int stripes = striping_count(dataset->folder, bytes);
+    char count[16];
+    MPI_Info hints;
+    snprintf(count, sizeof count, "%d", stripes);
+    MPI_Info_create(&hints);
     if (stripes > 0)
-        MPI_Info_free(&hints);
+        MPI_Info_set(hints, "striping_factor", count);
+    const Status status = attach(dataset, ncmpi_create, DATASET_DRAFT, NC_CLOBBER | format, hints, error);
+    MPI_Info_free(&hints);
+    return status == STATUS_OK ? dataset_finish(dataset, error) : status;
+}
+
+static Status create_alone(const char *folder, int format, int64_t bytes, Error *error)
+{
+    Comm self = comm_open(MPI_COMM_SELF);
+    Dataset empty;
+    Status status = prepare(&empty, &self, folder, error);
+    if (status == STATUS_OK)
+        status = create_empty(&empty, format, bytes, error);
+    empty.is_draft = status != STATUS_OK;
+    dataset_close(&empty);
+    comm_close(&self);
     return status;
 }
 
+/* An NFS client trusts what it knows of a name, even that it is missing, until it next opens the folder. So
+ * rank 0 makes the draft before the others open the folder, and nothing makes it anew after that. */
 Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, int format, int64_t bytes,
                       Error *error)
 {
-    /* Opening the folder makes an NFS client forget its names, so an old draft must be gone before that. */
-    const bool is_clear =
-        comm->rank > 0 || unlink(folder_path(folder, DATASET_DRAFT, "").text) == 0 || errno == ENOENT;
-    TRY(agree_on_call(&(Dataset){.comm = comm}, is_clear, error));
-    TRY(prepare(dataset, comm, folder, error));
+    TRY(comm_agree(comm, comm->rank == 0 ? create_alone(folder, format, bytes, error) : STATUS_OK, error));
+    const Status prepared = prepare(dataset, comm, folder, error);
     dataset->is_draft = true;
-    TRY(probe_folder(dataset, error));
-    TRY(create_draft(dataset, format, bytes, error));
-    return agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error);
+    TRY(prepared);
+    /* MPI_File_open() hangs if it fails on some ranks only, so each rank first tries for itself. */
+    TRY(agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error));
+    if (attach(dataset, ncmpi_open, DATASET_DRAFT, NC_WRITE, MPI_INFO_NULL, error) != STATUS_OK)
+        return dataset_not_as_written(dataset, error);
+    dataset_keep(dataset, ncmpi_redef(dataset->id));
+    return dataset_agree(dataset, error);
 }
 
 /* Reads up to that many bytes from the start of the file. */

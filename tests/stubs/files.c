@@ -1,7 +1,8 @@
 /* Preloaded, as cluster file systems behave. As on GPFS, flock() keeps no other node out.
- *   STUB_NFS     ranks other than 0 take the draft's name for the file that it first was, until they open a
- * folder STUB_NOLOCK  fcntl() grants every lock STUB_LAYOUT  the magic number of a Lustre folder's layout,
- * and STUB_STRIPES its stripe count */
+ *   STUB_NFS     ranks other than 0 take the draft's name for the file that it first was, or for none, until
+ * they open a folder STUB_NOLOCK  fcntl() grants every lock STUB_LAYOUT  the magic number of a Lustre
+ * folder's layout, and STUB_STRIPES its stripe count */
+#include <errno.h>
 #include <linux/fcntl.h>
 #include <stdint.h>
 #include <sys/syscall.h>
@@ -10,11 +11,30 @@
 #include "stubs.h"
 
 static int remembered = -1;
+static bool is_missing;
+
+static bool names_draft(const char *path)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    return stub_number("STUB_NFS", "0") && stub_rank() > 0 && strcmp(name, ".draft.nc") == 0;
+}
+
+/* ROMIO asks this of a file that it is about to create. */
+EXPORT(int, statfs, (const char *path, void *about))
+{
+    const int result = (int)syscall(SYS_statfs, path, about);
+    is_missing |= result != 0 && names_draft(path);
+    return result;
+}
 
 static int open_as_client(int folder, const char *path, int flags, unsigned mode)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    const bool is_draft = stub_number("STUB_NFS", "0") && stub_rank() > 0 && strcmp(name, ".draft.nc") == 0;
+    const bool is_draft = names_draft(path);
+    is_missing &= !(flags & O_DIRECTORY) && !(is_draft && (flags & O_CREAT));
+    if (is_draft && is_missing) {
+        errno = ENOENT;
+        return -1;
+    }
     char old[32];
     if ((flags & O_DIRECTORY) && remembered >= 0) {
         close(remembered);

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import BUILD, devices, unavailable
 
-FOLDER = Path(os.environ.get("SQUALL_STUBS", BUILD / "tests"))
+FOLDER = BUILD / "tests"
 
 
 def settings(**values):

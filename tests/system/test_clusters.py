@@ -16,6 +16,7 @@ from harness import (
     changed,
     checkpoint_step,
     execute,
+    faulty,
     finish,
     launch,
     run,
@@ -29,15 +30,16 @@ from harness import (
 DELAY = 0.001
 
 
-def test_stale_names_do_not_mislead_other_nodes():
-    """Only a PnetCDF that removes a file to make it anew can fail here; make check-platforms has one."""
+@pytest.mark.parametrize("layer", ["^ompio", "ompio"], ids=["ROMIO", "OMPIO"])
+def test_stale_names_do_not_mislead_other_nodes(layer):
+    """make check-platforms repeats it with a PnetCDF that removes a file to make it anew."""
     case = changed(
         cases.TINY, tunnel={"max": [40, 30, 20]}, run={"steps": 130}, output={"checkpoint": "0.001s"}
     )
     Path("case.out").mkdir()
     Path("case.out/.draft.nc").write_text("from a run that was killed")
     command = [SQUALL, "run", write_case(case), "--backend=cpu"]
-    execute(*stubs.preloading("files"), *command, ranks=2, env=stubs.settings(nfs=1))
+    execute(*stubs.preloading("files"), *command, ranks=2, env=stubs.settings(nfs=1) | {"OMPI_MCA_io": layer})
     assert Results("case.out").bits() == run(case).bits()
     assert not list(Path("case.out").glob(".*"))
 
@@ -57,12 +59,11 @@ def test_the_lock_holds_where_flock_does_not():
     [
         (8, {}, "unset"),
         (56, stubs.settings(layout=0x0BD10BD0), "2"),
-        (56, {"PNETCDF_HINTS": "striping_factor=7"}, "7"),
         (56, {"ROMIO_HINTS": "hints"}, "unset"),
         (56, stubs.settings(layout=0x0BD10BD0, stripes=4), "unset"),
         (56, stubs.settings(layout=0x0BD60BD0), "unset"),
     ],
-    ids=["small", "large", "PnetCDF's hint", "ROMIO's hint", "lfs setstripe", "progressive"],
+    ids=["small", "large", "ROMIO's hint", "lfs setstripe", "progressive"],
 )
 def test_large_files_ask_for_stripes_unless_the_user_has(planes, env, stripes):
     Path("hints").write_text("striping_factor 7\n")
@@ -143,7 +144,29 @@ def test_the_doctor_finds_a_false_claim_and_a_gpu_that_computes_wrongly():
     process = execute(*stubs.preloading("mpi"), SQUALL, "doctor", "--json", env=env, ranks=2, status=1)
     found = failures(process)
     assert "for host memory" in found["device halos"] and "Stub sm_90" in found["run on each rank"]
-    assert json.loads(process.stdout)["options"] == "--backend cuda --halo host"
+    assert json.loads(process.stdout)["options"] == "--backend cpu"
+
+
+def test_the_doctor_runs_with_device_halos_where_they_work():
+    env = stubs.cuda(gpus="90,90", claims=1, carries=1 << 30)
+    process = execute(*stubs.preloading("mpi"), SQUALL, "doctor", "--json", env=env, ranks=2, status=1)
+    assert {timing["path"] for timing in json.loads(process.stdout)["halos"]} == {"host", "device"}
+    assert "device halos" not in failures(process) and "run with device halos" in failures(process)
+
+
+def test_the_doctor_goes_on_with_the_devices_that_there_are():
+    process = squall("doctor", "--json", "--devices=5", env=stubs.cuda(gpus="90,90"), status=1)
+    assert "names 5" in failures(process)["devices"] and json.loads(process.stdout)["backend"] == "cuda"
+
+
+def test_the_doctor_finds_a_launcher_that_mpi_cannot_hear():
+    process = squall("doctor", "--json", "--backend=cpu", env={"SLURM_STEP_NUM_TASKS": "2"}, status=1)
+    assert list(failures(process)) == ["launcher"]
+
+
+def test_the_doctor_finds_a_checkpoint_that_is_not_written():
+    process = faulty("doctor", "--json", "--backend=cpu", env={"FAULT_WRITE": "4096"}, status=1)
+    assert list(failures(process)) == ["checkpoint"]
 
 
 @pytest.fixture

@@ -189,6 +189,12 @@ def test_a_half_model_spins_only_about_the_normal_of_its_plane(axis, is_doubted)
     assert bool(said(plan_of(case), "doubts", "no mirror plane")) == is_doubted
 
 
+@pytest.mark.parametrize(("centre", "is_round"), [([0, 0], True), ([0.3, 0], False)])
+def test_a_spinning_cylinder_is_round_in_two_dimensions(centre, is_round):
+    rotor = {"cylinder": {"diameter": 4}, "spin": {"centre": centre, "radius": 2}}
+    assert bool(said(plan_of(only(DISC, rotor=rotor)), "warnings", "not round")) != is_round
+
+
 def test_a_planform_is_noticed_despite_dihedral():
     lying = only(DISC, wing={"mesh": write("wing.obj", wing(2, 1, rise=0.2))})
     assert said(run(lying).summary, "doubts", "planform")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import stubs
 import yaml
-from harness import SQUALL, changed, execute, require_backend, squall, the_one_message, write_case
+from harness import SQUALL, changed, devices, execute, require_backend, squall, the_one_message, write_case
 from meshes import box, write
 
 BOX = {
@@ -63,6 +63,26 @@ def test_an_unusable_card_is_skipped_with_its_reason():
     assert "CUDA_ERROR_UNKNOWN" in report["backends"]["cuda"]["devices"][2]["unusable"]
     assert listing("--devices=3", env=env)["warnings"] == []
     assert "sm_30" in the_one_message(squall("devices", "--devices=0", env=env, status=4))
+
+
+def test_the_refusal_comes_before_what_follows_from_it():
+    assert "sm_30" in the_one_message(
+        run_box("--devices=1", "--halo=device", env=stubs.cuda(gpus="30,30"), status=4)
+    )
+
+
+def test_opencl_on_the_processor_beside_a_gpu_must_be_asked_for_by_its_platform():
+    require_backend("opencl")
+    if devices()["opencl"]["devices"][0]["gpu"]:
+        pytest.skip("OpenCL has a GPU here")
+    env = stubs.cuda()
+    Path("lib/libOpenCL.so.1").unlink()
+    assert "--platform" in the_one_message(run_box("--backend=opencl", env=env, status=4))
+    assert listing("--backend=cuda", "--platform=0", env=env)["warnings"] == []
+
+
+def test_an_unusable_card_of_another_platform_is_named():
+    assert "Stub x: its driver says" in listing(env=stubs.opencl("AMD:x,Intel:i"))["warnings"][0]
 
 
 def test_opencl_takes_over_from_cuda_with_the_reason():

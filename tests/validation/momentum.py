@@ -17,7 +17,8 @@ def compare(results: Results, tolerance: float, has_lift: bool) -> Outcome:
     balance = control_volume.balance_of(results)
     stream = results.density * results.speed * results.figure("reference", "area")
     coefficients = balance.force / (stream * results.speed / 2)
-    lift = np.dot(coefficients, np.array(results.case["reference"]["lift"], dtype=float))
+    direction = np.array(results.case["reference"]["lift"], dtype=float)
+    lift = np.dot(coefficients[: len(direction)], direction)
     return Outcome(
         [
             within("Cd", results.total("cd", "mean"), coefficients[0], tolerance),

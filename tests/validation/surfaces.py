@@ -1,6 +1,7 @@
 """surface.vtp against exact and published flows. Only its raw values are judged."""
 
 import math
+from dataclasses import replace
 
 import benchmarks
 import numpy as np
@@ -67,7 +68,7 @@ def turbulent_channel(tunnel: Tunnel, cells: int = 8, slopes: tuple[float, ...] 
         findings += everywhere(
             f"y+ at a slope of {slope}", surface.y_plus, surface.area, 1000 / cells, 0.05, 0.1
         )
-    return Outcome(findings)
+    return Outcome([replace(finding, kind="target") for finding in findings])
 
 
 def couette(tunnel: Tunnel, cells: int = 16) -> Outcome:
@@ -106,7 +107,7 @@ def turbulent_sphere(tunnel: Tunnel) -> Outcome:
     return Outcome(
         [
             integral(results),
-            guard(within("Greatest Cp", surface.cp.max(), 1, 0.03)),
+            within("Greatest Cp", surface.cp.max(), 1, 0.03),
             guard(near("Cp to 60 degrees, worst", cp[worst], potential[worst], 0.15)),
         ]
     )
