@@ -167,7 +167,7 @@ static void note_clearance(const Case *spec, int axis, int side, Clearance clear
 
 Status face_moves_settle(Case *spec, const Bounds *bodies, Notes *notes, Error *error)
 {
-    Clearance clearances[3][2];
+    Clearance clearances[3][2] = {0};
     for (int face = 0; face < 2 * spec->dimensions; face++) {
         const int axis = face / 2, side = face % 2;
         clearances[axis][side] = clearance_of(spec, bodies, axis, side);

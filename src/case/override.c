@@ -85,7 +85,7 @@ static Status set_item(Document *document, Node *list, int64_t index, const char
 {
     Node *item = list->first;
     bool adjoins = false;
-    for (int64_t i = 0; i < index; i++, item = item->next)
+    for (int64_t i = 0; i < index && item; i++, item = item->next)
         adjoins = (item->next ? item->next : item)->adjoins;
     if (!item)
         TRY(document_add(document, list, NULL, place, &item, error));

@@ -216,8 +216,7 @@ static void leave_finished(const Leg *leg, const Job *job)
 static Status run_leg(Leg *leg, Job *job, Error *error)
 {
     const double start = clock_seconds();
-    if (job_is_talking(job))
-        signals_acknowledge();
+    signals_acknowledge(job_is_talking(job));
     TRY(job_read_case(job, error));
     TRY(on_rank_0(reserve_folder, leg, job, error));
     /* Whoever interrupts now may have seen that --overwrite is aimed at the wrong folder. */
@@ -252,6 +251,7 @@ Status command_run(Job *job, Error *error)
     Leg leg = {.folder = options->out ? options->out : default_folder.text,
                .course = {.job = job, .lock = &leg.lock, .drag = nan("")}};
     const Status status = run_leg(&leg, job, error);
+    signals_acknowledge(false); /* a launcher signals the other ranks once the first has failed */
     resume_close(&leg.past);
     results_close(&leg.course.results);
     free(leg.course.loads);

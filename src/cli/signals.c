@@ -102,9 +102,9 @@ void signals_set_fatal(bool is_fatal)
         die_of(first_interrupt);
 }
 
-void signals_acknowledge(void)
+void signals_acknowledge(bool is_wanted)
 {
-    is_acknowledged = true;
+    is_acknowledged = is_wanted;
 }
 
 int signals_received(void)

@@ -13,7 +13,7 @@ void signals_hold(void);
 void signals_set_fatal(bool is_fatal);
 
 /* Answers the first interrupt with a line on standard output. */
-void signals_acknowledge(void);
+void signals_acknowledge(bool is_wanted);
 
 /* The first interrupt, or else SIGUSR1, or 0. */
 int signals_received(void);

@@ -89,6 +89,7 @@ static Status parse_face(Parser *parser)
         if (count == FACE_MAX_CORNERS)
             return FAIL(parser->error, STATUS_BAD_INPUT, "a face has more than the limit of %d corners",
                         count);
+        corners[count] = 0;
         TRY(parse_corner(scanner, word, parser->mesh, &corners[count], parser->error));
         note_use(parser, corners[count++]);
     }

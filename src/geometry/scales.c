@@ -57,7 +57,7 @@ static Status bound_pieces(const Scene *scene, const Surface *surface, Component
     for (const Facet *facet = surface->facets; facet < surface->facets + surface->facet_count; facet++) {
         while (pieces->count <= facet->piece)
             TRY(components_add(pieces, (Component){.bounds = bounds_empty()}, error));
-        if (facet->role == FACET_FILLER)
+        if (facet->role == FACET_FILLER || !pieces->items)
             continue;
         const Model *model = &scene->models.items[facet->body];
         Vec3 corner[3];

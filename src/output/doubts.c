@@ -71,7 +71,7 @@ void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
         const Vec3 residual =
             coefficients_in(JSON_AT(summary, "surface", "bodies", body->name), residuals, NULL);
         /* A wing's drag is small beside its lift, but matters as much. */
-        for (int i = 0; i < spec->dimensions; i++) {
+        for (int i = 0; i < (spec->dimensions == 2 ? 2 : 3); i++) {
             const double own = i == 0 ? fabs(force.v[0]) : vec3_length(force);
             const double all = i == 0 ? fabs(total.v[0]) : vec3_length(total);
             if (!(fabs(residual.v[i]) > fmax(fmax(own_share * own, total_share * all), least_residual)))
