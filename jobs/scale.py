@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Weak and strong scaling studies of Squall. It needs Python 3.9; docs/scaling.md is its manual."""
+"""Weak and strong scaling studies of Squall. It needs Python 3.9; docs/guide/scaling.md is its manual."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A model of a step on many GPUs, with costs fitted to runs on one. docs/scaling.md gives its assumptions."""
+"""A model of a step on many GPUs, with costs fitted to runs on one. docs/guide/scaling.md gives its assumptions."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ MEANINGS = {
     "cell_bytes": "in a halo",
 }
 
-# From the osu_bw tables for Alps in the CSCS documentation; docs/scaling.md cites them.
+# From the osu_bw tables for Alps in the CSCS documentation; docs/guide/scaling.md cites them.
 ASSUMED = {"network_us": 11.0, "network_gbs": 24.0}
 SHELL = [14, 14, 8]
 MOMENTS = 10

@@ -24,7 +24,7 @@ def swept(folder, key):
 
 
 def test_the_tutorial():
-    blocks = re.findall(r"```sh\n(.*?)```", (SOURCE / "docs/tutorial.md").read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(r"```sh\n(.*?)```", (SOURCE / "docs/guide/tutorial.md").read_text("utf-8"), re.DOTALL)
     os.symlink(SOURCE / "jobs", "jobs")
     Path("build").mkdir()
     Path("build/squall").write_text(HURRY)

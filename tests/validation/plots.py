@@ -1,4 +1,4 @@
-"""The figures of docs/validation.md."""
+"""The figures of docs/theory/validation.md."""
 
 import csv
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""Findings as text, for the terminal and for docs/validation.md."""
+"""Findings as text, for the terminal and for docs/theory/validation.md."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
