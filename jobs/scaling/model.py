@@ -1,4 +1,4 @@
-"""A model of a step on many GPUs, with costs fitted to runs on one. docs/guide/scaling.md gives its assumptions."""
+"""A model of a step on many GPUs, fitted to runs on one. docs/guide/scaling.md gives its assumptions."""
 
 from __future__ import annotations
 

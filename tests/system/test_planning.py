@@ -1,4 +1,4 @@
-"""init and plan as a user runs them. How well they foresee time is measured in docs/reference/planning.md, not here."""
+"""init and plan as a user runs them. docs/reference/planning.md says how well they foresee time."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Plans a case and then runs it, and prints a row of the table in docs/reference/planning.md.
+"""Plans a case and then runs it, and prints the errors that docs/reference/planning.md sums up.
 
 usage: forecasts.py LABEL 'COMMAND' CASE [OPTION...]     COMMAND is squall, with any launcher before it
 """

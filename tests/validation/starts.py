@@ -1,4 +1,4 @@
-"""Puts any two-dimensional periodic flow into a checkpoint, for `start.from`. See docs/reference/checkpoint-format.md."""
+"""Puts any 2D periodic flow into a checkpoint, for `start.from`. See docs/reference/checkpoint-format.md."""
 
 import json
 
