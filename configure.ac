@@ -39,6 +39,7 @@ SQUALL_FIND_PNETCDF
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([ZLIB], [zlib])
+PKG_CHECK_MODULES([PNG], [libpng >= 1.6.22])
 dnl Beside those, conda and Spack put GNU libiconv, whose header then hides the C library's.
 SQUALL_WITH_MPI([
   CPPFLAGS="$CPPFLAGS $YAML_CFLAGS $JANSSON_CFLAGS $ZLIB_CFLAGS"
@@ -78,16 +79,16 @@ AM_CONDITIONAL([CUDA], [test "$cuda_home" != no])
 
 dnl For the tests alone.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
-AC_ARG_VAR([PYTHON], [Python 3 with numpy, netCDF4, PyYAML and pytest, for the tests])
+AC_ARG_VAR([PYTHON], [Python 3 with numpy, netCDF4, Pillow, PyYAML and pytest, for the tests])
 AC_CACHE_CHECK([for Python with the tests' modules], [ac_cv_path_PYTHON],
   [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
-    [$ac_path_PYTHON -c 'import netCDF4, numpy, pytest, yaml' 2>/dev/null &&
+    [$ac_path_PYTHON -c 'import netCDF4, numpy, PIL, pytest, yaml' 2>/dev/null &&
        ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:],
     [ac_cv_path_PYTHON=no], [$PATH$PATH_SEPARATOR/usr/bin])])
 AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
 AM_CONDITIONAL([CAN_TEST], [test $have_cmocka = yes && test "$PYTHON" != no])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile squall.pc:src/api/squall.pc.in])
 AC_OUTPUT
 AC_MSG_NOTICE([
 

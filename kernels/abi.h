@@ -6,7 +6,7 @@
 #ifndef INLINE /* the host, which has no prelude */
 #include <stdint.h>
 
-#include "kernels/plane.h"
+#include "kernels/wall_frame.h"
 #endif
 
 /* A cell after collision: rho - 1, the velocity, and S = (central second moment) / rho - I / 3. */
@@ -19,7 +19,7 @@ typedef uint64_t Number;
 /* The moments in a state's first array. The second holds the rest but for the last two. */
 #define FLOW_WIDTH(storage) ((storage) == 16 ? SXZ : SXX)
 
-/* 16-bit fixed point, as the bits of floats. See codes.h. */
+/* 16-bit fixed point, as the bits of floats. See quantize.h. */
 enum { SATURATED = 0x7FFF };
 typedef struct {
     uint32_t unit;        /* what one code is worth: a power of two */
@@ -60,7 +60,7 @@ typedef struct {
     Number inlet_give[3];
     uint32_t dither;  /* its seed */
     int32_t is_first; /* at the start an inlet has no past */
-} Cue;
+} StepParams;
 
 /* ---- The bulk step. A work group, or a CPU thread, takes one tile of the region from lo to hi.
  * In step_bulk() on a GPU, tile[0] is the length of a band, and tiles[0] counts the columns of all bands. */
@@ -73,7 +73,7 @@ typedef struct {
     int32_t tile[3];
     int32_t tiles[3];
     int32_t strip; /* columns that are launched together */
-    int32_t cue;
+    int32_t slot;
     int64_t first_flag; /* of its tiles among those that mark idle ones, or -1 if none is idle */
 } BulkArgs;
 
@@ -96,14 +96,14 @@ typedef struct {
 typedef struct {
     int64_t cells;
     int32_t slabs, run;
-} Sweep;
+} SlabRange;
 
 /* Packed cells hold their first `moments` values, one cell after another. */
 typedef struct {
     Layout layout;
-    Sweep sweep;
+    SlabRange slab_range;
     int32_t moments, unused;
-} TransferArgs;
+} PackArgs;
 
 /* GHOST_NONE: a halo, behind a wall, or beyond a zone's rim. Only stencils between levels extrapolate. */
 enum { GHOST_NONE, GHOST_WRAP, GHOST_MIRROR, GHOST_INLET, GHOST_OUTLET, GHOST_EXTRAPOLATE };
@@ -113,18 +113,18 @@ enum { GHOST_NONE, GHOST_WRAP, GHOST_MIRROR, GHOST_INLET, GHOST_OUTLET, GHOST_EX
  * fastest. */
 typedef struct {
     Layout layout;
-    Sweep sweep;
+    SlabRange slab_range;
     int64_t inflow[3][2];
     Number inlet_rate[3];
     int32_t rule[3][2];
     int32_t within[3][2]; /* the first and last index that is not filled from a coarser level */
-    int32_t cue;
+    int32_t slot;
     int32_t is_refined;
 } FaceArgs;
 
 typedef struct {
     Layout layout;
-    Sweep sweep;
+    SlabRange slab_range;
     Numbering numbering;
     Fluid fluid;
     Number wind_share; /* 1 to start with the wind, else 0 */
@@ -141,7 +141,7 @@ typedef struct {
 typedef struct {
     int64_t origin, row, plane;
     int32_t lo[3], hi[3];
-} Landing;
+} Destination;
 
 /* Where a mean over finer cells keeps the share of them that is fluid. */
 enum { FLUID_SHARE = FLOW_VALUES };
@@ -149,13 +149,13 @@ enum { FLUID_SHARE = FLOW_VALUES };
 typedef struct {
     Layout layout;       /* the source's */
     Numbering numbering; /* the target's */
-    Sweep sweep;
+    SlabRange slab_range;
     Number response; /* the target's stress for a unit rate of strain */
     Number lead[3];  /* how much further the target's stored velocity is ahead of the fluid's */
     int32_t rule[3][2];
     int32_t children; /* of a cell: 8, or 4 on a flat grid */
-    int32_t is_finest, is_packed, cue;
-} RelayArgs;
+    int32_t is_finest, is_packed, slot;
+} TransferArgs;
 
 /* ---- Fields. */
 
@@ -164,11 +164,11 @@ typedef struct {
     int64_t first, stride[3];
     int64_t count;
     int32_t size[2];
-} Picking;
+} Sampling;
 
 /* A work item takes `run` consecutive cells. */
 typedef struct {
-    Picking picking;
+    Sampling sampling;
     int32_t run, values;
     int32_t is_unpacking, unused;
 } PickArgs;
@@ -178,7 +178,7 @@ typedef struct {
 enum { SUM_SPEED = MOMENTS, SUM_GUSTS, SUMS, SUMS_BLOCK = 32 };
 
 typedef struct {
-    Picking picking;
+    Sampling sampling;
     Coding coding;
     Number zero[FLOW_VALUES]; /* what is stored for fluid at rest, at zero pressure */
     Number share, rest;       /* 1 / n and 1 - 1 / n, for the n-th sample */
@@ -194,9 +194,9 @@ enum { LINKS = 27, HALF_LINK = 127, SEALED_LINK = LINKS / 2 };
 typedef struct {
     int32_t at[3];
     uint32_t cut;
-    int32_t first_patch;
+    int32_t first_link_group;
     uint8_t fraction[LINKS]; /* of each link that lies in the fluid; HALF_LINK is a half */
-    uint8_t patch_count;
+    uint8_t link_group_count;
 } WallCell;
 
 /* The links of one wall cell that hit one surface, or with modelled walls one plane of it. The Planes
@@ -205,15 +205,15 @@ typedef struct {
     uint32_t links;
     int32_t surface;
     int32_t load; /* its place among the loads, or -1 on a tunnel face */
-} Patch;
+} LinkGroup;
 
-/* A cell with no cut link that is nearer than LAYER_DEPTH to a modelled wall. */
-#define LAYER_DEPTH 4.5F
+/* A cell with no cut link that is nearer than NEAR_WALL_DEPTH to a modelled wall. */
+#define NEAR_WALL_DEPTH 4.5F
 typedef struct {
     int32_t at[3];
     int32_t surface;
     float from_wall[3];
-} LayerCell;
+} NearWallCell;
 
 /* A surface moves at velocity + spin x r, with r measured from the centre of cell `anchor`, plus `offset`. */
 typedef struct {
@@ -236,7 +236,7 @@ typedef struct {
     Fluid fluid;
     Number viscosity;
     int32_t first, count;
-    int32_t cue, is_modelled;
+    int32_t slot, is_modelled;
 } WallArgs;
 
 /* ---- Reductions, all in integers so that order cannot matter. */
@@ -262,15 +262,15 @@ enum { SAMPLE_BITS = 38 };
 typedef struct {
     ExactSum force[3];
     int64_t density, stress[3];
-} PatchSums;
+} LinkGroupSums;
 
 typedef struct {
     int64_t count;
 } CountArgs;
 
-/* Over fluid cells. Sums are in units of 2^-SURVEY_BITS; extremes are bit patterns, put in order by
- * survey_key(). A cell that is not finite, or has run away, counts in nothing else but `fluid`. */
-enum { SURVEY_BITS = 60 };
+/* Over fluid cells. Sums are in units of 2^-REDUCTION_BITS; extremes are bit patterns, put in order by
+ * reduction_key(). A cell that is not finite, or has run away, counts in nothing else but `fluid`. */
+enum { REDUCTION_BITS = 60 };
 typedef struct {
     ExactSum speed_squared, density;
     int64_t fluid, not_finite;
@@ -280,7 +280,7 @@ typedef struct {
     int64_t speed_squared_min, speed_squared_max, density_min, density_max;
     int64_t fastest; /* the lowest number of a cell with the greatest speed */
     uint64_t digest[2];
-} Survey;
+} Reduction;
 
 /* `width` neighbouring work items share each row. */
 typedef struct {
@@ -289,7 +289,7 @@ typedef struct {
     Fluid fluid;
     int32_t items, width;
     int32_t thorough, unused; /* thorough: read the stresses too, and make the digest */
-} SurveyArgs;
+} ReductionArgs;
 
 typedef struct {
     int32_t inputs, outputs;
@@ -304,21 +304,21 @@ typedef struct {
 
 /* Name, constant, arguments and number of buffers of the kernels that take one work item at a time. */
 #define FOR_EACH_ITEM_KERNEL(X)                                                                              \
-    X(redo_walls, KERNEL_WALLS, WallArgs, 13)                                                                \
-    X(redo_walls_flat, KERNEL_WALLS_FLAT, WallArgs, 13)                                                      \
-    X(mix_layer, KERNEL_LAYER, WallArgs, 7)                                                                  \
+    X(update_wall_cells, KERNEL_WALLS, WallArgs, 13)                                                         \
+    X(update_wall_cells_flat, KERNEL_WALLS_FLAT, WallArgs, 13)                                               \
+    X(mix_near_wall, KERNEL_NEAR_WALL, WallArgs, 7)                                                          \
     X(fill_faces, KERNEL_FACES, FaceArgs, 10)                                                                \
-    X(refine_cells, KERNEL_REFINE, RelayArgs, 10)                                                            \
-    X(coarsen_cells, KERNEL_COARSEN, RelayArgs, 10)                                                          \
-    X(average_cells, KERNEL_AVERAGE, RelayArgs, 10)                                                          \
-    X(pack_cells, KERNEL_PACK, TransferArgs, 5)                                                              \
-    X(unpack_cells, KERNEL_UNPACK, TransferArgs, 5)                                                          \
+    X(prolong_cells, KERNEL_PROLONG, TransferArgs, 10)                                                       \
+    X(restrict_cells, KERNEL_RESTRICT, TransferArgs, 10)                                                     \
+    X(average_cells, KERNEL_AVERAGE, TransferArgs, 10)                                                       \
+    X(pack_cells, KERNEL_PACK, PackArgs, 5)                                                                  \
+    X(unpack_cells, KERNEL_UNPACK, PackArgs, 5)                                                              \
     X(pick_cells, KERNEL_PICK, PickArgs, 4)                                                                  \
     X(add_sample, KERNEL_SAMPLE, SampleArgs, 5)                                                              \
-    X(carry_sums, KERNEL_CARRY_SUMS, PickArgs, 2)                                                            \
+    X(copy_sums, KERNEL_COPY_SUMS, PickArgs, 2)                                                              \
     X(start_flow, KERNEL_START, StartArgs, 6)                                                                \
-    X(survey_cells, KERNEL_SURVEY, SurveyArgs, 5)                                                            \
-    X(fold_surveys, KERNEL_FOLD, FoldArgs, 2)                                                                \
+    X(reduce_cells, KERNEL_REDUCE, ReductionArgs, 5)                                                         \
+    X(fold_reductions, KERNEL_FOLD, FoldArgs, 2)                                                             \
     X(collect_loads, KERNEL_COLLECT, CountArgs, 3)                                                           \
     X(keep_loads, KERNEL_KEEP, CountArgs, 2)                                                                 \
     X(sample_walls, KERNEL_SAMPLE_WALLS, WallArgs, 10)                                                       \

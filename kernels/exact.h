@@ -25,7 +25,7 @@ EXACT_INLINE ExactSum exact_from(int64_t value)
 }
 
 /* An integer that sorts as the floating-point number with these bits does. */
-EXACT_INLINE int64_t survey_key(uint64_t bits, int precision)
+EXACT_INLINE int64_t reduction_key(uint64_t bits, int precision)
 {
     const uint64_t sign = (uint64_t)1 << (precision - 1);
     const int64_t magnitude = (int64_t)(bits & (sign - 1));
@@ -43,14 +43,14 @@ EXACT_INLINE int64_t greater(int64_t a, int64_t b)
 }
 
 /* The survey of no cells: the identity of every operator. */
-EXACT_INLINE Survey survey_of_nothing(void)
+EXACT_INLINE Reduction reduction_of_nothing(void)
 {
     const int64_t most = GREATEST_KEY;
-    const Survey survey = {{0, 0}, {0, 0}, 0, 0, 0, 0, most, most, -most, most, -most, most, {0, 0}};
-    return survey;
+    const Reduction reduction = {{0, 0}, {0, 0}, 0, 0, 0, 0, most, most, -most, most, -most, most, {0, 0}};
+    return reduction;
 }
 
-EXACT_INLINE Survey survey_merge(Survey a, Survey b)
+EXACT_INLINE Reduction reduction_merge(Reduction a, Reduction b)
 {
     a.speed_squared = exact_add(a.speed_squared, b.speed_squared);
     a.density = exact_add(a.density, b.density);

@@ -29,6 +29,12 @@ use() (
     mpirun --oversubscribe -np 2 squall run "$@" --out car.out >run.txt 2>&1 || { cat run.txt && false; }
     grep -q '"status": "finished"' car.out/summary.json
     grep -q '<svg' car.out/report.html
+    # A program of the user's own, which finds the library through squall.pc alone.
+    cp "$source/jobs/drag.c" .
+    eval "cc -std=c11 -Wall -Werror drag.c -o drag $(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs squall)"
+    sed 's/^run:.*/run: {steps: 150}/' "$source/jobs/sphere.yaml" >sphere.yaml
+    LD_LIBRARY_PATH="$prefix/lib:${LD_LIBRARY_PATH:-}" mpirun --oversubscribe -np 2 ./drag sphere.yaml | grep -q ' s: Cd '
+    grep -q '"status": "finished"' drag.out/summary.json
     grep -q 'squall' "$prefix/share/man/man1/squall.1"
     python3 -m json.tool "$prefix"/share/squall/*schema.json >/dev/null
 )

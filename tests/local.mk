@@ -4,19 +4,19 @@ check_PROGRAMS = \
 	tests/test_case tests/test_case_refusals tests/test_case_write tests/test_lattice \
 	tests/test_refinement tests/test_nest_rules tests/test_partition \
 	tests/test_convergence tests/test_pictures \
-	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_seating \
+	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_device_map \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
-	tests/test_geometry_repair tests/test_geometry_files tests/test_geometry_tree \
-	tests/test_forecast tests/test_sketch tests/describe \
-	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty \
+	tests/test_geometry_repair tests/test_geometry_files tests/test_geometry_bvh \
+	tests/test_forecast tests/test_init_infer tests/describe \
+	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty tests/client \
 	tests/stub_cuda.so tests/stub_nvrtc.so tests/stub_opencl.so tests/stub_mpi.so tests/stub_files.so
 if CUDA
 check_PROGRAMS += tests/test_cuda_compiler
 endif
 
-test-programs: $(check_PROGRAMS)
+test-programs: libsquall.so.0 $(check_PROGRAMS)
 
-check-local: squall $(check_PROGRAMS)
+check-local: squall libsquall.so.0 $(check_PROGRAMS)
 	SQUALL_BUILD_DIR=$(abs_builddir) $(PYTHON) -B -m pytest -c $(srcdir)/tests/pytest.ini $(PYTEST_FLAGS) \
 	  $(srcdir)/tests/system
 else
@@ -38,8 +38,8 @@ tests_test_sizes_SOURCES = tests/unit/test_sizes.c
 tests_test_split_SOURCES = tests/unit/test_split.c
 tests_test_partition_SOURCES = tests/unit/test_partition.c
 tests_test_forecast_SOURCES = tests/unit/test_forecast.c
-tests_test_sketch_SOURCES = tests/unit/test_sketch.c
-tests_test_seating_SOURCES = tests/unit/test_seating.c
+tests_test_init_infer_SOURCES = tests/unit/test_init_infer.c
+tests_test_device_map_SOURCES = tests/unit/test_device_map.c
 tests_test_cuda_compiler_SOURCES = tests/unit/test_cuda_compiler.c
 
 refinement_helpers = tests/unit/refined_case.c tests/unit/refined_case.h
@@ -53,9 +53,10 @@ tests_test_geometry_scene_SOURCES = tests/unit/test_geometry_scene.c $(geometry_
 tests_test_geometry_links_SOURCES = tests/unit/test_geometry_links.c $(geometry_helpers)
 tests_test_geometry_repair_SOURCES = tests/unit/test_geometry_repair.c $(geometry_helpers)
 tests_test_geometry_files_SOURCES = tests/unit/test_geometry_files.c $(geometry_helpers)
-tests_test_geometry_tree_SOURCES = tests/unit/test_geometry_tree.c tests/unit/dice.h
+tests_test_geometry_bvh_SOURCES = tests/unit/test_geometry_bvh.c tests/unit/dice.h
 
 tests_test_reductions_SOURCES = tests/mpi/test_reductions.c tests/mpi/rig.c tests/mpi/rig.h
+tests_client_SOURCES = tests/mpi/client.c
 tests_test_state_SOURCES = tests/mpi/test_state.c tests/mpi/rig.c tests/mpi/rig.h
 
 tests_squall_faulty_SOURCES = tests/faulty/main.c tests/faulty/faults.h \

@@ -35,7 +35,7 @@ run_tests() {
 
 # conda_build NAME GCC GLIBC CFLAGS [LDFLAGS]. As a module would, it shows the MPI only by PATH.
 conda_build() {
-    conda_install "$libraries" mpich 'libpnetcdf>=1.14=mpi_mpich*' yaml jansson zlib
+    conda_install "$libraries" mpich 'libpnetcdf>=1.14=mpi_mpich*' yaml jansson libpng zlib
     conda_install "$home/conda-$1" "gcc_impl_linux-64=$2" "sysroot_linux-64=$3"
     PATH=$libraries/bin:$PATH PKG_CONFIG_LIBDIR=$libraries/lib/pkgconfig \
         build "$1" CC="$home/conda-$1/bin/x86_64-conda-linux-gnu-gcc" CFLAGS="$4" LDFLAGS="-Wl,-rpath,$libraries/lib ${5:-}"
@@ -76,7 +76,7 @@ unpack_arm_libraries() {
     touch "$home/apt/status"
     "${apt[@]}" update
     "${apt[@]}" --yes --download-only --no-install-recommends install \
-        'libpnetcdf0*' 'libopenmpi3*' libyaml-dev libjansson-dev zlib1g-dev libgomp1 >/dev/null
+        'libpnetcdf0*' 'libopenmpi3*' libyaml-dev libjansson-dev libpng-dev zlib1g-dev libgomp1 >/dev/null
     (cd "$home/apt/archives" && "${apt[@]}" download libopenmpi-dev libpnetcdf-dev openmpi-common)
     for package in "$home"/apt/archives/*.deb; do
         dpkg-deb --extract "$package" "$1.part"

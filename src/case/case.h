@@ -6,20 +6,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/comb.h"
 #include "base/error.h"
 #include "base/notes.h"
+#include "base/strided_box.h"
 #include "base/text.h"
 #include "base/vector.h"
 #include "case/field_variables.h"
-#include "case/nest.h"
+#include "case/yaml/names.h"
+#include "grid/nest.h"
 
 enum {
     CASE_MAX_BODIES = 1000,
     CASE_MAX_PROBES = 1000,
     CASE_MAX_FIELDS = 100,
     CASE_MAX_REFINE_BOXES = 1000,
-    CASE_MAX_NAME_BYTES = 200
 };
 #define CASE_MAX_STEPS 1e12
 #define CASE_LEAST_MACH 1e-6
@@ -87,7 +87,7 @@ typedef struct {
     int64_t record_steps; /* resolved: `every` in steps */
     int zone;             /* resolved: the finest that holds the box */
     int level;            /* resolved: the zone's, or a finer one if `cell` asks for that */
-    Comb points;          /* resolved: cells of that level, with teeth from 0 */
+    StridedBox points;    /* resolved: cells of that level, with teeth from 0 */
 } FieldEntry;
 
 typedef enum { PROFILE_UNIFORM, PROFILE_PARABOLIC, PROFILE_POWER, PROFILE_ROUGHNESS } ProfileKind;
@@ -191,7 +191,7 @@ MUST_CHECK Status case_write(const Case *spec, Text *yaml, Error *error);
  * compares no contents, and no more of a path than the last name in start.from. */
 MUST_CHECK Status case_list_changes(const Case *before, const Case *after, Text *keys, Error *error);
 
-/* Appends the table of keys, as docs/case.md shows it. */
+/* Appends the table of keys, as docs/reference/case.md shows it. */
 MUST_CHECK Status case_write_reference(Text *markdown, Error *error);
 
 static inline bool case_face_is_free(const Case *spec, int axis, int side)

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "case/fields.h"
-#include "case/snap.h"
+#include "grid/snap.h"
 
 enum { MEAN_ENTRIES = 3 };
 _Static_assert(NEST_MAX_ZONES + MEAN_ENTRIES <= CASE_MAX_FIELDS, "the default entries must read back");

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "case/field_defaults.h"
-#include "case/snap.h"
+#include "grid/snap.h"
 
 static int level_of(const Case *spec, int zone)
 {
@@ -70,14 +70,14 @@ static int finest_level_met(const Case *spec, const FieldEntry *entry)
 }
 
 /* Every `step`-th cell, with as many left over at each end. */
-static Comb comb_across(Box cells, int64_t step)
+static StridedBox strided_box_across(Box cells, int64_t step)
 {
-    Comb comb = {.step = {step, step, step}};
+    StridedBox strided_box = {.step = {step, step, step}};
     for (int axis = 0; axis < 3; axis++) {
-        comb.teeth.hi[axis] = size_divide_up(box_length(cells, axis), step);
-        comb.origin[axis] = cells.lo[axis] + (box_length(cells, axis) - 1) % step / 2;
+        strided_box.indices.hi[axis] = size_divide_up(box_length(cells, axis), step);
+        strided_box.origin[axis] = cells.lo[axis] + (box_length(cells, axis) - 1) % step / 2;
     }
-    return comb;
+    return strided_box;
 }
 
 /* Below the zone's own cell only powers of two will do, so that the points are regular on every level. */
@@ -92,31 +92,33 @@ void fields_place(const Case *spec, FieldEntry *entry)
         entry->level = (int)size_min(doublings, finest_level_met(spec, entry));
         step = INT64_C(1) << (doublings - entry->level);
     }
-    entry->points = comb_across(cells_of_entry(spec, entry, entry->level), step);
+    entry->points = strided_box_across(cells_of_entry(spec, entry, entry->level), step);
     entry->cell = (double)step * spec->nest.grids[entry->level].cell;
 }
 
 Box fields_points_in(const Case *spec, const FieldEntry *entry, int zone)
 {
-    if (box_cells(entry->points.teeth) == 0 || zone < entry->zone || level_of(spec, zone) < entry->level)
+    if (box_cells(entry->points.indices) == 0 || zone < entry->zone || level_of(spec, zone) < entry->level)
         return (Box){{0}, {0}};
-    return comb_within(entry->points, zone_on_level(spec, zone, entry->level)).teeth;
+    return strided_box_within(entry->points, zone_on_level(spec, zone, entry->level)).indices;
 }
 
 int64_t fields_cell_of(const Case *spec, const FieldEntry *entry, int zone, int axis, int64_t point)
 {
-    return comb_cell(&entry->points, axis, point) >> (level_of(spec, zone) - entry->level);
+    return strided_box_cell(&entry->points, axis, point) >> (level_of(spec, zone) - entry->level);
 }
 
-Comb fields_patch(const Case *spec, const FieldEntry *entry, int zone)
+StridedBox fields_patch(const Case *spec, const FieldEntry *entry, int zone)
 {
     const Box points = fields_points_in(spec, entry, zone);
-    Comb patch = comb_of_box((Box){{0}, {0}});
+    StridedBox patch = strided_box_of_box((Box){{0}, {0}});
     for (int axis = 0; axis < 3 && box_cells(points) > 0; axis++) {
         patch.origin[axis] = fields_cell_of(spec, entry, zone, axis, points.lo[axis]);
         patch.step[axis] = size_max(entry->points.step[axis] >> (level_of(spec, zone) - entry->level), 1);
-        patch.teeth.hi[axis] =
-            comb_tooth_from(&patch, axis, fields_cell_of(spec, entry, zone, axis, points.hi[axis] - 1)) + 1;
+        patch.indices.hi[axis] =
+            strided_box_index_from(&patch, axis,
+                                   fields_cell_of(spec, entry, zone, axis, points.hi[axis] - 1)) +
+            1;
     }
     return patch;
 }
@@ -126,7 +128,7 @@ bool fields_shows_covered(const Case *spec, const FieldEntry *entry)
     const Nest *nest = &spec->nest;
     for (int child = entry->zone + 1; child < nest->count; child++)
         if (level_of(spec, child) == entry->level - 1 &&
-            box_cells(comb_within(entry->points, nest_covered(nest, child, 0)).teeth) > 0)
+            box_cells(strided_box_within(entry->points, nest_covered(nest, child, 0)).indices) > 0)
             return true;
     return false;
 }
@@ -208,7 +210,7 @@ int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int zo
 {
     if (!entry->is_mean)
         return 0;
-    return size_product(box_cells(comb_within(fields_patch(spec, entry, zone), cells).teeth),
+    return size_product(box_cells(strided_box_within(fields_patch(spec, entry, zone), cells).indices),
                         (int64_t)FIELDS_SUMS * fields_value_bytes(spec));
 }
 
@@ -225,7 +227,7 @@ int64_t fields_record_bytes(const Case *spec, const FieldEntry *entry)
     int64_t point_bytes = 1; /* `solid` */
     for (int variable = 0; variable < FIELD_SOLID; variable++)
         point_bytes += field_set_has(entry->variables, variable) ? fields_value_bytes(spec) : 0;
-    return size_product(box_cells(entry->points.teeth), point_bytes);
+    return size_product(box_cells(entry->points.indices), point_bytes);
 }
 
 int64_t fields_disk_bytes(const Case *spec, const FieldEntry *entry)

@@ -19,7 +19,7 @@ MUST_CHECK Status fields_resolve(Case *spec, const Lattice *lattice, const Bound
 void fields_place(const Case *spec, FieldEntry *entry);
 
 /* The cells of one zone that an entry reads. Where patches overlap, the later zone counts. */
-Comb fields_patch(const Case *spec, const FieldEntry *entry, int zone);
+StridedBox fields_patch(const Case *spec, const FieldEntry *entry, int zone);
 
 /* The entry's points that lie in a zone. */
 Box fields_points_in(const Case *spec, const FieldEntry *entry, int zone);

@@ -1,7 +1,7 @@
 #include "case/keys.h"
 
 #include "case/case.h"
-#include "case/names.h"
+#include "case/yaml/names.h"
 
 #define SLOT(Owner, member)                                                                                  \
     {                                                                                                        \

@@ -5,9 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/amount.h"
 #include "base/text.h"
 #include "base/vector.h"
-#include "case/document.h"
+#include "case/yaml/document.h"
 
 /* No coordinate, length or speed is larger than this, and no length or speed smaller than its inverse. */
 #define KEY_MAX_MAGNITUDE 1e9
@@ -109,7 +110,7 @@ const Choice *key_choice(const Choice *choices, const char *word);
 const char *key_word(const Key *key, double value);
 
 /* Appends the value of a duration, as it reads back. */
-void key_write_duration(double seconds, Text *text);
+Amount key_duration(double seconds);
 
 /* The manual's columns, in Markdown. `section` is the key's parent. */
 void key_write_path(const Key *key, Text *markdown);

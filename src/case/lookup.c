@@ -1,5 +1,6 @@
 /* Finding one's way round the table of keys. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "case/keys.h"
@@ -61,14 +62,14 @@ bool key_has_fallback(const Key *key)
     return !key->required && !key->derived;
 }
 
-void key_write_duration(double seconds, Text *text)
+Amount key_duration(double seconds)
 {
-    if (seconds == 0)
-        text_append(text, "never");
-    else if (fmod(seconds, 60) == 0)
-        text_append(text, "%.0fmin", seconds / 60);
-    else
-        text_append(text, "%ss", text_decimal(seconds).digits);
+    Amount duration = {"never"};
+    if (seconds > 0)
+        snprintf(duration.text, sizeof duration.text, "%s%s",
+                 text_decimal(fmod(seconds, 60) == 0 ? seconds / 60 : seconds).digits,
+                 fmod(seconds, 60) == 0 ? "min" : "s");
+    return duration;
 }
 
 const Choice *key_choice(const Choice *choices, const char *word)

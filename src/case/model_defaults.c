@@ -28,8 +28,8 @@ double model_reynolds(const Case *spec, FlowScales scales)
 double model_y_plus(const Case *spec, FlowScales scales)
 {
     const double reynolds = model_reynolds(spec, scales);
-    const double skin_friction = fmax(0.664 / sqrt(reynolds), 0.0576 * pow(reynolds, -0.2));
-    return sqrt(skin_friction / 2) * reynolds * spec->grid.cell / (2 * scales.length);
+    const double output_mesh_friction = fmax(0.664 / sqrt(reynolds), 0.0576 * pow(reynolds, -0.2));
+    return sqrt(output_mesh_friction / 2) * reynolds * spec->grid.cell / (2 * scales.length);
 }
 
 static bool is_duct(const Case *spec)

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/document.h"
 #include "case/keys.h"
+#include "case/yaml/document.h"
 
 /* The first name of what remains of KEY=VALUE. */
 typedef struct {

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "case/hints.h"
-#include "case/names.h"
+#include "case/yaml/names.h"
 
 static Status read_key(Reader *reader, const Key *key, const Node *node, void *owner);
 

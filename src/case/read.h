@@ -3,8 +3,8 @@
 #define SQUALL_CASE_READ_H
 
 #include "case/case.h"
-#include "case/document.h"
 #include "case/keys.h"
+#include "case/yaml/document.h"
 
 typedef struct {
     const Node *root;

@@ -55,7 +55,7 @@ void key_write_default(const Key *section, const Key *key, Text *markdown)
     } else if (key->choices) {
         text_append(markdown, "`%s`", key_word(key, fallback[0]));
     } else if (key->type == VALUE_DURATION) {
-        key_write_duration(fallback[0], markdown);
+        text_append(markdown, "%s", key_duration(fallback[0]).text);
     } else if (key->type == VALUE_NUMBER || key->type == VALUE_INTEGER) {
         text_append(markdown, "%g", fallback[0]);
     } else {

@@ -1,7 +1,7 @@
 #include "case/refinement.h"
 
-#include "case/snap.h"
-#include "case/zoning.h"
+#include "grid/clustering.h"
+#include "grid/snap.h"
 
 enum {
     BODY_CLEARANCE = 12, /* finest cells between a body and an interface */
@@ -80,17 +80,17 @@ static Box default_box(const Case *spec, Bounds body, int level)
     return box;
 }
 
-static void add_boxes(const Case *spec, const Bounds *bodies, Zoning *zoning)
+static void add_boxes(const Case *spec, const Bounds *bodies, Clustering *clustering)
 {
     const int coarsest = nest_levels(&spec->nest) - 1;
     for (int level = 0; level < coarsest; level++)
         for (int i = 0; i < spec->body_count; i++)
-            zoning_add(zoning, level, default_box(spec, bodies[i], level));
+            clustering_add(clustering, level, default_box(spec, bodies[i], level));
     for (int i = 0; i < spec->refinement.box_count; i++) {
         const RefineBox *box = &spec->refinement.boxes[i];
         if (box->level < coarsest)
-            zoning_add(zoning, (int)box->level,
-                       snap_outwards(&spec->nest.grids[box->level + 1], spec->dimensions, box->bounds));
+            clustering_add(clustering, (int)box->level,
+                           snap_outwards(&spec->nest.grids[box->level + 1], spec->dimensions, box->bounds));
     }
 }
 
@@ -146,20 +146,20 @@ Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Er
 {
     if (nest_levels(&spec->nest) == 1 || spec->nest.count > 1)
         return STATUS_OK;
-    Zoning zoning;
+    Clustering clustering;
     const int sites = spec->body_count + spec->refinement.box_count;
-    const Status status = zoning_create(&zoning, &spec->nest, spec->dimensions, sites, error);
+    const Status status = clustering_create(&clustering, &spec->nest, spec->dimensions, sites, error);
     if (status == STATUS_OK) {
-        add_boxes(spec, bodies, &zoning);
-        if (zoning_count(&zoning) > NEST_MAX_ZONES)
+        add_boxes(spec, bodies, &clustering);
+        if (clustering_count(&clustering) > NEST_MAX_ZONES)
             notes_add(notes, NOTE_NOTICE,
                       "the grid would have %d boxes, so near ones were merged to keep within the limit of %d",
-                      zoning_count(&zoning), NEST_MAX_ZONES);
-        zoning_finish(&zoning);
+                      clustering_count(&clustering), NEST_MAX_ZONES);
+        clustering_finish(&clustering);
         note_cut_body(spec, bodies, notes);
         note_spanning_body(spec, bodies, notes);
         note_idle_levels(&spec->nest, notes);
     }
-    zoning_free(&zoning);
+    clustering_free(&clustering);
     return status;
 }

@@ -89,13 +89,13 @@ static void note_others_clipped(const BoxList *list)
                   list->key);
 }
 
-static Status check_probe(const Case *spec, const Probe *probe, Error *error)
+Status regions_check_probe(const Case *spec, const Probe *probe, Error *error)
 {
     const double margin = GRID_TOLERANCE * spec->grid.cell;
     for (int axis = 0; axis < spec->dimensions; axis++) {
         const double at = probe->position.v[axis];
         const double min = spec->tunnel.min.v[axis], max = spec->tunnel.max.v[axis];
-        if (at < min - margin || at > max + margin)
+        if (!(at >= min - margin && at <= max + margin))
             return FAIL(error, STATUS_BAD_INPUT,
                         "%s: output.probes.%s: %c = %.9g is outside the tunnel, which spans %.9g to %.9g",
                         probe->place, probe->name, 'x' + axis, at, min, max);
@@ -106,7 +106,7 @@ static Status check_probe(const Case *spec, const Probe *probe, Error *error)
 Status regions_fit_tunnel(Case *spec, Notes *notes, Error *error)
 {
     for (int i = 0; i < spec->output.probe_count; i++)
-        TRY(check_probe(spec, &spec->output.probes[i], error));
+        TRY(regions_check_probe(spec, &spec->output.probes[i], error));
     BoxList boxes = {spec, "grid.refine", notes, 0}, fields = {spec, "output.fields", notes, 0};
     for (int i = 0; i < spec->refinement.box_count; i++) {
         const RefineBox *box = &spec->refinement.boxes[i];

@@ -8,4 +8,7 @@
  * those that they lack. `notes` may be NULL. */
 MUST_CHECK Status regions_fit_tunnel(Case *spec, Notes *notes, Error *error);
 
+/* Refuses one that is outside the tunnel. */
+MUST_CHECK Status regions_check_probe(const Case *spec, const Probe *probe, Error *error);
+
 #endif

@@ -3,7 +3,7 @@
 #define SQUALL_CASE_STORED_H
 
 #include "case/case.h"
-#include "case/document.h"
+#include "case/yaml/document.h"
 
 /* Fills an empty document with a resolved case, which must outlive it. */
 MUST_CHECK Status stored_load(const Case *spec, Document *document, Error *error);

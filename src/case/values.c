@@ -8,8 +8,8 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
-#include "case/names.h"
 #include "case/read.h"
+#include "case/yaml/names.h"
 
 static Status expect_scalar(const Node *node, const char *wanted, Error *error)
 {

@@ -1,21 +1,25 @@
 /* The resolved case as YAML. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "case/case.h"
 #include "case/keys.h"
-#include "case/names.h"
+#include "case/yaml/emitter.h"
+#include "case/yaml/names.h"
 
 typedef struct {
-    Text *yaml;
+    Emitter *yaml;
     int dimensions;
 } Writer;
 
-static void write_value(const Writer *writer, const Key *key, const void *owner, int indent);
+static void write_value(const Writer *writer, const Key *key, const void *owner);
 
-static void write_number(Text *yaml, double number)
+static void write_integer(Emitter *yaml, int64_t number)
 {
-    text_append(yaml, "%s", name_number(number).digits);
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
+    emit_plain(yaml, digits);
 }
 
 static void write_list(const Writer *writer, const Key *key, const void *owner)
@@ -24,28 +28,25 @@ static void write_list(const Writer *writer, const Key *key, const void *owner)
     const int64_t count = key->type == VALUE_PATTERNS ? slot_load(key->count, owner)
                           : key->type == VALUE_AXIAL  ? 3
                                                       : writer->dimensions;
+    emit_list(writer->yaml);
     for (int64_t i = 0; i < count; i++) {
-        text_append(writer->yaml, i ? ", " : "[");
         if (key->type == VALUE_PATTERNS)
-            name_quote((*(char **const *)address)[i], writer->yaml);
+            emit_quoted(writer->yaml, (*(char **const *)address)[i]);
         else if (key->type == VALUE_COUNTS)
-            text_append(writer->yaml, "%" PRId64, ((const int64_t *)address)[i]);
+            write_integer(writer->yaml, ((const int64_t *)address)[i]);
         else
-            write_number(writer->yaml, ((const Vec3 *)address)->v[i]);
+            emit_plain(writer->yaml, name_number(((const Vec3 *)address)->v[i]).digits);
     }
-    text_append(writer->yaml, "]");
+    emit_list_end(writer->yaml);
 }
 
-static void write_words(Text *yaml, const Key *key, int64_t set)
+static void write_words(Emitter *yaml, const Key *key, int64_t set)
 {
-    const char *separator = "[";
-    for (const Choice *choice = key->choices; choice->word; choice++) {
-        if (set >> (int)choice->value & 1) {
-            text_append(yaml, "%s%s", separator, choice->word);
-            separator = ", ";
-        }
-    }
-    text_append(yaml, "]");
+    emit_list(yaml);
+    for (const Choice *choice = key->choices; choice->word; choice++)
+        if (set >> (int)choice->value & 1)
+            emit_plain(yaml, choice->word);
+    emit_list_end(yaml);
 }
 
 static bool is_selected(const Key *key, const void *owner)
@@ -71,43 +72,33 @@ static bool is_set(const Writer *writer, const Key *section, const Key *key, con
     return key->type != VALUE_PATTERNS || slot_load(key->count, owner) > 0;
 }
 
-static void start_line(Text *yaml, int indent)
+/* The first alternative that is set determines the others, which are left out. */
+static void write_section(const Writer *writer, const Key *section, const void *owner)
 {
-    text_append(yaml, "\n%*s", indent, "");
-}
-
-/* The first alternative that is set determines the others, which follow as comments. */
-static void write_section(const Writer *writer, const Key *section, const void *owner, int indent)
-{
-    bool empty = true, chosen = false;
+    bool has_chosen = false;
+    emit_map(writer->yaml);
     for (const Key *key = key_first(section); key; key = key_next(key)) {
-        if (!is_set(writer, section, key, owner))
+        if (!is_set(writer, section, key, owner) || (key->alternative && has_chosen))
             continue;
-        start_line(writer->yaml, indent);
-        text_append(writer->yaml, "%s%s:", key->alternative && chosen ? "# " : "", key_name(key));
-        write_value(writer, key, owner, indent + 2);
-        chosen |= key->alternative;
-        empty = false;
+        emit_plain(writer->yaml, key_name(key));
+        write_value(writer, key, owner);
+        has_chosen |= key->alternative;
     }
-    if (empty)
-        text_append(writer->yaml, " {}");
+    emit_map_end(writer->yaml);
 }
 
-static void write_entries(const Writer *writer, const Key *key, const void *owner, int indent)
+static void write_entries(const Writer *writer, const Key *key, const void *owner)
 {
-    const int64_t count = slot_load(key->count, owner);
     const char *entry;
     memcpy(&entry, (const char *)owner + key->slot.offset, sizeof entry);
-    for (int64_t i = 0; i < count; i++, entry += key->entry_size) {
+    emit_map(writer->yaml);
+    for (int64_t i = 0; i < slot_load(key->count, owner); i++, entry += key->entry_size) {
         EntryHead head;
         memcpy(&head, entry, sizeof head);
-        start_line(writer->yaml, indent);
-        name_quote(head.name, writer->yaml);
-        text_append(writer->yaml, ":");
-        write_value(writer, key_first(key), entry, indent + 2);
+        emit_quoted(writer->yaml, head.name);
+        write_value(writer, key_first(key), entry);
     }
-    if (count == 0)
-        text_append(writer->yaml, " {}");
+    emit_map_end(writer->yaml);
 }
 
 static bool takes_a_map(const Key *key, const void *owner)
@@ -123,48 +114,44 @@ static void write_inline(const Writer *writer, const Key *key, const void *owner
     const void *address = (const char *)owner + key->slot.offset;
     switch (key->type) {
     case VALUE_NUMBER:
-        write_number(writer->yaml, *(const double *)address);
+        emit_plain(writer->yaml, name_number(*(const double *)address).digits);
         break;
     case VALUE_INTEGER:
-        text_append(writer->yaml, "%" PRId64, slot_load(key->slot, owner));
+        write_integer(writer->yaml, slot_load(key->slot, owner));
         break;
     case VALUE_CHOICE:
-        text_append(writer->yaml, "%s", key_word(key, (double)slot_load(key->slot, owner)));
+        emit_plain(writer->yaml, key_word(key, (double)slot_load(key->slot, owner)));
         break;
     case VALUE_UNIT:
-        text_append(writer->yaml, "%s", key_word(key, *(const double *)address));
+        emit_plain(writer->yaml, key_word(key, *(const double *)address));
         break;
     case VALUE_WORDS:
         write_words(writer->yaml, key, slot_load(key->slot, owner));
         break;
     case VALUE_DURATION:
-        key_write_duration(*(const double *)address, writer->yaml);
+        emit_plain(writer->yaml, key_duration(*(const double *)address).text);
         break;
     case VALUE_PATH:
-        name_quote(*(char *const *)address, writer->yaml);
+        emit_quoted(writer->yaml, *(char *const *)address);
         break;
     default:
         write_list(writer, key, owner);
     }
 }
 
-/* Continues the line after the key's colon. */
-static void write_value(const Writer *writer, const Key *key, const void *owner, int indent)
+static void write_value(const Writer *writer, const Key *key, const void *owner)
 {
-    if (key->type == VALUE_ENTRIES) {
-        write_entries(writer, key, owner, indent);
-    } else if (takes_a_map(key, owner)) {
-        write_section(writer, key, owner, indent);
-    } else {
-        text_append(writer->yaml, " ");
-        write_inline(writer, key, owner);
-    }
+    (key->type == VALUE_ENTRIES ? write_entries
+     : takes_a_map(key, owner)  ? write_section
+                                : write_inline)(writer, key, owner);
 }
 
 Status case_write(const Case *spec, Text *yaml, Error *error)
 {
-    text_append(yaml, "# A Squall case with every default resolved.");
-    write_section(&(Writer){yaml, spec->dimensions}, case_keys, spec, 0);
-    text_append(yaml, "\n");
+    Emitter emitter;
+    text_append(yaml, "# A Squall case with every default resolved.\n");
+    emitter_open(&emitter, yaml);
+    write_section(&(Writer){&emitter, spec->dimensions}, case_keys, spec);
+    emitter_close(&emitter);
     return text_check(yaml, error);
 }

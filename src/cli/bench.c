@@ -4,14 +4,14 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "cli/briefing.h"
 #include "cli/commands.h"
-#include "cli/costs.h"
 #include "cli/print.h"
 #include "cli/spot_check.h"
-#include "output/json.h"
-#include "output/run.h"
-#include "solver/cell_format.h"
+#include "io/json.h"
+#include "output/core/run.h"
+#include "run/banner.h"
+#include "run/timers.h"
+#include "solver/block/cell_format.h"
 
 enum { REPEATS = 7, WARM_UP_STEPS = 4, DEFAULT_SIZE = 256 };
 static const double repeat_seconds = 0.25;
@@ -37,13 +37,12 @@ typedef struct {
     int64_t steps;
     double mlups[REPEATS], copy_gbs[REPEATS]; /* sorted */
     SpotCheck check;
-    Costs costs; /* of the timed repeats */
+    Timers timers; /* of the timed repeats */
 } Figures;
 
 /* Noise keeps every stored value busy: a device runs faster on zeros. */
-static Status parse_periodic_box(Job *job, Error *error)
+static Status parse_periodic_box(Job *job, const Options *options, Error *error)
 {
-    const Options *options = job->options;
     Split each = {.is_periodic = {true, true, true}};
     for (int axis = 0; axis < 3; axis++)
         each.cells[axis] = options->size[0] ? options->size[axis] : DEFAULT_SIZE;
@@ -68,11 +67,11 @@ static Status parse_periodic_box(Job *job, Error *error)
     return status;
 }
 
-static Status time_steps(const Job *job, int64_t steps, Costs *costs, double *seconds, Error *error)
+static Status time_steps(const Job *job, int64_t steps, Timers *timers, double *seconds, Error *error)
 {
-    const Stopwatch watch = costs_start(job->solver);
+    const Stopwatch watch = timers_start(job->solver);
     TRY(solver_advance(job->solver, steps, error));
-    *seconds = comm_max(job->comm, costs_add_solving(costs, job->solver, watch));
+    *seconds = comm_max(job->comm, timers_add_solving(timers, job->solver, watch));
     return STATUS_OK;
 }
 
@@ -92,17 +91,17 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static Status measure(const Job *job, Figures *figures, Error *error)
+static Status measure(const Job *job, const Options *options, Figures *figures, Error *error)
 {
     const double updates = nest_updates(&job->spec->nest);
     double seconds;
-    Costs warm_up = {0};
+    Timers warm_up = {0};
     TRY(time_steps(job, WARM_UP_STEPS, &warm_up, &seconds, error));
     TRY(time_steps(job, WARM_UP_STEPS, &warm_up, &seconds, error));
     const int64_t enough = size_max(llround(repeat_seconds * WARM_UP_STEPS / seconds), 2);
-    figures->steps = job->options->steps ? job->options->steps : enough;
+    figures->steps = options->steps ? options->steps : enough;
     for (int i = 0; i < REPEATS; i++) {
-        TRY(time_steps(job, figures->steps, &figures->costs, &seconds, error));
+        TRY(time_steps(job, figures->steps, &figures->timers, &seconds, error));
         figures->mlups[i] = 1e-6 * updates * (double)figures->steps / seconds;
     }
     for (int i = 0; i < REPEATS; i++)
@@ -113,11 +112,11 @@ static Status measure(const Job *job, Figures *figures, Error *error)
     return STATUS_OK;
 }
 
-static Status measure_and_check(const Job *job, Figures *figures, Error *error)
+static Status measure_and_check(const Job *job, const Options *options, Figures *figures, Error *error)
 {
-    FluidSurvey before;
-    TRY(solver_survey(job->solver, false, &before, error));
-    TRY(measure(job, figures, error));
+    FlowStats before;
+    TRY(solver_reduce(job->solver, false, &before, error));
+    TRY(measure(job, options, figures, error));
     TRY(spot_check_step(job, &figures->check, error));
     if (figures->check.difference > spot_tolerance(job))
         return FAIL(error, STATUS_CHECK_FAILED,
@@ -125,14 +124,14 @@ static Status measure_and_check(const Job *job, Figures *figures, Error *error)
                     figures->check.difference, spot_tolerance(job));
     /* The spot check trusts the halos and ghosts that it reads; wrong ones would not conserve mass. */
     const double drift = fabs(figures->check.after.mean_density - before.mean_density);
-    if (!job->options->file && job->spec->body_count == 0 && !grid_has_face(&job->spec->grid, FACE_OUTLET) &&
+    if (!options->file && job->spec->body_count == 0 && !grid_has_face(&job->spec->grid, FACE_OUTLET) &&
         drift > mass_tolerance(job))
         return FAIL(error, STATUS_CHECK_FAILED, "the box's mass changed by %.3g, over the limit of %g", drift,
                     mass_tolerance(job));
     return STATUS_OK;
 }
 
-static Status report(const Job *job, const Figures *figures, Error *error)
+static Status report(const Job *job, const Options *options, const Figures *figures, Error *error)
 {
     const double mlups = figures->mlups[REPEATS / 2], copy_gbs = figures->copy_gbs[REPEATS / 2];
     const double slowest = figures->mlups[0], fastest = figures->mlups[REPEATS - 1];
@@ -140,7 +139,7 @@ static Status report(const Job *job, const Figures *figures, Error *error)
     const double bytes_per_cell = (double)comm_sum(job->comm, device_bytes_allocated(job->device)) /
                                   (double)nest_cells(&job->spec->nest);
     const SolverTiles tiles = solver_tiles(job->solver);
-    if (job->options->json) {
+    if (options->json) {
         json_t *object = json_pack(
             "{sfsfsfsfsfsfsfsIsisfsI}", "mlups", mlups, "mlups_min", slowest, "mlups_max", fastest, "spread",
             (fastest - slowest) / mlups, "copy_gbs", copy_gbs, "roofline", roofline, "bytes_per_cell",
@@ -155,8 +154,8 @@ static Status report(const Job *job, const Figures *figures, Error *error)
             if (job->wishes.loops_back[axis])
                 looped[strlen(looped)] = (char)('x' + axis);
         object = json_with(object, "loopback", json_string(looped));
-        object = costs_describe(job->comm, figures->costs, object);
-        return print_json(job->comm, briefing_describe(job, object), error);
+        object = timers_describe(job->comm, figures->timers, object);
+        return print_json(job->comm, banner_describe(job, object), error);
     }
     if (job->comm->rank == 0)
         printf("%.1f MLUPS: the median of %d repeats of %" PRId64 " steps, which range from %.1f to %.1f\n"
@@ -170,13 +169,13 @@ static Status report(const Job *job, const Figures *figures, Error *error)
     return STATUS_OK;
 }
 
-Status command_bench(Job *job, Error *error)
+Status command_bench(Job *job, const Options *options, Error *error)
 {
     const double start = clock_seconds();
-    TRY(job->options->file ? job_read_case(job, error) : parse_periodic_box(job, error));
+    TRY(options->file ? job_read_case(job, error) : parse_periodic_box(job, options, error));
     TRY(job_prepare(job, error));
-    Figures figures = {.costs.setup = clock_seconds() - start};
-    briefing_print(job);
-    TRY(measure_and_check(job, &figures, error));
-    return report(job, &figures, error);
+    Figures figures = {.timers.setup = clock_seconds() - start};
+    banner_tell(job);
+    TRY(measure_and_check(job, options, &figures, error));
+    return report(job, options, &figures, error);
 }

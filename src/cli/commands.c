@@ -8,24 +8,46 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "api/squall.h"
 #include "base/memory.h"
 #include "cli/help.h"
+#include "cli/print.h"
 #include "cli/signals.h"
-#include "output/dataset.h"
 
 void commands_prepare_process(void)
 {
     signals_hold();
     memory_prepare_process();
-    dataset_prepare_process();
+    squall_prepare_process();
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error that can be named */
     setvbuf(stdout, NULL, _IOLBF, 0);
     setenv("HWLOC_COMPONENTS", "-opencl", 0); /* or it loads every OpenCL driver */
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter, cert-dcl50-cpp): MPI fixes its signature */
+static void on_mpi_error(MPI_Comm *communicator, int *code, ...)
+{
+    char cause[MPI_MAX_ERROR_STRING];
+    int rank, length;
+    MPI_Comm_rank(*communicator, &rank);
+    MPI_Error_string(*code, cause, &length);
+    fprintf(stderr, "squall: rank %d: MPI failed: %s\n", rank, cause);
+    MPI_Abort(MPI_COMM_WORLD, STATUS_FAULT);
+}
+
+Comm commands_open_world(void)
+{
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(on_mpi_error, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+    MPI_Errhandler_free(&handler);
+    return comm_open(MPI_COMM_WORLD);
+}
+
 static Status dispatch(const Comm *comm, double started, int argc, char **argv, Error *error)
 {
-    static Status (*const commands[COMMAND_COUNT])(Job *, Error *) = {
+    static Status (*const commands[COMMAND_COUNT])(Job *, const Options *, Error *) = {
         [COMMAND_INIT] = command_init,     [COMMAND_PLAN] = command_plan,
         [COMMAND_RUN] = command_run,       [COMMAND_VERIFY] = command_verify,
         [COMMAND_BENCH] = command_bench,   [COMMAND_DEVICES] = command_devices,
@@ -46,9 +68,10 @@ static Status dispatch(const Comm *comm, double started, int argc, char **argv, 
             puts("squall " PACKAGE_VERSION);
         return STATUS_OK;
     }
-    Job job = job_open(comm, &options);
+    Messenger console = {comm->rank == 0 ? print_message : NULL, .context = &options};
+    Job job = job_open(comm, &options.run, &console);
     job.started = started;
-    const Status status = commands[options.command](&job, error);
+    const Status status = commands[options.command](&job, &options, error);
     job_close(&job);
     return status;
 }

@@ -2,24 +2,28 @@
 #ifndef SQUALL_CLI_COMMANDS_H
 #define SQUALL_CLI_COMMANDS_H
 
-#include "cli/job.h"
+#include "cli/options.h"
+#include "run/job.h"
 
 /* First of all, before MPI starts. */
 void commands_prepare_process(void);
+
+/* Once it has. An error within MPI then ends the job with a message and STATUS_FAULT. */
+Comm commands_open_world(void);
 
 /* Collective. Does what the command line says. On failure, rank 0 prints the one message.
  * `started` is when the process did, by clock_seconds(). */
 MUST_CHECK Status commands_execute(const Comm *comm, double started, int argc, char **argv);
 
 /* Each is collective, and is given a job with nothing in it yet, which the caller closes. */
-MUST_CHECK Status command_init(Job *job, Error *error);
-MUST_CHECK Status command_plan(Job *job, Error *error);
-MUST_CHECK Status command_run(Job *job, Error *error);
-MUST_CHECK Status command_verify(Job *job, Error *error);
-MUST_CHECK Status command_bench(Job *job, Error *error);
-MUST_CHECK Status command_devices(Job *job, Error *error);
-MUST_CHECK Status command_doctor(Job *job, Error *error);
-MUST_CHECK Status command_mesh(Job *job, Error *error);
-MUST_CHECK Status command_report(Job *job, Error *error);
+MUST_CHECK Status command_init(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_plan(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_run(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_verify(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_bench(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_devices(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_doctor(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_mesh(Job *job, const Options *options, Error *error);
+MUST_CHECK Status command_report(Job *job, const Options *options, Error *error);
 
 #endif

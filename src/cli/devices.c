@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/print.h"
-#include "output/json.h"
+#include "io/json.h"
 
 static void print_backend(BackendKind backend, const char *platform)
 {
@@ -48,22 +48,22 @@ static json_t *describe(const Job *job)
     json_t *backends = json_object();
     for (BackendKind backend = 0; backend < BACKEND_COUNT; backend++)
         backends =
-            json_with(backends, backend_name(backend), describe_backend(backend, job->options->platform));
+            json_with(backends, backend_name(backend), describe_backend(backend, job->config->platform));
     return json_pack("{sosssoso}", "backends", backends, "backend", backend_name(job->binding.backend),
                      "ranks", binding_describe(&job->binding), "warnings", json_warnings(&job->notes));
 }
 
-Status command_devices(Job *job, Error *error)
+Status command_devices(Job *job, const Options *options, Error *error)
 {
-    TRY(binding_choose(job->comm, job->options, &job->binding, &job->notes, error));
-    if (job->options->json)
+    TRY(binding_choose(job->comm, job->config, &job->binding, &job->notes, error));
+    if (options->json)
         return print_json(job->comm, describe(job), error);
     if (job->comm->rank > 0)
         return STATUS_OK;
     for (BackendKind backend = 0; backend < BACKEND_COUNT; backend++)
-        print_backend(backend, job->options->platform);
+        print_backend(backend, job->config->platform);
     puts(*job->binding.idle_gpus.message ? "If it were asked to, a run would take:" : "A run would take:");
-    binding_print(&job->binding);
-    print_notes(&job->notes, 0, job->options->quiet);
+    binding_tell(job->messenger, &job->binding);
+    message_notes(job->messenger, &job->notes, 0, false);
     return STATUS_OK;
 }

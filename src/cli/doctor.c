@@ -17,7 +17,7 @@
 void doctor_record(Doctor *doctor, const char *check, Status status, const Error *finding)
 {
     const bool has_passed = status == STATUS_OK;
-    if (job_is_talking(doctor->job))
+    if (print_is_talking(doctor->job->comm, doctor->options))
         printf("%-7s %s: %s\n", has_passed ? "ok" : "FAILED", check, finding->message);
     if (!has_passed)
         text_append(&doctor->problems, "  %s: %s\n", check, finding->message);
@@ -83,23 +83,22 @@ static Status check_devices(Doctor *doctor, Error *error)
 {
     Job *job = doctor->job;
     Error finding;
-    Status status = binding_choose(job->comm, job->options, &job->binding, &job->notes, &finding);
+    Status status = binding_choose(job->comm, job->config, &job->binding, &job->notes, &finding);
     if (status != STATUS_OK) {
         binding_free(&job->binding);
-        TRY(binding_choose(job->comm, &(Options){.command = COMMAND_DOCTOR}, &job->binding, &job->notes,
+        TRY(binding_choose(job->comm, &(RunConfig){.tolerates_idle_gpus = true}, &job->binding, &job->notes,
                            error));
     } else if (*job->binding.idle_gpus.message) {
         status = FAIL(&finding, STATUS_FAULT, "%s", job->binding.idle_gpus.message);
     } else {
         doctor->has_asked_devices = true;
-        error_format(
-            &finding, "the %s backend%s", backend_name(job->binding.backend),
-            job->binding.backend == BACKEND_CPU && !job->options->has_backend ? ", as there is no GPU" : "");
+        error_format(&finding, "the %s backend%s", backend_name(job->binding.backend),
+                     job->binding.backend == BACKEND_CPU && !job->config->has_backend ? ", as there is no GPU"
+                                                                                      : "");
     }
     job_use_threads(job);
     doctor_record(doctor, "devices", status, &finding);
-    if (job_is_talking(job))
-        binding_print(&job->binding);
+    binding_tell(job->messenger, &job->binding);
     doctor->report = json_with(doctor->report, "backend", json_string(backend_name(job->binding.backend)));
     doctor->report = json_with(doctor->report, "ranks", binding_describe(&job->binding));
     return STATUS_OK;
@@ -111,10 +110,10 @@ static void advise_options(const Doctor *doctor, Text *advice)
     const BackendKind backend = doctor->gpus_work ? job->binding.backend : BACKEND_CPU;
     const bool repeats_choice = doctor->has_asked_devices && backend != BACKEND_CPU;
     text_append(advice, "--backend %s", backend_name(backend));
-    if (backend == BACKEND_OPENCL && (job->options->platform || *job->binding.idle_gpus.message))
+    if (backend == BACKEND_OPENCL && (job->config->platform || *job->binding.idle_gpus.message))
         text_append(advice, " --platform %d", job->binding.own.device.platform);
-    for (int i = 0; i < job->options->device_count && repeats_choice; i++)
-        text_append(advice, "%s%d", i ? "," : " --devices ", job->options->devices[i]);
+    for (int i = 0; i < job->config->device_count && repeats_choice; i++)
+        text_append(advice, "%s%d", i ? "," : " --devices ", job->config->devices[i]);
     if (backend == BACKEND_CUDA && job->comm->size > 1)
         text_append(advice, " --halo %s",
                     doctor->device_halos_work && (doctor->device_halos_are_faster || !doctor->host_halos_work)
@@ -125,7 +124,7 @@ static void advise_options(const Doctor *doctor, Text *advice)
 static Status conclude(Doctor *doctor, const char *advice, Error *error)
 {
     const Job *job = doctor->job;
-    if (job->options->json) {
+    if (doctor->options->json) {
         json_t *report =
             json_with(json_incref(doctor->report), "passed", json_boolean(doctor->failures == 0));
         report = json_with(report, "warnings", json_warnings(&job->notes));
@@ -133,7 +132,7 @@ static Status conclude(Doctor *doctor, const char *advice, Error *error)
         report = json_with(report, "seconds", json_real(clock_seconds() - job->started));
         TRY(print_json(job->comm, report, error));
     } else if (job->comm->rank == 0) {
-        print_notes(&job->notes, 0, job->options->quiet);
+        message_notes(job->messenger, &job->notes, 0, false);
         printf("%s\n%sOptions to use: %s\n", doctor->failures ? "What is wrong:" : "Every check passed",
                doctor->failures ? doctor->problems.data : "", advice);
     }
@@ -149,16 +148,16 @@ static Status examine(Doctor *doctor, Text *advice, Error *error)
     check_launcher(doctor);
     TRY(check_devices(doctor, error));
     doctor_check_halos(doctor);
-    doctor_check_runs(doctor, job->options->file ? job->options->file : ".");
+    doctor_check_runs(doctor, doctor->options->file ? doctor->options->file : ".");
     advise_options(doctor, advice);
     TRY(comm_agree(job->comm, text_check(advice, error), error));
     TRY(comm_agree(job->comm, text_check(&doctor->problems, error), error));
     return conclude(doctor, advice->data, error);
 }
 
-Status command_doctor(Job *job, Error *error)
+Status command_doctor(Job *job, const Options *options, Error *error)
 {
-    Doctor doctor = {job, .report = describe_system(job->comm)};
+    Doctor doctor = {job, options, .report = describe_system(job->comm)};
     Text advice = {0};
     const Status status = examine(&doctor, &advice, error);
     text_free(&advice);

@@ -2,10 +2,11 @@
 #ifndef SQUALL_CLI_DOCTOR_H
 #define SQUALL_CLI_DOCTOR_H
 
-#include "cli/job.h"
+#include "cli/commands.h"
 
 typedef struct {
-    Job *job;       /* bound, and without a case */
+    Job *job; /* bound, and without a case */
+    const Options *options;
     json_t *report; /* what --json prints, or NULL if memory has run out */
     int failures;
     Text problems; /* a line for each failure */

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/amount.h"
-#include "cli/resume.h"
+#include "run/resume.h"
 
 static Status make_folder(const char *parent, FilePath *folder, Error *error)
 {
@@ -37,8 +37,8 @@ static Status write_checkpoints(Job *job, const char *folder, Written *written, 
     Status status = comm_agree(job->comm, case_write(job->spec, &case_text, error), error);
     run.case_text = case_text.data;
     for (int i = 0; i < 2 && status == STATUS_OK; i++) {
-        FluidSurvey fluid;
-        status = solver_survey(job->solver, true, &fluid, error);
+        FlowStats fluid;
+        status = solver_reduce(job->solver, true, &fluid, error);
         if (status == STATUS_OK)
             status = checkpoint_write(&run, &fluid, solver_registry(job->solver), written, error);
         if (status == STATUS_OK) /* so that restoring has something to change */
@@ -52,12 +52,12 @@ static Status check_checkpoint(Doctor *doctor, Job *job, const char *folder, Err
 {
     Written written = {0};
     TRY(write_checkpoints(job, folder, &written, finding));
-    Past past = {0};
-    FluidSurvey fluid;
-    Status status = checkpoint_open(&past.checkpoint, job->comm, folder, CHECKPOINT_NAME, finding);
+    Restart restart = {0};
+    FlowStats fluid;
+    Status status = checkpoint_open(&restart.checkpoint, job->comm, folder, CHECKPOINT_NAME, finding);
     if (status == STATUS_OK)
-        status = resume_restore(&past, job, solver_registry(job->solver), &fluid, finding);
-    resume_close(&past);
+        status = resume_restore(&restart, job, solver_registry(job->solver), &fluid, finding);
+    resume_close(&restart);
     TRY(status);
     doctor->report = json_with(doctor->report, "checkpoints", written_as_json(written));
     error_format(finding, "all ranks wrote two, of %s together, in %.2g s, and resumed from the second",

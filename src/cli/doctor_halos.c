@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "cli/halo_path.h"
-#include "solver/halo_trial.h"
+#include "run/halo_path.h"
+#include "solver/block/halo_trial.h"
 
 /* From a corner's message to a large face's. */
 static const int message_sizes[] = {64, 64 << 10, 1 << 20, 16 << 20};

@@ -11,7 +11,7 @@ static const char small_case[] = "wind: {speed: 1}\nfluid: {kinematic_viscosity:
                                  "start: {flow: wind, noise: 0.05}\nrun: {steps: 40}\noutput: {fields: {}}\n";
 enum { STEPS = 20 };
 
-static const Options no_options;
+static const RunConfig defaults;
 
 /* Close `run` whatever the outcome. */
 static Status run_small_case(Job *run, Digest *digest, Error *error)
@@ -25,35 +25,36 @@ static Status run_small_case(Job *run, Digest *digest, Error *error)
     job_divide_grid(run);
     TRY(job_build(run, error));
     TRY(solver_advance(run->solver, STEPS, error));
-    FluidSurvey survey;
-    TRY(solver_survey(run->solver, true, &survey, error));
-    *digest = digest_of(&survey);
-    return job_check_flow(run, &survey, error);
+    FlowStats reduction;
+    TRY(solver_reduce(run->solver, true, &reduction, error));
+    *digest = digest_of(&reduction);
+    return job_check_flow(run, &reduction, error);
 }
 
-static Job open_run(const Comm *comm, BackendKind backend, Seat seat)
+static Job open_run(const Comm *comm, Messenger *messenger, BackendKind backend, RankDevice rank_device)
 {
-    Job run = job_open(comm, &no_options);
-    run.binding = (Binding){.backend = backend, .own = seat};
+    Job run = job_open(comm, &defaults, messenger);
+    run.binding = (Binding){.backend = backend, .own = rank_device};
     return run;
 }
 
-static Status run_alone(BackendKind backend, Seat seat, Digest *digest, Error *error)
+static Status run_alone(BackendKind backend, RankDevice rank_device, Digest *digest, Error *error)
 {
     Comm self = comm_open(MPI_COMM_SELF);
-    Job run = open_run(&self, backend, seat);
+    Messenger silent = {0};
+    Job run = open_run(&self, &silent, backend, rank_device);
     const Status status = run_small_case(&run, digest, error);
     job_close(&run);
     comm_close(&self);
     return status;
 }
 
-static Status run_on_processor(Seat seat, Digest *digest, Error *error)
+static Status run_on_processor(RankDevice rank_device, Digest *digest, Error *error)
 {
     DeviceList list;
     TRY(device_list(BACKEND_CPU, NULL, &list, error));
-    seat.device = list.items[0];
-    return run_alone(BACKEND_CPU, seat, digest, error);
+    rank_device.device = list.items[0];
+    return run_alone(BACKEND_CPU, rank_device, digest, error);
 }
 
 static Status compare(Digest found, Digest expected, Error *error)
@@ -73,7 +74,7 @@ static Status agree_with_place(const Job *job, Status status, const char *device
 
 static Status check_each_rank(const Job *job, Digest *expected, Error *error)
 {
-    const Seat *own = &job->binding.own;
+    const RankDevice *own = &job->binding.own;
     Digest found = {""};
     Status status = run_on_processor(*own, &found, error);
     *expected = found;
@@ -90,7 +91,7 @@ static Status check_each_rank(const Job *job, Digest *expected, Error *error)
 static bool check_split(Doctor *doctor, bool has_device_halos, Digest expected, const char *folder)
 {
     const Job *job = doctor->job;
-    Job run = open_run(job->comm, job->binding.backend, job->binding.own);
+    Job run = open_run(job->comm, job->messenger, job->binding.backend, job->binding.own);
     run.has_device_halos = has_device_halos;
     Digest found;
     Error finding = {"the same checksum, split over all ranks"};

@@ -8,13 +8,13 @@
 
 #include "base/amount.h"
 #include "base/memory.h"
-#include "case/names.h"
+#include "case/yaml/names.h"
 #include "cli/commands.h"
 #include "cli/help.h"
-#include "cli/prospect.h"
-#include "geometry/bounds.h"
+#include "cli/target.h"
+#include "grid/bounds.h"
 #include "plan/sizing.h"
-#include "report/figures.h"
+#include "report/graphics/figures.h"
 
 _Static_assert((int)USAGE_MAX_FILES <= CASE_MAX_BODIES, "each file is a body");
 
@@ -39,9 +39,10 @@ static void print_schema_line(void)
         printf("# yaml-language-server: $schema=%s\n", path);
 }
 
-static void print_heading(const Venue *venue, const Sketch *sketch, const Sizing *sizing, const Notes *notes)
+static void print_heading(const Machine *machine, const Inference *inference, const Sizing *sizing,
+                          const Notes *notes)
 {
-    const Vec3 size = bounds_size(sketch->bounds);
+    const Vec3 size = bounds_size(inference->bounds);
     char text[1024];
     print_schema_line();
     snprintf(text, sizeof text,
@@ -49,8 +50,8 @@ static void print_heading(const Venue *venue, const Sketch *sketch, const Sizing
              "It should take about %s and %s a rank, on %s. After any change, squall plan checks it again.",
              size.v[0], size.v[1], size.v[2], 100 * sizing->blockage,
              figure_large((double)sizing->cells).text, amount_of_time(sizing->seconds).text,
-             amount_of_bytes((double)demand_bytes(venue, sizing->memory)).text,
-             prospect_describe(venue).text);
+             amount_of_bytes((double)memory_model_bytes(machine, sizing->memory)).text,
+             target_describe(machine).text);
     help_print_paragraph("# ", text);
     for (int i = 0; i < notes->count; i++) {
         snprintf(text, sizeof text, "%s: %s.", notes_label(notes->items[i].kind), notes->items[i].text);
@@ -72,26 +73,25 @@ static void repeat_notes(const Notes *notes, bool only_warnings)
             fprintf(stderr, "# %s: %s\n", notes_label(notes->items[i].kind), notes->items[i].text);
 }
 
-Status command_init(Job *job, Error *error)
+Status command_init(Job *job, const Options *options, Error *error)
 {
-    const Options *options = job->options;
     const Request request = {options->files, options->file_count, options->unit, options->rotate,
                              options->speed, options->floor,      options->kind};
-    Sketch sketch;
+    Inference inference;
     TRY(job_bind(job, error));
-    TRY(comm_agree(job->comm, sketch_create(&request, &sketch, &job->notes, error), error));
-    const Venue venue = prospect_venue(job);
+    TRY(comm_agree(job->comm, inference_create(&request, &inference, &job->notes, error), error));
+    const Machine machine = target_machine(job);
 
     /* A case that is known to lie beside its meshes can move with them. */
     char found[PATH_MAX];
     const char *folder = find_folder_of("/proc/self/fd/1", found) ? found : NULL;
     Sizing sizing;
-    TRY(sizing_choose(&venue, &sketch, folder, options->budget, &sizing, &job->notes, error));
+    TRY(sizing_choose(&machine, &inference, folder, options->budget, &sizing, &job->notes, error));
     Text yaml = {0};
     const Status status =
-        comm_agree(job->comm, draft_write(&sketch, sizing.resolution, folder, &yaml, error), error);
+        comm_agree(job->comm, init_write(&inference, sizing.resolution, folder, &yaml, error), error);
     if (status == STATUS_OK && job->comm->rank == 0) {
-        print_heading(&venue, &sketch, &sizing, &job->notes);
+        print_heading(&machine, &inference, &sizing, &job->notes);
         fputs(yaml.data, stdout);
         repeat_notes(&job->notes, options->quiet);
     }

@@ -30,7 +30,7 @@ int main(int argc, char **argv)
 
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    Comm comm = comm_open(MPI_COMM_WORLD);
+    Comm comm = commands_open_world();
     const Status status = commands_execute(&comm, started, argc, argv);
     comm_close(&comm);
     MPI_Finalize();

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/print.h"
-#include "geometry/inspect.h"
-#include "output/json.h"
+#include "geometry/repair/inspect.h"
+#include "io/json.h"
 
 static const struct {
     const char *key, *label;
@@ -72,14 +72,14 @@ static void print_report(const char *path, const MeshReport *report)
                report->other_names.data + at);
 }
 
-Status command_mesh(Job *job, Error *error)
+Status command_mesh(Job *job, const Options *options, Error *error)
 {
     MeshReport report = {0};
-    Status status = comm_agree(job->comm, mesh_inspect(job->options->file, &report, error), error);
-    if (status == STATUS_OK && job->options->json)
+    Status status = comm_agree(job->comm, mesh_inspect(options->file, &report, error), error);
+    if (status == STATUS_OK && options->json)
         status = print_json(job->comm, describe(&report), error);
     else if (status == STATUS_OK && job->comm->rank == 0)
-        print_report(job->options->file, &report);
+        print_report(options->file, &report);
     mesh_report_free(&report);
     return status;
 }

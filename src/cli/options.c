@@ -7,8 +7,8 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
-#include "case/grid.h"
 #include "case/keys.h"
+#include "grid/grid.h"
 
 enum {
     INIT = 1 << COMMAND_INIT,
@@ -45,37 +45,30 @@ static int read_numbers(const char *text, const char *separators, int64_t least,
 
 static bool take_out(Options *options, const char *value)
 {
-    options->out = value;
+    options->run.out = value;
     return *value != '\0';
 }
 
 static bool take_backend(Options *options, const char *value)
 {
-    options->has_backend = false;
-    for (BackendKind backend = 0; backend < BACKEND_COUNT; backend++) {
-        if (strcmp(value, backend_name(backend)) == 0) {
-            options->has_backend = true;
-            options->backend = backend;
-        }
-    }
-    return options->has_backend || strcmp(value, "auto") == 0;
+    return config_take_backend(&options->run, value);
 }
 
 static bool take_platform(Options *options, const char *value)
 {
-    options->platform = value;
-    options->has_backend = true;
-    options->backend = BACKEND_OPENCL;
+    options->run.platform = value;
+    options->run.has_backend = true;
+    options->run.backend = BACKEND_OPENCL;
     return *value != '\0';
 }
 
 static bool take_devices(Options *options, const char *value)
 {
     int64_t numbers[DEVICE_LIST_MAX];
-    options->device_count = read_numbers(value, ",", 0, INT32_MAX, DEVICE_LIST_MAX, numbers);
-    for (int i = 0; i < options->device_count; i++)
-        options->devices[i] = (int)numbers[i];
-    return options->device_count > 0;
+    options->run.device_count = read_numbers(value, ",", 0, INT32_MAX, DEVICE_LIST_MAX, numbers);
+    for (int i = 0; i < options->run.device_count; i++)
+        options->run.devices[i] = (int)numbers[i];
+    return options->run.device_count > 0;
 }
 
 static bool take_split(Options *options, const char *value)
@@ -83,24 +76,20 @@ static bool take_split(Options *options, const char *value)
     int64_t numbers[3] = {1, 1, 1};
     const int count = read_numbers(value, "xX", 1, INT32_MAX, 3, numbers);
     for (int axis = 0; axis < 3 && count >= 2; axis++)
-        options->split[axis] = (int)numbers[axis];
+        options->run.split[axis] = (int)numbers[axis];
     return count >= 2;
 }
 
 static bool take_halo(Options *options, const char *value)
 {
-    static const char *const names[] = {[HALO_AUTO] = "auto", [HALO_HOST] = "host", [HALO_DEVICE] = "device"};
-    for (options->halo = HALO_AUTO; options->halo <= HALO_DEVICE; options->halo++)
-        if (strcmp(value, names[options->halo]) == 0)
-            return true;
-    return false;
+    return config_take_halo(&options->run, value);
 }
 
 static bool take_override(Options *options, const char *value)
 {
-    if (options->override_count == OPTIONS_MAX_OVERRIDES)
+    if (options->run.override_count == CONFIG_MAX_OVERRIDES)
         return false;
-    options->overrides[options->override_count++] = value;
+    options->run.overrides[options->run.override_count++] = value;
     return strchr(value, '=') != NULL;
 }
 
@@ -116,7 +105,7 @@ static bool take_precision(Options *options, const char *value)
 static bool take_loopback(Options *options, const char *value)
 {
     for (int axis = 0; axis < 3; axis++)
-        options->loopback[axis] = strchr(value, 'x' + axis) != NULL;
+        options->run.loopback[axis] = strchr(value, 'x' + axis) != NULL;
     return *value && strspn(value, "xyz,") == strlen(value) && strpbrk(value, "xyz");
 }
 
@@ -129,7 +118,7 @@ static bool take_tolerance(Options *options, const char *value)
 
 static bool take_wall_time(Options *options, const char *value)
 {
-    return duration_parse(value, &options->wall_time);
+    return duration_parse(value, &options->run.wall_time);
 }
 
 static bool take_size(Options *options, const char *value)
@@ -144,7 +133,7 @@ static bool take_steps(Options *options, const char *value)
 
 static bool take_ranks(Options *options, const char *value)
 {
-    return read_numbers(value, "", 1, OPTIONS_MAX_RANKS, 1, &options->ranks) == 1;
+    return read_numbers(value, "", 1, OPTIONS_MAX_RANKS, 1, &options->run.ranks) == 1;
 }
 
 static bool take_speed(Options *options, const char *value)
@@ -212,8 +201,8 @@ const Option options_known[] = {
     {"--ranks", "N", INIT | PLAN, take_ranks, 0, "the ranks that will run the case, from 1 to 1000000"},
     {"--out", "DIR", PLAN | RUN | REPORT, take_out, 0,
      "the result folder, by default the case's name, its overrides and .out; for report, where a comparison goes"},
-    {"--overwrite", "", RUN, FLAG(overwrite), "replace the results in that folder"},
-    {"--resume", "", RUN, FLAG(resume), "go on from that folder's checkpoint, if it has one"},
+    {"--overwrite", "", RUN, FLAG(run.overwrite), "replace the results in that folder"},
+    {"--resume", "", RUN, FLAG(run.resume), "go on from that folder's checkpoint, if it has one"},
     {"--wall-time", "TIME", RUN, take_wall_time, 0, "stop with a checkpoint within a time like " DURATION_EXAMPLES},
     {"--set", "KEY=VALUE", WITH_CASE, take_override, 0, "change a case key, as in wind.speed=30; up to 256 times"},
     {"--backend", "NAME", WITH_DEVICE, take_backend, 0, "auto, cpu, opencl or cuda"},
@@ -284,7 +273,7 @@ static Status take_operand(const char *word, Options *options, Error *error)
         return FAIL(error, STATUS_BAD_INPUT, "squall %s does not expect '%s'; see squall %s --help",
                     usage->name, word, usage->name);
     options->files[options->file_count++] = word;
-    options->file = options->files[0];
+    options->file = options->run.case_path = options->files[0];
     return STATUS_OK;
 }
 
@@ -303,12 +292,7 @@ static Status check_together(const Options *options, const bool is_given[], Erro
                     usage_commands[options->command].operands);
     if (options->command == COMMAND_INIT && options->speed == 0)
         return FAIL(error, STATUS_BAD_INPUT, "squall init needs the wind's speed in m/s, as in --speed 30");
-    if (options->platform && options->has_backend && options->backend != BACKEND_OPENCL)
-        return FAIL(error, STATUS_BAD_INPUT, "--platform is for OpenCL, but --backend is %s",
-                    backend_name(options->backend));
-    if (options->resume && options->overwrite)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "--resume keeps the results and --overwrite replaces them; give one");
+    TRY(config_check(&options->run, error));
     if (options->file && (options->size[0] || options->weak))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--size and --weak describe the periodic box, so they take no case");
@@ -327,5 +311,6 @@ Status options_parse(int argc, char **argv, Options *options, Error *error)
         else
             TRY(take_operand(*words, options, error));
     }
+    options->run.tolerates_idle_gpus = !(1 << options->command & (RUN | BENCH | VERIFY));
     return options->help || options->version ? STATUS_OK : check_together(options, is_given, error);
 }

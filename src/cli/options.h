@@ -3,12 +3,10 @@
 #define SQUALL_CLI_OPTIONS_H
 
 #include "cli/usage.h"
-#include "device/device.h"
-#include "plan/sketch.h"
+#include "plan/init_infer.h"
+#include "run/run_config.h"
 
-typedef enum { HALO_AUTO, HALO_HOST, HALO_DEVICE } HaloChoice;
-
-enum { OPTIONS_MAX_OVERRIDES = 256, OPTIONS_MAX_RANKS = 1000000 };
+enum { OPTIONS_MAX_RANKS = 1000000 };
 
 /* Strings point into argv. Numbers that were not given are 0. */
 typedef struct {
@@ -16,25 +14,15 @@ typedef struct {
     const char *files[USAGE_MAX_FILES];
     int file_count;
     const char *file; /* the first of them */
-    const char *out;
-    bool has_backend;
-    BackendKind backend;
-    const char *platform;
-    int devices[DEVICE_LIST_MAX], device_count;
-    int split[3];
-    HaloChoice halo;
-    bool loopback[3];
-    const char *overrides[OPTIONS_MAX_OVERRIDES];
-    int override_count;
-    double tolerance, wall_time;
+    RunConfig run;
+    double tolerance;
     int64_t size[3], steps;
-    int64_t ranks;
     double speed, budget;
     const char *unit;
     Vec3 rotate;
     FloorChoice floor;
     MeshKind kind;
-    bool weak, overwrite, resume, json, quiet, help, version;
+    bool weak, json, quiet, help, version;
 } Options;
 
 /* An option either takes a value, or sets the flag at an offset. */

@@ -3,21 +3,21 @@
 
 #include "base/amount.h"
 #include "base/clock.h"
-#include "cli/briefing.h"
 #include "cli/commands.h"
 #include "cli/print.h"
-#include "cli/prospect.h"
-#include "output/folder.h"
-#include "output/probes.h"
-#include "output/space.h"
-#include "plan/cautions.h"
+#include "cli/target.h"
+#include "io/folder.h"
+#include "output/disk_estimate.h"
+#include "output/series/probes.h"
+#include "plan/case_warnings.h"
+#include "run/banner.h"
 
 typedef struct {
     const Job *job;
-    Venue venue;
-    Subject subject;
+    Machine machine;
+    Problem problem;
     Forecast forecast;
-    Space space;
+    DiskEstimate space;
 } Plan;
 
 static double mlups_of(const Plan *plan)
@@ -30,40 +30,42 @@ static json_t *describe_walls(const Plan *plan)
 {
     double walls = 0, layer = 0;
     for (int zone = 0; zone < plan->job->spec->nest.count; zone++) {
-        walls += plan->forecast.census.zones[zone].wall_cells;
-        layer += plan->forecast.census.zones[zone].layer_cells;
+        walls += plan->forecast.counts.zones[zone].wall_cells;
+        layer += plan->forecast.counts.zones[zone].layer_cells;
     }
     return json_pack("{sIsI}", "cut", (json_int_t)walls, "layer", (json_int_t)layer);
 }
 
 static json_t *describe_step(const StepParts *parts)
 {
-    const double *chores = parts->chores;
-    return json_pack("{sfsfsfsfsfsfsf}", "bulk", chores[CHORE_BULK], "walls", chores[CHORE_WALLS], "layer",
-                     chores[CHORE_LAYER], "faces", chores[CHORE_FACES], "interfaces", chores[CHORE_RELAYS],
-                     "launches", parts->launches, "messages", parts->messages);
+    json_t *object = json_pack("{sfsf}", "launches", parts->launches, "messages", 0.0);
+    for (PassId id = 0; id < PASS_COUNT; id++)
+        object = json_with(object, passes[id].name, json_real(parts->pass_seconds[id]));
+    return object;
 }
 
 static json_t *describe_costs(const Plan *plan, json_t *object)
 {
     const Forecast *forecast = &plan->forecast;
-    const Timetable seconds = forecast->seconds;
-    object = json_with(object, "bytes_per_rank", json_integer(demand_bytes(&plan->venue, forecast->memory)));
+    const RunTime seconds = forecast->seconds;
+    object = json_with(object, "bytes_per_rank",
+                       json_integer(memory_model_bytes(&plan->machine, forecast->memory)));
     object = json_with(object, "device_bytes_per_rank", json_integer(forecast->memory.device));
     object = json_with(object, "host_bytes_per_rank", json_integer(forecast->memory.host));
-    object = json_with(object, "fits", json_boolean(demand_fullness(&plan->venue, forecast->memory) <= 1));
+    object =
+        json_with(object, "fits", json_boolean(memory_model_fullness(&plan->machine, forecast->memory) <= 1));
     object = json_with(object, "wall_cells_per_rank", describe_walls(plan));
-    object = json_with(object, "disk_bytes", json_figure(space_kept(plan->space)));
+    object = json_with(object, "disk_bytes", json_figure(disk_kept(plan->space)));
     object = json_with(object, "disk",
-                       json_pack("{sfsfsfsfsf}", "peak", space_peak(plan->space), "checkpoint",
+                       json_pack("{sfsfsfsfsf}", "peak", disk_peak(plan->space), "checkpoint",
                                  plan->space.checkpoint, "fields", plan->space.fields, "surface",
                                  plan->space.surface, "rows", plan->space.rows));
     object = json_with(object, "seconds",
-                       json_pack("{sfsfsfsf}", "total", timetable_total(seconds), "setup", seconds.setup,
+                       json_pack("{sfsfsfsf}", "total", time_model_total(seconds), "setup", seconds.setup,
                                  "solve", seconds.solve, "output", seconds.output));
     object = json_with(object, "mlups", json_figure(mlups_of(plan)));
     object = json_with(object, "model_step", describe_step(&forecast->parts));
-    return json_with(object, "timed_on", json_string(forecast->is_rehearsed ? "case" : "stand-in"));
+    return json_with(object, "timed_on", json_string(forecast->is_timed ? "case" : "stand-in"));
 }
 
 static json_t *describe(const Plan *plan)
@@ -71,7 +73,7 @@ static json_t *describe(const Plan *plan)
     const Job *job = plan->job;
     const Case *spec = job->spec;
     const Lattice *lattice = &job->lattice;
-    json_t *object = briefing_describe_case(job, json_object());
+    json_t *object = banner_describe_case(job, json_object());
     object = json_with(object, "steps", json_integer(lattice->steps));
     object = json_with(object, "time_step", json_figure(lattice->time_step));
     object = json_with(object, "time", json_figure((double)lattice->steps * lattice->time_step));
@@ -79,11 +81,11 @@ static json_t *describe(const Plan *plan)
         json_with(object, "average_from", json_figure((double)lattice->average_from * lattice->time_step));
     object = json_with(object, "updates", json_figure((double)lattice->steps * nest_updates(&spec->nest)));
     object = json_with(object, "mach", json_figure(spec->model.mach));
-    object = json_with(object, "ranks", json_integer(plan->venue.ranks));
-    object = json_with(object, "backend", json_string(backend_name(plan->venue.backend)));
-    object = json_with(object, "device", json_any_text(plan->venue.device.name));
-    object = json_with(object, "threads", json_integer(plan->venue.threads));
-    object = json_with(object, "halo", json_string(plan->venue.has_device_halos ? "device" : "host"));
+    object = json_with(object, "ranks", json_integer(plan->machine.ranks));
+    object = json_with(object, "backend", json_string(backend_name(plan->machine.backend)));
+    object = json_with(object, "device", json_any_text(plan->machine.device.name));
+    object = json_with(object, "threads", json_integer(plan->machine.threads));
+    object = json_with(object, "halo", json_string(plan->machine.has_device_halos ? "device" : "host"));
     return json_with_notes(describe_costs(plan, object), &job->notes);
 }
 
@@ -92,48 +94,47 @@ static void print_flow(const Plan *plan)
     const Case *spec = plan->job->spec;
     const Lattice *lattice = &plan->job->lattice;
     const int *parts = plan->job->partition.splits[0].parts;
-    briefing_print_case(plan->job);
+    banner_tell_case(plan->job);
     if (spec->body_count > 0)
-        printf("Blockage  %.2g%%, by bodies %.0f cells long\n", 100 * cautions_blockage(&plan->subject),
+        printf("Blockage  %.2g%%, by bodies %.0f cells long\n", 100 * case_warnings_blockage(&plan->problem),
                scene_measures(plan->job->scene).length / spec->grid.cell);
     printf("Steps     %" PRId64 " at lattice Mach %g, for %.4g s of flow, averaged from %.4g s\n",
            lattice->steps, spec->model.mach, (double)lattice->steps * lattice->time_step,
            (double)lattice->average_from * lattice->time_step);
-    printf("Machine   %s", prospect_describe(&plan->venue).text);
-    if (plan->venue.ranks > 1 && spec->nest.count == 1)
+    printf("Machine   %s", target_describe(&plan->machine).text);
+    if (plan->machine.ranks > 1 && spec->nest.count == 1)
         printf("; split %dx%dx%d", parts[0], parts[1], parts[2]);
-    if (plan->venue.ranks > 1 && plan->venue.backend != BACKEND_CPU)
-        printf("; halos from %s memory", plan->venue.has_device_halos ? "device" : "host");
+    if (plan->machine.ranks > 1 && plan->machine.backend != BACKEND_CPU)
+        printf("; halos from %s memory", plan->machine.has_device_halos ? "device" : "host");
     putchar('\n');
 }
 
 static void print_costs(const Plan *plan)
 {
-    const Venue *venue = &plan->venue;
+    const Machine *machine = &plan->machine;
     const Forecast *forecast = &plan->forecast;
-    const Timetable seconds = forecast->seconds;
-    printf("Memory    %s a rank", amount_of_bytes((double)demand_bytes(venue, forecast->memory)).text);
-    if (venue->device.is_gpu)
+    const RunTime seconds = forecast->seconds;
+    printf("Memory    %s a rank",
+           amount_of_bytes((double)memory_model_bytes(machine, forecast->memory)).text);
+    if (machine->device.is_gpu)
         printf(" on the GPU, which has %s, and %s on the host\n",
-               amount_of_bytes((double)venue->device.memory).text,
+               amount_of_bytes((double)machine->device.memory).text,
                amount_of_bytes((double)forecast->memory.host).text);
     else
-        printf("; this machine has %s free\n", amount_of_bytes((double)venue->node_memory).text);
+        printf("; this machine has %s free\n", amount_of_bytes((double)machine->node_memory).text);
     printf("Disk      %s: fields %s, surface %s, checkpoint %s, rows %s\n",
-           amount_of_bytes(space_kept(plan->space)).text, amount_of_bytes(plan->space.fields).text,
+           amount_of_bytes(disk_kept(plan->space)).text, amount_of_bytes(plan->space.fields).text,
            amount_of_bytes(plan->space.surface).text, amount_of_bytes(plan->space.checkpoint).text,
            amount_of_bytes(plan->space.rows).text);
     printf("Run time  about %s: set-up %s, solve %s at %.0f MLUPS, output %s\n",
-           amount_of_time(timetable_total(seconds)).text, amount_of_time(seconds.setup).text,
+           amount_of_time(time_model_total(seconds)).text, amount_of_time(seconds.setup).text,
            amount_of_time(seconds.solve).text, mlups_of(plan), amount_of_time(seconds.output).text);
-    if (forecast->is_rehearsed)
+    if (forecast->is_timed)
         puts("          from a few steps of this case");
-    else if (venue->ranks == 1)
+    else if (machine->ranks == 1)
         puts("          from a stand-in that was timed on this machine");
     else
-        printf(
-            "          from a stand-in that was timed on this machine; what several ranks add is a model%s\n",
-            venue->has_network ? ", with an assumed network" : "");
+        puts("          from a stand-in that was timed on this machine, without the cost of halos");
 }
 
 static Status foresee(Job *job, Plan *plan, Error *error)
@@ -144,33 +145,33 @@ static Status foresee(Job *job, Plan *plan, Error *error)
     TRY(job_resolve(job, error));
     TRY(comm_agree(job->comm, probes_check(job->spec, job->scene, error), error));
     job_divide_grid(job);
-    plan->subject = job_as_subject(job);
-    TRY(comm_agree(job->comm, cautions_of_answer(&plan->subject, &job->notes, error), error));
+    plan->problem = job_as_problem(job);
+    TRY(comm_agree(job->comm, case_warnings_of_answer(&plan->problem, &job->notes, error), error));
     const Reading reading = forecast_reading_since(job->comm, start);
-    plan->venue = prospect_venue(job);
-    plan->space = space_foreseen(job->spec, &job->lattice, job->scene);
+    plan->machine = target_machine(job);
+    plan->space = disk_foreseen(job->spec, &job->lattice, job->scene);
 
-    Pace pace;
-    const double cells = (double)nest_cells(&job->spec->nest) / plan->venue.ranks;
-    TRY(pace_measure(&plan->venue, job->spec, cells, &pace, error));
-    TRY(forecast_model(&plan->venue, &plan->subject, &pace, reading, &plan->forecast, error));
-    return forecast_rehearse(&plan->venue, &plan->subject, &pace, reading, &plan->forecast, error);
+    Calibration calibration;
+    const double cells = (double)nest_cells(&job->spec->nest) / plan->machine.ranks;
+    TRY(calibration_measure(&plan->machine, job->spec, cells, &calibration, error));
+    TRY(forecast_model(&plan->machine, &plan->problem, &calibration, reading, &plan->forecast, error));
+    return forecast_time_case(&plan->machine, &plan->problem, &calibration, reading, &plan->forecast, error);
 }
 
-Status command_plan(Job *job, Error *error)
+Status command_plan(Job *job, const Options *options, Error *error)
 {
-    const Options *options = job->options;
     Plan plan = {.job = job};
     TRY(foresee(job, &plan, error));
-    cautions_of_cost(&plan.venue, &plan.subject, &plan.forecast, &job->notes);
-    const FilePath folder = folder_default_name(options->file, options->overrides, options->override_count);
-    space_check(options->out ? options->out : folder.text, job->spec, plan.space, &job->notes);
+    case_warnings_of_cost(&plan.machine, &plan.problem, &plan.forecast, &job->notes);
+    const FilePath folder =
+        folder_default_name(options->file, options->run.overrides, options->run.override_count);
+    disk_check(options->run.out ? options->run.out : folder.text, job->spec, plan.space, &job->notes);
     if (options->json)
         return print_json(job->comm, describe(&plan), error);
     if (job->comm->rank == 0) {
         print_flow(&plan);
         print_costs(&plan);
-        print_notes(&job->notes, 0, options->quiet);
+        message_notes(job->messenger, &job->notes, 0, false);
     }
     return STATUS_OK;
 }

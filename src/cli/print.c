@@ -2,20 +2,19 @@
 
 #include <stdio.h>
 
-#include "output/json.h"
+#include "io/json.h"
 
-void print_notes(const Notes *notes, int first, bool only_warnings)
+void print_message(void *options, MessageKind kind, const char *line)
 {
-    enum { MOST_ALIKE = 8 };
-    for (const Note *note = notes->items + first; note < notes->items + notes->count; note++) {
-        if (only_warnings && !notes_is_warning(note->kind))
-            continue;
-        if (note->earlier_alike < MOST_ALIKE)
-            printf("%s: %s\n", notes_label(note->kind), note->text);
-        else if (note->earlier_alike == MOST_ALIKE)
-            printf("%s: there are more like the last; summary.json and plan --json list them\n",
-                   notes_label(note->kind));
-    }
+    const Options *given = options;
+    const bool informs = given->command == COMMAND_PLAN || given->command == COMMAND_DEVICES;
+    if (!given->json && (!given->quiet || kind >= MESSAGE_WARNING || (kind == MESSAGE_INFO && informs)))
+        puts(line);
+}
+
+bool print_is_talking(const Comm *comm, const Options *options)
+{
+    return comm->rank == 0 && !options->quiet && !options->json;
 }
 
 Status print_json(const Comm *comm, json_t *value, Error *error)

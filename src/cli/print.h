@@ -4,10 +4,15 @@
 
 #include <jansson.h>
 
-#include "base/notes.h"
+#include "base/messages.h"
+#include "cli/options.h"
 #include "comm/comm.h"
 
-void print_notes(const Notes *notes, int first, bool only_warnings);
+/* A Messenger's deliver(), with the Options for context. It leaves out what --quiet and --json do. */
+void print_message(void *options, MessageKind kind, const char *line);
+
+/* Whether this rank should print progress. */
+bool print_is_talking(const Comm *comm, const Options *options);
 
 /* Collective; rank 0 prints. It takes over `value`. */
 MUST_CHECK Status print_json(const Comm *comm, json_t *value, Error *error);

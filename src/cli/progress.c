@@ -56,8 +56,9 @@ void progress_show(Progress *progress, int64_t step, double drag)
     progress->shown_step = step;
 }
 
-void progress_end(const Progress *progress)
+void progress_end(Progress *progress)
 {
     if (progress->is_terminal && progress->is_drawn)
         putchar('\n');
+    progress->is_drawn = false;
 }

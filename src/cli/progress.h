@@ -17,6 +17,6 @@ Progress progress_begin(int64_t first_step, int64_t steps, double updates);
 
 /* `drag` is NaN while there is none. */
 void progress_show(Progress *progress, int64_t step, double drag);
-void progress_end(const Progress *progress);
+void progress_end(Progress *progress);
 
 #endif

@@ -2,29 +2,31 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "report/report.h"
 
-static Status report_on_one(const Job *job, Error *error)
+static Status report_on_one(const Job *job, const Options *options, Error *error)
 {
-    const char *folder = job->options->file, *out = job->options->out ? job->options->out : folder, *verdict;
+    const char *folder = options->file, *out = job->config->out ? job->config->out : folder, *verdict;
     TRY(report_write(folder, out, &verdict, error));
     printf("%s: see %s/" REPORT_NAME "\n", verdict, out);
     return STATUS_OK;
 }
 
-static Status compare_several(const Job *job, Error *error)
+static Status compare_several(const Job *job, const Options *options, Error *error)
 {
-    const char *out = job->options->out ? job->options->out : ".";
-    TRY(report_compare(job->options->files, job->options->file_count, out, error));
-    if (job_is_talking(job))
+    const char *out = job->config->out ? job->config->out : ".";
+    TRY(report_compare(options->files, options->file_count, out, error));
+    if (print_is_talking(job->comm, options))
         printf("Wrote %s/" COMPARISON_NAME " and %s/" COMPARISON_TABLE_NAME "\n", out, out);
     return STATUS_OK;
 }
 
-Status command_report(Job *job, Error *error)
+Status command_report(Job *job, const Options *options, Error *error)
 {
     Status status = STATUS_OK;
     if (job->comm->rank == 0)
-        status = job->options->file_count == 1 ? report_on_one(job, error) : compare_several(job, error);
+        status = options->file_count == 1 ? report_on_one(job, options, error)
+                                          : compare_several(job, options, error);
     return comm_agree(job->comm, status, error);
 }

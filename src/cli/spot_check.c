@@ -91,7 +91,7 @@ Status spot_check_step(const Job *job, SpotCheck *check, Error *error)
 {
     Tally tally = {0};
     TRY(solver_advance(job->solver, 1, error));
-    TRY(solver_survey(job->solver, true, &check->after, error));
+    TRY(solver_reduce(job->solver, true, &check->after, error));
     TRY(job_check_flow(job, &check->after, error));
     TRY(comm_agree(job->comm, check_zones(job, &tally, error), error));
     check->difference = comm_max(job->comm, tally.largest) / job->lattice.wind_speed;

@@ -1,12 +1,12 @@
 #ifndef SQUALL_CLI_SPOT_CHECK_H
 #define SQUALL_CLI_SPOT_CHECK_H
 
-#include "cli/job.h"
+#include "run/job.h"
 
 typedef struct {
     double difference; /* the largest in any moment, over the wind speed */
     int64_t cells;     /* that were compared */
-    FluidSurvey after; /* a thorough one */
+    FlowStats after;   /* a thorough one */
 } SpotCheck;
 
 /* Collective. Takes one more step, and redoes it with the oracle's arithmetic at cells scattered over each

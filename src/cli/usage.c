@@ -27,7 +27,7 @@ const CommandUsage usage_commands[COMMAND_COUNT] = {
         "Predict a case's memory, disk use and run time",
         "Prints the grid, the time step, the Mach and Reynolds numbers, y+, the blockage and the costs, and warns "
         "of whatever may spoil the answer. It writes no results, and the case may be far larger than this "
-        "machine. Speed is measured on this machine's device; the time for several devices is a model.",
+        "machine. Speed is measured on this machine's device; the time for several devices leaves out their halos.",
         {{"squall plan car.yaml", "Before a run"},
          {"squall plan car.yaml --set grid.cell=0.001 --ranks 64 --json", "A finer grid on a cluster, for a script"}}},
     [COMMAND_RUN] = {"run", "CASE", 1, 1,

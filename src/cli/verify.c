@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "cli/briefing.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "io/json.h"
 #include "oracle/oracle.h"
-#include "output/json.h"
+#include "run/banner.h"
 
 enum { PIECE_CELLS = 1 << 16 };
 
@@ -94,10 +94,10 @@ static void compare_loads(const Job *job, Trial *trial)
 
 static Status compare(const Job *job, Trial *trial, Error *error)
 {
-    FluidSurvey survey;
+    FlowStats reduction;
     TRY(solver_advance(job->solver, job->lattice.steps, error));
-    TRY(solver_survey(job->solver, true, &survey, error));
-    TRY(job_check_flow(job, &survey, error));
+    TRY(solver_reduce(job->solver, true, &reduction, error));
+    TRY(job_check_flow(job, &reduction, error));
     TRY(comm_agree(job->comm, run_oracle(job, trial, error), error));
 
     for (int zone = 0; zone < job->spec->nest.count; zone++) {
@@ -114,16 +114,16 @@ static Status compare(const Job *job, Trial *trial, Error *error)
     return STATUS_OK;
 }
 
-static Status report(const Job *job, const Trial *trial, Error *error)
+static Status report(const Job *job, const Options *options, const Trial *trial, Error *error)
 {
-    const double tolerance = job->options->tolerance;
+    const double tolerance = options->tolerance;
     const bool has_passed = trial->velocity <= tolerance;
-    if (job->options->json) {
+    if (options->json) {
         json_t *verdict = json_pack("{sososososbsI}", "linf_over_u", json_figure(trial->velocity), "linf_cp",
                                     json_figure(trial->pressure), "linf_coefficients",
                                     json_figure(trial->force), "tolerance", json_figure(tolerance), "passed",
                                     has_passed, "steps", (json_int_t)job->lattice.steps);
-        TRY(print_json(job->comm, briefing_describe(job, verdict), error));
+        TRY(print_json(job->comm, banner_describe(job, verdict), error));
     } else if (job->comm->rank == 0) {
         printf("linf_over_u %.3g\nlinf_cp %.3g\nlinf_coefficients %.3g\n%s after %" PRId64
                " steps, with tolerance %g\n",
@@ -137,7 +137,7 @@ static Status report(const Job *job, const Trial *trial, Error *error)
                 backend_name(job->binding.backend), trial->velocity, tolerance);
 }
 
-Status command_verify(Job *job, Error *error)
+Status command_verify(Job *job, const Options *options, Error *error)
 {
     TRY(job_read_case(job, error));
     if (job->spec->start.from)
@@ -146,12 +146,12 @@ Status command_verify(Job *job, Error *error)
     TRY(job_plan(job, error));
     TRY(comm_agree(job->comm, check_oracle_fits(job, error), error));
     TRY(job_build(job, error));
-    briefing_print(job);
+    banner_tell(job);
 
     Trial trial = {0};
     Status status = compare(job, &trial, error);
     if (status == STATUS_OK)
-        status = report(job, &trial, error);
+        status = report(job, options, &trial, error);
     oracle_destroy(trial.oracle);
     free(trial.expected);
     free(trial.found);

@@ -3,7 +3,6 @@
 #include "comm/comm.h"
 
 #include <sched.h>
-#include <stdio.h>
 #ifdef HAVE_MPI_EXT_H
 #include <mpi-ext.h>
 #endif
@@ -13,22 +12,12 @@
 #include "kernels/exact.h"
 
 typedef struct {
-    Survey survey;
+    Reduction reduction;
     int64_t failures;
 } Ballot;
 
-/* MPI fixes the signatures of these three. */
+/* MPI fixes the signatures of these two. */
 /* NOLINTBEGIN(readability-non-const-parameter, cert-dcl50-cpp) */
-static void on_mpi_error(MPI_Comm *communicator, int *code, ...)
-{
-    char cause[MPI_MAX_ERROR_STRING];
-    int rank, length;
-    MPI_Comm_rank(*communicator, &rank);
-    MPI_Error_string(*code, cause, &length);
-    fprintf(stderr, "squall: rank %d: MPI failed: %s\n", rank, cause);
-    MPI_Abort(MPI_COMM_WORLD, STATUS_FAULT); /* ranks cannot agree without MPI */
-}
-
 static void add_sums(void *terms, void *sums, int *count, MPI_Datatype *type)
 {
     (void)type;
@@ -36,14 +25,14 @@ static void add_sums(void *terms, void *sums, int *count, MPI_Datatype *type)
         ((ExactSum *)sums)[i] = exact_add(((ExactSum *)sums)[i], ((const ExactSum *)terms)[i]);
 }
 
-static void merge_surveys(void *parts, void *wholes, int *count, MPI_Datatype *type)
+static void merge_reductions(void *parts, void *wholes, int *count, MPI_Datatype *type)
 {
     (void)type;
     const Ballot *part = parts;
     Ballot *whole = wholes;
     for (int i = 0; i < *count; i++)
-        whole[i] =
-            (Ballot){survey_merge(whole[i].survey, part[i].survey), whole[i].failures + part[i].failures};
+        whole[i] = (Ballot){reduction_merge(whole[i].reduction, part[i].reduction),
+                            whole[i].failures + part[i].failures};
 }
 /* NOLINTEND(readability-non-const-parameter, cert-dcl50-cpp) */
 
@@ -60,8 +49,9 @@ Comm comm_open(MPI_Comm parent)
     Comm comm;
     MPI_Errhandler handler;
     MPI_Comm_dup(parent, &comm.world);
-    MPI_Comm_create_errhandler(on_mpi_error, &handler);
-    MPI_Comm_set_errhandler(comm.world, handler);
+    MPI_Comm_get_errhandler(comm.world, &handler);
+    if (handler == MPI_ERRORS_RETURN) /* ranks cannot agree without MPI */
+        MPI_Comm_set_errhandler(comm.world, MPI_ERRORS_ARE_FATAL);
     MPI_Errhandler_free(&handler);
     MPI_Comm_rank(comm.world, &comm.rank);
     MPI_Comm_size(comm.world, &comm.size);
@@ -74,17 +64,17 @@ Comm comm_open(MPI_Comm parent)
     comm.node_count = (int)comm_sum(&comm, comm.node_rank == 0);
 
     comm.exact_type = record_type(sizeof(ExactSum));
-    comm.survey_type = record_type(sizeof(Ballot));
+    comm.reduction_type = record_type(sizeof(Ballot));
     MPI_Op_create(add_sums, true, &comm.exact_sum);
-    MPI_Op_create(merge_surveys, true, &comm.survey_merge);
+    MPI_Op_create(merge_reductions, true, &comm.reduction_merge);
     return comm;
 }
 
 void comm_close(Comm *comm)
 {
-    MPI_Op_free(&comm->survey_merge);
+    MPI_Op_free(&comm->reduction_merge);
     MPI_Op_free(&comm->exact_sum);
-    MPI_Type_free(&comm->survey_type);
+    MPI_Type_free(&comm->reduction_type);
     MPI_Type_free(&comm->exact_type);
     MPI_Comm_free(&comm->node);
     MPI_Comm_free(&comm->world);
@@ -134,11 +124,11 @@ Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status
     return sums[count].low > 0 ? comm_agree(comm, status, error) : STATUS_OK;
 }
 
-Status comm_merge_survey(const Comm *comm, Survey *survey, Status status, Error *error)
+Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error)
 {
-    Ballot ballot = {status == STATUS_OK ? *survey : survey_of_nothing(), status != STATUS_OK};
-    MPI_Allreduce(MPI_IN_PLACE, &ballot, 1, comm->survey_type, comm->survey_merge, comm->world);
-    *survey = ballot.survey;
+    Ballot ballot = {status == STATUS_OK ? *reduction : reduction_of_nothing(), status != STATUS_OK};
+    MPI_Allreduce(MPI_IN_PLACE, &ballot, 1, comm->reduction_type, comm->reduction_merge, comm->world);
+    *reduction = ballot.reduction;
     return ballot.failures > 0 ? comm_agree(comm, status, error) : STATUS_OK;
 }
 

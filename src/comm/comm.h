@@ -1,4 +1,4 @@
-/* The ranks of a job. Every function here is collective, and an MPI error ends the job with STATUS_FAULT. */
+/* The ranks of a job. Every function here is collective, and an MPI error goes to the parent's handler. */
 #ifndef SQUALL_COMM_COMM_H
 #define SQUALL_COMM_COMM_H
 
@@ -16,8 +16,8 @@ typedef struct {
     int rank, size;
     int node_rank, node_size, node_count;
     int node_leader; /* the lowest rank on this node */
-    MPI_Datatype exact_type, survey_type;
-    MPI_Op exact_sum, survey_merge;
+    MPI_Datatype exact_type, reduction_type;
+    MPI_Op exact_sum, reduction_merge;
 } Comm;
 
 Comm comm_open(MPI_Comm parent);
@@ -54,7 +54,7 @@ void comm_total(const Comm *comm, void *int64_values, int64_t count);
 /* These combine in place, whatever the order of ranks, and do the work of comm_agree() in the same
  * collective. For that, `sums` has room for one more than `count`. */
 MUST_CHECK Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status, Error *error);
-MUST_CHECK Status comm_merge_survey(const Comm *comm, Survey *survey, Status status, Error *error);
+MUST_CHECK Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error);
 
 /* Each byte may be other than zero on one rank only; every rank gets them all. */
 void comm_overlay(const Comm *comm, void *bytes, int count);

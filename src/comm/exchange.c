@@ -1,62 +1,62 @@
 #include "comm/exchange.h"
 
-Status exchange_plan(Exchange *exchange, const Neighbours *neighbours, Error *error)
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+Status messages_add(Messages *messages, int rank, int tag, int64_t items, Error *error)
 {
-    *exchange = (Exchange){.count = neighbours->count};
-    int64_t first = 0;
-    for (int i = 0; i < neighbours->count; i++) {
-        const Neighbour *neighbour = &neighbours->items[i];
-        Partner *partner = &exchange->partners[i];
-        *partner = (Partner){first, 0, neighbour->rank, neighbour->send_tag, neighbour->receive_tag};
-        TRY(size_narrow(box_cells(neighbour->sent), "the cells of a halo", &partner->items, error));
-        first += partner->items;
+    const int count = messages->count;
+    if (count == 0 || messages->list[count - 1].rank != rank || messages->list[count - 1].tag != tag) {
+        TRY(RESERVE(messages->requests, messages->request_capacity, count + 1, error));
+        TRY(RESERVE(messages->list, messages->capacity, count + 1, error));
+        messages->requests[count] = MPI_REQUEST_NULL;
+        messages->list[messages->count++] = (Message){rank, tag, 0, messages->items};
     }
-    return STATUS_OK;
+    Message *last = &messages->list[messages->count - 1];
+    messages->items += items;
+    return size_narrow(last->items + items, "the cells that pass between two ranks", &last->items, error);
 }
 
-void exchange_expect(Exchange *exchange, const Comm *comm, int item_bytes, void *incoming)
+void messages_free(Messages *messages)
+{
+    free(messages->list);
+    free(messages->requests);
+}
+
+void messages_receive(Messages *messages, const Comm *comm, int item_bytes, void *buffer)
 {
     MPI_Datatype item = comm_item_type(item_bytes);
-    for (int i = 0; i < exchange->count; i++) {
-        const Partner *partner = &exchange->partners[i];
-        MPI_Irecv((char *)incoming + partner->first * item_bytes, partner->items, item, partner->rank,
-                  partner->receive_tag, comm->world, &exchange->requests[i]);
+    for (int i = 0; i < messages->count; i++) {
+        const Message *message = &messages->list[i];
+        MPI_Irecv((char *)buffer + message->first * item_bytes, message->items, item, message->rank,
+                  message->tag, comm->world, &messages->requests[i]);
     }
     MPI_Type_free(&item);
 }
 
-void exchange_send(Exchange *exchange, const Comm *comm, int item_bytes, const void *outgoing, int first,
+void messages_send(Messages *messages, const Comm *comm, int item_bytes, const void *buffer, int first,
                    int count)
 {
     MPI_Datatype item = comm_item_type(item_bytes);
     for (int i = first; i < first + count; i++) {
-        const Partner *partner = &exchange->partners[i];
-        MPI_Isend((const char *)outgoing + partner->first * item_bytes, partner->items, item, partner->rank,
-                  partner->send_tag, comm->world, &exchange->requests[exchange->count + i]);
+        const Message *message = &messages->list[i];
+        MPI_Isend((const char *)buffer + message->first * item_bytes, message->items, item, message->rank,
+                  message->tag, comm->world, &messages->requests[i]);
     }
     MPI_Type_free(&item);
 }
 
-bool exchange_has_arrived(Exchange *exchange, int first, int count)
+void messages_await(Messages *messages, int first, int count)
 {
-    int has_arrived;
-    MPI_Testall(count, &exchange->requests[first], &has_arrived, MPI_STATUSES_IGNORE);
-    return has_arrived;
+    if (count > 0)
+        MPI_Waitall(count, &messages->requests[first], MPI_STATUSES_IGNORE);
 }
 
-void exchange_await(Exchange *exchange, int first, int count)
+bool messages_are_done(Messages *messages, int first, int count)
 {
-    MPI_Waitall(count, &exchange->requests[first], MPI_STATUSES_IGNORE);
-}
-
-void exchange_finish(Exchange *exchange)
-{
-    MPI_Waitall(2 * exchange->count, exchange->requests, MPI_STATUSES_IGNORE);
-}
-
-bool exchange_is_done(Exchange *exchange)
-{
-    int is_done;
-    MPI_Testall(2 * exchange->count, exchange->requests, &is_done, MPI_STATUSES_IGNORE);
-    return is_done;
+    int are_done = true;
+    if (count > 0)
+        MPI_Testall(count, &messages->requests[first], &are_done, MPI_STATUSES_IGNORE);
+    return are_done;
 }

@@ -1,39 +1,36 @@
-/* Swapping parts of two plain buffers with neighbouring ranks, the same way every step. */
+/* Parts of one plain buffer sent to any ranks, and parts of another received, the same way each time. */
 #ifndef SQUALL_COMM_EXCHANGE_H
 #define SQUALL_COMM_EXCHANGE_H
 
 #include "comm/comm.h"
-#include "comm/neighbours.h"
 
-/* Each partner's items follow those of the one before, in both buffers. */
 typedef struct {
+    int rank, tag; /* the tag tells apart the sides on which one rank is met */
+    int items;
     int64_t first;
-    int items, rank;
-    int send_tag, receive_tag; /* tell apart the sides on which one rank is met */
-} Partner;
+} Message;
 
-/* Starts as {0}. */
+/* Each message's items follow those of the one before. Starts as {0}. */
 typedef struct {
+    Message *list;
+    MPI_Request *requests;
     int count;
-    Partner partners[NEIGHBOURS_MAX];
-    MPI_Request requests[2 * NEIGHBOURS_MAX];
-} Exchange;
+    int64_t items;
+    int64_t capacity, request_capacity;
+} Messages;
 
-/* An item for each cell that the neighbours are sent. */
-MUST_CHECK Status exchange_plan(Exchange *exchange, const Neighbours *neighbours, Error *error);
+/* Items that follow others of the same rank and tag join their message. */
+MUST_CHECK Status messages_add(Messages *messages, int rank, int tag, int64_t items, Error *error);
+void messages_free(Messages *messages);
 
-/* An exchange expects, sends to every partner, some at a time, and finishes. It is collective among partners.
- * Until it has finished, only items that have arrived, or are yet to be sent, may be touched. */
-void exchange_expect(Exchange *exchange, const Comm *comm, int item_bytes, void *incoming);
-void exchange_send(Exchange *exchange, const Comm *comm, int item_bytes, const void *outgoing, int first,
+/* Collective among partners, who must keep to one order for messages of one tag. The first takes all
+ * messages, and the others `count` from `first` on. Until a message is done, its items must be left alone. */
+void messages_receive(Messages *messages, const Comm *comm, int item_bytes, void *buffer);
+void messages_send(Messages *messages, const Comm *comm, int item_bytes, const void *buffer, int first,
                    int count);
-void exchange_finish(Exchange *exchange);
+void messages_await(Messages *messages, int first, int count);
 
-/* For the items of `count` partners from `first` on. */
-bool exchange_has_arrived(Exchange *exchange, int first, int count);
-void exchange_await(Exchange *exchange, int first, int count);
-
-/* Moves the messages on without waiting, and says whether exchange_finish() would return at once. */
-bool exchange_is_done(Exchange *exchange);
+/* Moves them on without waiting. */
+bool messages_are_done(Messages *messages, int first, int count);
 
 #endif

@@ -2,10 +2,9 @@ noinst_LIBRARIES += libcomm.a
 libcomm_a_SOURCES = \
 	src/comm/comm.c src/comm/comm.h \
 	src/comm/exchange.c src/comm/exchange.h \
-	src/comm/gathering.c src/comm/gathering.h \
+	src/comm/io_aggregate.c src/comm/io_aggregate.h \
 	src/comm/neighbours.c src/comm/neighbours.h \
-	src/comm/order.c src/comm/order.h \
+	src/comm/redistribute.c src/comm/redistribute.h \
 	src/comm/ring.c src/comm/ring.h \
-	src/comm/rows.c src/comm/rows.h \
-	src/comm/shipment.c src/comm/shipment.h \
+	src/comm/sort.c src/comm/sort.h \
 	src/comm/split.c src/comm/split.h

@@ -3,7 +3,7 @@
 
 #include "case/keys.h"
 #include "describe/describe.h"
-#include "output/json.h"
+#include "io/json.h"
 
 static json_t *schema_of(const Key *section, const Key *key);
 

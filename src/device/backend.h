@@ -5,7 +5,8 @@
 
 #include "device/device.h"
 
-enum { KERNEL_MAX_BUFFERS = 13 };
+/* With the arguments, they fit in the 1,024 bytes that every OpenCL device takes. */
+enum { KERNEL_MAX_BUFFERS = 32 };
 
 typedef struct {
     const char *name;
@@ -42,6 +43,7 @@ typedef struct {
     Status (*open)(const DeviceInfo *info, DeviceSettings settings, TileSetting tile, void **self,
                    DeviceTraits *traits, Notes *notes, Error *error);
     void (*close)(void *self);
+    void (*make_current)(void *self); /* if the backend has such a thing */
     Status (*use_tiling)(void *self, int choice, BulkNeeds needs, Tiling *tiling, Error *error);
     Status (*allocate)(void *self, Buffer *buffer, Error *error); /* buffer->bytes of them */
     void (*release)(void *self, Buffer buffer);

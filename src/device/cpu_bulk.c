@@ -1,20 +1,20 @@
 /* The bulk step, on vectors of cells. */
 #include "device/cpu_kernels.h"
 
-#include "kernels/prelude_c.h"
+#include "kernels/dialect/prelude_c.h"
 
-#include "kernels/prelude_c_vector.h"
+#include "kernels/dialect/prelude_c_vector.h"
 
-#include "kernels/prelude_c_shorts.h"
+#include "kernels/dialect/prelude_c_shorts.h"
 
-#include "kernels/storage.h"
-#include "kernels/stream.h"
-#include "kernels/tile.h"
+#include "kernels/bulk/stream.h"
+#include "kernels/bulk/tile.h"
+#include "kernels/storage/storage.h"
 
-#include "kernels/codes.h"
-#include "kernels/collide.h"
+#include "kernels/bulk/collide.h"
+#include "kernels/storage/quantize.h"
 
-#include "kernels/bulk_cpu.h"
+#include "kernels/bulk/bulk_cpu.h"
 
 void CPU_VARIANT(cpu_bulk)(const Launch *launch, int64_t first, int64_t end, void *scratch)
 {

@@ -1,48 +1,43 @@
 /* The kernels that take one work item at a time, each as a loop over items. */
 #include "device/cpu_kernels.h"
 
-#include "kernels/prelude_c.h"
-
-#include "kernels/prelude_c_vector.h"
-
-#include "kernels/prelude_c_shorts.h"
-
+/* They include nothing themselves, so the order matters. */
+/* clang-format off */
+#include "kernels/dialect/prelude_c.h"
+#include "kernels/dialect/prelude_c_vector.h"
+#include "kernels/dialect/prelude_c_shorts.h"
 #include "kernels/exact.h"
-#include "kernels/storage.h"
-#include "kernels/stream.h"
-#include "kernels/sweep.h"
-
-#include "kernels/codes.h"
-#include "kernels/collide.h"
-
-#include "kernels/lanes.h"
-
-#include "kernels/landing.h"
-
-#include "kernels/faces.h"
-#include "kernels/interface.h"
-#include "kernels/mass.h"
-#include "kernels/motion.h"
-#include "kernels/population.h"
-#include "kernels/start.h"
-#include "kernels/survey.h"
-#include "kernels/transfer.h"
-#include "kernels/wall_law.h"
+#include "kernels/storage/storage.h"
+#include "kernels/bulk/stream.h"
+#include "kernels/storage/slab_range.h"
+#include "kernels/storage/quantize.h"
+#include "kernels/bulk/collide.h"
+#include "kernels/storage/lanes.h"
+#include "kernels/refinement/transfer_lanes.h"
+#include "kernels/boundary/faces.h"
+#include "kernels/refinement/level_transfer.h"
+#include "kernels/boundary/mass.h"
+#include "kernels/boundary/motion.h"
+#include "kernels/boundary/population.h"
+#include "kernels/bulk/start.h"
+#include "kernels/diagnostics/reduction.h"
+#include "kernels/storage/pack.h"
+#include "kernels/wall_model/wall_law.h"
 
 /* At -O3, gcc 12 takes a vector that is filled lane by lane for unset, even if it was cleared. */
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
-#include "kernels/picking.h"
-#include "kernels/wall_batch.h"
-#include "kernels/wall_layer.h"
+#include "kernels/diagnostics/field_sample.h"
+#include "kernels/boundary/wall_batch.h"
+#include "kernels/wall_model/near_wall.h"
 #pragma GCC diagnostic pop
 
-#include "kernels/wall_slip.h"
-#include "kernels/walls.h"
-
-#include "kernels/wall_sums.h"
+#include "kernels/wall_model/wall_slip.h"
+#include "kernels/boundary/walls.h"
+#include "kernels/diagnostics/wall_sums.h"
+/* clang-format on */
 
 #define DEFINE_LOOP(name, constant, Arguments, buffer_count)                                                 \
     static void loop_##name(const Launch *launch, int64_t first, int64_t end)                                \

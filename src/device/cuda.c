@@ -176,8 +176,7 @@ static Status cuda_open(const DeviceInfo *info, DeviceSettings settings, TileSet
     /* It is never released: a CUDA-aware MPI keeps streams and mappings in it until MPI_Finalize(). */
     TRY(CALL(cuDevicePrimaryCtxRetain, &cuda->context, cuda->device));
     TRY(CALL(cuCtxSetCurrent, cuda->context));
-    cuda->gpu = (Gpu){
-        .precision = settings.precision, .setting = tile, .omits_wall_model = settings.omits_wall_model};
+    cuda->gpu = (Gpu){.precision = settings.precision, .setting = tile, .definitions = settings.definitions};
     TRY(read_limits(cuda, error));
     if (!settings.omits_kernels)
         TRY(load_kernels(cuda, NO_TILE, &cuda->other_module, error));
@@ -203,6 +202,13 @@ static void cuda_close(void *self)
     if (cuda->other_module)
         cuda->driver.cuModuleUnload(cuda->other_module);
     free(cuda);
+}
+
+/* A failure shows in the next call. */
+static void cuda_make_current(void *self)
+{
+    const Cuda *cuda = self;
+    cuda->driver.cuCtxSetCurrent(cuda->context);
 }
 
 /* A handle is the device address itself, which is what a CUDA-aware MPI takes. */
@@ -334,6 +340,7 @@ const Backend cuda_backend = {
     .list = cuda_list,
     .open = cuda_open,
     .close = cuda_close,
+    .make_current = cuda_make_current,
     .use_tiling = cuda_use_tiling,
     .allocate = cuda_allocate,
     .release = cuda_release,

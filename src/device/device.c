@@ -147,6 +147,12 @@ void device_close(Device *device)
     free(device);
 }
 
+void device_make_current(Device *device)
+{
+    if (device->backend->make_current)
+        device->backend->make_current(device->self);
+}
+
 const DeviceTraits *device_traits(const Device *device)
 {
     return &device->traits;
@@ -321,7 +327,7 @@ void device_release_recording(Device *device, Recording *recording)
 
 void device_order(Device *device, Queue waiting)
 {
-    const Queue first = waiting == QUEUE_COMPUTE ? QUEUE_TRANSFER : QUEUE_COMPUTE;
+    const Queue first = waiting == QUEUE_COMPUTE ? QUEUE_COPY : QUEUE_COMPUTE;
     if (device->status == STATUS_OK)
         keep_fault(device, device->backend->order(device->self, waiting, first, &device->fault),
                    "ordering queues after");
@@ -349,7 +355,7 @@ bool device_is_busy(Device *device)
 
 Status device_finish(Device *device, Error *error)
 {
-    device_wait(device, QUEUE_TRANSFER);
+    device_wait(device, QUEUE_COPY);
     device_wait(device, QUEUE_COMPUTE);
     if (device->status != STATUS_OK)
         *error = device->fault;

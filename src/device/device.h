@@ -21,7 +21,7 @@ typedef enum { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT } Backen
 typedef enum { KERNEL_BULK, KERNEL_BULK_FLAT, FOR_EACH_ITEM_KERNEL(KERNEL_CONSTANT) KERNEL_COUNT } KernelId;
 
 /* Work in a queue runs in order. Kernels all go to the compute queue. */
-typedef enum { QUEUE_COMPUTE, QUEUE_TRANSFER, QUEUE_COUNT } Queue;
+typedef enum { QUEUE_COMPUTE, QUEUE_COPY, QUEUE_COUNT } Queue;
 
 typedef struct {
     char name[128];
@@ -61,11 +61,11 @@ static inline int device_grade(const DeviceInfo *info)
 int device_best_grade(const DeviceList *list);
 
 typedef struct {
-    int precision;         /* of storage: 16, 32 or 64 */
-    int threads;           /* of the CPU backend */
-    int rank;              /* for messages */
-    bool omits_wall_model; /* a GPU may then build its kernels without, which frees registers */
-    bool omits_kernels;    /* for a device that will only hold and copy buffers */
+    int precision;           /* of storage: 16, 32 or 64 */
+    int threads;             /* of the CPU backend */
+    int rank;                /* for messages */
+    const char *definitions; /* macros with which a GPU may leave out what the case does not use */
+    bool omits_kernels;      /* for a device that will only hold and copy buffers */
 } DeviceSettings;
 
 /* One way of cutting a region into tiles for the bulk kernel. */
@@ -75,7 +75,7 @@ typedef struct {
     int threads;     /* work items for each tile */
     int at_once;     /* tiles that the device works on together */
     int strip;       /* columns of tiles to launch together, or 0 for all */
-    bool joins_rows; /* rows are laid end to end, as kernels/bulk_gpu.h describes */
+    bool joins_rows; /* rows are laid end to end, as kernels/bulk/bulk_gpu.h describes */
 } Tiling;
 
 /* What the bulk kernel is built for. */
@@ -131,6 +131,9 @@ MUST_CHECK Status device_list(BackendKind backend, const char *platform, DeviceL
 MUST_CHECK Status device_open(BackendKind backend, const DeviceInfo *info, DeviceSettings settings,
                               Device **result, Notes *notes, Error *error);
 void device_close(Device *device);
+
+/* After this thread may have used another device. Opening one does it too. */
+void device_make_current(Device *device);
 
 const DeviceTraits *device_traits(const Device *device);
 int device_precision(const Device *device);

@@ -70,7 +70,7 @@ static Status opencl_open(const DeviceInfo *info, DeviceSettings settings, TileS
         TRY(CREATE(opencl->queues[queue], clCreateCommandQueue, target->context, target->device, 0));
     opencl->gpu = (Gpu){.precision = settings.precision,
                         .setting = tile,
-                        .omits_wall_model = settings.omits_wall_model,
+                        .definitions = settings.definitions,
                         .is_cpu = !info->is_gpu};
     TRY(opencl_examine(target, &opencl->gpu, notes, error));
     if (!settings.omits_kernels)
@@ -125,7 +125,7 @@ static Status opencl_allocate_staging(void *self, int64_t bytes, Staging *stagin
     cl_int result;
     TRY(CREATE(staging->handle, clCreateBuffer, opencl->target.context,
                CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, (size_t)bytes, NULL));
-    return CREATE(staging->data, clEnqueueMapBuffer, opencl->queues[QUEUE_TRANSFER], staging->handle, CL_TRUE,
+    return CREATE(staging->data, clEnqueueMapBuffer, opencl->queues[QUEUE_COPY], staging->handle, CL_TRUE,
                   CL_MAP_READ | CL_MAP_WRITE, 0, (size_t)bytes, 0, NULL, NULL);
 }
 
@@ -134,9 +134,9 @@ static void opencl_release_staging(void *self, Staging staging)
     const Opencl *opencl = self;
     const OpenclDriver *driver = &opencl->target.driver;
     if (staging.data) {
-        driver->clEnqueueUnmapMemObject(opencl->queues[QUEUE_TRANSFER], staging.handle, staging.data, 0, NULL,
+        driver->clEnqueueUnmapMemObject(opencl->queues[QUEUE_COPY], staging.handle, staging.data, 0, NULL,
                                         NULL);
-        driver->clFinish(opencl->queues[QUEUE_TRANSFER]);
+        driver->clFinish(opencl->queues[QUEUE_COPY]);
     }
     driver->clReleaseMemObject(staging.handle);
 }

@@ -12,7 +12,7 @@
 /* From NVIDIA's extension cl_nv_device_attribute_query. */
 enum { NV_COMPUTE_CAPABILITY_MAJOR = 0x4000, NV_COMPUTE_CAPABILITY_MINOR = 0x4001 };
 
-/* The PTX of kernels/prelude_nvidia.h needs a Volta, and the driver of CUDA 11.4. */
+/* The PTX of kernels/dialect/prelude_nvidia.h needs a Volta, and the driver of CUDA 11.4. */
 enum { LEAST_ARCHITECTURE = 70, LEAST_DRIVER = 470 };
 
 static int nvidia_architecture(const OpenclTarget *target)

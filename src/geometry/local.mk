@@ -1,64 +1,59 @@
 noinst_LIBRARIES += libgeometry.a
 libgeometry_a_SOURCES = \
-	src/geometry/assembly.c src/geometry/assembly.h \
-	src/geometry/blade.c src/geometry/blade.h \
-	src/geometry/bounds.h \
-	src/geometry/broad_phase.h \
-	src/geometry/cells.h \
-	src/geometry/checks.c src/geometry/checks.h \
-	src/geometry/clip.c src/geometry/clip.h \
-	src/geometry/components.c src/geometry/components.h \
-	src/geometry/connectivity.c src/geometry/connectivity.h \
-	src/geometry/cracks.c src/geometry/cracks.h \
-	src/geometry/ears.c src/geometry/ears.h \
-	src/geometry/extent.c src/geometry/extent.h \
-	src/geometry/face_checks.c src/geometry/face_checks.h \
-	src/geometry/facet.c src/geometry/facet.h \
-	src/geometry/footing.c src/geometry/footing.h \
-	src/geometry/foreign.c src/geometry/foreign.h \
-	src/geometry/forest.h \
-	src/geometry/gaps.c src/geometry/gaps.h \
-	src/geometry/gzip.c src/geometry/gzip.h \
-	src/geometry/harvest.c src/geometry/harvest.h \
-	src/geometry/holes.c \
-	src/geometry/inside.c src/geometry/inside.h \
-	src/geometry/inspect.c src/geometry/inspect.h \
-	src/geometry/links.c src/geometry/links.h \
-	src/geometry/measures.c src/geometry/measures.h \
-	src/geometry/mesh.c src/geometry/mesh.h \
-	src/geometry/model.c src/geometry/model.h \
-	src/geometry/nearby.c src/geometry/nearby.h \
-	src/geometry/nearest.c src/geometry/nearest.h \
-	src/geometry/obj.c \
-	src/geometry/outline.c src/geometry/outline.h \
-	src/geometry/parts.c src/geometry/parts.h \
-	src/geometry/patches.c \
-	src/geometry/pieces.c \
-	src/geometry/placement.c src/geometry/placement.h \
-	src/geometry/point.h \
-	src/geometry/portrait.c src/geometry/portrait.h \
-	src/geometry/read.c src/geometry/read.h \
-	src/geometry/repair.h \
-	src/geometry/rim.c src/geometry/rim.h \
-	src/geometry/roundness.c src/geometry/roundness.h \
-	src/geometry/scales.c src/geometry/scales.h \
-	src/geometry/scanner.c src/geometry/scanner.h \
-	src/geometry/scene.c src/geometry/scene.h \
-	src/geometry/scene_private.h \
-	src/geometry/shape.c src/geometry/shape.h \
-	src/geometry/shells.c \
-	src/geometry/shore.c src/geometry/shore.h \
-	src/geometry/silhouette.c src/geometry/silhouette.h \
-	src/geometry/sight.c src/geometry/sight.h \
-	src/geometry/skin.c src/geometry/skin.h src/geometry/skin_measures.c \
-	src/geometry/shreds.c src/geometry/shreds.h \
-	src/geometry/tessellation.c src/geometry/tessellation.h \
-	src/geometry/spokes.h \
-	src/geometry/stl.c \
-	src/geometry/streamwise.c src/geometry/streamwise.h \
-	src/geometry/surface.c src/geometry/surface.h \
-	src/geometry/tree.c src/geometry/tree.h \
-	src/geometry/triples.c src/geometry/triples.h \
-	src/geometry/voxels.c src/geometry/voxels.h \
-	src/geometry/weld.c \
-	src/geometry/window.c src/geometry/window.h
+	src/geometry/scene_create.c \
+	src/geometry/intersect/assembly.c src/geometry/intersect/assembly.h \
+	src/geometry/intersect/bvh.c src/geometry/intersect/bvh.h \
+	src/geometry/intersect/cells.h \
+	src/geometry/intersect/cut_cell.h \
+	src/geometry/intersect/facet.c src/geometry/intersect/facet.h \
+	src/geometry/intersect/half_links.h \
+	src/geometry/intersect/shape.c src/geometry/intersect/shape.h \
+	src/geometry/mesh/clip.c src/geometry/mesh/clip.h \
+	src/geometry/mesh/components.c src/geometry/mesh/components.h \
+	src/geometry/mesh/connectivity.c src/geometry/mesh/connectivity.h \
+	src/geometry/mesh/foreign.c src/geometry/mesh/foreign.h \
+	src/geometry/mesh/gzip.c src/geometry/mesh/gzip.h \
+	src/geometry/mesh/mesh.c src/geometry/mesh/mesh.h \
+	src/geometry/mesh/obj.c \
+	src/geometry/mesh/placement.c src/geometry/mesh/placement.h \
+	src/geometry/mesh/point.h \
+	src/geometry/mesh/read.c src/geometry/mesh/read.h \
+	src/geometry/mesh/scanner.c src/geometry/mesh/scanner.h \
+	src/geometry/mesh/stl.c \
+	src/geometry/mesh/triangulate.c src/geometry/mesh/triangulate.h \
+	src/geometry/query/gaps.c src/geometry/query/gaps.h \
+	src/geometry/query/inside.c src/geometry/query/inside.h \
+	src/geometry/query/nearest.c src/geometry/query/nearest.h \
+	src/geometry/query/roundness.c src/geometry/query/roundness.h \
+	src/geometry/query/visibility.c src/geometry/query/visibility.h \
+	src/geometry/query/wall_sample.c src/geometry/query/wall_sample.h \
+	src/geometry/repair/boundary_edges.c src/geometry/repair/boundary_edges.h \
+	src/geometry/repair/cracks.c src/geometry/repair/cracks.h \
+	src/geometry/repair/holes.c \
+	src/geometry/repair/inspect.c src/geometry/repair/inspect.h \
+	src/geometry/repair/patches.c \
+	src/geometry/repair/pieces.c \
+	src/geometry/repair/repair.h \
+	src/geometry/repair/repaired_mesh.c src/geometry/repair/repaired_mesh.h \
+	src/geometry/repair/shells.c \
+	src/geometry/repair/weld.c \
+	src/geometry/scene/body_polygons.c src/geometry/scene/body_polygons.h \
+	src/geometry/scene/broad_phase.h \
+	src/geometry/scene/checks.c src/geometry/scene/checks.h \
+	src/geometry/scene/extent.c src/geometry/scene/extent.h \
+	src/geometry/scene/face_checks.c src/geometry/scene/face_checks.h \
+	src/geometry/scene/measures.c src/geometry/scene/measures.h \
+	src/geometry/scene/mesh_set.c src/geometry/scene/mesh_set.h \
+	src/geometry/scene/parts.c src/geometry/scene/parts.h \
+	src/geometry/scene/placed_body.c src/geometry/scene/placed_body.h \
+	src/geometry/scene/scales.c src/geometry/scene/scales.h \
+	src/geometry/scene/scene.c src/geometry/scene/scene.h \
+	src/geometry/scene/scene_private.h \
+	src/geometry/scene/silhouette.c src/geometry/scene/silhouette.h \
+	src/geometry/tessellate/output_mesh.c src/geometry/tessellate/output_mesh.h \
+	src/geometry/tessellate/output_mesh_measures.c \
+	src/geometry/tessellate/subdivide.c src/geometry/tessellate/subdivide.h \
+	src/geometry/tessellate/tessellation.c src/geometry/tessellate/tessellation.h \
+	src/geometry/voxel/links.c src/geometry/voxel/links.h \
+	src/geometry/voxel/voxel_tile.c src/geometry/voxel/voxel_tile.h \
+	src/geometry/voxel/voxels.c src/geometry/voxel/voxels.h

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "geometry/bounds.h"
+#include "grid/bounds.h"
 #include "oracle/initial.h"
 #include "oracle/turbulence.h"
 
@@ -127,14 +127,14 @@ double oracle_bounce_back(const OracleZone *zone, int64_t index, Populations *ar
     const Vec3 zero = {{0}};
     double eddy_viscosity = 0;
     if (zone->spec->model.walls == WALLS_MODELLED) {
-        const Footing *chief = &zone->footings.items[zone->footings.first[index]];
-        for (const Footing *footing = chief; footing < zone->footings.items + zone->footings.first[index + 1];
-             footing++) {
+        const FittedFrame *chief = &zone->frames.items[zone->frames.first[index]];
+        for (const FittedFrame *fitted = chief; fitted < zone->frames.items + zone->frames.first[index + 1];
+             fitted++) {
             const Vec3 surface =
-                oracle_surface_velocity(zone, footing->surface, cut->cell, zero, is_in_crevice(cut));
-            const OracleSlip slip = oracle_slip(zone, cut, chief, footing, surface);
-            bounce_links(zone, cut, footing->links, slip.velocity, arrived, impulses);
-            add_impulse(zone, footing->surface, cut->cell, zero, vec3_scale(slip.stair_force, -1), impulses);
+                oracle_surface_velocity(zone, fitted->surface, cut->cell, zero, is_in_crevice(cut));
+            const OracleSlip slip = oracle_slip(zone, cut, chief, fitted, surface);
+            bounce_links(zone, cut, fitted->links, slip.velocity, arrived, impulses);
+            add_impulse(zone, fitted->surface, cut->cell, zero, vec3_scale(slip.stair_force, -1), impulses);
             eddy_viscosity = fmax(eddy_viscosity, slip.eddy_viscosity);
         }
     } else {

@@ -4,7 +4,7 @@
 #ifndef SQUALL_ORACLE_ORACLE_H
 #define SQUALL_ORACLE_ORACLE_H
 
-#include "geometry/voxels.h"
+#include "geometry/voxel/voxels.h"
 
 typedef struct Oracle Oracle;
 

@@ -4,7 +4,7 @@
 #define SQUALL_ORACLE_POPULATIONS_H
 
 #include "case/lattice.h"
-#include "geometry/voxels.h"
+#include "geometry/voxel/voxels.h"
 
 /* Numbered as links are. */
 typedef struct {

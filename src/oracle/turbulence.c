@@ -25,7 +25,7 @@ typedef struct {
     Vec3 velocity, place;
 } Sample;
 
-static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const Plane *plane)
+static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const WallFrame *plane)
 {
     Sample sum = {0};
     double total = 0;
@@ -58,10 +58,10 @@ static Vec3 stair_area(uint32_t links)
     return area;
 }
 
-OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const Footing *chief,
-                       const Footing *footing, Vec3 surface)
+OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *chief,
+                       const FittedFrame *fitted, Vec3 surface)
 {
-    const Plane *plane = &footing->plane;
+    const WallFrame *plane = &fitted->plane;
     const Vec3 normal = vec3_of_floats(plane->normal), barred = vec3_of_floats(plane->barred);
     const Sample sample = sample_flow(zone, cut, &chief->plane);
     const Vec3 flow = less_along(vec3_subtract(sample.velocity, surface), normal);
@@ -89,7 +89,7 @@ OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const Footing
     const bool is_stopped = plane->is_strip > 0 || vec3_dot(flow, barred) < 0;
     slip.velocity =
         vec3_scale(is_stopped ? less_along(flow, barred) : flow, fmin(at_wall, fmax(own_speed, 0)) / speed);
-    slip.stair_force = vec3_scale(less_along(less_along(stair_area(footing->links), normal), barred),
+    slip.stair_force = vec3_scale(less_along(less_along(stair_area(fitted->links), normal), barred),
                                   at_wall / at_top * (own.density - 1) / 3);
     return slip;
 }
@@ -110,7 +110,7 @@ void oracle_mix(const Lattice *lattice, Vec3 from_wall, Vec3 surface, Cumulants 
 
     const double speed = fmax(vec3_length(vec3_subtract(state->velocity, surface)), 1e-15);
     const double friction = friction_speed(speed, height, lattice->viscosity);
-    const double length = karman * height * (1 - pow(distance / (double)LAYER_DEPTH, 2));
+    const double length = karman * height * (1 - pow(distance / (double)NEAR_WALL_DEPTH, 2));
     const double eddy = damping(friction, height, lattice->viscosity) *
                         fmin(length * length * 3 * vec3_length(traction) / taken, length * friction);
     const double wanted = fmax(taken, 0.5 + 3 * (lattice->viscosity + eddy));

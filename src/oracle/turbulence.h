@@ -1,4 +1,4 @@
-/* The wall model, as docs/walls.md states it. */
+/* The wall model, as docs/theory/wall-model.md states it. */
 #ifndef SQUALL_ORACLE_TURBULENCE_H
 #define SQUALL_ORACLE_TURBULENCE_H
 
@@ -11,8 +11,8 @@ typedef struct {
 } OracleSlip;
 
 /* `chief` is the cell's first footing. `surface` is the velocity of this one's surface at the cell. */
-OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const Footing *chief,
-                       const Footing *footing, Vec3 surface);
+OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *chief,
+                       const FittedFrame *fitted, Vec3 surface);
 
 /* Changes the stress of a cell that has collided. `surface` is the velocity of the nearest point of wall. */
 void oracle_mix(const Lattice *lattice, Vec3 from_wall, Vec3 surface, Cumulants *state);

@@ -42,8 +42,8 @@ Status oracle_zone_create(const Case *spec, const Lattice *coarsest, const Scene
     if (zone->level == 0)
         TRY(sealed_cells(zone->grid, &zone->voxels, &zone->is_sealed, error));
     if (spec->model.walls == WALLS_MODELLED) {
-        TRY(footings_find(scene, zone->level, &zone->voxels, &zone->footings, error));
-        TRY(nearby_find(scene, zone->level, &zone->voxels, (double)LAYER_DEPTH, &zone->layer, error));
+        TRY(wall_frames_find(scene, zone->level, &zone->voxels, &zone->frames, error));
+        TRY(wall_band_find(scene, zone->level, &zone->voxels, (double)NEAR_WALL_DEPTH, &zone->layer, error));
     }
     TRY(ALLOCATE(zone->now, box_cells(zone->padded), error));
     TRY(ALLOCATE(zone->next, box_cells(zone->padded), error));
@@ -59,7 +59,7 @@ Status oracle_zone_create(const Case *spec, const Lattice *coarsest, const Scene
 void oracle_zone_free(OracleZone *zone)
 {
     voxels_free(&zone->voxels);
-    footings_free(&zone->footings);
+    wall_frames_free(&zone->frames);
     free(zone->layer.cells);
     free(zone->is_sealed);
     free(zone->now);
@@ -90,7 +90,7 @@ void oracle_zone_begin_step(OracleZone *zone, OracleImpulse *impulses)
             lattice.viscosity = oracle_bounce_back(zone, cuts++, &arrived, impulses);
         Cumulants state = populations_collide(&arrived, &lattice);
         if (mixed < zone->layer.count && box_offset(voxels->box, zone->layer.cells[mixed].cell) == i) {
-            const NearbyCell *near = &zone->layer.cells[mixed++];
+            const WallBandCell *near = &zone->layer.cells[mixed++];
             const Vec3 from_wall = vec3_of_floats(near->from_wall);
             oracle_mix(&lattice, from_wall,
                        oracle_surface_velocity(zone, near->surface, cell, vec3_scale(from_wall, -1), false),

@@ -2,9 +2,9 @@
 #ifndef SQUALL_ORACLE_ZONE_H
 #define SQUALL_ORACLE_ZONE_H
 
-#include "geometry/footing.h"
-#include "geometry/nearby.h"
 #include "oracle/populations.h"
+#include "wall_model/wall_band.h"
+#include "wall_model/wall_frames.h"
 
 /* What a body has taken from the fluid over all steps of level 0. */
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
     Lattice lattice;
     Voxels voxels;           /* of the stepped cells */
     bool *is_sealed;         /* for each of those; NULL above level 0 */
-    Footings footings;       /* empty with resolved walls */
-    Nearby layer;            /* likewise */
+    WallFrames frames;       /* empty with resolved walls */
+    WallBand layer;          /* likewise */
     Box padded;              /* the stepped cells and a layer of ghosts, along z too */
     Populations *now, *next; /* after collision: of the last step, and of the one under way */
     int64_t step;            /* counts the one under way */

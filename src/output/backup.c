@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "output/folder.h"
-#include "output/ownership.h"
+#include "io/folder.h"
+#include "io/ownership.h"
 
 static const char prefix[] = "finished-at-step-";
 

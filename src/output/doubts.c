@@ -1,8 +1,8 @@
 #include "output/doubts.h"
 
 #include "case/model_defaults.h"
-#include "output/forces.h"
-#include "output/statistics.h"
+#include "output/series/forces.h"
+#include "stats/statistics.h"
 
 static const double least_residual = STATISTICS_LEAST_AMPLITUDE;
 

@@ -2,7 +2,7 @@
 #ifndef SQUALL_OUTPUT_DOUBTS_H
 #define SQUALL_OUTPUT_DOUBTS_H
 
-#include "output/observer.h"
+#include "output/core/observer.h"
 
 /* `top_speed` is the greatest in the averaging window, and `loads` are the last row's. */
 void doubts_raise(const Run *run, double top_speed, const BodyLoad *loads, Notes *notes);

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "io/json.h"
+#include "output/core/units.h"
+#include "output/disk_estimate.h"
 #include "output/doubts.h"
-#include "output/json.h"
-#include "output/space.h"
-#include "output/units.h"
 
 static const Observer *const observers[OBSERVER_COUNT] = {
     &history_observer, &forces_observer, &probes_observer, &fields_observer, &surface_observer};
@@ -54,7 +54,7 @@ Status results_begin(Results *results, const Resumption *resumption, Notes *note
     TRY(comm_agree(run->comm, is_writer ? folder_clear(run->folder, run->spec, resumed, error) : STATUS_OK,
                    error));
     if (is_writer)
-        space_check(run->folder, run->spec, space_foreseen(run->spec, run->lattice, run->scene), notes);
+        disk_check(run->folder, run->spec, disk_foreseen(run->spec, run->lattice, run->scene), notes);
     for (int i = 0; i < OBSERVER_COUNT; i++)
         if (observers[i]->begin)
             TRY(observers[i]->begin(results->observers[i], run, resumption, error));
@@ -91,11 +91,11 @@ Status results_publish(Results *results, Error *error)
     return first;
 }
 
-Status results_save(Results *results, Registry state, const FluidSurvey *fluid, Error *error)
+Status results_save(Results *results, Registry state, const FlowStats *fluid, Error *error)
 {
     for (int i = 0; i < OBSERVER_COUNT; i++)
-        if (observers[i]->enrol)
-            TRY(observers[i]->enrol(results->observers[i], &results->run, &state, error));
+        if (observers[i]->register_state)
+            TRY(observers[i]->register_state(results->observers[i], &results->run, &state, error));
     return checkpoint_write(&results->run, fluid, &state, &results->checkpoint, error);
 }
 
@@ -104,7 +104,7 @@ static json_t *range(double min, double max)
     return json_pack("{soso}", "min", json_figure(min), "max", json_figure(max));
 }
 
-static json_t *describe_fluid(const Run *run, const FluidSurvey *fluid)
+static json_t *describe_fluid(const Run *run, const FlowStats *fluid)
 {
     const FlowUnits units = units_of_flow(run, fluid);
     return json_pack(

@@ -2,7 +2,7 @@
 #ifndef SQUALL_OUTPUT_RESULTS_H
 #define SQUALL_OUTPUT_RESULTS_H
 
-#include "output/observer.h"
+#include "output/core/observer.h"
 
 enum { OBSERVER_COUNT = 5 };
 
@@ -27,7 +27,7 @@ MUST_CHECK Status results_observe(Results *results, const Sample *sample, Error 
 MUST_CHECK Status results_publish(Results *results, Error *error);
 
 /* Writes a checkpoint of `state` and of the observers. The survey must be thorough. */
-MUST_CHECK Status results_save(Results *results, Registry state, const FluidSurvey *fluid, Error *error);
+MUST_CHECK Status results_save(Results *results, Registry state, const FlowStats *fluid, Error *error);
 
 /* On rank 0, adds the flow's figures to `summary` and writes it, with any warnings that they give rise to. */
 MUST_CHECK Status results_summarise(const Results *results, const Sample *last, json_t *summary, Notes *notes,

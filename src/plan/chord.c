@@ -17,17 +17,17 @@ static void cut_edge(Vec3 from, Vec3 to, int span, double first, double spacing,
     }
 }
 
-static void cut_sections(const Portrait *portrait, int span, Bounds sections[STATIONS])
+static void cut_sections(const MeshSet *mesh_set, int span, Bounds sections[STATIONS])
 {
-    const double spacing = bounds_size(portrait->bounds).v[span] / STATIONS;
-    const double first = portrait->bounds.min.v[span] + spacing / 2;
+    const double spacing = bounds_size(mesh_set->bounds).v[span] / STATIONS;
+    const double first = mesh_set->bounds.min.v[span] + spacing / 2;
     for (int i = 0; i < STATIONS; i++)
         sections[i] = bounds_empty();
-    for (const Mesh *mesh = portrait->meshes; mesh < portrait->meshes + portrait->count && spacing > 0;
+    for (const Mesh *mesh = mesh_set->meshes; mesh < mesh_set->meshes + mesh_set->count && spacing > 0;
          mesh++) {
         for (int64_t i = 0; i < mesh->triangle_count; i++) {
             Vec3 corner[3];
-            mesh_corners(mesh, i, &portrait->placement, corner);
+            mesh_corners(mesh, i, &mesh_set->placement, corner);
             for (int k = 0; k < 3; k++)
                 cut_edge(corner[k], corner[(k + 1) % 3], span, first, spacing, sections);
         }
@@ -45,11 +45,11 @@ static int compare_chords(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
-Chord chord_measure(const Portrait *portrait, int lift_axis)
+Chord chord_measure(const MeshSet *mesh_set, int lift_axis)
 {
     const int span = 3 - lift_axis;
     Bounds sections[STATIONS];
-    cut_sections(portrait, span, sections);
+    cut_sections(mesh_set, span, sections);
     qsort(sections, STATIONS, sizeof *sections, compare_chords);
     int count = 0;
     while (count < STATIONS && chord_of(sections[count]) > 0)
@@ -67,8 +67,8 @@ Chord chord_measure(const Portrait *portrait, int lift_axis)
         area += chord;
     }
     if (area == 0)
-        return (Chord){0, bounds_middle(portrait->bounds)};
+        return (Chord){0, bounds_middle(mesh_set->bounds)};
     mean = (Chord){mean.length / area, vec3_scale(mean.quarter, 1 / area)};
-    mean.quarter.v[span] = bounds_middle(portrait->bounds).v[span];
+    mean.quarter.v[span] = bounds_middle(mesh_set->bounds).v[span];
     return mean;
 }

@@ -2,7 +2,7 @@
 #ifndef SQUALL_PLAN_CHORD_H
 #define SQUALL_PLAN_CHORD_H
 
-#include "geometry/portrait.h"
+#include "geometry/scene/mesh_set.h"
 
 typedef struct {
     double length;
@@ -10,6 +10,6 @@ typedef struct {
 } Chord;
 
 /* For a chord along x, and a span along the axis that is neither that nor the lift's. */
-Chord chord_measure(const Portrait *portrait, int lift_axis);
+Chord chord_measure(const MeshSet *mesh_set, int lift_axis);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "geometry/connectivity.h"
+#include "geometry/mesh/connectivity.h"
 
 const char *const classify_words[KIND_COUNT] = {"auto", "car", "wing", "site", "bluff"};
 
@@ -38,25 +38,25 @@ static Bounds lowest_slice(const Features *features, double share)
 
 /* Its lowest slice is most of its mean width from the front and from the side, whether or not it has a
  * bottom. */
-static Status find_base(const Portrait *portrait, Features *features, Error *error)
+static Status find_base(const MeshSet *mesh_set, Features *features, Error *error)
 {
     features->has_base = features->size.v[2] > 0;
     for (int axis = 0; axis < 2 && features->has_base; axis++) {
         const double whole =
             features->objects > 1 ? features->area.v[axis] : features->size.v[1 - axis] * features->size.v[2];
         double area = 0;
-        TRY(portrait_area(portrait, axis, lowest_slice(features, 2 * touching), &area, error));
+        TRY(mesh_set_area(mesh_set, axis, lowest_slice(features, 2 * touching), &area, error));
         features->has_base = area >= touching * whole;
     }
     return STATUS_OK;
 }
 
-static Status find_wheels(const Portrait *portrait, Features *features, Error *error)
+static Status find_wheels(const MeshSet *mesh_set, Features *features, Error *error)
 {
     const Bounds slice = lowest_slice(features, 3 * touching);
-    const Vec3 spread = bounds_size(portrait_bounds_within(portrait, slice));
+    const Vec3 spread = bounds_size(mesh_set_bounds_within(mesh_set, slice));
     double area = 0;
-    TRY(portrait_area(portrait, 2, slice, &area, error));
+    TRY(mesh_set_area(mesh_set, 2, slice, &area, error));
     features->has_wheels = spread.v[0] > 0.4 * features->size.v[0] &&
                            spread.v[1] > 0.5 * features->size.v[1] && area > 0 &&
                            area < 0.15 * spread.v[0] * spread.v[1];
@@ -71,7 +71,7 @@ static bool covers_its_bounds(const Features *features)
 }
 
 /* Under half of it is more than a plinth. */
-static Status find_ground(const Portrait *portrait, Features *features, Error *error)
+static Status find_ground(const MeshSet *mesh_set, Features *features, Error *error)
 {
     if (!covers_its_bounds(features) ||
         features->size.v[2] <= touching * bounds_longest_side(features->bounds))
@@ -79,7 +79,7 @@ static Status find_ground(const Portrait *portrait, Features *features, Error *e
     Bounds above = bounds_everywhere();
     above.min.v[2] = lowest_slice(features, most_sunk).max.v[2];
     double standing = 0;
-    TRY(portrait_area(portrait, 2, above, &standing, error));
+    TRY(mesh_set_area(mesh_set, 2, above, &standing, error));
     features->has_ground = standing > 0 && standing < 0.5 * features->area.v[2];
     return STATUS_OK;
 }
@@ -100,7 +100,7 @@ static bool is_terrain(const Features *features, Slopes slopes, bool has_unit)
 }
 
 /* It is as long as it is wide, has gaps from above, and is the same fore and aft, which no aeroplane is. */
-static Status find_multirotor(const Portrait *portrait, Features *features, Error *error)
+static Status find_multirotor(const MeshSet *mesh_set, Features *features, Error *error)
 {
     const Vec3 size = features->size, area = features->area;
     Bounds front = bounds_everywhere();
@@ -109,7 +109,7 @@ static Status find_multirotor(const Portrait *portrait, Features *features, Erro
     if (!are_alike(size.v[0], size.v[1], 1.35) || !are_alike(area.v[0], area.v[1], 1.7) ||
         size.v[2] > size.v[0] || area.v[2] > rotors_fill * size.v[0] * size.v[1] || area.v[2] < area.v[0])
         return STATUS_OK;
-    TRY(portrait_area(portrait, 2, front, &front_area, error));
+    TRY(mesh_set_area(mesh_set, 2, front, &front_area, error));
     features->is_multirotor = are_alike(front_area, area.v[2] - front_area, 1.35);
     return STATUS_OK;
 }
@@ -165,12 +165,12 @@ static void count_objects(Components *groups, Slopes slopes, Features *features)
                             slopes.upright > 0.2 * slopes.total;
 }
 
-static Status find_objects(const Portrait *portrait, Slopes slopes, Features *features, Error *error)
+static Status find_objects(const MeshSet *mesh_set, Slopes slopes, Features *features, Error *error)
 {
     Components parts = {0}, groups = {0};
     Status status = STATUS_OK;
-    for (int i = 0; i < portrait->count && status == STATUS_OK; i++)
-        status = connectivity_find(&portrait->meshes[i], &portrait->placement, &parts, error);
+    for (int i = 0; i < mesh_set->count && status == STATUS_OK; i++)
+        status = connectivity_find(&mesh_set->meshes[i], &mesh_set->placement, &parts, error);
     mark_ground(features, &parts);
     if (status == STATUS_OK)
         status = components_group(&parts, 1e-3 * bounds_longest_side(features->bounds), &groups, error);
@@ -181,20 +181,20 @@ static Status find_objects(const Portrait *portrait, Slopes slopes, Features *fe
     return status;
 }
 
-Status classify_measure(const Portrait *portrait, bool has_unit, Features *features, Error *error)
+Status classify_measure(const MeshSet *mesh_set, bool has_unit, Features *features, Error *error)
 {
-    const Slopes slopes = portrait_slopes(portrait);
-    *features = (Features){portrait->bounds, bounds_size(portrait->bounds),
-                           .is_section = portrait_is_section(portrait)};
+    const Slopes slopes = mesh_set_slopes(mesh_set);
+    *features = (Features){mesh_set->bounds, bounds_size(mesh_set->bounds),
+                           .is_section = mesh_set_is_section(mesh_set)};
     for (int axis = 0; axis < 3; axis++)
-        TRY(portrait_area(portrait, axis, bounds_everywhere(), &features->area.v[axis], error));
-    TRY(find_objects(portrait, slopes, features, error));
-    TRY(find_base(portrait, features, error));
-    TRY(find_wheels(portrait, features, error));
-    TRY(find_ground(portrait, features, error));
+        TRY(mesh_set_area(mesh_set, axis, bounds_everywhere(), &features->area.v[axis], error));
+    TRY(find_objects(mesh_set, slopes, features, error));
+    TRY(find_base(mesh_set, features, error));
+    TRY(find_wheels(mesh_set, features, error));
+    TRY(find_ground(mesh_set, features, error));
     features->is_terrain = is_terrain(features, slopes, has_unit);
     features->has_base |= features->has_ground;
-    return find_multirotor(portrait, features, error);
+    return find_multirotor(mesh_set, features, error);
 }
 
 int classify_lift_axis(const Features *features)

@@ -2,7 +2,7 @@
 #ifndef SQUALL_PLAN_CLASSIFY_H
 #define SQUALL_PLAN_CLASSIFY_H
 
-#include "geometry/portrait.h"
+#include "geometry/scene/mesh_set.h"
 
 typedef enum { KIND_AUTO, KIND_CAR, KIND_WING, KIND_SITE, KIND_BLUFF, KIND_COUNT } MeshKind;
 
@@ -23,7 +23,7 @@ typedef struct {
 } Features;
 
 /* `has_unit` says that the user named the unit, so that the size can be trusted. */
-MUST_CHECK Status classify_measure(const Portrait *portrait, bool has_unit, Features *features, Error *error);
+MUST_CHECK Status classify_measure(const MeshSet *mesh_set, bool has_unit, Features *features, Error *error);
 
 MeshKind classify_guess(const Features *features);
 

@@ -11,34 +11,35 @@ Reading forecast_reading_since(const Comm *comm, double start)
     return reading;
 }
 
-Status forecast_model(const Venue *venue, const Subject *subject, const Pace *pace, Reading reading,
-                      Forecast *forecast, Error *error)
+Status forecast_model(const Machine *machine, const Problem *problem, const Calibration *calibration,
+                      Reading reading, Forecast *forecast, Error *error)
 {
-    Census *census = &forecast->census;
-    *forecast = (Forecast){.census = census_of_empty_tunnel(&subject->spec->nest, subject->partition)};
-    if (subject->scene) {
-        TRY(comm_agree(venue->comm,
-                       census_take(subject->spec, subject->scene, subject->partition, census, error), error));
-        comm_broadcast(venue->comm, census, sizeof *census); /* its times differ between ranks */
+    CellCounts *counts = &forecast->counts;
+    *forecast = (Forecast){.counts = counts_of_empty_tunnel(&problem->spec->nest, problem->partition)};
+    if (problem->scene) {
+        TRY(comm_agree(machine->comm,
+                       counts_estimate(problem->spec, problem->scene, problem->partition, counts, error),
+                       error));
+        comm_broadcast(machine->comm, counts, sizeof *counts); /* its times differ between ranks */
     }
-    reading.baseline.resident += pace->driver_bytes;
-    forecast->memory = demand_of(venue, subject, census, &pace->traits, reading.baseline);
-    forecast->solver = timetable_model(venue, subject, census, pace, &forecast->parts);
-    forecast->seconds = timetable_of(venue, subject, pace, forecast->solver, reading.seconds);
+    reading.baseline.resident += calibration->driver_bytes;
+    forecast->memory = memory_model_of(machine, problem, counts, &calibration->traits, reading.baseline);
+    forecast->solver = time_model_model(machine, problem, counts, calibration, &forecast->parts);
+    forecast->seconds = time_model_of(machine, problem, calibration, forecast->solver, reading.seconds);
     return STATUS_OK;
 }
 
-Status forecast_rehearse(const Venue *venue, const Subject *subject, const Pace *pace, Reading reading,
-                         Forecast *forecast, Error *error)
+Status forecast_time_case(const Machine *machine, const Problem *problem, const Calibration *calibration,
+                          Reading reading, Forecast *forecast, Error *error)
 {
     const double patience = 4, fewest_steps = 4, most_fullness = 0.25;
     const bool is_quick = forecast->solver.making + fewest_steps * forecast->solver.step < patience;
     const bool is_possible =
-        venue_is_at_hand(venue) && demand_fullness(venue, forecast->memory) < most_fullness;
-    if (comm_sum(venue->comm, is_quick && is_possible) < venue->comm->size)
+        machine_is_at_hand(machine) && memory_model_fullness(machine, forecast->memory) < most_fullness;
+    if (comm_sum(machine->comm, is_quick && is_possible) < machine->comm->size)
         return STATUS_OK;
-    TRY(pace_rehearse(venue, subject, &forecast->solver, error));
-    forecast->is_rehearsed = true;
-    forecast->seconds = timetable_of(venue, subject, pace, forecast->solver, reading.seconds);
+    TRY(calibration_time_case(machine, problem, &forecast->solver, error));
+    forecast->is_timed = true;
+    forecast->seconds = time_model_of(machine, problem, calibration, forecast->solver, reading.seconds);
     return STATUS_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef SQUALL_PLAN_FORECAST_H
 #define SQUALL_PLAN_FORECAST_H
 
-#include "plan/timetable.h"
+#include "plan/time_model.h"
 
 /* What reading the case and its bodies has cost this process. */
 typedef struct {
@@ -14,20 +14,22 @@ typedef struct {
 Reading forecast_reading_since(const Comm *comm, double start);
 
 typedef struct {
-    Census census;
+    CellCounts counts;
     Footprint memory;
     StepParts parts; /* always by the model */
-    Rehearsal solver;
-    bool is_rehearsed; /* `solver` was timed on the case itself, and is not modelled */
-    Timetable seconds;
+    Timings solver;
+    bool is_timed; /* `solver` was timed on the case itself, and is not modelled */
+    RunTime seconds;
 } Forecast;
 
 /* Collective. By the model alone. Without a scene it is quick, and leaves out the walls. */
-MUST_CHECK Status forecast_model(const Venue *venue, const Subject *subject, const Pace *pace,
-                                 Reading reading, Forecast *forecast, Error *error);
+MUST_CHECK Status forecast_model(const Machine *machine, const Problem *problem,
+                                 const Calibration *calibration, Reading reading, Forecast *forecast,
+                                 Error *error);
 
 /* Collective. Improves a forecast by timing the case itself, if that is possible and takes only seconds. */
-MUST_CHECK Status forecast_rehearse(const Venue *venue, const Subject *subject, const Pace *pace,
-                                    Reading reading, Forecast *forecast, Error *error);
+MUST_CHECK Status forecast_time_case(const Machine *machine, const Problem *problem,
+                                     const Calibration *calibration, Reading reading, Forecast *forecast,
+                                     Error *error);
 
 #endif

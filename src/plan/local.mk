@@ -1,17 +1,17 @@
 noinst_LIBRARIES += libplan.a
 libplan_a_SOURCES = \
-	src/plan/cautions.c src/plan/cautions.h \
-	src/plan/census.c src/plan/census.h \
+	src/plan/calibration.c src/plan/calibration.h \
+	src/plan/case_warnings.c src/plan/case_warnings.h \
+	src/plan/cell_counts.c src/plan/cell_counts.h \
 	src/plan/chord.c src/plan/chord.h \
 	src/plan/classify.c src/plan/classify.h \
-	src/plan/demand.c src/plan/demand.h \
-	src/plan/draft.c src/plan/draft.h \
 	src/plan/forecast.c src/plan/forecast.h \
-	src/plan/mockup.c src/plan/mockup.h \
-	src/plan/pace.c src/plan/pace.h \
+	src/plan/init_infer.c src/plan/init_infer.h \
+	src/plan/init_write.c src/plan/init_write.h \
+	src/plan/machine.h \
+	src/plan/memory_model.c src/plan/memory_model.h \
 	src/plan/resolution.c src/plan/resolution.h \
 	src/plan/sizing.c src/plan/sizing.h \
-	src/plan/sketch.c src/plan/sketch.h \
-	src/plan/timetable.c src/plan/timetable.h \
-	src/plan/venue.h \
-	src/plan/work.c src/plan/work.h
+	src/plan/synthetic_case.c src/plan/synthetic_case.h \
+	src/plan/time_model.c src/plan/time_model.h \
+	src/plan/work_model.c src/plan/work_model.h

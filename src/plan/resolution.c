@@ -39,10 +39,10 @@ static void add_shortfall(const Case *spec, Shortfall *shortfall, const Componen
 }
 
 /* Infinite where the wall model supplies the layer. Otherwise it is Blasius's, 5 L / sqrt(Re). */
-static double cells_in_layer(const Subject *subject, const Component *object)
+static double cells_in_layer(const Problem *problem, const Component *object)
 {
-    const Case *spec = subject->spec;
-    const FlowScales scales = scene_measures(subject->scene).scales[object->body];
+    const Case *spec = problem->spec;
+    const FlowScales scales = scene_measures(problem->scene).scales[object->body];
     const double reynolds = model_reynolds(spec, scales);
     const double transition = case_transition(spec, object->body);
     if (spec->model.walls == WALLS_MODELLED && transition < CASE_NO_TRANSITION &&
@@ -60,10 +60,10 @@ static bool is_slender(const Case *spec, const Component *object)
            (spec->dimensions == 3 && 4 * shadow[0] < fmax(shadow[1], shadow[2]));
 }
 
-static void warn_of_layer(const Subject *subject, Shortfall thin, NoteKind kind, Notes *notes)
+static void warn_of_layer(const Problem *problem, Shortfall thin, NoteKind kind, Notes *notes)
 {
-    const Case *spec = subject->spec;
-    const FlowScales scales = scene_measures(subject->scene).scales[thin.largest->body];
+    const Case *spec = problem->spec;
+    const FlowScales scales = scene_measures(problem->scene).scales[thin.largest->body];
     if (spec->model.walls == WALLS_RESOLVED && model_best_walls(spec, scales) == WALLS_MODELLED)
         notes_add(
             notes, kind,
@@ -89,17 +89,17 @@ static bool has_object_on_ground(const Components *objects)
     return false;
 }
 
-void resolution_check(const Subject *subject, Notes *notes)
+void resolution_check(const Problem *problem, Notes *notes)
 {
-    const Case *spec = subject->spec;
-    const Components *objects = scene_components(subject->scene);
+    const Case *spec = problem->spec;
+    const Components *objects = scene_components(problem->scene);
     const bool skips_ground = has_object_on_ground(objects);
     Shortfall narrow = {0}, blunt = {0}, thin = {0};
     double total = 0;
     for (const Component *object = objects->items; object < objects->items + objects->count; object++) {
         if (object->is_ground && skips_ground)
             continue;
-        const double across = cells_across(spec, object->bounds), layer = cells_in_layer(subject, object);
+        const double across = cells_across(spec, object->bounds), layer = cells_in_layer(problem, object);
         const double along = bounds_size(object->bounds).v[0] / spec->grid.cell;
         total += size_of(spec, object);
         if (round(across) < RESOLUTION_CELLS_ACROSS)
@@ -122,5 +122,5 @@ void resolution_check(const Subject *subject, Notes *notes)
                   "is rough below %d; lower grid.cell, and see how far the answer moves",
                   spec->bodies[blunt.largest->body].name, blunt.cells, RESOLUTION_CELLS_ALONG);
     if (thin.largest)
-        warn_of_layer(subject, thin, thin.size >= important ? NOTE_DOUBT : NOTE_WARNING, notes);
+        warn_of_layer(problem, thin, thin.size >= important ? NOTE_DOUBT : NOTE_WARNING, notes);
 }

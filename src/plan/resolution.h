@@ -2,7 +2,7 @@
 #ifndef SQUALL_PLAN_RESOLUTION_H
 #define SQUALL_PLAN_RESOLUTION_H
 
-#include "plan/venue.h"
+#include "plan/machine.h"
 
 /* Below these, an answer is rough: cells across any object, along a slender one with modelled walls, and in a
  * laminar boundary layer. */
@@ -12,6 +12,6 @@ enum { RESOLUTION_CELLS_ACROSS = 20, RESOLUTION_CELLS_ALONG = 250, RESOLUTION_CE
 enum { RESOLUTION_SLENDERNESS = 2 };
 
 /* Adds a doubt for each shortfall, or only a warning if the objects concerned are too small to matter. */
-void resolution_check(const Subject *subject, Notes *notes);
+void resolution_check(const Problem *problem, Notes *notes);
 
 #endif

@@ -7,10 +7,10 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "geometry/bounds.h"
-#include "plan/cautions.h"
-#include "plan/mockup.h"
+#include "grid/bounds.h"
+#include "plan/case_warnings.h"
 #include "plan/resolution.h"
+#include "plan/synthetic_case.h"
 
 static const double rungs[] = {1,   1.1, 1.25, 1.4, 1.6, 1.8, 2,   2.25, 2.5, 2.8,
                                3.2, 3.6, 4,    4.5, 5,   5.6, 6.4, 7.2,  8,   9};
@@ -23,12 +23,12 @@ static const double fewest_across_building = 2, enough_across_building = 32;
 enum { FEWEST_COARSEST_CELLS = 12, LEVELS_TRIED = 3, MOST_ROUNDS = 4 };
 
 typedef struct {
-    const Venue *venue;
-    const Sketch *sketch;
+    const Machine *machine;
+    const Inference *inference;
     const char *folder;
     double budget;
     int coarsest, finest; /* rungs */
-    Pace pace;
+    Calibration calibration;
     Reading reading;
     double time_factor, memory_factor; /* of a full forecast over a quick one */
 } Search;
@@ -44,62 +44,63 @@ static int rung_near(double cell)
     return (int)lround(COUNT_OF(rungs) * log10(cell));
 }
 
-static Status read_draft(const Search *search, Resolution resolution, bool has_scene, Mockup *candidate,
-                         Error *error)
+static Status read_draft(const Search *search, Resolution resolution, bool has_scene,
+                         SyntheticCase *candidate, Error *error)
 {
     char path[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s/new case", search->folder ? search->folder : ".");
     Text yaml = {0};
-    Status status = draft_write(search->sketch, resolution, search->folder, &yaml, error);
+    Status status = init_write(search->inference, resolution, search->folder, &yaml, error);
     if (status == STATUS_OK)
-        status = mockup_parse(candidate, path, &yaml, error);
+        status = synthetic_case_parse(candidate, path, &yaml, error);
     text_free(&yaml);
     TRY(status);
 
     /* Without a scene, the bodies count as one. */
     Bounds bounds[CASE_MAX_BODIES];
     for (int i = 0; i < candidate->spec->body_count; i++)
-        bounds[i] = search->sketch->bounds;
-    const BodyMeasures measures = {bounds_size(search->sketch->bounds).v[0], search->sketch->frontal_area,
-                                   .bounds = bounds};
-    return mockup_resolve(candidate, has_scene ? NULL : &measures, search->venue->ranks,
-                          search->venue->wishes, error);
+        bounds[i] = search->inference->bounds;
+    const BodyMeasures measures = {bounds_size(search->inference->bounds).v[0],
+                                   search->inference->frontal_area, .bounds = bounds};
+    return synthetic_case_resolve(candidate, has_scene ? NULL : &measures, search->machine->ranks,
+                                  search->machine->wishes, error);
 }
 
 /* In full if there are notes, which then get the case's warnings. */
 static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing *sizing, Error *error)
 {
-    const Venue *venue = search->venue;
+    const Machine *machine = search->machine;
     const double start = clock_seconds();
-    Mockup candidate = {0};
-    Status status = comm_agree(venue->comm, read_draft(search, resolution, notes, &candidate, error), error);
-    const Subject subject = mockup_as_subject(&candidate);
+    SyntheticCase candidate = {0};
+    Status status =
+        comm_agree(machine->comm, read_draft(search, resolution, notes, &candidate, error), error);
+    const Problem problem = synthetic_case_as_problem(&candidate);
     if (status == STATUS_OK && notes) {
-        status = comm_agree(venue->comm, cautions_of_answer(&subject, notes, error), error);
-        search->reading.seconds = comm_max(venue->comm, clock_seconds() - start);
+        status = comm_agree(machine->comm, case_warnings_of_answer(&problem, notes, error), error);
+        search->reading.seconds = comm_max(machine->comm, clock_seconds() - start);
     }
     Forecast forecast;
     if (status == STATUS_OK)
-        status = forecast_model(venue, &subject, &search->pace, search->reading, &forecast, error);
+        status = forecast_model(machine, &problem, &search->calibration, search->reading, &forecast, error);
     if (status == STATUS_OK)
-        *sizing =
-            (Sizing){resolution, nest_cells(&candidate.spec->nest), notes ? cautions_blockage(&subject) : 0,
-                     timetable_total(forecast.seconds), forecast.memory};
-    mockup_free(&candidate);
+        *sizing = (Sizing){resolution, nest_cells(&candidate.spec->nest),
+                           notes ? case_warnings_blockage(&problem) : 0, time_model_total(forecast.seconds),
+                           forecast.memory};
+    synthetic_case_free(&candidate);
     return status;
 }
 
-static int most_levels(const Sketch *sketch, double cell)
+static int most_levels(const Inference *inference, double cell)
 {
-    const Vec3 size = bounds_size(draft_tunnel(sketch));
-    const double cells = fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL) / cell;
+    const Vec3 size = bounds_size(init_tunnel(inference));
+    const double cells = fmin(size.v[1], inference->dimensions == 3 ? size.v[2] : HUGE_VAL) / cell;
     return (int)fmin(fmax(1 + floor(log2(cells / FEWEST_COARSEST_CELLS)), 1), NEST_MAX_LEVELS);
 }
 
 /* A further level must save a few percent. */
 static Status assess_rung(Search *search, int rung, Sizing *best, Error *error)
 {
-    const int most = most_levels(search->sketch, cell_of(rung));
+    const int most = most_levels(search->inference, cell_of(rung));
     const int least = (int)size_max(most - LEVELS_TRIED + 1, 1);
     TRY(assess(search, (Resolution){cell_of(rung), least}, NULL, best, error));
     for (int levels = least + 1; levels <= most; levels++) {
@@ -113,7 +114,7 @@ static Status assess_rung(Search *search, int rung, Sizing *best, Error *error)
 static bool is_affordable(const Search *search, const Sizing *sizing, double time_factor,
                           double memory_factor)
 {
-    const double fullness = demand_fullness(search->venue, sizing->memory);
+    const double fullness = memory_model_fullness(search->machine, sizing->memory);
     return sizing->seconds * time_factor <= search->budget && fullness * memory_factor <= most_fullness;
 }
 
@@ -131,51 +132,54 @@ static Status find_rung(Search *search, int *rung, Sizing *quick, Error *error)
     return STATUS_OK;
 }
 
-static Status measure_pace(Search *search, Error *error)
+static Status measure_calibration(Search *search, Error *error)
 {
     const double cell = cell_of((search->coarsest + search->finest) / 2);
-    Mockup like = {0};
+    SyntheticCase like = {0};
     Status status =
-        read_draft(search, (Resolution){cell, most_levels(search->sketch, cell)}, false, &like, error);
-    status = comm_agree(search->venue->comm, status, error);
+        read_draft(search, (Resolution){cell, most_levels(search->inference, cell)}, false, &like, error);
+    status = comm_agree(search->machine->comm, status, error);
     if (status == STATUS_OK)
-        status = pace_measure(search->venue, like.spec, HUGE_VAL, &search->pace, error);
-    mockup_free(&like);
+        status = calibration_measure(search->machine, like.spec, HUGE_VAL, &search->calibration, error);
+    synthetic_case_free(&like);
     return status;
 }
 
 static void bound_search(Search *search, bool is_first_answer)
 {
-    const Sketch *sketch = search->sketch;
-    Vec3 size = bounds_size(sketch->bounds);
-    size.v[2] = sketch->dimensions == 3 ? size.v[2] : 0;
+    const Inference *inference = search->inference;
+    Vec3 size = bounds_size(inference->bounds);
+    size.v[2] = inference->dimensions == 3 ? size.v[2] : 0;
     const double longest = fmax(fmax(size.v[0], size.v[1]), size.v[2]),
                  shortest = fmin(fmin(size.v[0], size.v[1]), size.v[2]);
     const double middle =
-        sketch->dimensions == 3 ? size.v[0] + size.v[1] + size.v[2] - longest - shortest : longest;
+        inference->dimensions == 3 ? size.v[0] + size.v[1] + size.v[2] - longest - shortest : longest;
     const bool is_slender =
-        size.v[0] > RESOLUTION_SLENDERNESS * fmin(size.v[1], sketch->dimensions == 3 ? size.v[2] : HUGE_VAL);
-    const double building = sketch->building_size > 0 ? sketch->building_size : HUGE_VAL;
-    const double enough = fmin(fmin(middle / enough_across, building / enough_across_building),
-                               is_slender && sketch->kind != KIND_SITE ? size.v[0] / enough_along : HUGE_VAL);
-    const Vec3 tunnel = bounds_size(draft_tunnel(sketch));
+        size.v[0] >
+        RESOLUTION_SLENDERNESS * fmin(size.v[1], inference->dimensions == 3 ? size.v[2] : HUGE_VAL);
+    const double building = inference->building_size > 0 ? inference->building_size : HUGE_VAL;
+    const double enough =
+        fmin(fmin(middle / enough_across, building / enough_across_building),
+             is_slender && inference->kind != KIND_SITE ? size.v[0] / enough_along : HUGE_VAL);
+    const Vec3 tunnel = bounds_size(init_tunnel(inference));
     const double possible =
         2 * fmax(cbrt(tunnel.v[0] * tunnel.v[1] * tunnel.v[2] / (double)GRID_MAX_CELLS) *
-                     (sketch->dimensions == 3),
+                     (inference->dimensions == 3),
                  fmax(fmax(tunnel.v[0], tunnel.v[1]), tunnel.v[2]) / (double)GRID_MAX_LENGTH);
     search->coarsest =
         rung_near(fmax(fmin(longest / fewest_along, building / fewest_across_building), possible));
     search->finest = rung_near(is_first_answer ? fmax(enough, possible) : possible);
 }
 
-Status sizing_choose(const Venue *venue, const Sketch *sketch, const char *folder, double budget,
+Status sizing_choose(const Machine *machine, const Inference *inference, const char *folder, double budget,
                      Sizing *sizing, Notes *notes, Error *error)
 {
     Search search = {
-        venue, sketch, folder, budget > 0 ? budget : usual_budget, .time_factor = 1.5, .memory_factor = 1};
-    search.reading = forecast_reading_since(venue->comm, clock_seconds());
+        machine,           inference, folder, budget > 0 ? budget : usual_budget, .time_factor = 1.5,
+        .memory_factor = 1};
+    search.reading = forecast_reading_since(machine->comm, clock_seconds());
     bound_search(&search, true);
-    TRY(measure_pace(&search, error));
+    TRY(measure_calibration(&search, error));
     bound_search(&search, budget == 0);
     const int given_notes = notes->count;
     for (int round = 0, assessed = INT_MAX; round < MOST_ROUNDS; round++) {
@@ -188,8 +192,8 @@ Status sizing_choose(const Venue *venue, const Sketch *sketch, const char *folde
         TRY(assess(&search, quick.resolution, notes, sizing, error));
         assessed = rung;
         search.time_factor = sizing->seconds / quick.seconds;
-        search.memory_factor =
-            (double)demand_bytes(venue, sizing->memory) / (double)demand_bytes(venue, quick.memory);
+        search.memory_factor = (double)memory_model_bytes(machine, sizing->memory) /
+                               (double)memory_model_bytes(machine, quick.memory);
         if (!is_affordable(&search, sizing, 1, 1))
             search.finest = (int)size_min(rung + 1, search.coarsest);
         else if (round > 0)

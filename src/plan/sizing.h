@@ -2,8 +2,8 @@
 #ifndef SQUALL_PLAN_SIZING_H
 #define SQUALL_PLAN_SIZING_H
 
-#include "plan/draft.h"
 #include "plan/forecast.h"
+#include "plan/init_write.h"
 
 typedef struct {
     Resolution resolution;
@@ -13,8 +13,8 @@ typedef struct {
 } Sizing;
 
 /* Collective. `budget` is in seconds. With 0 it is a few minutes, and cells are no finer than a first answer
- * needs. `folder` is as for draft_write(). The notes get the warnings that a run of the case will give. */
-MUST_CHECK Status sizing_choose(const Venue *venue, const Sketch *sketch, const char *folder, double budget,
-                                Sizing *sizing, Notes *notes, Error *error);
+ * needs. `folder` is as for init_write(). The notes get the warnings that a run of the case will give. */
+MUST_CHECK Status sizing_choose(const Machine *machine, const Inference *inference, const char *folder,
+                                double budget, Sizing *sizing, Notes *notes, Error *error);
 
 #endif

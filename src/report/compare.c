@@ -3,7 +3,7 @@
 
 #include "report/compare_grids.h"
 #include "report/compare_table.h"
-#include "report/page.h"
+#include "report/graphics/page.h"
 #include "report/report.h"
 #include "report/studies.h"
 

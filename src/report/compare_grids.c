@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "geometry/bounds.h"
+#include "grid/bounds.h"
 
 static Bounds bounds_of(const json_t *box)
 {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "output/csv.h"
-#include "report/page.h"
+#include "io/csv.h"
+#include "report/graphics/page.h"
 #include "report/studies.h"
 
 static const int shown[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};

@@ -2,7 +2,7 @@
 #ifndef SQUALL_REPORT_DRAG_H
 #define SQUALL_REPORT_DRAG_H
 
-#include "output/surface_file.h"
+#include "io/surface_file.h"
 
 typedef struct {
     const char *name; /* in the surface */

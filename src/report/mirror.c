@@ -1,6 +1,6 @@
 #include "report/mirror.h"
 
-#include "geometry/bounds.h"
+#include "grid/bounds.h"
 
 enum { NO_FACE = -1 };
 

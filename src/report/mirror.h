@@ -3,7 +3,7 @@
 #define SQUALL_REPORT_MIRROR_H
 
 #include "case/case.h"
-#include "output/surface_file.h"
+#include "io/surface_file.h"
 
 /* The triangles on the tunnel's side of each `symmetry` face within a cell of the bodies' wet parts, and
  * their images. Only the points, `corners`, `cp` and `wetted` are filled in. `whole` starts as {0}, and stays

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sizes.h"
-#include "geometry/bounds.h"
+#include "grid/bounds.h"
 
 /* Samples along each side of a pixel, and clear pixels round the picture. */
 enum { SAMPLES = 2, BORDER = 2 };

@@ -3,8 +3,8 @@
 #ifndef SQUALL_REPORT_RENDER_H
 #define SQUALL_REPORT_RENDER_H
 
-#include "output/surface_file.h"
-#include "report/picture.h"
+#include "io/surface_file.h"
+#include "report/graphics/picture.h"
 
 /* What the triangles round a point have in common, so that a curved surface looks smooth. */
 typedef struct {

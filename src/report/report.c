@@ -1,9 +1,9 @@
 #include "report/report.h"
 
-#include "geometry/bounds.h"
-#include "output/half_model.h"
-#include "report/figures.h"
-#include "report/page.h"
+#include "grid/bounds.h"
+#include "output/series/half_model.h"
+#include "report/graphics/figures.h"
+#include "report/graphics/page.h"
 #include "report/sections.h"
 
 /* Pixels across the page. A run of fewer updates is a trial, and would be over sooner than its pictures. */

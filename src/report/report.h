@@ -2,7 +2,7 @@
 #ifndef SQUALL_REPORT_REPORT_H
 #define SQUALL_REPORT_REPORT_H
 
-#include "output/folder.h"
+#include "io/folder.h"
 
 #define COMPARISON_NAME "compare.html"
 #define COMPARISON_TABLE_NAME "compare.csv"

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/bounds.h"
-#include "report/chart.h"
+#include "grid/bounds.h"
 #include "report/drag.h"
-#include "report/page.h"
+#include "report/graphics/chart.h"
+#include "report/graphics/page.h"
 #include "report/sections.h"
 
 /* The rest share one row. */

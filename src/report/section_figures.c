@@ -1,7 +1,7 @@
 /* The coefficients with their verdict, the probes, the warnings and the notices. */
-#include "output/half_model.h"
-#include "report/figures.h"
-#include "report/page.h"
+#include "output/series/half_model.h"
+#include "report/graphics/figures.h"
+#include "report/graphics/page.h"
 #include "report/sections.h"
 
 #define PROBE_HEADINGS "Probe|p (Pa)|u<sub>x</sub> (m/s)|u<sub>y</sub> (m/s)"

@@ -1,11 +1,11 @@
 /* Slices of speed and pressure, with the boxes of the levels drawn in. */
 #include <stdlib.h>
 
-#include "case/snap.h"
-#include "geometry/bounds.h"
-#include "output/checkpoint.h"
-#include "report/chart.h"
-#include "report/page.h"
+#include "grid/bounds.h"
+#include "grid/snap.h"
+#include "output/core/checkpoint.h"
+#include "report/graphics/chart.h"
+#include "report/graphics/page.h"
 #include "report/sections.h"
 #include "report/slice_picture.h"
 

@@ -1,8 +1,8 @@
 /* Forces over time, and their spectrum. */
 #include <stdlib.h>
 
-#include "report/chart.h"
-#include "report/page.h"
+#include "report/graphics/chart.h"
+#include "report/graphics/page.h"
 #include "report/sections.h"
 
 /* The start would flatten the rest of a plot, so its range starts this share of the way to the window. */

@@ -1,9 +1,10 @@
 /* How the run was set up, and where its time went. */
 #include <string.h>
 
-#include "report/figures.h"
-#include "report/page.h"
+#include "report/graphics/figures.h"
+#include "report/graphics/page.h"
 #include "report/sections.h"
+#include "wall_model/wall_model.h"
 
 static void write_fact(Text *html, const char *term, const char *figure, const char *unit)
 {
@@ -55,7 +56,7 @@ static void write_model_facts(Text *html, const Record *record)
     write_fact(html, "Cells along the reference length",
                figure_of(spec->reference.length / spec->grid.cell, 3).text, "");
     write_fact(html, "Steps", figure_count(JSON_FIGURE_AT(record->summary, "steps")).text, "");
-    write_fact(html, "Walls", spec->model.walls == WALLS_MODELLED ? "modelled" : "resolved", "");
+    write_fact(html, "Walls", wall_model_word(spec), "");
     if (isfinite(measured))
         write_fact(html, "Mean y<sup>+</sup> on the bodies", figure_of(measured, 2).text, "");
     else if (isfinite(estimate))

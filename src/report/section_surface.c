@@ -1,9 +1,9 @@
 /* Mean Cp on the bodies: views of them, or in two dimensions a plot along x. */
 #include <stdlib.h>
 
-#include "report/chart.h"
+#include "report/graphics/chart.h"
+#include "report/graphics/page.h"
 #include "report/mirror.h"
-#include "report/page.h"
 #include "report/render.h"
 #include "report/sections.h"
 

@@ -2,7 +2,7 @@
 #ifndef SQUALL_REPORT_SECTIONS_H
 #define SQUALL_REPORT_SECTIONS_H
 
-#include "output/surface_file.h"
+#include "io/surface_file.h"
 #include "report/verdict.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/document.h"
+#include "case/yaml/document.h"
 
 /* In their order of precedence. The first that matches counts; a key that none does comes at "". */
 static const SettingRule rules[] = {

@@ -3,7 +3,7 @@
 #ifndef SQUALL_REPORT_SETTINGS_H
 #define SQUALL_REPORT_SETTINGS_H
 
-#include "report/record.h"
+#include "report/run_record.h"
 
 /* The caller releases them whatever the outcome. */
 MUST_CHECK Status settings_of(const Record *record, json_t **settings, Error *error);

@@ -3,7 +3,7 @@
 #include <pnetcdf.h>
 #include <stdlib.h>
 
-#include "output/dataset.h"
+#include "io/dataset.h"
 
 /* One file's grid, and the points that are taken from it. */
 typedef struct {

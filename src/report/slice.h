@@ -3,7 +3,7 @@
 #define SQUALL_REPORT_SLICE_H
 
 #include "comm/comm.h"
-#include "report/record.h"
+#include "report/run_record.h"
 
 enum { SLICE_SPEED, SLICE_PRESSURE, SLICE_QUANTITIES };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "report/picture.h"
+#include "report/graphics/picture.h"
 
 enum { SOLID_COLOUR = 255, MOST_PIXELS_PER_POINT = 8 };
 

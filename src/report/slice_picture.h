@@ -2,7 +2,7 @@
 #ifndef SQUALL_REPORT_SLICE_PICTURE_H
 #define SQUALL_REPORT_SLICE_PICTURE_H
 
-#include "report/colours.h"
+#include "report/graphics/colours.h"
 #include "report/sections.h"
 #include "report/slice.h"
 

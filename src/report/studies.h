@@ -2,7 +2,7 @@
 #ifndef SQUALL_REPORT_STUDIES_H
 #define SQUALL_REPORT_STUDIES_H
 
-#include "report/chart.h"
+#include "report/graphics/chart.h"
 #include "report/sweep.h"
 
 /* The quantities against a numeric key. */

@@ -1,7 +1,7 @@
 /* Polars, and any other quantity against a key. */
 #include <string.h>
 
-#include "report/page.h"
+#include "report/graphics/page.h"
 #include "report/studies.h"
 
 enum { MOST_NAMED_FAMILIES = 12 };

@@ -1,5 +1,5 @@
 /* Grid convergence. */
-#include "report/page.h"
+#include "report/graphics/page.h"
 #include "report/studies.h"
 
 static const int studied[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};

@@ -1,5 +1,5 @@
 /* Strong and weak scaling. */
-#include "report/page.h"
+#include "report/graphics/page.h"
 #include "report/studies.h"
 
 /* In weak scaling the cells of a rank stay within this factor. Grids cannot always be cut exactly. */

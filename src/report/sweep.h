@@ -2,11 +2,11 @@
 #ifndef SQUALL_REPORT_SWEEP_H
 #define SQUALL_REPORT_SWEEP_H
 
-#include "report/richardson.h"
 #include "report/settings.h"
 #include "report/verdict.h"
+#include "stats/richardson.h"
 
-/* The coefficients of record.h, and then these. */
+/* The coefficients of run_record.h, and then these. */
 enum { BODY_AXES_DRAG = COEFFICIENTS, STROUHAL, KINETIC_ENERGY, QUANTITIES };
 Coefficient sweep_quantity(int quantity);
 

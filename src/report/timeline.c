@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/csv.h"
+#include "io/csv.h"
 
 enum { MOST_FIELDS = 64, UNWANTED = -1 };
 

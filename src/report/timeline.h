@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "output/series.h"
+#include "stats/series.h"
 
 enum { TIMELINE_STEP, TIMELINE_TIME, TIMELINE_FIRST, TIMELINE_MOST_COLUMNS = TIMELINE_FIRST + 6 };
 

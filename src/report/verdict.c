@@ -3,8 +3,8 @@
 #include <ctype.h>
 
 #include "base/sizes.h"
-#include "report/figures.h"
-#include "report/page.h"
+#include "report/graphics/figures.h"
+#include "report/graphics/page.h"
 
 /* A body may have no drag, as in a fluid at rest. Against less than this, rounding would count as drift. */
 static const double least_force = 1e-3;

@@ -2,8 +2,8 @@
 #ifndef SQUALL_REPORT_VERDICT_H
 #define SQUALL_REPORT_VERDICT_H
 
-#include "report/convergence.h"
-#include "report/record.h"
+#include "report/run_record.h"
+#include "stats/convergence.h"
 
 /* Of the force coefficients, or without a body of the kinetic energy. */
 typedef struct {

@@ -4,30 +4,30 @@
 
 #include "base/memory.h"
 #include "case/fields.h"
-#include "solver/numbers.h"
-#include "solver/reading.h"
+#include "solver/block/scalar_bits.h"
+#include "solver/readout.h"
 
 _Static_assert((int)SUMS == FIELDS_SUMS, "the case foresees the size of the sums");
 
 struct Averager {
-    Level *level;
-    Pick pick;
-    Comb own;
+    Subdomain *subdomain;
+    Selection pick;
+    StridedBox own;
     Buffer sums;
 };
 
 static int cell_bytes(const Averager *averager)
 {
-    return SUMS * fields_value_bytes(averager->level->block.spec);
+    return SUMS * fields_value_bytes(averager->subdomain->block.spec);
 }
 
-Status averager_create(Level *level, Pick pick, Averager **result, Error *error)
+Status averager_create(Subdomain *subdomain, Selection pick, Averager **result, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
     Averager *averager = *result;
-    *averager = (Averager){level, pick, comb_within(pick.cells, level->block.box), {0}};
-    const int64_t cells = size_round_up(box_cells(averager->own.teeth), SUMS_BLOCK);
-    return device_allocate(level->block.device, size_product(cells, cell_bytes(averager)), NULL,
+    *averager = (Averager){subdomain, pick, strided_box_within(pick.cells, subdomain->block.box), {0}};
+    const int64_t cells = size_round_up(box_cells(averager->own.indices), SUMS_BLOCK);
+    return device_allocate(subdomain->block.device, size_product(cells, cell_bytes(averager)), NULL,
                            &averager->sums, error);
 }
 
@@ -35,17 +35,17 @@ void averager_destroy(Averager *averager)
 {
     if (!averager)
         return;
-    device_wait(averager->level->block.device, QUEUE_COMPUTE);
-    device_release(averager->level->block.device, &averager->sums);
+    device_wait(averager->subdomain->block.device, QUEUE_COMPUTE);
+    device_release(averager->subdomain->block.device, &averager->sums);
     free(averager);
 }
 
 void averager_add(Averager *averager, int64_t number, double gauge)
 {
-    const Level *level = averager->level;
-    const Block *block = &level->block;
+    const Subdomain *subdomain = averager->subdomain;
+    const Block *block = &subdomain->block;
     SampleArgs args = {
-        .picking = block_picking(block, averager->own),
+        .sampling = block_sampling(block, averager->own),
         .coding = block->layout.coding,
         .zero = {number_from(gauge, block->precision)},
         .share = number_from(1 / (double)number, block->precision),
@@ -53,35 +53,35 @@ void averager_add(Averager *averager, int64_t number, double gauge)
         .is_view = averager->pick.is_view,
     };
     for (int axis = 0; axis < 3; axis++)
-        args.zero[UX + axis] = number_from(reading_lead(level).v[axis], block->precision);
-    const State state = level_state(level, averager->pick.is_view);
+        args.zero[UX + axis] = number_from(readout_lead(subdomain).v[axis], block->precision);
+    const State state = subdomain_state(subdomain, averager->pick.is_view);
     device_launch(block->device, KERNEL_SAMPLE,
-                  size_divide_up(args.picking.count, device_traits(block->device)->lanes), &args,
-                  (Buffer[]){STATE_BUFFERS(state), level->surveyor.unowned, averager->sums});
+                  size_divide_up(args.sampling.count, device_traits(block->device)->lanes), &args,
+                  (Buffer[]){STATE_BUFFERS(state), subdomain->reducer.unowned, averager->sums});
 }
 
-static void launch_carry(const Averager *averager, Box teeth, bool is_unpacking)
+static void launch_carry(const Averager *averager, Box indices, bool is_unpacking)
 {
-    const Level *level = averager->level;
-    const Box own = averager->own.teeth;
+    const Subdomain *subdomain = averager->subdomain;
+    const Box own = averager->own.indices;
     const PickArgs args = {
-        .picking = {box_offset(own, teeth.lo),
-                    {1, box_length(own, 0), box_length(own, 0) * box_length(own, 1)},
-                    box_cells(teeth),
-                    {(int32_t)box_length(teeth, 0), (int32_t)box_length(teeth, 1)}},
-        .run = device_traits(level->block.device)->run,
+        .sampling = {box_offset(own, indices.lo),
+                     {1, box_length(own, 0), box_length(own, 0) * box_length(own, 1)},
+                     box_cells(indices),
+                     {(int32_t)box_length(indices, 0), (int32_t)box_length(indices, 1)}},
+        .run = device_traits(subdomain->block.device)->run,
         .is_unpacking = is_unpacking,
     };
-    device_launch(level->block.device, KERNEL_CARRY_SUMS, size_divide_up(args.picking.count, args.run), &args,
-                  (Buffer[]){averager->sums, level->porter.packed});
+    device_launch(subdomain->block.device, KERNEL_COPY_SUMS, size_divide_up(args.sampling.count, args.run),
+                  &args, (Buffer[]){averager->sums, subdomain->host_copy.packed});
 }
 
 /* Reads a box into `out`, or writes it from `in`, by way of the porter's buffer. */
 static Status carry(const StateArray *array, Box box, char *out, const char *in, Error *error)
 {
     const Averager *averager = array->owner;
-    Device *device = averager->level->block.device;
-    const Buffer packed = averager->level->porter.packed;
+    Device *device = averager->subdomain->block.device;
+    const Buffer packed = averager->subdomain->host_copy.packed;
     for (int64_t offset = 0; offset < box_cells(box);) {
         const Box piece = box_piece(box, offset, packed.bytes / array->element_bytes);
         const int64_t start = offset * array->element_bytes, bytes = box_cells(piece) * array->element_bytes;
@@ -108,8 +108,15 @@ static Status write_sums(const StateArray *array, Box box, const void *elements,
 
 StateArray averager_array(Averager *averager, const char *name)
 {
-    const Box own = box_cells(averager->own.teeth) > 0 ? averager->own.teeth : (Box){{0}, {0}};
-    return (StateArray){
-        name,      averager->pick.zone, cell_bytes(averager), averager->pick.cells.teeth, own, own, averager,
-        read_sums, write_sums};
+    const Box own = box_cells(averager->own.indices) > 0 ? averager->own.indices : (Box){{0}, {0}};
+    return (StateArray){name,
+                        averager->pick.zone,
+                        cell_bytes(averager),
+                        averager->pick.cells.indices,
+                        own,
+                        own,
+                        averager,
+                        read_sums,
+                        write_sums,
+                        0};
 }

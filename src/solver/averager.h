@@ -3,14 +3,14 @@
 #ifndef SQUALL_SOLVER_AVERAGER_H
 #define SQUALL_SOLVER_AVERAGER_H
 
-#include "solver/pick.h"
-#include "solver/registry.h"
+#include "solver/block/registry.h"
+#include "solver/block/selection.h"
 
 typedef struct Averager Averager;
-typedef struct Level Level;
+typedef struct Subdomain Subdomain;
 
 /* The level must outlive it. Destroy it whatever the outcome. */
-MUST_CHECK Status averager_create(Level *level, Pick pick, Averager **result, Error *error);
+MUST_CHECK Status averager_create(Subdomain *subdomain, Selection pick, Averager **result, Error *error);
 void averager_destroy(Averager *averager);
 
 /* Queues the present flow as sample `number`, from 1. `gauge` is the density less 1 at zero pressure. */

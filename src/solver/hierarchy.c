@@ -2,18 +2,19 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 
 static Block *block_of(const Hierarchy *hierarchy, int zone)
 {
-    return &hierarchy->tiers[zone].level.block;
+    return &hierarchy->subdomains[zone].block;
 }
 
-static Status join(Hierarchy *hierarchy, int zone, RelayKind kind, Relay *relay, Error *error)
+static Status join(Hierarchy *hierarchy, int zone, TransferKind kind, LevelTransfer *transfer, Error *error)
 {
-    return relay_create(relay, kind, block_of(hierarchy, zone),
-                        block_of(hierarchy, hierarchy->nest->zones[zone].parent), hierarchy->mpi_reads_device,
-                        error);
+    return transfer_create(transfer, kind, block_of(hierarchy, zone),
+                           block_of(hierarchy, hierarchy->nest->zones[zone].parent),
+                           hierarchy->mpi_reads_device, error);
 }
 
 static int64_t updates_of(const Hierarchy *hierarchy, int zone)
@@ -27,19 +28,20 @@ static Status plan_bulk(Hierarchy *hierarchy, Error *error)
     int64_t indices = 0;
     for (int zone = 0; zone < hierarchy->nest->count; zone++) {
         indices = size_max(indices, block_of(hierarchy, zone)->layout.count);
-        if (block_of(hierarchy, zone)->rim[2] > block_of(hierarchy, hierarchy->busiest)->rim[2] ||
+        if (block_of(hierarchy, zone)->ghost_width[2] >
+                block_of(hierarchy, hierarchy->busiest)->ghost_width[2] ||
             updates_of(hierarchy, zone) > updates_of(hierarchy, hierarchy->busiest))
             hierarchy->busiest = zone;
     }
-    Level *busiest = &hierarchy->tiers[hierarchy->busiest].level;
+    Subdomain *busiest = &hierarchy->subdomains[hierarchy->busiest];
     Tiling tiling;
     /* A trial needs a flow to step, since a device runs faster on zeros. */
-    level_swap(busiest);
-    TRY(trial_choose_tiling(busiest, indices, &tiling, &hierarchy->tiling_chosen_by, error));
-    level_swap(busiest);
+    subdomain_swap(busiest);
+    TRY(autotune_tiling(busiest, indices, &tiling, &hierarchy->tiling_chosen_by, error));
+    subdomain_swap(busiest);
     for (int zone = 0; zone < hierarchy->nest->count; zone++) {
-        Level *level = &hierarchy->tiers[zone].level;
-        TRY(bulk_plan(&level->bulk, &level->block, &level->voxels, tiling, error));
+        Subdomain *subdomain = &hierarchy->subdomains[zone];
+        TRY(bulk_plan(&subdomain->bulk, &subdomain->block, &subdomain->voxels, tiling, error));
     }
     return STATUS_OK;
 }
@@ -47,14 +49,14 @@ static Status plan_bulk(Hierarchy *hierarchy, Error *error)
 static Status complete(Hierarchy *hierarchy, Error *error)
 {
     for (int zone = 0; zone < hierarchy->nest->count; zone++) {
-        Tier *tier = &hierarchy->tiers[zone];
+        Subdomain *subdomain = &hierarchy->subdomains[zone];
         if (zone > 0) {
-            TRY(join(hierarchy, zone, RELAY_RIM, &tier->rim, error));
-            TRY(join(hierarchy, zone, RELAY_LINING, &tier->lining, error));
+            TRY(join(hierarchy, zone, TRANSFER_PROLONGATION, &subdomain->prolongation, error));
+            TRY(join(hierarchy, zone, TRANSFER_RESTRICTION, &subdomain->restriction, error));
         }
-        hierarchy->has_messages |= tier->level.halo.exchange.count ||
-                                   shipment_messages(&tier->rim.shipment) ||
-                                   shipment_messages(&tier->lining.shipment);
+        hierarchy->has_messages |= staged_has_messages(&subdomain->halo.exchange) ||
+                                   staged_has_messages(&subdomain->prolongation.exchange) ||
+                                   staged_has_messages(&subdomain->restriction.exchange);
     }
     return plan_bulk(hierarchy, error);
 }
@@ -64,79 +66,76 @@ Status hierarchy_create(Hierarchy *hierarchy, const Block *model, const Partitio
 {
     const Nest *nest = &model->spec->nest;
     *hierarchy = (Hierarchy){.nest = nest, .device = model->device, .mpi_reads_device = mpi_reads_device};
-    TRY(comm_agree(model->comm, ALLOCATE(hierarchy->tiers, nest->count, error), error));
+    TRY(comm_agree(model->comm, ALLOCATE(hierarchy->subdomains, nest->count, error), error));
     for (int zone = 0; zone < nest->count; zone++) {
         Block *block = block_of(hierarchy, zone);
         *block = *model;
         block->lattice = lattice_refined(&model->lattice, nest_substeps(nest, zone));
         block->zone = zone;
         block->split = partition->splits[zone];
-        TRY(level_create(&hierarchy->tiers[zone].level, scene, mpi_reads_device, error));
+        TRY(subdomain_create(&hierarchy->subdomains[zone], scene, mpi_reads_device, error));
     }
     return comm_agree(model->comm, complete(hierarchy, error), error);
 }
 
 void hierarchy_free(Hierarchy *hierarchy)
 {
-    if (!hierarchy->tiers)
+    if (!hierarchy->subdomains)
         return;
-    device_wait(hierarchy->device, QUEUE_TRANSFER);
+    device_wait(hierarchy->device, QUEUE_COPY);
     device_wait(hierarchy->device, QUEUE_COMPUTE);
-    for (int i = 0; i < 2 * CUE_BATCH; i++)
+    for (int i = 0; i < 2 * STEP_BATCH; i++)
         device_release_recording(hierarchy->device, &hierarchy->batches[i / 2][i % 2]);
     for (int zone = hierarchy->nest->count - 1; zone >= 0; zone--) {
-        Tier *tier = &hierarchy->tiers[zone];
-        relay_free(&tier->rim);
-        relay_free(&tier->lining);
-        relay_free(&tier->average);
-        if (tier->level.block.device)
-            level_free(&tier->level);
+        Subdomain *subdomain = &hierarchy->subdomains[zone];
+        if (subdomain->block.device)
+            subdomain_free(subdomain);
     }
-    free(hierarchy->tiers);
+    free(hierarchy->subdomains);
 }
 
-static void pass_at_once(Relay *relay, RelayInput input)
+static void pass_at_once(LevelTransfer *transfer, TransferInput input)
 {
-    relay_pack(relay, input);
-    relay_send(relay);
-    relay_deliver(relay, input);
+    transfer_pack(transfer, input);
+    staged_send(&transfer->exchange);
+    transfer_deliver(transfer, input);
 }
 
-static void update(Hierarchy *hierarchy, int zone, int cue);
+static void update(Hierarchy *hierarchy, int zone, int slot);
 
 /* A zone's two steps for its parent's one, which has just been updated. Each spoils a layer of the rim, so
  * nothing is interpolated in time. The rim's next values are known from the outset, and travel meanwhile. */
-static void catch_up(Hierarchy *hierarchy, int zone, int cue)
+static void catch_up(Hierarchy *hierarchy, int zone, int slot)
 {
-    Tier *tier = &hierarchy->tiers[zone];
-    const Level *parent = &hierarchy->tiers[hierarchy->nest->zones[zone].parent].level;
-    const RelayInput from_parent = {parent->block.next, tier->level.cues.table, 2 * cue + 1};
-    relay_pack(&tier->rim, from_parent);
-    update(hierarchy, zone, 2 * cue);
-    relay_send(&tier->rim);
-    level_finish(&tier->level, 2 * cue);
-    update(hierarchy, zone, 2 * cue + 1);
+    Subdomain *subdomain = &hierarchy->subdomains[zone];
+    const Subdomain *parent = &hierarchy->subdomains[hierarchy->nest->zones[zone].parent];
+    const TransferInput from_parent = {parent->block.next, subdomain->step_table.table, 2 * slot + 1};
+    transfer_pack(&subdomain->prolongation, from_parent);
+    update(hierarchy, zone, 2 * slot);
+    staged_send(&subdomain->prolongation.exchange);
+    subdomain_finish(subdomain, 2 * slot);
+    update(hierarchy, zone, 2 * slot + 1);
 
-    const RelayInput to_parent = {tier->level.block.next, parent->cues.table, cue};
-    relay_pack(&tier->lining, to_parent);
-    relay_deliver(&tier->rim, from_parent);
-    relay_send(&tier->lining);
-    level_finish(&tier->level, 2 * cue + 1);
-    relay_deliver(&tier->lining, to_parent);
+    const TransferInput to_parent = {subdomain->block.next, parent->step_table.table, slot};
+    transfer_pack(&subdomain->restriction, to_parent);
+    transfer_deliver(&subdomain->prolongation, from_parent);
+    staged_send(&subdomain->restriction.exchange);
+    subdomain_finish(subdomain, 2 * slot + 1);
+    transfer_deliver(&subdomain->restriction, to_parent);
 }
 
 /* All of a step but the zone's rim and ghosts. */
-static void update(Hierarchy *hierarchy, int zone, int cue)
+static void update(Hierarchy *hierarchy, int zone, int slot)
 {
-    level_update(&hierarchy->tiers[zone].level, cue);
+    subdomain_update(&hierarchy->subdomains[zone], slot);
     for (int child = zone; nest_next_child(hierarchy->nest, zone, &child);)
-        catch_up(hierarchy, child, cue);
+        catch_up(hierarchy, child, slot);
 }
 
-static void step(Hierarchy *hierarchy, int cue)
+static void step(Hierarchy *hierarchy, int slot)
 {
-    update(hierarchy, 0, cue);
-    level_finish(&hierarchy->tiers[0].level, cue);
+    update(hierarchy, 0, slot);
+    subdomain_finish(&hierarchy->subdomains[0], slot);
 }
 
 /* A small grid steps faster than the host can launch its kernels one by one. */
@@ -145,11 +144,11 @@ static void replay_steps(Hierarchy *hierarchy, int steps)
     Recording *batch = &hierarchy->batches[steps - 1][hierarchy->swaps];
     if (!batch->handle) {
         device_record(hierarchy->device);
-        for (int cue = 0; cue < steps; cue++)
-            step(hierarchy, cue);
+        for (int slot = 0; slot < steps; slot++)
+            step(hierarchy, slot);
         device_stop_recording(hierarchy->device, batch);
     } else if (steps % 2) {
-        level_swap(&hierarchy->tiers[0].level);
+        subdomain_swap(&hierarchy->subdomains[0]);
     }
     hierarchy->swaps ^= steps % 2;
     device_replay(hierarchy->device, *batch);
@@ -157,7 +156,7 @@ static void replay_steps(Hierarchy *hierarchy, int steps)
 
 int hierarchy_longest_batch(const Hierarchy *hierarchy)
 {
-    return (int)size_max(CUE_BATCH / nest_finest_substeps(hierarchy->nest), 1);
+    return (int)size_max(STEP_BATCH / nest_finest_substeps(hierarchy->nest), 1);
 }
 
 void hierarchy_advance(Hierarchy *hierarchy, int64_t first_step, int steps)
@@ -166,25 +165,43 @@ void hierarchy_advance(Hierarchy *hierarchy, int64_t first_step, int steps)
     device_set_step(device, first_step);
     for (int zone = 0; zone < hierarchy->nest->count; zone++) {
         const int substeps = nest_substeps(hierarchy->nest, zone);
-        cues_give(&hierarchy->tiers[zone].level.cues, block_of(hierarchy, zone),
-                  (first_step - 1) * substeps + 1, steps * substeps);
+        step_table_fill(&hierarchy->subdomains[zone].step_table, block_of(hierarchy, zone),
+                        (first_step - 1) * substeps + 1, steps * substeps);
     }
     if (device_traits(device)->can_record && !hierarchy->has_messages) {
         device_set_step(device, first_step + steps - 1);
         replay_steps(hierarchy, steps);
         return;
     }
-    for (int cue = 0; cue < steps; cue++) {
-        device_set_step(device, first_step + cue);
-        step(hierarchy, cue);
+    for (int slot = 0; slot < steps; slot++) {
+        device_set_step(device, first_step + slot);
+        step(hierarchy, slot);
+    }
+}
+
+void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT])
+{
+    for (int zone = 0; zone < hierarchy->nest->count; zone++) {
+        for (int step = 0; step < nest_substeps(hierarchy->nest, zone); step++) {
+            for (PassId id = 0; id < PASS_COUNT; id++) {
+                if (passes[id].stage == STAGE_BETWEEN && step % 2 == 0)
+                    continue;
+                const double start = clock_seconds();
+                passes[id].launch(&hierarchy->subdomains[zone], PART_INTERIOR, 0);
+                device_wait(hierarchy->device, QUEUE_COMPUTE);
+                seconds[id] += clock_seconds() - start;
+            }
+        }
     }
 }
 
 double hierarchy_wait_seconds(const Hierarchy *hierarchy)
 {
     double seconds = 0;
-    for (const Tier *tier = hierarchy->tiers; tier < hierarchy->tiers + hierarchy->nest->count; tier++)
-        seconds += tier->level.halo.wait_seconds + tier->rim.wait_seconds + tier->lining.wait_seconds;
+    for (const Subdomain *subdomain = hierarchy->subdomains;
+         subdomain < hierarchy->subdomains + hierarchy->nest->count; subdomain++)
+        seconds += subdomain->halo.exchange.wait_seconds + subdomain->prolongation.exchange.wait_seconds +
+                   subdomain->restriction.exchange.wait_seconds;
     return seconds;
 }
 
@@ -192,7 +209,7 @@ Status hierarchy_prepare_views(Hierarchy *hierarchy, Error *error)
 {
     Status status = STATUS_OK;
     for (int zone = 1; zone < hierarchy->nest->count && status == STATUS_OK; zone++)
-        status = join(hierarchy, zone, RELAY_AVERAGE, &hierarchy->tiers[zone].average, error);
+        status = join(hierarchy, zone, TRANSFER_AVERAGE, &hierarchy->subdomains[zone].average, error);
     return comm_agree(block_of(hierarchy, 0)->comm, status, error);
 }
 
@@ -202,8 +219,8 @@ void hierarchy_update_views(Hierarchy *hierarchy)
         if (nest_has_children(hierarchy->nest, zone))
             block_copy_state(block_of(hierarchy, zone));
     for (int zone = hierarchy->nest->count - 1; zone > 0; zone--) {
-        Tier *tier = &hierarchy->tiers[zone];
-        const State state = level_state(&tier->level, nest_has_children(hierarchy->nest, zone));
-        pass_at_once(&tier->average, (RelayInput){state, tier->level.surveyor.unowned, 0});
+        Subdomain *subdomain = &hierarchy->subdomains[zone];
+        const State state = subdomain_state(subdomain, nest_has_children(hierarchy->nest, zone));
+        pass_at_once(&subdomain->average, (TransferInput){state, subdomain->reducer.unowned, 0});
     }
 }

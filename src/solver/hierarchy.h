@@ -2,27 +2,21 @@
 #ifndef SQUALL_SOLVER_HIERARCHY_H
 #define SQUALL_SOLVER_HIERARCHY_H
 
-#include "solver/level.h"
+#include "solver/autotune.h"
 #include "solver/partition.h"
-#include "solver/relay.h"
-#include "solver/trial.h"
-
-/* A zone, and what joins it to its parent. */
-typedef struct {
-    Level level;
-    Relay rim, lining, average;
-} Tier;
+#include "solver/passes.h"
+#include "solver/subdomain.h"
 
 /* Starts as {0}. */
 typedef struct Hierarchy {
     const Nest *nest;
     Device *device;
-    Tier *tiers; /* as the nest's zones */
+    Subdomain *subdomains; /* as the nest's zones */
     bool mpi_reads_device, has_messages;
     int busiest; /* the zone that the tiles were chosen for */
     ChosenBy tiling_chosen_by;
-    int swaps;                       /* of the first zone's states, modulo 2; the others' come in pairs */
-    Recording batches[CUE_BATCH][2]; /* by their steps less one, and by `swaps` */
+    int swaps;                        /* of the first zone's states, modulo 2; the others' come in pairs */
+    Recording batches[STEP_BATCH][2]; /* by their steps less one, and by `swaps` */
 } Hierarchy;
 
 /* Collective. `model` is a block in which only the first four members are set, with the coarsest level's
@@ -37,6 +31,10 @@ int hierarchy_longest_batch(const Hierarchy *hierarchy);
 /* Collective among neighbours, and leaves any fault with the device. Steps are the coarsest level's, and
  * count from 1. */
 void hierarchy_advance(Hierarchy *hierarchy, int64_t first_step, int steps);
+
+/* Adds the seconds of each pass in one coarsest step, waiting for the device after every launch. It is for a
+ * single rank, and spoils the flow. Any fault is left with the device. */
+void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT]);
 
 /* For messages to arrive, with the device idle. */
 double hierarchy_wait_seconds(const Hierarchy *hierarchy);

@@ -1,33 +1,35 @@
 noinst_LIBRARIES += libsolver.a
 libsolver_a_SOURCES = \
+	src/solver/autotune.c src/solver/autotune.h \
 	src/solver/averager.c src/solver/averager.h \
-	src/solver/block.c src/solver/block.h \
-	src/solver/bulk.c src/solver/bulk.h \
-	src/solver/cell_format.c src/solver/cell_format.h \
-	src/solver/chores.c src/solver/chores.h \
-	src/solver/cues.c src/solver/cues.h \
-	src/solver/faces.c src/solver/faces.h \
-	src/solver/halo.c src/solver/halo.h \
-	src/solver/halo_trial.c src/solver/halo_trial.h \
 	src/solver/hierarchy.c src/solver/hierarchy.h \
-	src/solver/layer.c src/solver/layer.h \
-	src/solver/level.c src/solver/level.h \
-	src/solver/moments.c src/solver/moments.h \
-	src/solver/numbers.h \
 	src/solver/partition.c src/solver/partition.h \
-	src/solver/pick.h \
-	src/solver/pockets.c src/solver/pockets.h \
-	src/solver/porter.c src/solver/porter.h \
-	src/solver/pouch.h \
-	src/solver/reading.c src/solver/reading.h \
-	src/solver/regions.c src/solver/regions.h \
-	src/solver/registry.c src/solver/registry.h \
-	src/solver/relay.c src/solver/relay.h \
-	src/solver/routes.c src/solver/routes.h \
+	src/solver/passes.c src/solver/passes.h \
+	src/solver/readout.c src/solver/readout.h \
 	src/solver/solver.c src/solver/solver.h \
-	src/solver/start.c src/solver/start.h \
-	src/solver/surfaces.c src/solver/surfaces.h \
-	src/solver/surveyor.c src/solver/surveyor.h \
-	src/solver/trial.c src/solver/trial.h \
+	src/solver/state_arrays.c src/solver/state_arrays.h \
+	src/solver/state_fields.c src/solver/state_fields.h \
+	src/solver/subdomain.c src/solver/subdomain.h \
 	src/solver/wall_sums.c src/solver/wall_sums.h \
-	src/solver/walls.c src/solver/walls.h
+	src/solver/block/block.c src/solver/block/block.h \
+	src/solver/block/bulk.c src/solver/block/bulk.h \
+	src/solver/block/cell_format.c src/solver/block/cell_format.h \
+	src/solver/block/halo.c src/solver/block/halo.h \
+	src/solver/block/halo_trial.c src/solver/block/halo_trial.h \
+	src/solver/block/host_copy.c src/solver/block/host_copy.h \
+	src/solver/block/message_buffer.h \
+	src/solver/block/reducer.c src/solver/block/reducer.h \
+	src/solver/block/registry.c src/solver/block/registry.h \
+	src/solver/block/scalar_bits.h \
+	src/solver/block/selection.h \
+	src/solver/block/staged_exchange.c src/solver/block/staged_exchange.h \
+	src/solver/block/start.c src/solver/block/start.h \
+	src/solver/boundary/faces.c src/solver/boundary/faces.h \
+	src/solver/boundary/labelling.c src/solver/boundary/labelling.h \
+	src/solver/boundary/near_wall.c src/solver/boundary/near_wall.h \
+	src/solver/boundary/sealed_cavities.c src/solver/boundary/sealed_cavities.h \
+	src/solver/boundary/step_table.c src/solver/boundary/step_table.h \
+	src/solver/boundary/wall_motion.c src/solver/boundary/wall_motion.h \
+	src/solver/boundary/walls.c src/solver/boundary/walls.h \
+	src/solver/refinement/level_transfer.c src/solver/refinement/level_transfer.h \
+	src/solver/refinement/transfer_plan.c src/solver/refinement/transfer_plan.h

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "case/fields.h"
-#include "solver/relay.h"
+#include "solver/refinement/level_transfer.h"
+#include "solver/state_fields.h"
 
 static Split split_zone(const Nest *nest, int zone, int ranks, SplitWishes wishes)
 {
@@ -47,20 +48,22 @@ Footprint partition_footprint(const Partition *partition, const Case *spec, int 
     Footprint total = {0};
     for (int zone = 0; zone < spec->nest.count; zone++) {
         const Box box = split_box(&partition->splits[zone], rank);
-        const int64_t indices = block_layout(box, grid_is_flat(nest_grid(&spec->nest, zone)), lanes).count;
-        const int64_t states = size_product(indices, 2 * cell_bytes);
-        total.device = size_sum(total.device, size_sum(states, indices / 8));
+        const Layout layout = block_layout(box, grid_is_flat(nest_grid(&spec->nest, zone)), lanes);
+        total.device = size_sum(total.device, layout.count / 8); /* a bit for each cell that is not owned */
         total.host = size_sum(total.host, box_cells(box));
-        const int flow = FLOW_WIDTH(spec->model.precision), widest = (int)size_max(flow, SXZ - flow);
-        total.largest_buffer =
-            size_max(total.largest_buffer, size_product(indices, widest * spec->model.precision / 8));
+        for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++) {
+            const FieldBytes bytes = field->bytes ? field->bytes(spec, layout) : (FieldBytes){0};
+            total.device = size_sum(total.device, bytes.total);
+            total.largest_buffer = size_max(total.largest_buffer, bytes.largest_buffer);
+        }
         for (int i = 0; i < spec->output.field_count; i++) {
             const int64_t sums = fields_device_bytes_in(spec, &spec->output.fields[i], zone, box);
             total.device = size_sum(total.device, sums);
             total.largest_buffer = size_max(total.largest_buffer, sums);
         }
         if (zone > 0 && fields_need_views(spec)) {
-            const Traffic means = relay_traffic(RELAY_AVERAGE, &spec->nest, partition->splits, zone, rank);
+            const Traffic means =
+                transfer_traffic(TRANSFER_AVERAGE, &spec->nest, partition->splits, zone, rank);
             total.device = size_sum(total.device, size_product(means.shipped, cell_bytes));
         }
     }

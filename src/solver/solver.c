@@ -5,10 +5,10 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "solver/block/scalar_bits.h"
+#include "solver/boundary/wall_motion.h"
 #include "solver/hierarchy.h"
-#include "solver/numbers.h"
-#include "solver/reading.h"
-#include "solver/surfaces.h"
+#include "solver/readout.h"
 #include "solver/wall_sums.h"
 
 /* Interfaces and interpolated walls leak mass, up to 1e-5 of it a step. Without an outlet nothing puts
@@ -38,9 +38,9 @@ static const Nest *nest_of(const Solver *solver)
     return &solver->setup.spec->nest;
 }
 
-static Level *level_of(const Solver *solver, int zone)
+static Subdomain *subdomain_of(const Solver *solver, int zone)
 {
-    return &solver->hierarchy.tiers[zone].level;
+    return &solver->hierarchy.subdomains[zone];
 }
 
 static int load_sum_count(const Solver *solver)
@@ -68,7 +68,7 @@ static void register_state(Solver *solver)
 {
     const int rank = solver->setup.comm->rank;
     for (int zone = 0; zone < nest_of(solver)->count; zone++)
-        level_register(level_of(solver, zone), &solver->registry);
+        subdomain_register(subdomain_of(solver, zone), &solver->registry);
     registry_add_shared(&solver->registry, "clock", &solver->clock, sizeof solver->clock / sizeof(int64_t),
                         sizeof(int64_t), rank);
     registry_add_shared(&solver->registry, "load_sums", solver->load_sums, load_sum_count(solver),
@@ -77,7 +77,7 @@ static void register_state(Solver *solver)
 
 static Status begin(Solver *solver, Error *error)
 {
-    FluidSurvey survey;
+    FlowStats reduction;
     const SolverSetup *setup = &solver->setup;
     const Block model = {
         .comm = setup->comm, .device = setup->device, .spec = setup->spec, .lattice = *setup->lattice};
@@ -85,9 +85,9 @@ static Status begin(Solver *solver, Error *error)
                          error));
     register_state(solver);
     for (int zone = 0; zone < nest_of(solver)->count; zone++)
-        level_begin(level_of(solver, zone));
-    TRY(solver_survey(solver, false, &survey, error));
-    if (survey.cells == 0)
+        subdomain_begin(subdomain_of(solver, zone));
+    TRY(solver_reduce(solver, false, &reduction, error));
+    if (reduction.cells == 0)
         return FAIL(error, STATUS_BAD_INPUT, "%s: the bodies fill the tunnel, and leave no fluid",
                     solver->setup.spec->path);
     return STATUS_OK;
@@ -122,10 +122,10 @@ static Status collect_loads(Solver *solver, Error *error)
     memset(solver->fresh_sums, 0, (size_t)count * sizeof(ExactSum));
     Status status = STATUS_OK;
     for (int zone = 0; zone < nest_of(solver)->count && status == STATUS_OK; zone++) {
-        Level *level = level_of(solver, zone);
+        Subdomain *subdomain = subdomain_of(solver, zone);
         wall_sums_keep(&solver->wall_sums, zone);
-        if (block_level(&level->block) == 0)
-            status = walls_collect(&level->walls, &level->block, solver->fresh_sums, error);
+        if (block_level(&subdomain->block) == 0)
+            status = walls_collect(&subdomain->walls, &subdomain->block, solver->fresh_sums, error);
     }
     const double start = clock_seconds();
     TRY(comm_sum_exact(solver->setup.comm, solver->fresh_sums, count, status, error));
@@ -137,14 +137,14 @@ static Status collect_loads(Solver *solver, Error *error)
 
 static Status restore_mass(Solver *solver, Error *error)
 {
-    FluidSurvey survey;
-    TRY(solver_survey(solver, false, &survey, error));
+    FlowStats reduction;
+    TRY(solver_reduce(solver, false, &reduction, error));
     for (int zone = 0; zone < nest_of(solver)->count; zone++)
-        level_shift_density(level_of(solver, zone), -survey.mean_density);
+        subdomain_shift_density(subdomain_of(solver, zone), -reduction.mean_density);
     int64_t *interval = &solver->clock.mass_interval;
-    if (fabs(survey.mean_density) > large_drift)
+    if (fabs(reduction.mean_density) > large_drift)
         *interval = size_max(*interval / 2, 1);
-    else if (fabs(survey.mean_density) < small_drift && solver->clock.step % (2 * *interval) == 0)
+    else if (fabs(reduction.mean_density) < small_drift && solver->clock.step % (2 * *interval) == 0)
         *interval = size_min(2 * *interval, LONGEST_MASS_INTERVAL);
     return STATUS_OK;
 }
@@ -183,14 +183,14 @@ int64_t solver_step(const Solver *solver)
     return solver->clock.step;
 }
 
-static Status survey_own_cells(Solver *solver, bool is_thorough, Survey *total, Error *error)
+static Status reduction_own_cells(Solver *solver, bool is_thorough, Reduction *total, Error *error)
 {
-    *total = survey_of_nothing();
+    *total = reduction_of_nothing();
     for (int zone = 0; zone < nest_of(solver)->count; zone++) {
-        Level *level = level_of(solver, zone);
-        Survey part;
-        TRY(surveyor_run(&level->surveyor, &level->block, is_thorough, &part, error));
-        *total = survey_merge(*total, part);
+        Subdomain *subdomain = subdomain_of(solver, zone);
+        Reduction part;
+        TRY(reducer_run(&subdomain->reducer, &subdomain->block, is_thorough, &part, error));
+        *total = reduction_merge(*total, part);
     }
     return STATUS_OK;
 }
@@ -202,25 +202,25 @@ static CellPlace place_of_number(const Solver *solver, int64_t number)
     return place;
 }
 
-Status solver_survey(Solver *solver, bool is_thorough, FluidSurvey *survey, Error *error)
+Status solver_reduce(Solver *solver, bool is_thorough, FlowStats *reduction, Error *error)
 {
     device_wait(solver->setup.device, QUEUE_COMPUTE); /* queued steps are not the survey's time */
     const double start = clock_seconds();
-    Survey exact;
-    const Status status = survey_own_cells(solver, is_thorough, &exact, error);
-    TRY(comm_merge_survey(solver->setup.comm, &exact, status, error));
+    Reduction exact;
+    const Status status = reduction_own_cells(solver, is_thorough, &exact, error);
+    TRY(comm_merge_reduction(solver->setup.comm, &exact, status, error));
     solver->reduction_seconds += clock_seconds() - start;
 
     const int precision = solver->setup.spec->model.precision;
     const double counted = (double)size_max(exact.volume - exact.not_finite - exact.runaway, 1);
     const bool has_extremes = exact.fastest != GREATEST_KEY;
-    *survey = (FluidSurvey){
+    *reduction = (FlowStats){
         .cells = exact.fluid,
         .volume = exact.volume,
-        .mean_speed_squared = number_from_sum(exact.speed_squared, SURVEY_BITS) / counted,
+        .mean_speed_squared = number_from_sum(exact.speed_squared, REDUCTION_BITS) / counted,
         .speed_min = has_extremes ? sqrt(number_from_key(exact.speed_squared_min, precision)) : nan(""),
         .speed_max = has_extremes ? sqrt(number_from_key(exact.speed_squared_max, precision)) : nan(""),
-        .mean_density = number_from_sum(exact.density, SURVEY_BITS) / counted,
+        .mean_density = number_from_sum(exact.density, REDUCTION_BITS) / counted,
         .density_min = has_extremes ? number_from_key(exact.density_min, precision) : nan(""),
         .density_max = has_extremes ? number_from_key(exact.density_max, precision) : nan(""),
         .fastest = place_of_number(solver, exact.fastest),
@@ -237,7 +237,7 @@ bool solver_load_is_in_range(const Solver *solver, int body)
     return solver->load_sums[(int64_t)body * LOAD_SUMS + LOAD_OVERFLOWS].low == 0;
 }
 
-void solver_take_loads(Solver *solver, BodyLoad *loads)
+void solver_peek_loads(const Solver *solver, BodyLoad *loads)
 {
     const SolverSetup *setup = &solver->setup;
     const int substeps = nest_finest_substeps(nest_of(solver));
@@ -257,6 +257,11 @@ void solver_take_loads(Solver *solver, BodyLoad *loads)
             surface_motion_of(setup->spec, &finest, setup->scene, SURFACE_FIRST_BODY + body).centre;
         load->moment = vec3_add(load->moment, vec3_cross(vec3_subtract(centre, reference), load->force));
     }
+}
+
+void solver_take_loads(Solver *solver, BodyLoad *loads)
+{
+    solver_peek_loads(solver, loads);
     memset(solver->load_sums, 0, (size_t)load_sum_count(solver) * sizeof(ExactSum));
     solver->clock.loads_since = solver->clock.step;
 }
@@ -268,12 +273,12 @@ WallSums *solver_wall_sums(Solver *solver)
 
 const Voxels *solver_voxels(const Solver *solver, int zone)
 {
-    return &level_of(solver, zone)->voxels;
+    return &subdomain_of(solver, zone)->voxels;
 }
 
 Status solver_read_flow(Solver *solver, int zone, const Box *boxes, int count, double *values, Error *error)
 {
-    return reading_flow(level_of(solver, zone), boxes, count, values, error);
+    return readout_flow(subdomain_of(solver, zone), boxes, count, values, error);
 }
 
 Status solver_prepare_views(Solver *solver, Error *error)
@@ -290,22 +295,22 @@ void solver_update_views(Solver *solver)
 
 const Split *solver_split(const Solver *solver, int zone)
 {
-    return &level_of(solver, zone)->block.split;
+    return &subdomain_of(solver, zone)->block.split;
 }
 
-Status solver_pick_flow(Solver *solver, Pick pick, double *values, Error *error)
+Status solver_pick_flow(Solver *solver, Selection pick, double *values, Error *error)
 {
-    return reading_picked_flow(level_of(solver, pick.zone), pick, values, error);
+    return readout_picked_flow(subdomain_of(solver, pick.zone), pick, values, error);
 }
 
-Status solver_pick_marks(Solver *solver, Pick pick, uint8_t *marks, Error *error)
+Status solver_pick_marks(Solver *solver, Selection pick, uint8_t *marks, Error *error)
 {
-    return reading_marks(level_of(solver, pick.zone), pick, marks, error);
+    return readout_marks(subdomain_of(solver, pick.zone), pick, marks, error);
 }
 
-Status solver_create_averager(Solver *solver, Pick pick, Averager **result, Error *error)
+Status solver_create_averager(Solver *solver, Selection pick, Averager **result, Error *error)
 {
-    return averager_create(level_of(solver, pick.zone), pick, result, error);
+    return averager_create(subdomain_of(solver, pick.zone), pick, result, error);
 }
 
 Status solver_finish(Solver *solver, Error *error)
@@ -315,22 +320,22 @@ Status solver_finish(Solver *solver, Error *error)
 
 Status solver_read_moments(Solver *solver, int zone, StateAge age, Box box, double *values, Error *error)
 {
-    Level *level = level_of(solver, zone);
-    const State state = age == STATE_PRESENT ? level->block.current : level->block.next;
-    return porter_read(&level->porter, &level->block, state, &box, 1, MOMENTS, values, error);
+    Subdomain *subdomain = subdomain_of(solver, zone);
+    const State state = age == STATE_PRESENT ? subdomain->block.current : subdomain->block.next;
+    return host_copy_read(&subdomain->host_copy, &subdomain->block, state, &box, 1, MOMENTS, values, error);
 }
 
 Status solver_write_moments(Solver *solver, int zone, Box box, const double *values, Error *error)
 {
-    Level *level = level_of(solver, zone);
-    return porter_write(&level->porter, &level->block, box, values, error);
+    Subdomain *subdomain = subdomain_of(solver, zone);
+    return host_copy_write(&subdomain->host_copy, &subdomain->block, box, values, error);
 }
 
 void solver_start_as_written(Solver *solver)
 {
     for (int zone = 0; zone < nest_of(solver)->count; zone++) {
-        level_swap(level_of(solver, zone));
-        level_begin(level_of(solver, zone));
+        subdomain_swap(subdomain_of(solver, zone));
+        subdomain_begin(subdomain_of(solver, zone));
     }
 }
 
@@ -343,7 +348,7 @@ SolverTiles solver_tiles(const Solver *solver)
 {
     static const char *const choosers[] = {
         [CHOSEN_BY_RULE] = "rule", [CHOSEN_BY_TRIAL] = "trial", [CHOSEN_BY_CACHE] = "cache"};
-    const Tiling *tiling = &level_of(solver, solver->hierarchy.busiest)->bulk.tiling;
+    const Tiling *tiling = &subdomain_of(solver, solver->hierarchy.busiest)->bulk.tiling;
     return (SolverTiles){{tiling->size[0], tiling->size[1], tiling->size[2]},
                          tiling->strip,
                          choosers[solver->hierarchy.tiling_chosen_by]};
@@ -354,16 +359,16 @@ SolverWaits solver_waits(const Solver *solver)
     return (SolverWaits){hierarchy_wait_seconds(&solver->hierarchy), solver->reduction_seconds};
 }
 
-void solver_time_chores(Solver *solver, double seconds[CHORE_COUNT])
+void solver_time_passes(Solver *solver, double seconds[PASS_COUNT])
 {
-    chores_time(&solver->hierarchy, seconds);
+    hierarchy_time_passes(&solver->hierarchy, seconds);
 }
 
 int64_t solver_copy_state(Solver *solver)
 {
     int64_t bytes = 0;
     for (int zone = 0; zone < nest_of(solver)->count; zone++) {
-        const Block *block = &level_of(solver, zone)->block;
+        const Block *block = &subdomain_of(solver, zone)->block;
         block_copy_state(block);
         bytes += 2 * block->layout.count * block_cell_bytes(block);
     }

@@ -5,11 +5,12 @@
 
 #include "comm/comm.h"
 #include "device/device.h"
-#include "geometry/voxels.h"
+#include "geometry/voxel/voxels.h"
 #include "solver/averager.h"
-#include "solver/chores.h"
+#include "solver/block/registry.h"
 #include "solver/partition.h"
-#include "solver/registry.h"
+#include "solver/passes.h"
+#include "wall_model/wall_model.h"
 
 typedef struct Solver Solver;
 typedef struct WallSums WallSums;
@@ -40,7 +41,7 @@ typedef struct {
     int64_t not_finite, runaway; /* cells; if there are any, the other figures leave them out */
     CellPlace first_bad;
     uint64_t digest[2]; /* of every stored bit; only from a thorough survey */
-} FluidSurvey;
+} FlowStats;
 
 /* In the finest level's units. The moment is about reference.centre. Both are NaN if a term was too large to
  * sum. */
@@ -52,7 +53,7 @@ typedef struct {
 static inline DeviceSettings solver_device_settings(const Case *spec, int threads, int rank)
 {
     return (DeviceSettings){spec->model.precision, threads, rank,
-                            .omits_wall_model = spec->model.walls != WALLS_MODELLED};
+                            .definitions = wall_model_definitions(spec)};
 }
 
 /* Collective. `*result` is NULL after a failure. */
@@ -64,13 +65,16 @@ MUST_CHECK Status solver_advance(Solver *solver, int64_t steps, Error *error);
 int64_t solver_step(const Solver *solver);
 
 /* Collective. A thorough survey reads the stresses too. */
-MUST_CHECK Status solver_survey(Solver *solver, bool is_thorough, FluidSurvey *survey, Error *error);
+MUST_CHECK Status solver_reduce(Solver *solver, bool is_thorough, FlowStats *reduction, Error *error);
 
 /* Whether every term of the body's load so far could be summed. */
 bool solver_load_is_in_range(const Solver *solver, int body);
 
 /* Each body's mean load over the steps since the last call, of which there must be some. */
 void solver_take_loads(Solver *solver, BodyLoad *loads);
+
+/* The same, without starting the next mean. */
+void solver_peek_loads(const Solver *solver, BodyLoad *loads);
 
 /* For the caller to create and use; the solver adds the loads to them, and frees them. */
 WallSums *solver_wall_sums(Solver *solver);
@@ -91,11 +95,11 @@ void solver_update_views(Solver *solver);
 const Split *solver_split(const Solver *solver, int zone);
 
 /* For each cell of a pick within this rank's box: as solver_read_flow(), and its marks. */
-MUST_CHECK Status solver_pick_flow(Solver *solver, Pick pick, double *values, Error *error);
-MUST_CHECK Status solver_pick_marks(Solver *solver, Pick pick, uint8_t *marks, Error *error);
+MUST_CHECK Status solver_pick_flow(Solver *solver, Selection pick, double *values, Error *error);
+MUST_CHECK Status solver_pick_marks(Solver *solver, Selection pick, uint8_t *marks, Error *error);
 
 /* For a pick over all ranks. The solver must outlive it. Destroy it whatever the outcome. */
-MUST_CHECK Status solver_create_averager(Solver *solver, Pick pick, Averager **result, Error *error);
+MUST_CHECK Status solver_create_averager(Solver *solver, Selection pick, Averager **result, Error *error);
 
 /* Waits for what observers have queued, and reports any fault of the device. */
 MUST_CHECK Status solver_finish(Solver *solver, Error *error);
@@ -127,8 +131,8 @@ typedef struct {
 } SolverWaits;
 SolverWaits solver_waits(const Solver *solver);
 
-/* As chores_time(). */
-void solver_time_chores(Solver *solver, double seconds[CHORE_COUNT]);
+/* As hierarchy_time_passes(). */
+void solver_time_passes(Solver *solver, double seconds[PASS_COUNT]);
 
 /* Copies one state over the other, which is scratch between steps, and returns the bytes read and written. */
 int64_t solver_copy_state(Solver *solver);

@@ -18,10 +18,10 @@ typedef struct {
     int32_t cell[3];
     int16_t body;
     bool is_held;  /* in a crevice, where even a spinning wall stands still */
-    uint8_t image; /* as in surfaces.h */
+    uint8_t image; /* as in wall_motion.h */
     uint32_t links;
     float hit[3]; /* the mean of the links' hits, from the cell's centre */
-} WallPatch;
+} WallLinkGroup;
 
 /* Free them whatever the outcome, once the device is idle. */
 MUST_CHECK Status wall_sums_create(WallSums *sums, Error *error);
@@ -34,9 +34,9 @@ void wall_sums_keep(const WallSums *sums, int zone);
 void wall_sums_sample(const WallSums *sums, int64_t step);
 
 /* These take `count` items, in one order. */
-MUST_CHECK Status wall_sums_list(const WallSums *sums, WallPatch *patches, Error *error);
-MUST_CHECK Status wall_sums_read(const WallSums *sums, PatchSums *values, Error *error);
-MUST_CHECK Status wall_sums_write(const WallSums *sums, const PatchSums *values, Error *error);
+MUST_CHECK Status wall_sums_list(const WallSums *sums, WallLinkGroup *link_groups, Error *error);
+MUST_CHECK Status wall_sums_read(const WallSums *sums, LinkGroupSums *values, Error *error);
+MUST_CHECK Status wall_sums_write(const WallSums *sums, const LinkGroupSums *values, Error *error);
 
 /* The area that a link stands for, in units of 1 / LINK_AREA_UNITS of a cell's face. */
 enum { LINK_AREA_UNITS = 36 };

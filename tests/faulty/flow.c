@@ -24,7 +24,7 @@ static Status change_moment(Solver *solver, int zone, Box box, int moment, doubl
     return status;
 }
 
-static Status take_census(Error *error)
+static Status take_counts(Error *error)
 {
     Text pages = {0};
     const Status status = file_read("/proc/self/statm", 1024, &pages, error);
@@ -40,9 +40,9 @@ static Status take_census(Error *error)
 Status wrap_solver_advance(Solver *solver, int64_t steps, Error *error)
 {
     TRY(real_solver_advance(solver, steps, error));
-    const char *census = getenv("FAULT_CENSUS");
-    if (census && solver_step(solver) % strtol(census, NULL, 10) == 0)
-        return take_census(error);
+    const char *counts = getenv("FAULT_CENSUS");
+    if (counts && solver_step(solver) % strtol(counts, NULL, 10) == 0)
+        return take_counts(error);
     const char *struck_zone = getenv("FAULT_ZONE");
     const int zone = struck_zone ? (int)strtol(struck_zone, NULL, 10) : 0;
     const Box box = solver_voxels(solver, zone)->box;

@@ -61,7 +61,7 @@ int main(int argc, char **argv)
     commands_prepare_process();
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    Comm comm = comm_open(MPI_COMM_WORLD);
+    Comm comm = commands_open_world();
     const char *rank = getenv("FAULT_RANK"), *kind = getenv("FAULT_SWEEP");
     faults.is_struck_rank = comm.rank == (rank ? strtol(rank, NULL, 10) : 0);
     json_set_alloc_funcs(faults_json_allocate, faults_json_free);

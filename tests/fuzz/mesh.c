@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/inspect.h"
-#include "geometry/read.h"
+#include "geometry/mesh/read.h"
+#include "geometry/repair/inspect.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
 

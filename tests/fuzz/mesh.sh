@@ -38,6 +38,6 @@ done
 
 "${CLANG:-clang}" -std=c11 -D_GNU_SOURCE -I"$top/src" -I"$top" -g -O1 -ffp-contract=off \
     -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-    "$top/tests/fuzz/mesh.c" "$top"/src/geometry/*.c "$top/src/case/names.c" "$top"/src/base/*.c \
+    "$top/tests/fuzz/mesh.c" "$top"/src/geometry/mesh/*.c "$top"/src/geometry/repair/*.c "$top/src/case/yaml/names.c" "$top"/src/base/*.c \
     -lz -lm -o "$work/fuzzer"
 "$work/fuzzer" -seed="$seed" -runs="$runs" -max_len=2048 -timeout=10 -verbosity=0 -print_final_stats=1 "$work/seeds"

@@ -20,11 +20,11 @@ void rig_fail(const char *call, const Error *error)
     abort();
 }
 
-static Options shared_options;
+static RunConfig shared_config;
 
-static int lend_options(void **state)
+static int lend_config(void **state)
 {
-    *state = &shared_options;
+    *state = &shared_config;
     return 0;
 }
 
@@ -33,9 +33,8 @@ int rig_main(int argc, char **argv, const struct CMUnitTest *tests, size_t count
     int provided;
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    char *words[] = {argv[0], "bench", "--backend", argc > 1 ? argv[1] : "cpu", NULL};
-    ASSERT_OK(options_parse(4, words, &shared_options, error));
-    const int failures = _cmocka_run_group_tests(argv[0], tests, count, lend_options, NULL);
+    assert_true(config_take_backend(&shared_config, argc > 1 ? argv[1] : "cpu"));
+    const int failures = _cmocka_run_group_tests(argv[0], tests, count, lend_config, NULL);
     MPI_Finalize();
     return failures != 0;
 }
@@ -52,9 +51,10 @@ bool rig_first_ranks(int ranks, Comm *comm)
     return rank < ranks;
 }
 
-Job rig_parse(const Comm *comm, const Options *options, const char *yaml)
+Job rig_parse(const Comm *comm, const RunConfig *config, const char *yaml)
 {
-    Job job = job_open(comm, options);
+    static Messenger silent;
+    Job job = job_open(comm, config, &silent);
     Text text = {0};
     text_append(&text, "%s", yaml);
     ASSERT_OK(job_parse_case(&job, "test.yaml", &text, error));
@@ -62,8 +62,8 @@ Job rig_parse(const Comm *comm, const Options *options, const char *yaml)
     return job;
 }
 
-void rig_prepare(Job *job, const Comm *comm, const Options *options, const char *yaml)
+void rig_prepare(Job *job, const Comm *comm, const RunConfig *config, const char *yaml)
 {
-    *job = rig_parse(comm, options, yaml);
+    *job = rig_parse(comm, config, yaml);
     ASSERT_OK(job_prepare(job, error));
 }

@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "cli/job.h"
+#include "run/job.h"
 
 #define ASSERT_OK(call)                                                                                      \
     do {                                                                                                     \
@@ -21,15 +21,15 @@
 
 _Noreturn void rig_fail(const char *call, const Error *error);
 
-/* The tests' state is the Options. */
+/* The tests' state is the RunConfig. */
 int rig_main(int argc, char **argv, const struct CMUnitTest *tests, size_t count);
 
 /* The first `ranks` of the world; false on the others. */
 bool rig_first_ranks(int ranks, Comm *comm);
 
 /* A job with the case parsed, and one that is also ready to step. */
-Job rig_parse(const Comm *comm, const Options *options, const char *yaml);
-void rig_prepare(Job *job, const Comm *comm, const Options *options, const char *yaml);
+Job rig_parse(const Comm *comm, const RunConfig *config, const char *yaml);
+void rig_prepare(Job *job, const Comm *comm, const RunConfig *config, const char *yaml);
 
 /* An inlet, an outlet, a floor, a symmetry plane, a spinning ball and a block that pierces three faces. */
 extern const char rig_tunnel[];

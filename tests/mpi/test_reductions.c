@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "solver/cell_format.h"
-#include "solver/numbers.h"
-#include "solver/porter.h"
-#include "solver/surveyor.h"
+#include "solver/block/cell_format.h"
+#include "solver/block/host_copy.h"
+#include "solver/block/reducer.h"
+#include "solver/block/scalar_bits.h"
 
 __extension__ typedef __int128 Wide;
 
@@ -18,8 +18,8 @@ static const int64_t awkward_sizes[][3] = {{3, 1, 1}, {31, 7, 5}, {129, 129, 1},
 typedef struct {
     Job job;
     Block block;
-    Surveyor surveyor;
-    Porter porter;
+    Reducer reducer;
+    HostCopy host_copy;
 } Bench;
 
 /* Values are whole multiples of 2^-10, so the test's own sums are exact in integers. Cell 0 is fluid. */
@@ -62,7 +62,7 @@ static void write_cells(Bench *bench, Box box, const double *values)
     double *stored;
     ASSERT_OK(ALLOCATE(stored, box_cells(box) * MOMENTS, error));
     cell_format_encode(cell_format_of(bench->block.spec), values, box_cells(box), stored);
-    ASSERT_OK(porter_deliver(&bench->porter, &bench->block, box, stored, error));
+    ASSERT_OK(host_copy_deliver(&bench->host_copy, &bench->block, box, stored, error));
     free(stored);
 }
 
@@ -81,7 +81,7 @@ static void fill(Bench *bench, double poison)
     free(values);
 }
 
-static void open_bench(Bench *bench, const Comm *comm, const Options *options, Device *device,
+static void open_bench(Bench *bench, const Comm *comm, const RunConfig *config, Device *device,
                        const int64_t size[3])
 {
     char yaml[256];
@@ -90,7 +90,7 @@ static void open_bench(Bench *bench, const Comm *comm, const Options *options, D
         "{wind: {speed: 1}, grid: {cell: 1}, run: {steps: 1}, tunnel: {min: [0, 0, 0], max: [%d, %d, %d],"
         " faces: {x: periodic, y: periodic, z: periodic}}}",
         (int)size[0], (int)size[1], (int)size[2]);
-    *bench = (Bench){.job = rig_parse(comm, options, yaml)};
+    *bench = (Bench){.job = rig_parse(comm, config, yaml)};
     Job *job = &bench->job;
     job->spec->model.precision = device_precision(device);
     ASSERT_OK(case_resolve(job->spec, (BodyMeasures){0}, &job->lattice, &job->notes, error));
@@ -105,30 +105,30 @@ static void open_bench(Bench *bench, const Comm *comm, const Options *options, D
     ASSERT_OK(ALLOCATE(solid, box_cells(block->box), error));
     for (int64_t i = 0; i < box_cells(block->box); i++)
         solid[i] = is_solid(number_of(block, i), box_cells(box_of_size(size)));
-    ASSERT_OK(surveyor_create(&bench->surveyor, block, solid, error));
-    ASSERT_OK(porter_create(&bench->porter, block, error));
+    ASSERT_OK(reducer_create(&bench->reducer, block, solid, error));
+    ASSERT_OK(host_copy_create(&bench->host_copy, block, error));
     free(solid);
 }
 
 static void close_bench(Bench *bench)
 {
-    porter_free(&bench->porter, &bench->block);
-    surveyor_free(&bench->surveyor, &bench->block);
+    host_copy_free(&bench->host_copy, &bench->block);
+    reducer_free(&bench->reducer, &bench->block);
     block_free(&bench->block);
     job_close(&bench->job);
 }
 
-static Survey survey_all(Bench *bench)
+static Reduction reduction_all(Bench *bench)
 {
-    Survey survey;
-    ASSERT_OK(surveyor_run(&bench->surveyor, &bench->block, true, &survey, error));
-    ASSERT_OK(comm_merge_survey(bench->block.comm, &survey, STATUS_OK, error));
-    return survey;
+    Reduction reduction;
+    ASSERT_OK(reducer_run(&bench->reducer, &bench->block, true, &reduction, error));
+    ASSERT_OK(comm_merge_reduction(bench->block.comm, &reduction, STATUS_OK, error));
+    return reduction;
 }
 
 static void assert_sum(ExactSum sum, int64_t expected, int expected_bits)
 {
-    const Wide scaled = (Wide)expected * ((Wide)1 << (SURVEY_BITS - expected_bits));
+    const Wide scaled = (Wide)expected * ((Wide)1 << (REDUCTION_BITS - expected_bits));
     assert_int_equal(sum.low, (uint64_t)scaled);
     assert_int_equal(sum.high, (uint64_t)(scaled >> 64));
 }
@@ -157,16 +157,16 @@ static void check_sums(Bench *bench)
     const double poisons[] = {nan(""), (double)FLT_MAX, -(double)FLT_MAX, 0.999};
     for (int i = 0; i < COUNT_OF(poisons); i++) {
         fill(bench, poisons[i]);
-        const Survey survey = survey_all(bench);
-        assert_int_equal(survey.fluid, fluid);
-        assert_int_equal(survey.not_finite + survey.runaway, 0);
-        assert_sum(survey.speed_squared, squares, 20);
-        assert_sum(survey.density, density, 10);
-        assert_int_equal(survey.fastest, fastest);
-        assert_true(ldexp(number_from_key(survey.speed_squared_min, precision), 20) == (double)square_min);
-        assert_true(ldexp(number_from_key(survey.speed_squared_max, precision), 20) == (double)square_max);
-        assert_true(ldexp(number_from_key(survey.density_min, precision), 10) == (double)density_min);
-        assert_true(ldexp(number_from_key(survey.density_max, precision), 10) == (double)density_max);
+        const Reduction reduction = reduction_all(bench);
+        assert_int_equal(reduction.fluid, fluid);
+        assert_int_equal(reduction.not_finite + reduction.runaway, 0);
+        assert_sum(reduction.speed_squared, squares, 20);
+        assert_sum(reduction.density, density, 10);
+        assert_int_equal(reduction.fastest, fastest);
+        assert_true(ldexp(number_from_key(reduction.speed_squared_min, precision), 20) == (double)square_min);
+        assert_true(ldexp(number_from_key(reduction.speed_squared_max, precision), 20) == (double)square_max);
+        assert_true(ldexp(number_from_key(reduction.density_min, precision), 10) == (double)density_min);
+        assert_true(ldexp(number_from_key(reduction.density_max, precision), 10) == (double)density_max);
     }
 }
 
@@ -187,32 +187,32 @@ static void check_bad_cells(Bench *bench)
             double q[MOMENTS] = {0};
             q[(back + i) % (is_finite ? SXX : MOMENTS)] = values[i];
             write_cells(bench, own, q);
-            const Survey survey = survey_all(bench);
-            assert_int_equal(survey.not_finite, !is_finite);
-            assert_int_equal(survey.runaway, is_finite);
-            assert_int_equal(survey.first_bad, number);
+            const Reduction reduction = reduction_all(bench);
+            assert_int_equal(reduction.not_finite, !is_finite);
+            assert_int_equal(reduction.runaway, is_finite);
+            assert_int_equal(reduction.first_bad, number);
         }
         write_cells(bench, own, (double[MOMENTS]){0});
     }
 }
 
-static void on_every_grid(const Options *options, int precision, int least_ranks, void (*check)(Bench *))
+static void on_every_grid(const RunConfig *config, int precision, int least_ranks, void (*check)(Bench *))
 {
     Comm world = comm_open(MPI_COMM_WORLD), comm;
     Binding binding = {0};
     Notes notes = {0};
     Device *device;
-    ASSERT_OK(binding_choose(&world, options, &binding, &notes, error));
-    ASSERT_OK(
-        device_open(binding.backend, &binding.own.device,
-                    (DeviceSettings){precision, 1 + world.rank % 2, world.rank, .omits_wall_model = true},
-                    &device, &notes, error));
+    ASSERT_OK(binding_choose(&world, config, &binding, &notes, error));
+    ASSERT_OK(device_open(binding.backend, &binding.own.device,
+                          (DeviceSettings){precision, 1 + world.rank % 2, world.rank,
+                                           .definitions = "#define HAS_WALL_MODEL 0\n"},
+                          &device, &notes, error));
     for (int ranks = (int)size_min(least_ranks, world.size); ranks <= world.size; ranks++) {
         if (!rig_first_ranks(ranks, &comm))
             continue;
         for (int i = 0; i < COUNT_OF(awkward_sizes); i++) {
             Bench bench;
-            open_bench(&bench, &comm, options, device, awkward_sizes[i]);
+            open_bench(&bench, &comm, config, device, awkward_sizes[i]);
             check(&bench);
             close_bench(&bench);
         }

@@ -29,19 +29,19 @@ typedef struct {
 
 static Outcome outcome_of(const Job *job)
 {
-    FluidSurvey survey;
-    ASSERT_OK(solver_survey(job->solver, true, &survey, error));
-    assert_int_equal(survey.not_finite + survey.runaway, 0);
-    Outcome outcome = {.digest = {survey.digest[0], survey.digest[1]}};
+    FlowStats reduction;
+    ASSERT_OK(solver_reduce(job->solver, true, &reduction, error));
+    assert_int_equal(reduction.not_finite + reduction.runaway, 0);
+    Outcome outcome = {.digest = {reduction.digest[0], reduction.digest[1]}};
     solver_take_loads(job->solver, outcome.loads);
     assert_true(fabs(outcome.loads[0].force.v[0]) > 0);
     return outcome;
 }
 
-static Outcome plain_run(const Comm *comm, const Options *options, const char *yaml, int64_t steps)
+static Outcome plain_run(const Comm *comm, const RunConfig *config, const char *yaml, int64_t steps)
 {
     Job job;
-    rig_prepare(&job, comm, options, yaml);
+    rig_prepare(&job, comm, config, yaml);
     ASSERT_OK(solver_advance(job.solver, steps, error));
     const Outcome outcome = outcome_of(&job);
     job_close(&job);
@@ -189,62 +189,62 @@ static void move_handle(Buffer *buffer, int64_t bytes)
 }
 
 /* Raises every index and lowers every address to match, as if that many cells came before. */
-static void pretend_cells_before(Level *level, int64_t cells)
+static void pretend_cells_before(Subdomain *subdomain, int64_t cells)
 {
-    Block *block = &level->block;
+    Block *block = &subdomain->block;
     State *states[] = {&block->current, &block->next};
     for (int i = 0; i < COUNT_OF(states); i++) {
         move_handle(&states[i]->flow, -16 * cells);
         move_handle(&states[i]->stress, -16 * cells);
         move_handle(&states[i]->shear, -8 * cells);
     }
-    move_handle(&level->surveyor.unowned, -cells / 8);
+    move_handle(&subdomain->reducer.unowned, -cells / 8);
     block->layout.origin += cells;
     block->layout.count += cells;
-    level->faces.args.layout = block->layout;
+    subdomain->faces.args.layout = block->layout;
     ASSERT_OK(device_finish(block->device, error));
     Tiling tiling;
     ChosenBy chosen_by;
-    ASSERT_OK(trial_choose_tiling(level, block->layout.count, &tiling, &chosen_by, error));
-    bulk_free(&level->bulk, block);
-    ASSERT_OK(bulk_plan(&level->bulk, block, &level->voxels, tiling, error));
+    ASSERT_OK(autotune_tiling(subdomain, block->layout.count, &tiling, &chosen_by, error));
+    bulk_free(&subdomain->bulk, block);
+    ASSERT_OK(bulk_plan(&subdomain->bulk, block, &subdomain->voxels, tiling, error));
 }
 
-static Survey run_level(const Job *job, int64_t cells_before)
+static Reduction run_level(const Job *job, int64_t cells_before)
 {
-    Level level = {.block = {.comm = job->comm,
-                             .device = job->device,
-                             .spec = job->spec,
-                             .lattice = job->lattice,
-                             .split = job->partition.splits[0]}};
-    Survey survey;
-    ASSERT_OK(level_create(&level, job->scene, false, error));
+    Subdomain level = {.block = {.comm = job->comm,
+                                 .device = job->device,
+                                 .spec = job->spec,
+                                 .lattice = job->lattice,
+                                 .split = job->partition.splits[0]}};
+    Reduction reduction;
+    ASSERT_OK(subdomain_create(&level, job->scene, false, error));
     pretend_cells_before(&level, cells_before);
-    level_begin(&level);
-    cues_give(&level.cues, &level.block, 1, 5);
-    for (int cue = 0; cue < 5; cue++) {
-        level_update(&level, cue);
-        level_finish(&level, cue);
+    subdomain_begin(&level);
+    step_table_fill(&level.step_table, &level.block, 1, 5);
+    for (int slot = 0; slot < 5; slot++) {
+        subdomain_update(&level, slot);
+        subdomain_finish(&level, slot);
     }
-    ASSERT_OK(surveyor_run(&level.surveyor, &level.block, true, &survey, error));
+    ASSERT_OK(reducer_run(&level.reducer, &level.block, true, &reduction, error));
     pretend_cells_before(&level, -cells_before);
-    level_free(&level);
-    return survey;
+    subdomain_free(&level);
+    return reduction;
 }
 
 static void indices_beyond_32_bits_do_not_wrap(void **state)
 {
-    if (((const Options *)*state)->backend == BACKEND_OPENCL)
+    if (((const RunConfig *)*state)->backend == BACKEND_OPENCL)
         skip(); /* its handles are not addresses */
     Comm comm = comm_open(MPI_COMM_WORLD);
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Job job;
         rig_prepare(&job, &comm, *state, cases[i]);
-        const Survey expected = run_level(&job, 0);
+        const Reduction expected = run_level(&job, 0);
         assert_true(expected.fluid > 0);
         /* A GPU's tile has narrow indices at the first, and wide ones at the second. */
         for (int bits = 30; bits <= 31; bits++) {
-            const Survey found = run_level(&job, INT64_C(3) << bits);
+            const Reduction found = run_level(&job, INT64_C(3) << bits);
             assert_memory_equal(&found, &expected, sizeof found);
         }
         job_close(&job);

@@ -151,7 +151,7 @@ EXPORT(int, cuLaunchKernel,
 {
     (void)a, (void)b, (void)c, (void)d, (void)e, (void)f, (void)g, (void)stream;
     if (strstr(name, "fold"))
-        *(Survey *)stub_contents(*parameters[2]) = (Survey){.fluid = 1};
+        *(Reduction *)stub_contents(*parameters[2]) = (Reduction){.fluid = 1};
     return 0;
 }
 

@@ -1,12 +1,12 @@
 """Reads the HTML pages that squall writes, strictly, and decodes their pictures."""
 
 import base64
-import struct
-import zlib
+import io
 from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 VOID = {"meta", "img"}
 
@@ -73,18 +73,8 @@ def read_page(path):
 def pixels_of(image):
     """As (row, column, channel): a palette's index, or red, green, blue and opacity."""
     data = base64.b64decode(image.attributes["src"].split(",")[1], validate=True)
-    assert data[:8] == b"\x89PNG\r\n\x1a\n"
-    chunks, offset = {}, 8
-    while offset < len(data):
-        (length,) = struct.unpack_from(">I", data, offset)
-        chunk = data[offset + 4 : offset + 8 + length]
-        assert struct.unpack_from(">I", data, offset + 8 + length) == (zlib.crc32(chunk),)
-        chunks[chunk[:4]] = chunk[4:]
-        offset += 12 + length
-    width, height = struct.unpack_from(">II", chunks[b"IHDR"])
-    rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(height, -1)
-    assert (rows[:, 0] == 2).all()  # each row is a difference from the one above
-    return np.cumsum(rows[:, 1:], axis=0, dtype=np.uint8).reshape(height, width, -1)
+    with Image.open(io.BytesIO(data), formats=["PNG"]) as picture:
+        return np.atleast_3d(np.asarray(picture))
 
 
 def page_of(folder):

@@ -10,7 +10,7 @@ from harness import SOURCE, unavailable
 KERNELS = SOURCE / "kernels"
 LISTS = (KERNELS / "local.mk").read_text().replace("\\\n", " ")
 GPU_FILES = {
-    part: re.findall(r"kernels/(\w+\.h)", re.search(f"gpu_{part}_files =(.*)", LISTS)[1])
+    part: re.findall(r"kernels/([\w/]+\.h)", re.search(f"gpu_{part}_files =(.*)", LISTS)[1])
     for part in ("common", "tile", "other")
 }
 WARNINGS = ["-Wall", "-Wextra", "-Werror", "-Wsequence-point", "-Wdouble-promotion", "-Wno-unknown-pragmas"]
@@ -71,8 +71,8 @@ def assert_sound(compiler, text, *flags):
 @pytest.mark.parametrize(("storage", "buffers"), [(16, 2), (64, 1)])
 def test_gpu_program(compiler, dialect, storage, buffers):
     language, stand_ins = DIALECTS[dialect]
-    nvidia = ["prelude_nvidia.h"] if dialect == "cuda" else []
-    files = [f"prelude_{dialect}.h", *nvidia, *(name for part in GPU_FILES.values() for name in part)]
+    nvidia = ["dialect/prelude_nvidia.h"] if dialect == "cuda" else []
+    files = [f"dialect/prelude_{dialect}.h", *nvidia, *(name for part in GPU_FILES.values() for name in part)]
     text = stand_ins + "".join(f'#include "kernels/{name}"\n' for name in files)
     constants = {
         "STORAGE": storage,
@@ -96,12 +96,12 @@ def test_no_kernel_file_is_left_out():
     on_cpu = "".join((SOURCE / "src/device" / name).read_text() for name in ("cpu_bulk.c", "cpu_items.c"))
     compiled = {
         *(name for part in GPU_FILES.values() for name in part),
-        "prelude_nvidia.h",
-        "half.h",
-        *re.findall(r'"kernels/(\w+\.h)"', on_cpu),
-        *(f"prelude_{name}.h" for name in DIALECTS),
+        "dialect/prelude_nvidia.h",
+        "storage/half.h",
+        *re.findall(r'"kernels/([\w/]+\.h)"', on_cpu),
+        *(f"dialect/prelude_{name}.h" for name in DIALECTS),
     }
-    assert {path.name for path in KERNELS.glob("*.h")} == compiled
+    assert {str(path.relative_to(KERNELS)) for path in KERNELS.rglob("*.h")} == compiled
 
 
 def test_nothing_hides_behind_the_optimiser():
@@ -109,8 +109,8 @@ def test_nothing_hides_behind_the_optimiser():
         r"pragma.*optimi[sz]e|optnone|optimize\s*\(|fast.math|relaxed.math|finite.math|mad.enable"
     )
     files = [
-        *KERNELS.glob("*.h"),
-        *SOURCE.glob("src/*/*.[ch]"),
+        *KERNELS.rglob("*.h"),
+        *SOURCE.glob("src/**/*.[ch]"),
         *SOURCE.glob("src/*/local.mk"),
         SOURCE / "Makefile.am",
     ]

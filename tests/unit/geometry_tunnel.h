@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "geometry/voxels.h"
+#include "geometry/voxel/voxels.h"
 #include "geometry_soup.h"
 
 #define CELL 0.1 /* m; not a binary fraction, as users' cells are not */

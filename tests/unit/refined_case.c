@@ -68,7 +68,7 @@ void assert_reads_back(const Refined *refined)
         assert_int_equal(first->zone, second->zone);
         assert_int_equal(first->level, second->level);
         assert_int_equal(first->variables, second->variables);
-        assert_memory_equal(&first->points, &second->points, sizeof(Comb));
+        assert_memory_equal(&first->points, &second->points, sizeof(StridedBox));
     }
     assert_int_equal(case_list_changes(spec, again.spec, &changes, &error), STATUS_OK);
     assert_int_equal(changes.length, 0);

@@ -208,7 +208,7 @@ static void the_manual_holds_the_table_of_keys(void **state)
     const char *source = getenv("SQUALL_SOURCE_DIR");
     Text path = {0}, manual = {0}, table = {0};
     Error error;
-    text_append(&path, "%s/docs/case.md", source ? source : ".");
+    text_append(&path, "%s/docs/reference/case.md", source ? source : ".");
     if (file_read(path.data, CASE_MAX_BYTES, &manual, &error) != STATUS_OK)
         fail_msg("%s; is SQUALL_SOURCE_DIR set?", error.message);
     text_append(&table, "<!-- begin keys -->\n");

@@ -8,8 +8,8 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "kernels/half.h"
-#include "solver/cell_format.h"
+#include "kernels/storage/half.h"
+#include "solver/block/cell_format.h"
 
 /* IEEE 754 binary16, with infinity as the next number after the largest. */
 static float value_of_half(int code)

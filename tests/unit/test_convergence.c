@@ -8,8 +8,8 @@
 
 #include "base/vector.h"
 #include "dice.h"
-#include "report/convergence.h"
-#include "report/richardson.h"
+#include "stats/convergence.h"
+#include "stats/richardson.h"
 
 enum { ROWS = 400, TRIALS = 100, PHASES = 8 };
 

@@ -52,7 +52,7 @@ static void every_variant_compiles(void **state)
                          shared_bytes,
                          shared_bytes,
                          13000,
-                         .omits_wall_model = variants[i].precision != 32};
+                         .definitions = variants[i].precision != 32 ? "#define HAS_WALL_MODEL 0\n" : ""};
         if (i < 3)
             assert_compiles(&gpu, NO_TILE);
         /* The first form as most cases need it, and the last for a vast and laminar one. */

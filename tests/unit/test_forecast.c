@@ -11,22 +11,22 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "geometry/gaps.h"
-#include "geometry/nearby.h"
-#include "plan/cautions.h"
-#include "plan/mockup.h"
+#include "geometry/query/gaps.h"
+#include "plan/case_warnings.h"
+#include "plan/synthetic_case.h"
+#include "wall_model/wall_band.h"
 
 /* A sound case: 1.8% of blockage, 32 cells across, and 15 widths averaged. */
 static const char sound[] = "fluid: {kinematic_viscosity: 0.001}\nwind: {speed: 1}\ngrid: {cell: 0.03125}\n"
                             "tunnel: {min: [-4, -3.75, -3.75], max: [8, 3.75, 3.75]}\nrun: {time: 30}\n"
                             "bodies: {a: {box: {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5]}}}\n";
 
-static Mockup fixture_of(int ranks, const char *const *overrides)
+static SyntheticCase fixture_of(int ranks, const char *const *overrides)
 {
     int count = 0;
     while (overrides[count])
         count++;
-    Mockup made = {0};
+    SyntheticCase made = {0};
     Notes notes = {0};
     Error error;
     if (case_parse("c.yaml", sound, strlen(sound), overrides, count, &made.spec, &notes, &error) !=
@@ -47,13 +47,13 @@ static void assert_near(double value, double expected, double tolerance)
         fail_msg("%g is not within %g%% of %g", value, 100 * tolerance, expected);
 }
 
-static ZoneCensus finest_census(Mockup *fixture)
+static ZoneCounts finest_counts(SyntheticCase *fixture)
 {
-    Census census;
+    CellCounts counts;
     Error error;
-    assert_int_equal(census_take(fixture->spec, fixture->scene, &fixture->partition, &census, &error),
+    assert_int_equal(counts_estimate(fixture->spec, fixture->scene, &fixture->partition, &counts, &error),
                      STATUS_OK);
-    return census.zones[fixture->spec->nest.count - 1];
+    return counts.zones[fixture->spec->nest.count - 1];
 }
 
 /* A wall cuts the links of a layer of cells whose thickness is the sum of its normal's components: over a
@@ -61,20 +61,20 @@ static ZoneCensus finest_census(Mockup *fixture)
 static void a_sample_counts_the_walls_of_a_trillion_cells(void **state)
 {
     (void)state;
-    Mockup fixture =
+    SyntheticCase fixture =
         FIXTURE(1, "grid.cell=0.0005", "bodies.a={sphere: {diameter: 4}}", "model.walls=modelled");
     const double diameter = 8000, area = PI * diameter * diameter;
-    const ZoneCensus census = finest_census(&fixture);
+    const ZoneCounts counts = finest_counts(&fixture);
     assert_true(nest_cells(&fixture.spec->nest) > 1000000000000);
-    assert_near(census.wall_cells, 1.5 * area, 0.1);
-    assert_near(census.layer_cells, ((double)LAYER_DEPTH - 1.5) * area, 0.15);
-    mockup_free(&fixture);
+    assert_near(counts.wall_cells, 1.5 * area, 0.1);
+    assert_near(counts.layer_cells, ((double)NEAR_WALL_DEPTH - 1.5) * area, 0.15);
+    synthetic_case_free(&fixture);
 }
 
-static void the_census_is_of_the_rank_with_the_most_walls(void **state)
+static void the_counts_is_of_the_rank_with_the_most_walls(void **state)
 {
     (void)state;
-    Mockup fixture =
+    SyntheticCase fixture =
         FIXTURE(12, "grid.cell=0.125", "tunnel.faces.zmin=wall", "bodies.a.translate=[5, 2, -3]");
     const Split *split = &fixture.partition.splits[0];
     int64_t most = 0;
@@ -89,16 +89,16 @@ static void the_census_is_of_the_rank_with_the_most_walls(void **state)
         most = size_max(most, voxels.cut_count);
         voxels_free(&voxels);
     }
-    assert_near(finest_census(&fixture).wall_cells, (double)most, 0);
-    mockup_free(&fixture);
+    assert_near(finest_counts(&fixture).wall_cells, (double)most, 0);
+    synthetic_case_free(&fixture);
 }
 
-static Gaps gaps_of(Mockup fixture)
+static Gaps gaps_of(SyntheticCase fixture)
 {
     Gaps gaps;
     Error error;
-    assert_int_equal(gaps_survey(fixture.scene, &gaps, &error), STATUS_OK);
-    mockup_free(&fixture);
+    assert_int_equal(gaps_measure(fixture.scene, &gaps, &error), STATUS_OK);
+    synthetic_case_free(&fixture);
     return gaps;
 }
 
@@ -172,15 +172,15 @@ static void each_fault_gets_its_own_warning(void **state)
          {"run.average_from=27", "fluid.kinematic_viscosity=0.01", "bodies.a.box.max=[0.5, 2, 0.5]"}},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        Mockup fixture = fixture_of(1, cases[i].overrides);
+        SyntheticCase fixture = fixture_of(1, cases[i].overrides);
         Notes notes = {0};
         Error error;
-        const Subject subject = mockup_as_subject(&fixture);
-        assert_int_equal(cautions_of_answer(&subject, &notes, &error), STATUS_OK);
+        const Problem problem = synthetic_case_as_problem(&fixture);
+        assert_int_equal(case_warnings_of_answer(&problem, &notes, &error), STATUS_OK);
         if (notes.count != (cases[i].words != NULL) ||
             (notes.count && !strstr(notes.items[0].text, cases[i].words)))
             fail_msg("case %d has %d warnings: %s", i, notes.count, notes.items[0].text);
-        mockup_free(&fixture);
+        synthetic_case_free(&fixture);
     }
 }
 
@@ -188,7 +188,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_counts_the_walls_of_a_trillion_cells),
-        cmocka_unit_test(the_census_is_of_the_rank_with_the_most_walls),
+        cmocka_unit_test(the_counts_is_of_the_rank_with_the_most_walls),
         cmocka_unit_test(a_gap_is_found_though_no_cell_is_in_it),
         cmocka_unit_test(what_is_thin_or_touches_or_is_far_is_no_gap),
         cmocka_unit_test(a_mesh_has_gaps_only_outside_itself),

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "geometry/inspect.h"
+#include "geometry/repair/inspect.h"
 #include "geometry_tunnel.h"
 
 typedef struct {

@@ -7,10 +7,10 @@
 #include <zlib.h>
 
 #include "base/memory.h"
-#include "geometry/gzip.h"
-#include "geometry/inspect.h"
-#include "geometry/model.h"
-#include "geometry/read.h"
+#include "geometry/mesh/gzip.h"
+#include "geometry/mesh/read.h"
+#include "geometry/repair/inspect.h"
+#include "geometry/scene/placed_body.h"
 #include "geometry_tunnel.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
@@ -220,7 +220,7 @@ static void quirks_of_obj_are_read(void **state)
     MeshReport report =
         describe(utf16_of(text_of("v 0 0 0\nv 1,250 0 0\nv 0 -0,5 0\ng caf\xe9\nf 1 2 3\n"), false, true));
     assert_true(report.max.v[0] == 1.25 && report.min.v[1] == -0.5);
-    assert_string_equal(report.parts[0].name, "caf\xc3\xa9");
+    assert_string_equal(report.parts ? report.parts[0].name : "", "caf\xc3\xa9");
     mesh_report_free(&report);
 }
 
@@ -285,8 +285,8 @@ static void assert_picks(const char *lines, char *first, char *second, const cha
         if (strchr(expected, '1' + i))
             tunnel_add_file(tunnel, path);
     }
-    Models models;
-    if (models_create(&tunnel->spec, &models, &tunnel->notes, &tunnel->error) != STATUS_OK)
+    PlacedBodies models;
+    if (placed_bodies_create(&tunnel->spec, &models, &tunnel->notes, &tunnel->error) != STATUS_OK)
         fail_msg("%s", tunnel->error.message);
     Text found = {0};
     for (int64_t i = 0; i < models.meshes->triangle_count; i++)
@@ -295,7 +295,7 @@ static void assert_picks(const char *lines, char *first, char *second, const cha
                 text_append(&found, "%d", body);
     assert_string_equal(found.data, expected);
     text_free(&found);
-    models_free(&models);
+    placed_bodies_free(&models);
     tunnel_destroy(tunnel);
 }
 

@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 #include "solver/partition.h"
-#include "solver/routes.h"
+#include "solver/refinement/transfer_plan.h"
 
 /* As jobs/ahmed.yaml places them. */
 static Nest ahmed_nest(void)
@@ -54,13 +54,13 @@ static void no_rank_has_a_tenth_more_than_the_mean(void **state)
     }
 }
 
-static int64_t cells_sent_to(const Passage *passage, int receiver, int ranks)
+static int64_t cells_sent_to(const TransferPlan *plan, int receiver, int ranks)
 {
     Error error;
     Routes routes = {0};
     int64_t cells = 0;
     for (int sender = 0; sender < ranks; sender++) {
-        assert_int_equal(routes_between(passage, sender, receiver, &routes, &error), STATUS_OK);
+        assert_int_equal(transfer_plan_between(plan, sender, receiver, &routes, &error), STATUS_OK);
         for (int64_t i = 0; i < routes.count; i++)
             cells += box_cells(routes.list[i].cells);
     }
@@ -75,17 +75,16 @@ static void a_rank_gets_each_filled_cell_of_its_box_and_halo_once(void **state)
     const Nest nest = ahmed_nest();
     const Partition partition = partition_of(&nest, RANKS, (SplitWishes){0});
     const Box stepped = nest_stepped(&nest, ZONE), unfilled = nest_unfilled(&nest, ZONE);
-    Passage passage = {&partition.splits[ZONE - 1], &partition.splits[ZONE], true, true, {{{0}, {0}}}};
-    box_peel(stepped, unfilled, passage.regions);
+    TransferPlan plan = {&partition.splits[ZONE - 1], &partition.splits[ZONE], true, true, {{{0}, {0}}}};
+    box_peel(stepped, unfilled, plan.regions);
     for (int rank = 0; rank < RANKS; rank++) {
-        Box held = split_box(passage.target, rank);
+        Box held = split_box(plan.target, rank);
         for (int axis = 0; axis < 3; axis++) {
             held.lo[axis]--;
             held.hi[axis]++;
         }
-        assert_int_equal(cells_sent_to(&passage, rank, RANKS),
-                         box_cells(box_intersection(held, stepped)) -
-                             box_cells(box_intersection(held, unfilled)));
+        assert_int_equal(cells_sent_to(&plan, rank, RANKS), box_cells(box_intersection(held, stepped)) -
+                                                                box_cells(box_intersection(held, unfilled)));
     }
 }
 

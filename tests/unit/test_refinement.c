@@ -202,8 +202,8 @@ static Box span_of(const FieldEntry *entry)
 {
     Box cells;
     for (int axis = 0; axis < 3; axis++) {
-        cells.lo[axis] = comb_cell(&entry->points, axis, 0);
-        cells.hi[axis] = comb_cell(&entry->points, axis, entry->points.teeth.hi[axis] - 1) + 1;
+        cells.lo[axis] = strided_box_cell(&entry->points, axis, 0);
+        cells.hi[axis] = strided_box_cell(&entry->points, axis, entry->points.indices.hi[axis] - 1) + 1;
     }
     return cells;
 }
@@ -252,9 +252,9 @@ static void a_cell_spaces_the_points_of_an_entry(void **state)
     assert_field(&refined, 1, "inside", 2, (Box)FLAT(101, 49, 118, 78));
     assert_field(&refined, 2, "fine", 0, (Box)FLAT(8, 50, 200, 51));
     assert_field(&refined, 3, "odd", 0, (Box)FLAT(0, 0, 8, 4));
-    assert_box(entries[0].points.teeth, (Box)FLAT(0, 0, 43, 22));
+    assert_box(entries[0].points.indices, (Box)FLAT(0, 0, 43, 22));
     assert_box(fields_points_in(refined.spec, &entries[2], 2), (Box)FLAT(92, 0, 132, 1));
-    assert_box(fields_patch(refined.spec, &entries[2], 0).teeth, (Box)FLAT(0, 0, 48, 1));
+    assert_box(fields_patch(refined.spec, &entries[2], 0).indices, (Box)FLAT(0, 0, 48, 1));
     assert_true(fields_shows_covered(refined.spec, &entries[0]));
     assert_false(fields_shows_covered(refined.spec, &entries[2]));
     assert_reads_back(&refined);
@@ -275,7 +275,7 @@ static void the_default_mean_is_coarsened_until_it_is_small(void **state)
         const FieldEntry *mean = &refined.spec->output.fields[1], *plane = mean + 1;
         assert_string_equal(mean->name, "mean");
         assert_true(mean->cell == sizes[i].cell);
-        assert_in_range(box_length(plane->points.teeth, 1), 256, 512);
+        assert_in_range(box_length(plane->points.indices, 1), 256, 512);
         assert_reads_back(&refined);
         case_destroy(refined.spec);
     }

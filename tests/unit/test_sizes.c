@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "solver/block.h"
-#include "solver/numbers.h"
+#include "solver/block/block.h"
+#include "solver/block/scalar_bits.h"
 
 static void overflow_saturates_or_is_refused(void **state)
 {

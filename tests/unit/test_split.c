@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "comm/exchange.h"
+#include "comm/neighbours.h"
 
 enum { MOST_RANKS = 4096 };
 
@@ -179,13 +180,12 @@ static void a_face_too_large_for_one_message_is_refused(void **state)
 {
     (void)state;
     Error error;
-    Exchange exchange;
-    Neighbours neighbours = neighbours_of(&(Split){.cells = {46340, 46340, 466}, .parts = {1, 1, 2}}, 0);
-    assert_int_equal(exchange_plan(&exchange, &neighbours, &error), STATUS_OK);
-    assert_int_equal(exchange.partners[0].items, 46340 * 46340);
-    neighbours = neighbours_of(&(Split){.cells = {46341, 46341, 466}, .parts = {1, 1, 2}}, 0);
-    assert_int_equal(exchange_plan(&exchange, &neighbours, &error), STATUS_BAD_INPUT);
-    assert_non_null(strstr(error.message, "the cells of a halo would number 2147488281"));
+    Messages messages = {0};
+    assert_int_equal(messages_add(&messages, 1, 0, INT64_C(46340) * 46340, &error), STATUS_OK);
+    assert_int_equal(messages.items, 46340 * 46340);
+    assert_int_equal(messages_add(&messages, 1, 1, INT64_C(46341) * 46341, &error), STATUS_BAD_INPUT);
+    assert_non_null(strstr(error.message, "would number 2147488281"));
+    messages_free(&messages);
 }
 
 int main(void)

@@ -10,7 +10,7 @@
 
 #include "base/memory.h"
 #include "base/vector.h"
-#include "output/statistics.h"
+#include "stats/statistics.h"
 
 enum { LONGEST = 6000 };
 

@@ -1,0 +1,133 @@
+/* Between the lists of wall cells and the lanes of a work item, which takes LANES consecutive cells. */
+
+typedef struct {
+    GLOBAL const WallCell *walls;
+    int count; /* lanes beyond these compute whatever is listed next, and write nothing */
+    int most_link_groups;
+    vbits cut;
+    vreal wind;
+    Scattered cells;
+} WallBatch;
+
+/* One patch of each cell. A cell that has no more patches has no links here. */
+typedef struct {
+    vbits links;
+    Motion motion;
+    vreal arm_scale;
+    int32_t load[LANES];
+} LinkGroupBatch;
+
+/* The Plane of each of those. */
+typedef struct {
+    vreal normal[3], distance, barred[3], is_strip, freedom, turbulence;
+} Planes;
+
+INLINE LaneMask has_link(vbits links, int link)
+{
+    return (links & 1U << link) != 0;
+}
+
+/* No wind blows through a sealed pocket, so walls that moved with it would heap the fluid up at one end. */
+INLINE vreal ramp_of(const WallBatch *batch, real ramp)
+{
+    return SELECT(has_link(batch->cut, SEALED_LINK), CONSTANT(0.0), SPLAT(ramp));
+}
+
+/* On a flat grid the three z variants of a link take one path. */
+INLINE int link_path(int link, bool is_flat)
+{
+    return is_flat ? link / 3 * 3 + 1 : link;
+}
+
+/* `left` counts the listed cells from `first` on. */
+INLINE void read_walls(const Layout layout, GLOBAL const WallCell *first, int64_t left,
+                       GLOBAL const Number *wind, WallBatch *batch)
+{
+    batch->walls = first;
+    batch->count = left > LANES - 1 ? LANES : (int)left;
+    batch->most_link_groups = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        GLOBAL const WallCell *wall = &batch->walls[lane];
+        batch->cells.index[lane] = cell_index(layout, wall->at[0], wall->at[1], wall->at[2]);
+        batch->cells.beside[0][lane] = wrapped_x(layout, wall->at[0] - 1) - wall->at[0];
+        batch->cells.beside[1][lane] = 0;
+        batch->cells.beside[2][lane] = wrapped_x(layout, wall->at[0] + 1) - wall->at[0];
+        LANE(batch->cut, lane) = wall->cut;
+        LANE(batch->wind, lane) = wind_at(wind, layout, wall->at[1], wall->at[2]);
+        if (wall->link_group_count > batch->most_link_groups)
+            batch->most_link_groups = wall->link_group_count;
+    }
+    locate_cells(&batch->cells);
+}
+
+INLINE vbits read_tags(const WallBatch *batch, const Numbering numbering)
+{
+    vbits tags = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        GLOBAL const int32_t *at = batch->walls[lane].at;
+        LANE(tags, lane) = cell_tag(numbering, at[0], at[1], at[2]);
+    }
+    return tags;
+}
+
+/* Twice the share of a link that lies in the fluid. */
+INLINE vreal read_twice_fraction(const WallBatch *batch, int link)
+{
+    vbits units = {0};
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        LANE(units, lane) = batch->walls[lane].fraction[link];
+    return TO_REAL(units) / (real)HALF_LINK;
+}
+
+INLINE void read_link_groups(const WallBatch *batch, int index, GLOBAL const LinkGroup *link_groups,
+                             GLOBAL const Surface *surfaces, LinkGroupBatch *link_group)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        GLOBAL const WallCell *wall = &batch->walls[lane];
+        const bool is_listed = index < wall->link_group_count;
+        GLOBAL const LinkGroup *listed = &link_groups[is_listed ? wall->first_link_group + index : 0];
+        LANE(link_group->links, lane) = is_listed ? listed->links : 0;
+        link_group->load[lane] = is_listed ? listed->load : -1;
+        LANE(link_group->arm_scale, lane) = REAL_FROM_BITS(surfaces[listed->surface].arm_scale);
+        read_motion(&surfaces[listed->surface], wall->at, lane, &link_group->motion);
+    }
+}
+
+INLINE void read_planes(const WallBatch *batch, int index, GLOBAL const WallFrame *listed, Planes *planes)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        GLOBAL const WallCell *wall = &batch->walls[lane];
+        GLOBAL const WallFrame *plane =
+            &listed[index < wall->link_group_count ? wall->first_link_group + index : 0];
+        LANE(planes->distance, lane) = (real)plane->distance;
+        LANE(planes->is_strip, lane) = (real)plane->is_strip;
+        LANE(planes->freedom, lane) = (real)plane->freedom;
+        LANE(planes->turbulence, lane) = (real)plane->turbulence;
+        UNROLL
+        for (int k = 0; k < 3; k++) {
+            LANE(planes->normal[k], lane) = (real)plane->normal[k];
+            LANE(planes->barred[k], lane) = (real)plane->barred[k];
+        }
+    }
+}
+
+/* Adds each patch's force and moment to its sums. */
+INLINE void add_loads(const WallBatch *batch, const LinkGroupBatch *link_group, const vreal load[6],
+                      GLOBAL Load *loads)
+{
+    for (int lane = 0; lane < batch->count; lane++) {
+        if (link_group->load[lane] < 0)
+            continue;
+        GLOBAL Load *total = &loads[link_group->load[lane]];
+        UNROLL
+        for (int k = 0; k < 6; k++) {
+            const real term =
+                k < 3 ? LANE(load[k], lane) : LANE(load[k], lane) * LANE(link_group->arm_scale, lane);
+            if (term > -(real)LOAD_LIMIT && term < (real)LOAD_LIMIT)
+                total->sum[k] += (int64_t)(term * (real)((int64_t)1 << LOAD_BITS));
+            else
+                total->overflows++;
+        }
+    }
+}

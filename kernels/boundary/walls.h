@@ -1,0 +1,181 @@
+/* Walls. Each wall cell is redone from the old state, over what the bulk step wrote, with the
+ * interpolated bounce-back of Bouzidi, Firdaouss and Lallemand (2001) on its cut links. Forces come from
+ * the Galilean-invariant momentum exchange of Wen et al. (2014). */
+
+#ifndef HAS_WALL_MODEL
+#define HAS_WALL_MODEL 1
+#endif
+
+/* What arrives along each link. Where the way is cut, the cell's own population along it instead:
+ * nothing behind a wall is ever used. */
+INLINE void gather_arrivals(const Layout layout, STATE_IN(old), const WallBatch *batch,
+                            const vreal own[MOMENTS], bool is_flat, bool is_modelled, vreal arriving[LINKS],
+                            FlowSample *sample)
+{
+    UNROLL_ON_GPU
+    for (int i = 0; i < (is_flat ? LINKS / 3 : LINKS); i++) {
+        /* The three links from one row come together, while it is in cache. */
+        const int link = is_flat ? 3 * i + 1 : i % 3 * 9 + i / 3, back = LINKS - 1 - link;
+        const int64_t across = layout.row * link_component(back, 1) + layout.plane * link_component(back, 2);
+        vreal q[MOMENTS];
+        load_neighbours(layout.coding, STATE(old), &batch->cells, link_component(back, 0), across,
+                        has_link(batch->cut, back), own, q);
+        if (is_modelled)
+            add_to_sample(batch, back, q, sample);
+        UNROLL_ON_GPU
+        for (int variant = link - is_flat; variant <= link + is_flat; variant++)
+            arriving[variant] = population(q, variant);
+    }
+}
+
+/* Where the patch cuts this link, returns its population to the cell and adds its force and moment to `load`.
+ */
+INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, const vreal own[MOMENTS],
+                   int link, bool is_flat, bool is_modelled, vreal arriving[LINKS], vreal load[6])
+{
+    const int back = LINKS - 1 - link, path = link_path(link, is_flat);
+    const LaneMask is_cut = has_link(link_group->links, path);
+    if (path == LINKS / 2 || !ANY(is_cut))
+        return;
+    const Motion *motion = &link_group->motion;
+    const vreal twice_fraction = read_twice_fraction(batch, path);
+    vreal hit[3], speed[3], force[3], speed_along = CONSTANT(0.0);
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const int c = link_component(path, k);
+        hit[k] = c ? FMA(twice_fraction, SPLAT(REAL(0.5) * (real)c), motion->arm[k]) : motion->arm[k];
+    }
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        speed[k] = motion->velocity[k] + cross_component(motion->spin, hit, k);
+        if (link_component(link, k))
+            speed_along += (real)link_component(link, k) * speed[k];
+    }
+    if (is_modelled)
+        speed_along = odd_equilibrium(speed, link);
+    const vreal out = population(own, link);
+    const vreal halfway = out - REAL(6.0) * link_weight(link) * FMA(own[DENSITY], speed_along, speed_along);
+    /* Turned back at both ends, a population swings to and fro, and a moving wall can pump that up. */
+    const vreal in_gap = is_modelled ? REAL(0.5) * (halfway + arriving[back]) : halfway;
+    const vreal in =
+        SELECT(twice_fraction > REAL(1.0), arriving[back] + (halfway - arriving[back]) / twice_fraction,
+               SELECT(has_link(batch->cut, back), in_gap,
+                      FMA(REAL(1.0) - twice_fraction, arriving[link] - out, halfway)));
+    arriving[back] = SELECT(is_cut, in, arriving[back]);
+    arriving[SEALED_LINK] = SELECT(is_cut & has_link(batch->cut, SEALED_LINK),
+                                   arriving[SEALED_LINK] + (out - in), arriving[SEALED_LINK]);
+
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        force[k] = FMA(speed[k], in - out, (real)link_component(link, k) * (out + in));
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        load[k] = SELECT(is_cut, load[k] + force[k], load[k]);
+        load[3 + k] = SELECT(is_cut, load[3 + k] + cross_component(hit, force, k), load[3 + k]);
+    }
+}
+
+/* Populations to the moments that collide() takes, one axis at a time. */
+INLINE void sum_moments(const vreal arriving[LINKS], vreal m[3][3][3])
+{
+    UNROLL
+    for (int k = 0; k < 9; k++)
+        join(arriving[9 + k], REAL(2.0) * arriving[18 + k], REAL(2.0) * arriving[k], &m[0][k / 3][k % 3],
+             &m[1][k / 3][k % 3], &m[2][k / 3][k % 3]);
+    UNROLL
+    for (int k = 0; k < 9; k++) {
+        const int a = k / 3, c = k % 3;
+        join(m[a][1][c], REAL(2.0) * m[a][2][c], REAL(2.0) * m[a][0][c], &m[a][0][c], &m[a][1][c],
+             &m[a][2][c]);
+    }
+    UNROLL
+    for (int k = 0; k < Z_LINES; k++) {
+        vreal *line = z_line(m, k);
+        join(line[1], REAL(2.0) * line[2], REAL(2.0) * line[0], &line[0], &line[1], &line[2]);
+    }
+}
+
+#define WALL_BUFFERS                                                                                         \
+    STATE_IN(old), STATE_OUT(next), GLOBAL const WallCell *RESTRICT walls,                                   \
+        GLOBAL const LinkGroup *RESTRICT link_groups, GLOBAL const WallFrame *RESTRICT planes,               \
+        GLOBAL const Surface *RESTRICT surfaces, GLOBAL const Number *RESTRICT wind,                         \
+        GLOBAL Load *RESTRICT loads, GLOBAL const StepParams *RESTRICT step_table
+
+INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WALL_BUFFERS)
+{
+    const int64_t left = args.count - item * LANES;
+    if (left <= 0)
+        return;
+    WallBatch batch;
+    vreal arriving[LINKS], q[MOMENTS], m[3][3][3];
+    read_walls(args.layout, &walls[args.first + item * LANES], left, wind, &batch);
+    /* The bulk step has left nothing in cache, but the batches before have read all rows but the furthest. */
+    prefetch_scattered(STATE(old), &batch.cells, args.layout.row + args.layout.plane);
+    load_beside(args.layout.coding, STATE(old), &batch.cells, 0, q);
+    const bool is_modelled = HAS_WALL_MODEL && args.is_modelled;
+    FlowSample sample;
+    clear_sample(&sample);
+    if (is_modelled)
+        aim_sample(&batch, planes, &sample);
+    gather_arrivals(args.layout, STATE(old), &batch, q, is_flat, is_modelled, arriving, &sample);
+    if (is_modelled)
+        end_sample(&sample);
+    prefetch_scattered(STATE(next), &batch.cells, 0);
+
+    const vreal ramp = ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp));
+    vreal eddy_viscosity = CONSTANT(0.0);
+    for (int i = 0; i < batch.most_link_groups; i++) {
+        LinkGroupBatch link_group;
+        vreal load[6] = {CONSTANT(0.0)};
+        read_link_groups(&batch, i, link_groups, surfaces, &link_group);
+        soften_motion(&link_group.motion, ramp, batch.wind);
+        if (is_modelled) {
+            Planes plane;
+            read_planes(&batch, i, planes, &plane);
+            eddy_viscosity = most(eddy_viscosity, slide(&link_group, &plane, &sample, q,
+                                                        REAL_FROM_BITS(args.viscosity), is_flat, load));
+        }
+        UNROLL_ON_GPU
+        for (int link = 0; link < LINKS; link++)
+            bounce(&batch, &link_group, q, link, is_flat, is_modelled, arriving, load);
+        add_loads(&batch, &link_group, load, loads);
+    }
+
+    sum_moments(arriving, m);
+    const vreal relaxation_time = SPLAT(REAL_FROM_BITS(step_table[args.slot].wall_relaxation_time));
+    collide_with(m, args.fluid, FMA(eddy_viscosity, CONSTANT(3.0), relaxation_time), q);
+    store_scattered(args.layout.coding, STATE(next), &batch.cells, batch.count, q,
+                    dither_at(step_table[args.slot].dither, read_tags(&batch, args.numbering)));
+}
+
+KERNEL void update_wall_cells(ARGUMENTS(WallArgs), WALL_BUFFERS)
+{
+    redo_wall_batch(args, WORK_ITEM, false, STATE(old), STATE(next), walls, link_groups, planes, surfaces,
+                    wind, loads, step_table);
+}
+
+KERNEL void update_wall_cells_flat(ARGUMENTS(WallArgs), WALL_BUFFERS)
+{
+    redo_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, link_groups, planes, surfaces,
+                    wind, loads, step_table);
+}
+
+/* Sums a span of loads, and clears them. */
+KERNEL void collect_loads(ARGUMENTS(CountArgs), GLOBAL const LoadSpan *RESTRICT spans,
+                          GLOBAL Load *RESTRICT loads, GLOBAL LoadTotal *RESTRICT totals)
+{
+    if (WORK_ITEM >= args.count)
+        return;
+    const LoadSpan span = spans[WORK_ITEM];
+    const Load cleared = {{0}, 0};
+    LoadTotal total = {{{0, 0}}, 0};
+    for (int32_t i = span.first; i < span.first + span.count; i++) {
+        const Load load = loads[i];
+        loads[i] = cleared;
+        UNROLL
+        for (int k = 0; k < 6; k++)
+            total.sum[k] = exact_add(total.sum[k], exact_from(load.sum[k]));
+        total.overflows += load.overflows;
+    }
+    totals[WORK_ITEM] = total;
+}

@@ -1,0 +1,91 @@
+/* Sums over the averaging window, for each patch on a body. */
+
+/* Comes before collect_loads() clears them. */
+KERNEL void keep_loads(ARGUMENTS(CountArgs), GLOBAL const Load *RESTRICT loads,
+                       GLOBAL LinkGroupSums *RESTRICT sums)
+{
+    if (WORK_ITEM >= args.count)
+        return;
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        sums[WORK_ITEM].force[k] = exact_add(sums[WORK_ITEM].force[k], exact_from(loads[WORK_ITEM].sum[k]));
+}
+
+INLINE void take_sample(const Layout layout, STATE_IN(state), const WallBatch *batch,
+                        GLOBAL const WallFrame *planes, const vreal own[MOMENTS], FlowSample *sample)
+{
+    aim_sample(batch, planes, sample);
+    for (int link = 0; link < LINKS; link++) {
+        if (layout.plane == 0 && link_component(link, 2) != 0)
+            continue;
+        const int64_t across = layout.row * link_component(link, 1) + layout.plane * link_component(link, 2);
+        vreal q[MOMENTS];
+        load_neighbours(layout.coding, STATE(state), &batch->cells, link_component(link, 0), across,
+                        has_link(batch->cut, link), own, q);
+        add_to_sample(batch, link, q, sample);
+    }
+    end_sample(sample);
+}
+
+/* That of the straight profile which slide() fits, or where the layer is laminar of one that does not slip.
+ */
+INLINE void find_wall_stress(const Motion *motion, const Planes *planes, const FlowSample *sample,
+                             real viscosity, vreal stress[3])
+{
+    relative_velocity(motion, sample->velocity, stress);
+    remove_along(stress, planes->normal);
+    const vreal height = sample_height(sample, planes);
+    const WallProfile profile = fit_profile(length_of(stress), height, viscosity);
+    const vreal laminar = viscosity / height, turbulent = (viscosity + profile.eddy_viscosity) * profile.lag *
+                                                          profile.gain / MATCHING_HEIGHT;
+    const vreal friction = FMA(planes->turbulence, turbulent - laminar, laminar);
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        stress[k] *= friction;
+}
+
+INLINE void add_sample_term(GLOBAL int64_t *sum, real term)
+{
+    if (term > -(real)LOAD_LIMIT && term < (real)LOAD_LIMIT)
+        *sum = (int64_t)((uint64_t)*sum + (uint64_t)(int64_t)(term * (real)((int64_t)1 << SAMPLE_BITS)));
+}
+
+KERNEL void sample_walls(ARGUMENTS(WallArgs), STATE_IN(state), GLOBAL const WallCell *RESTRICT walls,
+                         GLOBAL const LinkGroup *RESTRICT link_groups,
+                         GLOBAL const WallFrame *RESTRICT planes, GLOBAL const Surface *RESTRICT surfaces,
+                         GLOBAL const Number *RESTRICT wind, GLOBAL LinkGroupSums *RESTRICT sums,
+                         GLOBAL const StepParams *RESTRICT step_table)
+{
+    const int64_t left = args.count - WORK_ITEM * LANES;
+    if (left <= 0)
+        return;
+    const bool is_modelled = HAS_WALL_MODEL && args.is_modelled;
+    WallBatch batch;
+    FlowSample sample;
+    vreal own[MOMENTS];
+    read_walls(args.layout, &walls[args.first + WORK_ITEM * LANES], left, wind, &batch);
+    load_beside(args.layout.coding, STATE(state), &batch.cells, 0, own);
+    clear_sample(&sample);
+    if (is_modelled)
+        take_sample(args.layout, STATE(state), &batch, planes, own, &sample);
+    for (int i = 0; i < batch.most_link_groups; i++) {
+        LinkGroupBatch link_group;
+        vreal stress[3] = {CONSTANT(0.0), CONSTANT(0.0), CONSTANT(0.0)};
+        read_link_groups(&batch, i, link_groups, surfaces, &link_group);
+        if (is_modelled) {
+            Planes plane;
+            read_planes(&batch, i, planes, &plane);
+            soften_motion(&link_group.motion, ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp)),
+                          batch.wind);
+            find_wall_stress(&link_group.motion, &plane, &sample, REAL_FROM_BITS(args.viscosity), stress);
+        }
+        for (int lane = 0; lane < batch.count; lane++) {
+            if (link_group.load[lane] < 0)
+                continue;
+            add_sample_term(&sums[link_group.load[lane]].density, LANE(own[DENSITY], lane));
+            UNROLL
+            for (int k = 0; k < 3; k++)
+                add_sample_term(&sums[link_group.load[lane]].stress[k], LANE(stress[k], lane));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+noinst_LIBRARIES += libapi.a
+libapi_a_SOURCES = src/api/squall.c
+
+include_HEADERS = src/api/squall.h
+pkgconfigdir = $(libdir)/pkgconfig
+nodist_pkgconfig_DATA = squall.pc
+
+# Squall runs only on Linux, so a plain link does what libtool would. Only squall.h's names are visible.
+sharedexecdir = $(libdir)
+sharedexec_PROGRAMS = libsquall.so.0
+libsquall_so_0_SOURCES = src/api/squall.c
+libsquall_so_0_LDFLAGS = -shared -Wl,-soname,libsquall.so.0 -Wl,--exclude-libs,ALL
+libsquall_so_0_LDADD = $(layers) $(libraries)
+
+install-exec-hook:
+	ln -sf libsquall.so.0 "$(DESTDIR)$(libdir)/libsquall.so"
+
+uninstall-hook:
+	rm -f "$(DESTDIR)$(libdir)/libsquall.so"

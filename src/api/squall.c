@@ -1,0 +1,288 @@
+#include "config.h"
+
+#include "api/squall.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "output/series/forces.h"
+#include "output/series/probes.h"
+#include "run/segment.h"
+
+_Static_assert((int)SQUALL_BAD_INPUT == STATUS_BAD_INPUT && (int)SQUALL_DIVERGED == STATUS_DIVERGED &&
+                   (int)SQUALL_FAULT == STATUS_FAULT && (int)SQUALL_STOPPED == STATUS_STOPPED &&
+                   (int)SQUALL_MESSAGE_NOTE == MESSAGE_NOTE &&
+                   (int)SQUALL_MESSAGE_WARNING == MESSAGE_WARNING &&
+                   (int)SQUALL_MESSAGE_RESULT == MESSAGE_RESULT && sizeof(squall_error) == sizeof(Error),
+               "the public values are the internal ones");
+
+struct squall_run {
+    Comm comm;
+    RunConfig config;
+    Text strings; /* that the configuration points to */
+    squall_callbacks callbacks;
+    Messenger messenger;
+    locale_t locale;
+    Job job;
+    Segment segment;
+};
+
+/* What a call changes in its thread, and puts back. */
+typedef struct {
+    locale_t locale;
+    int threads;
+} Caller;
+
+/* Numbers in files are those of the "C" locale, and another run may have another device and other threads. */
+static Caller enter(const squall_run *run)
+{
+    Caller caller = {uselocale(run->locale), 1};
+#ifdef _OPENMP
+    caller.threads = omp_get_max_threads();
+#endif
+    if (run->job.device) {
+        job_use_threads(&run->job);
+        device_make_current(run->job.device);
+    }
+    return caller;
+}
+
+static squall_status leave(Caller caller, Status status, const Error *cause, squall_error *error)
+{
+#ifdef _OPENMP
+    omp_set_num_threads(caller.threads);
+#endif
+    if (caller.locale)
+        uselocale(caller.locale);
+    if (status != STATUS_OK && error)
+        memcpy(error->message, cause->message, sizeof error->message);
+    return (squall_status)status;
+}
+
+static void pass_message(void *context, MessageKind kind, const char *line)
+{
+    const squall_callbacks *callbacks = &((squall_run *)context)->callbacks;
+    callbacks->message(callbacks->context, (squall_message_kind)kind, line);
+}
+
+static int pass_event(void *context, RunEvent event)
+{
+    squall_run *run = context;
+    const squall_callbacks *callbacks = &run->callbacks;
+    if (event == EVENT_ROW && callbacks->observe)
+        callbacks->observe(callbacks->context, run);
+    if (event == EVENT_PROGRESS && callbacks->progress)
+        callbacks->progress(callbacks->context, run);
+    if ((event == EVENT_OVERWRITE_PENDING || event == EVENT_OVERWRITE_BEGINS) && callbacks->overwriting)
+        callbacks->overwriting(callbacks->context, event == EVENT_OVERWRITE_PENDING);
+    return event == EVENT_STOP_POLL && callbacks->stop_signal ? callbacks->stop_signal(callbacks->context)
+                                                              : 0;
+}
+
+static Status copy_strings(squall_run *run, Error *error)
+{
+    RunConfig *config = &run->config;
+    const char **strings[3 + CONFIG_MAX_OVERRIDES] = {&config->case_path, &config->out, &config->platform};
+    const int count = 3 + config->override_count;
+    for (int i = 3; i < count; i++)
+        strings[i] = &config->overrides[i - 3];
+    for (int i = 0; i < count; i++)
+        if (*strings[i])
+            text_append_bytes(&run->strings, *strings[i], strlen(*strings[i]) + 1);
+    TRY(text_check(&run->strings, error));
+    const char *next = run->strings.data;
+    for (int i = 0; i < count; i++) {
+        if (*strings[i]) {
+            *strings[i] = next;
+            next += strlen(next) + 1;
+        }
+    }
+    return STATUS_OK;
+}
+
+static bool are_counts_sound(const squall_options *options)
+{
+    bool is_sound = options->override_count >= 0 && options->override_count <= CONFIG_MAX_OVERRIDES &&
+                    options->device_count >= 0 && options->device_count <= DEVICE_LIST_MAX &&
+                    options->wall_time >= 0 && (options->overrides || !options->override_count) &&
+                    (options->devices || !options->device_count);
+    for (int i = 0; is_sound && i < options->override_count; i++)
+        is_sound = options->overrides[i] != NULL;
+    for (int i = 0; is_sound && i < options->device_count; i++)
+        is_sound = options->devices[i] >= 0;
+    for (int axis = 0; axis < 3; axis++)
+        is_sound &= options->split[0] ? options->split[axis] > 0 : options->split[axis] == 0;
+    return is_sound;
+}
+
+static Status configure(squall_run *run, const char *case_path, const squall_options *options, Error *error)
+{
+    RunConfig *config = &run->config;
+    if (!case_path)
+        return FAIL(error, STATUS_BAD_INPUT, "no case was given");
+    if (!are_counts_sound(options))
+        return FAIL(error, STATUS_BAD_INPUT, "overrides, devices, split or wall_time are out of range");
+    *config = (RunConfig){.case_path = case_path,
+                          .out = options->out,
+                          .override_count = options->override_count,
+                          .overwrite = options->overwrite,
+                          .resume = options->resume,
+                          .wall_time = options->wall_time,
+                          .platform = options->platform,
+                          .device_count = options->device_count};
+    for (int i = 0; i < options->override_count; i++)
+        config->overrides[i] = options->overrides[i];
+    for (int i = 0; i < options->device_count; i++)
+        config->devices[i] = options->devices[i];
+    memcpy(config->split, options->split, sizeof config->split);
+    if (options->backend && !config_take_backend(config, options->backend))
+        return FAIL(error, STATUS_BAD_INPUT, "the backend is auto, cpu, opencl or cuda, not '%s'",
+                    options->backend);
+    if (options->halo && !config_take_halo(config, options->halo))
+        return FAIL(error, STATUS_BAD_INPUT, "the halo path is auto, host or device, not '%s'",
+                    options->halo);
+    TRY(config_check(config, error));
+    run->callbacks = options->callbacks;
+    run->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!run->locale)
+        return FAIL(error, STATUS_FAULT, "out of memory for a locale");
+    return copy_strings(run, error);
+}
+
+static void release(squall_run *run)
+{
+    if (run && run->locale)
+        freelocale(run->locale);
+    if (run)
+        text_free(&run->strings);
+    free(run);
+}
+
+const char *squall_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+void squall_prepare_process(void)
+{
+    dataset_prepare_process();
+}
+
+squall_status squall_create(MPI_Comm parent, const char *case_path, const squall_options *options,
+                            squall_run **result, squall_error *error)
+{
+    const double started = clock_seconds();
+    Comm comm = comm_open(parent);
+    squall_run *run = NULL;
+    Error cause;
+    *result = NULL;
+    Status status = ALLOCATE(run, 1, &cause);
+    if (status == STATUS_OK)
+        status = configure(run, case_path, options ? options : &(squall_options){0}, &cause);
+    status = comm_agree(&comm, status, &cause);
+    if (status != STATUS_OK) {
+        release(run);
+        comm_close(&comm);
+        if (error)
+            memcpy(error->message, cause.message, sizeof error->message);
+        return (squall_status)status;
+    }
+    run->comm = comm;
+    run->messenger =
+        (Messenger){comm.rank == 0 && run->callbacks.message ? pass_message : NULL, .context = run};
+    run->job = job_open(&run->comm, &run->config, &run->messenger);
+    run->job.started = started;
+    const Caller caller = enter(run);
+    status = segment_begin(&run->segment, &run->job, (Listener){pass_event, run}, &cause);
+    const squall_status outcome = leave(caller, status, &cause, error);
+    if (status == STATUS_OK)
+        *result = run;
+    else
+        squall_destroy(run);
+    return outcome;
+}
+
+squall_status squall_advance(squall_run *run, int64_t steps, squall_error *error)
+{
+    Error cause;
+    const Caller caller = enter(run);
+    const Status status = steps < 0 ? FAIL(&cause, STATUS_BAD_INPUT, "a run cannot go back")
+                                    : segment_advance(&run->segment, steps, &cause);
+    return leave(caller, status, &cause, error);
+}
+
+squall_status squall_checkpoint(squall_run *run, squall_error *error)
+{
+    Error cause;
+    const Caller caller = enter(run);
+    return leave(caller, segment_checkpoint(&run->segment, &cause), &cause, error);
+}
+
+squall_status squall_sample(squall_run *run, int count, const double *points, squall_flow *flows,
+                            squall_error *error)
+{
+    _Static_assert(sizeof *flows == VARIABLE_COUNT * sizeof(double), "it is a row of probes.csv");
+    Error cause;
+    const Caller caller = enter(run);
+    const Status status =
+        count < 0 || count > SQUALL_MAX_SAMPLES
+            ? FAIL(&cause, STATUS_BAD_INPUT, "there may be 0 to %d samples, not %d", SQUALL_MAX_SAMPLES,
+                   count)
+        : !run->job.solver
+            ? FAIL(&cause, STATUS_BAD_INPUT, "the run had finished before, so its flow is not loaded")
+            : probes_sample(&run->segment.loop.results.run, count, points, (double *)flows, &cause);
+    return leave(caller, status, &cause, error);
+}
+
+squall_state squall_get_state(const squall_run *run)
+{
+    const Job *job = &run->job;
+    const int64_t step = job->solver ? solver_step(job->solver) : job->lattice.steps;
+    return (squall_state){
+        .step = step,
+        .steps = job->lattice.steps,
+        .time = (double)step * job->lattice.time_step,
+        .time_step = job->lattice.time_step,
+        .updates = nest_updates(&job->spec->nest),
+        .is_finished = run->segment.is_finished,
+        .dimensions = job->spec->dimensions,
+        .body_count = job->spec->body_count,
+        .folder = run->segment.folder,
+    };
+}
+
+const char *squall_body_name(const squall_run *run, int body)
+{
+    return body >= 0 && body < run->job.spec->body_count ? run->job.spec->bodies[body].name : NULL;
+}
+
+bool squall_get_forces(const squall_run *run, int body, squall_forces *forces)
+{
+    _Static_assert(sizeof *forces == FORCES_ROW_VALUES * sizeof(double), "it is a row of forces.csv");
+    const TimeLoop *loop = &run->segment.loop;
+    if (!loop->has_loads || (body != SQUALL_ALL_BODIES && !squall_body_name(run, body)))
+        return false;
+    double row[FORCES_ROW_VALUES];
+    const Run *results = &loop->results.run;
+    forces_describe(results, body < 0 ? forces_total(results, loop->loads) : loop->loads[body], row);
+    memcpy(forces, row, sizeof row);
+    return true;
+}
+
+void squall_destroy(squall_run *run)
+{
+    if (!run)
+        return;
+    const Caller caller = enter(run);
+    segment_close(&run->segment);
+    job_close(&run->job);
+    comm_close(&run->comm);
+    leave(caller, STATUS_OK, NULL, NULL);
+    release(run);
+}

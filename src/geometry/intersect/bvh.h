@@ -1,0 +1,35 @@
+/* A hierarchy of bounding boxes over a surface's facets. */
+#ifndef SQUALL_GEOMETRY_INTERSECT_BVH_H
+#define SQUALL_GEOMETRY_INTERSECT_BVH_H
+
+#include "base/box.h"
+#include "geometry/repair/repaired_mesh.h"
+
+/* Nodes are in depth-first order, so a search needs no stack. */
+typedef struct {
+    Box span; /* as facet_span() gives it, which is finer than cells, since thousands of facets may share one
+               */
+    int32_t first, count; /* a leaf's facets; other nodes have none */
+    int32_t after;        /* the next node that is not below this one */
+} BvhNode;
+
+/* Starts as {0}. Node 0 is the root. */
+typedef struct {
+    BvhNode *nodes;
+    int64_t count, capacity;
+} Bvh;
+
+/* Reorders the facets. The caller frees the tree whatever the outcome. */
+MUST_CHECK Status bvh_create(RepairedMesh *surface, Bvh *bvh, Error *error);
+void bvh_free(Bvh *bvh);
+
+/* The next leaf that touches `cells`, or NULL. `*cursor` starts at 0. */
+const BvhNode *bvh_next_leaf(const Bvh *bvh, Box cells, int32_t *cursor);
+
+/* The same for a line, in point units. */
+const BvhNode *bvh_next_leaf_along(const Bvh *bvh, Vec3 from, Vec3 to, int32_t *cursor);
+
+/* The cells that any facet touches. */
+Box bvh_cells(const Bvh *bvh);
+
+#endif

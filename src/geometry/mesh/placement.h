@@ -1,0 +1,49 @@
+/* Where a body's own coordinates go. */
+#ifndef SQUALL_GEOMETRY_MESH_PLACEMENT_H
+#define SQUALL_GEOMETRY_MESH_PLACEMENT_H
+
+#include "case/case.h"
+
+/* Scales, then turns, then shifts. */
+typedef struct {
+    double scale;
+    Vec3 axes[3]; /* where x, y and z point afterwards */
+    Vec3 shift;
+} Placement;
+
+static inline Placement placement_unturned(double scale, Vec3 shift)
+{
+    return (Placement){scale, {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, shift};
+}
+
+static inline Vec3 placement_direction(const Placement *placement, Vec3 direction)
+{
+    Vec3 turned = {{0}};
+    for (int axis = 0; axis < 3; axis++)
+        turned = vec3_add(turned, vec3_scale(placement->axes[axis], direction.v[axis]));
+    return turned;
+}
+
+static inline Vec3 placement_point(const Placement *placement, Vec3 point)
+{
+    return vec3_add(placement_direction(placement, vec3_scale(point, placement->scale)), placement->shift);
+}
+
+/* From the body's metres to the tunnel's: scale, rotate, translate and turntable. */
+Placement placement_of_body(const Case *spec, const Body *body);
+
+/* The whole quarter turns that stand a body up, without its incidence or yaw: 86 is 90, but 45 is 0. */
+Vec3 placement_quarter_turns(Vec3 degrees);
+
+/* Only a scale, and then degrees about x, y and z in turn. */
+static inline Placement placement_turned(double scale, Vec3 degrees)
+{
+    return placement_of_body(&(Case){0}, &(Body){.scale = scale, .rotate = degrees});
+}
+
+/* A placement that ends in `units` to a cell, counted from the grid's origin. */
+Placement placement_in_grid(Placement placement, const Grid *grid, double units);
+
+bool placement_equal(const Placement *a, const Placement *b);
+
+#endif

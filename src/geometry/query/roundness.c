@@ -1,0 +1,111 @@
+#include "geometry/query/roundness.h"
+
+#include "geometry/query/nearest.h"
+#include "geometry/scene/body_polygons.h"
+
+enum { SAMPLES = 512 };
+static const double golden_ratio = 1.618033988749895;
+
+/* A turned point may miss the surface by half a cell, or by what the flats of a 16-sided wheel give. */
+static const double cell_tolerance = 0.5, radius_tolerance = 0.02;
+static const double most_misses = 0.02;
+
+typedef struct {
+    const Scene *scene;
+    Vec3 centre, axis;
+    double area, spacing; /* so far, and between samples */
+    int taken, tested, misses;
+} Measurement;
+
+static Vec3 from_axis(const Measurement *measurement, Vec3 point)
+{
+    const Vec3 arm = vec3_subtract(point, measurement->centre);
+    return vec3_subtract(arm, vec3_scale(measurement->axis, vec3_dot(measurement->axis, arm)));
+}
+
+/* Each sample turns by another angle, so that no count of blades or spokes goes unseen. */
+static void test_sample(Measurement *measurement, Vec3 point)
+{
+    const Grid *grid = &measurement->scene->spec->grid;
+    const double angle = 2 * PI * golden_ratio * measurement->taken;
+    const Vec3 arm = from_axis(measurement, point);
+    const Vec3 turned = vec3_add(vec3_add(point, vec3_scale(arm, cos(angle) - 1)),
+                                 vec3_scale(vec3_cross(measurement->axis, arm), sin(angle)));
+    Vec3 cells = vec3_scale(vec3_subtract(turned, grid->origin), 1 / grid->cell);
+    cells.v[2] = measurement->scene->spec->dimensions == 2 ? 0.5 : cells.v[2];
+    /* The ends of a shape that runs right through the tunnel are no part of its surface. */
+    const Vec3 boundary = vec3(0.25, 0.25, 0.25);
+    if (!bounds_enclose(bounds_of_cells(grid),
+                        (Bounds){vec3_subtract(cells, boundary), vec3_add(cells, boundary)}))
+        return;
+    const double reach = fmax(cell_tolerance, radius_tolerance * vec3_length(arm) / grid->cell);
+    measurement->tested++;
+    measurement->misses += nearest_wall(measurement->scene, 0, cells, reach).surface == NO_SURFACE;
+}
+
+/* In two dimensions a polygon is a piece of the outline, and its length counts. */
+static Status sample_polygon(void *context, const Polygon *polygon, Error *error)
+{
+    (void)error;
+    Measurement *measurement = context;
+    measurement->area += measurement->scene->spec->dimensions == 2
+                             ? vec3_length(bounds_size(polygon_bounds(polygon)))
+                             : polygon_area(polygon);
+    while (measurement->spacing > 0 &&
+           (measurement->taken + 0.5) * measurement->spacing < measurement->area) {
+        const int first = measurement->taken++ % polygon->count;
+        const Vec3 from = polygon->corner[first], to = polygon->corner[(first + 1) % polygon->count];
+        const double along = fmod(sqrt(2) * measurement->taken, 1);
+        test_sample(measurement, vec3_add(from, vec3_scale(vec3_subtract(to, from), along)));
+    }
+    return STATUS_OK;
+}
+
+static Status test_roundness(const Scene *scene, int body, bool *is_round, Error *error)
+{
+    const Case *spec = scene->spec;
+    const PlacedBody *placed_body = &scene->placed_bodies.items[body];
+    const BodyPose pose = scene->bodies[body].pose;
+    Measurement measurement = {scene, pose.centre, vec3_unit(pose.angular_velocity), .area = 0};
+    if (placed_body->body->kind == BODY_SPHERE || placed_body->body->kind == BODY_CYLINDER) {
+        const Shape shape = shape_of_body(placed_body->body, spec->dimensions, &placed_body->placed);
+        const bool is_coaxial = placed_body->body->kind == BODY_SPHERE ||
+                                vec3_length(vec3_cross(shape.axes[2], measurement.axis)) < radius_tolerance;
+        *is_round = is_coaxial &&
+                    vec3_length(from_axis(&measurement, shape.centre)) < cell_tolerance * spec->grid.cell;
+        return STATUS_OK;
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        measurement.spacing = measurement.area / SAMPLES;
+        measurement.area = 0;
+        TRY(body_polygons_visit(placed_body, spec->dimensions, &placed_body->placed,
+                                body_polygons_region(spec), sample_polygon, &measurement, error));
+    }
+    *is_round = measurement.misses <= most_misses * measurement.tested;
+    return STATUS_OK;
+}
+
+/* A wheel's drag is mostly its tyre's, so its spokes do not spoil a vehicle's answer. */
+static bool rolls(const Scene *scene, int body)
+{
+    const Case *spec = scene->spec;
+    const int up = spec->dimensions - 1;
+    const Vec3 axis = vec3_unit(scene->bodies[body].pose.angular_velocity);
+    return face_is_wall(spec->grid.faces[up][0]) && fabs(axis.v[0]) + fabs(axis.v[up]) < 0.5 &&
+           scene->placed_bodies.items[body].bounds.min.v[up] < spec->grid.origin.v[up] + spec->grid.cell;
+}
+
+Status check_roundness(const Scene *scene, int body, Notes *notes, Error *error)
+{
+    const Body *given = &scene->spec->bodies[body];
+    bool is_round = true;
+    if (vec3_length(scene->bodies[body].pose.angular_velocity) > 0)
+        TRY(test_roundness(scene, body, &is_round, error));
+    if (!is_round)
+        notes_add(
+            notes, rolls(scene, body) ? NOTE_WARNING : NOTE_DOUBT,
+            "%s: body \"%s\" is not round about its spin axis, so its forces are wrong: `spin` moves the "
+            "surface, but blades, spokes and corners stay where they are",
+            given->place, given->name);
+    return STATUS_OK;
+}

@@ -1,0 +1,44 @@
+#include "geometry/repair/boundary_edges.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+static int direction(const BoundaryEdge *edge)
+{
+    return (edge->from < edge->to) - (edge->from > edge->to);
+}
+
+static void keep_surplus(Boundary *boundary, TripleSet *edges, int32_t *surplus)
+{
+    for (int64_t i = 0; i < boundary->count; i++) {
+        const BoundaryEdge *edge = &boundary->edges[i];
+        surplus[triples_add(edges, edge_key(edge->from, edge->to, edge->group))] += direction(edge);
+    }
+    int64_t kept = 0;
+    for (int64_t i = 0; i < boundary->count; i++) {
+        const BoundaryEdge *edge = &boundary->edges[i];
+        int32_t *left = &surplus[triples_find(edges, edge_key(edge->from, edge->to, edge->group))];
+        if (*left * direction(edge) > 0) {
+            *left -= direction(edge);
+            boundary->edges[kept++] = *edge;
+        }
+    }
+    boundary->count = kept;
+}
+
+Status boundary_cancel(Boundary *boundary, Error *error)
+{
+    if (boundary->count == 0)
+        return STATUS_OK;
+    TripleSet edges = {0};
+    int32_t *surplus;
+    Status status = ALLOCATE(surplus, boundary->count, error);
+    if (status == STATUS_OK)
+        status = triples_reserve(&edges, boundary->count, error);
+    if (status == STATUS_OK)
+        keep_surplus(boundary, &edges, surplus);
+    free(surplus);
+    triples_free(&edges);
+    return status;
+}

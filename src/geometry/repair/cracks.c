@@ -1,0 +1,73 @@
+#include "geometry/repair/cracks.h"
+
+#include <stdlib.h>
+
+#include "base/sizes.h"
+#include "base/union_find.h"
+
+/* Points that were left alone, in buckets one width across, which is too small to hold two. */
+typedef struct {
+    const Point *points;
+    int64_t width;
+    Bounds flow;
+    TripleSet buckets;
+    int32_t *point_in_bucket;
+} Leaders;
+
+static Triple bucket_of(const Leaders *leaders, Point point)
+{
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = point_floor_divide(point.v[axis], leaders->width);
+    return point;
+}
+
+static bool straddle(Bounds flow, Point a, Point b)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if ((double)size_min(a.v[axis], b.v[axis]) <= flow.min.v[axis] &&
+            (double)size_max(a.v[axis], b.v[axis]) >= flow.max.v[axis])
+            return true;
+    return false;
+}
+
+static int32_t nearest_leader(const Leaders *leaders, Point point)
+{
+    const Triple home = bucket_of(leaders, point);
+    int32_t nearest = -1;
+    int64_t least_gap = leaders->width + 1;
+    for (int i = 0; i < 27; i++) {
+        const Triple near = {{home.v[0] + i / 9 - 1, home.v[1] + i / 3 % 3 - 1, home.v[2] + i % 3 - 1}};
+        const int32_t bucket = triples_find(&leaders->buckets, near);
+        if (bucket < 0)
+            continue;
+        const Point leader = leaders->points[leaders->point_in_bucket[bucket]],
+                    apart = point_subtract(leader, point);
+        const int64_t gap = size_max(llabs(apart.v[0]), size_max(llabs(apart.v[1]), llabs(apart.v[2])));
+        if (gap < least_gap && !straddle(leaders->flow, leader, point)) {
+            least_gap = gap;
+            nearest = leaders->point_in_bucket[bucket];
+        }
+    }
+    return nearest;
+}
+
+Status cracks_join(const Point *points, const int32_t *candidates, int64_t count, int64_t width, Bounds flow,
+                   int32_t *joined, Error *error)
+{
+    Leaders leaders = {.points = points, .width = width, .flow = flow};
+    Status status = ALLOCATE(leaders.point_in_bucket, count, error);
+    if (status == STATUS_OK)
+        status = triples_reserve(&leaders.buckets, count, error);
+    for (int64_t i = 0; i < count && status == STATUS_OK; i++) {
+        const Point point = points[candidates[i]];
+        const int32_t leader = nearest_leader(&leaders, point);
+        if (leader >= 0)
+            union_find_unite(joined, leader, candidates[i]);
+        else
+            leaders.point_in_bucket[triples_add(&leaders.buckets, bucket_of(&leaders, point))] =
+                candidates[i];
+    }
+    free(leaders.point_in_bucket);
+    triples_free(&leaders.buckets);
+    return status;
+}

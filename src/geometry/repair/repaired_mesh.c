@@ -1,0 +1,39 @@
+#include "geometry/repair/repaired_mesh.h"
+
+#include <stdlib.h>
+
+#include "geometry/mesh/clip.h"
+#include "geometry/repair/repair.h"
+
+static Status repair(RepairedMesh *surface, HoleRules rules, Patches *patches, Bounds flow, Error *error)
+{
+    TRY(patches_find(surface, flow, patches, error));
+    TRY(pieces_gather(surface, patches, error));
+    TRY(holes_fill(surface, patches, error));
+    return shells_judge(surface, rules, patches->count, flow, error);
+}
+
+Status repaired_mesh_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules,
+                            const Placement *placement, Bounds flow, RepairedMesh *surface, Error *error)
+{
+    TRY(weld_mesh(mesh, body_of_part, placement, surface, error));
+    Patches patches = {0};
+    const Status status = repair(surface, rules, &patches, flow, error);
+    patches_free(&patches);
+    return status;
+}
+
+void repaired_mesh_free(RepairedMesh *surface)
+{
+    free(surface->points);
+    free(surface->facets);
+    *surface = (RepairedMesh){0};
+}
+
+double surface_area_within(const RepairedMesh *surface, const Facet *facet, Bounds bounds)
+{
+    Vec3 corner[3];
+    surface_positions(surface, facet, 1, corner);
+    const Polygon within = clip_triangle(corner, bounds);
+    return polygon_area(&within);
+}

@@ -1,0 +1,149 @@
+#include "geometry/scene/measures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "case/model_defaults.h"
+#include "geometry/scene/body_polygons.h"
+#include "geometry/scene/scales.h"
+#include "geometry/scene/silhouette.h"
+
+typedef struct {
+    int dimensions;
+    Bounds extent;
+    Silhouette silhouette;
+    double from, to; /* in two dimensions: a stretch of y that is covered, but not yet in the silhouette */
+} Measurement;
+
+typedef struct {
+    BodyPose pose;
+    double fastest;
+} SpinMeasurement;
+
+static Status add_stretch(Measurement *measurement, Error *error)
+{
+    const double from = measurement->from, to = measurement->to;
+    const Polygon metre_of_span = {{vec3(0, from, 0), vec3(0, to, 0), vec3(0, to, 1), vec3(0, from, 1)}, 4};
+    return silhouette_add(&measurement->silhouette, &metre_of_span, error);
+}
+
+static Status measure_polygon(void *context, const Polygon *polygon, Error *error)
+{
+    Measurement *measurement = context;
+    const Bounds bounds = polygon_bounds(polygon);
+    bounds_include(&measurement->extent, bounds.min);
+    bounds_include(&measurement->extent, bounds.max);
+    if (measurement->dimensions == 3)
+        return silhouette_add(&measurement->silhouette, polygon, error);
+    /* An outline's segments mostly follow on, and joining them spares the silhouette a shade for each. */
+    if (bounds.min.v[1] > measurement->to || bounds.max.v[1] < measurement->from) {
+        TRY(add_stretch(measurement, error));
+        measurement->from = measurement->to = bounds.min.v[1];
+    }
+    measurement->from = fmin(measurement->from, bounds.min.v[1]);
+    measurement->to = fmax(measurement->to, bounds.max.v[1]);
+    return STATUS_OK;
+}
+
+/* The area of a lone sphere that is wholly in the tunnel, which polygons would only approach; or 0. */
+static double exact_area(const PlacedBodies *placed_bodies)
+{
+    const Case *spec = placed_bodies->spec;
+    if (spec->body_count != 1 || spec->dimensions != 3 || spec->bodies[0].kind != BODY_SPHERE)
+        return 0;
+    const Shape sphere = shape_of_body(&spec->bodies[0], 3, &placed_bodies->items[0].aligned);
+    const bool whole = bounds_enclose(body_polygons_region(spec), shape_bounds(&sphere));
+    return whole ? PI * sphere.radius * sphere.radius : 0;
+}
+
+static Status measure_outlines(const PlacedBodies *placed_bodies, bool is_turned, BodyMeasures *measures,
+                               Error *error)
+{
+    const Case *spec = placed_bodies->spec;
+    Measurement measurement = {.dimensions = spec->dimensions, .extent = bounds_empty()};
+    Status status = STATUS_OK;
+    for (const PlacedBody *placed_body = placed_bodies->items;
+         placed_body < placed_bodies->items + placed_bodies->count && status == STATUS_OK; placed_body++)
+        status = body_polygons_visit(placed_body, spec->dimensions,
+                                     is_turned ? &placed_body->placed : &placed_body->aligned,
+                                     is_turned ? body_polygons_region(spec) : placed_body->measured_region,
+                                     measure_polygon, &measurement, error);
+    if (status == STATUS_OK && spec->dimensions == 2)
+        status = add_stretch(&measurement, error);
+    measures->length = fmax(bounds_size(measurement.extent).v[0], 0);
+    measures->frontal_area = exact_area(placed_bodies);
+    if (status == STATUS_OK && measures->frontal_area == 0)
+        status = silhouette_area(&measurement.silhouette, &measures->frontal_area, error);
+    silhouette_free(&measurement.silhouette);
+    return status;
+}
+
+static double speed_at(BodyPose pose, Vec3 point)
+{
+    return vec3_length(vec3_cross(pose.angular_velocity, vec3_subtract(point, pose.centre)));
+}
+
+/* Speed is convex in position, so it peaks at a corner. */
+static Status measure_speed(void *context, const Polygon *polygon, Error *error)
+{
+    (void)error;
+    SpinMeasurement *measurement = context;
+    for (int i = 0; i < polygon->count; i++)
+        measurement->fastest = fmax(measurement->fastest, speed_at(measurement->pose, polygon->corner[i]));
+    return STATUS_OK;
+}
+
+static Status measure_spin(const Case *spec, const PlacedBody *placed_body, BodyPose pose, double *fastest,
+                           Error *error)
+{
+    SpinMeasurement measurement = {pose, 0};
+    if (placed_body->body->kind == BODY_SPHERE) {
+        const Shape sphere = shape_of_body(placed_body->body, spec->dimensions, &placed_body->placed);
+        measurement.fastest =
+            speed_at(pose, sphere.centre) + sphere.radius * vec3_length(pose.angular_velocity);
+    } else {
+        TRY(body_polygons_visit(placed_body, spec->dimensions, &placed_body->placed,
+                                body_polygons_region(spec), measure_speed, &measurement, error));
+    }
+    *fastest = measurement.fastest;
+    return STATUS_OK;
+}
+
+/* Drops the rounding errors of measuring, so that a body 0.1 m long is reported as just that. */
+static double tidy(double figure)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.11e", figure);
+    return strtod(digits, NULL);
+}
+
+static bool any_is_turned(const PlacedBodies *placed_bodies)
+{
+    for (int i = 0; i < placed_bodies->spec->body_count; i++)
+        if (!placement_equal(&placed_bodies->items[i].placed, &placed_bodies->items[i].aligned))
+            return true;
+    return false;
+}
+
+Status measures_take(Scene *scene, Error *error)
+{
+    const Case *spec = scene->spec;
+    const PlacedBodies *placed_bodies = &scene->placed_bodies;
+    BodyMeasures raw = {0};
+    TRY(measure_outlines(placed_bodies, false, &raw, error));
+    BodyMeasures turned = raw;
+    if (any_is_turned(placed_bodies))
+        TRY(measure_outlines(placed_bodies, true, &turned, error));
+    TRY(scales_measure(scene, error));
+    for (int i = 0; i < spec->body_count; i++) {
+        double fastest = 0;
+        if (spec->bodies[i].spin.present)
+            TRY(measure_spin(spec, &placed_bodies->items[i], scene->bodies[i].pose, &fastest, error));
+        raw.fastest_surface = fmax(raw.fastest_surface, fastest);
+        scene->scales[i] =
+            (FlowScales){tidy(scene->scales[i].length), model_fastest_speed(spec, tidy(fastest))};
+    }
+    scene->measures = (BodyMeasures){tidy(raw.length),   tidy(raw.frontal_area),    tidy(raw.fastest_surface),
+                                     scene->body_bounds, tidy(turned.frontal_area), scene->scales};
+    return STATUS_OK;
+}

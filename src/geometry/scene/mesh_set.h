@@ -1,0 +1,42 @@
+/* Mesh files as they would stand in a tunnel, measured before there is any case. */
+#ifndef SQUALL_GEOMETRY_SCENE_MESH_SET_H
+#define SQUALL_GEOMETRY_SCENE_MESH_SET_H
+
+#include "geometry/mesh/mesh.h"
+
+/* Starts as {0}. Lengths are in metres, after the placement. */
+typedef struct {
+    Mesh *meshes;
+    int count;
+    Placement placement;
+    Bounds bounds;
+} MeshSet;
+
+/* Free it whatever the outcome. */
+MUST_CHECK Status mesh_set_create(const char *const *paths, int count, MeshSet *mesh_set, Error *error);
+void mesh_set_free(MeshSet *mesh_set);
+
+/* Before it is measured, and as often as is wanted. */
+void mesh_set_place(MeshSet *mesh_set, Placement placement);
+
+/* The area of what lies within a box, as seen along an axis. */
+MUST_CHECK Status mesh_set_area(const MeshSet *mesh_set, int axis, Bounds within, double *area, Error *error);
+
+/* Empty if nothing is. */
+Bounds mesh_set_bounds_within(const MeshSet *mesh_set, Bounds within);
+
+/* Sums over the triangles, in square metres. */
+typedef struct {
+    double total;
+    double upright; /* of those within 6 degrees of vertical */
+    Vec3 projected; /* along each axis, with every layer counted */
+    Vec3 sloping;   /* the same, without the upright ones */
+    Vec3 net;       /* the same, with signs: zero for a closed surface or a tube */
+} Slopes;
+
+Slopes mesh_set_slopes(const MeshSet *mesh_set);
+
+/* Whether it is a tube along z without end caps: a section that is meant to pierce the tunnel. */
+bool mesh_set_is_section(const MeshSet *mesh_set);
+
+#endif

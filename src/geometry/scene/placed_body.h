@@ -1,0 +1,41 @@
+/* A case's bodies in metres, with their meshes as the files give them. */
+#ifndef SQUALL_GEOMETRY_SCENE_PLACED_BODY_H
+#define SQUALL_GEOMETRY_SCENE_PLACED_BODY_H
+
+#include "geometry/mesh/mesh.h"
+
+typedef struct {
+    const Body *body;
+    const Mesh *mesh; /* NULL for a shape; bodies that name one file share it */
+    bool *takes_part;
+    Placement placed; /* from the coordinates of the mesh or shape to the tunnel's */
+    Bounds bounds;    /* as placed */
+
+    /* For defaults that a sweep of angles must share: without the turntable, and with only the quarter turns
+     * of `rotate`. The region is open beyond each face that the body does not reach before the turntable. */
+    Placement aligned;
+    Bounds measured_region;
+} PlacedBody;
+
+typedef struct {
+    const Case *spec;
+    PlacedBody *items; /* one for each body */
+    Mesh *meshes;
+    int mesh_count;
+    int count; /* of items, so that freeing them needs no case */
+} PlacedBodies;
+
+/* Reads each file once and shares out its parts. The caller frees the models whatever the outcome. */
+MUST_CHECK Status placed_bodies_create(const Case *spec, PlacedBodies *placed_bodies, Notes *notes,
+                                       Error *error);
+void placed_bodies_free(PlacedBodies *placed_bodies);
+
+/* Once the tunnel's faces have settled. */
+void placed_bodies_find_measured_regions(PlacedBodies *placed_bodies);
+
+Bounds model_bounds(const PlacedBody *placed_body, int dimensions, const Placement *placement);
+
+/* Puts the body's place and name in front of the message of a failure. */
+MUST_CHECK Status placed_body_blame(const PlacedBody *placed_body, Status status, Error *error);
+
+#endif

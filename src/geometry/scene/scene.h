@@ -1,0 +1,38 @@
+/* A case's bodies, read and placed in the tunnel. Every rank builds the same scene; nothing is collective. */
+#ifndef SQUALL_GEOMETRY_SCENE_SCENE_H
+#define SQUALL_GEOMETRY_SCENE_SCENE_H
+
+#include "case/case.h"
+#include "case/lattice.h"
+#include "geometry/mesh/components.h"
+
+typedef struct Scene Scene;
+
+/* Where a body stands after every placement, the turntable too. */
+typedef struct {
+    Vec3 centre;           /* m: a point on its spin axis or else its middle; in or near the tunnel */
+    Vec3 angular_velocity; /* rad/s about `centre`; zero without spin */
+} BodyPose;
+
+/* Settles which of the tunnel's faces move. Refuses a mesh that cannot be read and a body that misses the
+ * tunnel. The case must outlive the scene. `*result` is NULL after a failure. */
+MUST_CHECK Status scene_create(Case *spec, Scene **result, Notes *notes, Error *error);
+void scene_destroy(Scene *scene);
+
+/* Their bounds last as long as the scene. */
+BodyMeasures scene_measures(const Scene *scene);
+BodyPose scene_body_pose(const Scene *scene, int body);
+
+/* Each shape, and each object of a mesh that stands apart from the rest, without incidence or yaw. */
+const Components *scene_components(const Scene *scene);
+
+/* How many planes of symmetry square to this axis cut a body: 0, 1 or 2. */
+int scene_mirror_planes(const Scene *scene, int axis);
+
+/* Whether such a plane cuts the body, and it spins about an axis other than the plane's normal. */
+bool scene_spin_breaks_mirror(const Scene *scene, int body);
+
+/* Of the contents of a body's mesh file; 0 for a shape. */
+uint32_t scene_mesh_digest(const Scene *scene, int body);
+
+#endif

@@ -1,0 +1,30 @@
+/* The scene as the rest of this layer sees it. */
+#ifndef SQUALL_GEOMETRY_SCENE_SCENE_PRIVATE_H
+#define SQUALL_GEOMETRY_SCENE_SCENE_PRIVATE_H
+
+#include "geometry/intersect/assembly.h"
+#include "geometry/intersect/shape.h"
+#include "geometry/scene/broad_phase.h"
+#include "geometry/scene/placed_body.h"
+#include "geometry/scene/scene.h"
+
+typedef struct {
+    BodyPose pose;
+    const Assembly *assembly; /* NULL for a shape */
+    Shape shape;              /* in cells */
+} SceneBody;
+
+struct Scene {
+    const Case *spec;
+    PlacedBodies placed_bodies;
+    SceneBody *bodies; /* as in the case */
+    Assembly *assemblies;
+    int assembly_count;
+    BroadPhase broad_phase; /* of the shapes, and of each assembly under its first body */
+    Components components;
+    Bounds *body_bounds; /* the measures point to these two */
+    FlowScales *scales;
+    BodyMeasures measures;
+};
+
+#endif

@@ -1,0 +1,58 @@
+#include "geometry/tessellate/subdivide.h"
+
+typedef struct {
+    const Grid *grid;
+    double size;
+    FragmentVisitor *visit;
+    void *context;
+    Polygon triangle;
+    Fragment fragment;
+} Subdivider;
+
+static Status deliver(Subdivider *self, Error *error)
+{
+    const Grid *grid = self->grid;
+    Fragment *fragment = &self->fragment;
+    fragment->spot.area = polygon_area(&fragment->polygon) / (grid->cell * grid->cell);
+    if (!(fragment->spot.area > 0))
+        return STATUS_OK;
+    fragment->spot.centre =
+        vec3_scale(vec3_subtract(polygon_centroid(&fragment->polygon), grid->origin), 1 / grid->cell);
+    if (grid_is_flat(grid))
+        fragment->spot.centre.v[2] = 0.5;
+    return self->visit(self->context, fragment, error);
+}
+
+/* Halving along axes gives a needle as many shreds as its length calls for. Halving sides gives far more. */
+static Status cut(Subdivider *self, Bounds within, Error *error)
+{
+    self->fragment.polygon = clip_triangle(self->triangle.corner, within);
+    const Bounds bounds = polygon_bounds(&self->fragment.polygon);
+    const Vec3 size = bounds_size(bounds);
+    int longest = 0;
+    for (int axis = 1; axis < 3; axis++)
+        longest = size.v[axis] > size.v[longest] ? axis : longest;
+    if (!(size.v[longest] > self->size))
+        return deliver(self, error);
+    Bounds low = within, high = within;
+    low.max.v[longest] = high.min.v[longest] = bounds_middle(bounds).v[longest];
+    TRY(cut(self, low, error));
+    return cut(self, high, error);
+}
+
+Status fragments_visit(const OutputMesh *output_mesh, const Grid *grid, double size, FragmentVisitor *visit,
+                       void *context, Error *error)
+{
+    Subdivider self = {.grid = grid, .size = size, .visit = visit, .context = context};
+    for (int64_t i = 0; i < output_mesh->triangle_count; i++) {
+        self.triangle = output_mesh_polygon(output_mesh, i);
+        const Vec3 area = polygon_area_vector(&self.triangle);
+        if (output_mesh->triangles[i].is_idle || !(vec3_length(area) > 0))
+            continue;
+        self.fragment.triangle = i;
+        self.fragment.spot.normal = vec3_unit(area);
+        self.fragment.spot.body = output_mesh->parts[output_mesh->triangles[i].part].body;
+        TRY(cut(&self, bounds_of_grid(grid), error));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,11 @@
+/* Asking a parallel file system to spread a large file over several of its targets. */
+#ifndef SQUALL_IO_STRIPING_H
+#define SQUALL_IO_STRIPING_H
+
+#include <stdint.h>
+
+/* The stripe count to ask for a new file in an open folder, or 0 to leave it to the user's hints, the
+ * folder's layout or the default. It is not collective. */
+int striping_count(int folder, int64_t bytes);
+
+#endif

@@ -1,0 +1,54 @@
+/* checkpoint.nc: registered arrays, byte for byte, and what identifies their run.
+ * docs/reference/checkpoint-format.md gives the format. Every function is collective unless it says
+ * otherwise. */
+#ifndef SQUALL_OUTPUT_CORE_CHECKPOINT_H
+#define SQUALL_OUTPUT_CORE_CHECKPOINT_H
+
+#include "io/dataset.h"
+#include "io/folder.h"
+#include "output/core/run.h"
+
+/* Further arrays and attributes keep the version; any other change raises it. */
+enum { CHECKPOINT_FORMAT = 1 };
+
+/* Starts as {0}. */
+typedef struct {
+    Dataset file;
+    FilePath path;
+    Case *spec; /* resolved, with the zones that the run had */
+    int64_t step, row_steps, average_from;
+    double speed_unit;
+    json_t *about; /* the above and the rest, as stored */
+} Checkpoint;
+
+/* Refuses a resolved case that could not be read back, from a checkpoint or from case.yaml. */
+MUST_CHECK Status checkpoint_check_case(const Comm *comm, const Case *spec, Error *error);
+
+/* The survey must be thorough, and of a sound flow. The last checkpoint stays until this one is safe. */
+MUST_CHECK Status checkpoint_write(const Run *run, const FlowStats *fluid, const Registry *registry,
+                                   Written *written, Error *error);
+
+/* Reads the header. A file that cannot be used is bad input. Close it whatever the outcome. */
+MUST_CHECK Status checkpoint_open(Checkpoint *checkpoint, const Comm *comm, const char *folder,
+                                  const char *name, Error *error);
+void checkpoint_close(Checkpoint *checkpoint);
+
+/* Reads every array, and compares it with its checksum. */
+MUST_CHECK Status checkpoint_verify(Checkpoint *checkpoint, Error *error);
+
+MUST_CHECK Status checkpoint_find(Checkpoint *checkpoint, const char *name, int zone, Variable *variable,
+                                  Error *error);
+
+/* Whether the array is there, in this shape. It is not collective. */
+bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array);
+
+/* After reading from the dataset. */
+MUST_CHECK Status checkpoint_agree(const Checkpoint *checkpoint, Error *error);
+
+/* Gives each rank what it holds of an array. */
+MUST_CHECK Status checkpoint_restore(Checkpoint *checkpoint, const StateArray *array, Error *error);
+
+/* Whether it is the flow that was written. It is not collective. */
+bool checkpoint_has_fluid(const Checkpoint *checkpoint, const FlowStats *fluid);
+
+#endif

@@ -1,0 +1,10 @@
+/* start.from: the flow of another run's checkpoint, carried over to this run's grid and wind. */
+#ifndef SQUALL_OUTPUT_CORE_INIT_FROM_CHECKPOINT_H
+#define SQUALL_OUTPUT_CORE_INIT_FROM_CHECKPOINT_H
+
+#include "output/core/run.h"
+
+/* Collective. The solver must be as it was created: at rest, but for any noise. */
+MUST_CHECK Status init_from_checkpoint(const Run *run, Notes *notes, Error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/* What watches a run and writes its results. */
+#ifndef SQUALL_OUTPUT_CORE_OBSERVER_H
+#define SQUALL_OUTPUT_CORE_OBSERVER_H
+
+#include "output/core/checkpoint.h"
+
+/* The flow at step 0, at each row's step, and at the end. */
+typedef struct {
+    int64_t step;
+    FlowStats fluid;
+    const BodyLoad *loads; /* means since the last row; NULL at step 0, and if the flow has diverged */
+    bool is_last;
+    bool is_between_rows; /* a time series has a record, and only the fields are told */
+    bool is_averaged;     /* it counts in mean fields, and all such samples count alike */
+} Sample;
+
+/* The checkpoint that a run goes on from, and how its output has changed since. */
+typedef struct {
+    Checkpoint *checkpoint;
+    Notes *notes;
+    bool has_new_rows, has_new_probes;
+    bool restarts_means; /* sums of samples start from nothing, since the window or the interval is new */
+} Resumption;
+
+/* create() touches no file, so that bad input leaves earlier results alone. begin() starts the files, from
+ * a resumption unless that is NULL. register_state() registers the observer's state as it is now, for one
+ * checkpoint. publish() writes means, after the outputs of a step that has a checkpoint or is the last, sound
+ * or not. These are collective, and give every rank the same status. observe() is collective too, but may
+ * fail on one rank: all observers are called, and then the ranks agree once. summarise() runs on rank 0.
+ * destroy() takes whatever create() left, NULL too. Only create(), observe() and destroy() must be there. */
+typedef struct {
+    Status (*create)(const Run *run, void **self, Error *error);
+    Status (*begin)(void *self, const Run *run, const Resumption *resumption, Error *error);
+    Status (*observe)(void *self, const Run *run, const Sample *sample, Error *error);
+    Status (*register_state)(void *self, const Run *run, Registry *registry, Error *error);
+    Status (*publish)(void *self, const Run *run, Error *error);
+    Status (*summarise)(const void *self, const Run *run, json_t *summary, Error *error);
+    void (*destroy)(void *self);
+} Observer;
+
+extern const Observer forces_observer, probes_observer, history_observer, fields_observer, surface_observer;
+
+#endif

@@ -1,0 +1,60 @@
+/* What every output knows of the run. */
+#ifndef SQUALL_OUTPUT_CORE_RUN_H
+#define SQUALL_OUTPUT_CORE_RUN_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "io/json.h"
+#include "solver/solver.h"
+
+/* The version of the result folder's formats. Additions keep it; any other change raises it. */
+enum { RESULT_FORMAT = 1 };
+
+typedef struct {
+    const Comm *comm;
+    const Case *spec;
+    const Lattice *lattice;
+    const Scene *scene;
+    Solver *solver;
+    const char *folder;
+    const char *case_text; /* the resolved case */
+    const Notes *notes;
+} Run;
+
+/* A thorough survey's, in hexadecimal. */
+typedef struct {
+    char digits[33];
+} Digest;
+
+static inline Digest digest_of(const FlowStats *fluid)
+{
+    Digest digest;
+    snprintf(digest.digits, sizeof digest.digits, "%016" PRIx64 "%016" PRIx64, fluid->digest[0],
+             fluid->digest[1]);
+    return digest;
+}
+
+/* The digest of each body's mesh file, by the body's name. */
+static inline json_t *meshes_as_json(const Run *run)
+{
+    json_t *meshes = json_object();
+    for (int body = 0; body < run->spec->body_count; body++)
+        if (run->spec->bodies[body].mesh)
+            meshes = json_with(meshes, run->spec->bodies[body].name,
+                               json_integer(scene_mesh_digest(run->scene, body)));
+    return meshes;
+}
+
+/* The cost of large files, with reading them back and syncing them. */
+typedef struct {
+    int64_t bytes;
+    double seconds;
+} Written;
+
+static inline json_t *written_as_json(Written written)
+{
+    return json_pack("{sIsf}", "bytes", (json_int_t)written.bytes, "seconds", written.seconds);
+}
+
+#endif

@@ -1,0 +1,100 @@
+#include "output/disk_estimate.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/amount.h"
+#include "case/fields.h"
+#include "io/surface_file.h"
+#include "output/core/checkpoint.h"
+#include "solver/block/cell_format.h"
+
+/* Of a typical line of each CSV file. */
+enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
+
+/* Ample for the summary's own figures, and for those of each body or probe. */
+enum { SUMMARY_BYTES = 16384, SUBJECT_BYTES = 6144 };
+
+DiskEstimate disk_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene)
+{
+    const int bodies = spec->body_count, probes = spec->output.probe_count;
+    DiskEstimate space = {
+        .rows = (double)size_divide_up(lattice->steps, lattice->row_steps) *
+                (HISTORY_BYTES + (bodies ? bodies + 1 : 0) * FORCE_BYTES + probes * PROBE_BYTES)};
+    space.surface_layout = surface_layout_of(spec, scene);
+    space.surface = space.surface_layout.files;
+    space.state = space.rows + space.surface_layout.sums;
+    for (int zone = 0; zone < spec->nest.count; zone++)
+        space.state += (double)box_cells(nest_stepped(&spec->nest, zone)) * stored_cell_bytes(spec);
+    for (int i = 0; i < spec->output.field_count; i++) {
+        const FieldEntry *entry = &spec->output.fields[i];
+        const double bytes = (double)fields_disk_bytes(spec, entry);
+        space.state += (double)fields_device_bytes(spec, entry);
+        space.fields += bytes;
+        space.last_fields += entry->is_mean || entry->every > 0 ? 0 : bytes;
+    }
+    space.checkpoint = spec->output.checkpoint > 0 ? space.state : 0;
+    return space;
+}
+
+double disk_kept(DiskEstimate space)
+{
+    return space.rows + space.fields + space.surface + space.checkpoint;
+}
+
+/* A new checkpoint lies beside the last until it is whole. The last fields come when only one is left. */
+double disk_peak(DiskEstimate space)
+{
+    return disk_kept(space) + fmax(space.checkpoint - space.last_fields, 0);
+}
+
+static double bytes_of(const char *folder, const char *name, const char *suffix)
+{
+    struct stat about;
+    return stat(folder_path(folder, name, suffix).text, &about) == 0 ? (double)about.st_size : 0;
+}
+
+/* On the file system that has the folder, or the nearest above it. Infinite if it does not say. */
+static double free_bytes(const char *folder)
+{
+    FilePath path = folder_path(folder, ".", "");
+    struct statvfs disk;
+    for (const char *at = path.text; statvfs(at, &disk) != 0; at = dirname(path.text))
+        if (strcmp(at, ".") == 0 || strcmp(at, "/") == 0)
+            return HUGE_VAL;
+    return disk.f_blocks > 0 ? (double)disk.f_bavail * (double)disk.f_frsize : HUGE_VAL;
+}
+
+void disk_check(const char *folder, const Case *spec, DiskEstimate space, Notes *notes)
+{
+    double room = free_bytes(folder) + bytes_of(folder, CHECKPOINT_NAME, "") +
+                  bytes_of(folder, SURFACE_FILE_NAME, "") + bytes_of(folder, SURFACE_FINE_FILE_NAME, "");
+    for (int i = 0; i < spec->output.field_count; i++)
+        room += bytes_of(folder, spec->output.fields[i].name, ".nc");
+    if (disk_peak(space) > room)
+        notes_add(notes, NOTE_WARNING,
+                  "the output may not fit the disk, which has %s for it: it needs up to %s, with %s "
+                  "of fields, %s of surface, %s of rows, and room for two checkpoints of %s",
+                  amount_of_bytes(room).text, amount_of_bytes(disk_peak(space)).text,
+                  amount_of_bytes(space.fields).text, amount_of_bytes(space.surface).text,
+                  amount_of_bytes(space.rows).text, amount_of_bytes(space.checkpoint).text);
+}
+
+int disk_reserve_summary(const char *folder, const Case *spec)
+{
+    const int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (file >= 0)
+        fallocate(file, 0, 0,
+                  SUMMARY_BYTES + (off_t)SUBJECT_BYTES * (spec->body_count + spec->output.probe_count));
+    return file;
+}
+
+void disk_release(int reservation)
+{
+    if (reservation >= 0)
+        close(reservation);
+}

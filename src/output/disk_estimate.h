@@ -1,0 +1,30 @@
+/* What a run's output will take of the disk. */
+#ifndef SQUALL_OUTPUT_DISK_ESTIMATE_H
+#define SQUALL_OUTPUT_DISK_ESTIMATE_H
+
+#include "output/surface/surface_layout.h"
+
+/* Estimates, in bytes, for the end of the run. */
+typedef struct {
+    double rows, surface;
+    double fields, last_fields;   /* all, and those of them that are written only at the end */
+    double state;                 /* that a checkpoint holds, or would */
+    double checkpoint;            /* 0 if there are none */
+    SurfaceLayout surface_layout; /* kept, since it takes two passes over the triangles */
+} DiskEstimate;
+
+/* Of a resolved case. The scene may be NULL. */
+DiskEstimate disk_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene);
+
+/* What is left at the end, and the most at any time. */
+double disk_kept(DiskEstimate space);
+double disk_peak(DiskEstimate space);
+
+/* Warns if the folder's file system has too little free. The folder need not be there yet. */
+void disk_check(const char *folder, const Case *spec, DiskEstimate space, Notes *notes);
+
+/* Holds room for summary.json, if there is any, until it is released. It makes no file that has a name. */
+int disk_reserve_summary(const char *folder, const Case *spec);
+void disk_release(int reservation);
+
+#endif

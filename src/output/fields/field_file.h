@@ -1,0 +1,42 @@
+/* The layout of a CF NetCDF file of one field entry. */
+#ifndef SQUALL_OUTPUT_FIELDS_FIELD_FILE_H
+#define SQUALL_OUTPUT_FIELDS_FIELD_FILE_H
+
+#include "case/fields.h"
+#include "io/dataset.h"
+#include "output/core/run.h"
+
+typedef struct {
+    char text[NAME_MAX + 1];
+} FieldFileName;
+
+static inline FieldFileName field_file_name(const FieldEntry *entry)
+{
+    FieldFileName name;
+    snprintf(name.text, sizeof name.text, "%s.nc", entry->name);
+    return name;
+}
+
+/* A record is of one step, or the mean of `samples` after `from_step`. */
+typedef struct {
+    int64_t index;
+    int64_t step, from_step, samples;
+} FieldRecord;
+
+/* Starts as {0}. Closing its dataset closes it. */
+typedef struct {
+    Dataset dataset;
+    int count;
+    FieldVariable kinds[FIELD_VARIABLES]; /* the last is FIELD_SOLID */
+    Variable variables[FIELD_VARIABLES];
+} FieldFile;
+
+/* Collective. Writes all of a record but the variables on the grid. The first record starts a draft, and a
+ * later one goes on the end of the entry's file. Close it whatever the outcome. */
+MUST_CHECK Status field_file_begin(FieldFile *file, const Run *run, const FieldEntry *entry,
+                                   FieldRecord record, Error *error);
+
+/* Whether an open file has the entry's points and variables. If so, `file` now lists them. */
+bool field_file_recognise(FieldFile *file, const Case *spec, const FieldEntry *entry);
+
+#endif

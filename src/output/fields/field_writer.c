@@ -1,0 +1,170 @@
+#include "output/fields/field_writer.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+/* A rank's share of a small record would be too short a write. */
+enum { LEAST_SHARE = 1 << 16 };
+
+/* Starts as {0}, but for the first three. */
+typedef struct {
+    const Run *run;
+    const FieldEntry *entry;
+    const FieldSource *source;
+    FieldFile file;
+    Redistribution redistribution;
+    int64_t piece_points;
+    uint8_t *marks;   /* of a piece's cells in one zone */
+    int64_t *columns; /* for each of its points along x, the place of its cell in a row of those */
+} Writer;
+
+/* All of a piece's variables lie in the dataset's buffer together, one after another. */
+static Status allocate(Writer *writer, Error *error)
+{
+    const Box points = writer->entry->points.indices;
+    const int64_t point_bytes = fields_record_bytes(writer->run->spec, writer->entry) / box_cells(points);
+    writer->piece_points = size_min(writer->source->most_cells, DATASET_PIECE_BYTES / point_bytes);
+    TRY(ALLOCATE(writer->marks, writer->piece_points, error));
+    TRY(ALLOCATE(writer->columns, size_min(writer->piece_points, box_length(points, 0)), error));
+    return redistribution_open(&writer->redistribution, writer->run->comm, writer->source->most_bytes, error);
+}
+
+static void *values_of(const Writer *writer, Box piece, int variable)
+{
+    return (char *)writer->file.dataset.piece +
+           variable * box_cells(piece) * fields_value_bytes(writer->run->spec);
+}
+
+static int64_t index_of(const Writer *writer, const Selection *pick, int axis, int64_t point)
+{
+    return strided_box_index_from(&pick->cells, axis,
+                                  fields_cell_of(writer->run->spec, writer->entry, pick->zone, axis, point));
+}
+
+static void fill_row(const Writer *writer, Box piece, int64_t first_point, int64_t first_cell, int64_t length)
+{
+    const FieldFile *file = &writer->file;
+    const int numbers = file->count - 1;
+    const int64_t points = box_cells(piece);
+    const bool is_double = fields_value_bytes(writer->run->spec) == sizeof(double);
+    uint8_t *solid = values_of(writer, piece, numbers);
+    for (int64_t i = 0; i < length; i++) {
+        const int64_t cell = first_cell + writer->columns[i], point = first_point + i;
+        const bool is_fluid = writer->marks[cell] & MARK_FLUID;
+        double values[FIELD_VARIABLES];
+        if (is_fluid)
+            writer->source->evaluate(writer->source->self, cell, values);
+        for (int k = 0; k < numbers; k++) {
+            const double value = is_fluid ? values[file->kinds[k]] : (double)NAN;
+            if (is_double)
+                ((double *)file->dataset.piece)[k * points + point] = value;
+            else
+                ((float *)file->dataset.piece)[k * points + point] = (float)value;
+        }
+        solid[point] = !is_fluid;
+    }
+}
+
+static void fill_points(const Writer *writer, Box piece, Box points, const Selection *pick)
+{
+    const int64_t count = box_cells(points), length = box_length(points, 0);
+    for (int64_t i = 0; i < length; i++)
+        writer->columns[i] = index_of(writer, pick, 0, points.lo[0] + i) - pick->cells.indices.lo[0];
+#pragma omp parallel for if (count > SIZE_WORTH_THREADS)
+    for (int64_t start = 0; start < count; start += length) {
+        int64_t point[3], index[3];
+        box_cell_at(points, start, point);
+        for (int axis = 0; axis < 3; axis++)
+            index[axis] = index_of(writer, pick, axis, point[axis]);
+        fill_row(writer, piece, box_offset(piece, point), box_offset(pick->cells.indices, index), length);
+    }
+}
+
+/* Collective, even for a rank that has no piece. */
+static Status fill_from_zone(Writer *writer, Box piece, int zone, Status status, Error *error)
+{
+    const Box all = fields_points_in(writer->run->spec, writer->entry, zone);
+    if (box_cells(all) == 0)
+        return status;
+    const Box points = box_intersection(piece, all);
+    Selection pick = field_pick(writer->run->spec, writer->entry, zone);
+    pick.cells.indices = (Box){{0}, {0}};
+    for (int axis = 0; axis < 3 && box_cells(points) > 0; axis++) {
+        pick.cells.indices.lo[axis] = index_of(writer, &pick, axis, points.lo[axis]);
+        pick.cells.indices.hi[axis] = index_of(writer, &pick, axis, points.hi[axis] - 1) + 1;
+    }
+    status =
+        field_gather_marks(&writer->redistribution, writer->run->solver, pick, writer->marks, status, error);
+    status = writer->source->fetch(writer->source->self, &writer->redistribution, pick, status, error);
+    if (box_cells(points) > 0)
+        fill_points(writer, piece, points, &pick);
+    return status;
+}
+
+/* Where a rank's stretch of the record begins. The ranks that have one are spread over the job. */
+static int64_t share_from(const Comm *comm, int64_t points, int rank)
+{
+    const int64_t writers = size_min(size_divide_up(points, LEAST_SHARE), comm->size);
+    return size_min(size_divide_up(rank * writers, comm->size) * size_divide_up(points, writers), points);
+}
+
+static Status put_pieces(Writer *writer, Error *error)
+{
+    const Comm *comm = writer->run->comm;
+    const Box points = writer->entry->points.indices;
+    const int64_t end = share_from(comm, box_cells(points), comm->rank + 1);
+    Status status = STATUS_OK;
+    for (int64_t offset = share_from(comm, box_cells(points), comm->rank);
+         comm_sum(comm, offset < end) > 0;) {
+        const Box piece = offset < end
+                              ? box_piece(points, offset, size_min(writer->piece_points, end - offset))
+                              : (Box){{0}, {0}};
+        for (int zone = 0; zone < writer->run->spec->nest.count; zone++)
+            status = fill_from_zone(writer, piece, zone, status, error);
+        for (int i = 0; i < writer->file.count; i++)
+            dataset_put(&writer->file.dataset, &writer->file.variables[i], piece,
+                        values_of(writer, piece, i));
+        offset += box_cells(piece);
+    }
+    return comm_agree(comm, status, error);
+}
+
+static Status write_record(Writer *writer, FieldRecord record, Error *error)
+{
+    FieldFile *file = &writer->file;
+    const FieldFileName name = field_file_name(writer->entry);
+    TRY(comm_agree(writer->run->comm, allocate(writer, error), error));
+    TRY(field_file_begin(file, writer->run, writer->entry, record, error));
+    TRY(put_pieces(writer, error));
+    TRY(dataset_reopen(&file->dataset, record.index == 0 ? DATASET_DRAFT : name.text, error));
+    for (int i = 0; i < file->count; i++) {
+        dataset_total_checksum(&file->dataset, &file->variables[i]);
+        if (!dataset_holds(&file->dataset, &file->variables[i]))
+            return dataset_not_as_written(&file->dataset, error);
+    }
+    return record.index == 0 ? dataset_publish(&file->dataset, name.text, error)
+                             : dataset_finish(&file->dataset, error);
+}
+
+Status field_write(const Run *run, const FieldEntry *entry, const FieldSource *source, FieldRecord record,
+                   Written *written, Error *error)
+{
+    const double start = clock_seconds();
+    Writer writer = {.run = run, .entry = entry, .source = source};
+    if (fields_shows_covered(run->spec, entry))
+        solver_update_views(run->solver);
+    const Status status = write_record(&writer, record, error);
+    if (status != STATUS_OK)
+        error_prefix(error, "%s/%s.nc: cannot write: ", run->folder, entry->name);
+    else
+        written->bytes +=
+            record.index == 0 ? dataset_bytes(&writer.file.dataset) : fields_record_bytes(run->spec, entry);
+    dataset_close(&writer.file.dataset);
+    redistribution_close(&writer.redistribution);
+    free(writer.marks);
+    free(writer.columns);
+    written->seconds += clock_seconds() - start;
+    return status;
+}

@@ -1,0 +1,47 @@
+/* Figures over time, as a CSV file that rank 0 writes. Its numbers read back exactly, so the file is also the
+ * series behind the summary's statistics: a checkpoint copies it, and memory does not grow with the run. */
+#ifndef SQUALL_OUTPUT_SERIES_CSV_SERIES_H
+#define SQUALL_OUTPUT_SERIES_CSV_SERIES_H
+
+#include <stdio.h>
+
+#include "output/core/observer.h"
+
+#define CSV_SERIES_NOT_AS_WRITTEN                                                                            \
+    "it does not read back as written; did another program change it? --resume restores it"
+
+typedef struct {
+    const char *file;
+    const char *subject; /* the heading of the column of names; NULL for one nameless subject */
+    const char *const *columns;
+    int written_columns, column_count; /* those after the written ones only have statistics */
+    const char *alike_from;            /* the name of that member in a checkpoint; NULL without statistics */
+    bool has_means;                    /* a row covers the steps since the one before */
+} CsvSeriesForm;
+
+typedef struct {
+    const CsvSeriesForm *form;
+    int subjects;
+    FILE *file;
+    Text pending;       /* what has been added since the last flush */
+    uint32_t crc;       /* of all that has been written */
+    int64_t alike_from; /* the byte from which rows have had these subjects, at this interval */
+} CsvSeries;
+
+/* Touches no file. `*result` is NULL after a failure. */
+MUST_CHECK Status csv_series_create(const CsvSeriesForm *form, int subjects, CsvSeries **result,
+                                    Error *error);
+void csv_series_destroy(void *csv_series);
+
+/* These two are an observer's. A resumed file is put back as it was at the checkpoint. */
+MUST_CHECK Status csv_series_begin(void *csv_series, const Run *run, const Resumption *resumption,
+                                   Error *error);
+MUST_CHECK Status csv_series_register_state(void *csv_series, const Run *run, Registry *registry,
+                                            Error *error);
+
+/* Each sample adds every subject once, in order, and then flushes, which reports any failure to write. */
+void csv_series_add(CsvSeries *csv_series, const Run *run, int64_t step, const char *name,
+                    const double *values);
+MUST_CHECK Status csv_series_flush(CsvSeries *csv_series, const Run *run, const Sample *sample, Error *error);
+
+#endif

@@ -1,0 +1,151 @@
+/* forces.csv, and the summary's `forces`. */
+#include "output/series/forces.h"
+
+#include "io/json.h"
+#include "output/core/units.h"
+#include "output/series/half_model.h"
+#include "output/series/series_window.h"
+
+enum {
+    FORCE = 0,
+    MOMENT = 3,
+    CD = 6,
+    CS,
+    CL,
+    CM,
+    BODY_AXES = FORCES_ROW_VALUES,
+    COLUMN_COUNT = BODY_AXES + 3
+};
+
+static const char *const columns[COLUMN_COUNT] = {"fx", "fy",  "fz",  "mx",  "my", "mz", "cd", "cs",
+                                                  "cl", "cmx", "cmy", "cmz", "cd", "cs", "cl"};
+static const CsvSeriesForm form = {"forces.csv",        "body", columns, BODY_AXES, COLUMN_COUNT,
+                                   "forces_alike_from", true};
+
+void forces_resolve(const Case *spec, Vec3 force, double drag_side_lift[3])
+{
+    const Vec3 wind = vec3(1, 0, 0), lift = spec->reference.lift;
+    drag_side_lift[0] = force.v[0];
+    drag_side_lift[1] = vec3_dot(force, vec3_cross(lift, wind));
+    drag_side_lift[2] = vec3_dot(force, lift);
+}
+
+static Vec3 coefficient_of(const Case *spec, const double *row)
+{
+    const double reference = case_reference_force(spec);
+    return vec3(row[FORCE] / reference, row[FORCE + 1] / reference, row[FORCE + 2] / reference);
+}
+
+void forces_describe(const Run *run, BodyLoad load, double row[FORCES_ROW_VALUES])
+{
+    const Case *spec = run->spec;
+    const double newtons = units_stress(run) * units_cell_volume(run) / spec->grid.cell;
+    for (int axis = 0; axis < 3; axis++) {
+        row[FORCE + axis] = load.force.v[axis] * newtons;
+        row[MOMENT + axis] = load.moment.v[axis] * newtons * spec->grid.cell;
+        row[CM + axis] = row[MOMENT + axis] / (case_reference_force(spec) * spec->reference.length);
+    }
+    forces_resolve(spec, coefficient_of(spec, row), &row[CD]);
+}
+
+static void add_body_axes(const Run *run, const SeriesWindow *window)
+{
+    /* Held in memory to keep sincos() out, as in solver/block/start.c. */
+    const volatile double yaw = run->spec->tunnel.turntable * PI / 180;
+    const double sine = sin(yaw), cosine = cos(yaw);
+    for (int64_t first = 0; first < window->count; first += COLUMN_COUNT) {
+        double *row = &window->values[first];
+        const Vec3 coefficient = coefficient_of(run->spec, row);
+        const double x = coefficient.v[0], y = coefficient.v[1];
+        forces_resolve(run->spec, vec3(cosine * x + sine * y, cosine * y - sine * x, coefficient.v[2]),
+                       &row[BODY_AXES]);
+    }
+}
+
+BodyLoad forces_total(const Run *run, const BodyLoad *loads)
+{
+    BodyLoad total = {0};
+    for (int body = 0; body < run->spec->body_count; body++) {
+        total.force = vec3_add(total.force, loads[body].force);
+        total.moment = vec3_add(total.moment, loads[body].moment);
+    }
+    return total;
+}
+
+static Status create(const Run *run, void **self, Error *error)
+{
+    CsvSeries *csv_series;
+    const Status status = csv_series_create(&form, run->spec->body_count + 1, &csv_series, error);
+    *self = csv_series;
+    return comm_agree(run->comm, status, error);
+}
+
+static Status record(CsvSeries *csv_series, const Run *run, const Sample *sample, Error *error)
+{
+    for (int body = 0; sample->loads && body <= run->spec->body_count; body++) {
+        const bool is_total = body == run->spec->body_count;
+        double row[BODY_AXES];
+        forces_describe(run, is_total ? forces_total(run, sample->loads) : sample->loads[body], row);
+        csv_series_add(csv_series, run, sample->step, is_total ? "total" : run->spec->bodies[body].name, row);
+    }
+    return csv_series_flush(csv_series, run, sample, error);
+}
+
+static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
+{
+    return run->comm->rank == 0 ? record(self, run, sample, error) : STATUS_OK;
+}
+
+static Status summarise_body(const SeriesWindow *window, const Run *run, int body, json_t *parent,
+                             const char *key, Error *error)
+{
+    json_t *object, *body_axes;
+    TRY(json_put_object(parent, key, &object, error));
+    TRY(series_window_summarise(window, body, 0, BODY_AXES, object, error));
+
+    const Series lift = series_window_series(window, body, CL);
+    double frequency = nan("");
+    if (lift.count > 0)
+        TRY(statistics_frequency(lift, STATISTICS_LEAST_AMPLITUDE, &frequency, error));
+    const double hertz = frequency / units_time(run, run->lattice->row_steps);
+    TRY(json_put(object, "strouhal", json_figure(hertz * run->spec->reference.length / run->spec->wind.speed),
+                 error));
+
+    TRY(json_put_object(object, "body_axes", &body_axes, error));
+    return series_window_summarise(window, body, BODY_AXES, COLUMN_COUNT, body_axes, error);
+}
+
+static Status summarise_bodies(const SeriesWindow *window, const Run *run, json_t *summary, Error *error)
+{
+    json_t *forces, *bodies;
+    TRY(series_window_note_start(window, run, summary, "forces", error));
+    TRY(json_put_object(summary, "forces", &forces, error));
+    TRY(summarise_body(window, run, run->spec->body_count, forces, "total", error));
+    if (half_model_copies(run->scene) > 1)
+        TRY(json_put(forces, "whole", half_model_whole(run->scene, json_object_get(forces, "total")), error));
+    TRY(json_put_object(forces, "bodies", &bodies, error));
+    for (int body = 0; body < run->spec->body_count; body++)
+        TRY(summarise_body(window, run, body, bodies, run->spec->bodies[body].name, error));
+    return STATUS_OK;
+}
+
+static Status summarise(const void *self, const Run *run, json_t *summary, Error *error)
+{
+    SeriesWindow window = {0};
+    Status status = series_window_read(&window, self, run, error);
+    if (status == STATUS_OK) {
+        add_body_axes(run, &window);
+        status = summarise_bodies(&window, run, summary, error);
+    }
+    series_window_free(&window);
+    return status;
+}
+
+const Observer forces_observer = {
+    .create = create,
+    .begin = csv_series_begin,
+    .observe = observe,
+    .register_state = csv_series_register_state,
+    .summarise = summarise,
+    .destroy = csv_series_destroy,
+};

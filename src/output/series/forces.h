@@ -1,0 +1,15 @@
+#ifndef SQUALL_OUTPUT_SERIES_FORCES_H
+#define SQUALL_OUTPUT_SERIES_FORCES_H
+
+#include "output/core/observer.h"
+
+BodyLoad forces_total(const Run *run, const BodyLoad *loads);
+
+/* Gives a vector's parts along the wind, the side axis and the lift axis. */
+void forces_resolve(const Case *spec, Vec3 force, double drag_side_lift[3]);
+
+/* The figures of a row of forces.csv, in its order. */
+enum { FORCES_ROW_VALUES = 12 };
+void forces_describe(const Run *run, BodyLoad load, double row[FORCES_ROW_VALUES]);
+
+#endif

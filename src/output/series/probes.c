@@ -1,0 +1,253 @@
+/* probes.csv, and the summary's `probes`. Ranks share the stencils' cells, never partial sums, so that the
+ * arithmetic is the same on any split. */
+#include "output/series/probes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "case/regions.h"
+#include "io/json.h"
+#include "output/core/units.h"
+#include "output/series/probe_stencil.h"
+#include "output/series/series_window.h"
+
+static const char *const columns[VARIABLE_COUNT] = {"ux", "uy", "uz", "p"};
+static const CsvSeriesForm form = {"probes.csv",        "probe", columns, VARIABLE_COUNT, VARIABLE_COUNT,
+                                   "probes_alike_from", false};
+
+typedef double Flow[FLOW_VALUES];
+
+typedef struct {
+    CsvSeries *csv_series;
+    Surroundings *surroundings;
+    Stencil *stencils;
+    Flow *all_flows; /* STENCIL_MAX for each probe */
+
+    /* Those of the cells that are in this rank's boxes, zone by zone. */
+    int own_first[NEST_MAX_ZONES + 1];
+    Box *own_cells;
+    int *own_places;
+    Flow *own_flows;
+} Probes;
+
+static Status allocate(int count, Probes **result, Error *error)
+{
+    TRY(ALLOCATE(*result, 1, error));
+    Probes *probes = *result;
+    const int64_t cells = (int64_t)count * STENCIL_MAX;
+    TRY(csv_series_create(&form, count, &probes->csv_series, error));
+    TRY(ALLOCATE(probes->surroundings, count, error));
+    TRY(ALLOCATE(probes->stencils, count, error));
+    TRY(ALLOCATE(probes->all_flows, cells, error));
+    TRY(ALLOCATE(probes->own_cells, cells, error));
+    TRY(ALLOCATE(probes->own_places, cells, error));
+    return ALLOCATE(probes->own_flows, cells, error);
+}
+
+static int zone_of(const Case *spec, int probe)
+{
+    return nest_zone_at(&spec->nest, spec->output.probes[probe].position);
+}
+
+static void list_own_cells(Probes *probes, const Run *run)
+{
+    int count = 0;
+    for (int zone = 0; zone < run->spec->nest.count; zone++) {
+        for (int i = 0; i < run->spec->output.probe_count; i++) {
+            const Stencil *stencil = &probes->stencils[i];
+            for (int k = zone_of(run->spec, i) == zone ? 0 : stencil->count; k < stencil->count; k++) {
+                if (!box_contains(solver_voxels(run->solver, zone)->box, stencil->cells[k]))
+                    continue;
+                probes->own_cells[count] = box_round(stencil->cells[k], 0);
+                probes->own_places[count++] = i * STENCIL_MAX + k;
+            }
+        }
+        probes->own_first[zone + 1] = count;
+    }
+}
+
+static Status find_stencil(const Case *spec, int index, const Surroundings *surroundings, Stencil *stencil,
+                           Error *error)
+{
+    const Probe *probe = &spec->output.probes[index];
+    *stencil = stencil_at(nest_grid(&spec->nest, zone_of(spec, index)), probe->position, surroundings);
+    if (stencil->count == 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: probe '%s' is inside a body; move it into the fluid or onto the wall", probe->place,
+                    probe->name);
+    return STATUS_OK;
+}
+
+Status probes_check(const Case *spec, const Scene *scene, Error *error)
+{
+    for (int i = 0; i < spec->output.probe_count; i++) {
+        Surroundings surroundings = {0};
+        Stencil stencil;
+        TRY(stencil_look_in_scene(scene, &spec->nest, spec->output.probes[i].position, &surroundings, error));
+        TRY(find_stencil(spec, i, &surroundings, &stencil, error));
+    }
+    return STATUS_OK;
+}
+
+/* A stencil may reach into its zone's rim, or a finer zone's overlap. Both hold the flow too. */
+static Status create(const Run *run, void **self, Error *error)
+{
+    const Case *spec = run->spec;
+    Probes *probes = NULL;
+    const Status status = allocate(spec->output.probe_count, &probes, error);
+    *self = probes;
+    TRY(comm_agree(run->comm, status, error));
+    for (int i = 0; i < spec->output.probe_count; i++)
+        stencil_look_round(nest_grid(&spec->nest, zone_of(spec, i)), spec->output.probes[i].position,
+                           solver_voxels(run->solver, zone_of(spec, i)), &probes->surroundings[i]);
+    comm_overlay(run->comm, probes->surroundings, spec->output.probe_count * (int)sizeof(Surroundings));
+
+    for (int i = 0; i < spec->output.probe_count; i++)
+        TRY(find_stencil(spec, i, &probes->surroundings[i], &probes->stencils[i], error));
+    list_own_cells(probes, run);
+    return STATUS_OK;
+}
+
+static Status begin(void *self, const Run *run, const Resumption *resumption, Error *error)
+{
+    CsvSeries *csv_series = ((Probes *)self)->csv_series;
+    if (!resumption)
+        return csv_series_begin(csv_series, run, NULL, error);
+    Resumption own = *resumption;
+    own.has_new_rows |= own.has_new_probes;
+    return csv_series_begin(csv_series, run, &own, error);
+}
+
+static Status gather_flows(Probes *probes, const Run *run, Error *error)
+{
+    const int bytes = run->spec->output.probe_count * STENCIL_MAX * (int)sizeof(Flow);
+    const int *first = probes->own_first, zones = run->spec->nest.count;
+    Status status = STATUS_OK;
+    for (int zone = 0; zone < zones && status == STATUS_OK; zone++)
+        status = solver_read_flow(run->solver, zone, probes->own_cells + first[zone],
+                                  first[zone + 1] - first[zone], probes->own_flows[first[zone]], error);
+    memset(probes->all_flows, 0, (size_t)bytes);
+    for (int i = 0; i < first[zones]; i++)
+        memcpy(probes->all_flows[probes->own_places[i]], probes->own_flows[i], sizeof(Flow));
+    comm_overlay(run->comm, probes->all_flows, bytes);
+    return comm_agree(run->comm, status, error);
+}
+
+static void interpolate(const Probes *probes, int probe, FlowUnits units, double row[VARIABLE_COUNT])
+{
+    const Stencil *stencil = &probes->stencils[probe];
+    Flow flow = {0};
+    for (int k = 0; k < stencil->count; k++)
+        for (int value = 0; value < FLOW_VALUES; value++)
+            flow[value] += stencil->weights[k] * probes->all_flows[probe * STENCIL_MAX + k][value];
+    for (int variable = 0; variable < VARIABLE_COUNT; variable++)
+        row[variable] = units_variable(units, flow, variable);
+}
+
+static Status record(Probes *probes, const Run *run, const Sample *sample, Error *error)
+{
+    for (int i = 0; i < run->spec->output.probe_count; i++) {
+        double row[VARIABLE_COUNT];
+        interpolate(probes, i, units_of_flow(run, &sample->fluid), row);
+        csv_series_add(probes->csv_series, run, sample->step, run->spec->output.probes[i].name, row);
+    }
+    return csv_series_flush(probes->csv_series, run, sample, error);
+}
+
+static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
+{
+    Probes *probes = self;
+    const bool is_writer = run->comm->rank == 0;
+    if (!sample->loads || run->spec->output.probe_count == 0)
+        return STATUS_OK;
+    TRY(gather_flows(probes, run, error));
+    return is_writer ? record(probes, run, sample, error) : STATUS_OK;
+}
+
+static Status register_state(void *self, const Run *run, Registry *registry, Error *error)
+{
+    return csv_series_register_state(((Probes *)self)->csv_series, run, registry, error);
+}
+
+static Status summarise_probes(const SeriesWindow *window, const Run *run, json_t *summary, Error *error)
+{
+    json_t *all, *one;
+    TRY(series_window_note_start(window, run, summary, "probes", error));
+    TRY(json_put_object(summary, "probes", &all, error));
+    for (int i = 0; i < run->spec->output.probe_count; i++) {
+        TRY(json_put_object(all, run->spec->output.probes[i].name, &one, error));
+        TRY(series_window_summarise(window, i, 0, VARIABLE_COUNT, one, error));
+    }
+    return STATUS_OK;
+}
+
+static Status summarise(const void *self, const Run *run, json_t *summary, Error *error)
+{
+    SeriesWindow window = {0};
+    Status status = series_window_read(&window, ((const Probes *)self)->csv_series, run, error);
+    if (status == STATUS_OK)
+        status = summarise_probes(&window, run, summary, error);
+    series_window_free(&window);
+    return status;
+}
+
+static void destroy(void *self)
+{
+    Probes *probes = self;
+    if (!probes)
+        return;
+    csv_series_destroy(probes->csv_series);
+    free(probes->surroundings);
+    free(probes->stencils);
+    free(probes->all_flows);
+    free(probes->own_cells);
+    free(probes->own_places);
+    free(probes->own_flows);
+    free(probes);
+}
+
+const Observer probes_observer = {
+    .create = create,
+    .begin = begin,
+    .observe = observe,
+    .register_state = register_state,
+    .summarise = summarise,
+    .destroy = destroy,
+};
+
+static Status place_points(const Case *spec, int count, const double *points, Probe **probes, Error *error)
+{
+    static char name[] = "sample";
+    TRY(ALLOCATE(*probes, count, error));
+    for (int i = 0; i < count; i++, points += 3) {
+        (*probes)[i] =
+            (Probe){name, spec->path, vec3(points[0], points[1], spec->dimensions == 3 ? points[2] : 0)};
+        TRY(regions_check_probe(spec, &(*probes)[i], error));
+    }
+    return STATUS_OK;
+}
+
+Status probes_sample(const Run *run, int count, const double *points, double *values, Error *error)
+{
+    Case spec = *run->spec;
+    Run sampling = *run;
+    sampling.spec = &spec;
+    spec.output.probes = NULL;
+    spec.output.probe_count = count;
+    void *probes = NULL;
+    FlowStats fluid;
+    Status status =
+        comm_agree(run->comm, place_points(run->spec, count, points, &spec.output.probes, error), error);
+    if (status == STATUS_OK)
+        status = create(&sampling, &probes, error);
+    if (status == STATUS_OK)
+        status = gather_flows(probes, &sampling, error);
+    if (status == STATUS_OK)
+        status = solver_reduce(run->solver, false, &fluid, error);
+    for (int i = 0; i < count && status == STATUS_OK; i++)
+        interpolate(probes, i, units_of_flow(run, &fluid), &values[(int64_t)i * VARIABLE_COUNT]);
+    destroy(probes);
+    free(spec.output.probes);
+    return status;
+}

@@ -1,0 +1,220 @@
+#include "output/surface/force_correction.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* A region must span many stairs, or their noise comes back, but only a part of the body. */
+static const double least_spacing = 4, most_spacing = 64, spacings_along_body = 2;
+
+/* Pressure cannot push along a wall whose normals differ by under a degree or so, and is not asked to. */
+static const double least_leverage = 3e-4;
+
+/* Of Cp, or of its size where that is over 1. A greater lack is not the smoothing's, as on a wire far thinner
+ * than a cell. */
+static const double most_change = 0.25;
+
+/* Of the friction. A greater lack is not the wall law's error, but the stairs' noise at a flat wall's end. */
+static const double credible_share = 0.15;
+
+enum { FORCE_BITS = 36 }; /* leaves room for the greatest load on every cell of a region's surface */
+
+/* The eight nodes round a point, and its shares in them. */
+typedef struct {
+    int64_t node[8];
+    double share[8];
+} Tents;
+
+static Tents tents_at(const CorrectionGrid *grid, Vec3 point)
+{
+    const Vec3 place =
+        vec3_scale(vec3_subtract(bounds_clamp(grid->bounds, point), grid->bounds.min), 1 / grid->spacing);
+    Tents tents;
+    for (int corner = 0; corner < 8; corner++) {
+        int64_t node[3];
+        tents.share[corner] = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            const int side = corner >> axis & 1;
+            const int64_t low = size_min((int64_t)place.v[axis], grid->nodes.hi[axis] - 2);
+            node[axis] = low + side;
+            tents.share[corner] *= side ? place.v[axis] - (double)low : (double)(low + 1) - place.v[axis];
+        }
+        tents.node[corner] = grid->first + box_offset(grid->nodes, node);
+    }
+    return tents;
+}
+
+/* The nodes are centred on the body, so that a symmetric flow stays so. */
+static void place_nodes(CorrectionGrid *grid)
+{
+    const Vec3 size = bounds_size(grid->bounds), middle = bounds_middle(grid->bounds);
+    const double longest = fmax(size.v[0], fmax(size.v[1], size.v[2]));
+    grid->spacing = fmin(fmax(longest / spacings_along_body, least_spacing), most_spacing);
+    for (int axis = 0; axis < 3; axis++) {
+        const double intervals = fmax(ceil(size.v[axis] / grid->spacing - GRID_TOLERANCE), 1);
+        grid->nodes.hi[axis] = (int64_t)intervals + 1;
+        grid->bounds.min.v[axis] = middle.v[axis] - intervals * grid->spacing / 2;
+        grid->bounds.max.v[axis] = middle.v[axis] + intervals * grid->spacing / 2;
+    }
+}
+
+static Status lay_grids(Correction *correction, const Case *spec, const OutputMesh *output_mesh, Error *error)
+{
+    TRY(ALLOCATE(correction->grids, spec->body_count, error));
+    for (int body = 0; body < spec->body_count; body++)
+        correction->grids[body].bounds = bounds_empty();
+    const Bounds tunnel = bounds_of_grid(&spec->grid);
+    for (const OutputMeshTriangle *triangle = output_mesh->triangles;
+         triangle < output_mesh->triangles + output_mesh->triangle_count; triangle++) {
+        for (int i = 0; i < 3; i++) {
+            const Vec3 point = bounds_clamp(tunnel, output_mesh_point(output_mesh, triangle->corner[i]));
+            bounds_include(&correction->grids[output_mesh->parts[triangle->part].body].bounds,
+                           vec3_scale(vec3_subtract(point, tunnel.min), 1 / spec->grid.cell));
+        }
+    }
+    for (CorrectionGrid *grid = correction->grids; grid < correction->grids + spec->body_count; grid++) {
+        if (grid->bounds.min.v[0] > grid->bounds.max.v[0])
+            grid->bounds = (Bounds){{{0}}, {{0}}};
+        place_nodes(grid);
+        grid->first = correction->node_count;
+        correction->node_count += box_cells(grid->nodes);
+    }
+    return STATUS_OK;
+}
+
+/* A link may cross a periodic face before it hits. */
+static Vec3 place_of_link_group(const Grid *grid, const WallLinkGroup *link_group)
+{
+    Vec3 place;
+    for (int axis = 0; axis < 3; axis++) {
+        const double at = link_group->cell[axis] + 0.5 + (double)link_group->hit[axis],
+                     length = (double)grid->cells[axis];
+        place.v[axis] = grid->faces[axis][0] == FACE_PERIODIC ? at - length * floor(at / length) : at;
+    }
+    return place;
+}
+
+static void share_forces(const Correction *correction, const Grid *grid, const WallRecord *record,
+                         int64_t (*forces)[3])
+{
+    for (int i = 0; i < record->count; i++) {
+        const WallLinkGroup *link_group = &record->link_groups[i];
+        const Tents tents =
+            tents_at(&correction->grids[link_group->body], place_of_link_group(grid, link_group));
+        const Vec3 force = vec3_scale(wall_record_force(record, i), (double)(INT64_C(1) << FORCE_BITS));
+        for (int corner = 0; corner < 8; corner++)
+            for (int axis = 0; axis < 3; axis++)
+                forces[tents.node[corner]][axis] += (int64_t)(tents.share[corner] * force.v[axis]);
+    }
+}
+
+static void keep_forces(Correction *correction, int body_count, int64_t (*forces)[3], double dynamic_pressure)
+{
+    for (CorrectionGrid *grid = correction->grids; grid < correction->grids + body_count; grid++) {
+        for (int64_t node = grid->first; node < grid->first + box_cells(grid->nodes); node++) {
+            Vec3 *lack = &correction->nodes[node].lack;
+            for (int axis = 0; axis < 3; axis++)
+                lack->v[axis] = ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
+            grid->force = vec3_add(grid->force, *lack);
+        }
+    }
+}
+
+Status correction_create(Correction *correction, const Comm *comm, const Case *spec,
+                         const OutputMesh *output_mesh, const WallRecord *record, double dynamic_pressure,
+                         Error *error)
+{
+    int64_t(*forces)[3] = NULL;
+    Status status = lay_grids(correction, spec, output_mesh, error);
+    if (status == STATUS_OK)
+        status = ALLOCATE(forces, correction->node_count, error);
+    if (status == STATUS_OK && comm->rank == 0)
+        status = ALLOCATE(correction->nodes, correction->node_count, error);
+    status = comm_agree(comm, status, error);
+    if (status == STATUS_OK) {
+        share_forces(correction, &spec->grid, record, forces);
+        comm_total(comm, *forces, 3 * correction->node_count);
+        if (comm->rank == 0)
+            keep_forces(correction, spec->body_count, forces, dynamic_pressure);
+    }
+    free(forces);
+    return status;
+}
+
+void correction_free(Correction *correction)
+{
+    free(correction->grids);
+    free(correction->nodes);
+}
+
+void correction_add(Correction *correction, const SurfacePoint *spot, Traction traction)
+{
+    const Tents tents = tents_at(&correction->grids[spot->body], spot->centre);
+    const Vec3 force = vec3_subtract(traction.cf, vec3_scale(spot->normal, traction.cp));
+    for (int corner = 0; corner < 8; corner++) {
+        CorrectionNode *node = &correction->nodes[tents.node[corner]];
+        const double area = tents.share[corner] * spot->area;
+        node->area += area;
+        node->friction = vec3_add(node->friction, vec3_scale(traction.cf, area));
+        node->squares += area * traction.cp * traction.cp;
+        node->lack = vec3_subtract(node->lack, vec3_scale(force, area));
+        for (int axis = 0; axis < 3; axis++)
+            node->leverage[axis] =
+                vec3_add(node->leverage[axis], vec3_scale(spot->normal, area * spot->normal.v[axis]));
+    }
+}
+
+/* The least change of pressure that gives a region some force is -strength . normal. */
+static Vec3 strength_of(const CorrectionNode *node)
+{
+    Vec3 rows[3], strength = {{0}};
+    for (int axis = 0; axis < 3; axis++) {
+        rows[axis] = node->leverage[axis];
+        rows[axis].v[axis] += least_leverage * node->area;
+    }
+    const double determinant = vec3_dot(rows[0], vec3_cross(rows[1], rows[2]));
+    if (!(determinant > 0))
+        return strength;
+    for (int axis = 0; axis < 3; axis++)
+        strength.v[axis] =
+            vec3_dot(node->lack, vec3_cross(rows[(axis + 1) % 3], rows[(axis + 2) % 3])) / determinant;
+    double change = 0; /* squared, and summed over the area */
+    for (int axis = 0; axis < 3; axis++)
+        change += strength.v[axis] * vec3_dot(node->leverage[axis], strength);
+    const double limit = most_change * most_change * (node->area + node->squares);
+    return change > limit ? vec3_scale(strength, sqrt(limit / change)) : strength;
+}
+
+/* What pressure cannot give is asked of the wall law's friction. */
+static double gain_of(const CorrectionNode *node)
+{
+    Vec3 left = node->lack;
+    for (int axis = 0; axis < 3; axis++)
+        left.v[axis] -= vec3_dot(node->leverage[axis], node->strength);
+    const double share = vec3_dot(left, node->friction) / vec3_dot(node->friction, node->friction);
+    const double doubt = share * share / (credible_share * credible_share);
+    return isfinite(share) ? share / (1 + doubt * doubt) : 0;
+}
+
+void correction_settle(Correction *correction, bool adjusts_friction)
+{
+    for (CorrectionNode *node = correction->nodes; node < correction->nodes + correction->node_count;
+         node++) {
+        node->strength = strength_of(node);
+        node->gain = adjusts_friction ? gain_of(node) : 0;
+    }
+}
+
+Traction correction_change(const Correction *correction, const SurfacePoint *spot, Traction traction)
+{
+    const Tents tents = tents_at(&correction->grids[spot->body], spot->centre);
+    double cp = 0, gain = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        const CorrectionNode *node = &correction->nodes[tents.node[corner]];
+        cp -= tents.share[corner] * vec3_dot(node->strength, spot->normal);
+        gain += tents.share[corner] * node->gain;
+    }
+    /* The rim of a plate may have all the leverage, and next to no area. */
+    const double limit = 2 * most_change * fmax(fabs(traction.cp), 1);
+    return (Traction){fmin(fmax(cp, -limit), limit), vec3_scale(traction.cf, gain)};
+}

@@ -1,0 +1,250 @@
+/* The sums behind surface.vtp: their window, their place in checkpoints, and the summary's `surface`. */
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "comm/sort.h"
+#include "kernels/exact.h"
+#include "output/core/migration.h"
+#include "output/core/units.h"
+#include "output/series/forces.h"
+#include "output/surface/surface_map.h"
+
+typedef struct {
+    int64_t since; /* the sums cover the steps after this one */
+    int64_t samples;
+    int64_t digest; /* of the patches, which another release may group differently */
+} SurfaceClock;
+
+typedef struct {
+    WallSums *sums;
+    SurfaceClock clock;
+    bool has_diverged;
+
+    /* For a checkpoint: this rank's stretch of all the sums. */
+    Order order;
+    LinkGroupSums *stretch;
+
+    BodySurface *bodies;
+    bool is_written;
+    Written written;
+} SurfaceWatch;
+
+/* That of the first row in the forces' means. */
+static int64_t window_start(const Lattice *lattice)
+{
+    return lattice->average_from - lattice->average_from % lattice->row_steps;
+}
+
+static Status allocate(const Run *run, SurfaceWatch **result, Error *error)
+{
+    TRY(ALLOCATE(*result, 1, error));
+    **result =
+        (SurfaceWatch){.sums = solver_wall_sums(run->solver), .clock.since = window_start(run->lattice)};
+    TRY(ALLOCATE((*result)->bodies, run->spec->body_count, error));
+    return wall_sums_create((*result)->sums, error);
+}
+
+static Status create(const Run *run, void **result, Error *error)
+{
+    if (run->spec->body_count == 0)
+        return STATUS_OK;
+    SurfaceWatch *self;
+    const Status status = allocate(run, &self, error);
+    *result = self;
+    return comm_agree(run->comm, status, error);
+}
+
+static void drop_stretch(SurfaceWatch *self)
+{
+    order_free(&self->order);
+    free(self->stretch);
+    self->stretch = NULL;
+}
+
+static void destroy(void *state)
+{
+    SurfaceWatch *self = state;
+    if (!self)
+        return;
+    drop_stretch(self);
+    free(self->bodies);
+    free(self);
+}
+
+static Status list_keys(const WallSums *sums, int64_t **keys, int64_t *digest, Error *error)
+{
+    WallLinkGroup *link_groups;
+    TRY(ALLOCATE(*keys, sums->count, error));
+    TRY(ALLOCATE(link_groups, sums->count, error));
+    const Status status = wall_sums_list(sums, link_groups, error);
+    for (int i = 0; i < sums->count; i++) {
+        (*keys)[i] = link_groups[i].key;
+        *digest += (int64_t)(scramble(scramble((uint64_t)link_groups[i].key) + link_groups[i].links) >> 40);
+    }
+    free(link_groups);
+    return status;
+}
+
+/* Collective. */
+static Status open_stretch(SurfaceWatch *self, const Comm *comm, Error *error)
+{
+    int64_t *keys = NULL, digest = 0;
+    drop_stretch(self);
+    Status status = comm_agree(comm, list_keys(self->sums, &keys, &digest, error), error);
+    if (status == STATUS_OK)
+        status = order_create(&self->order, comm, keys, self->sums->count, error);
+    free(keys);
+    TRY(status);
+    self->clock.digest = comm_sum(comm, digest);
+    return comm_agree(
+        comm, ALLOCATE(self->stretch, size_max(self->sums->count, self->order.stretch.count), error), error);
+}
+
+static void add_arrays(const SurfaceWatch *self, const Comm *comm, SurfaceClock *clock, Registry *registry)
+{
+    const Order *order = &self->order;
+    registry_add_shared(registry, "wall_clock", clock, sizeof *clock / sizeof(int64_t), sizeof(int64_t),
+                        comm->rank);
+    registry_add_stretch(registry, "wall_sums", self->stretch, order->first, order->stretch.count,
+                         order->total, sizeof(LinkGroupSums));
+}
+
+static Status register_state(void *state, const Run *run, Registry *registry, Error *error)
+{
+    SurfaceWatch *self = state;
+    if (!self || solver_step(run->solver) <= self->clock.since)
+        return STATUS_OK;
+    TRY(open_stretch(self, run->comm, error));
+    TRY(comm_agree(run->comm, wall_sums_read(self->sums, self->stretch, error), error));
+    TRY(order_sort(&self->order, self->stretch, sizeof(LinkGroupSums), error));
+    add_arrays(self, run->comm, &self->clock, registry);
+    return STATUS_OK;
+}
+
+/* Collective. */
+static Status restore(SurfaceWatch *self, const Comm *comm, Checkpoint *checkpoint, bool *is_restored,
+                      Error *error)
+{
+    SurfaceClock stored;
+    Registry state = {0};
+    TRY(open_stretch(self, comm, error));
+    add_arrays(self, comm, &stored, &state);
+    TRY(migration_restore_optional(checkpoint, &state, is_restored, error));
+    *is_restored = *is_restored && stored.digest == self->clock.digest;
+    if (!*is_restored)
+        return STATUS_OK;
+    self->clock = stored;
+    TRY(order_unsort(&self->order, self->stretch, sizeof(LinkGroupSums), error));
+    return comm_agree(comm, wall_sums_write(self->sums, self->stretch, error), error);
+}
+
+static Status begin(void *state, const Run *run, const Resumption *resumption, Error *error)
+{
+    SurfaceWatch *self = state;
+    const int64_t now = solver_step(run->solver);
+    if (!self || !resumption || now <= self->clock.since)
+        return STATUS_OK;
+    self->clock.since = now;
+    self->sums->keeps_loads = true;
+    if (resumption->restarts_means)
+        return STATUS_OK;
+    bool is_restored = false;
+    const Status status = restore(self, run->comm, resumption->checkpoint, &is_restored, error);
+    drop_stretch(self);
+    if (!is_restored)
+        notes_add(resumption->notes, NOTE_NOTICE,
+                  "the checkpoint has no sums for the surface, so its means start from %.6g s",
+                  units_time(run, now));
+    return status;
+}
+
+static Status observe(void *state, const Run *run, const Sample *sample, Error *error)
+{
+    (void)run, (void)error;
+    SurfaceWatch *self = state;
+    if (!self)
+        return STATUS_OK;
+    self->has_diverged = sample->is_last && !sample->loads;
+    self->sums->keeps_loads = sample->step >= self->clock.since;
+    if (sample->is_averaged && sample->step > self->clock.since) {
+        wall_sums_sample(self->sums, sample->step);
+        self->clock.samples++;
+    }
+    return STATUS_OK;
+}
+
+static Status read_sums(const WallSums *sums, WallLinkGroup **link_groups, LinkGroupSums **values,
+                        Error *error)
+{
+    TRY(ALLOCATE(*link_groups, sums->count, error));
+    TRY(wall_sums_list(sums, *link_groups, error));
+    TRY(ALLOCATE(*values, sums->count, error));
+    return wall_sums_read(sums, *values, error);
+}
+
+/* A diverged flow leaves the files of the last checkpoint. */
+static Status publish(void *state, const Run *run, Error *error)
+{
+    SurfaceWatch *self = state;
+    if (self)
+        drop_stretch(self);
+    if (!self || self->clock.samples == 0 || self->has_diverged)
+        return STATUS_OK;
+    const double start = clock_seconds();
+    WallLinkGroup *link_groups = NULL;
+    LinkGroupSums *values = NULL;
+    Status status = comm_agree(run->comm, read_sums(self->sums, &link_groups, &values, error), error);
+    const int64_t steps =
+        (solver_step(run->solver) - self->clock.since) * nest_finest_substeps(&run->spec->nest);
+    const WallRecord record = {self->sums->count, link_groups, values, (double)steps,
+                               (double)self->clock.samples};
+    if (status == STATUS_OK)
+        status = surface_map_write(run, &record, self->bodies, &self->written.bytes, error);
+    free(link_groups);
+    free(values);
+    self->is_written = status == STATUS_OK;
+    self->written.seconds = clock_seconds() - start;
+    return status;
+}
+
+static json_t *describe_body(const Run *run, const BodySurface *body)
+{
+    const double face = units_cell_volume(run) / run->spec->grid.cell,
+                 to_cd = face / run->spec->reference.area;
+    double residual[3];
+    forces_resolve(run->spec, vec3_scale(body->residual, to_cd), residual);
+    return json_pack("{sos{soso}sosososososo}", "wetted_area", json_figure(body->area * face), "y_plus",
+                     "mean", json_figure(body->y_plus / body->area), "max",
+                     json_figure(body->area > 0 ? body->y_plus_max : nan("")), "cd_pressure",
+                     json_figure(body->pressure_drag * to_cd), "cd_friction",
+                     json_figure(body->friction_drag * to_cd), "cd_residual", json_figure(residual[0]),
+                     "cs_residual", json_figure(residual[1]), "cl_residual", json_figure(residual[2]),
+                     "adjustment", json_figure(sqrt(body->adjustment / body->area)));
+}
+
+static Status summarise(const void *state, const Run *run, json_t *summary, Error *error)
+{
+    const SurfaceWatch *self = state;
+    json_t *surface, *bodies;
+    if (!self || !self->is_written)
+        return STATUS_OK;
+    TRY(json_put(json_object_get(summary, "written"), "surface", written_as_json(self->written), error));
+    TRY(json_put(json_object_get(summary, "means_from"), "surface",
+                 json_figure(units_time(run, self->clock.since)), error));
+    TRY(json_put_object(summary, "surface", &surface, error));
+    TRY(json_put_object(surface, "bodies", &bodies, error));
+    for (int body = 0; body < run->spec->body_count; body++)
+        TRY(json_put(bodies, run->spec->bodies[body].name, describe_body(run, &self->bodies[body]), error));
+    return STATUS_OK;
+}
+
+const Observer surface_observer = {
+    .create = create,
+    .begin = begin,
+    .observe = observe,
+    .register_state = register_state,
+    .publish = publish,
+    .summarise = summarise,
+    .destroy = destroy,
+};

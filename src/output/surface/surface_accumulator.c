@@ -1,0 +1,123 @@
+#include "output/surface/surface_accumulator.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "io/folder.h"
+#include "io/surface_file.h"
+
+Status surface_accumulator_create(SurfaceAccumulator *accumulator, const Case *spec,
+                                  const OutputMesh *output_mesh, bool has_fine, Error *error)
+{
+    *accumulator = (SurfaceAccumulator){.spec = spec, .output_mesh = output_mesh, .has_fine = has_fine};
+    return ALLOCATE(accumulator->paints, output_mesh->shown_count, error);
+}
+
+void surface_accumulator_free(SurfaceAccumulator *accumulator)
+{
+    output_mesh_free(&accumulator->fine);
+    free(accumulator->paints);
+    free(accumulator->fine_paints);
+}
+
+static Vec3 blend_vectors(Vec3 mean, Vec3 value, double share)
+{
+    return vec3_add(mean, vec3_scale(vec3_subtract(value, mean), share));
+}
+
+static void blend(Paint *paint, const SurfaceValues *values, double area)
+{
+    SurfaceValues *mean = &paint->values;
+    paint->area += area;
+    const double share = area / paint->area;
+    mean->cp += share * (values->cp - mean->cp);
+    mean->cf = blend_vectors(mean->cf, values->cf, share);
+    mean->cp_correction += share * (values->cp_correction - mean->cp_correction);
+    mean->cf_correction = blend_vectors(mean->cf_correction, values->cf_correction, share);
+    mean->y_plus += share * (values->y_plus - mean->y_plus);
+}
+
+Status surface_accumulator_paint(SurfaceAccumulator *accumulator, const Fragment *fragment,
+                                 const SurfaceValues *values, Error *error)
+{
+    blend(&accumulator->paints[fragment->triangle], values, polygon_area(&fragment->polygon));
+    if (!accumulator->has_fine)
+        return STATUS_OK;
+    OutputMesh *fine = &accumulator->fine;
+    TRY(output_mesh_add_polygon(fine, &fragment->polygon,
+                                accumulator->output_mesh->triangles[fragment->triangle].part, error));
+    TRY(RESERVE(accumulator->fine_paints, accumulator->fine_capacity, fine->triangle_count, error));
+    for (; fine->shown_count < fine->triangle_count; fine->shown_count++)
+        accumulator->fine_paints[fine->shown_count] = (Paint){*values, HUGE_VAL};
+    return STATUS_OK;
+}
+
+static void add_name(Text *names, const char *name)
+{
+    text_append_bytes(names, name, strlen(name) + 1);
+}
+
+static Status name_bodies_and_parts(const SurfaceAccumulator *accumulator, SurfaceFile *file, Error *error)
+{
+    for (; file->body_count < accumulator->spec->body_count; file->body_count++)
+        add_name(&file->body_names, accumulator->spec->bodies[file->body_count].name);
+    for (; file->part_count < accumulator->output_mesh->part_count; file->part_count++)
+        add_name(&file->part_names, accumulator->output_mesh->parts[file->part_count].name);
+    TRY(text_check(&file->body_names, error));
+    return text_check(&file->part_names, error);
+}
+
+static Status fill_file(const SurfaceAccumulator *accumulator, const OutputMesh *output_mesh,
+                        const Paint *paints, SurfaceFile *file, Error *error)
+{
+    *file =
+        (SurfaceFile){.point_count = output_mesh->points.count, .triangle_count = output_mesh->shown_count};
+    TRY(surface_file_allocate(file, error));
+    for (int32_t i = 0; i < file->point_count; i++) {
+        file->points[i] = output_mesh_point(output_mesh, i);
+        if (accumulator->spec->dimensions == 2)
+            file->points[i].v[2] /= accumulator->spec->grid.cell;
+    }
+    for (int64_t i = 0; i < file->triangle_count; i++) {
+        const Polygon triangle = output_mesh_polygon(output_mesh, i);
+        const SurfaceValues *values = &paints[i].values;
+        memcpy(file->corners[i], output_mesh->triangles[i].corner, sizeof *file->corners);
+        file->part[i] = output_mesh->triangles[i].part;
+        file->body[i] = accumulator->output_mesh->parts[file->part[i]].body;
+        file->wetted[i] = paints[i].area > 0 ? (float)fmin(paints[i].area / polygon_area(&triangle), 1) : 0;
+        file->cp[i] = (float)values->cp;
+        file->cp_correction[i] = (float)values->cp_correction;
+        file->y_plus[i] = (float)values->y_plus;
+        for (int axis = 0; axis < 3; axis++) {
+            file->cf[i][axis] = (float)values->cf.v[axis];
+            file->cf_correction[i][axis] = (float)values->cf_correction.v[axis];
+        }
+    }
+    return name_bodies_and_parts(accumulator, file, error);
+}
+
+static Status write_output_mesh(const SurfaceAccumulator *accumulator, const OutputMesh *output_mesh,
+                                const Paint *paints, const char *path, int64_t *bytes, Error *error)
+{
+    SurfaceFile file;
+    struct stat written;
+    Status status = fill_file(accumulator, output_mesh, paints, &file, error);
+    if (status == STATUS_OK)
+        status = surface_file_write(&file, path, error);
+    *bytes += stat(path, &written) == 0 ? written.st_size : 0;
+    surface_file_free(&file);
+    return status;
+}
+
+Status surface_accumulator_write(const SurfaceAccumulator *accumulator, const char *folder, int64_t *bytes,
+                                 Error *error)
+{
+    *bytes = 0;
+    if (accumulator->has_fine)
+        TRY(write_output_mesh(accumulator, &accumulator->fine, accumulator->fine_paints,
+                              folder_path(folder, SURFACE_FINE_FILE_NAME, "").text, bytes, error));
+    return write_output_mesh(accumulator, accumulator->output_mesh, accumulator->paints,
+                             folder_path(folder, SURFACE_FILE_NAME, "").text, bytes, error);
+}

@@ -1,0 +1,40 @@
+/* Takes the values of a skin's wet shreds, and writes them as its files. Only rank 0 has one. */
+#ifndef SQUALL_OUTPUT_SURFACE_SURFACE_ACCUMULATOR_H
+#define SQUALL_OUTPUT_SURFACE_SURFACE_ACCUMULATOR_H
+
+#include "geometry/tessellate/subdivide.h"
+
+typedef struct {
+    double cp, cp_correction;
+    Vec3 cf, cf_correction;
+    double y_plus;
+} SurfaceValues;
+
+/* The means over the wet area of one triangle, which is in square metres. */
+typedef struct {
+    SurfaceValues values;
+    double area;
+} Paint;
+
+/* Starts as {0}. */
+typedef struct {
+    const Case *spec;
+    const OutputMesh *output_mesh;
+    Paint *paints; /* for each triangle that is shown */
+    bool has_fine;
+    OutputMesh fine; /* the shreds, without any list of parts */
+    Paint *fine_paints;
+    int64_t fine_capacity;
+} SurfaceAccumulator;
+
+/* Free it whatever the outcome. */
+MUST_CHECK Status surface_accumulator_create(SurfaceAccumulator *accumulator, const Case *spec,
+                                             const OutputMesh *output_mesh, bool has_fine, Error *error);
+void surface_accumulator_free(SurfaceAccumulator *accumulator);
+
+MUST_CHECK Status surface_accumulator_paint(SurfaceAccumulator *accumulator, const Fragment *fragment,
+                                            const SurfaceValues *values, Error *error);
+MUST_CHECK Status surface_accumulator_write(const SurfaceAccumulator *accumulator, const char *folder,
+                                            int64_t *bytes, Error *error);
+
+#endif

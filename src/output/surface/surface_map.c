@@ -1,0 +1,156 @@
+#include "output/surface/surface_map.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "output/surface/force_correction.h"
+#include "output/surface/surface_accumulator.h"
+#include "output/surface/surface_layout.h"
+#include "wall_model/wall_model.h"
+
+enum { BATCH = 1 << 13, TALLY_SUMS = sizeof(Tally) / sizeof(int64_t) };
+
+typedef struct {
+    float cp, cf[3];
+    bool is_wet;
+} Estimate;
+
+typedef struct {
+    const Run *run;
+    Lattice finest;
+    double dynamic_pressure;
+    SurfaceLayout layout;
+    OutputMesh output_mesh;
+    WallMeans means;
+    Correction correction;
+
+    SurfacePoint *spots; /* a batch */
+    Tally *tallies;
+    int batched;
+
+    /* On rank 0. */
+    Estimate *estimates; /* for each shred */
+    int64_t estimate_count, estimate_capacity, painted;
+    SurfaceAccumulator accumulator;
+    BodySurface *bodies;
+} Mapper;
+
+static void keep_estimate(Mapper *self, const SurfacePoint *spot, const Tally *tally)
+{
+    Estimate *estimate = &self->estimates[self->estimate_count++];
+    *estimate = (Estimate){.is_wet = tally->witnesses > 0};
+    if (!estimate->is_wet)
+        return;
+    const Traction traction = wall_means_traction(&self->means, spot, tally, self->dynamic_pressure);
+    correction_add(&self->correction, spot, traction);
+    estimate->cp = (float)traction.cp;
+    for (int axis = 0; axis < 3; axis++)
+        estimate->cf[axis] = (float)traction.cf.v[axis];
+}
+
+/* Collective, since every rank meets the same shreds. */
+static Status estimate_batch(Mapper *self, Error *error)
+{
+    const Comm *comm = self->run->comm;
+    const int64_t needed = comm->rank == 0 ? self->estimate_count + self->batched : 0;
+    TRY(comm_agree(comm, RESERVE(self->estimates, self->estimate_capacity, needed, error), error));
+#pragma omp parallel for schedule(dynamic, 64) if (self->batched == BATCH)
+    for (int i = 0; i < self->batched; i++)
+        self->tallies[i] = wall_means_tally(&self->means, &self->spots[i]);
+    comm_total(comm, self->tallies, (int64_t)self->batched * TALLY_SUMS);
+    for (int i = 0; i < self->batched && comm->rank == 0; i++)
+        keep_estimate(self, &self->spots[i], &self->tallies[i]);
+    self->batched = 0;
+    return STATUS_OK;
+}
+
+static Status add_to_batch(void *context, const Fragment *fragment, Error *error)
+{
+    Mapper *self = context;
+    self->spots[self->batched++] = fragment->spot;
+    return self->batched == BATCH ? estimate_batch(self, error) : STATUS_OK;
+}
+
+static void add_to_body(BodySurface *body, const SurfacePoint *spot, const SurfaceValues *values)
+{
+    const Vec3 traction = vec3_subtract(values->cf, vec3_scale(spot->normal, values->cp));
+    body->area += spot->area;
+    body->y_plus += spot->area * values->y_plus;
+    body->y_plus_max = fmax(body->y_plus_max, values->y_plus);
+    body->pressure_drag -= spot->area * values->cp * spot->normal.v[0];
+    body->friction_drag += spot->area * values->cf.v[0];
+    body->residual = vec3_subtract(body->residual, vec3_scale(traction, spot->area));
+    body->adjustment += spot->area * values->cp_correction * values->cp_correction;
+}
+
+static Status paint(void *context, const Fragment *fragment, Error *error)
+{
+    Mapper *self = context;
+    const Estimate *estimate = &self->estimates[self->painted++];
+    if (!estimate->is_wet || fragment->triangle >= self->output_mesh.shown_count)
+        return STATUS_OK;
+    const Traction raw = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
+    const Traction change = correction_change(&self->correction, &fragment->spot, raw);
+    const double friction_speed = sqrt(vec3_length(raw.cf) * self->dynamic_pressure);
+    const SurfaceValues values = {.cp = raw.cp,
+                                  .cf = raw.cf,
+                                  .cp_correction = change.cp,
+                                  .cf_correction = change.cf,
+                                  .y_plus = friction_speed / (2 * self->finest.viscosity)};
+    add_to_body(&self->bodies[fragment->spot.body], &fragment->spot, &values);
+    return surface_accumulator_paint(&self->accumulator, fragment, &values, error);
+}
+
+static Status paint_and_write(Mapper *self, int64_t *bytes, Error *error)
+{
+    const Case *spec = self->run->spec;
+    for (int body = 0; body < spec->body_count; body++)
+        self->bodies[body] = (BodySurface){.residual = self->correction.grids[body].force};
+    correction_settle(&self->correction, wall_model_is_used(spec));
+    TRY(surface_accumulator_create(&self->accumulator, spec, &self->output_mesh, self->layout.has_fine_file,
+                                   error));
+    TRY(fragments_visit(&self->output_mesh, &spec->grid, self->layout.fragment_size, paint, self, error));
+    return surface_accumulator_write(&self->accumulator, self->run->folder, bytes, error);
+}
+
+static Status prepare(Mapper *self, const WallRecord *record, Error *error)
+{
+    const Run *run = self->run;
+    TRY(ALLOCATE(self->spots, BATCH, error));
+    TRY(ALLOCATE(self->tallies, BATCH, error));
+    TRY(output_mesh_create(run->scene, self->layout.spacing, &self->output_mesh, error));
+    return wall_means_create(&self->means, run->spec, &self->finest, run->scene, record, error);
+}
+
+static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error *error)
+{
+    const Run *run = self->run;
+    TRY(comm_agree(run->comm, prepare(self, record, error), error));
+    TRY(correction_create(&self->correction, run->comm, run->spec, &self->output_mesh, record,
+                          self->dynamic_pressure, error));
+    TRY(fragments_visit(&self->output_mesh, &run->spec->grid, self->layout.fragment_size, add_to_batch, self,
+                        error));
+    TRY(estimate_batch(self, error));
+    return comm_agree(run->comm, run->comm->rank == 0 ? paint_and_write(self, bytes, error) : STATUS_OK,
+                      error);
+}
+
+Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *bodies, int64_t *bytes,
+                         Error *error)
+{
+    const Lattice finest = lattice_refined(run->lattice, nest_finest_substeps(&run->spec->nest));
+    Mapper self = {.run = run,
+                   .dynamic_pressure = finest.wind_speed * finest.wind_speed / 2,
+                   .finest = finest,
+                   .layout = surface_layout_of(run->spec, run->scene),
+                   .bodies = bodies};
+    const Status status = map(&self, record, bytes, error);
+    surface_accumulator_free(&self.accumulator);
+    correction_free(&self.correction);
+    wall_means_free(&self.means);
+    output_mesh_free(&self.output_mesh);
+    free(self.spots);
+    free(self.tallies);
+    free(self.estimates);
+    return status;
+}

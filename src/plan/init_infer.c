@@ -1,0 +1,230 @@
+#include "plan/init_infer.h"
+
+#include <inttypes.h>
+
+#include "case/keys.h"
+#include "plan/chord.h"
+
+/* In metres: few things that go in a wind tunnel are smaller, or larger unless they are sites. */
+static const double least_size = 0.005, largest_vehicle = 30, largest_building = 500;
+
+/* Leaves room for the tunnel and the cells within the limits of a case. */
+static const double size_limit = 1e6;
+
+static void note_kind(const Inference *inference, Notes *notes)
+{
+    static const char *const names[KIND_COUNT] = {[KIND_CAR] = "a vehicle",
+                                                  [KIND_WING] = "a wing",
+                                                  [KIND_SITE] = "a site",
+                                                  [KIND_BLUFF] = "a bluff body"};
+    if (inference->request.kind == KIND_AUTO)
+        notes_add(notes, NOTE_NOTICE,
+                  "the mesh is taken for %s (--kind %s); if it is not one, give another --kind",
+                  names[inference->kind], classify_words[inference->kind]);
+    else
+        notes_add(notes, NOTE_NOTICE, "the mesh is taken for %s, as --kind says", names[inference->kind]);
+    if (inference->dimensions == 2)
+        notes_add(notes, NOTE_NOTICE,
+                  "the mesh is a tube along z without ends, so the case is its section in two dimensions, "
+                  "with forces per metre");
+}
+
+static void warn_of_ground(const Inference *inference, const Features *features, Notes *notes)
+{
+    const double size = bounds_longest_side(inference->bounds);
+    if (inference->kind != KIND_SITE || inference->floor == FLOOR_NONE)
+        return;
+    if (features->is_terrain)
+        notes_add(notes, NOTE_WARNING,
+                  "the mesh includes terrain, %.4g m across, which counts in the forces. The wind meets its "
+                  "edge as "
+                  "a cliff, and passes under an open sheet; give it sides that reach the floor, and slope "
+                  "them gently",
+                  size);
+    else if (features->has_ground)
+        notes_add(
+            notes, NOTE_WARNING,
+            "the mesh seems to include its ground, %.4g m across, so the cells and the forces are not those "
+            "of what stands on it; remove the ground from the mesh, since the tunnel has a floor of its own",
+            size);
+    else if (features->is_district && features->raised_objects > 0)
+        notes_add(notes, NOTE_WARNING,
+                  "%" PRId64 " of the %" PRId64
+                  " buildings start above the floor, as on a slope, so the wind "
+                  "passes under them; add a mesh of the ground",
+                  features->raised_objects, features->objects);
+}
+
+/* A little below z = 0 are tyres or footings, and a little above it a car's body without its wheels. */
+static double floor_height(Bounds bounds, bool stands_by_itself)
+{
+    const Vec3 size = bounds_size(bounds);
+    const double low = bounds.min.v[2];
+    const bool has_clearance = low > 0.01 * size.v[2] && low < fmax(size.v[2], size.v[0]) / 2;
+    const bool reaches_zero = low < 1e-4 * size.v[2] && low >= -0.1 * size.v[2];
+    return reaches_zero || (has_clearance && !stands_by_itself) ? 0 : low;
+}
+
+static FloorChoice usual_floor(const Inference *inference, const Features *features)
+{
+    if (inference->dimensions == 2 || inference->kind == KIND_WING)
+        return FLOOR_NONE;
+    if (inference->kind == KIND_BLUFF)
+        return classify_is_drawn_on_floor(features) ? FLOOR_WALL : FLOOR_NONE;
+    return inference->kind == KIND_CAR ? FLOOR_MOVING : FLOOR_WALL;
+}
+
+static void note_floor(const Inference *inference, const Features *features, Notes *notes)
+{
+    const Vec3 size = bounds_size(inference->bounds), low = inference->bounds.min;
+    const bool is_free_body =
+        inference->dimensions == 3 && (inference->kind == KIND_BLUFF || inference->lift_axis == 1);
+    if (inference->floor != FLOOR_NONE)
+        notes_add(notes, NOTE_NOTICE, "it stands on %s at z = %.6g m; for free air, give --floor none",
+                  inference->floor == FLOOR_MOVING ? "a rolling road" : "a floor", inference->floor_height);
+    else if (is_free_body && fabs(low.v[1]) <= 0.01 * size.v[1] && low.v[2] < -0.01 * size.v[2])
+        notes_add(notes, NOTE_NOTICE,
+                  "the mesh starts at y = 0, so it may be drawn with y upwards; --rotate 90,0,0 stands it on "
+                  "a floor");
+    else if (is_free_body)
+        notes_add(notes, NOTE_NOTICE, "it is in free air; to stand it on a floor, give --floor %s",
+                  features->has_base ? "wall" : "wall or moving");
+}
+
+static Status choose_floor(Inference *inference, const Features *features, Notes *notes, Error *error)
+{
+    const Request *request = &inference->request;
+    const bool is_vehicle = inference->kind == KIND_CAR || request->floor == FLOOR_MOVING;
+    inference->floor_height =
+        floor_height(inference->bounds, (features->has_base && !is_vehicle) || features->has_wheels ||
+                                            inference->kind == KIND_SITE);
+    inference->floor = request->floor == FLOOR_AUTO ? usual_floor(inference, features) : request->floor;
+    if (inference->floor != FLOOR_NONE && inference->bounds.max.v[2] <= inference->floor_height)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: the mesh has no height, so it would lie in the floor; give --floor none",
+                    request->paths[0]);
+    if (request->floor == FLOOR_AUTO)
+        note_floor(inference, features, notes);
+    return STATUS_OK;
+}
+
+static void doubt_unit(const Inference *inference, double metres_a_unit, Notes *notes)
+{
+    const double size = bounds_longest_side(inference->bounds), units = size / metres_a_unit;
+    const bool is_site = inference->kind == KIND_SITE;
+    const bool is_building = is_site && size <= largest_building;
+    if (is_site && inference->request.unit && size >= least_size)
+        return;
+    if (size > (inference->request.unit ? largest_building : largest_vehicle) && metres_a_unit > 0.001)
+        notes_add(notes, is_building ? NOTE_NOTICE : NOTE_WARNING,
+                  "the mesh is %.4g m across%s; if it is in millimetres, and so %.4g m, give --unit mm", size,
+                  is_building ? ", like a building" : ", so check its unit", 0.001 * units);
+    else if (size > largest_building)
+        notes_add(notes, NOTE_WARNING, "the mesh is %.4g m across, so check its unit", size);
+    else if (size < least_size && metres_a_unit < 1)
+        notes_add(notes, NOTE_WARNING,
+                  "the mesh is only %.4g mm across, so check its unit; if it is in metres, and so %.4g m, "
+                  "give --unit m",
+                  1000 * size, units);
+    else if (size < least_size && !inference->request.unit)
+        notes_add(notes, NOTE_WARNING, "the mesh is only %.4g mm across, so check its unit", 1000 * size);
+}
+
+/* By a round distance, since a tunnel far away has corners that nobody can read. */
+static void bring_near(Inference *inference)
+{
+    const Bounds given = inference->bounds;
+    const double step = pow(10, floor(log10(bounds_longest_side(given))));
+    for (int axis = 0; axis < inference->dimensions; axis++)
+        if (classify_is_far_along(given, axis))
+            inference->translate.v[axis] = -step * round(bounds_middle(given).v[axis] / step);
+    inference->bounds =
+        (Bounds){vec3_add(given.min, inference->translate), vec3_add(given.max, inference->translate)};
+    inference->centre = vec3_add(inference->centre, inference->translate);
+    inference->floor_height += inference->translate.v[2];
+}
+
+static Status check_size(const MeshSet *mesh_set, const char *path, Error *error)
+{
+    const Vec3 size = bounds_size(mesh_set->bounds);
+    const double longest = bounds_longest_side(mesh_set->bounds);
+    if (!(size.v[0] * size.v[1] + size.v[1] * size.v[2] + size.v[2] * size.v[0] > 0))
+        return FAIL(error, STATUS_BAD_INPUT, "%s: the mesh has no area", path);
+    if (longest < 1 / size_limit || longest > size_limit)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: the mesh is %g m across, and a case needs %g to %g m; check --unit", path, longest,
+                    1 / size_limit, size_limit);
+    return STATUS_OK;
+}
+
+/* While the portrait stands upright. `turn` is the placement that the case will have. */
+static void choose_reference(Inference *inference, const MeshSet *mesh_set, const Features *features,
+                             Placement turn)
+{
+    inference->lift_axis = inference->kind == KIND_WING ? classify_lift_axis(features) : 0;
+    inference->reference_length = features->size.v[0];
+    inference->reference_area = inference->dimensions == 2 ? features->size.v[!inference->lift_axis]
+                                                           : features->area.v[inference->lift_axis];
+    const double opening = M_PI / 4 * features->size.v[1] * features->size.v[2];
+    inference->is_tube =
+        inference->dimensions == 3 && !inference->lift_axis && inference->reference_area < 1e-3 * opening;
+    if (inference->is_tube)
+        inference->reference_area = opening;
+    if (!inference->lift_axis)
+        return;
+    const Chord chord = chord_measure(mesh_set, inference->lift_axis);
+    Vec3 in_mesh;
+    for (int axis = 0; axis < 3; axis++)
+        in_mesh.v[axis] = vec3_dot(mesh_set->placement.axes[axis], chord.quarter);
+    inference->reference_length = chord.length;
+    inference->centre = placement_direction(&turn, in_mesh);
+}
+
+static Status measure(MeshSet *mesh_set, Inference *inference, Notes *notes, Error *error)
+{
+    const Request *request = &inference->request;
+    const double scale = request->unit ? key_choice(case_units, request->unit)->value : 1;
+    const Placement turn = placement_turned(scale, request->rotate);
+    const Vec3 quarters = placement_quarter_turns(request->rotate);
+    Features features;
+    mesh_set_place(mesh_set, placement_turned(scale, quarters));
+    TRY(check_size(mesh_set, request->paths[0], error));
+    TRY(classify_measure(mesh_set, request->unit != NULL, &features, error));
+    features.is_section &= request->floor <= FLOOR_NONE && request->rotate.v[0] == 0 &&
+                           request->rotate.v[1] == 0 && request->kind != KIND_CAR &&
+                           request->kind != KIND_SITE;
+    inference->dimensions = features.is_section ? 2 : 3;
+    inference->kind = request->kind == KIND_AUTO ? classify_guess(&features) : request->kind;
+    if (inference->kind == KIND_SITE && features.objects > 0 && features.object_size > 0)
+        inference->building_size = features.object_size;
+    choose_reference(inference, mesh_set, &features, turn);
+
+    mesh_set_place(mesh_set, turn);
+    inference->bounds = mesh_set->bounds;
+    if (!inference->lift_axis)
+        inference->centre = bounds_middle(inference->bounds);
+    if (inference->dimensions == 2)
+        inference->frontal_area = bounds_size(inference->bounds).v[1];
+    else
+        TRY(mesh_set_area(mesh_set, 0, bounds_everywhere(), &inference->frontal_area, error));
+    note_kind(inference, notes);
+    TRY(choose_floor(inference, &features, notes, error));
+    doubt_unit(inference, scale, notes);
+    warn_of_ground(inference, &features, notes);
+    for (int i = 0; i < mesh_set->count; i++)
+        if (mesh_set->meshes[i].remarks.length > 0)
+            notes_add(notes, NOTE_NOTICE, "%s: %s", request->paths[i], mesh_set->meshes[i].remarks.data);
+    bring_near(inference);
+    return STATUS_OK;
+}
+
+Status inference_create(const Request *request, Inference *inference, Notes *notes, Error *error)
+{
+    *inference = (Inference){.request = *request};
+    MeshSet mesh_set;
+    Status status = mesh_set_create(request->paths, request->count, &mesh_set, error);
+    if (status == STATUS_OK)
+        status = measure(&mesh_set, inference, notes, error);
+    mesh_set_free(&mesh_set);
+    return status;
+}

@@ -1,0 +1,41 @@
+/* What a new case is made from: meshes, and how they seem meant to stand. Nothing here is collective. */
+#ifndef SQUALL_PLAN_INIT_INFER_H
+#define SQUALL_PLAN_INIT_INFER_H
+
+#include "plan/classify.h"
+
+typedef enum { FLOOR_AUTO, FLOOR_NONE, FLOOR_WALL, FLOOR_MOVING } FloorChoice;
+
+typedef struct {
+    const char *const *paths;
+    int count;
+    const char *unit; /* one of case_units, or NULL if the user named none */
+    Vec3 rotate;
+    double speed;
+    FloorChoice floor;
+    MeshKind kind;
+} Request;
+
+/* Lengths are in metres, where the bodies will stand. */
+typedef struct {
+    Request request;
+    int dimensions;
+    Vec3 translate; /* brings them from far away to near the origin */
+    Bounds bounds;
+    double frontal_area;
+    FloorChoice floor; /* never FLOOR_AUTO */
+    double floor_height;
+    MeshKind kind;        /* never KIND_AUTO */
+    double building_size; /* of a site's typical one, or 0 */
+    int lift_axis;        /* the thin one of a wing, or 0 for any other body */
+
+    /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */
+    double reference_length, reference_area;
+    bool is_tube; /* thin walls along the wind, which have no frontal area */
+    Vec3 centre;  /* for moments: a wing's quarter chord, or else the middle */
+} Inference;
+
+/* The notes tell what it guessed, and warn of a likely wrong unit. */
+MUST_CHECK Status inference_create(const Request *request, Inference *inference, Notes *notes, Error *error);
+
+#endif

@@ -1,0 +1,95 @@
+#include "plan/time_model.h"
+
+#include "case/fields.h"
+#include "output/disk_estimate.h"
+
+/* Set-up visits each cell on the host, and a processor also takes a fault for each new page. */
+static const double host_cell_seconds = 2e-9, first_touch_steps = 4;
+
+/* Assumed for each node, up to what a large file system gives one job. */
+static const double node_disk_rate = 1.7e9, most_disk_rate = 20e9;
+
+/* One thread's seconds to make and check a byte of each kind of file. */
+static const double checkpoint_byte = 3e-9, field_byte = 9e-9;
+
+static void add_work(Work work, const Calibration *calibration, StepParts *parts)
+{
+    for (PassId pass = 0; pass < PASS_COUNT; pass++) {
+        parts->pass_seconds[pass] += work.units[pass] * calibration->unit[pass];
+        parts->launches += work.launches[pass] * calibration->launch;
+    }
+}
+
+static double sum_of(const StepParts *parts)
+{
+    double seconds = parts->launches;
+    for (PassId pass = 0; pass < PASS_COUNT; pass++)
+        seconds += parts->pass_seconds[pass];
+    return seconds;
+}
+
+Timings time_model_model(const Machine *machine, const Problem *problem, const CellCounts *counts,
+                         const Calibration *calibration, StepParts *parts)
+{
+    const Nest *nest = &problem->spec->nest;
+    const CellCounts empty = counts_of_empty_tunnel(nest, problem->partition);
+    Timings model = {0};
+    *parts = (StepParts){0};
+    for (int zone = 0; zone < nest->count; zone++) {
+        const Work largest = work_in_zone(problem, zone, &empty.zones[zone], &calibration->traits);
+        StepParts walled = *parts, plain = *parts;
+        add_work(work_in_zone(problem, zone, &counts->zones[zone], &calibration->traits), calibration,
+                 &walled);
+        add_work(largest, calibration, &plain);
+        *parts = machine->ranks > 1 && sum_of(&plain) > sum_of(&walled) ? plain : walled;
+        model.step = sum_of(parts);
+        model.reduction += calibration->reduction_zone + largest.cells * calibration->reduction_cell;
+        model.making += counts->zones[zone].seconds / machine->threads + largest.cells * host_cell_seconds;
+        if (!machine->device.is_gpu)
+            model.making += largest.cells * first_touch_steps * calibration->unit[PASS_BULK];
+    }
+    return model;
+}
+
+static double disk_rate(const Machine *machine)
+{
+    return fmin(node_disk_rate * ceil((double)machine->ranks / machine->node_ranks), most_disk_rate);
+}
+
+/* Each sample reads and writes its sums, and views copy the coarser zones and read the finer ones. */
+static double sampling_seconds(const Machine *machine, const Problem *problem, const Calibration *calibration)
+{
+    const Case *spec = problem->spec;
+    double sums = 0;
+    for (int i = 0; i < spec->output.field_count; i++)
+        sums += (double)fields_device_bytes(spec, &spec->output.fields[i]);
+    const double viewed = sums > 0 && fields_need_views(spec) ? (double)nest_cells(&spec->nest) : 0;
+    const double window = (double)(problem->lattice->steps - problem->lattice->average_from);
+    return ceil(window / (double)problem->lattice->sample_steps) * (sums / stored_cell_bytes(spec) + viewed) *
+           calibration->unit[PASS_BULK] / machine->ranks;
+}
+
+/* The surface is written with each checkpoint. So are mean fields, but they are small beside it. */
+static double writing_seconds(const Machine *machine, const Problem *problem, double solve)
+{
+    const DiskEstimate space = disk_foreseen(problem->spec, problem->lattice, problem->scene);
+    const double interval = problem->spec->output.checkpoint,
+                 times = 1 + (interval > 0 ? floor(solve / interval) : 0);
+    const double surface = surface_layout_seconds(space.surface_layout, machine->threads);
+    const double shared = space.fields * field_byte + times * space.checkpoint * checkpoint_byte;
+    const double bytes = space.fields + space.rows + times * (space.checkpoint + space.surface);
+    return bytes / disk_rate(machine) + shared / machine->threads / machine->ranks + times * surface;
+}
+
+RunTime time_model_of(const Machine *machine, const Problem *problem, const Calibration *calibration,
+                      Timings timings, double reading)
+{
+    const Lattice *lattice = problem->lattice;
+    const double steps = (double)lattice->steps,
+                 row_steps = (double)size_min(lattice->row_steps, lattice->steps);
+    const double reductions = ceil(steps / row_steps * ceil(row_steps / LATTICE_LOOK_STEPS));
+    const double solve = steps * timings.step + reductions * timings.reduction;
+    return (RunTime){reading + calibration->opening + timings.making, solve,
+                     sampling_seconds(machine, problem, calibration) +
+                         writing_seconds(machine, problem, solve)};
+}

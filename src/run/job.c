@@ -1,0 +1,282 @@
+#include "run/job.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "case/yaml/names.h"
+#include "output/core/init_from_checkpoint.h"
+#include "run/halo_path.h"
+#include "solver/block/cell_format.h"
+
+Job job_open(const Comm *comm, const RunConfig *config, Messenger *messenger)
+{
+    Job job = {.comm = comm, .config = config, .messenger = messenger};
+    memcpy(job.wishes.parts, config->split, sizeof job.wishes.parts);
+    memcpy(job.wishes.loops_back, config->loopback, sizeof job.wishes.loops_back);
+    return job;
+}
+
+Status job_parse_case(Job *job, const char *path, const Text *text, Error *error)
+{
+    Status status = text_check(text, error);
+    if (status == STATUS_OK)
+        status = case_parse(path, text->data, (size_t)text->length, job->config->overrides,
+                            job->config->override_count, &job->spec, &job->notes, error);
+    return comm_agree(job->comm, status, error);
+}
+
+Status job_read_shared(const Comm *comm, const char *path, Text *text, Error *error)
+{
+    TRY(comm_agree(comm, comm->rank == 0 ? file_read(path, CASE_MAX_BYTES, text, error) : STATUS_OK, error));
+    return comm_broadcast_text(comm, text, error);
+}
+
+Status job_parse_resumed(Job *job, const Case *stored, Error *error)
+{
+    const RunConfig *config = job->config;
+    case_destroy(job->spec);
+    const Status status =
+        case_parse_resumed(config->case_path, job->case_text.data, (size_t)job->case_text.length,
+                           config->overrides, config->override_count, stored, &job->spec, &job->notes, error);
+    return comm_agree(job->comm, status, error);
+}
+
+Status job_read_case(Job *job, Error *error)
+{
+    Status status = job_read_shared(job->comm, job->config->case_path, &job->case_text, error);
+    if (status == STATUS_OK)
+        status = job_parse_case(job, job->config->case_path, &job->case_text, error);
+    const char *file = job->config->case_path;
+    if (status == STATUS_BAD_INPUT && name_mesh_stem(file) + strlen(".gz") < strlen(file))
+        return FAIL(error, status, "%s: this is a mesh, not a case; squall init makes a case for it", file);
+    return status;
+}
+
+static Status check_loopback(const Job *job, Error *error)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (job->config->loopback[axis] && job->spec->grid.faces[axis][0] != FACE_PERIODIC)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "--loopback %c needs periodic faces along %c, and this case has none", 'x' + axis,
+                        'x' + axis);
+    }
+    if (job->config->loopback[2] && grid_is_flat(nest_grid(&job->spec->nest, 0)))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--loopback z needs three dimensions: a flat grid has no halo along z");
+    return STATUS_OK;
+}
+
+int job_ranks(const Job *job)
+{
+    return job->config->ranks ? (int)job->config->ranks : job->comm->size;
+}
+
+static Status check_split(const Job *job, Error *error)
+{
+    const int *parts = job->wishes.parts;
+    if (parts[0] && size_product(size_product(parts[0], parts[1]), parts[2]) != job_ranks(job))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--split %dx%dx%d does not multiply to the number of ranks, which is %d", parts[0],
+                    parts[1], parts[2], job_ranks(job));
+    return STATUS_OK;
+}
+
+bool job_loops_back(const Job *job)
+{
+    return job->wishes.loops_back[0] || job->wishes.loops_back[1] || job->wishes.loops_back[2];
+}
+
+static Status check_fit(const Job *job, int64_t needed, int64_t available, const char *place, Error *error)
+{
+    const int64_t *cells = job->spec->grid.cells;
+    if (needed <= available)
+        return STATUS_OK;
+    error_format(error,
+                 "is too large for memory: it needs %.4g GB on %s, which has %.4g GB; use larger cells, or "
+                 "more devices",
+                 1e-9 * (double)needed, place, 1e-9 * (double)available);
+    if (nest_levels(&job->spec->nest) > 1)
+        error_prefix(error, "%s: the grid of %" PRId64 " cells on %d levels ", job->spec->path,
+                     nest_cells(&job->spec->nest), nest_levels(&job->spec->nest));
+    else
+        error_prefix(error, "%s: the grid of %" PRId64 " x %" PRId64 " x %" PRId64 " cells ", job->spec->path,
+                     cells[0], cells[1], cells[2]);
+    return STATUS_BAD_INPUT;
+}
+
+static Status check_memory(const Job *job, Error *error)
+{
+    const RankDevice *rank_devices = job->binding.node_rank_devices, *own = &job->binding.own;
+    const int widest_lanes = job->spec->model.precision == 64 ? 8 : 16; /* the device is not open yet */
+    Footprint total = {0};
+    for (int i = 0; i < job->comm->node_size; i++) {
+        const Footprint footprint =
+            partition_footprint(&job->partition, job->spec, widest_lanes, rank_devices[i].rank);
+        total.host =
+            size_sum(total.host, size_sum(footprint.host, own->device.is_gpu ? 0 : footprint.device));
+        if (device_map_same_device(own, &rank_devices[i]))
+            total.device = size_sum(total.device, footprint.device);
+        if (rank_devices[i].rank == own->rank)
+            total.largest_buffer = footprint.largest_buffer;
+    }
+    char buffer[sizeof own->device.name + 32];
+    snprintf(buffer, sizeof buffer, "one buffer of %s", own->device.name);
+    if (job->binding.backend != BACKEND_CPU)
+        TRY(check_fit(job, total.device, own->device.memory, own->device.name, error));
+    if (own->device.buffer_limit > 0)
+        TRY(check_fit(job, total.largest_buffer, own->device.buffer_limit, buffer, error));
+    return check_fit(job, total.host, memory_available(), own->host, error);
+}
+
+void job_divide_grid(Job *job)
+{
+    const Nest *nest = &job->spec->nest;
+    job->partition = partition_of(nest, job_ranks(job), job->wishes);
+    if (box_cells(split_box(&job->partition.splits[nest->count - 1], job_ranks(job) - 1)) == 0)
+        notes_add(&job->notes, NOTE_REMARK,
+                  "the split has more parts than %s along an axis, so some ranks are idle",
+                  nest->count > 1 ? "the finest level has pairs of cells" : "cells");
+}
+
+static Status divide_and_check(Job *job, Error *error)
+{
+    job_divide_grid(job);
+    return comm_agree(job->comm, check_memory(job, error), error);
+}
+
+/* For a grid that fitted before its field entries were resolved. */
+static Status check_room_for_means(const Job *job, Error *error)
+{
+    const Status status = comm_agree(job->comm, check_memory(job, error), error);
+    if (status != STATUS_OK)
+        error_prefix(error, "the means of output.fields need a larger cell, or leaving out. With them, ");
+    return status;
+}
+
+static Status build_scene(Job *job, Error *error)
+{
+    TRY(scene_create(job->spec, &job->scene, &job->notes, error));
+    return case_resolve(job->spec, scene_measures(job->scene), &job->lattice, &job->notes, error);
+}
+
+Status job_resolve(Job *job, Error *error)
+{
+    return comm_agree(job->comm, build_scene(job, error), error);
+}
+
+static Status open_device(Job *job, Error *error)
+{
+    const RankDevice *rank_device = &job->binding.own;
+    const DeviceSettings settings = solver_device_settings(job->spec, rank_device->threads, job->comm->rank);
+    return device_open(job->binding.backend, &rank_device->device, settings, &job->device, &job->notes,
+                       error);
+}
+
+bool job_is_stray(const Job *job)
+{
+    static const char *const task_counts[] = {"SLURM_STEP_NUM_TASKS", "PMI_SIZE"};
+    bool has_company = false;
+    for (int i = 0; i < COUNT_OF(task_counts); i++) {
+        const char *tasks = getenv(task_counts[i]);
+        has_company |= tasks && strtol(tasks, NULL, 10) > 1;
+    }
+    return job->comm->size == 1 && has_company && !getenv("OMPI_COMM_WORLD_SIZE");
+}
+
+void job_use_threads(const Job *job)
+{
+#ifdef _OPENMP
+    omp_set_num_threads(job->binding.own.threads);
+#else
+    (void)job;
+#endif
+}
+
+Status job_bind(Job *job, Error *error)
+{
+    if (job_is_stray(job))
+        notes_add(&job->notes, NOTE_WARNING, JOB_STRAY_ADVICE);
+    TRY(check_split(job, error));
+    TRY(binding_choose(job->comm, job->config, &job->binding, &job->notes, error));
+    job_use_threads(job);
+    return halo_path_choose(job, error);
+}
+
+Status job_plan(Job *job, Error *error)
+{
+    TRY(check_loopback(job, error));
+    TRY(job_bind(job, error));
+    /* A uniform grid that is too large is refused before any mesh is read. Boxes depend on the bodies. */
+    const bool is_uniform = nest_levels(&job->spec->nest) == 1;
+    if (is_uniform)
+        TRY(divide_and_check(job, error));
+    TRY(job_resolve(job, error));
+    return is_uniform ? check_room_for_means(job, error) : divide_and_check(job, error);
+}
+
+Status job_build(Job *job, Error *error)
+{
+    TRY(comm_agree(job->comm, open_device(job, error), error));
+    const SolverSetup setup = {job->comm,       job->device,          job->spec, &job->lattice, job->scene,
+                               &job->partition, job->has_device_halos};
+    return solver_create(&setup, &job->solver, error);
+}
+
+Status job_prepare(Job *job, Error *error)
+{
+    TRY(job_plan(job, error));
+    TRY(job_build(job, error));
+    const Run run = job_as_run(job, NULL);
+    return job->spec->start.from ? init_from_checkpoint(&run, &job->notes, error) : STATUS_OK;
+}
+
+Run job_as_run(const Job *job, const char *folder)
+{
+    return (Run){job->comm, job->spec, &job->lattice, job->scene, job->solver, folder, NULL, &job->notes};
+}
+
+Problem job_as_problem(const Job *job)
+{
+    return (Problem){job->spec, &job->lattice, job->scene, &job->partition};
+}
+
+void job_close(Job *job)
+{
+    solver_destroy(job->solver);
+    device_close(job->device);
+    scene_destroy(job->scene);
+    binding_free(&job->binding);
+    case_destroy(job->spec);
+    text_free(&job->case_text);
+}
+
+Status job_check_flow(const Job *job, const FlowStats *reduction, Error *error)
+{
+    if (reduction->not_finite + reduction->runaway == 0)
+        return STATUS_OK;
+    const Grid *grid = &job->spec->nest.grids[reduction->first_bad.level];
+    const int64_t step = solver_step(job->solver), *cell = reduction->first_bad.cell;
+    char level[32] = "";
+    if (job->spec->nest.count > 1)
+        snprintf(level, sizeof level, " of level %d", reduction->first_bad.level);
+    char advice[160] = "Try a lower model.mach or smaller cells";
+    if (job->spec->model.precision == 16)
+        snprintf(advice, sizeof advice,
+                 "16-bit cells saturate at %.3g m/s, or at a pressure of %.3g Pa; try model.precision 32",
+                 SATURATED * cell_format_of(job->spec).velocity_unit * job->lattice.speed_unit,
+                 SATURATED * cell_format_of(job->spec).density_unit / 3 * job->spec->fluid.density *
+                     job->lattice.speed_unit * job->lattice.speed_unit);
+    return FAIL(error, STATUS_DIVERGED,
+                "the flow diverged by step %" PRId64 " (%.6g s): cells not finite %" PRId64
+                ", out of range %" PRId64 "; the first is cell (%" PRId64 ", %" PRId64 ", %" PRId64
+                ")%s at (%.6g, %.6g, %.6g) m. %s",
+                step, (double)step * job->lattice.time_step, reduction->not_finite, reduction->runaway,
+                cell[0], cell[1], cell[2], level, grid_centre(grid, 0, cell[0]),
+                grid_centre(grid, 1, cell[1]), grid_centre(grid, 2, cell[2]), advice);
+}

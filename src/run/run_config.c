@@ -1,0 +1,37 @@
+#include "run/run_config.h"
+
+#include <string.h>
+
+const char *const config_halo_names[HALO_CHOICES] = {
+    [HALO_AUTO] = "auto", [HALO_HOST] = "host", [HALO_DEVICE] = "device"};
+
+bool config_take_backend(RunConfig *config, const char *name)
+{
+    config->has_backend = false;
+    for (BackendKind backend = 0; backend < BACKEND_COUNT; backend++) {
+        if (strcmp(name, backend_name(backend)) == 0) {
+            config->has_backend = true;
+            config->backend = backend;
+        }
+    }
+    return config->has_backend || strcmp(name, "auto") == 0;
+}
+
+bool config_take_halo(RunConfig *config, const char *name)
+{
+    for (config->halo = HALO_AUTO; config->halo < HALO_CHOICES; config->halo++)
+        if (strcmp(name, config_halo_names[config->halo]) == 0)
+            return true;
+    return false;
+}
+
+Status config_check(const RunConfig *config, Error *error)
+{
+    if (config->platform && config->has_backend && config->backend != BACKEND_OPENCL)
+        return FAIL(error, STATUS_BAD_INPUT, "--platform is for OpenCL, but --backend is %s",
+                    backend_name(config->backend));
+    if (config->resume && config->overwrite)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--resume keeps the results and --overwrite replaces them; give one");
+    return STATUS_OK;
+}

@@ -1,0 +1,40 @@
+/* How a case is to be run: all that is not in the case itself. */
+#ifndef SQUALL_RUN_RUN_CONFIG_H
+#define SQUALL_RUN_RUN_CONFIG_H
+
+#include "device/device.h"
+
+typedef enum { HALO_AUTO, HALO_HOST, HALO_DEVICE, HALO_CHOICES } HaloChoice;
+extern const char *const config_halo_names[HALO_CHOICES];
+
+enum { CONFIG_MAX_OVERRIDES = 256 };
+
+/* Starts as {0}, which gives each default. It does not own its strings. */
+typedef struct {
+    const char *case_path;
+    const char *overrides[CONFIG_MAX_OVERRIDES];
+    int override_count;
+    const char *out;
+    bool overwrite, resume;
+    double wall_time;
+
+    bool has_backend;
+    BackendKind backend;
+    const char *platform;
+    int devices[DEVICE_LIST_MAX], device_count;
+    bool tolerates_idle_gpus; /* nothing long will run, so taking the CPU beside a GPU is only warned of */
+
+    int split[3];
+    HaloChoice halo;
+    bool loopback[3];
+    int64_t ranks; /* to plan for, in place of those at hand */
+} RunConfig;
+
+/* Both give whether the name is known. */
+bool config_take_backend(RunConfig *config, const char *name);
+bool config_take_halo(RunConfig *config, const char *name);
+
+/* Refuses choices that contradict each other. */
+MUST_CHECK Status config_check(const RunConfig *config, Error *error);
+
+#endif

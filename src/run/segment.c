@@ -1,0 +1,288 @@
+#include "run/segment.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "io/ownership.h"
+#include "output/backup.h"
+#include "output/core/init_from_checkpoint.h"
+#include "plan/case_warnings.h"
+#include "run/banner.h"
+#include "run/summary.h"
+
+/* A job that has been killed takes a moment to let go of its lock. */
+static const double resume_patience_seconds = 3;
+
+static bool has_results(const Segment *segment, const Job *job)
+{
+    return folder_has_results(segment->folder, job->spec) || backup_steps(segment->folder) > 0;
+}
+
+static Status check_folder(const Segment *segment, const Job *job, bool may_hold_results, Error *error)
+{
+    TRY(folder_check_name(segment->folder, error));
+    TRY(ownership_check_case(segment->folder, error));
+    if (may_hold_results || !has_results(segment, job))
+        return STATUS_OK;
+    if (!folder_holds(segment->folder, CHECKPOINT_NAME, ""))
+        TRY(ownership_check(segment->folder, job->spec, NULL, error));
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s: already holds results; add --resume or --overwrite, or choose another --out",
+                segment->folder);
+}
+
+static Status lock_and_check(Segment *segment, Job *job, bool may_hold_results, Error *error)
+{
+    const double patience = job->config->resume ? resume_patience_seconds : 0;
+    TRY(folder_lock(segment->folder, patience, &segment->lock, &job->notes, error));
+    return check_folder(segment, job, may_hold_results, error);
+}
+
+/* A folder that is there is locked at once, so that a second job is refused before it takes a device, and
+ * before it reads a checkpoint that is about to change. A new one is made only once the input has passed. */
+static Status reserve_folder(Segment *segment, Job *job, Error *error)
+{
+    struct stat about;
+    const bool may_hold_results = job->config->overwrite || job->config->resume;
+    TRY(check_folder(segment, job, may_hold_results, error));
+    if (stat(segment->folder, &about) != 0)
+        return STATUS_OK;
+    return lock_and_check(segment, job, may_hold_results, error);
+}
+
+/* After planning, which names the default fields. */
+static Status check_losses(Segment *segment, Job *job, Error *error)
+{
+    if (job->config->overwrite)
+        return STATUS_OK;
+    if (!job->config->resume)
+        return check_folder(segment, job, false, error);
+    const Case *resumed = segment->restart.checkpoint.spec;
+    const int64_t finished = size_max(segment->restart.finished_steps, backup_steps(segment->folder));
+    if (!resumed && finished > 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: holds a run that finished at step %" PRId64
+                    ", but no checkpoint to go on from; choose "
+                    "another --out, or --overwrite to replace it",
+                    segment->folder, finished);
+    return ownership_check(segment->folder, job->spec, resumed, error);
+}
+
+static Status claim_folder(Segment *segment, Job *job, Error *error)
+{
+    return segment->lock.is_held ? STATUS_OK : lock_and_check(segment, job, job->config->overwrite, error);
+}
+
+static Status back_up_finished(Segment *segment, Job *job, Error *error)
+{
+    const Restart *restart = &segment->restart;
+    return restart->finished_steps > 0 ? backup_make(segment->folder, restart->finished_steps,
+                                                     restart->checkpoint.spec, &job->notes, error)
+                                       : STATUS_OK;
+}
+
+static Status on_rank_0(Status (*action)(Segment *, Job *, Error *), Segment *segment, Job *job, Error *error)
+{
+    const Status status = job->comm->rank == 0 ? action(segment, job, error) : STATUS_OK;
+    if (status == STATUS_BAD_INPUT && job_is_stray(job))
+        error_prefix(error, JOB_STRAY_ADVICE ". That may be why ");
+    return comm_agree(job->comm, status, error);
+}
+
+static Status take_up_checkpoint(Segment *segment, Job *job, Error *error)
+{
+    TimeLoop *loop = &segment->loop;
+    const Registry state = time_loop_state(loop);
+    TRY(resume_restore(&segment->restart, job, &state, &loop->sample.fluid, error));
+    if (job->lattice.average_from != segment->restart.checkpoint.average_from)
+        loop->top_speed = 0;
+    const Resumption resumption = resume_compare_output(&segment->restart, job);
+    TRY(on_rank_0(back_up_finished, segment, job, error));
+    return results_begin(&loop->results, &resumption, &job->notes, error);
+}
+
+static Status begin_afresh(Segment *segment, Job *job, Error *error)
+{
+    TimeLoop *loop = &segment->loop;
+    if (job->spec->start.from)
+        TRY(init_from_checkpoint(&loop->results.run, &job->notes, error));
+    TRY(solver_reduce(job->solver, false, &loop->sample.fluid, error));
+    TRY(on_rank_0(claim_folder, segment, job, error));
+    listener_hear(loop->listener, EVENT_OVERWRITE_BEGINS);
+    if (job->comm->rank == 0 && job->config->overwrite)
+        backup_remove(segment->folder);
+    if (job->config->resume)
+        notes_add(&job->notes, NOTE_REMARK, "there is no checkpoint, so the run starts from the beginning");
+    return results_begin(&loop->results, NULL, &job->notes, error);
+}
+
+static Status set_out(Segment *segment, Job *job, Error *error)
+{
+    TimeLoop *loop = &segment->loop;
+    const Problem problem = job_as_problem(job);
+    TRY(comm_agree(job->comm, case_warnings_of_answer(&problem, &job->notes, error), error));
+    TRY(job_build(job, error));
+    loop->results.run = job_as_run(job, segment->folder);
+    TRY(comm_agree(job->comm, ALLOCATE(loop->loads, job->spec->body_count, error), error));
+    TRY(results_open(&loop->results, error));
+    TRY(segment->restart.checkpoint.spec ? take_up_checkpoint(segment, job, error)
+                                         : begin_afresh(segment, job, error));
+    banner_tell(job);
+    resume_recall_notices(&segment->restart, &job->notes);
+    resume_close(&segment->restart);
+    return STATUS_OK;
+}
+
+/* If its results cannot be written, the divergence is still the news. */
+static Status report_divergence(TimeLoop *loop, Error *error)
+{
+    Error later;
+    if (time_loop_record_divergence(loop, &later) != STATUS_OK ||
+        summary_write(loop, STATUS_DIVERGED, &later) != STATUS_OK)
+        error_prefix(error, "its results are incomplete, and ");
+    return STATUS_DIVERGED;
+}
+
+static Status report_stop(const TimeLoop *loop, Error *error)
+{
+    TRY(summary_write(loop, STATUS_STOPPED, error));
+    return FAIL(error, STATUS_STOPPED,
+                "%s: stopped by %s at step %" PRId64 " of %" PRId64
+                ", with a checkpoint; run again with --resume",
+                loop->results.run.folder, triggers_stop_name(loop->stop), loop->sample.step,
+                loop->job->lattice.steps);
+}
+
+/* The answer is kept even if a large file could not be written. */
+static Status report_end(const TimeLoop *loop, Error *error)
+{
+    const Job *job = loop->job;
+    const char *folder = loop->results.run.folder;
+    const Status status = summary_write(loop, STATUS_OK, error);
+    if (loop->is_incomplete && status == STATUS_OK)
+        return FAIL(error, STATUS_FAULT, "the run finished and has its summary, but %s",
+                    loop->failure.message);
+    if (loop->is_incomplete)
+        error_prefix(error, "%s; after that, ", loop->failure.message);
+    if (status == STATUS_OK && job->comm->rank == 0)
+        backup_remove_replaced(folder, job->lattice.steps);
+    return status;
+}
+
+/* On rank 0. */
+static bool was_incomplete(const Restart *restart)
+{
+    return json_object_get(restart->summary, "incomplete") != NULL;
+}
+
+/* Collective. A checkpoint can supply what a finished run failed to write. */
+static bool has_nothing_to_do(const Restart *restart, const Job *job)
+{
+    if (job->lattice.steps == restart->finished_steps && restart->checkpoint.spec)
+        return comm_sum(job->comm, was_incomplete(restart)) == 0;
+    return job->lattice.steps <= restart->finished_steps;
+}
+
+/* A run that was killed after its summary has only its report still to write, and its backup to remove. */
+static void leave_finished(const Segment *segment, const Job *job)
+{
+    message(job->messenger, MESSAGE_INFO,
+            "Nothing to do: %s finished at step %" PRId64
+            ". Changes to run.average_from or output take effect only in a longer run\n",
+            segment->folder, segment->restart.finished_steps);
+    if (was_incomplete(&segment->restart))
+        message(
+            job->messenger, MESSAGE_WARNING,
+            "Warning: some of its files could not be written, and it has no checkpoint to write them from; "
+            "--overwrite runs it again\n");
+    if (job->comm->rank == 0 && folder_lacks(segment->folder, REPORT_NAME)) {
+        folder_remove_leftovers(segment->folder);
+        summary_write_report(job, segment->folder);
+    }
+    if (job->comm->rank == 0 && !was_incomplete(&segment->restart))
+        backup_remove_replaced(segment->folder, segment->restart.finished_steps);
+}
+
+Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error)
+{
+    const double start = clock_seconds();
+    const RunConfig *config = job->config;
+    segment->default_folder =
+        folder_default_name(config->case_path, config->overrides, config->override_count);
+    segment->folder = config->out ? config->out : segment->default_folder.text;
+    segment->loop = (TimeLoop){.job = job, .lock = &segment->lock, .listener = listener};
+    TRY(job_read_case(job, error));
+    TRY(on_rank_0(reserve_folder, segment, job, error));
+    if (config->overwrite && comm_sum(job->comm, segment->lock.is_held && has_results(segment, job)) > 0)
+        listener_hear(listener, EVENT_OVERWRITE_PENDING);
+    if (job->config->resume && comm_sum(job->comm, segment->lock.is_held) > 0)
+        TRY(resume_find(&segment->restart, job, segment->folder, error));
+    TRY(job_plan(job, error));
+    TRY(resume_check(&segment->restart, job, segment->folder, error));
+    if (has_nothing_to_do(&segment->restart, job)) {
+        leave_finished(segment, job);
+        segment->is_finished = true;
+        return STATUS_OK;
+    }
+    TRY(on_rank_0(check_losses, segment, job, error));
+    TRY(checkpoint_check_case(job->comm, job->spec, error));
+
+    TimeLoop *loop = &segment->loop;
+    TRY(set_out(segment, job, error));
+    loop->timers.setup = clock_seconds() - start;
+    time_loop_begin(loop);
+    return STATUS_OK;
+}
+
+/* Of what the time loop has just done. */
+static Status conclude(Segment *segment, Status status, Error *error)
+{
+    TimeLoop *loop = &segment->loop;
+    if (status == STATUS_DIVERGED) {
+        status = report_divergence(loop, error);
+    } else if (status == STATUS_OK && loop->stop != STOP_NONE) {
+        status = report_stop(loop, error);
+    } else if (status == STATUS_OK && loop->sample.is_last && !loop->is_pending) {
+        segment->is_finished = true;
+        status = report_end(loop, error);
+    }
+    segment->ending = status;
+    if (status != STATUS_OK)
+        segment->cause = *error;
+    return status;
+}
+
+static Status repeat_ending(const Segment *segment, Error *error)
+{
+    *error = segment->cause;
+    return segment->ending;
+}
+
+Status segment_advance(Segment *segment, int64_t steps, Error *error)
+{
+    if (segment->is_finished || segment->ending != STATUS_OK)
+        return repeat_ending(segment, error);
+    return conclude(segment, time_loop_advance(&segment->loop, steps, error), error);
+}
+
+Status segment_checkpoint(Segment *segment, Error *error)
+{
+    if (segment->ending != STATUS_OK)
+        return repeat_ending(segment, error);
+    if (!segment->is_finished)
+        return conclude(segment, time_loop_checkpoint(&segment->loop, error), error);
+    if (segment->loop.job->spec->output.checkpoint > 0)
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT, "%s: the run has finished, and output.checkpoint is never",
+                segment->folder);
+}
+
+void segment_close(Segment *segment)
+{
+    resume_close(&segment->restart);
+    results_close(&segment->loop.results);
+    free(segment->loop.loads);
+    folder_release(&segment->lock);
+}

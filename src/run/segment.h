@@ -1,0 +1,29 @@
+/* One segment of a run: from a fresh start or a checkpoint to the end or an early stop, with the result
+ * folder locked throughout. Every function is collective. */
+#ifndef SQUALL_RUN_SEGMENT_H
+#define SQUALL_RUN_SEGMENT_H
+
+#include "run/resume.h"
+#include "run/time_loop.h"
+
+/* Starts as {0}. */
+typedef struct {
+    const char *folder;
+    FilePath default_folder;
+    FolderLock lock;
+    Restart restart;
+    TimeLoop loop;
+    bool is_finished; /* which it may have been before it began; the job then has no solver */
+    Status ending;    /* other than STATUS_OK once it cannot go on, */
+    Error cause;      /* and why */
+} Segment;
+
+/* For a job with nothing in it yet. Close the leg whatever the outcome, and before the job. */
+MUST_CHECK Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error);
+void segment_close(Segment *segment);
+
+/* Whatever ends the run here writes its summary and report too. */
+MUST_CHECK Status segment_advance(Segment *segment, int64_t steps, Error *error);
+MUST_CHECK Status segment_checkpoint(Segment *segment, Error *error);
+
+#endif

@@ -1,0 +1,115 @@
+#include "config.h"
+
+#include "run/summary.h"
+
+#include "base/memory.h"
+#include "io/json.h"
+#include "output/core/units.h"
+#include "output/doubts.h"
+#include "output/series/half_model.h"
+#include "report/graphics/figures.h"
+#include "report/report.h"
+#include "run/banner.h"
+
+static void tell_written(const Job *job, const json_t *summary)
+{
+    static const char *const kinds[] = {"checkpoint", "fields"};
+    const json_t *written = json_object_get(summary, "written");
+    for (int i = 0; i < COUNT_OF(kinds); i++) {
+        const double bytes = JSON_FIGURE_AT(written, kinds[i], "bytes"),
+                     seconds = JSON_FIGURE_AT(written, kinds[i], "seconds");
+        if (bytes >= 1e7)
+            message(job->messenger, MESSAGE_INFO, "Wrote the %s, %.3g GB, at %.3g GB/s\n", kinds[i],
+                    1e-9 * bytes, 1e-9 * bytes / seconds);
+    }
+}
+
+static void tell_speed(const TimeLoop *loop, const json_t *summary)
+{
+    const Job *job = loop->job;
+    message(job->messenger, MESSAGE_INFO,
+            "Finished at %.0f MLUPS: setup %.1f s, solve %.1f s (halo wait up to %.1f s), output %.1f s\n",
+            JSON_FIGURE_AT(summary, "mlups"), loop->timers.setup, loop->timers.solve,
+            JSON_FIGURE_AT(summary, "seconds", "halo_wait", "max"), loop->timers.output);
+    tell_written(job, summary);
+}
+
+static void tell_coefficients(const Job *job, const Run *run, const json_t *summary)
+{
+    static const char *const coefficients[][2] = {{"cd", "Drag  Cd"}, {"cl", "Lift  Cl"}, {"cs", "Side  Cs"}};
+    const Case *spec = run->spec;
+    const json_t *total = JSON_AT(summary, "forces", "total");
+    const Vec3 wind = vec3(1, 0, 0),
+               ways[] = {wind, spec->reference.lift, vec3_cross(spec->reference.lift, wind)};
+    const int copies = half_model_copies(run->scene);
+    const char *newtons = spec->dimensions == 3 ? "N" : "N/m";
+    message(job->messenger, MESSAGE_RESULT,
+            "Means%s%s from %.4g to %.4g s, on length %.4g m, area %.4g %s and speed %.4g m/s:\n",
+            copies > 1 ? " of the simulated " : "", copies > 1 ? half_model_word(copies) : "",
+            JSON_FIGURE_AT(summary, "means_from", "forces"), units_time(run, run->lattice->steps),
+            spec->reference.length, spec->reference.area, spec->dimensions == 3 ? "m2" : "m2/m",
+            spec->wind.speed);
+    for (int i = 0; i < (spec->dimensions == 3 ? 3 : 2); i++) {
+        if (half_model_cancels(run->scene, ways[i])) {
+            message(job->messenger, MESSAGE_RESULT, "  %s    none on the whole body, by symmetry\n",
+                    coefficients[i][1]);
+            continue;
+        }
+        message(job->messenger, MESSAGE_RESULT, "  %s %7s", coefficients[i][1],
+                figure_coefficient(JSON_FIGURE_AT(total, coefficients[i][0], "mean")).text);
+        if (!isnan(JSON_FIGURE_AT(total, coefficients[i][0], "error")))
+            message(job->messenger, MESSAGE_RESULT, " +- %.4f",
+                    JSON_FIGURE_AT(total, coefficients[i][0], "error"));
+        if (i == 0)
+            message(job->messenger, MESSAGE_RESULT, "   %.4g %s", JSON_FIGURE_AT(total, "fx", "mean"),
+                    newtons);
+        if (i == 0 && copies > 1)
+            message(job->messenger, MESSAGE_RESULT, " on the %s, and %.4g %s on the whole body",
+                    half_model_word(copies), JSON_FIGURE_AT(summary, "forces", "whole", "fx"), newtons);
+        message(job->messenger, MESSAGE_RESULT, "\n");
+    }
+}
+
+void summary_write_report(const Job *job, const char *folder)
+{
+    Error error;
+    const char *verdict;
+    if (report_write(folder, folder, &verdict, &error) != STATUS_OK)
+        message(job->messenger, MESSAGE_WARNING,
+                "Warning: there is no report: %s; `squall report` tries again\n", error.message);
+    else
+        message(job->messenger, MESSAGE_RESULT, "%s: see %s/" REPORT_NAME "\n", verdict, folder);
+}
+
+Status summary_write(const TimeLoop *loop, Status ending, Error *error)
+{
+    Job *job = loop->job;
+    const int told = job->notes.count;
+    if (ending == STATUS_OK)
+        doubts_raise(&loop->results.run, loop->top_speed, loop->loads, &job->notes);
+    const int64_t steps = loop->sample.step;
+    const double updates = (double)(steps - loop->first_step) * nest_updates(&job->spec->nest);
+    const char *word = ending == STATUS_OK ? "finished" : ending == STATUS_STOPPED ? "stopped" : "diverged";
+    json_t *summary = json_pack("{sssssisIsfsf}", "status", word, "version", PACKAGE_VERSION, "format",
+                                RESULT_FORMAT, "steps", (json_int_t)steps, "time",
+                                units_time(&loop->results.run, steps), "time_step", job->lattice.time_step);
+    summary = json_with(summary, "first_step", json_integer(loop->first_step));
+    summary = json_with(summary, "updates", json_figure((double)steps * nest_updates(&job->spec->nest)));
+    summary = time_loop_describe(loop, summary);
+    summary = banner_describe(job, summary);
+    summary = json_with(summary, "mlups", json_figure(updates > 0 ? 1e-6 * updates / loop->timers.solve : 0));
+    summary = timers_describe(job->comm, loop->timers, summary);
+    const Status status = results_summarise(&loop->results, &loop->sample, summary, &job->notes, error);
+    message_notes(job->messenger, &job->notes, told, true);
+    const bool has_answer = status == STATUS_OK && ending == STATUS_OK && job->comm->rank == 0;
+    if (has_answer)
+        tell_speed(loop, summary);
+    if (has_answer && job->spec->body_count > 0)
+        tell_coefficients(job, &loop->results.run, summary);
+    json_decref(summary);
+    if (status == STATUS_OK && job->comm->rank == 0)
+        summary_write_report(job, loop->results.run.folder);
+    if (has_answer)
+        message(job->messenger, MESSAGE_INFO, "Results are in %s\n", loop->results.run.folder);
+    return status;
+}

@@ -1,0 +1,242 @@
+#include "run/time_loop.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "case/fields.h"
+#include "output/disk_estimate.h"
+#include "report/report.h"
+
+Registry time_loop_state(TimeLoop *loop)
+{
+    Registry state = *solver_registry(loop->job->solver);
+    registry_add_shared(&state, "top_speed", &loop->top_speed, 1, sizeof loop->top_speed,
+                        loop->job->comm->rank);
+    return state;
+}
+
+/* It depends on the step alone, so a run looks at the same steps wherever it pauses or is resumed. */
+static int64_t next_look(const Job *job, int64_t step)
+{
+    const Lattice *lattice = &job->lattice;
+    const int64_t row = step - step % lattice->row_steps;
+    const int64_t beyond = size_min(size_round_up(step + 1 - row, LATTICE_LOOK_STEPS), lattice->row_steps);
+    return size_min(row + beyond, fields_next_record(job->spec, step));
+}
+
+static bool is_look(const Job *job, int64_t step)
+{
+    return next_look(job, step - 1) == step;
+}
+
+static Status look(TimeLoop *loop, bool is_thorough, Error *error)
+{
+    const Job *job = loop->job;
+    const Stopwatch stopwatch = timers_start(job->solver);
+    TRY(solver_reduce(job->solver, is_thorough, &loop->sample.fluid, error));
+    timers_add_solving(&loop->timers, job->solver, stopwatch);
+    TRY(job_check_flow(job, &loop->sample.fluid, error));
+    for (int body = 0; body < job->spec->body_count; body++)
+        if (!solver_load_is_in_range(job->solver, body))
+            return FAIL(error, STATUS_DIVERGED,
+                        "the flow diverged by step %" PRId64 ": the force on body '%s' is out of range. "
+                        "Try a lower model.mach or smaller cells",
+                        loop->sample.step, job->spec->bodies[body].name);
+    return STATUS_OK;
+}
+
+/* Goes on to the next look at the flow, or pauses after `most` steps. */
+static Status advance(TimeLoop *loop, int64_t most, Error *error)
+{
+    const Job *job = loop->job;
+    const int64_t now = loop->sample.step, steps = size_min(next_look(job, now) - now, most);
+    loop->sample = (Sample){.step = now + steps, .is_last = now + steps == job->lattice.steps};
+    const Stopwatch stopwatch = timers_start(job->solver);
+    TRY(solver_advance(job->solver, steps, error));
+    triggers_note_steps(&loop->triggers, steps, timers_add_solving(&loop->timers, job->solver, stopwatch));
+    loop->is_pending = true;
+    if (!is_look(job, loop->sample.step))
+        return STATUS_OK;
+    TRY(look(loop, loop->sample.is_last, error));
+    if (loop->sample.step % job->lattice.row_steps == 0 || loop->sample.is_last) {
+        solver_peek_loads(job->solver, loop->loads);
+        loop->has_loads = true;
+        listener_hear(loop->listener, EVENT_ROW);
+    }
+    return STATUS_OK;
+}
+
+static Status observe(TimeLoop *loop, Error *error)
+{
+    const double start = clock_seconds();
+    const Status status = results_observe(&loop->results, &loop->sample, error);
+    loop->timers.output += clock_seconds() - start;
+    return status;
+}
+
+static Status publish(TimeLoop *loop, Error *error)
+{
+    const double start = clock_seconds();
+    const Status status = results_publish(&loop->results, error);
+    loop->timers.output += clock_seconds() - start;
+    return status;
+}
+
+/* Once the last step is taken, only the rows are needed for the answer. Other failures wait for the summary.
+ */
+static void postpone_failure(TimeLoop *loop, const Error *error)
+{
+    Error both = *error;
+    if (loop->is_incomplete)
+        error_prefix(&both, "%s; and ", loop->failure.message);
+    loop->failure = both;
+    loop->is_incomplete = true;
+    notes_add(&loop->job->notes, NOTE_WARNING, "the results are incomplete: %s", error->message);
+}
+
+/* The fields and the surface must not take the disk's last room from the summary. */
+static void publish_last(TimeLoop *loop)
+{
+    const Run *run = &loop->results.run;
+    const int reservation = run->comm->rank == 0 ? disk_reserve_summary(run->folder, run->spec) : -1;
+    Error error;
+    if (publish(loop, &error) != STATUS_OK)
+        postpone_failure(loop, &error);
+    disk_release(reservation);
+}
+
+/* Makes the outputs of the present step, if it has any. */
+static Status record(TimeLoop *loop, Error *error)
+{
+    const Job *job = loop->job;
+    Sample *sample = &loop->sample;
+    if (sample->step > job->lattice.average_from && is_look(job, sample->step))
+        loop->top_speed = fmax(loop->top_speed, sample->fluid.speed_max);
+    sample->is_between_rows = sample->step % job->lattice.row_steps != 0 && !sample->is_last;
+    if (sample->is_between_rows)
+        return fields_next_record(job->spec, sample->step - 1) == sample->step ? observe(loop, error)
+                                                                               : STATUS_OK;
+    if (sample->step > 0) {
+        solver_take_loads(job->solver, loop->loads);
+        sample->loads = loop->loads;
+        loop->has_loads = true;
+    }
+    sample->is_averaged = sample->step > job->lattice.average_from &&
+                          (sample->step % job->lattice.sample_steps == 0 || sample->is_last);
+    TRY(observe(loop, error));
+    if (sample->is_last)
+        publish_last(loop);
+    return STATUS_OK;
+}
+
+/* The thorough look keeps a diverged flow from replacing a sound one. */
+static Status save(TimeLoop *loop, Error *error)
+{
+    if (!loop->sample.is_last)
+        TRY(look(loop, true, error));
+    const Status status = results_save(&loop->results, time_loop_state(loop), &loop->sample.fluid, error);
+    loop->timers.output += loop->results.checkpoint.seconds;
+    return status;
+}
+
+static Status consult(TimeLoop *loop, Decision *verdict, Error *error)
+{
+    TRY(triggers_poll(&loop->triggers, listener_hear(loop->listener, EVENT_STOP_POLL), verdict, error));
+    loop->stride = verdict->steps;
+    loop->stop = verdict->stop > loop->stop ? verdict->stop : loop->stop;
+    return STATUS_OK;
+}
+
+/* After a checkpoint the watch is asked again, so that one checkpoint serves a stop that has become due. */
+static Status attend(TimeLoop *loop, bool wants_checkpoint, Error *error)
+{
+    Decision verdict;
+    TRY(consult(loop, &verdict, error));
+    if (!verdict.is_checkpoint_due && !wants_checkpoint)
+        return record(loop, error);
+    const double start = clock_seconds();
+    TRY(save(loop, error));
+    TRY(record(loop, error));
+    TRY(publish(loop, error));
+    triggers_note_checkpoint(&loop->triggers, clock_seconds() - start);
+    return consult(loop, &verdict, error);
+}
+
+/* A disk without room for the last checkpoint may still take the last rows and the fields. */
+static Status finish(TimeLoop *loop, Error *error)
+{
+    TRY(triggers_check_folder(&loop->triggers, error));
+    if (loop->job->spec->output.checkpoint > 0 && save(loop, error) != STATUS_OK)
+        postpone_failure(loop, error);
+    const Status status = record(loop, error);
+    if (status != STATUS_OK && loop->is_incomplete && strcmp(loop->failure.message, error->message) != 0)
+        error_prefix(error, "%s; after that, ", loop->failure.message);
+    return status;
+}
+
+/* Makes whatever is due at the present step. The first step has its checkpoint, or needs none. */
+static Status settle(TimeLoop *loop, bool wants_checkpoint, Error *error)
+{
+    if (!loop->is_pending)
+        return STATUS_OK;
+    loop->is_pending = false;
+    TRY(loop->sample.step == loop->first_step ? record(loop, error)
+        : loop->sample.is_last                ? finish(loop, error)
+                                              : attend(loop, wants_checkpoint, error));
+    if (loop->sample.is_last || loop->stop == STOP_FILE)
+        triggers_end(&loop->triggers);
+    return STATUS_OK;
+}
+
+void time_loop_begin(TimeLoop *loop)
+{
+    const Job *job = loop->job;
+    loop->first_step = loop->sample.step = solver_step(job->solver);
+    loop->sample.is_last = loop->first_step == job->lattice.steps;
+    loop->is_pending = true;
+    loop->stride = 1;
+    const DiskEstimate space = disk_foreseen(job->spec, &job->lattice, job->scene);
+    loop->triggers =
+        triggers_begin(job->comm, loop->results.run.folder, loop->lock, job->started, job->config->wall_time,
+                       job->spec->output.checkpoint, (int64_t)space.state);
+    /* A checkpoint before the means begin has no surface, so its time is no guide to the last one's. */
+    triggers_reserve_time(&loop->triggers,
+                          surface_layout_seconds(space.surface_layout, job->binding.own.threads));
+    triggers_reserve_time(&loop->triggers, report_guess_seconds(space.surface));
+}
+
+Status time_loop_advance(TimeLoop *loop, int64_t steps, Error *error)
+{
+    const int64_t target = size_sum(loop->sample.step, steps);
+    while (loop->sample.is_last || loop->sample.step < target) {
+        TRY(settle(loop, false, error));
+        if (loop->sample.is_last || loop->stop != STOP_NONE)
+            break;
+        TRY(advance(loop, size_min(loop->stride, target - loop->sample.step), error));
+        listener_hear(loop->listener, EVENT_PROGRESS);
+    }
+    return STATUS_OK;
+}
+
+Status time_loop_checkpoint(TimeLoop *loop, Error *error)
+{
+    return settle(loop, true, error);
+}
+
+json_t *time_loop_describe(const TimeLoop *loop, json_t *summary)
+{
+    if (loop->is_incomplete)
+        summary = json_with(summary, "incomplete", json_any_text(loop->failure.message));
+    return loop->stop == STOP_NONE
+               ? summary
+               : json_with(summary, "stopped_by", json_string(triggers_stop_name(loop->stop)));
+}
+
+Status time_loop_record_divergence(TimeLoop *loop, Error *error)
+{
+    loop->sample.is_last = true;
+    TRY(solver_reduce(loop->job->solver, true, &loop->sample.fluid, error));
+    loop->sample.is_averaged = loop->sample.is_between_rows = false;
+    TRY(observe(loop, error));
+    return publish(loop, error);
+}

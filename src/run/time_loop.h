@@ -1,0 +1,71 @@
+/* A run's steps, from its start or its checkpoint to its end or an early stop. Every function is collective.
+ *
+ * A checkpoint is written before the outputs of its own step, and a resumed run begins by making those again.
+ * So a run that is killed while it writes its last outputs loses nothing, and one that is extended drops the
+ * short row that ended it. */
+#ifndef SQUALL_RUN_TIME_LOOP_H
+#define SQUALL_RUN_TIME_LOOP_H
+
+#include "output/results.h"
+#include "run/job.h"
+#include "run/timers.h"
+#include "run/triggers.h"
+
+/* What the caller of a run hears of, on every rank. */
+typedef enum {
+    EVENT_OVERWRITE_PENDING,
+    EVENT_OVERWRITE_BEGINS,
+    EVENT_ROW,
+    EVENT_PROGRESS,
+    EVENT_STOP_POLL, /* the answer is the signal that asks for a stop, or 0 */
+} RunEvent;
+
+typedef struct {
+    int (*hear)(void *context, RunEvent event);
+    void *context;
+} Listener;
+
+static inline int listener_hear(Listener listener, RunEvent event)
+{
+    return listener.hear(listener.context, event);
+}
+
+typedef struct {
+    Job *job;
+    Listener listener;
+    const FolderLock *lock;
+    Results results;
+    BodyLoad *loads; /* of the latest row, */
+    bool has_loads;  /* once there is one */
+    Sample sample;
+    bool is_pending; /* its outputs are still to be made, so a checkpoint can come first */
+    Triggers triggers;
+    int64_t stride;   /* the most steps to take before asking the watch again */
+    double top_speed; /* in the averaging window */
+    int64_t first_step;
+    StopCause stop;
+    Timers timers;
+    bool is_incomplete; /* it finished, but its last checkpoint, a field or the surface failed */
+    Error failure;      /* which says so */
+} TimeLoop;
+
+/* The solver's registered arrays, and the course's own. */
+Registry time_loop_state(TimeLoop *loop);
+
+/* The sample must hold a survey of the solver's present step; a thorough one unless that is 0. */
+void time_loop_begin(TimeLoop *loop);
+
+/* Up to the last step, or a stop. After STATUS_DIVERGED, the sample holds the flow in which that was found.
+ */
+MUST_CHECK Status time_loop_advance(TimeLoop *loop, int64_t steps, Error *error);
+
+/* Of the present step, unless it has one or is step 0. A stop that has become due is taken too. */
+MUST_CHECK Status time_loop_checkpoint(TimeLoop *loop, Error *error);
+
+/* Adds to the summary what stopped the run, or what it failed to write. It is not collective. */
+json_t *time_loop_describe(const TimeLoop *loop, json_t *summary);
+
+/* Writes the fields of a flow that has diverged, which show where it went wrong. */
+MUST_CHECK Status time_loop_record_divergence(TimeLoop *loop, Error *error);
+
+#endif

@@ -1,0 +1,137 @@
+#include "run/triggers.h"
+
+#include <math.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+
+/* The time between consultations, unless one step takes longer, and the least between looks at the folder. */
+static const double pause_seconds = 0.25;
+
+/* For the first checkpoint. Few disks are slower. */
+static const double guessed_bytes_a_second = 2e7;
+
+/* For the summary and for closing down: a share of the wall time, within these bounds. */
+static const double closing_share = 0.01, least_closing_seconds = 0.25, most_closing_seconds = 30;
+
+static const struct {
+    const char *name;
+    int signal;
+} causes[] = {[STOP_WALL_TIME] = {"--wall-time", 0}, [STOP_SIGNAL] = {"SIGUSR1", SIGUSR1},
+              [STOP_SIGHUP] = {"SIGHUP", SIGHUP},    [STOP_SIGINT] = {"SIGINT", SIGINT},
+              [STOP_SIGTERM] = {"SIGTERM", SIGTERM}, [STOP_FILE] = {"STOP", 0}};
+
+const char *triggers_stop_name(StopCause cause)
+{
+    return causes[cause].name;
+}
+
+static StopCause cause_of(int signal)
+{
+    for (StopCause cause = STOP_NONE; cause < COUNT_OF(causes); cause++)
+        if (causes[cause].signal == signal)
+            return cause;
+    return STOP_SIGNAL;
+}
+
+Triggers triggers_begin(const Comm *comm, const char *folder, const FolderLock *lock, double started,
+                        double wall_time, double interval, int64_t checkpoint_bytes)
+{
+    const double now = clock_seconds();
+    const double closing = fmin(fmax(closing_share * wall_time, least_closing_seconds), most_closing_seconds);
+    const double deadline = wall_time > 0 ? started + wall_time - closing : HUGE_VAL;
+    return (Triggers){
+        .comm = comm,
+        .folder = folder,
+        .lock = lock,
+        .deadline = deadline,
+        .interval = interval > 0 ? interval : HUGE_VAL,
+        .save_seconds = fmin((double)checkpoint_bytes / guessed_bytes_a_second, fmax(deadline - now, 0) / 4),
+        .saved_at = now,
+        .looked_at = -HUGE_VAL,
+    };
+}
+
+void triggers_reserve_time(Triggers *triggers, double seconds)
+{
+    triggers->deadline -= fmin(seconds, fmax(triggers->deadline - clock_seconds(), 0) / 4);
+}
+
+void triggers_note_steps(Triggers *triggers, int64_t steps, double seconds)
+{
+    triggers->step_seconds = seconds / (double)steps;
+}
+
+void triggers_note_checkpoint(Triggers *triggers, double seconds)
+{
+    triggers->save_seconds = triggers->has_saved ? fmax(triggers->save_seconds, seconds) : seconds;
+    triggers->has_saved = true;
+    triggers->saved_at = clock_seconds();
+}
+
+/* A shared disk's speed varies, so a checkpoint is allowed twice its longest time. While that time is only a
+ * guess, the checkpoint comes first, and the run goes on if there turns out to be room. */
+static Decision read_clock(const Triggers *triggers, double now)
+{
+    const double steps = fmin(fmax(floor(pause_seconds / triggers->step_seconds), 1), INT32_MAX);
+    const bool is_late =
+        now + steps * triggers->step_seconds + 2 * triggers->save_seconds >= triggers->deadline;
+    return (Decision){
+        .stop = is_late && triggers->has_saved ? STOP_WALL_TIME : STOP_NONE,
+        .is_checkpoint_due = is_late || now - triggers->saved_at >= triggers->interval,
+        .steps = (int64_t)steps,
+    };
+}
+
+typedef struct {
+    Decision verdict;
+    bool is_folder_gone;
+} Finding;
+
+static Finding investigate(Triggers *triggers, StopCause signalled)
+{
+    const bool has_signal = signalled != STOP_NONE;
+    const double now = clock_seconds();
+    Finding finding = {read_clock(triggers, now), false};
+    if (has_signal)
+        finding.verdict.stop = signalled;
+    if (has_signal || finding.verdict.is_checkpoint_due || now - triggers->looked_at >= pause_seconds) {
+        if (folder_holds(triggers->folder, "STOP", ""))
+            finding.verdict.stop = STOP_FILE;
+        finding.is_folder_gone = file_has_left(triggers->folder, triggers->lock->folder);
+        triggers->looked_at = now;
+    }
+    finding.verdict.is_checkpoint_due |= finding.verdict.stop != STOP_NONE;
+    return finding;
+}
+
+static Status report_vanished(const Triggers *triggers, Error *error)
+{
+    return FAIL(error, STATUS_FAULT, "%s: the result folder has vanished", triggers->folder);
+}
+
+Status triggers_poll(Triggers *triggers, int signal, Decision *verdict, Error *error)
+{
+    const StopCause signalled = (StopCause)comm_max(triggers->comm, cause_of(signal));
+    Finding finding = {0};
+    if (triggers->comm->rank == 0)
+        finding = investigate(triggers, signalled);
+    comm_broadcast(triggers->comm, &finding, sizeof finding);
+    *verdict = finding.verdict;
+    return finding.is_folder_gone ? report_vanished(triggers, error) : STATUS_OK;
+}
+
+Status triggers_check_folder(const Triggers *triggers, Error *error)
+{
+    const bool is_gone = triggers->comm->rank == 0 && file_has_left(triggers->folder, triggers->lock->folder);
+    return comm_sum(triggers->comm, is_gone) > 0 ? report_vanished(triggers, error) : STATUS_OK;
+}
+
+void triggers_end(const Triggers *triggers)
+{
+    if (triggers->comm->rank == 0)
+        unlink(folder_path(triggers->folder, "STOP", "").text);
+}

@@ -1,0 +1,18 @@
+/* Cells that a field entry reads. */
+#ifndef SQUALL_SOLVER_BLOCK_SELECTION_H
+#define SQUALL_SOLVER_BLOCK_SELECTION_H
+
+#include "base/strided_box.h"
+
+/* In a view, a cell that finer ones cover holds the mean of the fluid in it, and is solid if less than half
+ * of it is fluid. Otherwise such cells mean nothing, beyond the overlap. */
+typedef struct {
+    int zone;
+    bool is_view;
+    StridedBox cells;
+} Selection;
+
+/* A cell's marks. One for a cut link is MARK_CUT << (2 * axis + side). */
+enum { MARK_FLUID = 1, MARK_CUT = 2 };
+
+#endif

@@ -1,0 +1,7 @@
+noinst_LIBRARIES += libwall_model.a
+libwall_model_a_SOURCES = \
+	src/wall_model/run_length.c src/wall_model/run_length.h \
+	src/wall_model/thin_wall.c src/wall_model/thin_wall.h \
+	src/wall_model/wall_band.c src/wall_model/wall_band.h \
+	src/wall_model/wall_frames.c src/wall_model/wall_frames.h \
+	src/wall_model/wall_model.c src/wall_model/wall_model.h

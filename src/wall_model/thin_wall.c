@@ -1,0 +1,35 @@
+#include "wall_model/thin_wall.h"
+
+#include "geometry/query/inside.h"
+#include "geometry/query/nearest.h"
+#include "geometry/scene/scene_private.h"
+
+static const double setback = 1.5; /* from the foot, to be clear of the edge */
+static const double standoff = 1;  /* of a probe, from either side */
+static const double most_swerve = 0.75, opposite_cosine = 0.94;
+
+/* Finds the side that faces `way`, and then the other. */
+static ThinWall probe(const Scene *scene, Vec3 place, Vec3 way)
+{
+    const Vec3 above = vec3_add(place, vec3_scale(way, standoff));
+    const Nearest top = nearest_wall(scene, 0, above, standoff + most_swerve);
+    const Vec3 on_top = vec3_subtract(above, vec3_scale(top.away, top.distance));
+    if (top.surface < SURFACE_FIRST_BODY ||
+        fabs(vec3_dot(vec3_subtract(place, on_top), top.away)) > most_swerve)
+        return (ThinWall){0};
+    const Vec3 below = vec3_subtract(on_top, vec3_scale(top.away, standoff));
+    const Nearest bottom = nearest_wall(scene, 0, below, 2 * standoff);
+    const bool is_found = vec3_dot(bottom.away, top.away) < -opposite_cosine && inside_fluid(scene, above) &&
+                          inside_fluid(scene, below);
+    return (ThinWall){is_found, top.away, standoff - bottom.distance};
+}
+
+ThinWall thin_wall_from(const Scene *scene, Vec3 foot, int sense)
+{
+    const Vec3 place = vec3_add(foot, vec3(sense * setback, 0, 0));
+    if (nearest_wall(scene, 0, place, most_swerve).surface < SURFACE_FIRST_BODY)
+        return (ThinWall){0};
+    const ThinWall thin_wall = probe(scene, place, vec3(0, 1, 0));
+    return thin_wall.is_found || grid_is_flat(&scene->spec->grid) ? thin_wall
+                                                                  : probe(scene, place, vec3(0, 0, 1));
+}

@@ -1,0 +1,232 @@
+#include "wall_model/wall_frames.h"
+
+#include <stdlib.h>
+
+#include "base/parallel_list.h"
+#include "geometry/query/nearest.h"
+#include "geometry/scene/scene_private.h"
+#include "wall_model/run_length.h"
+#include "wall_model/thin_wall.h"
+
+static const double search_reach = 3;         /* cells; beyond any link or probe */
+static const double hit_standoff = 0.05;      /* keeps a point on the fluid's side of its hit */
+static const double same_plane_cosine = 0.94; /* 20 degrees */
+
+enum { EDGE_PROBES = 8, CELLS_AT_ONCE = 2048 };
+
+typedef struct {
+    const Scene *scene;
+    int level;
+    bool is_flat;
+    const CutCell *cell;
+} Site;
+
+/* The links that hit one plane. Vectors are weighted sums over them. */
+typedef struct {
+    uint32_t links;
+    int surface;
+    Vec3 normal, hit; /* the hit is seen from the cell's centre */
+    double weight;
+} Cluster;
+
+/* From 0 at `low` to 1 at `high`, so that a small change of shape makes a small change of result. */
+static double ramp(double value, double low, double high)
+{
+    return fmin(fmax((value - low) / (high - low), 0), 1);
+}
+
+static Vec3 link_vector(const Site *site, int link)
+{
+    return vec3(link_step(link, 0), link_step(link, 1), site->is_flat ? 0 : link_step(link, 2));
+}
+
+/* `slant` is the factor for each axis that the link moves along. */
+static double link_share(int link, double slant)
+{
+    double share = 1;
+    for (int axis = 0; axis < 3; axis++)
+        share *= link_step(link, axis) ? slant : 1;
+    return share;
+}
+
+static Vec3 away_from_wall(const Site *site, Vec3 from_centre)
+{
+    const Vec3 point = vec3_add(nearest_cell_centre(site->cell->cell), from_centre);
+    return nearest_wall(site->scene, site->level, point, search_reach).away;
+}
+
+static int cluster_links(const Site *site, Cluster clusters[LINK_COUNT])
+{
+    const CutCell *cell = site->cell;
+    int count = 0;
+    for (int link = 0; link < LINK_COUNT; link++) {
+        if (!(cell->cut >> link & 1))
+            continue;
+        const double fraction = (double)cell->fraction[link] / FRACTION_UNITS,
+                     weight = link_share(link, 0.25);
+        const Vec3 path = link_vector(site, link);
+        const Vec3 normal = away_from_wall(site, vec3_scale(path, fmax(fraction - hit_standoff, 0)));
+        Cluster *cluster = clusters;
+        while (cluster < clusters + count &&
+               (cluster->surface != cell->surface[link] ||
+                vec3_dot(cluster->normal, normal) < same_plane_cosine * vec3_length(cluster->normal)))
+            cluster++;
+        if (cluster == clusters + count)
+            clusters[count++] = (Cluster){.surface = cell->surface[link]};
+        cluster->links |= UINT32_C(1) << link;
+        cluster->normal = vec3_add(cluster->normal, vec3_scale(normal, weight));
+        cluster->hit = vec3_add(cluster->hit, vec3_scale(path, fraction * weight));
+        cluster->weight += weight;
+    }
+    return count;
+}
+
+/* How much of the way up from the plane is fluid. In a gap the stairs of two walls would pump each other. */
+static double headroom(const Site *site, Vec3 normal)
+{
+    double open = 0, all = 0;
+    for (int link = 0; link < LINK_COUNT; link++) {
+        const double weight = link_share(link, 0.5) * fmax(vec3_dot(link_vector(site, link), normal), 0);
+        all += weight;
+        open += site->cell->cut >> link & 1 ? 0 : weight;
+    }
+    return open / all;
+}
+
+static Vec3 square_to(Vec3 normal, bool is_flat)
+{
+    int least = 2;
+    for (int axis = 1; axis >= 0 && !is_flat; axis--)
+        if (fabs(normal.v[axis]) < fabs(normal.v[least]))
+            least = axis;
+    Vec3 aside = {{0}};
+    aside.v[least] = 1;
+    return vec3_unit(vec3_cross(normal, aside));
+}
+
+/* Feels a cell's length along the plane, all round. Where the wall turns sharply, either way, the direction
+ * to it swings from the normal into the plane. Turns count from 45 degrees, and in full from 65. */
+static void feel_for_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[EDGE_PROBES])
+{
+    const double half = sqrt(0.5), cosines[EDGE_PROBES] = {1, half, 0, -half, -1, -half, 0, half};
+    const Vec3 first = square_to(normal, site->is_flat), second = vec3_cross(normal, first);
+    const Vec3 foot = vec3_add(hit, vec3_scale(normal, hit_standoff));
+    for (int i = 0; i < EDGE_PROBES; i += site->is_flat ? EDGE_PROBES / 2 : 1) {
+        const Vec3 way =
+            vec3_add(vec3_scale(first, cosines[i]), vec3_scale(second, cosines[(i + 6) % EDGE_PROBES]));
+        const Vec3 away = away_from_wall(site, vec3_add(foot, way));
+        const Vec3 swing = vec3_subtract(away, vec3_scale(normal, vec3_dot(normal, away)));
+        const double sine = vec3_length(swing), sharpness = ramp(sine, 0.7, 0.9);
+        across[i] = sharpness > 0 ? vec3_scale(swing, sqrt(sharpness) / sine) : vec3(0, 0, 0);
+    }
+}
+
+/* Layers turn turbulent between two and four thirds of the body's transition. */
+static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal)
+{
+    const Case *spec = site->scene->spec;
+    const double transition =
+        surface < SURFACE_FIRST_BODY ? 0 : case_transition(spec, surface - SURFACE_FIRST_BODY);
+    if (transition == 0 || transition == CASE_NO_TRANSITION)
+        return transition == 0;
+    const double length = transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->grid.cell;
+    const Vec3 foot = vec3_add(nearest_cell_centre(site->cell->cell), hit);
+    return ramp(run_length_run(site->scene, foot, normal, length * 4 / 3), length * 2 / 3, length * 4 / 3);
+}
+
+/* `end` is -1 for upstream, and 1 for downstream. */
+static bool points_to(int end, Vec3 way)
+{
+    return end * way.v[0] > 0.2;
+}
+
+/* The wind slips past the ends of a thin wall that lies along it. As a sharp edge, or as a wall across the
+ * wind to a link that grazes it, each would have the drag of a plate a cell thick. So it counts as more of
+ * the same wall: in full up to 3 degrees and a quarter of a cell thick, and not at all from 10 and three
+ * quarters. */
+static void streamline_end(const Site *site, Vec3 hit, int end, Vec3 *normal, Vec3 across[EDGE_PROBES])
+{
+    bool may_be_end = points_to(end, *normal);
+    for (int i = 0; i < EDGE_PROBES; i++)
+        may_be_end |= points_to(end, across[i]);
+    if (!may_be_end)
+        return;
+    const ThinWall thin_wall =
+        thin_wall_from(site->scene, vec3_add(nearest_cell_centre(site->cell->cell), hit), -end);
+    const double share = thin_wall.is_found * (1 - ramp(fabs(thin_wall.normal.v[0]), 0.052, 0.174)) *
+                         (1 - ramp(thin_wall.thickness, 0.25, 0.75));
+    if (share == 0)
+        return;
+    const double side = vec3_dot(thin_wall.normal, *normal) < 0 ? -1 : 1;
+    *normal = vec3_unit(vec3_add(vec3_scale(*normal, 1 - share), vec3_scale(thin_wall.normal, side * share)));
+    feel_for_edges(site, hit, *normal, across);
+    for (int i = 0; i < EDGE_PROBES; i++)
+        across[i] = vec3_scale(across[i], points_to(end, across[i]) ? 1 - share : 1);
+}
+
+static WallFrame describe_plane(const Site *site, const Cluster *cluster)
+{
+    WallFrame plane = {.turbulence = 1};
+    if (vec3_length(cluster->normal) == 0)
+        return plane;
+    const Vec3 hit = vec3_scale(cluster->hit, 1 / cluster->weight);
+    Vec3 normal = vec3_unit(cluster->normal), across[EDGE_PROBES] = {{{0}}}, barred = {{0}};
+    feel_for_edges(site, hit, normal, across);
+    for (int end = -1; end <= 1 && cluster->surface >= SURFACE_FIRST_BODY; end += 2)
+        streamline_end(site, hit, end, &normal, across);
+    double freedom = ramp(headroom(site, normal), 0.5, 0.75);
+    for (int i = 0; i < EDGE_PROBES; i++)
+        if (vec3_length(across[i]) > vec3_length(barred) + 1e-9)
+            barred = across[i];
+    for (int i = 0; i < EDGE_PROBES && vec3_length(barred) > 0; i++) {
+        const double along_edge = vec3_dot(vec3_unit(vec3_cross(normal, barred)), across[i]);
+        freedom = fmin(freedom, 1 - ramp(along_edge * along_edge, 0.25, 0.75));
+        if (vec3_dot(across[i], barred) < -0.25)
+            plane.is_strip = 1;
+    }
+    plane.freedom = (float)freedom;
+    plane.turbulence = (float)turbulence_at(site, cluster->surface, hit, normal);
+    plane.distance = (float)fmax(-vec3_dot(hit, normal), 0);
+    for (int axis = 0; axis < 3; axis++) {
+        plane.normal[axis] = (float)normal.v[axis];
+        plane.barred[axis] = (float)barred.v[axis];
+    }
+    return plane;
+}
+
+/* The context is the site of the first cut cell. */
+static int64_t find_for_cell(const void *context, int64_t index, void *found)
+{
+    Site site = *(const Site *)context;
+    site.cell += index;
+    FittedFrame *frames = found;
+    Cluster clusters[LINK_COUNT];
+    const int count = cluster_links(&site, clusters);
+    int greatest = 0;
+    for (int i = 1; i < count; i++)
+        if (clusters[i].weight > clusters[greatest].weight)
+            greatest = i;
+    for (int i = 0; i < count; i++) {
+        const Cluster *cluster = &clusters[(greatest + i) % count];
+        frames[i] = (FittedFrame){cluster->links, cluster->surface, describe_plane(&site, cluster)};
+    }
+    return count;
+}
+
+Status wall_frames_find(const Scene *scene, int level, const Voxels *voxels, WallFrames *frames, Error *error)
+{
+    const Site site = {scene, level, grid_is_flat(&scene->spec->nest.grids[level]), voxels->cut_cells};
+    const ParallelList parallel_list = {.places = voxels->cut_count,
+                                        .places_at_once = CELLS_AT_ONCE,
+                                        .most_items = LINK_COUNT,
+                                        .item_bytes = sizeof(FittedFrame),
+                                        .find = find_for_cell,
+                                        .context = &site};
+    return parallel_list_gather(&parallel_list, &frames->items, &frames->first, error);
+}
+
+void wall_frames_free(WallFrames *frames)
+{
+    free(frames->items);
+    free(frames->first);
+}

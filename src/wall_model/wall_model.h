@@ -1,0 +1,35 @@
+/* The wall model, as the rest of the host's code sees it. With resolved walls, everything here is empty and
+ * costs nothing. Its arithmetic is in kernels/wall_model/, and its defaults are in case/model_defaults.c. */
+#ifndef SQUALL_WALL_MODEL_WALL_MODEL_H
+#define SQUALL_WALL_MODEL_WALL_MODEL_H
+
+#include "wall_model/wall_band.h"
+#include "wall_model/wall_frames.h"
+
+static inline bool wall_model_is_used(const Case *spec)
+{
+    return spec->model.walls == WALLS_MODELLED;
+}
+
+/* As model.walls has it. */
+const char *wall_model_word(const Case *spec);
+
+/* For a GPU's program, which without the model needs fewer registers. */
+const char *wall_model_definitions(const Case *spec);
+
+/* In cells: how far from a wall a cell may need a list entry. */
+double wall_model_reach(const Case *spec);
+
+/* The frames of the wall cells, and the cells above them. Free either whatever the outcome. */
+MUST_CHECK Status wall_model_find_frames(const Case *spec, const Scene *scene, int level,
+                                         const Voxels *voxels, WallFrames *frames, Error *error);
+MUST_CHECK Status wall_model_find_band(const Case *spec, const Scene *scene, int level, const Voxels *voxels,
+                                       WallBand *band, Error *error);
+
+/* Of the frames: on the device, and on the host while they are found. */
+typedef struct {
+    double device, passing;
+} WallModelBytes;
+WallModelBytes wall_model_bytes(const Case *spec, double wall_cells, double patches);
+
+#endif
