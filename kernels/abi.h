@@ -1,5 +1,5 @@
-/* What the host and the kernels agree on: each kernel's arguments, and the records in its buffers.
- * Everything is in lattice units. Members are naturally aligned, so every compiler lays them out alike. */
+/* Shared by the host and the kernels: each kernel's arguments, and the records in its buffers. Everything is
+ * in lattice units. Members are naturally aligned, so every compiler lays them out alike. */
 #ifndef SQUALL_KERNELS_ABI_H
 #define SQUALL_KERNELS_ABI_H
 
@@ -32,8 +32,8 @@ typedef struct {
     FixedPoint density, velocity;
 } Coding;
 
-/* Cell (x, y, z) of a rank's box has the index origin + x + row * y + plane * z. Ghosts lie at -1 and at
- * `size`. On a flat grid `plane` is 0, which makes each cell its own neighbour along z. */
+/* Cell (x, y, z) of a block has the index origin + x + row * y + plane * z. Ghosts lie at -1 and at `size`.
+ * On a 2D grid `plane` is 0, which makes each cell its own neighbour along z. */
 typedef struct {
     int64_t origin, row, plane;
     int64_t count; /* indices in all, with ghosts and padding */
@@ -42,7 +42,7 @@ typedef struct {
     Coding coding;
 } Layout;
 
-/* The same cell's number in the whole grid, which no split changes. */
+/* The same cell's global number, which does not depend on the split. */
 typedef struct {
     int64_t origin, row, plane;
 } Numbering;
@@ -53,13 +53,14 @@ typedef struct {
     Number acceleration[3];
 } Fluid;
 
-/* What changes from step to step. Kernels find it in a table, so that the same launches serve again. */
+/* Parameters that change at every step. Kernels read them from a table, so that recorded launches can be
+ * replayed. */
 typedef struct {
     Number ramp; /* the share of the wind in the walls' velocity */
     Number wall_relaxation_time;
-    Number inlet_give[3];
-    uint32_t dither;  /* its seed */
-    int32_t is_first; /* at the start an inlet has no past */
+    Number inlet_admittance[3]; /* 1 / the inlet impedance: velocity for a unit of density */
+    uint32_t dither;            /* the seed of the dither */
+    int32_t is_first;           /* step 0: inlets and outlets have no previous state */
 } StepParams;
 
 /* ---- The bulk step. A work group, or a CPU thread, takes one tile of the region from lo to hi.
@@ -74,11 +75,11 @@ typedef struct {
     int32_t tiles[3];
     int32_t strip; /* columns that are launched together */
     int32_t slot;
-    int64_t first_flag; /* of its tiles among those that mark idle ones, or -1 if none is idle */
+    int64_t first_flag; /* where its tiles start in `is_idle`, or -1 if none is idle */
 } BulkArgs;
 
 enum {
-    TILE_WIDTH = 32,       /* GPU threads along x, two of them rim */
+    TILE_WIDTH = 32,       /* GPU threads along x, two of them tile overlap */
     EXCHANGED_VALUES = 18, /* what a GPU thread hands to its neighbours along one axis */
     CPU_TILE_WIDTH = 512,  /* the most cells in a row of a CPU tile, */
     CPU_TILE_AREA = 8192,  /* and in its plane */
@@ -105,11 +106,12 @@ typedef struct {
     int32_t moments, unused;
 } PackArgs;
 
-/* GHOST_NONE: a halo, behind a wall, or beyond a zone's rim. Only stencils between levels extrapolate. */
+/* GHOST_NONE: a halo, behind a wall, or beyond a coarse-fine buffer. Only stencils between levels
+ * extrapolate. */
 enum { GHOST_NONE, GHOST_WRAP, GHOST_MIRROR, GHOST_INLET, GHOST_OUTLET, GHOST_EXTRAPOLATE };
 
 /* In 16 bits an inlet's ghosts also keep their inflow as floats, since it changes by far less than a code a
- * step. A face's table starts at `inflow`, and covers the other two axes, rim included, the lower one
+ * step. A face's table starts at `inflow`, and covers the other two axes, ghost cells included, the lower one
  * fastest. */
 typedef struct {
     Layout layout;
@@ -117,7 +119,7 @@ typedef struct {
     int64_t inflow[3][2];
     Number inlet_rate[3];
     int32_t rule[3][2];
-    int32_t within[3][2]; /* the first and last index that is not filled from a coarser level */
+    int32_t within[3][2]; /* the first and last index that prolongation does not fill */
     int32_t slot;
     int32_t is_refined;
 } FaceArgs;
@@ -150,16 +152,16 @@ typedef struct {
     Layout layout;       /* the source's */
     Numbering numbering; /* the target's */
     SlabRange slab_range;
-    Number response; /* the target's stress for a unit rate of strain */
-    Number lead[3];  /* how much further the target's stored velocity is ahead of the fluid's */
+    Number response;       /* the target's stress for a unit rate of strain */
+    Number force_shift[3]; /* the target's half-step force shift less the source's */
     int32_t rule[3][2];
-    int32_t children; /* of a cell: 8, or 4 on a flat grid */
+    int32_t children; /* of a cell: 8, or 4 on a 2D grid */
     int32_t is_finest, is_packed, slot;
 } TransferArgs;
 
 /* ---- Fields. */
 
-/* A box of cells at regular steps, by their indices in a state or among sums. */
+/* A strided box of cells, by their indices in a state or among sums. */
 typedef struct {
     int64_t first, stride[3];
     int64_t count;
@@ -171,7 +173,7 @@ typedef struct {
     Sampling sampling;
     int32_t run, values;
     int32_t is_unpacking, unused;
-} PickArgs;
+} StridedPackArgs;
 
 /* A cell's sums: the means of its first FLOW_VALUES moments; in the stresses' places, sums of products of
  * the velocity's deviations from its mean; then the mean speed, and the sum of its squared deviations. */
@@ -187,8 +189,8 @@ typedef struct {
 
 /* ---- Walls. */
 
-/* The link of a cell to itself is never cut. Its bit marks a cell in a sealed pocket, which keeps its mass.
- */
+/* The link of a cell to itself is never cut. Its bit marks a cell in a sealed cavity, which conserves
+ * mass. */
 enum { LINKS = 27, HALF_LINK = 127, SEALED_LINK = LINKS / 2 };
 
 typedef struct {
@@ -199,7 +201,7 @@ typedef struct {
     uint8_t link_group_count;
 } WallCell;
 
-/* The links of one wall cell that hit one surface, or with modelled walls one plane of it. The Planes
+/* The links of one wall cell that hit one surface, or with modelled walls one plane of it. The WallFrames
  * then have a list of their own, in the same order. */
 typedef struct {
     uint32_t links;
@@ -222,7 +224,7 @@ typedef struct {
     int32_t anchor[3], unused;
 } Surface;
 
-/* A patch's force and scaled moment, summed over steps in units of 2^-LOAD_BITS. No term may reach
+/* A link group's force and scaled moment, summed over steps in units of 2^-LOAD_BITS. No term may reach
  * LOAD_LIMIT, so LOAD_MAX_STEPS of them cannot overflow. */
 enum { LOAD_BITS = 48, LOAD_LIMIT = 16, LOAD_MAX_STEPS = 2048 };
 typedef struct {
@@ -256,7 +258,7 @@ typedef struct {
     int32_t first, count, body;
 } LoadSpan;
 
-/* A patch over the averaging window: its force at every step, and its cell's density less 1 and the wall
+/* A link group over the averaging window: its force at every step, and its cell's density less 1 and the wall
  * law's shear stress at each sample. Those are in units of 2^-SAMPLE_BITS. */
 enum { SAMPLE_BITS = 38 };
 typedef struct {
@@ -269,7 +271,7 @@ typedef struct {
 } CountArgs;
 
 /* Over fluid cells. Sums are in units of 2^-REDUCTION_BITS; extremes are bit patterns, put in order by
- * reduction_key(). A cell that is not finite, or has run away, counts in nothing else but `fluid`. */
+ * reduction_key(). A cell that is not finite, or has diverged, counts in nothing else but `fluid`. */
 enum { REDUCTION_BITS = 60 };
 typedef struct {
     ExactSum speed_squared, density;
@@ -313,14 +315,14 @@ typedef struct {
     X(average_cells, KERNEL_AVERAGE, TransferArgs, 10)                                                       \
     X(pack_cells, KERNEL_PACK, PackArgs, 5)                                                                  \
     X(unpack_cells, KERNEL_UNPACK, PackArgs, 5)                                                              \
-    X(pick_cells, KERNEL_PICK, PickArgs, 4)                                                                  \
+    X(pack_strided, KERNEL_PACK_STRIDED, StridedPackArgs, 4)                                                 \
     X(add_sample, KERNEL_SAMPLE, SampleArgs, 5)                                                              \
-    X(copy_sums, KERNEL_COPY_SUMS, PickArgs, 2)                                                              \
+    X(copy_sums, KERNEL_COPY_SUMS, StridedPackArgs, 2)                                                       \
     X(start_flow, KERNEL_START, StartArgs, 6)                                                                \
     X(reduce_cells, KERNEL_REDUCE, ReductionArgs, 5)                                                         \
     X(fold_reductions, KERNEL_FOLD, FoldArgs, 2)                                                             \
     X(collect_loads, KERNEL_COLLECT, CountArgs, 3)                                                           \
-    X(keep_loads, KERNEL_KEEP, CountArgs, 2)                                                                 \
+    X(accumulate_loads, KERNEL_ACCUMULATE, CountArgs, 2)                                                     \
     X(sample_walls, KERNEL_SAMPLE_WALLS, WallArgs, 10)                                                       \
     X(shift_density, KERNEL_SHIFT, ShiftArgs, 1)
 

@@ -42,7 +42,7 @@ EXACT_INLINE int64_t greater(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
-/* The survey of no cells: the identity of every operator. */
+/* The reduction of no cells: the identity of every operator. */
 EXACT_INLINE Reduction reduction_of_nothing(void)
 {
     const int64_t most = GREATEST_KEY;

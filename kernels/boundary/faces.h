@@ -10,36 +10,36 @@ INLINE void mirror(vreal q[MOMENTS], int axis)
 }
 
 /* Zero gauge pressure, and no backflow. */
-INLINE void let_out(vreal q[MOMENTS], int axis, real inward)
+INLINE void apply_outlet(vreal q[MOMENTS], int axis, real inward)
 {
     q[DENSITY] = CONSTANT(0.0);
     q[UX + axis] = SELECT(inward * q[UX + axis] > REAL(0.0), CONSTANT(0.0), q[UX + axis]);
 }
 
-/* At low viscosity, stress can change sign each step and never decay. An outlet that copies such a wave and a
- * finer level upstream would echo it to each other, ever louder. A mean with the last step's absorbs it. */
-INLINE void calm_stress(vreal q[MOMENTS], const vreal before[MOMENTS], LaneMask only_copies)
+/* At low viscosity, stress can change sign at every step and never decay. Such a wave would reflect between
+ * an outlet that copies it and a finer level upstream, and grow. A mean with the last step's damps it. */
+INLINE void damp_outlet_stress(vreal q[MOMENTS], const vreal before[MOMENTS], LaneMask only_copies)
 {
     UNROLL
     for (int k = SXX; k < MOMENTS; k++)
         q[k] = SELECT(only_copies, q[k], REAL(0.5) * (q[k] + before[k]));
 }
 
-/* The inflow gives way to a change of pressure, which lets sound out, and is slowly drawn back to the
- * wind's mass flow. `before` is this ghost a step ago. */
-INLINE void let_in(vreal q[MOMENTS], const vreal before[MOMENTS], int axis, real inward, real wind, real rate,
-                   real give)
+/* The inflow responds to a change of pressure, which lets sound out, and relaxes slowly to the wind's mass
+ * flow. `admittance` is 1 / the inlet impedance, and `before` is this ghost a step ago. */
+INLINE void apply_inlet(vreal q[MOMENTS], const vreal before[MOMENTS], int axis, real inward, real wind,
+                        real rate, real admittance)
 {
     q[UX] = wind / (REAL(1.0) + q[DENSITY]);
     q[UY] = q[UZ] = CONSTANT(0.0);
-    const vreal change =
-        FMA(SPLAT(rate), q[UX + axis] - before[UX + axis], inward * give * (before[DENSITY] - q[DENSITY]));
+    const vreal change = FMA(SPLAT(rate), q[UX + axis] - before[UX + axis],
+                             inward * admittance * (before[DENSITY] - q[DENSITY]));
     q[UX + axis] = before[UX + axis] + change;
 }
 
-/* Inlets and outlets remember, and cells that a coarser level fills are spoiled in between. Their ghosts only
- * copy them. */
-INLINE LaneMask is_beside_filled(const FaceArgs args, const int32_t at[3])
+/* Inlets and outlets use the last step's values, but prolonged cells are invalid at every other step. So
+ * their ghosts only copy them. */
+INLINE LaneMask is_beside_prolonged(const FaceArgs args, const int32_t at[3])
 {
     const bool is_row_within = at[1] >= args.within[1][0] && at[1] <= args.within[1][1] &&
                                at[2] >= args.within[2][0] && at[2] <= args.within[2][1];
@@ -66,7 +66,7 @@ KERNEL void fill_faces(ARGUMENTS(FaceArgs), STATE_IN(old), STATE_OUT(next), GLOB
 {
     (void)inflows;
     const Coding coding = args.layout.coding;
-    GLOBAL const StepParams *slot = &step_table[args.slot];
+    GLOBAL const StepParams *params = &step_table[args.slot];
     for (Cursor c = slab_range_begin(args.slab_range, slabs, WORK_ITEM); c.position < c.end;
          slab_range_next(&c, slabs)) {
         slab_range_widen(&c, slabs, args.layout);
@@ -94,25 +94,26 @@ KERNEL void fill_faces(ARGUMENTS(FaceArgs), STATE_IN(old), STATE_OUT(next), GLOB
             if (rule[axis] == GHOST_MIRROR) {
                 mirror(q, axis);
             } else if (rule[axis] == GHOST_OUTLET) {
-                let_out(q, axis, inward);
-                if (args.is_refined && !slot->is_first) {
+                apply_outlet(q, axis, inward);
+                if (args.is_refined && !params->is_first) {
                     vreal before[MOMENTS];
                     load_span(coding, STATE(old), cell_index(args.layout, at[0], at[1], at[2]), before);
-                    calm_stress(q, before, is_beside_filled(args, c.at));
+                    damp_outlet_stress(q, before, is_beside_prolonged(args, c.at));
                 }
             } else if (rule[axis] == GHOST_INLET) {
                 vreal before[MOMENTS] = {q[DENSITY], q[UX], q[UY], q[UZ]};
-                if (!slot->is_first)
+                if (!params->is_first)
                     load_span(coding, STATE(old), cell_index(args.layout, at[0], at[1], at[2]), before);
 #if STORAGE == 16
                 GLOBAL real *inflow = inflows + inflow_index(args, c.at, axis);
-                for (int lane = 0; lane < c.span && !slot->is_first; lane++)
+                for (int lane = 0; lane < c.span && !params->is_first; lane++)
                     LANE(before[UX + axis], lane) = inflow[lane];
 #endif
                 const vreal copied[3] = {q[UX], q[UY], q[UZ]};
-                const LaneMask only_copies = is_beside_filled(args, c.at);
-                let_in(q, before, axis, inward, wind_at(wind, args.layout, source_y, source_z),
-                       REAL_FROM_BITS(args.inlet_rate[axis]), REAL_FROM_BITS(slot->inlet_give[axis]));
+                const LaneMask only_copies = is_beside_prolonged(args, c.at);
+                apply_inlet(q, before, axis, inward, wind_at(wind, args.layout, source_y, source_z),
+                            REAL_FROM_BITS(args.inlet_rate[axis]),
+                            REAL_FROM_BITS(params->inlet_admittance[axis]));
                 UNROLL
                 for (int k = 0; k < 3; k++)
                     q[UX + k] = SELECT(only_copies, copied[k], q[UX + k]);

@@ -1,4 +1,5 @@
-/* Adds one amount to every density, ghosts and halos too, which therefore stay in step. */
+/* Restores the mass: adds one amount to every density, in ghost cells and halos too, so that they stay
+ * consistent. */
 KERNEL void shift_density(ARGUMENTS(ShiftArgs), GLOBAL code *flow)
 {
     const int64_t end = lesser((WORK_ITEM + 1) * args.run, args.count);

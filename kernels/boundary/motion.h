@@ -1,4 +1,4 @@
-/* How the surface near each lane's cell moves. */
+/* The rigid motion of the surface near each lane's cell. */
 
 typedef struct {
     vreal arm[3]; /* from the surface's centre to the cell's */
@@ -20,8 +20,8 @@ INLINE void read_motion(GLOBAL const Surface *surface, GLOBAL const int32_t *at,
     }
 }
 
-/* During the gentle start a share `ramp` of the surface's motion is replaced by the wind's. */
-INLINE void soften_motion(Motion *motion, vreal ramp, vreal wind)
+/* During the ramp a share `ramp` of the surface's motion is replaced by the wind's. */
+INLINE void ramp_motion(Motion *motion, vreal ramp, vreal wind)
 {
     UNROLL
     for (int k = 0; k < 3; k++) {
@@ -31,7 +31,7 @@ INLINE void soften_motion(Motion *motion, vreal ramp, vreal wind)
     motion->velocity[0] = FMA(ramp, wind, motion->velocity[0]);
 }
 
-/* A velocity as it is seen from the end of the arm. */
+/* A velocity relative to the surface at the end of the arm. */
 INLINE void relative_velocity(const Motion *motion, const vreal velocity[3], vreal relative[3])
 {
     UNROLL

@@ -1,4 +1,4 @@
-/* Between the lists of wall cells and the lanes of a work item, which takes LANES consecutive cells. */
+/* Loads the lists of wall cells into the lanes of a work item, which takes LANES consecutive cells. */
 
 typedef struct {
     GLOBAL const WallCell *walls;
@@ -9,7 +9,7 @@ typedef struct {
     Scattered cells;
 } WallBatch;
 
-/* One patch of each cell. A cell that has no more patches has no links here. */
+/* One link group of each cell. A cell that has no more groups has no links here. */
 typedef struct {
     vbits links;
     Motion motion;
@@ -17,23 +17,23 @@ typedef struct {
     int32_t load[LANES];
 } LinkGroupBatch;
 
-/* The Plane of each of those. */
+/* The WallFrame of each of those. */
 typedef struct {
-    vreal normal[3], distance, barred[3], is_strip, freedom, turbulence;
-} Planes;
+    vreal normal[3], distance, edge_normal[3], is_strip, freedom, turbulence;
+} FrameBatch;
 
 INLINE LaneMask has_link(vbits links, int link)
 {
     return (links & 1U << link) != 0;
 }
 
-/* No wind blows through a sealed pocket, so walls that moved with it would heap the fluid up at one end. */
+/* A sealed cavity has no ramp: walls that moved with the wind would compress its fluid at one end. */
 INLINE vreal ramp_of(const WallBatch *batch, real ramp)
 {
     return SELECT(has_link(batch->cut, SEALED_LINK), CONSTANT(0.0), SPLAT(ramp));
 }
 
-/* On a flat grid the three z variants of a link take one path. */
+/* On a 2D grid the three z variants of a link take one path. */
 INLINE int link_path(int link, bool is_flat)
 {
     return is_flat ? link / 3 * 3 + 1 : link;
@@ -94,25 +94,25 @@ INLINE void read_link_groups(const WallBatch *batch, int index, GLOBAL const Lin
     }
 }
 
-INLINE void read_planes(const WallBatch *batch, int index, GLOBAL const WallFrame *listed, Planes *planes)
+INLINE void read_frames(const WallBatch *batch, int index, GLOBAL const WallFrame *listed, FrameBatch *frames)
 {
     for (int lane = 0; lane < LANES; lane++) {
         GLOBAL const WallCell *wall = &batch->walls[lane];
-        GLOBAL const WallFrame *plane =
+        GLOBAL const WallFrame *frame =
             &listed[index < wall->link_group_count ? wall->first_link_group + index : 0];
-        LANE(planes->distance, lane) = (real)plane->distance;
-        LANE(planes->is_strip, lane) = (real)plane->is_strip;
-        LANE(planes->freedom, lane) = (real)plane->freedom;
-        LANE(planes->turbulence, lane) = (real)plane->turbulence;
+        LANE(frames->distance, lane) = (real)frame->distance;
+        LANE(frames->is_strip, lane) = (real)frame->is_strip;
+        LANE(frames->freedom, lane) = (real)frame->freedom;
+        LANE(frames->turbulence, lane) = (real)frame->turbulence;
         UNROLL
         for (int k = 0; k < 3; k++) {
-            LANE(planes->normal[k], lane) = (real)plane->normal[k];
-            LANE(planes->barred[k], lane) = (real)plane->barred[k];
+            LANE(frames->normal[k], lane) = (real)frame->normal[k];
+            LANE(frames->edge_normal[k], lane) = (real)frame->edge_normal[k];
         }
     }
 }
 
-/* Adds each patch's force and moment to its sums. */
+/* Adds each link group's force and moment to its sums. */
 INLINE void add_loads(const WallBatch *batch, const LinkGroupBatch *link_group, const vreal load[6],
                       GLOBAL Load *loads)
 {

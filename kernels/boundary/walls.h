@@ -1,16 +1,16 @@
-/* Walls. Each wall cell is redone from the old state, over what the bulk step wrote, with the
- * interpolated bounce-back of Bouzidi, Firdaouss and Lallemand (2001) on its cut links. Forces come from
- * the Galilean-invariant momentum exchange of Wen et al. (2014). */
+/* Updates wall cells. Each is recomputed from the old state, overwriting the bulk step's result, with the
+ * interpolated bounce-back of Bouzidi, Firdaouss and Lallemand (2001) on its cut links. Forces come from the
+ * Galilean-invariant momentum exchange of Wen et al. (2014). */
 
 #ifndef HAS_WALL_MODEL
 #define HAS_WALL_MODEL 1
 #endif
 
-/* What arrives along each link. Where the way is cut, the cell's own population along it instead:
- * nothing behind a wall is ever used. */
-INLINE void gather_arrivals(const Layout layout, STATE_IN(old), const WallBatch *batch,
-                            const vreal own[MOMENTS], bool is_flat, bool is_modelled, vreal arriving[LINKS],
-                            FlowSample *sample)
+/* The population that streams in along each link. Where the link is cut, the cell's own instead: nothing
+ * behind a wall is ever used. */
+INLINE void gather_populations(const Layout layout, STATE_IN(old), const WallBatch *batch,
+                               const vreal own[MOMENTS], bool is_flat, bool is_modelled,
+                               vreal arriving[LINKS], FlowSample *sample)
 {
     UNROLL_ON_GPU
     for (int i = 0; i < (is_flat ? LINKS / 3 : LINKS); i++) {
@@ -28,8 +28,7 @@ INLINE void gather_arrivals(const Layout layout, STATE_IN(old), const WallBatch 
     }
 }
 
-/* Where the patch cuts this link, returns its population to the cell and adds its force and moment to `load`.
- */
+/* If this link is in the group, bounces its population back and adds its force and moment to `load`. */
 INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, const vreal own[MOMENTS],
                    int link, bool is_flat, bool is_modelled, vreal arriving[LINKS], vreal load[6])
 {
@@ -55,7 +54,7 @@ INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, con
         speed_along = odd_equilibrium(speed, link);
     const vreal out = population(own, link);
     const vreal halfway = out - REAL(6.0) * link_weight(link) * FMA(own[DENSITY], speed_along, speed_along);
-    /* Turned back at both ends, a population swings to and fro, and a moving wall can pump that up. */
+    /* A population that bounces at both ends of its link oscillates, and a moving wall can amplify that. */
     const vreal in_gap = is_modelled ? REAL(0.5) * (halfway + arriving[back]) : halfway;
     const vreal in =
         SELECT(twice_fraction > REAL(1.0), arriving[back] + (halfway - arriving[back]) / twice_fraction,
@@ -97,11 +96,11 @@ INLINE void sum_moments(const vreal arriving[LINKS], vreal m[3][3][3])
 
 #define WALL_BUFFERS                                                                                         \
     STATE_IN(old), STATE_OUT(next), GLOBAL const WallCell *RESTRICT walls,                                   \
-        GLOBAL const LinkGroup *RESTRICT link_groups, GLOBAL const WallFrame *RESTRICT planes,               \
+        GLOBAL const LinkGroup *RESTRICT link_groups, GLOBAL const WallFrame *RESTRICT frames,               \
         GLOBAL const Surface *RESTRICT surfaces, GLOBAL const Number *RESTRICT wind,                         \
         GLOBAL Load *RESTRICT loads, GLOBAL const StepParams *RESTRICT step_table
 
-INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WALL_BUFFERS)
+INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_flat, WALL_BUFFERS)
 {
     const int64_t left = args.count - item * LANES;
     if (left <= 0)
@@ -116,8 +115,8 @@ INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WAL
     FlowSample sample;
     clear_sample(&sample);
     if (is_modelled)
-        aim_sample(&batch, planes, &sample);
-    gather_arrivals(args.layout, STATE(old), &batch, q, is_flat, is_modelled, arriving, &sample);
+        begin_sample(&batch, frames, &sample);
+    gather_populations(args.layout, STATE(old), &batch, q, is_flat, is_modelled, arriving, &sample);
     if (is_modelled)
         end_sample(&sample);
     prefetch_scattered(STATE(next), &batch.cells, 0);
@@ -128,12 +127,12 @@ INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WAL
         LinkGroupBatch link_group;
         vreal load[6] = {CONSTANT(0.0)};
         read_link_groups(&batch, i, link_groups, surfaces, &link_group);
-        soften_motion(&link_group.motion, ramp, batch.wind);
+        ramp_motion(&link_group.motion, ramp, batch.wind);
         if (is_modelled) {
-            Planes plane;
-            read_planes(&batch, i, planes, &plane);
-            eddy_viscosity = most(eddy_viscosity, slide(&link_group, &plane, &sample, q,
-                                                        REAL_FROM_BITS(args.viscosity), is_flat, load));
+            FrameBatch frame;
+            read_frames(&batch, i, frames, &frame);
+            eddy_viscosity = most(eddy_viscosity, apply_slip(&link_group, &frame, &sample, q,
+                                                             REAL_FROM_BITS(args.viscosity), is_flat, load));
         }
         UNROLL_ON_GPU
         for (int link = 0; link < LINKS; link++)
@@ -150,14 +149,14 @@ INLINE void redo_wall_batch(const WallArgs args, int64_t item, bool is_flat, WAL
 
 KERNEL void update_wall_cells(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
-    redo_wall_batch(args, WORK_ITEM, false, STATE(old), STATE(next), walls, link_groups, planes, surfaces,
-                    wind, loads, step_table);
+    update_wall_batch(args, WORK_ITEM, false, STATE(old), STATE(next), walls, link_groups, frames, surfaces,
+                      wind, loads, step_table);
 }
 
 KERNEL void update_wall_cells_flat(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
-    redo_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, link_groups, planes, surfaces,
-                    wind, loads, step_table);
+    update_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, link_groups, frames, surfaces,
+                      wind, loads, step_table);
 }
 
 /* Sums a span of loads, and clears them. */

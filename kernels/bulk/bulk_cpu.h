@@ -129,8 +129,8 @@ INLINE void step_tile(const BulkArgs *args, int32_t index, bool is_flat, STATE_I
                       const StepParams *step_table, Scratch *RESTRICT scratch)
 {
     const Tile tile = tile_at(*args, index);
-    const int32_t rim = is_flat ? 0 : 1;
-    for (int32_t z = tile.lo[2] - rim; z < tile.hi[2] + rim; z++)
+    const int32_t overlap = is_flat ? 0 : 1;
+    for (int32_t z = tile.lo[2] - overlap; z < tile.hi[2] + overlap; z++)
         for (int32_t y = tile.lo[1] - 1; y <= tile.hi[1]; y++)
             step_row(args, &tile, y, z, is_flat, STATE(old), STATE(next), step_table[args->slot].dither,
                      scratch);

@@ -1,5 +1,5 @@
-/* The bulk step of a flat grid on a GPU. A work group is one row, with a thread of rim at each end, and
- * marches through y. */
+/* The bulk step of a 2D grid on a GPU. A work group is one row, with a thread of tile overlap at each end,
+ * and marches through y. */
 GROUP_KERNEL(TILE_WIDTH, 1)
 void step_bulk_flat(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
                     GLOBAL const StepParams *RESTRICT step_table)

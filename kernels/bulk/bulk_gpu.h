@@ -1,7 +1,7 @@
 /* The bulk step on a GPU. A work group has TILE_WARPS rows of TILE_WIDTH threads, and each thread holds
- * THREAD_CELLS cells, one after another along y. The outermost cells are rim. The group marches through z:
- * parts move along x between lanes, along y within a thread or through local memory, and along z in
- * registers.
+ * THREAD_CELLS cells, one after another along y. The outermost cells are tile overlap. The group marches
+ * through z: parts move along x between lanes, along y within a thread or through local memory, and along z
+ * in registers.
  *
  * The region is cut along y into bands, which are laid end to end, each with its two ghost columns. Tiles are
  * cut from that one long band, so that no lanes idle at the end of a row, whatever its length. */
@@ -66,7 +66,8 @@ INLINE void fetch_ahead(March *march, const Layout layout, STATE_IN(old), int i)
         fetch_block(STATE(old), march->cell[i] + plane, &march->ahead[i]);
 }
 
-/* Streams a thread's cells along x, splits them along y, and offers what leaves the thread. */
+/* Streams a thread's cells along x, splits them along y, and writes what leaves the thread to local
+ * memory. */
 INLINE void spread_plane(March *march, TileExchange *exchange, const Layout layout, STATE_IN(old),
                          Parts parts[THREAD_CELLS])
 {
@@ -114,7 +115,8 @@ INLINE void march_plane(March *march, TileExchange *exchange, const BulkArgs arg
     UNROLL
     for (int i = 0; i < THREAD_CELLS; i++) {
         if ((i == 0 && march->warp == 0) || (i == THREAD_CELLS - 1 && march->warp == TILE_WARPS - 1)) {
-            /* Rim needs none of these. Were they kept, the other branch would have to move its own about. */
+            /* The tile overlap needs none of these. Keeping them would cost the other branch register
+             * moves. */
             UNROLL
             for (int k = 0; k < Z_LINES; k++)
                 march->stay[i][k] = march->up[parity][i][k] = REAL(0.0);
@@ -149,7 +151,7 @@ void step_bulk(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
     /* Only now, so that other tiles wait for this load and their first plane together. */
     if (args.first_flag >= 0 && is_idle[args.first_flag + column + (int64_t)args.tiles[0] * layer])
         return;
-    /* Two planes a turn, so that what waits two planes stays in its registers. */
+    /* Unrolled by two planes, so that values that wait two planes stay in their registers. */
     do {
         march_plane(&march, &exchange, args, STATE(old), STATE(next), 0);
         if (march.planes_left < 0)

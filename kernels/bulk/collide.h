@@ -1,8 +1,8 @@
 /* The cumulant collision of Geier et al. (2015), with every rate above second order, and the bulk rate,
  * set to 1, and a Smagorinsky viscosity from the cell's own stress. */
 
-/* Like NVIDIA's quick root, this one makes NaN of infinity, so that an overflow takes one course everywhere.
- */
+/* Like NVIDIA's quick root, this one makes NaN of infinity, so that an overflow gives the same result on
+ * every device. */
 #ifndef QUICK_ROOT
 INLINE vreal root_of_finite(vreal value)
 {
@@ -15,7 +15,7 @@ INLINE vreal root_of_finite(vreal value)
 /* Keeps a sum of squares within the quick root's range, and is too small to change the rate. */
 #define LEAST_SQUARE SPLAT(PRECISION == 32 ? REAL(0x1p-100) : REAL(0.0))
 
-/* A tile's program is built for one case, and knows. */
+/* A GPU's bulk program is built for one case, and defines this as a constant. */
 #ifndef HAS_SUBGRID
 #define HAS_SUBGRID (fluid.subgrid != 0)
 #endif

@@ -1,4 +1,4 @@
-/* The flow at step 0: the wind, a Taylor-Green vortex and noise, each with an amplitude that may be 0. */
+/* The initial flow: the wind, a Taylor-Green vortex and noise, each with an amplitude that may be 0. */
 
 /* `waves` holds the sine and cosine of each cell's phase: the box's x, then its y, then its z. */
 INLINE void set_vortex(const StartArgs args, GLOBAL const Number *waves, const int32_t at[3], real q[MOMENTS])
@@ -56,7 +56,7 @@ KERNEL void start_flow(ARGUMENTS(StartArgs), STATE_OUT(state), GLOBAL const Slab
         for (int axis = 0; axis < 3; axis++) {
             if (args.noise[axis] != 0)
                 q[UX + axis] += REAL_FROM_BITS(args.noise[axis]) * noise_at(args.seed, number, axis);
-            /* A stored velocity is half a step's force ahead of the fluid's. */
+            /* The half-step force shift: a stored velocity is half a step's force ahead of the fluid's. */
             q[UX + axis] += REAL(0.5) * REAL_FROM_BITS(args.fluid.acceleration[axis]);
         }
         vreal lanes[MOMENTS];

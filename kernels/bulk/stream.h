@@ -1,6 +1,6 @@
-/* Streaming without populations. D3Q27 is the product of three D1Q3 lattices, so a cell's 27 moments
- * stream one axis at a time: split into what stays and what moves, exchange, and join again.
- * The rest state streams onto itself, so it is left out throughout, which keeps the digits. */
+/* Streaming without populations. D3Q27 is the product of three D1Q3 lattices, so a cell's 27 moments stream
+ * one axis at a time: split into what stays and what moves, exchange, and join again. The rest state streams
+ * onto itself, so it is left out throughout, which preserves precision. */
 
 #define CONSTANT(literal) SPLAT(REAL(literal))
 #define THIRD CONSTANT(0.33333333333333333333)
@@ -127,7 +127,7 @@ INLINE void march_z(vreal h[3][3][3], vreal stay[Z_LINES], vreal up[Z_LINES])
     }
 }
 
-/* On a flat grid each cell's parts along z arrive back at itself. */
+/* On a 2D grid each cell's parts along z arrive back at itself. */
 INLINE void wrap_z(vreal h[3][3][3])
 {
     UNROLL

@@ -1,5 +1,5 @@
-/* Handing parts between the threads of a GPU's work group: by shuffle where the dialect has one, and
- * otherwise through local memory. */
+/* Exchanges streamed parts between the threads of a GPU's work group: by shuffle where the dialect has one,
+ * and otherwise through local memory. */
 
 /* In units of real4. With two buffers in turn, an exchange needs one barrier instead of two. */
 #define EXCHANGE_SIZE(threads) ((threads)*EXCHANGED_VALUES / 4)
@@ -24,7 +24,7 @@ INLINE LOCAL real *ninths_going(const TileExchange *exchange, int way)
     return (LOCAL real *)fours_going(exchange, 2) + way * exchange->threads;
 }
 
-/* Every thread of the group calls this, then offers, then waits at a barrier, and then may take. */
+/* Every thread of the group calls this, then offer(), then BARRIER(), and then may call take(). */
 INLINE void begin_exchange(TileExchange *exchange)
 {
 #if EXCHANGE_BUFFERS == 1
@@ -75,7 +75,7 @@ INLINE void exchange_along_x(TileExchange *exchange, Parts *parts)
 #endif
 }
 
-/* Threads past the rim repeat the rim's cell: they must reach the barriers, but load nothing new. */
+/* Threads past the tile overlap repeat its cell: they must reach the barriers, but load nothing new. */
 INLINE int32_t within_rim(int32_t position, int32_t end)
 {
     return position < end ? position : end;

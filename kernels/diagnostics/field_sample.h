@@ -1,40 +1,40 @@
-/* Cells at regular steps, for field files: their values now, and their running means. */
+/* Samples strided boxes of cells, for field files: their values now, and their running means. */
 
-/* Walks a picking in its own order. */
+/* Walks a Sampling, x fastest. */
 typedef struct {
     int64_t index;
     int32_t x, y;
-} Picked;
+} StridedCursor;
 
-INLINE Picked picked_at(const Sampling sampling, int64_t position)
+INLINE StridedCursor strided_begin(const Sampling sampling, int64_t position)
 {
     const int64_t row = position / sampling.size[0], plane = row / sampling.size[1];
     const int32_t x = (int32_t)(position - row * sampling.size[0]),
                   y = (int32_t)(row - plane * sampling.size[1]);
-    const Picked picked = {
+    const StridedCursor cursor = {
         sampling.first + x * sampling.stride[0] + y * sampling.stride[1] + plane * sampling.stride[2], x, y};
-    return picked;
+    return cursor;
 }
 
-INLINE void picked_next(const Sampling sampling, Picked *picked)
+INLINE void strided_next(const Sampling sampling, StridedCursor *cursor)
 {
-    picked->index += sampling.stride[0];
-    if (++picked->x < sampling.size[0])
+    cursor->index += sampling.stride[0];
+    if (++cursor->x < sampling.size[0])
         return;
-    picked->x = 0;
-    picked->index += sampling.stride[1] - sampling.size[0] * sampling.stride[0];
-    if (++picked->y < sampling.size[1])
+    cursor->x = 0;
+    cursor->index += sampling.stride[1] - sampling.size[0] * sampling.stride[0];
+    if (++cursor->y < sampling.size[1])
         return;
-    picked->y = 0;
-    picked->index += sampling.stride[2] - sampling.size[1] * sampling.stride[1];
+    cursor->y = 0;
+    cursor->index += sampling.stride[2] - sampling.size[1] * sampling.stride[1];
 }
 
 /* As pack_cells(). */
-KERNEL void pick_cells(ARGUMENTS(PickArgs), STATE_IN(state), GLOBAL code *RESTRICT packed)
+KERNEL void pack_strided(ARGUMENTS(StridedPackArgs), STATE_IN(state), GLOBAL code *RESTRICT packed)
 {
     const int64_t first = WORK_ITEM * args.run, end = lesser(first + args.run, args.sampling.count);
-    Picked cell = picked_at(args.sampling, first);
-    for (int64_t i = first; i < end; i++, picked_next(args.sampling, &cell)) {
+    StridedCursor cell = strided_begin(args.sampling, first);
+    for (int64_t i = first; i < end; i++, strided_next(args.sampling, &cell)) {
         UNROLL
         for (int k = 0; k <= FLUID_SHARE; k++)
             if (k < args.values)
@@ -49,12 +49,12 @@ INLINE int64_t sum_offset(int64_t cell, int k)
     return (cell - lane) * SUMS + lane + (int64_t)k * SUMS_BLOCK;
 }
 
-/* Between sums and a plain buffer, which has one cell's after another's. */
-KERNEL void copy_sums(ARGUMENTS(PickArgs), GLOBAL real *RESTRICT sums, GLOBAL real *RESTRICT packed)
+/* Copies between the sums and a packed buffer, which holds them cell by cell. */
+KERNEL void copy_sums(ARGUMENTS(StridedPackArgs), GLOBAL real *RESTRICT sums, GLOBAL real *RESTRICT packed)
 {
     const int64_t first = WORK_ITEM * args.run, end = lesser(first + args.run, args.sampling.count);
-    Picked cell = picked_at(args.sampling, first);
-    for (int64_t i = first; i < end; i++, picked_next(args.sampling, &cell)) {
+    StridedCursor cell = strided_begin(args.sampling, first);
+    for (int64_t i = first; i < end; i++, strided_next(args.sampling, &cell)) {
         for (int k = 0; k < SUMS; k++) {
             if (args.is_unpacking)
                 sums[sum_offset(cell.index, k)] = packed[i * SUMS + k];
@@ -81,10 +81,10 @@ INLINE vbits locate_span(int64_t first, GLOBAL const uint32_t *unowned, Blocks *
 #endif
 
 /* Gives zero in the lanes whose cells are owned. Lanes past the end repeat the last cell. */
-INLINE vbits locate_picked(const Sampling sampling, int64_t first, GLOBAL const uint32_t *unowned,
-                           Scattered *cells)
+INLINE vbits locate_strided(const Sampling sampling, int64_t first, GLOBAL const uint32_t *unowned,
+                            Scattered *cells)
 {
-    Picked cell = picked_at(sampling, first);
+    StridedCursor cell = strided_begin(sampling, first);
 #if LANES > 1
     if (sampling.stride[0] == 1 && cell.x + LANES <= sampling.size[0])
         return locate_span(cell.index, unowned, &cells->blocks[1]);
@@ -95,7 +95,7 @@ INLINE vbits locate_picked(const Sampling sampling, int64_t first, GLOBAL const 
         cells->beside[0][lane] = cells->beside[1][lane] = cells->beside[2][lane] = 0;
         LANE(marks, lane) = unowned[cell.index >> 5] >> (cell.index & 31) & 1;
         if (first + lane + 1 < sampling.count)
-            picked_next(sampling, &cell);
+            strided_next(sampling, &cell);
     }
     locate_cells(cells);
     return marks;
@@ -107,7 +107,7 @@ INLINE void load_sample(const SampleArgs args, STATE_IN(state), GLOBAL const uin
                         vreal flow[FLOW_VALUES])
 {
     Scattered cells;
-    const vbits marks = locate_picked(args.sampling, first, unowned, &cells);
+    const vbits marks = locate_strided(args.sampling, first, unowned, &cells);
     load_flow(args.coding, STATE(state), &cells, 0, flow);
     UNROLL
     for (int k = 0; k < FLOW_VALUES; k++) {
@@ -141,7 +141,7 @@ KERNEL void add_sample(ARGUMENTS(SampleArgs), STATE_IN(state), GLOBAL const uint
         SUM_OF(k) = FMA(rest * deviation[UX + a], deviation[UX + b], SUM_OF(k));
     }
     const vreal speed = SQRT(FMA(flow[UX], flow[UX], FMA(flow[UY], flow[UY], flow[UZ] * flow[UZ])));
-    const vreal gust = speed - SUM_OF(SUM_SPEED);
-    SUM_OF(SUM_SPEED) = FMA(share, gust, SUM_OF(SUM_SPEED));
-    SUM_OF(SUM_GUSTS) = FMA(rest * gust, gust, SUM_OF(SUM_GUSTS));
+    const vreal speed_deviation = speed - SUM_OF(SUM_SPEED);
+    SUM_OF(SUM_SPEED) = FMA(share, speed_deviation, SUM_OF(SUM_SPEED));
+    SUM_OF(SUM_GUSTS) = FMA(rest * speed_deviation, speed_deviation, SUM_OF(SUM_GUSTS));
 }

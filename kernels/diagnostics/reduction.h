@@ -9,7 +9,7 @@ INLINE uint64_t magnitude_bits(real value)
 
 #define INFINITY_BITS (PRECISION == 32 ? (uint64_t)0xFF << 23 : (uint64_t)0x7FF << 52)
 
-/* A density or a velocity of this size has run away, or saturated. */
+/* A density or a velocity of this size has diverged, or saturated. */
 INLINE real limit_of(const FixedPoint scale)
 {
     return STORAGE == 16 ? REAL_FROM_BITS((Number)scale.limit) : REAL(1.0);
@@ -39,7 +39,7 @@ INLINE vreal speed_squared_of(const vreal q[MOMENTS], const Fluid fluid)
 }
 
 /* A work item meets its cells in rising order of their numbers, so the first of equals stays. */
-INLINE void reduction_flow(Reduction *reduction, real density, real speed_squared, int64_t number)
+INLINE void reduce_flow(Reduction *reduction, real density, real speed_squared, int64_t number)
 {
     const int64_t speed_key = (int64_t)REAL_TO_BITS(speed_squared);
     const int64_t density_key = reduction_key(REAL_TO_BITS(density), PRECISION);
@@ -64,14 +64,14 @@ INLINE void add_to_digest(Reduction *reduction, const real q[MOMENTS], int64_t n
     reduction->digest[1] += scramble(hash);
 }
 
-INLINE void reduction_cell(Reduction *reduction, const Coding coding, const real q[MOMENTS],
-                           real speed_squared, bool is_thorough, int64_t number)
+INLINE void reduce_cell(Reduction *reduction, const Coding coding, const real q[MOMENTS], real speed_squared,
+                        bool is_thorough, int64_t number)
 {
     const uint64_t stress = is_thorough ? largest_magnitude(q + SXX, 6) : 0;
     reduction->fluid++;
     if (magnitude_bits(q[DENSITY]) < magnitude_bits(limit_of(coding.density)) &&
         largest_magnitude(q + UX, 3) < magnitude_bits(limit_of(coding.velocity)) && stress < INFINITY_BITS) {
-        reduction_flow(reduction, q[DENSITY], speed_squared, number);
+        reduce_flow(reduction, q[DENSITY], speed_squared, number);
         if (is_thorough)
             add_to_digest(reduction, q, number);
         return;
@@ -105,10 +105,10 @@ INLINE ExactSum add_lanes(ExactSum sum, vreal values)
     return sum;
 }
 
-/* Nearly every block has only sound cells and no new extreme, and adds to nothing but the sums. Returns
- * whether this was one. */
-INLINE bool reduction_plain_block(Reduction *reduction, const Coding coding, const vreal q[MOMENTS],
-                                  vreal speed_squared, uint32_t fluid)
+/* Nearly every block has only finite cells in range and no new extreme, and adds to nothing but the sums.
+ * Returns whether this was one. */
+INLINE bool reduce_plain_block(Reduction *reduction, const Coding coding, const vreal q[MOMENTS],
+                               vreal speed_squared, uint32_t fluid)
 {
     const real limit = limit_of(coding.velocity);
     const LaneMask is_fluid = ((RealBits)1 << lane_numbers() & fluid) != 0;
@@ -129,15 +129,15 @@ INLINE bool reduction_plain_block(Reduction *reduction, const Coding coding, con
 #endif
 
 /* `fluid` has a bit for each lane that counts. */
-INLINE void reduction_block(Reduction *reduction, const ReductionArgs args, STATE_IN(state), int64_t cell,
-                            uint32_t fluid, int64_t number)
+INLINE void reduce_block(Reduction *reduction, const ReductionArgs args, STATE_IN(state), int64_t cell,
+                         uint32_t fluid, int64_t number)
 {
     const Coding coding = args.layout.coding;
     vreal q[MOMENTS];
     load_span(coding, STATE(state), cell, q); /* of which the compiler drops the stresses */
     const vreal speed_squared = speed_squared_of(q, args.fluid);
 #if LANES > 1
-    if (!args.thorough && reduction_plain_block(reduction, coding, q, speed_squared, fluid))
+    if (!args.thorough && reduce_plain_block(reduction, coding, q, speed_squared, fluid))
         return;
 #endif
     for (int lane = 0; lane < LANES; lane++) {
@@ -151,7 +151,7 @@ INLINE void reduction_block(Reduction *reduction, const ReductionArgs args, STAT
             for (int k = SXX; k < MOMENTS; k++)
                 one[k] = LANE(whole[k], lane);
         }
-        reduction_cell(reduction, coding, one, LANE(speed_squared, lane), args.thorough, number + lane);
+        reduce_cell(reduction, coding, one, LANE(speed_squared, lane), args.thorough, number + lane);
     }
 }
 
@@ -174,7 +174,7 @@ KERNEL void reduce_cells(ARGUMENTS(ReductionArgs), STATE_IN(state), GLOBAL const
             const int32_t lanes = x + (LANES - 1) < length ? LANES : length - x;
             const uint32_t fluid = ~unowned[(start + x) >> 5] >> ((start + x) & 31) & ((1U << lanes) - 1);
             if (fluid)
-                reduction_block(&reduction, args, STATE(state), start + x, fluid, number + x);
+                reduce_block(&reduction, args, STATE(state), start + x, fluid, number + x);
         }
     }
     reductions[item] = reduction;

@@ -1,8 +1,8 @@
-/* Sums over the averaging window, for each patch on a body. */
+/* Sums over the averaging window, for each link group on a body. */
 
-/* Comes before collect_loads() clears them. */
-KERNEL void keep_loads(ARGUMENTS(CountArgs), GLOBAL const Load *RESTRICT loads,
-                       GLOBAL LinkGroupSums *RESTRICT sums)
+/* Must run before collect_loads() clears the loads. */
+KERNEL void accumulate_loads(ARGUMENTS(CountArgs), GLOBAL const Load *RESTRICT loads,
+                             GLOBAL LinkGroupSums *RESTRICT sums)
 {
     if (WORK_ITEM >= args.count)
         return;
@@ -12,9 +12,9 @@ KERNEL void keep_loads(ARGUMENTS(CountArgs), GLOBAL const Load *RESTRICT loads,
 }
 
 INLINE void take_sample(const Layout layout, STATE_IN(state), const WallBatch *batch,
-                        GLOBAL const WallFrame *planes, const vreal own[MOMENTS], FlowSample *sample)
+                        GLOBAL const WallFrame *frames, const vreal own[MOMENTS], FlowSample *sample)
 {
-    aim_sample(batch, planes, sample);
+    begin_sample(batch, frames, sample);
     for (int link = 0; link < LINKS; link++) {
         if (layout.plane == 0 && link_component(link, 2) != 0)
             continue;
@@ -27,18 +27,19 @@ INLINE void take_sample(const Layout layout, STATE_IN(state), const WallBatch *b
     end_sample(sample);
 }
 
-/* That of the straight profile which slide() fits, or where the layer is laminar of one that does not slip.
- */
-INLINE void find_wall_stress(const Motion *motion, const Planes *planes, const FlowSample *sample,
+/* The shear stress of the linear profile that apply_slip() fits, or of a no-slip one where the boundary layer
+ * is laminar. */
+INLINE void find_wall_stress(const Motion *motion, const FrameBatch *frames, const FlowSample *sample,
                              real viscosity, vreal stress[3])
 {
     relative_velocity(motion, sample->velocity, stress);
-    remove_along(stress, planes->normal);
-    const vreal height = sample_height(sample, planes);
+    remove_along(stress, frames->normal);
+    const vreal height = sample_height(sample, frames);
     const WallProfile profile = fit_profile(length_of(stress), height, viscosity);
-    const vreal laminar = viscosity / height, turbulent = (viscosity + profile.eddy_viscosity) * profile.lag *
-                                                          profile.gain / MATCHING_HEIGHT;
-    const vreal friction = FMA(planes->turbulence, turbulent - laminar, laminar);
+    const vreal laminar = viscosity / height, turbulent = (viscosity + profile.eddy_viscosity) *
+                                                          profile.speed_deficit * profile.gain /
+                                                          MATCHING_HEIGHT;
+    const vreal friction = FMA(frames->turbulence, turbulent - laminar, laminar);
     UNROLL
     for (int k = 0; k < 3; k++)
         stress[k] *= friction;
@@ -52,7 +53,7 @@ INLINE void add_sample_term(GLOBAL int64_t *sum, real term)
 
 KERNEL void sample_walls(ARGUMENTS(WallArgs), STATE_IN(state), GLOBAL const WallCell *RESTRICT walls,
                          GLOBAL const LinkGroup *RESTRICT link_groups,
-                         GLOBAL const WallFrame *RESTRICT planes, GLOBAL const Surface *RESTRICT surfaces,
+                         GLOBAL const WallFrame *RESTRICT frames, GLOBAL const Surface *RESTRICT surfaces,
                          GLOBAL const Number *RESTRICT wind, GLOBAL LinkGroupSums *RESTRICT sums,
                          GLOBAL const StepParams *RESTRICT step_table)
 {
@@ -67,17 +68,17 @@ KERNEL void sample_walls(ARGUMENTS(WallArgs), STATE_IN(state), GLOBAL const Wall
     load_beside(args.layout.coding, STATE(state), &batch.cells, 0, own);
     clear_sample(&sample);
     if (is_modelled)
-        take_sample(args.layout, STATE(state), &batch, planes, own, &sample);
+        take_sample(args.layout, STATE(state), &batch, frames, own, &sample);
     for (int i = 0; i < batch.most_link_groups; i++) {
         LinkGroupBatch link_group;
         vreal stress[3] = {CONSTANT(0.0), CONSTANT(0.0), CONSTANT(0.0)};
         read_link_groups(&batch, i, link_groups, surfaces, &link_group);
         if (is_modelled) {
-            Planes plane;
-            read_planes(&batch, i, planes, &plane);
-            soften_motion(&link_group.motion, ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp)),
-                          batch.wind);
-            find_wall_stress(&link_group.motion, &plane, &sample, REAL_FROM_BITS(args.viscosity), stress);
+            FrameBatch frame;
+            read_frames(&batch, i, frames, &frame);
+            ramp_motion(&link_group.motion, ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp)),
+                        batch.wind);
+            find_wall_stress(&link_group.motion, &frame, &sample, REAL_FROM_BITS(args.viscosity), stress);
         }
         for (int lane = 0; lane < batch.count; lane++) {
             if (link_group.load[lane] < 0)

@@ -88,8 +88,8 @@ INLINE uint32_t to_halves(const float values[2])
 }
 #endif
 
-/* A tile's rim is read again by its neighbours, and what it writes is not. So its reads ask the L2 cache to
- * keep them longest. */
+/* The tile overlap is read again by neighbouring tiles, and what a tile writes is not. So reads ask the L2
+ * cache to keep them longest. */
 #if defined(TILE_WARPS) && STORAGE == 32 && NVIDIA_ARCHITECTURE >= 80
 INLINE uint64_t keeping_policy(void)
 {

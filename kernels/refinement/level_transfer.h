@@ -1,6 +1,7 @@
-/* Between levels whose cells are 2:1. Only density and velocity cross, and the stress is rebuilt from the
- * velocity's gradient, so nothing depends on how near the relaxation time is to 1. The fill keeps the mean of
- * a cell's children, which is why the way back needs only that mean: change neither without the other. */
+/* Prolongation and restriction between 2:1 levels. Only density and velocity are transferred, and the stress
+ * is rebuilt from the velocity's gradient, so nothing depends on how near the relaxation time is to 1.
+ * Prolongation conserves the mean of a cell's children, which is why restriction needs only that mean: change
+ * neither without the other. */
 
 /* gradient[a][b] is that of component b along a, in the target's units. */
 INLINE void rebuild_stress(const TransferArgs args, vreal gradient[3][3], vreal q[MOMENTS])
@@ -9,7 +10,7 @@ INLINE void rebuild_stress(const TransferArgs args, vreal gradient[3][3], vreal 
     const vreal mean = (gradient[0][0] + gradient[1][1] + gradient[2][2]) * THIRD;
     UNROLL
     for (int k = 0; k < 3; k++) {
-        q[UX + k] += REAL_FROM_BITS(args.lead[k]);
+        q[UX + k] += REAL_FROM_BITS(args.force_shift[k]);
         /* The second term is what the Galilean correction in collide() leaves. */
         q[SXX + k] =
             FMA(REAL(-1.5) * q[UX + k] * q[UX + k], gradient[k][k], response * (gradient[k][k] - mean));
@@ -19,7 +20,7 @@ INLINE void rebuild_stress(const TransferArgs args, vreal gradient[3][3], vreal 
     q[SYZ] = REAL(0.5) * response * (gradient[1][2] + gradient[2][1]);
 }
 
-/* ---- From coarse to fine. A stencil is the 27 cells round a parent, with x fastest. */
+/* ---- Prolongation, from coarse to fine. A stencil is the 27 cells round a parent, with x fastest. */
 
 /* The cell to load for the one `step` from `at`. Ghosts are filled later, so beyond a face it is one within.
  */
@@ -35,9 +36,9 @@ INLINE int32_t stencil_cell(const TransferArgs args, int axis, int32_t at, int s
                                   : at - 2 * step;
 }
 
-/* Makes what stencil_cell() found into what lies beyond the face. */
-INLINE void continue_past_face(const TransferArgs args, const Listed *parents, int axis, int side,
-                               vreal stencil[LINKS][FLOW_VALUES])
+/* Mirrors or extrapolates the cells from stencil_cell() to give the values beyond the face. */
+INLINE void extend_past_face(const TransferArgs args, const ParentBatch *parents, int axis, int side,
+                             vreal stencil[LINKS][FLOW_VALUES])
 {
     const int32_t rule = args.rule[axis][side], stride = axis == 0 ? 1 : axis == 1 ? 3 : 9;
     if (rule != GHOST_MIRROR && rule != GHOST_EXTRAPOLATE)
@@ -63,7 +64,7 @@ INLINE void continue_past_face(const TransferArgs args, const Listed *parents, i
     }
 }
 
-INLINE void load_stencil(const TransferArgs args, STATE_IN(source), const Listed *parents,
+INLINE void load_stencil(const TransferArgs args, STATE_IN(source), const ParentBatch *parents,
                          vreal stencil[LINKS][FLOW_VALUES])
 {
     UNROLL_ON_GPU
@@ -85,7 +86,7 @@ INLINE void load_stencil(const TransferArgs args, STATE_IN(source), const Listed
     }
     UNROLL_ON_GPU
     for (int face = 0; face < 6; face++)
-        continue_past_face(args, parents, face / 2, face % 2, stencil);
+        extend_past_face(args, parents, face / 2, face % 2, stencil);
 }
 
 /* Of the parabola whose means over three cells are given: its mean over a child of the middle one, and its
@@ -100,7 +101,7 @@ INLINE vreal child_slope(const vreal line[3], vreal eighth)
     return FMA((line[2] - line[1]) - (line[1] - line[0]), eighth, REAL(0.25) * (line[2] - line[0]));
 }
 
-/* Of one of the flow's values, an axis at a time. */
+/* Interpolates one of the flow's values, an axis at a time. */
 INLINE vreal interpolate(vreal stencil[LINKS][FLOW_VALUES], int k, const vreal eighths[3], vreal slopes[3])
 {
     vreal planes[3], planes_by_x[3], planes_by_y[3];
@@ -127,9 +128,9 @@ INLINE vreal interpolate(vreal stencil[LINKS][FLOW_VALUES], int k, const vreal e
 KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
                           GLOBAL const StepParams *RESTRICT step_table)
 {
-    Listed parents;
+    ParentBatch parents;
     vreal stencil[LINKS][FLOW_VALUES];
-    if (!read_listed(args.slab_range, slabs, WORK_ITEM, &parents))
+    if (!read_parents(args.slab_range, slabs, WORK_ITEM, &parents))
         return;
     load_stencil(args, STATE(source), &parents, stencil);
     for (int child = 0; child < args.children; child++) {
@@ -151,14 +152,14 @@ KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
         encode(args.layout.coding, q,
                dither_at(step_table[args.slot].dither, target_tags(args.numbering, &parents, 2, child)),
                &block);
-        land(&parents, 2, child, &block, args.is_packed, TRANSFER_TARGETS);
+        store_targets(&parents, 2, child, &block, args.is_packed, TRANSFER_TARGETS);
     }
 }
 
-/* ---- From fine to coarse. On a flat grid the upper four children are the lower four again. */
+/* ---- Restriction, from fine to coarse. On a 2D grid the upper four children are the lower four again. */
 
 /* One of the four pairs of children along x. */
-INLINE void locate_children(const Layout layout, const Listed *parents, int pair, Scattered *row)
+INLINE void locate_children(const Layout layout, const ParentBatch *parents, int pair, Scattered *row)
 {
     for (int lane = 0; lane < LANES; lane++) {
         row->index[lane] =
@@ -173,8 +174,8 @@ INLINE void locate_children(const Layout layout, const Listed *parents, int pair
 KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
                            GLOBAL const StepParams *RESTRICT step_table)
 {
-    Listed parents;
-    if (!read_listed(args.slab_range, slabs, WORK_ITEM, &parents))
+    ParentBatch parents;
+    if (!read_parents(args.slab_range, slabs, WORK_ITEM, &parents))
         return;
     vreal sums[FLOW_VALUES][4], rises[FLOW_VALUES][4]; /* of each pair */
     UNROLL_ON_GPU
@@ -205,15 +206,15 @@ KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
     Stored block;
     encode(args.layout.coding, q,
            dither_at(step_table[args.slot].dither, target_tags(args.numbering, &parents, 1, 0)), &block);
-    land(&parents, 1, 0, &block, args.is_packed, TRANSFER_TARGETS);
+    store_targets(&parents, 1, 0, &block, args.is_packed, TRANSFER_TARGETS);
 }
 
 /* For output: the mean flow of the fluid in each cell, and in FLUID_SHARE how much of the cell that is.
  * `unowned` marks the source's solids, or on a coarser level the cells that hold such means already. */
 KERNEL void average_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL const uint32_t *RESTRICT unowned)
 {
-    Listed parents;
-    if (!read_listed(args.slab_range, slabs, WORK_ITEM, &parents))
+    ParentBatch parents;
+    if (!read_parents(args.slab_range, slabs, WORK_ITEM, &parents))
         return;
     vreal mean[MOMENTS] = {CONSTANT(0.0)}, total = CONSTANT(0.0);
     for (int child = 0; child < args.children; child++) {
@@ -241,9 +242,9 @@ KERNEL void average_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL cons
         mean[k] = SELECT(total > REAL(0.0), mean[k] / total, CONSTANT(0.0));
     UNROLL
     for (int k = 0; k < 3; k++)
-        mean[UX + k] += REAL_FROM_BITS(args.lead[k]);
+        mean[UX + k] += REAL_FROM_BITS(args.force_shift[k]);
     mean[FLUID_SHARE] = total / (real)args.children;
     Stored block;
     encode(args.layout.coding, mean, NO_DITHER, &block);
-    land(&parents, 1, 0, &block, args.is_packed, TRANSFER_TARGETS);
+    store_targets(&parents, 1, 0, &block, args.is_packed, TRANSFER_TARGETS);
 }

@@ -1,4 +1,4 @@
-/* Between a state and a plain buffer: halos, probes and fields all go through these, as stored. */
+/* Copies cells, as stored, between a state and a packed buffer, for halos, probes and fields. */
 
 KERNEL void pack_cells(ARGUMENTS(PackArgs), STATE_IN(state), GLOBAL const Slab *RESTRICT slabs,
                        GLOBAL code *RESTRICT packed)

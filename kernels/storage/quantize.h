@@ -1,9 +1,9 @@
-/* Between stored cells and numbers.
+/* Encodes and decodes stored cells.
  *
  * In 16 bits, density and velocity are in fixed point and the stresses are IEEE halves. A slow change is less
- * than half a code a step and would round away, so a dither of up to half a code is added first.
- * A cell that leaves the range saturates: its first six codes all become SATURATED, which as a half is NaN.
- * So it cannot recover before the next survey, any more than a NaN could. */
+ * than half a code a step and would round away, so a dither of up to half a code is added first. A cell that
+ * leaves the range saturates: its first six codes all become SATURATED, which as a half is NaN. So it cannot
+ * recover before the next reduction, any more than a NaN could. */
 
 /* The low bits of a cell's number in the whole grid. */
 INLINE uint32_t cell_tag(const Numbering numbering, int32_t x, int32_t y, int32_t z)

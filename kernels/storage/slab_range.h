@@ -1,5 +1,5 @@
 /* Walking one work item's share of a list of slabs:
- *     for (Cursor c = slab_range_begin(sweep, slabs, item); c.position < c.end; slab_range_next(&c, slabs))
+ *     for (Cursor c = slab_range_begin(range, slabs, item); c.position < c.end; slab_range_next(&c, slabs))
  * Each turn takes one cell, or a span of them if it begins with slab_range_widen(). */
 typedef struct {
     int64_t position, end; /* counted in cells from the start of the list */

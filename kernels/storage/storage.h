@@ -20,7 +20,7 @@ INLINE int64_t cell_index(const Layout layout, int32_t x, int32_t y, int32_t z)
     return layout.origin + x + layout.row * y + layout.plane * z;
 }
 
-/* Ghosts along x are the dearest to fill, with one in each row. So where x wraps round within the box, they
+/* Ghosts along x are the costliest to fill, with one in each row. So where x wraps round within the box, they
  * are left empty, and the step reads the cells that they stand for. */
 INLINE int32_t wrapped_x(const Layout layout, int32_t x)
 {

@@ -12,7 +12,7 @@ INLINE void find_traction(const vreal q[MOMENTS], const vreal normal[3], vreal t
     remove_along(traction, normal);
 }
 
-/* About that which the collision took. Near a half, colliding changes only the stress's sign. */
+/* An estimate of the one that the collision used. Near 1/2, a collision changes only the stress's sign. */
 INLINE vreal relaxation_time_of(const Fluid fluid, const vreal q[MOMENTS])
 {
     const real molecular = REAL_FROM_BITS(fluid.relaxation_time);
@@ -23,8 +23,8 @@ INLINE vreal relaxation_time_of(const Fluid fluid, const vreal q[MOMENTS])
            (molecular + SQRT(FMA(SPLAT(REAL_FROM_BITS(fluid.subgrid)), norm, SPLAT(molecular * molecular))));
 }
 
-/* Prandtl's, with a length that fades out at the layer's top. It is held to what an equilibrium layer would
- * have, so that a free shear layer passes unharmed. */
+/* Prandtl's eddy viscosity, with a mixing length that fades out at NEAR_WALL_DEPTH. It is capped at that of
+ * an equilibrium boundary layer, so that it does not smear a free shear layer. */
 INLINE vreal mixing_viscosity(vreal distance, vreal speed, vreal shear_rate, real viscosity)
 {
     const vreal height = most(distance, SPLAT(MATCHING_HEIGHT)), depth = distance / (real)NEAR_WALL_DEPTH;
@@ -62,7 +62,7 @@ KERNEL void mix_near_wall(ARGUMENTS(WallArgs), STATE_OUT(next), GLOBAL const Nea
     }
     locate_cells(&cells);
     load_beside(args.layout.coding, STATE(next), &cells, 0, q);
-    soften_motion(&motion, SPLAT(REAL_FROM_BITS(step_table[args.slot].ramp)), local_wind);
+    ramp_motion(&motion, SPLAT(REAL_FROM_BITS(step_table[args.slot].ramp)), local_wind);
     relative_velocity(&motion, &q[UX], relative);
     find_traction(q, normal, traction);
 

@@ -2,7 +2,7 @@
 
 #define KARMAN REAL(0.41)
 
-/* The grid cannot hold the log law's curve below this height, so there the eddy viscosity is constant. */
+/* The grid cannot resolve the log law's curve below this height, so there the eddy viscosity is constant. */
 #define MATCHING_HEIGHT REAL(2.0)
 
 INLINE vreal least(vreal a, vreal b)

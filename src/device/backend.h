@@ -1,4 +1,4 @@
-/* What a backend implements. device.c validates, keeps faults and words the messages, so a backend only
+/* What a backend implements. device.c validates, records faults and formats the messages, so a backend only
  * makes its calls and names the one that failed. */
 #ifndef SQUALL_DEVICE_BACKEND_H
 #define SQUALL_DEVICE_BACKEND_H
@@ -26,7 +26,7 @@ typedef struct {
 /* SQUALL_TILE: the rows and planes of the largest tile, which are 0 if it does not give them. */
 typedef struct {
     int rows, depth;
-    bool asks_for_trial;
+    bool forces_autotune;
 } TileSetting;
 
 /* Some bytes of a buffer. */

@@ -1,4 +1,4 @@
-/* An entry is its whole key, the binary's CRC-32, and the binary. */
+/* A cache entry is its whole key, the binary's CRC-32, and the binary. */
 #include "device/cache.h"
 
 #include <limits.h>
@@ -13,14 +13,14 @@ enum { ENTRY_MAX_BYTES = 1 << 28 };
 
 typedef struct {
     char folder[PATH_MAX], file[PATH_MAX + 32];
-} Place;
+} CachePath;
 
 static uint32_t checksum_of(const void *bytes, size_t count)
 {
     return (uint32_t)crc32_z(0, bytes, count);
 }
 
-static bool find_place(const Text *key, Place *place)
+static bool find_path(const Text *key, CachePath *path)
 {
     static const char *const choices[][2] = {
         {"SQUALL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/squall"}, {"HOME", "/.cache/squall"}};
@@ -28,9 +28,9 @@ static bool find_place(const Text *key, Place *place)
         const char *root = getenv(choices[i][0]);
         if (!root || !*root)
             continue;
-        if (snprintf(place->folder, sizeof place->folder, "%s%s", root, choices[i][1]) >= PATH_MAX)
+        if (snprintf(path->folder, sizeof path->folder, "%s%s", root, choices[i][1]) >= PATH_MAX)
             return false;
-        snprintf(place->file, sizeof place->file, "%s/%08x.kernels", place->folder,
+        snprintf(path->file, sizeof path->file, "%s/%08x.kernels", path->folder,
                  checksum_of(key->data, (size_t)key->length));
         return true;
     }
@@ -39,12 +39,12 @@ static bool find_place(const Text *key, Place *place)
 
 bool cache_find(const Text *key, Text *binary)
 {
-    Place place;
+    CachePath path;
     Text entry = {0};
     Error unused;
     const size_t key_bytes = (size_t)key->length, header = key_bytes + sizeof(uint32_t);
-    bool found = find_place(key, &place) &&
-                 file_read(place.file, ENTRY_MAX_BYTES, &entry, &unused) == STATUS_OK &&
+    bool found = find_path(key, &path) &&
+                 file_read(path.file, ENTRY_MAX_BYTES, &entry, &unused) == STATUS_OK &&
                  (size_t)entry.length > header && memcmp(entry.data, key->data, key_bytes) == 0;
     if (found) {
         const uint32_t checksum = checksum_of(entry.data + header, (size_t)entry.length - header);
@@ -56,17 +56,17 @@ bool cache_find(const Text *key, Text *binary)
     return found && !binary->failed;
 }
 
-static Status write_entry(const Place *place, const Text *entry, Error *error)
+static Status write_entry(const CachePath *path, const Text *entry, Error *error)
 {
     TRY(text_check(entry, error));
-    TRY(file_make_folders(place->folder, error));
-    return file_write(place->file, entry->data, (size_t)entry->length, error);
+    TRY(file_make_folders(path->folder, error));
+    return file_write(path->file, entry->data, (size_t)entry->length, error);
 }
 
 void cache_keep(const Text *key, const void *binary, size_t bytes)
 {
-    Place place;
-    if (!find_place(key, &place))
+    CachePath path;
+    if (!find_path(key, &path))
         return;
     const uint32_t checksum = checksum_of(binary, bytes);
     Text entry = {0};
@@ -74,7 +74,7 @@ void cache_keep(const Text *key, const void *binary, size_t bytes)
     text_append_bytes(&entry, &checksum, sizeof checksum);
     text_append_bytes(&entry, binary, bytes);
     Error unused;
-    const Status ignored = write_entry(&place, &entry, &unused);
+    const Status ignored = write_entry(&path, &entry, &unused);
     (void)ignored;
     text_free(&entry);
 }

@@ -229,7 +229,7 @@ static void run_tiles(const Cpu *cpu, const Launch *launch)
                   (char *)cpu->scratch.handle + thread * share);
 }
 
-/* Other items do not: a ghost on an x face costs as much as a vector of ghosts on another. */
+/* Other work items vary in cost: a ghost on an x face costs as much as a vector of ghosts on another. */
 static void run_items(const Cpu *cpu, const Launch *launch)
 {
     enum { FEWEST_ITEMS = 4, PIECES_PER_THREAD = 16 };

@@ -4,7 +4,7 @@
 
 #include "device/backend.h"
 
-/* Runs work items `first` to `end` on the calling thread, which lends CPU_SCRATCH_REALS of its own. */
+/* Runs work items `first` to `end` on the calling thread, whose `scratch` holds CPU_SCRATCH_REALS. */
 typedef void CpuKernel(const Launch *launch, int64_t first, int64_t end, void *scratch);
 
 #define CPU_KERNELS(name, bytes) name##_##bytes##_16, name##_##bytes##_32, name##_##bytes##_64

@@ -33,7 +33,7 @@ static Status check(const Nvrtc *nvrtc, const char *function, nvrtcResult result
 }
 
 /* A CUBIN loads under any driver of its major version, or of a later one. */
-static Status check_suits(Nvrtc *nvrtc, const Gpu *gpu, Error *error)
+static Status check_compatible(Nvrtc *nvrtc, const Gpu *gpu, Error *error)
 {
     int count, known[256];
     TRY(CALL(nvrtcVersion, &nvrtc->major, &nvrtc->minor));
@@ -77,7 +77,7 @@ static Status load_nvrtc(const Gpu *gpu, Nvrtc *nvrtc, Error *error)
         if (!library)
             continue;
         if (gpu_find_symbols(library, file, symbols, COUNT_OF(symbols), nvrtc, &cause) == STATUS_OK &&
-            check_suits(nvrtc, gpu, &cause) == STATUS_OK) {
+            check_compatible(nvrtc, gpu, &cause) == STATUS_OK) {
             load_builtins(library, nvrtc);
             return STATUS_OK;
         }

@@ -63,8 +63,8 @@ const KernelInfo *kernel_info(KernelId kernel)
 static Status read_tile_setting(TileSetting *tile, Error *error)
 {
     const char *setting = getenv("SQUALL_TILE");
-    *tile = (TileSetting){.asks_for_trial = setting && strcmp(setting, "trial") == 0};
-    if (!setting || !*setting || tile->asks_for_trial)
+    *tile = (TileSetting){.forces_autotune = setting && strcmp(setting, "trial") == 0};
+    if (!setting || !*setting || tile->forces_autotune)
         return STATUS_OK;
     char *end;
     const long rows = strtol(setting, &end, 10);
@@ -130,9 +130,9 @@ Status device_open(BackendKind backend, const DeviceInfo *info, DeviceSettings s
     const Status status = name_device(
         device, device->backend->open(info, settings, tile, &device->self, &device->traits, notes, error),
         error);
-    device->traits.trial = tile.asks_for_trial          ? TRIAL_ALWAYS
-                           : info->is_gpu && !tile.rows ? TRIAL_IF_LARGE
-                                                        : TRIAL_NEVER;
+    device->traits.autotune = tile.forces_autotune         ? AUTOTUNE_ALWAYS
+                              : info->is_gpu && !tile.rows ? AUTOTUNE_IF_LARGE
+                                                           : AUTOTUNE_NEVER;
     if (status != STATUS_OK) {
         device_close(device);
         *result = NULL;
@@ -182,7 +182,7 @@ Status device_use_tiling(Device *device, int choice, BulkNeeds needs, Tiling *ti
 }
 
 /* Kernels run behind the host, so a fault that a call reports may come from earlier work. */
-static void keep_fault(Device *device, Status status, const char *doing)
+static void record_fault(Device *device, Status status, const char *doing)
 {
     if (status == STATUS_OK)
         return;
@@ -242,20 +242,20 @@ void device_upload_part(Device *device, Queue queue, Buffer to, const void *from
 {
     assert(offset + bytes <= to.bytes);
     if (device->status == STATUS_OK && bytes > 0)
-        keep_fault(device,
-                   device->backend->upload(device->self, queue, (BufferPart){to.handle, offset, bytes},
-                                           (const char *)from + offset, &device->fault),
-                   "uploading after");
+        record_fault(device,
+                     device->backend->upload(device->self, queue, (BufferPart){to.handle, offset, bytes},
+                                             (const char *)from + offset, &device->fault),
+                     "uploading after");
 }
 
 void device_download_part(Device *device, Queue queue, void *to, Buffer from, int64_t offset, int64_t bytes)
 {
     assert(offset + bytes <= from.bytes);
     if (device->status == STATUS_OK && bytes > 0)
-        keep_fault(device,
-                   device->backend->download(device->self, queue, (char *)to + offset,
-                                             (BufferPart){from.handle, offset, bytes}, &device->fault),
-                   "downloading after");
+        record_fault(device,
+                     device->backend->download(device->self, queue, (char *)to + offset,
+                                               (BufferPart){from.handle, offset, bytes}, &device->fault),
+                     "downloading after");
 }
 
 void device_upload(Device *device, Queue queue, Buffer to, const void *from, int64_t bytes)
@@ -272,9 +272,9 @@ void device_copy(Device *device, Buffer to, Buffer from)
 {
     assert(to.bytes == from.bytes);
     if (device->status == STATUS_OK && to.bytes > 0)
-        keep_fault(device,
-                   device->backend->copy(device->self, to.handle, from.handle, to.bytes, &device->fault),
-                   "copying after");
+        record_fault(device,
+                     device->backend->copy(device->self, to.handle, from.handle, to.bytes, &device->fault),
+                     "copying after");
 }
 
 void device_launch(Device *device, KernelId kernel, int64_t items, const void *arguments,
@@ -286,14 +286,14 @@ void device_launch(Device *device, KernelId kernel, int64_t items, const void *a
     for (int i = 0; i < kernel_info(kernel)->buffer_count; i++)
         launch.buffers[i] = buffers[i].handle;
     device->last_kernel = kernel_info(kernel)->name;
-    keep_fault(device, device->backend->launch(device->self, &launch, &device->fault), "launching");
+    record_fault(device, device->backend->launch(device->self, &launch, &device->fault), "launching");
 }
 
 void device_record(Device *device)
 {
     assert(device->traits.can_record);
     if (device->status == STATUS_OK)
-        keep_fault(device, device->backend->record(device->self, &device->fault), "recording after");
+        record_fault(device, device->backend->record(device->self, &device->fault), "recording after");
     device->is_recording = device->status == STATUS_OK;
 }
 
@@ -303,19 +303,19 @@ void device_stop_recording(Device *device, Recording *recording)
         return;
     /* Also after a fault, or the queue could not even be waited for. */
     Error later;
-    const bool is_sound = device->status == STATUS_OK;
+    const bool is_ok = device->status == STATUS_OK;
     const Status status =
-        device->backend->stop_recording(device->self, recording, is_sound ? &device->fault : &later);
-    if (is_sound)
-        keep_fault(device, status, "recording");
+        device->backend->stop_recording(device->self, recording, is_ok ? &device->fault : &later);
+    if (is_ok)
+        record_fault(device, status, "recording");
     device->is_recording = false;
 }
 
 void device_replay(Device *device, Recording recording)
 {
     if (device->status == STATUS_OK)
-        keep_fault(device, device->backend->replay(device->self, recording, &device->fault),
-                   "replaying up to");
+        record_fault(device, device->backend->replay(device->self, recording, &device->fault),
+                     "replaying up to");
 }
 
 void device_release_recording(Device *device, Recording *recording)
@@ -329,18 +329,18 @@ void device_order(Device *device, Queue waiting)
 {
     const Queue first = waiting == QUEUE_COMPUTE ? QUEUE_COPY : QUEUE_COMPUTE;
     if (device->status == STATUS_OK)
-        keep_fault(device, device->backend->order(device->self, waiting, first, &device->fault),
-                   "ordering queues after");
+        record_fault(device, device->backend->order(device->self, waiting, first, &device->fault),
+                     "ordering queues after");
 }
 
 void device_wait(Device *device, Queue queue)
 {
     /* Also after a fault: copies that were queued before it may still be using the caller's memory. */
     Error later;
-    const bool is_sound = device->status == STATUS_OK;
-    const Status status = device->backend->wait(device->self, queue, is_sound ? &device->fault : &later);
-    if (is_sound)
-        keep_fault(device, status, "waiting for");
+    const bool is_ok = device->status == STATUS_OK;
+    const Status status = device->backend->wait(device->self, queue, is_ok ? &device->fault : &later);
+    if (is_ok)
+        record_fault(device, status, "waiting for");
     if (queue == QUEUE_COMPUTE)
         device->settled_step = device->step + 1;
 }
@@ -349,7 +349,7 @@ bool device_is_busy(Device *device)
 {
     bool is_busy = false;
     if (device->status == STATUS_OK && !device->traits.is_synchronous)
-        keep_fault(device, device->backend->poll(device->self, &is_busy, &device->fault), "waiting for");
+        record_fault(device, device->backend->poll(device->self, &is_busy, &device->fault), "waiting for");
     return is_busy;
 }
 

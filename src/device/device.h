@@ -1,7 +1,7 @@
 /* One rank's processor: memory, two queues and kernel launches, alike on every backend. It knows no physics.
  *
- * Queued work cannot fail by itself. The device keeps its first fault and then does nothing, so a rank can
- * go on meeting its neighbours until all ranks next agree; device_finish() reports the fault. */
+ * Queued work cannot fail by itself. The device keeps its first fault and then does nothing, so a rank can go
+ * on exchanging halos until all ranks next agree; device_finish() reports the fault. */
 #ifndef SQUALL_DEVICE_DEVICE_H
 #define SQUALL_DEVICE_DEVICE_H
 
@@ -84,17 +84,17 @@ typedef struct {
     bool has_subgrid;
 } BulkNeeds;
 
-/* When a trial should choose among the tilings. SQUALL_TILE can ask for one, or leave no choice. */
-typedef enum { TRIAL_NEVER, TRIAL_IF_LARGE, TRIAL_ALWAYS } TileTrial;
+/* When to autotune the tiling. SQUALL_TILE can force that, or fix the tile. */
+typedef enum { AUTOTUNE_NEVER, AUTOTUNE_IF_LARGE, AUTOTUNE_ALWAYS } AutotuneMode;
 
-/* How the device likes its work cut up. */
+/* How work should be divided for the device. */
 typedef struct {
     int lanes;    /* cells that are stored together; regions are cut at multiples of it along x */
-    int shell[3]; /* the thinnest launch of the bulk kernel that wastes little on its rim */
+    int shell[3]; /* the thinnest launch of the bulk kernel that wastes little on tile overlap */
     Tiling flat_tiling;
     int tilings; /* to choose from in three dimensions; the first is the usual best */
-    TileTrial trial;
-    int run;             /* consecutive cells for one work item of a sweep */
+    AutotuneMode autotune;
+    int run;             /* consecutive cells for one work item of a SlabRange */
     int row_width;       /* work items that should share a row */
     int busy_items;      /* enough work items to keep the device busy */
     bool is_synchronous; /* queued work is done by the time the call returns */
@@ -139,7 +139,7 @@ const DeviceTraits *device_traits(const Device *device);
 int device_precision(const Device *device);
 int64_t device_bytes_allocated(const Device *device);
 
-/* Such as "cuda, NVIDIA H100, 32 bits": all that a trial's outcome depends on, on the device's side. */
+/* Such as "cuda, NVIDIA H100, 32 bits": all that autotuning depends on, on the device's side. */
 void device_describe(const Device *device, Text *text);
 
 /* Readies KERNEL_BULK for one of the tilings, in place of any other. Nothing may be queued or recorded. */

@@ -29,22 +29,22 @@ static int nvidia_architecture(const OpenclTarget *target)
     return architecture >= LEAST_ARCHITECTURE && strtol(driver, NULL, 10) >= LEAST_DRIVER ? architecture : 0;
 }
 
-static Status read_abilities(const OpenclTarget *target, int precision, cl_device_fp_config *abilities,
+static Status read_fp_config(const OpenclTarget *target, int precision, cl_device_fp_config *fp_config,
                              Error *error)
 {
-    *abilities = 0;
+    *fp_config = 0;
     return OPENCL_QUERY(target, precision == 64 ? CL_DEVICE_DOUBLE_FP_CONFIG : CL_DEVICE_SINGLE_FP_CONFIG,
-                        *abilities);
+                        *fp_config);
 }
 
 Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error *error)
 {
     const cl_device_fp_config exact = CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | CL_FP_DENORM;
-    cl_device_fp_config abilities;
-    TRY(read_abilities(target, gpu->precision, &abilities, error));
-    if (!abilities)
+    cl_device_fp_config fp_config;
+    TRY(read_fp_config(target, gpu->precision, &fp_config, error));
+    if (!fp_config)
         return FAIL(error, STATUS_BAD_INPUT, "it has no 64-bit arithmetic; set model.precision to 32");
-    if (gpu->precision < 64 && (abilities & exact) != exact)
+    if (gpu->precision < 64 && (fp_config & exact) != exact)
         notes_add(
             notes, NOTE_REMARK,
             "this OpenCL device does not round exactly or keep denormals, so the last bits of its results "
@@ -74,10 +74,10 @@ typedef struct {
 static Status choose_options(const OpenclTarget *target, const Gpu *gpu, TileShape shape,
                              BuildOptions *options, Error *error)
 {
-    cl_device_fp_config abilities;
-    TRY(read_abilities(target, gpu->precision, &abilities, error));
+    cl_device_fp_config fp_config;
+    TRY(read_fp_config(target, gpu->precision, &fp_config, error));
     /* Asking a device for rounding that it lacks would fail the build. */
-    const bool rounds = gpu->precision < 64 && (abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    const bool rounds = gpu->precision < 64 && (fp_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     const int length = snprintf(options->text, sizeof options->text, "-cl-std=CL1.2 -w%s",
                                 rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     if (gpu->nvidia_architecture && shape.warps)

@@ -46,7 +46,7 @@ MUST_CHECK Status opencl_find(const DeviceInfo *info, OpenclTarget *target, Erro
 /* Completes `gpu`, whose precision is set, and says if the device will not round as the others do. */
 MUST_CHECK Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error *error);
 
-/* The caller releases `*program` whatever the outcome. */
+/* The caller releases `*program` even after a failure. */
 MUST_CHECK Status opencl_build(const OpenclTarget *target, const Gpu *gpu, TileShape shape,
                                cl_program *program, Error *error);
 

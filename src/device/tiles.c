@@ -7,16 +7,16 @@ enum { ITEM_GROUP_THREADS = 64, MULTIPROCESSOR_REGISTERS = 65536, MOST_REGISTERS
 
 typedef struct {
     int warps, cells, resident;
-} Form;
+} GroupShape;
 
 typedef struct {
     int depth;
     int strip_percent; /* of the tiles that run at once; 0 for no strips */
 } March;
 
-enum { FORMS = 2, MARCHES = 7 };
+enum { GROUP_SHAPES = 2, MARCHES = 7 };
 typedef struct {
-    Form forms[FORMS];
+    GroupShape groups[GROUP_SHAPES];
     March marches[MARCHES];
 } Choices;
 
@@ -30,7 +30,7 @@ static const Choices choices_64 = {{{8, 2, 1}, {12, 1, 1}},
                                    {{48, 0}, {64, 0}, {32, 0}, {32, 86}, {24, 86}, {16, 86}, {10, 80}}};
 
 /* Without shuffles each cell of a thread costs a barrier. */
-static const Form forms_elsewhere[FORMS] = {{8, 1, 2}, {4, 2, 2}};
+static const GroupShape groups_without_shuffle[GROUP_SHAPES] = {{8, 1, 2}, {4, 2, 2}};
 
 static int real_bytes(const Gpu *gpu)
 {
@@ -66,18 +66,18 @@ DeviceTraits tiles_traits(const Gpu *gpu)
         .flat_tiling = {.size = {TILE_WIDTH - 2, gpu->setting.depth ? gpu->setting.depth : 64, 1},
                         .threads = TILE_WIDTH,
                         .at_once = 24 * gpu->multiprocessors},
-        .tilings = gpu->setting.rows ? 1 : FORMS * MARCHES,
+        .tilings = gpu->setting.rows ? 1 : GROUP_SHAPES * MARCHES,
         .run = 1,
         .row_width = 32,
         .busy_items = 1024 * gpu->multiprocessors,
     };
 }
 
-static Form form_of_rows(const Gpu *gpu, int owned_rows)
+static GroupShape group_for_rows(const Gpu *gpu, int owned_rows)
 {
     const int rows = owned_rows + 2, cells = rows % 2 == 0 ? 2 : rows % 3 == 0 && gpu->precision < 64 ? 3 : 1;
     const int registers = (16 + 48 * cells) * real_bytes(gpu) / 4;
-    return (Form){
+    return (GroupShape){
         rows / cells, cells,
         (int)size_min(size_max(MULTIPROCESSOR_REGISTERS / (registers * TILE_WIDTH * rows / cells), 1), 8)};
 }
@@ -108,14 +108,15 @@ Status tiles_choose(const Gpu *gpu, int choice, BulkNeeds needs, TileShape *shap
     const Choices *choices = gpu->precision == 16   ? &choices_16
                              : gpu->precision == 32 ? &choices_32
                                                     : &choices_64;
-    const Form *forms = gpu->nvidia_architecture ? choices->forms : forms_elsewhere;
-    const Form form = gpu->setting.rows ? form_of_rows(gpu, gpu->setting.rows) : forms[choice / MARCHES];
+    const GroupShape *groups = gpu->nvidia_architecture ? choices->groups : groups_without_shuffle;
+    const GroupShape group =
+        gpu->setting.rows ? group_for_rows(gpu, gpu->setting.rows) : groups[choice / MARCHES];
     March march = choices->marches[choice % MARCHES];
     if (gpu->setting.depth)
         march.depth = gpu->setting.depth;
     /* Narrow indices save instructions, which fp64 has time for. */
     const bool is_wide = needs.indices > UINT32_MAX || gpu->precision == 64;
-    *shape = (TileShape){form.warps, form.cells, 2, form.resident, is_wide ? 64 : 32, needs.has_subgrid};
+    *shape = (TileShape){group.warps, group.cells, 2, group.resident, is_wide ? 64 : 32, needs.has_subgrid};
     TRY(shrink_to_fit(gpu, shape, error));
     fit_resident_tiles(gpu, shape);
     const int rows = shape->warps * shape->cells - 2, at_once = shape->resident * gpu->multiprocessors;

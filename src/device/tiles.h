@@ -1,5 +1,4 @@
-/* The tiles of the bulk kernel on a GPU: their shapes, and the ways of launching them that are worth a trial.
- */
+/* The tiles of the bulk kernel on a GPU: their shapes, and the launch orders that autotuning tries. */
 #ifndef SQUALL_DEVICE_TILES_H
 #define SQUALL_DEVICE_TILES_H
 

@@ -38,8 +38,8 @@ static bool is_in_crevice(const CutCell *cut)
     return false;
 }
 
-/* How far the gentle start has got. */
-static double share_settled(const OracleZone *zone)
+/* The ramp's progress, from 0 to 1. */
+static double ramp_progress(const OracleZone *zone)
 {
     if (zone->step >= zone->lattice.ramp_steps)
         return 1;
@@ -66,9 +66,9 @@ Vec3 oracle_surface_velocity(const OracleZone *zone, int surface, const int64_t 
                          vec3_subtract(point_on_body(zone, body, cell, offset), pose.centre));
     }
     own = vec3_scale(own, is_held ? 0 : 1 / zone->lattice.speed_unit);
-    const double settled = is_sealed_wall_cell(zone, cell) ? 1 : share_settled(zone);
+    const double progress = is_sealed_wall_cell(zone, cell) ? 1 : ramp_progress(zone);
     const Vec3 wind = vec3(initial_wind(zone->spec, zone->level, &zone->lattice, cell), 0, 0);
-    return vec3_add(vec3_scale(own, settled), vec3_scale(wind, 1 - settled));
+    return vec3_add(vec3_scale(own, progress), vec3_scale(wind, 1 - progress));
 }
 
 static void add_impulse(const OracleZone *zone, int surface, const int64_t cell[3], Vec3 offset, Vec3 force,
@@ -83,8 +83,8 @@ static void add_impulse(const OracleZone *zone, int surface, const int64_t cell[
     body->angular = vec3_add(body->angular, vec3_cross(arm, force));
 }
 
-/* What a moving wall takes from a population that it turns back. */
-static double wall_push(const OracleZone *zone, double density, Vec3 wall, int link)
+/* What a moving wall takes from a population that it bounces back. */
+static double wall_momentum_term(const OracleZone *zone, double density, Vec3 wall, int link)
 {
     if (zone->spec->model.walls != WALLS_MODELLED)
         return 6 * populations_weight(link) * density * vec3_dot(oracle_link(link), wall);
@@ -106,7 +106,7 @@ static void bounce_links(const OracleZone *zone, const CutCell *cut, uint32_t li
         const Vec3 c = oracle_link(link), hit = vec3_scale(c, q);
         const Vec3 wall =
             vec3_add(oracle_surface_velocity(zone, surface, cut->cell, hit, is_in_crevice(cut)), slip);
-        const double out = own->f[link], push = wall_push(zone, density, wall, link);
+        const double out = own->f[link], push = wall_momentum_term(zone, density, wall, link);
         const double in_gap =
             zone->spec->model.walls == WALLS_MODELLED ? (out - push + own->f[back]) / 2 : out - push;
         const double in = q > 0.5                ? (out - push) / (2 * q) + (1 - 1 / (2 * q)) * own->f[back]
@@ -127,19 +127,20 @@ double oracle_bounce_back(const OracleZone *zone, int64_t index, Populations *ar
     const Vec3 zero = {{0}};
     double eddy_viscosity = 0;
     if (zone->spec->model.walls == WALLS_MODELLED) {
-        const FittedFrame *chief = &zone->frames.items[zone->frames.first[index]];
-        for (const FittedFrame *fitted = chief; fitted < zone->frames.items + zone->frames.first[index + 1];
-             fitted++) {
+        const FittedFrame *main_frame = &zone->frames.items[zone->frames.first[index]];
+        for (const FittedFrame *fitted = main_frame;
+             fitted < zone->frames.items + zone->frames.first[index + 1]; fitted++) {
             const Vec3 surface =
                 oracle_surface_velocity(zone, fitted->surface, cut->cell, zero, is_in_crevice(cut));
-            const OracleSlip slip = oracle_slip(zone, cut, chief, fitted, surface);
+            const OracleSlip slip = oracle_slip(zone, cut, main_frame, fitted, surface);
             bounce_links(zone, cut, fitted->links, slip.velocity, arrived, impulses);
-            add_impulse(zone, fitted->surface, cut->cell, zero, vec3_scale(slip.stair_force, -1), impulses);
+            add_impulse(zone, fitted->surface, cut->cell, zero, vec3_scale(slip.staircase_force, -1),
+                        impulses);
             eddy_viscosity = fmax(eddy_viscosity, slip.eddy_viscosity);
         }
     } else {
         bounce_links(zone, cut, cut->cut, zero, arrived, impulses);
     }
-    const double through_wall = (1 - share_settled(zone)) * zone->lattice.wind_speed;
+    const double through_wall = (1 - ramp_progress(zone)) * zone->lattice.wind_speed;
     return fmax(zone->lattice.viscosity, through_wall / 2) + eddy_viscosity;
 }

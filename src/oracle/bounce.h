@@ -1,9 +1,10 @@
+/* The oracle's walls: interpolated bounce-back, wall motion and momentum exchange. */
 #ifndef SQUALL_ORACLE_BOUNCE_H
 #define SQUALL_ORACLE_BOUNCE_H
 
 #include "oracle/zone.h"
 
-/* At a point this far from a cell's centre. A surface that is held moves only with the gentle start. */
+/* At a point this far from a cell's centre. A surface that is held moves only with the ramp. */
 Vec3 oracle_surface_velocity(const OracleZone *zone, int surface, const int64_t cell[3], Vec3 offset,
                              bool is_held);
 

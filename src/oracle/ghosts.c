@@ -11,7 +11,7 @@ static Populations mirrored(const Populations *cell, int axis)
     return image;
 }
 
-static bool is_beside_filled(const OracleZone *zone, const int64_t cell[3])
+static bool is_beside_prolonged(const OracleZone *zone, const int64_t cell[3])
 {
     const Nest *nest = &zone->spec->nest;
     const Box cells = nest_unfilled(nest, zone->index);
@@ -33,7 +33,7 @@ static Populations open_ghost(const OracleZone *zone, const int64_t ghost[3], co
     if (grid->faces[axis][side] == FACE_OUTLET) {
         state.density = 1;
         state.velocity.v[axis] = inward * fmin(inward * state.velocity.v[axis], 0);
-        for (int i = 0; i < 9 && zone->spec->nest.count > 1 && !is_beside_filled(zone, ghost); i++)
+        for (int i = 0; i < 9 && zone->spec->nest.count > 1 && !is_beside_prolonged(zone, ghost); i++)
             state.covariance[i / 3][i % 3] =
                 (state.covariance[i / 3][i % 3] + before.covariance[i / 3][i % 3]) / 2;
         return populations_from_cumulants(&state);
@@ -45,11 +45,11 @@ static Populations open_ghost(const OracleZone *zone, const int64_t ghost[3], co
         vec3(initial_wind(zone->spec, zone->level, &zone->lattice, source) / state.density, 0, 0);
     const double crossings =
         (double)(zone->step - zone->lattice.ramp_steps) * sound / (double)grid->cells[axis];
-    const double give = crossings < 4 ? sound : sound / 2;
+    const double admittance = crossings < 4 ? sound : sound / 2;
     const double pull =
         sound / 2 / (double)grid->cells[axis] * (state.velocity.v[axis] - before.velocity.v[axis]);
     state.velocity.v[axis] =
-        before.velocity.v[axis] + pull - inward * give * (state.density - before.density);
+        before.velocity.v[axis] + pull - inward * admittance * (state.density - before.density);
     return populations_from_cumulants(&state);
 }
 
@@ -71,8 +71,8 @@ static void fill_face(OracleZone *zone, int axis, int side)
         inside[axis] = side == (kind == FACE_PERIODIC) ? 0 : grid->cells[axis] - 1;
         const Populations *source = oracle_zone_next(zone, inside);
         Populations *target = oracle_zone_next(zone, ghost);
-        /* An inlet remembers its last step, which a cell that is refilled from the parent cannot support. */
-        if (kind == FACE_PERIODIC || (kind == FACE_INLET && is_beside_filled(zone, ghost)))
+        /* An inlet needs its last step's values, which a prolonged cell does not keep. */
+        if (kind == FACE_PERIODIC || (kind == FACE_INLET && is_beside_prolonged(zone, ghost)))
             *target = *source;
         else if (kind == FACE_SLIP || kind == FACE_SYMMETRY)
             *target = mirrored(source, axis);

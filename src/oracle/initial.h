@@ -1,3 +1,4 @@
+/* The oracle's initial flow. */
 #ifndef SQUALL_ORACLE_INITIAL_H
 #define SQUALL_ORACLE_INITIAL_H
 

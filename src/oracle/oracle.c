@@ -96,7 +96,7 @@ static void step_zone(Oracle *oracle, int index)
         oracle_restrict(zone, &oracle->zones[child]);
     }
     if (index > 0 && zone->step % 2 == 0)
-        oracle_fill_rim(&oracle->zones[nest->zones[index].parent], zone);
+        oracle_prolong(&oracle->zones[nest->zones[index].parent], zone);
     oracle_zone_end_step(zone);
 }
 

@@ -10,8 +10,8 @@ typedef struct Oracle Oracle;
 
 int64_t oracle_bytes(const Nest *nest);
 
-/* The lattice is the coarsest level's. The arguments must outlive the oracle. Destroy `*result` whatever the
- * outcome. */
+/* The lattice is the coarsest level's. The arguments must outlive the oracle. Destroy `*result` even after a
+ * failure. */
 MUST_CHECK Status oracle_create(const Case *spec, const Lattice *lattice, const Scene *scene, Oracle **result,
                                 Error *error);
 void oracle_destroy(Oracle *oracle);

@@ -40,7 +40,7 @@ static Populations rebuilt(const Sample *sample, const Lattice *from, const Latt
     Cumulants state = {.density = sample->value.v[0]};
     double divergence = 0;
     for (int a = 0; a < 3; a++) {
-        /* After a collision the velocity is ahead by half of its own level's step of force. */
+        /* The half-step force shift differs between the levels. */
         state.velocity.v[a] = sample->value.v[1 + a] + (to->acceleration.v[a] - from->acceleration.v[a]) / 2;
         divergence += sample->slope[a].v[1 + a];
     }
@@ -61,26 +61,27 @@ typedef struct {
     int64_t index[3];
     double weight[3];
     bool is_mirrored;
-} StandIn;
+} AxisStencil;
 
-static StandIn stand_in(const Grid *grid, int axis, int64_t index)
+static AxisStencil axis_stencil(const Grid *grid, int axis, int64_t index)
 {
     const int64_t length = grid->cells[axis];
     if (index >= 0 && index < length)
-        return (StandIn){1, {index}, {1}, false};
+        return (AxisStencil){1, {index}, {1}, false};
     const FaceKind kind = grid->faces[axis][index >= 0];
     const int64_t inward = index < 0 ? 1 : -1, edge = index + inward;
     if (kind == FACE_PERIODIC)
-        return (StandIn){1, {index + inward * length}, {1}, false};
+        return (AxisStencil){1, {index + inward * length}, {1}, false};
     if (kind == FACE_SLIP || kind == FACE_SYMMETRY)
-        return (StandIn){1, {edge}, {1}, true};
-    return (StandIn){3, {edge, edge + inward, edge + 2 * inward}, {3, -3, 1}, false};
+        return (AxisStencil){1, {edge}, {1}, true};
+    return (AxisStencil){3, {edge, edge + inward, edge + 2 * inward}, {3, -3, 1}, false};
 }
 
 static Flow stencil_flow(const OracleZone *parent, const int64_t cell[3])
 {
-    const StandIn along[3] = {stand_in(parent->grid, 0, cell[0]), stand_in(parent->grid, 1, cell[1]),
-                              stand_in(parent->grid, 2, cell[2])};
+    const AxisStencil along[3] = {axis_stencil(parent->grid, 0, cell[0]),
+                                  axis_stencil(parent->grid, 1, cell[1]),
+                                  axis_stencil(parent->grid, 2, cell[2])};
     Flow flow = {{0}};
     for (int i = 0; i < along[0].count; i++) {
         for (int j = 0; j < along[1].count; j++) {
@@ -98,7 +99,7 @@ static Flow stencil_flow(const OracleZone *parent, const int64_t cell[3])
 
 /* Of the coarse cell `offset` from a fine cell's parent. They come from the parabola whose means over the
  * three coarse cells are their values: its mean over the fine cell, and its slope at that cell's centre. */
-static Weight fill_weight(int64_t fine, int64_t offset)
+static Weight prolongation_weight(int64_t fine, int64_t offset)
 {
     const double place = fine % 2 ? 0.25 : -0.25; /* in coarse cells */
     const double gradient = (double)offset / 2, curvature = offset ? 1 : -2;
@@ -116,14 +117,15 @@ static Sample interpolated(const OracleZone *parent, const int64_t fine[3])
         box_cell_at(offsets, i, offset);
         for (int axis = 0; axis < 3; axis++) {
             coarse[axis] = fine[axis] / 2 + offset[axis];
-            weights[axis] = axis == 2 && is_flat ? (Weight){1, 0} : fill_weight(fine[axis], offset[axis]);
+            weights[axis] =
+                axis == 2 && is_flat ? (Weight){1, 0} : prolongation_weight(fine[axis], offset[axis]);
         }
         add_to_sample(&sample, stencil_flow(parent, coarse), weights);
     }
     return sample;
 }
 
-void oracle_fill_rim(const OracleZone *parent, OracleZone *child)
+void oracle_prolong(const OracleZone *parent, OracleZone *child)
 {
     const Box stepped = child->voxels.box, inside = nest_unfilled(&child->spec->nest, child->index);
     for (int64_t i = 0; i < box_cells(stepped); i++) {

@@ -4,7 +4,7 @@
 
 static const double karman = 0.41, matching_height = 2;
 
-static Vec3 less_along(Vec3 vector, Vec3 direction)
+static Vec3 remove_along(Vec3 vector, Vec3 direction)
 {
     return vec3_subtract(vector, vec3_scale(direction, vec3_dot(vector, direction)));
 }
@@ -25,7 +25,7 @@ typedef struct {
     Vec3 velocity, place;
 } Sample;
 
-static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const WallFrame *plane)
+static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const WallFrame *frame)
 {
     Sample sum = {0};
     double total = 0;
@@ -33,10 +33,10 @@ static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const Wall
         if (cut->cut >> link & 1)
             continue;
         const Vec3 c = oracle_link(link);
-        const double rise = vec3_dot(c, vec3_of_floats(plane->normal));
+        const double rise = vec3_dot(c, vec3_of_floats(frame->normal));
         double weight = fmax(1 + rise, 0);
-        if (rise < -0.1 - 0.8 * (double)plane->distance)
-            weight += 50 * pow(vec3_length(vec3_of_floats(plane->barred)), 2);
+        if (rise < -0.1 - 0.8 * (double)frame->distance)
+            weight += 50 * pow(vec3_length(vec3_of_floats(frame->edge_normal)), 2);
         weight /= pow(2, vec3_dot(c, c));
         int64_t neighbour[3];
         for (int axis = 0; axis < 3; axis++)
@@ -49,7 +49,7 @@ static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const Wall
     return (Sample){vec3_scale(sum.velocity, 1 / total), vec3_scale(sum.place, 1 / total)};
 }
 
-static Vec3 stair_area(uint32_t links)
+static Vec3 staircase_area(uint32_t links)
 {
     Vec3 area = {{0}};
     for (int link = 0; link < LINK_COUNT; link++)
@@ -58,17 +58,17 @@ static Vec3 stair_area(uint32_t links)
     return area;
 }
 
-OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *chief,
+OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *main_frame,
                        const FittedFrame *fitted, Vec3 surface)
 {
-    const WallFrame *plane = &fitted->plane;
-    const Vec3 normal = vec3_of_floats(plane->normal), barred = vec3_of_floats(plane->barred);
-    const Sample sample = sample_flow(zone, cut, &chief->plane);
-    const Vec3 flow = less_along(vec3_subtract(sample.velocity, surface), normal);
+    const WallFrame *frame = &fitted->frame;
+    const Vec3 normal = vec3_of_floats(frame->normal), edge_normal = vec3_of_floats(frame->edge_normal);
+    const Sample sample = sample_flow(zone, cut, &main_frame->frame);
+    const Vec3 flow = remove_along(vec3_subtract(sample.velocity, surface), normal);
     const double speed = fmax(vec3_length(flow), 1e-15), viscosity = zone->lattice.viscosity;
-    const double height = fmax((double)plane->distance + vec3_dot(sample.place, normal), 0.02);
+    const double height = fmax((double)frame->distance + vec3_dot(sample.place, normal), 0.02);
 
-    /* A straight profile through the sample, whose slope carries the law's stress. */
+    /* A linear profile through the sample, whose slope carries the law's stress. */
     OracleSlip slip = {0};
     double at_top = speed, at_wall = 0;
     for (int pass = 0; pass < 2; pass++) {
@@ -81,16 +81,17 @@ OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedF
         at_wall = scale * (at_top - slope * matching_height);
         at_top *= scale;
     }
-    at_wall *= (double)plane->freedom * (double)plane->turbulence;
-    slip.eddy_viscosity *= (double)plane->turbulence;
+    at_wall *= (double)frame->freedom * (double)frame->turbulence;
+    slip.eddy_viscosity *= (double)frame->turbulence;
 
     const Cumulants own = populations_to_cumulants(oracle_zone_now(zone, cut->cell));
     const double own_speed = vec3_dot(vec3_subtract(own.velocity, surface), flow) / speed;
-    const bool is_stopped = plane->is_strip > 0 || vec3_dot(flow, barred) < 0;
-    slip.velocity =
-        vec3_scale(is_stopped ? less_along(flow, barred) : flow, fmin(at_wall, fmax(own_speed, 0)) / speed);
-    slip.stair_force = vec3_scale(less_along(less_along(stair_area(fitted->links), normal), barred),
-                                  at_wall / at_top * (own.density - 1) / 3);
+    const bool is_stopped = frame->is_strip > 0 || vec3_dot(flow, edge_normal) < 0;
+    slip.velocity = vec3_scale(is_stopped ? remove_along(flow, edge_normal) : flow,
+                               fmin(at_wall, fmax(own_speed, 0)) / speed);
+    slip.staircase_force =
+        vec3_scale(remove_along(remove_along(staircase_area(fitted->links), normal), edge_normal),
+                   at_wall / at_top * (own.density - 1) / 3);
     return slip;
 }
 
@@ -102,7 +103,7 @@ void oracle_mix(const Lattice *lattice, Vec3 from_wall, Vec3 surface, Cumulants 
     Vec3 traction;
     for (int a = 0; a < 3; a++)
         traction.v[a] = vec3_dot(vec3(c[a][0], c[a][1], c[a][2]), normal);
-    traction = less_along(traction, normal);
+    traction = remove_along(traction, normal);
 
     /* The shear stress before the collision, which had this relaxation time. */
     const double taken = populations_relaxation_time(state, lattice);

@@ -5,13 +5,13 @@
 #include "oracle/zone.h"
 
 typedef struct {
-    Vec3 velocity;    /* of the wall, besides the surface's own */
-    Vec3 stair_force; /* the pressure on steps that the true wall does not have */
+    Vec3 velocity;        /* of the wall, besides the surface's own */
+    Vec3 staircase_force; /* the pressure on the staircase's risers, which the true wall lacks */
     double eddy_viscosity;
 } OracleSlip;
 
-/* `chief` is the cell's first footing. `surface` is the velocity of this one's surface at the cell. */
-OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *chief,
+/* `main_frame` is the cell's first frame. `surface` is the velocity of this one's surface at the cell. */
+OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *main_frame,
                        const FittedFrame *fitted, Vec3 surface);
 
 /* Changes the stress of a cell that has collided. `surface` is the velocity of the nearest point of wall. */

@@ -43,7 +43,7 @@ Status oracle_zone_create(const Case *spec, const Lattice *coarsest, const Scene
         TRY(sealed_cells(zone->grid, &zone->voxels, &zone->is_sealed, error));
     if (spec->model.walls == WALLS_MODELLED) {
         TRY(wall_frames_find(scene, zone->level, &zone->voxels, &zone->frames, error));
-        TRY(wall_band_find(scene, zone->level, &zone->voxels, (double)NEAR_WALL_DEPTH, &zone->layer, error));
+        TRY(wall_band_find(scene, zone->level, &zone->voxels, (double)NEAR_WALL_DEPTH, &zone->band, error));
     }
     TRY(ALLOCATE(zone->now, box_cells(zone->padded), error));
     TRY(ALLOCATE(zone->next, box_cells(zone->padded), error));
@@ -60,7 +60,7 @@ void oracle_zone_free(OracleZone *zone)
 {
     voxels_free(&zone->voxels);
     wall_frames_free(&zone->frames);
-    free(zone->layer.cells);
+    free(zone->band.cells);
     free(zone->is_sealed);
     free(zone->now);
     free(zone->next);
@@ -89,8 +89,8 @@ void oracle_zone_begin_step(OracleZone *zone, OracleImpulse *impulses)
         if (cuts < voxels->cut_count && box_offset(voxels->box, voxels->cut_cells[cuts].cell) == i)
             lattice.viscosity = oracle_bounce_back(zone, cuts++, &arrived, impulses);
         Cumulants state = populations_collide(&arrived, &lattice);
-        if (mixed < zone->layer.count && box_offset(voxels->box, zone->layer.cells[mixed].cell) == i) {
-            const WallBandCell *near = &zone->layer.cells[mixed++];
+        if (mixed < zone->band.count && box_offset(voxels->box, zone->band.cells[mixed].cell) == i) {
+            const WallBandCell *near = &zone->band.cells[mixed++];
             const Vec3 from_wall = vec3_of_floats(near->from_wall);
             oracle_mix(&lattice, from_wall,
                        oracle_surface_velocity(zone, near->surface, cell, vec3_scale(from_wall, -1), false),

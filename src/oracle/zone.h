@@ -21,7 +21,7 @@ typedef struct {
     Voxels voxels;           /* of the stepped cells */
     bool *is_sealed;         /* for each of those; NULL above level 0 */
     WallFrames frames;       /* empty with resolved walls */
-    WallBand layer;          /* likewise */
+    WallBand band;           /* likewise */
     Box padded;              /* the stepped cells and a layer of ghosts, along z too */
     Populations *now, *next; /* after collision: of the last step, and of the one under way */
     int64_t step;            /* counts the one under way */
@@ -29,7 +29,7 @@ typedef struct {
 
 int64_t oracle_zone_bytes(const Nest *nest, int index);
 
-/* Leaves the start in `next`, without its ghosts. Free the zone whatever the outcome. */
+/* Leaves the initial flow in `next`, without its ghosts. Free the zone even after a failure. */
 MUST_CHECK Status oracle_zone_create(const Case *spec, const Lattice *coarsest, const Scene *scene, int index,
                                      OracleZone *zone, Error *error);
 void oracle_zone_free(OracleZone *zone);

@@ -26,7 +26,7 @@ static Status time_steps(const Bulk *bulk, const Block *block, Buffer step_table
     return STATUS_OK;
 }
 
-/* A tiling that cannot be built takes for ever. If none can be, using the first again says why. */
+/* A tiling that cannot be built gets an infinite time. If none can be, using the first again says why. */
 static Status time_choice(const Subdomain *subdomain, int choice, BulkNeeds needs, double *least,
                           Error *error)
 {
@@ -58,7 +58,7 @@ static Status find_fastest(const Subdomain *subdomain, BulkNeeds needs, int *fas
     return STATUS_OK;
 }
 
-static void describe_trial(const Block *block, Text *key)
+static void make_cache_key(const Block *block, Text *key)
 {
     text_append(key, "Squall " PACKAGE_VERSION ", %d tilings, subgrid %d, ",
                 device_traits(block->device)->tilings, block->fluid.subgrid != 0);
@@ -68,7 +68,7 @@ static void describe_trial(const Block *block, Text *key)
                     box_length(block->box, axis));
 }
 
-static bool recall(const Text *key, int tilings, int *choice)
+static bool find_cached(const Text *key, int tilings, int *choice)
 {
     Text kept = {0};
     const bool is_found = cache_find(key, &kept) && kept.length == 1 && (unsigned char)kept.data[0] < tilings;
@@ -77,22 +77,23 @@ static bool recall(const Text *key, int tilings, int *choice)
     return is_found;
 }
 
-static bool deserves_trial(const Block *block)
+static bool should_autotune(const Block *block)
 {
-    const TileTrial trial = device_traits(block->device)->trial;
-    return trial != TRIAL_NEVER && box_cells(block->box) >= (trial == TRIAL_ALWAYS ? 1 : FEWEST_CELLS);
+    const AutotuneMode autotune = device_traits(block->device)->autotune;
+    return autotune != AUTOTUNE_NEVER &&
+           box_cells(block->box) >= (autotune == AUTOTUNE_ALWAYS ? 1 : FEWEST_CELLS);
 }
 
-static Status recall_or_try(const Subdomain *subdomain, BulkNeeds needs, int *choice, ChosenBy *chosen_by,
-                            Error *error)
+static Status find_cached_or_tune(const Subdomain *subdomain, BulkNeeds needs, int *choice,
+                                  ChosenBy *chosen_by, Error *error)
 {
     const Block *block = &subdomain->block;
     Text key = {0};
     Status status = STATUS_OK;
-    describe_trial(block, &key);
+    make_cache_key(block, &key);
     *chosen_by = CHOSEN_BY_CACHE;
-    if (!recall(&key, device_traits(block->device)->tilings, choice)) {
-        *chosen_by = CHOSEN_BY_TRIAL;
+    if (!find_cached(&key, device_traits(block->device)->tilings, choice)) {
+        *chosen_by = CHOSEN_BY_AUTOTUNE;
         status = find_fastest(subdomain, needs, choice, error);
         if (status == STATUS_OK)
             cache_keep(&key, &(unsigned char){(unsigned char)*choice}, 1);
@@ -111,7 +112,7 @@ Status autotune_tiling(const Subdomain *subdomain, int64_t most_indices, Tiling 
     *tiling = device_traits(block->device)->flat_tiling;
     if (!block->ghost_width[2])
         return STATUS_OK;
-    if (deserves_trial(block))
-        TRY(recall_or_try(subdomain, needs, &choice, chosen_by, error));
+    if (should_autotune(block))
+        TRY(find_cached_or_tune(subdomain, needs, &choice, chosen_by, error));
     return device_use_tiling(block->device, choice, needs, tiling, error);
 }

@@ -10,7 +10,8 @@ static Block *block_of(const Hierarchy *hierarchy, int zone)
     return &hierarchy->subdomains[zone].block;
 }
 
-static Status join(Hierarchy *hierarchy, int zone, TransferKind kind, LevelTransfer *transfer, Error *error)
+static Status create_transfer(Hierarchy *hierarchy, int zone, TransferKind kind, LevelTransfer *transfer,
+                              Error *error)
 {
     return transfer_create(transfer, kind, block_of(hierarchy, zone),
                            block_of(hierarchy, hierarchy->nest->zones[zone].parent),
@@ -35,7 +36,7 @@ static Status plan_bulk(Hierarchy *hierarchy, Error *error)
     }
     Subdomain *busiest = &hierarchy->subdomains[hierarchy->busiest];
     Tiling tiling;
-    /* A trial needs a flow to step, since a device runs faster on zeros. */
+    /* Autotuning needs a flow to step, since a device runs faster on zeros. */
     subdomain_swap(busiest);
     TRY(autotune_tiling(busiest, indices, &tiling, &hierarchy->tiling_chosen_by, error));
     subdomain_swap(busiest);
@@ -51,8 +52,8 @@ static Status complete(Hierarchy *hierarchy, Error *error)
     for (int zone = 0; zone < hierarchy->nest->count; zone++) {
         Subdomain *subdomain = &hierarchy->subdomains[zone];
         if (zone > 0) {
-            TRY(join(hierarchy, zone, TRANSFER_PROLONGATION, &subdomain->prolongation, error));
-            TRY(join(hierarchy, zone, TRANSFER_RESTRICTION, &subdomain->restriction, error));
+            TRY(create_transfer(hierarchy, zone, TRANSFER_PROLONGATION, &subdomain->prolongation, error));
+            TRY(create_transfer(hierarchy, zone, TRANSFER_RESTRICTION, &subdomain->restriction, error));
         }
         hierarchy->has_messages |= staged_has_messages(&subdomain->halo.exchange) ||
                                    staged_has_messages(&subdomain->prolongation.exchange) ||
@@ -61,21 +62,21 @@ static Status complete(Hierarchy *hierarchy, Error *error)
     return plan_bulk(hierarchy, error);
 }
 
-Status hierarchy_create(Hierarchy *hierarchy, const Block *model, const Partition *partition,
+Status hierarchy_create(Hierarchy *hierarchy, const Block *prototype, const Partition *partition,
                         const Scene *scene, bool mpi_reads_device, Error *error)
 {
-    const Nest *nest = &model->spec->nest;
-    *hierarchy = (Hierarchy){.nest = nest, .device = model->device, .mpi_reads_device = mpi_reads_device};
-    TRY(comm_agree(model->comm, ALLOCATE(hierarchy->subdomains, nest->count, error), error));
+    const Nest *nest = &prototype->spec->nest;
+    *hierarchy = (Hierarchy){.nest = nest, .device = prototype->device, .mpi_reads_device = mpi_reads_device};
+    TRY(comm_agree(prototype->comm, ALLOCATE(hierarchy->subdomains, nest->count, error), error));
     for (int zone = 0; zone < nest->count; zone++) {
         Block *block = block_of(hierarchy, zone);
-        *block = *model;
-        block->lattice = lattice_refined(&model->lattice, nest_substeps(nest, zone));
+        *block = *prototype;
+        block->lattice = lattice_refined(&prototype->lattice, nest_substeps(nest, zone));
         block->zone = zone;
         block->split = partition->splits[zone];
         TRY(subdomain_create(&hierarchy->subdomains[zone], scene, mpi_reads_device, error));
     }
-    return comm_agree(model->comm, complete(hierarchy, error), error);
+    return comm_agree(prototype->comm, complete(hierarchy, error), error);
 }
 
 void hierarchy_free(Hierarchy *hierarchy)
@@ -94,18 +95,19 @@ void hierarchy_free(Hierarchy *hierarchy)
     free(hierarchy->subdomains);
 }
 
-static void pass_at_once(LevelTransfer *transfer, TransferInput input)
+static void transfer_now(LevelTransfer *transfer, TransferInput input)
 {
     transfer_pack(transfer, input);
     staged_send(&transfer->exchange);
-    transfer_deliver(transfer, input);
+    transfer_complete(transfer, input);
 }
 
 static void update(Hierarchy *hierarchy, int zone, int slot);
 
-/* A zone's two steps for its parent's one, which has just been updated. Each spoils a layer of the rim, so
- * nothing is interpolated in time. The rim's next values are known from the outset, and travel meanwhile. */
-static void catch_up(Hierarchy *hierarchy, int zone, int slot)
+/* A zone's two steps for its parent's one, which has just been updated. Each invalidates one layer of the
+ * coarse-fine buffer, so nothing is interpolated in time. The buffer's next values are known from the outset,
+ * so their messages overlap the steps. */
+static void subcycle(Hierarchy *hierarchy, int zone, int slot)
 {
     Subdomain *subdomain = &hierarchy->subdomains[zone];
     const Subdomain *parent = &hierarchy->subdomains[hierarchy->nest->zones[zone].parent];
@@ -118,18 +120,18 @@ static void catch_up(Hierarchy *hierarchy, int zone, int slot)
 
     const TransferInput to_parent = {subdomain->block.next, parent->step_table.table, slot};
     transfer_pack(&subdomain->restriction, to_parent);
-    transfer_deliver(&subdomain->prolongation, from_parent);
+    transfer_complete(&subdomain->prolongation, from_parent);
     staged_send(&subdomain->restriction.exchange);
     subdomain_finish(subdomain, 2 * slot + 1);
-    transfer_deliver(&subdomain->restriction, to_parent);
+    transfer_complete(&subdomain->restriction, to_parent);
 }
 
-/* All of a step but the zone's rim and ghosts. */
+/* All of a step but the zone's coarse-fine buffer and ghost cells. */
 static void update(Hierarchy *hierarchy, int zone, int slot)
 {
     subdomain_update(&hierarchy->subdomains[zone], slot);
     for (int child = zone; nest_next_child(hierarchy->nest, zone, &child);)
-        catch_up(hierarchy, child, slot);
+        subcycle(hierarchy, child, slot);
 }
 
 static void step(Hierarchy *hierarchy, int slot)
@@ -209,7 +211,8 @@ Status hierarchy_prepare_views(Hierarchy *hierarchy, Error *error)
 {
     Status status = STATUS_OK;
     for (int zone = 1; zone < hierarchy->nest->count && status == STATUS_OK; zone++)
-        status = join(hierarchy, zone, TRANSFER_AVERAGE, &hierarchy->subdomains[zone].average, error);
+        status =
+            create_transfer(hierarchy, zone, TRANSFER_AVERAGE, &hierarchy->subdomains[zone].average, error);
     return comm_agree(block_of(hierarchy, 0)->comm, status, error);
 }
 
@@ -221,6 +224,6 @@ void hierarchy_update_views(Hierarchy *hierarchy)
     for (int zone = hierarchy->nest->count - 1; zone > 0; zone--) {
         Subdomain *subdomain = &hierarchy->subdomains[zone];
         const State state = subdomain_state(subdomain, nest_has_children(hierarchy->nest, zone));
-        pass_at_once(&subdomain->average, (TransferInput){state, subdomain->reducer.unowned, 0});
+        transfer_now(&subdomain->average, (TransferInput){state, subdomain->reducer.unowned, 0});
     }
 }

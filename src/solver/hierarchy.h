@@ -1,4 +1,4 @@
-/* All zones on one rank, and the order in which they step. */
+/* All subdomains of one rank, and the order in which they step. */
 #ifndef SQUALL_SOLVER_HIERARCHY_H
 #define SQUALL_SOLVER_HIERARCHY_H
 
@@ -11,7 +11,7 @@
 typedef struct Hierarchy {
     const Nest *nest;
     Device *device;
-    Subdomain *subdomains; /* as the nest's zones */
+    Subdomain *subdomains; /* one for each zone of the nest */
     bool mpi_reads_device, has_messages;
     int busiest; /* the zone that the tiles were chosen for */
     ChosenBy tiling_chosen_by;
@@ -19,9 +19,9 @@ typedef struct Hierarchy {
     Recording batches[STEP_BATCH][2]; /* by their steps less one, and by `swaps` */
 } Hierarchy;
 
-/* Collective. `model` is a block in which only the first four members are set, with the coarsest level's
- * lattice. Free it whatever the outcome. */
-MUST_CHECK Status hierarchy_create(Hierarchy *hierarchy, const Block *model, const Partition *partition,
+/* Collective. `prototype` is a block in which only the first four members are set, with the coarsest level's
+ * lattice. Free it even after a failure. */
+MUST_CHECK Status hierarchy_create(Hierarchy *hierarchy, const Block *prototype, const Partition *partition,
                                    const Scene *scene, bool mpi_reads_device, Error *error);
 void hierarchy_free(Hierarchy *hierarchy);
 
@@ -33,10 +33,10 @@ int hierarchy_longest_batch(const Hierarchy *hierarchy);
 void hierarchy_advance(Hierarchy *hierarchy, int64_t first_step, int steps);
 
 /* Adds the seconds of each pass in one coarsest step, waiting for the device after every launch. It is for a
- * single rank, and spoils the flow. Any fault is left with the device. */
+ * single rank, and invalidates the flow. Any fault is left with the device. */
 void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT]);
 
-/* For messages to arrive, with the device idle. */
+/* Time spent waiting for messages, with the device idle. */
 double hierarchy_wait_seconds(const Hierarchy *hierarchy);
 
 /* A view is a zone's current state, with each covered cell replaced by the mean of the fluid in it. Views are

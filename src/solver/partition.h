@@ -19,7 +19,7 @@ typedef struct {
 
 Partition partition_of(const Nest *nest, int ranks, SplitWishes wishes);
 
-/* The updates in a step if each zone took as long as its busiest rank, over those that there are. Rims and
+/* The time of a step if each zone waits for its busiest rank, over the balanced time. Coarse-fine buffers and
  * covered cells count, and wall cells as much as others. */
 double partition_imbalance(const Partition *partition, const Nest *nest);
 

@@ -3,7 +3,7 @@
 #include "solver/subdomain.h"
 #include "wall_model/wall_model.h"
 
-/* The bulk step. The hierarchy plans its launches, since all levels share one tiling. */
+/* The bulk step. The hierarchy plans its launches, since all subdomains share one tiling. */
 
 static void free_bulk(Subdomain *subdomain)
 {
@@ -17,10 +17,10 @@ static void launch_bulk(Subdomain *subdomain, BlockPart part, int slot)
 
 static double bulk_work(const ZoneCounts *counts)
 {
-    /* Only tiles without any fluid are left out: about this share of the solids, less a crust under bodies'
+    /* Only tiles without any fluid are left out: about this share of the solids, less a margin inside bodies'
      * walls. */
-    const double idle_share = 0.8, crust_cells = 3;
-    const double idle = fmax(idle_share * counts->solid_cells - crust_cells * counts->body_cells, 0);
+    const double idle_share = 0.8, margin_cells = 3;
+    const double idle = fmax(idle_share * counts->solid_cells - margin_cells * counts->body_cells, 0);
     return counts->indices - (counts->skips_solid_tiles ? idle : 0);
 }
 
@@ -28,17 +28,18 @@ static double bulk_work(const ZoneCounts *counts)
 
 static Status create_near_wall(Subdomain *subdomain, const PassSetup *setup, Error *error)
 {
-    return near_wall_create(&subdomain->layer, &subdomain->block, setup->scene, &subdomain->voxels, error);
+    return near_wall_create(&subdomain->near_wall, &subdomain->block, setup->scene, &subdomain->voxels,
+                            error);
 }
 
 static void free_near_wall(Subdomain *subdomain)
 {
-    near_wall_free(&subdomain->layer, &subdomain->block);
+    near_wall_free(&subdomain->near_wall, &subdomain->block);
 }
 
 static void launch_near_wall(Subdomain *subdomain, BlockPart part, int slot)
 {
-    near_wall_launch(&subdomain->layer, &subdomain->walls, &subdomain->block, part,
+    near_wall_launch(&subdomain->near_wall, &subdomain->walls, &subdomain->block, part,
                      subdomain->step_table.table, slot);
 }
 
@@ -74,10 +75,10 @@ static void launch_walls(Subdomain *subdomain, BlockPart part, int slot)
 
 static double walls_work(const ZoneCounts *counts)
 {
-    /* The tunnel's walls lie in whole rows, and take no loads. A cell takes its patches in turn. */
-    const double face_cell = 0.7, further_pass = 0.7;
+    /* The tunnel's walls lie in whole rows, and take no loads. A cell takes its link groups in turn. */
+    const double face_cell = 0.7, extra_link_group = 0.7;
     return counts->body_cells + face_cell * (counts->wall_cells - counts->body_cells) +
-           further_pass * counts->further_passes;
+           extra_link_group * counts->further_passes;
 }
 
 static PassMemory walls_memory(const Case *spec, const ZoneCounts *counts)
@@ -127,10 +128,10 @@ static void free_transfers(Subdomain *subdomain)
 static void launch_transfers(Subdomain *subdomain, BlockPart part, int slot)
 {
     (void)part;
-    transfer_deliver(&subdomain->prolongation, (TransferInput){subdomain->prolongation.source->next,
-                                                               subdomain->step_table.table, slot});
-    transfer_deliver(&subdomain->restriction,
-                     (TransferInput){subdomain->block.next, subdomain->step_table.table, slot});
+    transfer_complete(&subdomain->prolongation, (TransferInput){subdomain->prolongation.source->next,
+                                                                subdomain->step_table.table, slot});
+    transfer_complete(&subdomain->restriction,
+                      (TransferInput){subdomain->block.next, subdomain->step_table.table, slot});
 }
 
 static double transfers_work(const ZoneCounts *counts)

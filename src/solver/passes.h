@@ -25,18 +25,18 @@ typedef struct {
     const bool *is_sealed; /* as cavities_find() gives it */
 } PassSetup;
 
-/* What one rank has of one box, counted or estimated before a run. */
+/* What one rank has of one zone, counted or estimated before a run. */
 typedef struct {
     int rank;          /* the one that has the most walls, or else the largest block */
     double wall_cells; /* with a cut link */
     double body_cells; /* those of them whose links a body cuts */
     double link_groups, body_link_groups;
-    double further_passes; /* over the patches, beyond each cell's first */
+    double further_passes; /* link groups beyond each cell's first */
     double layer_cells;
     double solid_cells; /* in bodies, or hidden by a finer level */
     double seconds;     /* that one thread will take to find them all */
 
-    /* Only work() needs these. Faces count by what they cost. */
+    /* Only work() needs these. Ghost cells are weighted by their cost. */
     double indices, ghost_cells, interface_cells;
     bool skips_solid_tiles;
 } ZoneCounts;

@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 
-static void take_off_lead(const Subdomain *subdomain, int64_t cells, double *values)
+static void remove_force_shift(const Subdomain *subdomain, int64_t cells, double *values)
 {
-    const Vec3 lead = readout_lead(subdomain);
+    const Vec3 lead = readout_force_shift(subdomain);
     for (int64_t i = vec3_length(lead) > 0 ? 0 : cells; i < cells; i++)
         for (int axis = 0; axis < 3; axis++)
             values[i * FLOW_VALUES + UX + axis] -= lead.v[axis];
@@ -19,15 +19,16 @@ Status readout_flow(Subdomain *subdomain, const Box *boxes, int count, double *v
     int64_t cells = 0;
     for (int i = 0; i < count; i++)
         cells += box_cells(boxes[i]);
-    take_off_lead(subdomain, cells, values);
+    remove_force_shift(subdomain, cells, values);
     return STATUS_OK;
 }
 
-Status readout_picked_flow(Subdomain *subdomain, Selection pick, double *values, Error *error)
+Status readout_selected_flow(Subdomain *subdomain, Selection selection, double *values, Error *error)
 {
-    TRY(host_copy_pick(&subdomain->host_copy, &subdomain->block, subdomain_state(subdomain, pick.is_view),
-                       pick.cells, FLOW_VALUES, values, error));
-    take_off_lead(subdomain, box_cells(pick.cells.indices), values);
+    TRY(host_copy_read_strided(&subdomain->host_copy, &subdomain->block,
+                               subdomain_state(subdomain, selection.is_view), selection.cells, FLOW_VALUES,
+                               values, error));
+    remove_force_shift(subdomain, box_cells(selection.cells.indices), values);
     return STATUS_OK;
 }
 
@@ -65,8 +66,8 @@ static Status mark_covered(Subdomain *subdomain, StridedBox covered, Box frame, 
     const int64_t count = box_cells(covered.indices), length = box_length(covered.indices, 0);
     TRY(ALLOCATE(cells, count, error));
     const Status status =
-        host_copy_pick(&subdomain->host_copy, &subdomain->block, subdomain_state(subdomain, true), covered,
-                       FLUID_SHARE + 1, *cells, error);
+        host_copy_read_strided(&subdomain->host_copy, &subdomain->block, subdomain_state(subdomain, true),
+                               covered, FLUID_SHARE + 1, *cells, error);
     for (int64_t start = 0; start < count; start += length) {
         int64_t first[3];
         box_cell_at(covered.indices, start, first);
@@ -78,16 +79,16 @@ static Status mark_covered(Subdomain *subdomain, StridedBox covered, Box frame, 
     return status;
 }
 
-Status readout_marks(Subdomain *subdomain, Selection pick, uint8_t *marks, Error *error)
+Status readout_marks(Subdomain *subdomain, Selection selection, uint8_t *marks, Error *error)
 {
     const Nest *nest = &subdomain->block.spec->nest;
-    const Box indices = pick.cells.indices;
+    const Box indices = selection.cells.indices;
     const int64_t rows = box_rows(indices);
 #pragma omp parallel for if (box_cells(indices) > SIZE_WORTH_THREADS)
     for (int64_t row = 0; row < rows; row++)
-        mark_row(&subdomain->voxels, &pick.cells, row, marks + row * box_length(indices, 0));
-    for (int child = pick.zone; pick.is_view && nest_next_child(nest, pick.zone, &child);)
-        TRY(mark_covered(subdomain, strided_box_within(pick.cells, nest_covered(nest, child, 0)), indices,
-                         marks, error));
+        mark_row(&subdomain->voxels, &selection.cells, row, marks + row * box_length(indices, 0));
+    for (int child = selection.zone; selection.is_view && nest_next_child(nest, selection.zone, &child);)
+        TRY(mark_covered(subdomain, strided_box_within(selection.cells, nest_covered(nest, child, 0)),
+                         indices, marks, error));
     return STATUS_OK;
 }

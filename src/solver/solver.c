@@ -77,7 +77,7 @@ static void register_state(Solver *solver)
 
 static Status begin(Solver *solver, Error *error)
 {
-    FlowStats reduction;
+    FlowStats stats;
     const SolverSetup *setup = &solver->setup;
     const Block model = {
         .comm = setup->comm, .device = setup->device, .spec = setup->spec, .lattice = *setup->lattice};
@@ -86,8 +86,8 @@ static Status begin(Solver *solver, Error *error)
     register_state(solver);
     for (int zone = 0; zone < nest_of(solver)->count; zone++)
         subdomain_begin(subdomain_of(solver, zone));
-    TRY(solver_reduce(solver, false, &reduction, error));
-    if (reduction.cells == 0)
+    TRY(solver_reduce(solver, false, &stats, error));
+    if (stats.cells == 0)
         return FAIL(error, STATUS_BAD_INPUT, "%s: the bodies fill the tunnel, and leave no fluid",
                     solver->setup.spec->path);
     return STATUS_OK;
@@ -123,7 +123,7 @@ static Status collect_loads(Solver *solver, Error *error)
     Status status = STATUS_OK;
     for (int zone = 0; zone < nest_of(solver)->count && status == STATUS_OK; zone++) {
         Subdomain *subdomain = subdomain_of(solver, zone);
-        wall_sums_keep(&solver->wall_sums, zone);
+        wall_sums_accumulate(&solver->wall_sums, zone);
         if (block_level(&subdomain->block) == 0)
             status = walls_collect(&subdomain->walls, &subdomain->block, solver->fresh_sums, error);
     }
@@ -137,14 +137,14 @@ static Status collect_loads(Solver *solver, Error *error)
 
 static Status restore_mass(Solver *solver, Error *error)
 {
-    FlowStats reduction;
-    TRY(solver_reduce(solver, false, &reduction, error));
+    FlowStats stats;
+    TRY(solver_reduce(solver, false, &stats, error));
     for (int zone = 0; zone < nest_of(solver)->count; zone++)
-        subdomain_shift_density(subdomain_of(solver, zone), -reduction.mean_density);
+        subdomain_shift_density(subdomain_of(solver, zone), -stats.mean_density);
     int64_t *interval = &solver->clock.mass_interval;
-    if (fabs(reduction.mean_density) > large_drift)
+    if (fabs(stats.mean_density) > large_drift)
         *interval = size_max(*interval / 2, 1);
-    else if (fabs(reduction.mean_density) < small_drift && solver->clock.step % (2 * *interval) == 0)
+    else if (fabs(stats.mean_density) < small_drift && solver->clock.step % (2 * *interval) == 0)
         *interval = size_min(2 * *interval, LONGEST_MASS_INTERVAL);
     return STATUS_OK;
 }
@@ -183,7 +183,7 @@ int64_t solver_step(const Solver *solver)
     return solver->clock.step;
 }
 
-static Status reduction_own_cells(Solver *solver, bool is_thorough, Reduction *total, Error *error)
+static Status reduce_own_cells(Solver *solver, bool is_thorough, Reduction *total, Error *error)
 {
     *total = reduction_of_nothing();
     for (int zone = 0; zone < nest_of(solver)->count; zone++) {
@@ -202,19 +202,19 @@ static CellPlace place_of_number(const Solver *solver, int64_t number)
     return place;
 }
 
-Status solver_reduce(Solver *solver, bool is_thorough, FlowStats *reduction, Error *error)
+Status solver_reduce(Solver *solver, bool is_thorough, FlowStats *stats, Error *error)
 {
-    device_wait(solver->setup.device, QUEUE_COMPUTE); /* queued steps are not the survey's time */
+    device_wait(solver->setup.device, QUEUE_COMPUTE); /* queued steps are not the reduction's time */
     const double start = clock_seconds();
     Reduction exact;
-    const Status status = reduction_own_cells(solver, is_thorough, &exact, error);
+    const Status status = reduce_own_cells(solver, is_thorough, &exact, error);
     TRY(comm_merge_reduction(solver->setup.comm, &exact, status, error));
     solver->reduction_seconds += clock_seconds() - start;
 
     const int precision = solver->setup.spec->model.precision;
     const double counted = (double)size_max(exact.volume - exact.not_finite - exact.runaway, 1);
     const bool has_extremes = exact.fastest != GREATEST_KEY;
-    *reduction = (FlowStats){
+    *stats = (FlowStats){
         .cells = exact.fluid,
         .volume = exact.volume,
         .mean_speed_squared = number_from_sum(exact.speed_squared, REDUCTION_BITS) / counted,
@@ -298,19 +298,19 @@ const Split *solver_split(const Solver *solver, int zone)
     return &subdomain_of(solver, zone)->block.split;
 }
 
-Status solver_pick_flow(Solver *solver, Selection pick, double *values, Error *error)
+Status solver_pick_flow(Solver *solver, Selection selection, double *values, Error *error)
 {
-    return readout_picked_flow(subdomain_of(solver, pick.zone), pick, values, error);
+    return readout_selected_flow(subdomain_of(solver, selection.zone), selection, values, error);
 }
 
-Status solver_pick_marks(Solver *solver, Selection pick, uint8_t *marks, Error *error)
+Status solver_pick_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error)
 {
-    return readout_marks(subdomain_of(solver, pick.zone), pick, marks, error);
+    return readout_marks(subdomain_of(solver, selection.zone), selection, marks, error);
 }
 
-Status solver_create_averager(Solver *solver, Selection pick, Averager **result, Error *error)
+Status solver_create_averager(Solver *solver, Selection selection, Averager **result, Error *error)
 {
-    return averager_create(subdomain_of(solver, pick.zone), pick, result, error);
+    return averager_create(subdomain_of(solver, selection.zone), selection, result, error);
 }
 
 Status solver_finish(Solver *solver, Error *error)
@@ -347,7 +347,7 @@ const Registry *solver_registry(const Solver *solver)
 SolverTiles solver_tiles(const Solver *solver)
 {
     static const char *const choosers[] = {
-        [CHOSEN_BY_RULE] = "rule", [CHOSEN_BY_TRIAL] = "trial", [CHOSEN_BY_CACHE] = "cache"};
+        [CHOSEN_BY_RULE] = "rule", [CHOSEN_BY_AUTOTUNE] = "trial", [CHOSEN_BY_CACHE] = "cache"};
     const Tiling *tiling = &subdomain_of(solver, solver->hierarchy.busiest)->bulk.tiling;
     return (SolverTiles){{tiling->size[0], tiling->size[1], tiling->size[2]},
                          tiling->strip,

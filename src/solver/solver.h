@@ -1,5 +1,6 @@
-/* A case in motion, over all ranks, in lattice units, with steps counted on the coarsest level. It knows no
- * backend and no file. A function marked collective gives every rank the same status and the same results. */
+/* The solver: steps a case over all ranks, in lattice units, with steps counted on the coarsest level. It
+ * knows no backend and no file. A function marked collective gives every rank the same status and the same
+ * results. */
 #ifndef SQUALL_SOLVER_SOLVER_H
 #define SQUALL_SOLVER_SOLVER_H
 
@@ -40,7 +41,7 @@ typedef struct {
     CellPlace fastest;
     int64_t not_finite, runaway; /* cells; if there are any, the other figures leave them out */
     CellPlace first_bad;
-    uint64_t digest[2]; /* of every stored bit; only from a thorough survey */
+    uint64_t digest[2]; /* of every stored bit; only from a thorough reduction */
 } FlowStats;
 
 /* In the finest level's units. The moment is about reference.centre. Both are NaN if a term was too large to
@@ -64,8 +65,8 @@ void solver_destroy(Solver *solver);
 MUST_CHECK Status solver_advance(Solver *solver, int64_t steps, Error *error);
 int64_t solver_step(const Solver *solver);
 
-/* Collective. A thorough survey reads the stresses too. */
-MUST_CHECK Status solver_reduce(Solver *solver, bool is_thorough, FlowStats *reduction, Error *error);
+/* Collective. A thorough reduction reads the stresses too. */
+MUST_CHECK Status solver_reduce(Solver *solver, bool is_thorough, FlowStats *stats, Error *error);
 
 /* Whether every term of the body's load so far could be summed. */
 bool solver_load_is_in_range(const Solver *solver, int body);
@@ -79,27 +80,29 @@ void solver_peek_loads(const Solver *solver, BodyLoad *loads);
 /* For the caller to create and use; the solver adds the loads to them, and frees them. */
 WallSums *solver_wall_sums(Solver *solver);
 
-/* This rank's box of a zone and its rim, and what is in it. Cells that finer ones hide are solid. */
+/* This rank's block of a zone and its coarse-fine buffer, and what is in it. Cells that finer ones hide are
+ * solid. */
 const Voxels *solver_voxels(const Solver *solver, int zone);
 
 /* Density less 1, and the fluid's velocity: FLOW_VALUES for each cell of boxes within this rank's. */
 MUST_CHECK Status solver_read_flow(Solver *solver, int zone, const Box *boxes, int count, double *values,
                                    Error *error);
 
-/* Picks from views need these two, which are collective. The first comes once, and the second holds until the
- * next step. */
+/* Selections from views need these two, which are collective. The first comes once, and the second holds
+ * until the next step. */
 MUST_CHECK Status solver_prepare_views(Solver *solver, Error *error);
 void solver_update_views(Solver *solver);
 
-/* Of a zone and its rim. */
+/* Of a zone and its coarse-fine buffer. */
 const Split *solver_split(const Solver *solver, int zone);
 
-/* For each cell of a pick within this rank's box: as solver_read_flow(), and its marks. */
-MUST_CHECK Status solver_pick_flow(Solver *solver, Selection pick, double *values, Error *error);
-MUST_CHECK Status solver_pick_marks(Solver *solver, Selection pick, uint8_t *marks, Error *error);
+/* For each cell of a selection within this rank's box: as solver_read_flow(), and its marks. */
+MUST_CHECK Status solver_pick_flow(Solver *solver, Selection selection, double *values, Error *error);
+MUST_CHECK Status solver_pick_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error);
 
-/* For a pick over all ranks. The solver must outlive it. Destroy it whatever the outcome. */
-MUST_CHECK Status solver_create_averager(Solver *solver, Selection pick, Averager **result, Error *error);
+/* For a selection over all ranks. The solver must outlive it. Destroy it even after a failure. */
+MUST_CHECK Status solver_create_averager(Solver *solver, Selection selection, Averager **result,
+                                         Error *error);
 
 /* Waits for what observers have queued, and reports any fault of the device. */
 MUST_CHECK Status solver_finish(Solver *solver, Error *error);
@@ -125,7 +128,7 @@ typedef struct {
 SolverTiles solver_tiles(const Solver *solver);
 
 /* Seconds in which this rank's device had no step to work on. Halos include what passes between levels.
- * Reductions are surveys, and sums over ranks. */
+ * Reductions are those over cells, and sums over ranks. */
 typedef struct {
     double halos, reductions;
 } SolverWaits;

@@ -72,7 +72,8 @@ static int64_t *side_of(Box *box, int axis, int side)
     return side ? &box->hi[axis] : &box->lo[axis];
 }
 
-/* Ghosts beyond a face are kept, unless they only repeat the other end. Nothing beyond a rim matters. */
+/* Ghosts beyond a face are kept, unless they only repeat the other end. Nothing beyond a coarse-fine buffer
+ * matters. */
 static void bound_side(const Block *block, int axis, int side, StateArray *array)
 {
     if (block->split.is_periodic[axis])
@@ -104,9 +105,9 @@ StateArray moments_array(Subdomain *subdomain, int variant)
     return array;
 }
 
-/* Reads a box of a face's table into `out`, or writes it from `in`. The tables are small, so all make the
- * trip. */
-static Status carry_inflow(const StateArray *array, Box box, float *out, const float *in, Error *error)
+/* Reads a box of a face's table into `out`, or writes it from `in`. The tables are small, so all are
+ * copied. */
+static Status copy_inflow(const StateArray *array, Box box, float *out, const float *in, Error *error)
 {
     const Subdomain *subdomain = array->owner;
     const Faces *faces = &subdomain->faces;
@@ -135,14 +136,14 @@ static Status carry_inflow(const StateArray *array, Box box, float *out, const f
 
 static Status read_inflow(const StateArray *array, Box box, void *elements, Error *error)
 {
-    TRY(carry_inflow(array, box, elements, NULL, error));
+    TRY(copy_inflow(array, box, elements, NULL, error));
     clear_solids(array, box, elements);
     return STATUS_OK;
 }
 
 static Status write_inflow(const StateArray *array, Box box, const void *elements, Error *error)
 {
-    return carry_inflow(array, box, NULL, elements, error);
+    return copy_inflow(array, box, NULL, elements, error);
 }
 
 StateArray inflow_array(Subdomain *subdomain, int face)

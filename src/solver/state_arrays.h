@@ -1,4 +1,4 @@
-/* A level's cells in the registry. */
+/* A subdomain's state, as arrays for the registry. */
 #ifndef SQUALL_SOLVER_STATE_ARRAYS_H
 #define SQUALL_SOLVER_STATE_ARRAYS_H
 

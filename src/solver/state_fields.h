@@ -13,7 +13,7 @@ typedef struct {
     int64_t total, largest_buffer;
 } FieldBytes;
 
-/* Only array() must be there. A pass holds those without create(), and counts their memory. */
+/* Only array() is required. A pass holds those without create(), and counts their memory. */
 typedef struct {
     const char *name; /* in checkpoints */
     int variant;      /* for rows that share their functions */

@@ -19,7 +19,7 @@ typedef struct Subdomain {
     StepTable step_table;
     Bulk bulk;
     Walls walls;
-    NearWall layer;
+    NearWall near_wall;
     Faces faces;
     Halo halo;
     Reducer reducer;
@@ -31,15 +31,16 @@ typedef struct Subdomain {
 MUST_CHECK Status subdomain_find_voxels(const Scene *scene, const Nest *nest, int zone, Box box,
                                         Voxels *voxels, Error *error);
 
-/* Collective. Completes a level that is zero but for what block_create() needs, except for `bulk` and the
- * relays, and starts the flow in its next state. Free it whatever the outcome, once the device is idle. */
+/* Collective. Completes a subdomain that is zero but for what block_create() needs, except for `bulk` and the
+ * level transfers, and starts the flow in its next state. Free it even after a failure, once the device is
+ * idle. */
 MUST_CHECK Status subdomain_create(Subdomain *subdomain, const Scene *scene, bool mpi_reads_device,
                                    Error *error);
 void subdomain_free(Subdomain *subdomain);
 
 void subdomain_register(Subdomain *subdomain, Registry *registry);
 
-/* Collective among neighbours. Makes step 0 of the next state's own cells. */
+/* Collective among neighbours. Completes step 0 from the next state's own cells. */
 void subdomain_begin(Subdomain *subdomain);
 
 /* A step is these two. The first is collective among neighbours, and makes the next state's cells and halos.

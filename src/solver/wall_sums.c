@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "solver/boundary/wall_motion.h"
 
-static Subdomain *level_of(const WallSums *sums, int zone)
+static Subdomain *subdomain_of(const WallSums *sums, int zone)
 {
     return &sums->hierarchy->subdomains[zone];
 }
@@ -23,7 +23,7 @@ static int count_wall_cells(const Walls *walls)
 Status wall_sums_create(WallSums *sums, Error *error)
 {
     for (int zone = 0; zone < sums->hierarchy->nest->count; zone++) {
-        const Walls *walls = &level_of(sums, zone)->walls;
+        const Walls *walls = &subdomain_of(sums, zone)->walls;
         for (int i = 0; i < walls->span_count; i++)
             sums->counts[zone] += walls->host_spans[i].count;
         TRY(size_narrow((int64_t)sums->count + sums->counts[zone], "wall patches", &sums->count, error));
@@ -41,12 +41,12 @@ void wall_sums_free(WallSums *sums)
             device_release(sums->hierarchy->device, &sums->zones[zone]);
 }
 
-void wall_sums_keep(const WallSums *sums, int zone)
+void wall_sums_accumulate(const WallSums *sums, int zone)
 {
     const CountArgs args = {sums->counts[zone]};
     if (sums->keeps_loads && args.count > 0)
-        device_launch(sums->hierarchy->device, KERNEL_KEEP, args.count, &args,
-                      (Buffer[]){level_of(sums, zone)->walls.loads, sums->zones[zone]});
+        device_launch(sums->hierarchy->device, KERNEL_ACCUMULATE, args.count, &args,
+                      (Buffer[]){subdomain_of(sums, zone)->walls.loads, sums->zones[zone]});
 }
 
 void wall_sums_sample(const WallSums *sums, int64_t step)
@@ -55,7 +55,7 @@ void wall_sums_sample(const WallSums *sums, int64_t step)
     for (int zone = 0; zone < nest->count; zone++) {
         if (sums->counts[zone] == 0)
             continue;
-        Subdomain *subdomain = level_of(sums, zone);
+        Subdomain *subdomain = subdomain_of(sums, zone);
         const Block *block = &subdomain->block;
         const Walls *walls = &subdomain->walls;
         const WallArgs args = walls_arguments(block, 0, count_wall_cells(walls), 0);
@@ -63,7 +63,7 @@ void wall_sums_sample(const WallSums *sums, int64_t step)
         device_launch(block->device, KERNEL_SAMPLE_WALLS,
                       size_divide_up(args.count, device_traits(block->device)->lanes), &args,
                       (Buffer[]){STATE_BUFFERS(block->current), walls->cells, walls->link_groups,
-                                 walls->planes, walls->surfaces, block->wind, sums->zones[zone],
+                                 walls->frames, walls->surfaces, block->wind, sums->zones[zone],
                                  subdomain->step_table.table});
     }
 }
@@ -132,7 +132,7 @@ Status wall_sums_list(const WallSums *sums, WallLinkGroup *link_groups, Error *e
     int64_t cells_before = 0;
     for (int zone = 0; zone < nest->count; link_groups += sums->counts[zone++]) {
         if (sums->counts[zone] > 0)
-            TRY(list_zone(level_of(sums, zone), cells_before, link_groups, error));
+            TRY(list_zone(subdomain_of(sums, zone), cells_before, link_groups, error));
         cells_before += nest->zones[zone].level == 0 ? box_cells(nest->zones[zone].cells) : 0;
     }
     return STATUS_OK;

@@ -1,4 +1,4 @@
-/* A rank's patches on bodies, with their sums over the averaging window. Nothing here is collective. */
+/* A rank's link groups on bodies, with their sums over the averaging window. Nothing here is collective. */
 #ifndef SQUALL_SOLVER_WALL_SUMS_H
 #define SQUALL_SOLVER_WALL_SUMS_H
 
@@ -14,7 +14,7 @@ typedef struct WallSums {
 
 /* The links of one finest cell that hit one body, or with modelled walls one plane of it. */
 typedef struct {
-    int64_t key; /* rises with the zone, z, y, x and the cell's patches, on any split */
+    int64_t key; /* rises with the zone, z, y, x and the cell's link groups, on any split */
     int32_t cell[3];
     int16_t body;
     bool is_held;  /* in a crevice, where even a spinning wall stands still */
@@ -23,12 +23,12 @@ typedef struct {
     float hit[3]; /* the mean of the links' hits, from the cell's centre */
 } WallLinkGroup;
 
-/* Free them whatever the outcome, once the device is idle. */
+/* Free it even after a failure, once the device is idle. */
 MUST_CHECK Status wall_sums_create(WallSums *sums, Error *error);
 void wall_sums_free(WallSums *sums);
 
 /* Before the zone's loads are collected. */
-void wall_sums_keep(const WallSums *sums, int zone);
+void wall_sums_accumulate(const WallSums *sums, int zone);
 
 /* Adds the present density and stress. The step is the coarsest level's. */
 void wall_sums_sample(const WallSums *sums, int64_t step);

@@ -1,26 +1,26 @@
 #include "wall_model/run_length.h"
 
-static const double least_stride = 1.5; /* cells; a finer walk would end at bumps that the grid cannot see */
-static const double least_sine = 0.25;  /* of the angle between the wind and a wall's normal */
+static const double min_stride = 1.5; /* cells; a finer walk would end at bumps that the grid cannot see */
+static const double min_sine = 0.25;  /* of the angle between the wind and a wall's normal */
 
 static Vec3 wind_along(Vec3 normal)
 {
     return vec3_subtract(vec3(1, 0, 0), vec3_scale(normal, normal.v[0]));
 }
 
-/* Strides double while the wall stays near their ends, so a long flat wall takes few. */
+/* Strides double while the wall stays near their ends, so a long plane wall takes few. */
 static double walk(const Scene *scene, Vec3 foot, Vec3 normal, double sense, double enough)
 {
-    double run = 0, stride = least_stride;
-    while (run < enough && vec3_length(wind_along(normal)) > least_sine) {
+    double run = 0, stride = min_stride;
+    while (run < enough && vec3_length(wind_along(normal)) > min_sine) {
         const Vec3 aim = vec3_add(foot, vec3_scale(vec3_unit(wind_along(normal)), sense * stride));
-        const Nearest wall = nearest_wall(scene, 0, aim, least_stride + GRID_TOLERANCE);
+        const Nearest wall = nearest_wall(scene, 0, aim, min_stride + GRID_TOLERANCE);
         const Vec3 next = vec3_subtract(aim, vec3_scale(wall.away, wall.distance));
         const Vec3 step = vec3_subtract(next, foot);
-        if (wall.surface == NO_SURFACE || sense * step.v[0] < least_sine * least_sine * stride) {
-            if (stride == least_stride)
+        if (wall.surface == NO_SURFACE || sense * step.v[0] < min_sine * min_sine * stride) {
+            if (stride == min_stride)
                 break;
-            stride = fmax(stride / 4, least_stride);
+            stride = fmax(stride / 4, min_stride);
             continue;
         }
         if (wall.surface < SURFACE_FIRST_BODY)
@@ -30,15 +30,15 @@ static double walk(const Scene *scene, Vec3 foot, Vec3 normal, double sense, dou
         /* On the wall itself, rounding would decide the direction away from it. */
         if (wall.distance > GRID_TOLERANCE)
             normal = wall.away;
-        if (wall.distance < least_stride / 4)
+        if (wall.distance < min_stride / 4)
             stride *= 2;
     }
     return run;
 }
 
-double run_length_run(const Scene *scene, Vec3 foot, Vec3 normal, double enough)
+double run_length_at(const Scene *scene, Vec3 foot, Vec3 normal, double enough)
 {
-    if (vec3_length(wind_along(normal)) <= least_sine)
+    if (vec3_length(wind_along(normal)) <= min_sine)
         return enough;
     const double behind = walk(scene, foot, normal, 1, enough);
     return fmin(behind + walk(scene, foot, normal, -1, enough - behind), enough);

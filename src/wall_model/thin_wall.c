@@ -6,16 +6,16 @@
 
 static const double setback = 1.5; /* from the foot, to be clear of the edge */
 static const double standoff = 1;  /* of a probe, from either side */
-static const double most_swerve = 0.75, opposite_cosine = 0.94;
+static const double max_deviation = 0.75, opposite_cosine = 0.94;
 
 /* Finds the side that faces `way`, and then the other. */
 static ThinWall probe(const Scene *scene, Vec3 place, Vec3 way)
 {
     const Vec3 above = vec3_add(place, vec3_scale(way, standoff));
-    const Nearest top = nearest_wall(scene, 0, above, standoff + most_swerve);
+    const Nearest top = nearest_wall(scene, 0, above, standoff + max_deviation);
     const Vec3 on_top = vec3_subtract(above, vec3_scale(top.away, top.distance));
     if (top.surface < SURFACE_FIRST_BODY ||
-        fabs(vec3_dot(vec3_subtract(place, on_top), top.away)) > most_swerve)
+        fabs(vec3_dot(vec3_subtract(place, on_top), top.away)) > max_deviation)
         return (ThinWall){0};
     const Vec3 below = vec3_subtract(on_top, vec3_scale(top.away, standoff));
     const Nearest bottom = nearest_wall(scene, 0, below, 2 * standoff);
@@ -27,7 +27,7 @@ static ThinWall probe(const Scene *scene, Vec3 place, Vec3 way)
 ThinWall thin_wall_from(const Scene *scene, Vec3 foot, int sense)
 {
     const Vec3 place = vec3_add(foot, vec3(sense * setback, 0, 0));
-    if (nearest_wall(scene, 0, place, most_swerve).surface < SURFACE_FIRST_BODY)
+    if (nearest_wall(scene, 0, place, max_deviation).surface < SURFACE_FIRST_BODY)
         return (ThinWall){0};
     const ThinWall thin_wall = probe(scene, place, vec3(0, 1, 0));
     return thin_wall.is_found || grid_is_flat(&scene->spec->grid) ? thin_wall

@@ -10,7 +10,8 @@ typedef struct {
     double thickness;
 } ThinWall;
 
-/* The one that goes on from a point on a wall: downstream if `sense` is 1, and upstream if it is -1. */
+/* The thin wall that continues from a point on a wall: downstream if `sense` is 1, and upstream if it is
+ * -1. */
 ThinWall thin_wall_from(const Scene *scene, Vec3 foot, int sense);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
     float from_wall[3];
 } WallBandCell;
 
-/* Starts as {0}. The caller frees `cells` whatever the outcome. */
+/* Starts as {0}. The caller frees `cells` even after a failure. */
 typedef struct {
     WallBandCell *cells; /* in box_offset() order */
     int64_t count;

@@ -30,7 +30,7 @@ typedef struct {
 } Cluster;
 
 /* From 0 at `low` to 1 at `high`, so that a small change of shape makes a small change of result. */
-static double ramp(double value, double low, double high)
+static double linear_step(double value, double low, double high)
 {
     return fmin(fmax((value - low) / (high - low), 0), 1);
 }
@@ -81,8 +81,9 @@ static int cluster_links(const Site *site, Cluster clusters[LINK_COUNT])
     return count;
 }
 
-/* How much of the way up from the plane is fluid. In a gap the stairs of two walls would pump each other. */
-static double headroom(const Site *site, Vec3 normal)
+/* How much of the way up from the plane is fluid. In a gap the staircases of two walls would pump each
+ * other. */
+static double open_fraction(const Site *site, Vec3 normal)
 {
     double open = 0, all = 0;
     for (int link = 0; link < LINK_COUNT; link++) {
@@ -93,7 +94,7 @@ static double headroom(const Site *site, Vec3 normal)
     return open / all;
 }
 
-static Vec3 square_to(Vec3 normal, bool is_flat)
+static Vec3 perpendicular_to(Vec3 normal, bool is_flat)
 {
     int least = 2;
     for (int axis = 1; axis >= 0 && !is_flat; axis--)
@@ -104,24 +105,24 @@ static Vec3 square_to(Vec3 normal, bool is_flat)
     return vec3_unit(vec3_cross(normal, aside));
 }
 
-/* Feels a cell's length along the plane, all round. Where the wall turns sharply, either way, the direction
- * to it swings from the normal into the plane. Turns count from 45 degrees, and in full from 65. */
-static void feel_for_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[EDGE_PROBES])
+/* Probes a cell away along the plane, all round. Where the wall turns sharply, either way, the direction to
+ * it swings from the normal into the plane. Turns count from 45 degrees, and in full from 65. */
+static void probe_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[EDGE_PROBES])
 {
     const double half = sqrt(0.5), cosines[EDGE_PROBES] = {1, half, 0, -half, -1, -half, 0, half};
-    const Vec3 first = square_to(normal, site->is_flat), second = vec3_cross(normal, first);
+    const Vec3 first = perpendicular_to(normal, site->is_flat), second = vec3_cross(normal, first);
     const Vec3 foot = vec3_add(hit, vec3_scale(normal, hit_standoff));
     for (int i = 0; i < EDGE_PROBES; i += site->is_flat ? EDGE_PROBES / 2 : 1) {
         const Vec3 way =
             vec3_add(vec3_scale(first, cosines[i]), vec3_scale(second, cosines[(i + 6) % EDGE_PROBES]));
         const Vec3 away = away_from_wall(site, vec3_add(foot, way));
         const Vec3 swing = vec3_subtract(away, vec3_scale(normal, vec3_dot(normal, away)));
-        const double sine = vec3_length(swing), sharpness = ramp(sine, 0.7, 0.9);
+        const double sine = vec3_length(swing), sharpness = linear_step(sine, 0.7, 0.9);
         across[i] = sharpness > 0 ? vec3_scale(swing, sqrt(sharpness) / sine) : vec3(0, 0, 0);
     }
 }
 
-/* Layers turn turbulent between two and four thirds of the body's transition. */
+/* Boundary layers turn turbulent between two and four thirds of the body's transition. */
 static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal)
 {
     const Case *spec = site->scene->spec;
@@ -131,7 +132,8 @@ static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal
         return transition == 0;
     const double length = transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->grid.cell;
     const Vec3 foot = vec3_add(nearest_cell_centre(site->cell->cell), hit);
-    return ramp(run_length_run(site->scene, foot, normal, length * 4 / 3), length * 2 / 3, length * 4 / 3);
+    return linear_step(run_length_at(site->scene, foot, normal, length * 4 / 3), length * 2 / 3,
+                       length * 4 / 3);
 }
 
 /* `end` is -1 for upstream, and 1 for downstream. */
@@ -153,45 +155,45 @@ static void streamline_end(const Site *site, Vec3 hit, int end, Vec3 *normal, Ve
         return;
     const ThinWall thin_wall =
         thin_wall_from(site->scene, vec3_add(nearest_cell_centre(site->cell->cell), hit), -end);
-    const double share = thin_wall.is_found * (1 - ramp(fabs(thin_wall.normal.v[0]), 0.052, 0.174)) *
-                         (1 - ramp(thin_wall.thickness, 0.25, 0.75));
+    const double share = thin_wall.is_found * (1 - linear_step(fabs(thin_wall.normal.v[0]), 0.052, 0.174)) *
+                         (1 - linear_step(thin_wall.thickness, 0.25, 0.75));
     if (share == 0)
         return;
     const double side = vec3_dot(thin_wall.normal, *normal) < 0 ? -1 : 1;
     *normal = vec3_unit(vec3_add(vec3_scale(*normal, 1 - share), vec3_scale(thin_wall.normal, side * share)));
-    feel_for_edges(site, hit, *normal, across);
+    probe_edges(site, hit, *normal, across);
     for (int i = 0; i < EDGE_PROBES; i++)
         across[i] = vec3_scale(across[i], points_to(end, across[i]) ? 1 - share : 1);
 }
 
-static WallFrame describe_plane(const Site *site, const Cluster *cluster)
+static WallFrame fit_frame(const Site *site, const Cluster *cluster)
 {
-    WallFrame plane = {.turbulence = 1};
+    WallFrame frame = {.turbulence = 1};
     if (vec3_length(cluster->normal) == 0)
-        return plane;
+        return frame;
     const Vec3 hit = vec3_scale(cluster->hit, 1 / cluster->weight);
-    Vec3 normal = vec3_unit(cluster->normal), across[EDGE_PROBES] = {{{0}}}, barred = {{0}};
-    feel_for_edges(site, hit, normal, across);
+    Vec3 normal = vec3_unit(cluster->normal), across[EDGE_PROBES] = {{{0}}}, edge_normal = {{0}};
+    probe_edges(site, hit, normal, across);
     for (int end = -1; end <= 1 && cluster->surface >= SURFACE_FIRST_BODY; end += 2)
         streamline_end(site, hit, end, &normal, across);
-    double freedom = ramp(headroom(site, normal), 0.5, 0.75);
+    double freedom = linear_step(open_fraction(site, normal), 0.5, 0.75);
     for (int i = 0; i < EDGE_PROBES; i++)
-        if (vec3_length(across[i]) > vec3_length(barred) + 1e-9)
-            barred = across[i];
-    for (int i = 0; i < EDGE_PROBES && vec3_length(barred) > 0; i++) {
-        const double along_edge = vec3_dot(vec3_unit(vec3_cross(normal, barred)), across[i]);
-        freedom = fmin(freedom, 1 - ramp(along_edge * along_edge, 0.25, 0.75));
-        if (vec3_dot(across[i], barred) < -0.25)
-            plane.is_strip = 1;
+        if (vec3_length(across[i]) > vec3_length(edge_normal) + 1e-9)
+            edge_normal = across[i];
+    for (int i = 0; i < EDGE_PROBES && vec3_length(edge_normal) > 0; i++) {
+        const double along_edge = vec3_dot(vec3_unit(vec3_cross(normal, edge_normal)), across[i]);
+        freedom = fmin(freedom, 1 - linear_step(along_edge * along_edge, 0.25, 0.75));
+        if (vec3_dot(across[i], edge_normal) < -0.25)
+            frame.is_strip = 1;
     }
-    plane.freedom = (float)freedom;
-    plane.turbulence = (float)turbulence_at(site, cluster->surface, hit, normal);
-    plane.distance = (float)fmax(-vec3_dot(hit, normal), 0);
+    frame.freedom = (float)freedom;
+    frame.turbulence = (float)turbulence_at(site, cluster->surface, hit, normal);
+    frame.distance = (float)fmax(-vec3_dot(hit, normal), 0);
     for (int axis = 0; axis < 3; axis++) {
-        plane.normal[axis] = (float)normal.v[axis];
-        plane.barred[axis] = (float)barred.v[axis];
+        frame.normal[axis] = (float)normal.v[axis];
+        frame.edge_normal[axis] = (float)edge_normal.v[axis];
     }
-    return plane;
+    return frame;
 }
 
 /* The context is the site of the first cut cell. */
@@ -208,7 +210,7 @@ static int64_t find_for_cell(const void *context, int64_t index, void *found)
             greatest = i;
     for (int i = 0; i < count; i++) {
         const Cluster *cluster = &clusters[(greatest + i) % count];
-        frames[i] = (FittedFrame){cluster->links, cluster->surface, describe_plane(&site, cluster)};
+        frames[i] = (FittedFrame){cluster->links, cluster->surface, fit_frame(&site, cluster)};
     }
     return count;
 }

@@ -32,10 +32,10 @@ Status wall_model_find_band(const Case *spec, const Scene *scene, int level, con
                : STATUS_OK;
 }
 
-WallModelBytes wall_model_bytes(const Case *spec, double wall_cells, double patches)
+WallModelBytes wall_model_bytes(const Case *spec, double wall_cells, double link_groups)
 {
     if (!wall_model_is_used(spec))
         return (WallModelBytes){0};
-    return (WallModelBytes){patches * sizeof(WallFrame),
-                            patches * sizeof(FittedFrame) + wall_cells * sizeof(int64_t)};
+    return (WallModelBytes){link_groups * sizeof(WallFrame),
+                            link_groups * sizeof(FittedFrame) + wall_cells * sizeof(int64_t)};
 }

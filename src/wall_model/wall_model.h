@@ -20,7 +20,7 @@ const char *wall_model_definitions(const Case *spec);
 /* In cells: how far from a wall a cell may need a list entry. */
 double wall_model_reach(const Case *spec);
 
-/* The frames of the wall cells, and the cells above them. Free either whatever the outcome. */
+/* The frames of the wall cells, and the cells above them. Free either even after a failure. */
 MUST_CHECK Status wall_model_find_frames(const Case *spec, const Scene *scene, int level,
                                          const Voxels *voxels, WallFrames *frames, Error *error);
 MUST_CHECK Status wall_model_find_band(const Case *spec, const Scene *scene, int level, const Voxels *voxels,
@@ -30,6 +30,6 @@ MUST_CHECK Status wall_model_find_band(const Case *spec, const Scene *scene, int
 typedef struct {
     double device, passing;
 } WallModelBytes;
-WallModelBytes wall_model_bytes(const Case *spec, double wall_cells, double patches);
+WallModelBytes wall_model_bytes(const Case *spec, double wall_cells, double link_groups);
 
 #endif

@@ -34,7 +34,7 @@ Box block_with_ghosts(const Block *block)
     return box;
 }
 
-/* One cell of shell would do, but a launch that thin wastes most of each tile on its rim. */
+/* One cell of shell would do, but a launch that thin wastes most of each tile on overlap. */
 static Box find_interior(const Block *block)
 {
     const DeviceTraits *traits = device_traits(block->device);

@@ -1,4 +1,4 @@
-/* One rank's box of one zone: where its cells lie on the device, and the two states that hold them. */
+/* One rank's cells of one zone: where its cells lie on the device, and the two states that hold them. */
 #ifndef SQUALL_SOLVER_BLOCK_BLOCK_H
 #define SQUALL_SOLVER_BLOCK_BLOCK_H
 
@@ -24,11 +24,11 @@ typedef struct {
     const Case *spec;
     Lattice lattice; /* the level's own */
     int zone;
-    Split split; /* of the zone and its rim */
+    Split split; /* of the zone and its coarse-fine buffer */
 
     const Grid *grid;   /* the level's */
     Box box, interior;  /* in the level's cells; either may be empty */
-    int ghost_width[3]; /* the width of the ghost rim: 1, or 0 along z on a flat grid */
+    int ghost_width[3]; /* in cells: 1, or 0 along z on a 2D grid */
     int precision;
     Layout layout;
     Numbering numbering;
@@ -38,8 +38,8 @@ typedef struct {
     Buffer wind;         /* see wind_at() */
 } Block;
 
-/* Completes a block in which the first six members are set, but for its fields. Free it whatever the outcome.
- */
+/* Completes a block in which the first six members are set, but for its fields. Free it even after a
+ * failure. */
 MUST_CHECK Status block_create(Block *block, Error *error);
 void block_free(Block *block);
 
@@ -76,7 +76,7 @@ void block_pack_next(const Block *block, KernelId kernel, SlabRange slab_range, 
 /* A box of global cells as the kernels take it. */
 Slab block_slab(const Block *block, Box box);
 
-/* Likewise for a comb, which may be empty. */
+/* Likewise for a strided box, which may be empty. */
 Sampling block_sampling(const Block *block, StridedBox cells);
 
 enum { SLAB_LIST_MAX = 26 };

@@ -13,7 +13,7 @@ typedef struct {
     Buffer is_idle; /* for each tile of a GPU: whether all its cells are solid */
 } Bulk;
 
-/* With the tiling that the device is using. A flat grid has only its own. Free it whatever the outcome. */
+/* With the tiling that the device is using. A 2D grid has a fixed one. Free it even after a failure. */
 MUST_CHECK Status bulk_plan(Bulk *bulk, const Block *block, const Voxels *voxels, Tiling tiling,
                             Error *error);
 void bulk_free(Bulk *bulk, const Block *block);

@@ -15,7 +15,7 @@ static double velocity_unit_of(const Case *spec)
     return ldexp(1, (int)size_min(size_max(exponent, -32), -1) - 15);
 }
 
-/* Sound changes the density by 1.7 times what it does the velocity, so with twice the range both add like
+/* Sound changes the density by 1.7 times what it does the velocity, so with twice the range both add similar
  * noise. */
 CellFormat cell_format_of(const Case *spec)
 {

@@ -13,7 +13,7 @@ typedef struct {
 /* The resolved case alone decides, so that a checkpoint needs nothing else to be understood. */
 CellFormat cell_format_of(const Case *spec);
 
-/* Dither can round up by a code. Without it the limit is one code higher, so that any sound cell can be
+/* Dither can round up by a code. Without it the limit is one code higher, so that any unsaturated cell can be
  * copied. */
 Coding cell_format_coding(CellFormat format, bool has_dither);
 

@@ -1,5 +1,5 @@
-/* Trying and timing the paths of halos, with plain messages from one rank's device to another's. Everything
- * here is collective. */
+/* Tests and times the paths that halos can take, with plain messages from one rank's device to another's.
+ * Everything here is collective. */
 #ifndef SQUALL_SOLVER_BLOCK_HALO_TRIAL_H
 #define SQUALL_SOLVER_BLOCK_HALO_TRIAL_H
 

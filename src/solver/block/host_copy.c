@@ -90,17 +90,17 @@ Status host_copy_read(HostCopy *host_copy, const Block *block, State state, cons
     return STATUS_OK;
 }
 
-Status host_copy_pick(HostCopy *host_copy, const Block *block, State state, StridedBox cells, int moments,
-                      double *values, Error *error)
+Status host_copy_read_strided(HostCopy *host_copy, const Block *block, State state, StridedBox cells,
+                              int moments, double *values, Error *error)
 {
     const CellFormat format = cell_format_of(block->spec);
     const Box indices = cells.indices;
     for (int64_t offset = 0; offset < box_cells(indices);) {
         cells.indices = box_piece(indices, offset, host_copy->capacity);
-        const PickArgs args = {block_sampling(block, cells), device_traits(block->device)->run, moments, 0,
-                               0};
+        const StridedPackArgs args = {block_sampling(block, cells), device_traits(block->device)->run,
+                                      moments, 0, 0};
         const int64_t count = args.sampling.count;
-        device_launch(block->device, KERNEL_PICK, size_divide_up(count, args.run), &args,
+        device_launch(block->device, KERNEL_PACK_STRIDED, size_divide_up(count, args.run), &args,
                       (Buffer[]){STATE_BUFFERS(state), host_copy->packed});
         device_download(block->device, QUEUE_COMPUTE, host_copy->staging.data, host_copy->packed,
                         count * cell_format_bytes(format, moments));

@@ -1,4 +1,4 @@
-/* Carries cells of a block's states to and from the host, a bounded batch at a time. */
+/* Copies cells of a block's states to and from the host, a bounded batch at a time. */
 #ifndef SQUALL_SOLVER_BLOCK_HOST_COPY_H
 #define SQUALL_SOLVER_BLOCK_HOST_COPY_H
 
@@ -18,13 +18,14 @@ int64_t host_copy_capacity(Box box);
 MUST_CHECK Status host_copy_create(HostCopy *host_copy, const Block *block, Error *error);
 void host_copy_free(HostCopy *host_copy, const Block *block);
 
-/* The first `moments` values of each cell of each box, which must lie within the block and its rim. */
+/* The first `moments` values of each cell of each box, which must lie within the block and its ghost
+ * cells. */
 MUST_CHECK Status host_copy_read(HostCopy *host_copy, const Block *block, State state, const Box *boxes,
                                  int count, int moments, double *values, Error *error);
 
-/* Likewise for a comb of cells, and up to FLUID_SHARE. */
-MUST_CHECK Status host_copy_pick(HostCopy *host_copy, const Block *block, State state, StridedBox cells,
-                                 int moments, double *values, Error *error);
+/* Likewise for a strided box of cells, and up to FLUID_SHARE. */
+MUST_CHECK Status host_copy_read_strided(HostCopy *host_copy, const Block *block, State state,
+                                         StridedBox cells, int moments, double *values, Error *error);
 
 /* The rest take the current state. MOMENTS values for each cell. */
 MUST_CHECK Status host_copy_write(HostCopy *host_copy, const Block *block, Box box, const double *values,

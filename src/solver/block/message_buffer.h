@@ -10,7 +10,7 @@ typedef struct {
     Staging staging; /* a copy on the host, only if MPI cannot read the device's memory */
 } MessageBuffer;
 
-/* Free it whatever the outcome. */
+/* Free it even after a failure. */
 MUST_CHECK static inline Status message_buffer_create(MessageBuffer *message_buffer, Device *device,
                                                       int64_t bytes, bool mpi_reads_device, Error *error)
 {

@@ -24,10 +24,10 @@ static void mark_box(const Block *block, Box cells, uint32_t *bits)
 static void mark_other_levels(const Block *block, uint32_t *bits)
 {
     const Nest *nest = &block->spec->nest;
-    Box ghost_width[BOX_SIDES];
-    box_peel(nest_stepped(nest, block->zone), nest->zones[block->zone].cells, ghost_width);
+    Box buffer[BOX_SIDES];
+    box_peel(nest_stepped(nest, block->zone), nest->zones[block->zone].cells, buffer);
     for (int side = 0; side < BOX_SIDES; side++)
-        mark_box(block, ghost_width[side], bits);
+        mark_box(block, buffer[side], bits);
     for (int child = block->zone; nest_next_child(nest, block->zone, &child);)
         mark_box(block, nest_covered(nest, child, 0), bits);
 }
@@ -80,7 +80,7 @@ void reducer_free(Reducer *reducer, const Block *block)
     free(reducer->host_folded);
 }
 
-static void weigh(Reduction *reduction, int doublings)
+static void weight_by_volume(Reduction *reduction, int doublings)
 {
     reduction->volume = reduction->fluid << doublings;
     for (int i = 0; i < doublings; i++) {
@@ -111,6 +111,6 @@ Status reducer_run(Reducer *reducer, const Block *block, bool is_thorough, Reduc
     *reduction = reduction_of_nothing();
     for (int i = 0; i < fold.outputs; i++)
         *reduction = reduction_merge(*reduction, reducer->host_folded[i]);
-    weigh(reduction, block->spec->dimensions * block_level(block));
+    weight_by_volume(reduction, block->spec->dimensions * block_level(block));
     return STATUS_OK;
 }

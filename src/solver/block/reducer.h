@@ -9,19 +9,20 @@ enum { REDUCER_FOLDS = 1024 };
 /* Starts as {0}. */
 typedef struct {
     int items;
-    Buffer unowned; /* a bit for each index: set in solids, rims and covered cells */
+    Buffer unowned; /* a bit for each index: set in solids, coarse-fine buffers and covered cells */
     Buffer partial, folded;
     Reduction *host_folded;
 } Reducer;
 
-/* Work items, each with a Survey of its own on the device. */
+/* Work items, each with a Reduction of its own on the device. */
 int reducer_items(Box box, const DeviceTraits *traits);
 
 /* `solid` has a byte for each cell of the block's box. */
 MUST_CHECK Status reducer_create(Reducer *reducer, const Block *block, const uint8_t *solid, Error *error);
 void reducer_free(Reducer *reducer, const Block *block);
 
-/* This rank's part of the survey of the current state. Its sums are weighted by volume, in finest cells. */
+/* This rank's part of the reduction of the current state. Its sums are weighted by volume, in finest
+ * cells. */
 MUST_CHECK Status reducer_run(Reducer *reducer, const Block *block, bool is_thorough, Reduction *reduction,
                               Error *error);
 

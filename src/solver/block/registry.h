@@ -1,5 +1,5 @@
-/* Everything that a run's future depends on, as named arrays. They are keyed by zone and global index,
- * never by rank or list order, so that a solver on any other split can take them up. */
+/* All the state that a restart needs, as named arrays. They are keyed by zone and global index, never by rank
+ * or list order, so that a solver on any other split can read them. */
 #ifndef SQUALL_SOLVER_BLOCK_REGISTRY_H
 #define SQUALL_SOLVER_BLOCK_REGISTRY_H
 
@@ -39,7 +39,7 @@ const StateArray *registry_find(const Registry *registry, const char *name, int 
 void registry_add_shared(Registry *registry, const char *name, void *elements, int64_t count,
                          int element_bytes, int rank);
 
-/* For host memory that holds this rank's stretch of a list. */
+/* For host memory that holds this rank's range of a list. */
 void registry_add_stretch(Registry *registry, const char *name, void *elements, int64_t first, int64_t count,
                           int64_t total, int element_bytes);
 

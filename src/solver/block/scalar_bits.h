@@ -1,4 +1,4 @@
-/* Between the host's doubles and the kernels' numbers. */
+/* Converts between the host's doubles and the bit patterns that kernels take. */
 #ifndef SQUALL_SOLVER_BLOCK_SCALAR_BITS_H
 #define SQUALL_SOLVER_BLOCK_SCALAR_BITS_H
 

@@ -1,4 +1,4 @@
-/* Cells that a field entry reads. */
+/* The cells that an entry of output.fields reads. */
 #ifndef SQUALL_SOLVER_BLOCK_SELECTION_H
 #define SQUALL_SOLVER_BLOCK_SELECTION_H
 

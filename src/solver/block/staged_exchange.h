@@ -21,7 +21,7 @@ typedef struct {
     int chunk_count;
 } Direction;
 
-/* Starts as {0}. Add its messages, and then open it. Free it whatever the outcome. */
+/* Starts as {0}. Add its messages, and then open it. Free it even after a failure. */
 typedef struct {
     const Comm *comm;
     Device *device;

@@ -13,7 +13,7 @@ int32_t faces_ghost_rule(const Block *block, int axis, int side)
     return block_meets_face(block, axis, side) ? rules[block->grid->faces[axis][side]] : GHOST_NONE;
 }
 
-/* Takes the ghosts along one axis off what is left of the box and its rim. */
+/* Takes the ghosts along one axis off what is left of the box and its ghost cells. */
 static void list_ghosts(Faces *faces, const Block *block, int axis, Box *rest)
 {
     Box low = *rest, high = *rest;
@@ -84,7 +84,7 @@ Status faces_create(Faces *faces, const Block *block, Error *error)
     faces->args = (FaceArgs){.layout = block->layout, .is_refined = block->spec->nest.count > 1};
     faces->args.layout.coding = cell_format_coding(cell_format_of(block->spec), false);
     for (int axis = 2; axis >= 0; axis--) {
-        /* An inlet follows the wind over two sound crossings: faster would trap echoes, slower would lag. */
+        /* An inlet relaxes to the wind over two sound crossings: faster would reflect, slower would lag. */
         faces->args.inlet_rate[axis] = number_from(0.5 / crossing_steps(block, axis), block->precision);
         for (int side = 0; side < 2; side++) {
             faces->args.rule[axis][side] = faces_ghost_rule(block, axis, side);
@@ -104,11 +104,10 @@ void faces_free(Faces *faces, const Block *block)
     device_release(block->device, &faces->inflows);
 }
 
-/* An inlet that gives way by the speed of sound returns no echo, which suits the start. But it yields to a
- * nearby body's own pressure too, and at Mach 0.1 that takes 4% off the lift of Schaefer and Turek's
- * cylinder. So once the start's sound has left, it gives half as much, and still absorbs 8/9 of a wave's
- * energy. */
-double faces_inlet_give(const Block *block, int axis, int64_t step)
+/* An inlet with the fluid's own acoustic impedance reflects nothing, which suits the start. But it yields to
+ * a nearby body's pressure too, and at Mach 0.1 that takes 4% off the lift of Schaefer and Turek's cylinder.
+ * So once the start's sound has left, the impedance doubles, and still absorbs 8/9 of a wave's energy. */
+double faces_inlet_admittance(const Block *block, int axis, int64_t step)
 {
     const bool is_starting = (double)(step - block->lattice.ramp_steps) < 4 * crossing_steps(block, axis);
     return (is_starting ? 1 : 0.5) / sqrt(3);

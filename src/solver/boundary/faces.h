@@ -18,7 +18,8 @@ void faces_free(Faces *faces, const Block *block);
 void faces_fill(const Faces *faces, const Block *block, Buffer step_table, int slot);
 
 int32_t faces_ghost_rule(const Block *block, int axis, int side);
-double faces_inlet_give(const Block *block, int axis, int64_t step);
+/* 1 / the inlet impedance: the change of inflow velocity for a unit change of density. */
+double faces_inlet_admittance(const Block *block, int axis, int64_t step);
 
 /* Whether the face's ghosts keep their inflow as floats, on the ranks that have any. */
 bool faces_keep_inflow(const Block *block, int axis, int side);

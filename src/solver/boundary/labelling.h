@@ -1,5 +1,6 @@
-/* The cells of one box, grouped by whether a path of uncut links along the axes joins them within the box.
- * Time and memory go with its rows and its cut cells, not with its volume. Nothing here is collective. */
+/* Connected-component labelling: a region is the cells of one box that uncut links along the axes join within
+ * the box. Time and memory scale with its rows and its cut cells, not with its volume. Nothing here is
+ * collective. */
 #ifndef SQUALL_SOLVER_BOUNDARY_LABELLING_H
 #define SQUALL_SOLVER_BOUNDARY_LABELLING_H
 
@@ -7,29 +8,29 @@
 
 /* Part of a row: one cut cell, or all the cells between two. */
 typedef struct {
-    int64_t parent; /* an earlier stretch of the same region, or itself */
+    int64_t parent; /* an earlier span of the same region, or itself */
     int32_t end;    /* along x, from the start of the box */
     uint32_t cut;   /* as in CutCell */
-} Stretch;
+} RowSpan;
 
 /* Starts as {0}. */
 typedef struct {
     Box box;
-    Stretch *stretches;
-    int64_t count;       /* of stretches; a region goes by the number of its first */
-    int64_t *row_starts; /* each row's first stretch, and then `count` */
+    RowSpan *spans;
+    int64_t count;       /* of spans; a region has the number of its first */
+    int64_t *row_starts; /* each row's first span, and then `count` */
 } Labelling;
 
-/* Free them whatever the outcome. */
-MUST_CHECK Status labelling_find(Labelling *regions, const Voxels *voxels, Error *error);
-void labelling_free(Labelling *regions);
+/* Free it even after a failure. */
+MUST_CHECK Status labelling_find(Labelling *labelling, const Voxels *voxels, Error *error);
+void labelling_free(Labelling *labelling);
 
-/* The stretch that holds a cell of the box. Its parent is the cell's region. */
-const Stretch *labelling_at(const Labelling *regions, const int64_t cell[3]);
+/* The span that holds a cell of the box. Its parent is the cell's region. */
+const RowSpan *labelling_at(const Labelling *labelling, const int64_t cell[3]);
 
-static inline bool stretch_is_open(const Stretch *stretch, int axis, int side)
+static inline bool span_is_open(const RowSpan *span, int axis, int side)
 {
-    return !(stretch->cut >> link_towards(axis, side) & 1);
+    return !(span->cut >> link_towards(axis, side) & 1);
 }
 
 #endif

@@ -10,12 +10,12 @@ typedef struct {
     Buffer cells;
 } NearWall;
 
-MUST_CHECK Status near_wall_create(NearWall *layer, const Block *block, const Scene *scene,
+MUST_CHECK Status near_wall_create(NearWall *near_wall, const Block *block, const Scene *scene,
                                    const Voxels *voxels, Error *error);
-void near_wall_free(NearWall *layer, const Block *block);
+void near_wall_free(NearWall *near_wall, const Block *block);
 
 /* After the bulk step on the same part. */
-void near_wall_launch(const NearWall *layer, const Walls *walls, const Block *block, BlockPart part,
+void near_wall_launch(const NearWall *near_wall, const Walls *walls, const Block *block, BlockPart part,
                       Buffer step_table, int slot);
 
 #endif

@@ -1,5 +1,6 @@
-/* A flood from the outlets. All ranks first find the regions of their own boxes, and the gates where those
- * meet a neighbour's. The flood then crosses a box in one round that costs a few bytes, whatever its size. */
+/* A flood fill from the outlets. All ranks first find the regions of their own boxes, and the gates: the
+ * openings where those meet a neighbour's. The flood then crosses a box in one round that costs a few bytes,
+ * whatever its size. */
 #include "solver/boundary/sealed_cavities.h"
 
 #include <stdlib.h>
@@ -59,8 +60,8 @@ static Status list_regions_on_side(Flood *flood, int axis, int side, Error *erro
     for (int i = 0; i < count; i++) {
         int64_t cell[3];
         box_cell_at(here->cells, i, cell);
-        const Stretch *stretch = labelling_at(&flood->regions, cell);
-        here->own[i] = stretch_is_open(stretch, axis, side) ? stretch->parent : WALLED;
+        const RowSpan *span = labelling_at(&flood->regions, cell);
+        here->own[i] = span_is_open(span, axis, side) ? span->parent : WALLED;
     }
     return STATUS_OK;
 }
@@ -102,8 +103,8 @@ static Status prepare(Flood *flood, const Voxels *voxels, Error *error)
 }
 
 /* Collective among the neighbours along one axis. */
-static void swap(const Comm *comm, const Side sides[2], int item_bytes, void *const outgoing[2],
-                 void *const incoming[2])
+static void exchange_sides(const Comm *comm, const Side sides[2], int item_bytes, void *const outgoing[2],
+                           void *const incoming[2])
 {
     Message messages[4];
     MPI_Request requests[4];
@@ -142,8 +143,9 @@ static int64_t flood_through_gates(Flood *flood, const Side sides[2])
     for (int side = 0; side < 2; side++)
         for (int64_t gate = 0; gate < sides[side].count; gate++)
             flood->outgoing[side][gate] = flood->is_flooded[sides[side].own[gate]];
-    swap(flood->block->comm, sides, sizeof(bool), (void *[]){flood->outgoing[0], flood->outgoing[1]},
-         (void *[]){flood->incoming[0], flood->incoming[1]});
+    exchange_sides(flood->block->comm, sides, sizeof(bool),
+                   (void *[]){flood->outgoing[0], flood->outgoing[1]},
+                   (void *[]){flood->incoming[0], flood->incoming[1]});
     int64_t gained = 0;
     for (int side = 0; side < 2; side++) {
         for (int64_t gate = 0; gate < sides[side].count; gate++) {
@@ -161,8 +163,8 @@ static Status flood_everywhere(Flood *flood, const Voxels *voxels, bool *is_seal
     TRY(comm_agree(comm, prepare(flood, voxels, error), error));
     for (int axis = 0; axis < 3; axis++) {
         Side *sides = flood->sides[axis];
-        swap(comm, sides, sizeof(int64_t), (void *[]){sides[0].own, sides[1].own},
-             (void *[]){sides[0].theirs, sides[1].theirs});
+        exchange_sides(comm, sides, sizeof(int64_t), (void *[]){sides[0].own, sides[1].own},
+                       (void *[]){sides[0].theirs, sides[1].theirs});
         find_gates(&sides[0]);
         find_gates(&sides[1]);
     }

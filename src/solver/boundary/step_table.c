@@ -17,7 +17,7 @@ void step_table_free(StepTable *step_table, const Block *block)
     device_release_staging(block->device, &step_table->ring);
 }
 
-/* Falls from 1 to 0 with no jump in its first two derivatives, so that the walls appear without a bang. */
+/* Falls from 1 to 0 with no jump in its first two derivatives, so that the start makes no pressure pulse. */
 static double ramp_at(int64_t step, int64_t ramp_steps)
 {
     if (step >= ramp_steps)
@@ -27,7 +27,7 @@ static double ramp_at(int64_t step, int64_t ramp_steps)
 }
 
 /* While walls move with the wind, it blows through those that face it. Unless that flow's cell Reynolds
- * number is held to 2, a wall on a grid line breeds an oscillation of ten times the wind. */
+ * number is held to 2, a wall on a grid line excites an oscillation of ten times the wind. */
 static double wall_viscosity(const Lattice *lattice, double ramp)
 {
     return fmax(lattice->viscosity, ramp * lattice->wind_speed / 2);
@@ -36,7 +36,7 @@ static double wall_viscosity(const Lattice *lattice, double ramp)
 static StepParams step_params_for(const Block *block, int64_t step)
 {
     const double ramp = ramp_at(step, block->lattice.ramp_steps);
-    StepParams slot = {
+    StepParams params = {
         .ramp = number_from(ramp, block->precision),
         .wall_relaxation_time =
             number_from(0.5 + 3 * wall_viscosity(&block->lattice, ramp), block->precision),
@@ -44,8 +44,9 @@ static StepParams step_params_for(const Block *block, int64_t step)
         .is_first = step == 0,
     };
     for (int axis = 0; axis < 3; axis++)
-        slot.inlet_give[axis] = number_from(faces_inlet_give(block, axis, step), block->precision);
-    return slot;
+        params.inlet_admittance[axis] =
+            number_from(faces_inlet_admittance(block, axis, step), block->precision);
+    return params;
 }
 
 void step_table_fill(StepTable *step_table, const Block *block, int64_t first_step, int count)

@@ -1,4 +1,5 @@
-/* What changes from step to step, in a table on the device, a batch of steps at a time. */
+/* The parameters that change at every step, such as the ramp, in a table on the device, a batch of steps at a
+ * time. */
 #ifndef SQUALL_SOLVER_BOUNDARY_STEP_TABLE_H
 #define SQUALL_SOLVER_BOUNDARY_STEP_TABLE_H
 
@@ -16,8 +17,8 @@ typedef struct {
 MUST_CHECK Status step_table_create(StepTable *step_table, const Block *block, Error *error);
 void step_table_free(StepTable *step_table, const Block *block);
 
-/* Later launches find these steps' cues at the start of the table. The device must be waited for at least
- * every LOAD_MAX_STEPS. */
+/* Later launches find these steps' parameters at the start of the table. The device must be waited for at
+ * least every LOAD_MAX_STEPS. */
 void step_table_fill(StepTable *step_table, const Block *block, int64_t first_step, int count);
 
 #endif

@@ -18,14 +18,14 @@ enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 128, FEW_SPANS = 256 };
 typedef struct {
     const Scene *scene;
     const bool *is_sealed;
-    WallFrames frames; /* none with resolved walls */
+    WallFrames fitted; /* none with resolved walls */
     WallCell *cells;
     LinkGroup *link_groups;
-    WallFrame *planes; /* one for each footing */
+    WallFrame *frames; /* one for each link group, with modelled walls */
     int64_t link_group_count, link_group_capacity;
     int64_t *next_load; /* for each surface: first its count of loads, then the next free one */
     Surface *surfaces;
-} Draft;
+} WallBuilder;
 
 double walls_arm_scale(const Grid *grid)
 {
@@ -47,7 +47,7 @@ static bool is_crevice(const CutCell *cut)
     return false;
 }
 
-/* Patches stand in the order of their first links, which no split changes. Returns their count. */
+/* Link groups are in the order of their first links, which no split changes. Returns their count. */
 static int link_groups_by_surface(const CutCell *cut, LinkGroup *link_groups)
 {
     int count = 0;
@@ -64,43 +64,44 @@ static int link_groups_by_surface(const CutCell *cut, LinkGroup *link_groups)
     return count;
 }
 
-static int link_groups_by_plane(const WallFrames *frames, int64_t index, LinkGroup *link_groups,
-                                WallFrame *planes)
+static int link_groups_by_frame(const WallFrames *all, int64_t index, LinkGroup *link_groups,
+                                WallFrame *frames)
 {
-    const FittedFrame *fitted = frames->items + frames->first[index];
-    const int count = (int)(frames->first[index + 1] - frames->first[index]);
+    const FittedFrame *fitted = all->items + all->first[index];
+    const int count = (int)(all->first[index + 1] - all->first[index]);
     for (int i = 0; i < count; i++) {
         link_groups[i] = (LinkGroup){fitted[i].links, fitted[i].surface, -1};
-        planes[i] = fitted[i].plane;
+        frames[i] = fitted[i].frame;
     }
     return count;
 }
 
-static Status add_cell(Draft *draft, const Block *block, const Voxels *voxels, int64_t index, WallCell *cell,
-                       Error *error)
+static Status add_cell(WallBuilder *builder, const Block *block, const Voxels *voxels, int64_t index,
+                       WallCell *cell, Error *error)
 {
-    TRY(RESERVE(draft->link_groups, draft->link_group_capacity, draft->link_group_count + LINKS, error));
+    TRY(RESERVE(builder->link_groups, builder->link_group_capacity, builder->link_group_count + LINKS,
+                error));
     const CutCell *cut = &voxels->cut_cells[index];
-    LinkGroup *link_groups = draft->link_groups + draft->link_group_count;
+    LinkGroup *link_groups = builder->link_groups + builder->link_group_count;
     for (int axis = 0; axis < 3; axis++)
         cell->at[axis] = (int32_t)(cut->cell[axis] - block->box.lo[axis]);
-    cell->cut = cut->cut | (uint32_t)draft->is_sealed[index] << SEALED_LINK;
+    cell->cut = cut->cut | (uint32_t)builder->is_sealed[index] << SEALED_LINK;
     memcpy(cell->fraction, cut->fraction, sizeof cell->fraction);
     cell->link_group_count =
-        (uint8_t)(draft->frames.first ? link_groups_by_plane(&draft->frames, index, link_groups,
-                                                             draft->planes + draft->link_group_count)
-                                      : link_groups_by_surface(cut, link_groups));
+        (uint8_t)(builder->fitted.first ? link_groups_by_frame(&builder->fitted, index, link_groups,
+                                                               builder->frames + builder->link_group_count)
+                                        : link_groups_by_surface(cut, link_groups));
     for (LinkGroup *link_group = link_groups; link_group < link_groups + cell->link_group_count;
          link_group++) {
-        const int image = surface_image_near(block->spec, draft->scene, link_group->surface, cut->cell);
-        draft->next_load[link_group->surface]++;
+        const int image = surface_image_near(block->spec, builder->scene, link_group->surface, cut->cell);
+        builder->next_load[link_group->surface]++;
         link_group->surface =
             surface_table_index(block->spec, (SurfaceEntry){link_group->surface, image, is_crevice(cut)});
     }
-    cell->first_link_group = (int32_t)draft->link_group_count;
-    draft->link_group_count += cell->link_group_count;
+    cell->first_link_group = (int32_t)builder->link_group_count;
+    builder->link_group_count += cell->link_group_count;
     int narrow;
-    return size_narrow(draft->link_group_count, "wall patches", &narrow, error);
+    return size_narrow(builder->link_group_count, "wall patches", &narrow, error);
 }
 
 /* A work item reads a cell for each of its lanes, so blank ones follow the last. */
@@ -109,38 +110,41 @@ static int64_t padded_cell_count(const Block *block, const Voxels *voxels)
     return voxels->cut_count + device_traits(block->device)->lanes - 1;
 }
 
-static Status list_cells(Walls *walls, Draft *draft, const Block *block, const Voxels *voxels, Error *error)
+static Status list_cells(Walls *walls, WallBuilder *builder, const Block *block, const Voxels *voxels,
+                         Error *error)
 {
-    TRY(ALLOCATE(draft->cells, padded_cell_count(block, voxels), error));
+    TRY(ALLOCATE(builder->cells, padded_cell_count(block, voxels), error));
     int listed = 0;
     for (BlockPart part = 0; part < PART_COUNT; part++) {
         walls->first[part] = listed;
         for (int64_t i = 0; i < voxels->cut_count; i++) {
             if (box_contains(block->interior, voxels->cut_cells[i].cell) == (part == PART_INTERIOR))
-                TRY(add_cell(draft, block, voxels, i, &draft->cells[listed++], error));
+                TRY(add_cell(builder, block, voxels, i, &builder->cells[listed++], error));
         }
         walls->count[part] = listed - walls->first[part];
     }
     return STATUS_OK;
 }
 
-/* Gives each patch on a body a load. A body's loads lie together, so that a work item can sum a span. */
-static Status assign_loads(Walls *walls, Draft *draft, const Case *spec, int64_t *load_count, Error *error)
+/* Gives each link group on a body a load. A body's loads lie together, so that a work item can sum a span. */
+static Status assign_loads(Walls *walls, WallBuilder *builder, const Case *spec, int64_t *load_count,
+                           Error *error)
 {
-    const int64_t span = size_min(size_max(draft->link_group_count / FEW_SPANS, SHORTEST_SPAN), LONGEST_SPAN);
-    TRY(ALLOCATE(walls->host_spans, draft->link_group_count / span + spec->body_count, error));
+    const int64_t span =
+        size_min(size_max(builder->link_group_count / FEW_SPANS, SHORTEST_SPAN), LONGEST_SPAN);
+    TRY(ALLOCATE(walls->host_spans, builder->link_group_count / span + spec->body_count, error));
     for (int body = 0; body < spec->body_count; body++) {
-        const int64_t end = *load_count + draft->next_load[SURFACE_FIRST_BODY + body];
-        draft->next_load[SURFACE_FIRST_BODY + body] = *load_count;
+        const int64_t end = *load_count + builder->next_load[SURFACE_FIRST_BODY + body];
+        builder->next_load[SURFACE_FIRST_BODY + body] = *load_count;
         for (int64_t first = *load_count; first < end; first += span)
             walls->host_spans[walls->span_count++] =
                 (LoadSpan){(int32_t)first, (int32_t)size_min(end - first, span), body};
         *load_count = end;
     }
-    for (int64_t i = 0; i < draft->link_group_count; i++) {
-        const int surface = surface_table_entry(spec, draft->link_groups[i].surface).surface;
+    for (int64_t i = 0; i < builder->link_group_count; i++) {
+        const int surface = surface_table_entry(spec, builder->link_groups[i].surface).surface;
         if (surface >= SURFACE_FIRST_BODY)
-            draft->link_groups[i].load = (int32_t)draft->next_load[surface]++;
+            builder->link_groups[i].load = (int32_t)builder->next_load[surface]++;
     }
     return ALLOCATE(walls->host_totals, walls->span_count, error);
 }
@@ -165,24 +169,26 @@ static Surface describe_surface(const Block *block, const Scene *scene, SurfaceE
 #define UPLOAD(buffer, type, count, contents)                                                                \
     device_allocate(block->device, (int64_t)sizeof(type) * (count), contents, &walls->buffer, error)
 
-static Status build(Walls *walls, Draft *draft, const Block *block, const Voxels *voxels, Error *error)
+static Status build(Walls *walls, WallBuilder *builder, const Block *block, const Voxels *voxels,
+                    Error *error)
 {
     const int entries = surface_table_length(block->spec);
     int64_t load_count = 0;
-    TRY(ALLOCATE(draft->next_load, SURFACE_FIRST_BODY + block->spec->body_count, error));
-    TRY(ALLOCATE(draft->surfaces, entries, error));
+    TRY(ALLOCATE(builder->next_load, SURFACE_FIRST_BODY + block->spec->body_count, error));
+    TRY(ALLOCATE(builder->surfaces, entries, error));
     for (int i = 0; i < entries; i++)
-        draft->surfaces[i] = describe_surface(block, draft->scene, surface_table_entry(block->spec, i));
-    TRY(wall_model_find_frames(block->spec, draft->scene, block_level(block), voxels, &draft->frames, error));
-    const int64_t plane_count = draft->frames.first ? draft->frames.first[voxels->cut_count] : 0;
-    TRY(ALLOCATE(draft->planes, plane_count, error));
-    TRY(list_cells(walls, draft, block, voxels, error));
-    TRY(assign_loads(walls, draft, block->spec, &load_count, error));
+        builder->surfaces[i] = describe_surface(block, builder->scene, surface_table_entry(block->spec, i));
+    TRY(wall_model_find_frames(block->spec, builder->scene, block_level(block), voxels, &builder->fitted,
+                               error));
+    const int64_t frame_count = builder->fitted.first ? builder->fitted.first[voxels->cut_count] : 0;
+    TRY(ALLOCATE(builder->frames, frame_count, error));
+    TRY(list_cells(walls, builder, block, voxels, error));
+    TRY(assign_loads(walls, builder, block->spec, &load_count, error));
 
-    TRY(UPLOAD(cells, WallCell, padded_cell_count(block, voxels), draft->cells));
-    TRY(UPLOAD(link_groups, LinkGroup, draft->link_group_count, draft->link_groups));
-    TRY(UPLOAD(planes, WallFrame, plane_count, draft->planes));
-    TRY(UPLOAD(surfaces, Surface, entries, draft->surfaces));
+    TRY(UPLOAD(cells, WallCell, padded_cell_count(block, voxels), builder->cells));
+    TRY(UPLOAD(link_groups, LinkGroup, builder->link_group_count, builder->link_groups));
+    TRY(UPLOAD(frames, WallFrame, frame_count, builder->frames));
+    TRY(UPLOAD(surfaces, Surface, entries, builder->surfaces));
     TRY(UPLOAD(loads, Load, load_count, NULL));
     TRY(UPLOAD(spans, LoadSpan, walls->span_count, walls->host_spans));
     return UPLOAD(totals, LoadTotal, walls->span_count, NULL);
@@ -191,20 +197,20 @@ static Status build(Walls *walls, Draft *draft, const Block *block, const Voxels
 Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels,
                     const bool *is_sealed, Error *error)
 {
-    Draft draft = {.scene = scene, .is_sealed = is_sealed};
-    const Status status = build(walls, &draft, block, voxels, error);
-    wall_frames_free(&draft.frames);
-    free(draft.cells);
-    free(draft.link_groups);
-    free(draft.planes);
-    free(draft.next_load);
-    free(draft.surfaces);
+    WallBuilder builder = {.scene = scene, .is_sealed = is_sealed};
+    const Status status = build(walls, &builder, block, voxels, error);
+    wall_frames_free(&builder.fitted);
+    free(builder.cells);
+    free(builder.link_groups);
+    free(builder.frames);
+    free(builder.next_load);
+    free(builder.surfaces);
     return status;
 }
 
 void walls_free(Walls *walls, const Block *block)
 {
-    Buffer *buffers[] = {&walls->cells, &walls->link_groups, &walls->planes, &walls->surfaces,
+    Buffer *buffers[] = {&walls->cells, &walls->link_groups, &walls->frames, &walls->surfaces,
                          &walls->loads, &walls->spans,       &walls->totals};
     for (int i = 0; i < COUNT_OF(buffers); i++)
         device_release(block->device, buffers[i]);
@@ -230,7 +236,7 @@ void walls_launch(const Walls *walls, const Block *block, BlockPart part, Buffer
     const int64_t batches = size_divide_up(args.count, device_traits(block->device)->lanes);
     device_launch(block->device, block->ghost_width[2] ? KERNEL_WALLS : KERNEL_WALLS_FLAT, batches, &args,
                   (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), walls->cells,
-                             walls->link_groups, walls->planes, walls->surfaces, block->wind, walls->loads,
+                             walls->link_groups, walls->frames, walls->surfaces, block->wind, walls->loads,
                              step_table});
 }
 

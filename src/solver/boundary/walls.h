@@ -8,7 +8,7 @@
 /* Starts as {0}. */
 typedef struct {
     int first[PART_COUNT], count[PART_COUNT];
-    Buffer cells, link_groups, planes, surfaces, loads, spans, totals;
+    Buffer cells, link_groups, frames, surfaces, loads, spans, totals;
     int span_count;
     LoadSpan *host_spans;
     LoadTotal *host_totals;
@@ -19,7 +19,7 @@ MUST_CHECK Status walls_create(Walls *walls, const Block *block, const Scene *sc
                                const bool *is_sealed, Error *error);
 void walls_free(Walls *walls, const Block *block);
 
-/* For a kernel that takes a stretch of a list of cells near walls. */
+/* For a kernel that takes a range of a list of cells near walls. */
 WallArgs walls_arguments(const Block *block, int first, int count, int slot);
 
 void walls_launch(const Walls *walls, const Block *block, BlockPart part, Buffer step_table, int slot);

@@ -7,7 +7,9 @@
 #include "solver/block/scalar_bits.h"
 #include "solver/boundary/faces.h"
 
-enum { TRANSFER_TAG = NEIGHBOURS_MAX + 1 }; /* a halo's tags are the ways that its messages travel */
+enum {
+    TRANSFER_TAG = NEIGHBOURS_MAX + 1
+}; /* a halo's tags are the directions in which its messages travel */
 
 /* A list while it is built. */
 typedef struct {
@@ -15,22 +17,22 @@ typedef struct {
     Slab *slabs;
     Destination *destinations;
     int64_t slab_capacity, destination_capacity;
-} ListDraft;
+} ListBuilder;
 
 typedef struct {
     TransferPlan plan;
     int64_t corner[3]; /* of the source's box, in cells of the target's level */
     Routes routes;
-    ListDraft local, outgoing, incoming;
-} Draft;
+    ListBuilder local, outgoing, incoming;
+} TransferBuilder;
 
 static TransferPlan describe_plan(TransferKind kind, const Nest *nest, int zone, const Split *own,
                                   const Split *parent)
 {
-    const bool is_refining = kind == TRANSFER_PROLONGATION;
-    TransferPlan plan = {is_refining ? parent : own,
-                         is_refining ? own : parent,
-                         is_refining,
+    const bool is_prolongation = kind == TRANSFER_PROLONGATION;
+    TransferPlan plan = {is_prolongation ? parent : own,
+                         is_prolongation ? own : parent,
+                         is_prolongation,
                          kind != TRANSFER_AVERAGE,
                          {{{0}, {0}}}};
     if (kind == TRANSFER_PROLONGATION)
@@ -49,7 +51,7 @@ Traffic transfer_traffic(TransferKind kind, const Nest *nest, const Split *split
     return transfer_plan_traffic(&plan, rank);
 }
 
-static Status add_slab(ListDraft *list, Slab slab, Destination destination, Error *error)
+static Status add_slab(ListBuilder *list, Slab slab, Destination destination, Error *error)
 {
     TRY(RESERVE(list->slabs, list->slab_capacity, list->slab_range.slabs + 1, error));
     TRY(RESERVE(list->destinations, list->destination_capacity, list->slab_range.slabs + 1, error));
@@ -60,12 +62,12 @@ static Status add_slab(ListDraft *list, Slab slab, Destination destination, Erro
     return STATUS_OK;
 }
 
-/* The route's first cell lands at `first`, and `row` and `plane` lead to the others. */
-static Status add_computed(const Draft *draft, ListDraft *list, const Route *route, int64_t first,
-                           int64_t row, int64_t plane, Error *error)
+/* The route's first cell goes to index `first`, and `row` and `plane` lead to the others. */
+static Status add_computed(const TransferBuilder *builder, ListBuilder *list, const Route *route,
+                           int64_t first, int64_t row, int64_t plane, Error *error)
 {
-    const Box cells = box_moved(route->cells, draft->corner, -1);
-    const Box listed = draft->plan.is_refining ? box_halved(cells) : cells;
+    const Box cells = box_moved(route->cells, builder->corner, -1);
+    const Box listed = builder->plan.is_prolongation ? box_halved(cells) : cells;
     Slab slab = {.x_step = 1};
     Destination destination = {
         first - cells.lo[0] - row * cells.lo[1] - plane * cells.lo[2], row, plane, {0}, {0}};
@@ -78,61 +80,63 @@ static Status add_computed(const Draft *draft, ListDraft *list, const Route *rou
     return add_slab(list, slab, destination, error);
 }
 
-static Status list_local(const LevelTransfer *transfer, Draft *draft, Error *error)
+static Status list_local(const LevelTransfer *transfer, TransferBuilder *builder, Error *error)
 {
     const Block *target = transfer->target;
-    TRY(transfer_plan_between(&draft->plan, target->comm->rank, target->comm->rank, &draft->routes, error));
-    for (int64_t i = 0; i < draft->routes.count; i++) {
-        const Route *route = &draft->routes.list[i];
+    TRY(transfer_plan_between(&builder->plan, target->comm->rank, target->comm->rank, &builder->routes,
+                              error));
+    for (int64_t i = 0; i < builder->routes.count; i++) {
+        const Route *route = &builder->routes.list[i];
         const int64_t first = block_index(target, box_moved(route->cells, route->shift, 1).lo);
-        TRY(add_computed(draft, &draft->local, route, first, target->layout.row, target->layout.plane,
+        TRY(add_computed(builder, &builder->local, route, first, target->layout.row, target->layout.plane,
                          error));
     }
     return STATUS_OK;
 }
 
-static Status list_shipped(LevelTransfer *transfer, Draft *draft, int other, Error *error)
+static Status list_remote(LevelTransfer *transfer, TransferBuilder *builder, int other, Error *error)
 {
     Messages *outgoing = &transfer->exchange.outgoing.messages,
              *incoming = &transfer->exchange.incoming.messages;
     const int rank = transfer->source->comm->rank;
-    TRY(transfer_plan_between(&draft->plan, rank, other, &draft->routes, error));
-    for (int64_t i = 0; i < draft->routes.count; i++) {
-        const Route *route = &draft->routes.list[i];
+    TRY(transfer_plan_between(&builder->plan, rank, other, &builder->routes, error));
+    for (int64_t i = 0; i < builder->routes.count; i++) {
+        const Route *route = &builder->routes.list[i];
         const int64_t row = box_length(route->cells, 0), plane = row * box_length(route->cells, 1);
-        TRY(add_computed(draft, &draft->outgoing, route, outgoing->items, row, plane, error));
+        TRY(add_computed(builder, &builder->outgoing, route, outgoing->items, row, plane, error));
         TRY(messages_add(outgoing, other, TRANSFER_TAG, box_cells(route->cells), error));
     }
-    TRY(transfer_plan_between(&draft->plan, other, rank, &draft->routes, error));
-    for (int64_t i = 0; i < draft->routes.count; i++) {
-        const Box cells = box_moved(draft->routes.list[i].cells, draft->routes.list[i].shift, 1);
-        TRY(add_slab(&draft->incoming, block_slab(transfer->target, cells), (Destination){0}, error));
+    TRY(transfer_plan_between(&builder->plan, other, rank, &builder->routes, error));
+    for (int64_t i = 0; i < builder->routes.count; i++) {
+        const Box cells = box_moved(builder->routes.list[i].cells, builder->routes.list[i].shift, 1);
+        TRY(add_slab(&builder->incoming, block_slab(transfer->target, cells), (Destination){0}, error));
         TRY(messages_add(incoming, other, TRANSFER_TAG, box_cells(cells), error));
     }
     return STATUS_OK;
 }
 
-static Status upload_list(Device *device, const ListDraft *draft, int run, TransferList *list, Error *error)
+static Status upload_list(Device *device, const ListBuilder *builder, int run, TransferList *list,
+                          Error *error)
 {
-    const int64_t count = draft->slab_range.slabs;
-    list->slab_range = (SlabRange){draft->slab_range.cells, draft->slab_range.slabs, run};
-    TRY(device_allocate(device, count * (int64_t)sizeof(Slab), draft->slabs, &list->slabs, error));
-    return device_allocate(device, count * (int64_t)sizeof(Destination), draft->destinations,
+    const int64_t count = builder->slab_range.slabs;
+    list->slab_range = (SlabRange){builder->slab_range.cells, builder->slab_range.slabs, run};
+    TRY(device_allocate(device, count * (int64_t)sizeof(Slab), builder->slabs, &list->slabs, error));
+    return device_allocate(device, count * (int64_t)sizeof(Destination), builder->destinations,
                            &list->destinations, error);
 }
 
-static Status build(LevelTransfer *transfer, Draft *draft, bool mpi_reads_device, Error *error)
+static Status build(LevelTransfer *transfer, TransferBuilder *builder, bool mpi_reads_device, Error *error)
 {
     const Comm *comm = transfer->source->comm;
     Device *device = transfer->source->device;
     const DeviceTraits *traits = device_traits(device);
-    TRY(list_local(transfer, draft, error));
+    TRY(list_local(transfer, builder, error));
     for (int other = 0; other < comm->size; other++)
         if (other != comm->rank)
-            TRY(list_shipped(transfer, draft, other, error));
-    TRY(upload_list(device, &draft->local, traits->lanes, &transfer->local, error));
-    TRY(upload_list(device, &draft->outgoing, traits->lanes, &transfer->sent, error));
-    TRY(upload_list(device, &draft->incoming, traits->run, &transfer->received, error));
+            TRY(list_remote(transfer, builder, other, error));
+    TRY(upload_list(device, &builder->local, traits->lanes, &transfer->local, error));
+    TRY(upload_list(device, &builder->outgoing, traits->lanes, &transfer->sent, error));
+    TRY(upload_list(device, &builder->incoming, traits->run, &transfer->received, error));
     return staged_open(&transfer->exchange, comm, device, block_cell_bytes(transfer->source),
                        mpi_reads_device, error);
 }
@@ -158,7 +162,7 @@ static TransferArgs describe_launch(const LevelTransfer *transfer, const Block *
     };
     for (int axis = 0; axis < 3; axis++) {
         const double gain = target->lattice.acceleration.v[axis] - source->lattice.acceleration.v[axis];
-        args.lead[axis] = number_from(gain / 2, source->precision);
+        args.force_shift[axis] = number_from(gain / 2, source->precision);
         for (int side = 0; side < 2; side++)
             args.rule[axis][side] = stencil_rule(source, axis, side);
     }
@@ -175,18 +179,19 @@ Status transfer_create(LevelTransfer *transfer, TransferKind kind, const Block *
     transfer->target = kind == TRANSFER_PROLONGATION ? zone : parent;
     transfer->kernel = kernels[kind];
 
-    Draft draft = {.plan = describe_plan(kind, &zone->spec->nest, zone->zone, &zone->split, &parent->split)};
+    TransferBuilder builder = {
+        .plan = describe_plan(kind, &zone->spec->nest, zone->zone, &zone->split, &parent->split)};
     const Box reach = kind == TRANSFER_PROLONGATION ? box_doubled(parent->box) : box_halved(zone->box);
     for (int axis = 0; axis < 3; axis++)
-        draft.corner[axis] = reach.lo[axis];
-    transfer->args = describe_launch(transfer, zone, draft.corner);
-    const Status status = build(transfer, &draft, mpi_reads_device, error);
-    ListDraft *lists[] = {&draft.local, &draft.outgoing, &draft.incoming};
+        builder.corner[axis] = reach.lo[axis];
+    transfer->args = describe_launch(transfer, zone, builder.corner);
+    const Status status = build(transfer, &builder, mpi_reads_device, error);
+    ListBuilder *lists[] = {&builder.local, &builder.outgoing, &builder.incoming};
     for (int i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]->slabs);
         free(lists[i]->destinations);
     }
-    free(draft.routes.list);
+    free(builder.routes.list);
     return status;
 }
 
@@ -222,7 +227,7 @@ void transfer_pack(LevelTransfer *transfer, TransferInput input)
     staged_begin(&transfer->exchange);
 }
 
-void transfer_deliver(LevelTransfer *transfer, TransferInput input)
+void transfer_complete(LevelTransfer *transfer, TransferInput input)
 {
     compute(transfer, &transfer->local, input);
     if (!staged_has_messages(&transfer->exchange))

@@ -1,5 +1,5 @@
-/* Cells that pass between a zone and its parent. A rank computes them on its device from the cells that it
- * holds, and writes them straight into its own block or sends them to another rank's. */
+/* Prolongation and restriction between a zone and its parent. A rank computes the cells on its device from
+ * the cells that it holds, and writes them straight into its own block or sends them to another rank's. */
 #ifndef SQUALL_SOLVER_REFINEMENT_LEVEL_TRANSFER_H
 #define SQUALL_SOLVER_REFINEMENT_LEVEL_TRANSFER_H
 
@@ -8,8 +8,8 @@
 #include "solver/refinement/transfer_plan.h"
 
 typedef enum {
-    TRANSFER_PROLONGATION, /* from the parent into the outer layers of the zone's rim */
-    TRANSFER_RESTRICTION,  /* from the zone into the parent's layer behind the overlap */
+    TRANSFER_PROLONGATION, /* from the parent into the outer layers of the zone's coarse-fine buffer */
+    TRANSFER_RESTRICTION,  /* from the zone into the parent's restriction layer */
     TRANSFER_AVERAGE,      /* from the zone into all that it covers, for output */
 } TransferKind;
 
@@ -31,21 +31,22 @@ typedef struct {
 /* Known before any work is done. `splits` has each zone's. */
 Traffic transfer_traffic(TransferKind kind, const Nest *nest, const Split *splits, int zone, int rank);
 
-/* The blocks must outlive it. Free it whatever the outcome. */
+/* The blocks must outlive it. Free it even after a failure. */
 MUST_CHECK Status transfer_create(LevelTransfer *transfer, TransferKind kind, const Block *zone,
                                   const Block *parent, bool mpi_reads_device, Error *error);
 void transfer_free(LevelTransfer *transfer);
 
-/* What a relay's kernel reads. `table` is the target's cues, or for an average the source's unowned cells. */
+/* What a transfer's kernel reads. `table` is the target's step table, or for an average the source's unowned
+ * cells. */
 typedef struct {
     State state;
     Buffer table;
     int slot;
 } TransferInput;
 
-/* One passage into the target's next state is transfer_pack(), staged_send() and transfer_deliver(), with one
- * input. */
+/* One transfer into the target's next state is transfer_pack(), staged_send() and transfer_complete(), with
+ * one input. */
 void transfer_pack(LevelTransfer *transfer, TransferInput input);
-void transfer_deliver(LevelTransfer *transfer, TransferInput input);
+void transfer_complete(LevelTransfer *transfer, TransferInput input);
 
 #endif

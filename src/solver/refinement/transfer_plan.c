@@ -6,7 +6,7 @@
 static Box computed_by(const TransferPlan *plan, int rank)
 {
     const Box box = split_box(plan->source, rank);
-    return plan->is_refining ? box_doubled(box) : box_halved(box);
+    return plan->is_prolongation ? box_doubled(box) : box_halved(box);
 }
 
 static Box needed_by(const TransferPlan *plan, int rank)

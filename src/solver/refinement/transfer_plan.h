@@ -9,9 +9,9 @@
 
 typedef struct {
     const Split *source, *target;
-    bool is_refining;
+    bool is_prolongation;
     bool reaches_halos;     /* other ranks' copies of a cell get it too, which saves an exchange */
-    Box regions[BOX_SIDES]; /* the target's cells that pass */
+    Box regions[BOX_SIDES]; /* the target's cells that are transferred */
 } TransferPlan;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 MUST_CHECK Status transfer_plan_between(const TransferPlan *plan, int sender, int receiver, Routes *routes,
                                         Error *error);
 
-/* One rank's part in a passage, short of the few cells that also go to halos. */
+/* One rank's part in a transfer, without the few cells that also go to halos. */
 typedef struct {
     double share;    /* of the cells, which it computes */
     int64_t shipped; /* cells that it sends or receives */
