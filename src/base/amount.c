@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *name;
-    double size, below; /* it suits amounts below so many of it */
+    double size, below; /* used for amounts below this many units */
 } Unit;
 
 static Amount in_units(double amount, const Unit *unit)

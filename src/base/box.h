@@ -51,7 +51,7 @@ static inline Box box_intersection(Box a, Box b)
     return a;
 }
 
-/* The least box that holds both. Here and in the next, boxes may be flat. */
+/* The smallest box that holds both. Here and in box_encloses(), boxes may have zero thickness. */
 static inline Box box_hull(Box a, Box b)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -69,7 +69,7 @@ static inline bool box_encloses(Box outer, Box inner)
     return true;
 }
 
-/* By `shift` times `sign`. */
+/* Translated by `shift` times `sign`. */
 static inline Box box_moved(Box box, const int64_t shift[3], int sign)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -79,7 +79,7 @@ static inline Box box_moved(Box box, const int64_t shift[3], int sign)
     return box;
 }
 
-/* The same place in cells of half the size. */
+/* The same region in cells of half the size. */
 static inline Box box_doubled(Box box)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -89,7 +89,7 @@ static inline Box box_doubled(Box box)
     return box;
 }
 
-/* The cells of twice the size that it reaches into. No index may be negative. */
+/* The cells of twice the size that the box overlaps. No index may be negative. */
 static inline Box box_halved(Box box)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -112,7 +112,7 @@ static inline void box_peel(Box box, Box core, Box sides[BOX_SIDES])
     }
 }
 
-/* A cell's place in the box's own order: x fastest, then y, then z. */
+/* A cell's linear index in the box: x fastest, then y, then z. */
 static inline int64_t box_offset(Box box, const int64_t cell[3])
 {
     return cell[0] - box.lo[0] +
@@ -139,7 +139,7 @@ static inline void box_cell_at(Box box, int64_t offset, int64_t cell[3])
     }
 }
 
-/* The largest piece of the box that starts at `offset`, is unbroken in the box's order, and has at most
+/* The largest piece of the box that starts at `offset`, is contiguous in the box's order, and has at most
  * `most` cells. It is empty from the end of the box on. */
 static inline Box box_piece(Box box, int64_t offset, int64_t most)
 {

@@ -1,9 +1,10 @@
+/* The wall clock, for timing. */
 #ifndef SQUALL_BASE_CLOCK_H
 #define SQUALL_BASE_CLOCK_H
 
 #include <time.h>
 
-/* Seconds on a clock that never steps; only differences mean anything. */
+/* Seconds on the monotonic clock; only differences are meaningful. */
 static inline double clock_seconds(void)
 {
     struct timespec now;

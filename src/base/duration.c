@@ -8,7 +8,7 @@
 
 static const char digits[] = "0123456789";
 
-/* Takes a number that is spelt with these characters alone. */
+/* Consumes a number made only of these characters. */
 static bool take_number(const char **text, const char *characters, double *number)
 {
     char *end;
@@ -39,7 +39,7 @@ static bool parse_clock(const char *text, double *total)
     return !*text && minutes < 60 && seconds < 60;
 }
 
-/* 0 if the text does not go on with a unit. */
+/* Consumes a unit and returns its length in seconds, or 0 if no unit follows. */
 static double take_unit(const char **text)
 {
     static const struct {

@@ -1,4 +1,4 @@
-/* How failure travels: a status that callers must check, and one message for the user. */
+/* Error handling: a status that callers must check, and one message for the user. */
 #ifndef SQUALL_BASE_ERROR_H
 #define SQUALL_BASE_ERROR_H
 

@@ -1,4 +1,4 @@
-/* Whole files and folders. */
+/* Reading and writing whole files, and creating folders. */
 #ifndef SQUALL_BASE_FILE_H
 #define SQUALL_BASE_FILE_H
 

@@ -49,23 +49,23 @@ Status memory_copy_string(char **copy, const char *string, Error *error)
 }
 
 /* The number after `label` on the first line that starts with it, or -1. */
-static int64_t read_figure(const char *path, const char *label)
+static int64_t read_number(const char *path, const char *label)
 {
     FILE *file = fopen(path, "r");
     if (!file)
         return -1;
-    int64_t figure = -1;
+    int64_t number = -1;
     char line[256];
-    while (figure < 0 && fgets(line, sizeof line, file)) {
+    while (number < 0 && fgets(line, sizeof line, file)) {
         if (strncmp(line, label, strlen(label)) != 0)
             continue;
         char *end;
         const int64_t value = strtoll(line + strlen(label), &end, 10);
         if (end > line + strlen(label))
-            figure = value;
+            number = value;
     }
     fclose(file);
-    return figure;
+    return number;
 }
 
 /* The tightest limit on a control group or any above it. */
@@ -76,14 +76,14 @@ static int64_t limit_of_group(const char *root, char *group, const char *file)
         char path[1200];
         *end = '\0';
         snprintf(path, sizeof path, "%s%s/%s", root, group, file);
-        const int64_t figure = read_figure(path, "");
-        if (figure > 0)
-            limit = size_min(limit, figure);
+        const int64_t number = read_number(path, "");
+        if (number > 0)
+            limit = size_min(limit, number);
     }
     return limit;
 }
 
-/* As Slurm and containers set it, through either version of control groups. */
+/* The memory limit that Slurm or a container sets, through cgroups v1 or v2. */
 static int64_t control_group_limit(void)
 {
     int64_t limit = INT64_MAX;
@@ -107,7 +107,7 @@ void memory_prepare_process(void)
 {
 #ifdef M_MMAP_THRESHOLD
     const int threshold = 256 << 10;
-    if (!getenv("MALLOC_MMAP_THRESHOLD_")) { /* or the user has chosen */
+    if (!getenv("MALLOC_MMAP_THRESHOLD_")) { /* a user's own setting wins */
         mallopt(M_MMAP_THRESHOLD, threshold);
         mallopt(M_TRIM_THRESHOLD, 2 * threshold);
     }
@@ -116,7 +116,7 @@ void memory_prepare_process(void)
 
 int64_t memory_available(void)
 {
-    const int64_t kibibytes = read_figure("/proc/meminfo", "MemAvailable:");
+    const int64_t kibibytes = read_number("/proc/meminfo", "MemAvailable:");
     const int64_t machine = kibibytes >= 0 ? size_product(kibibytes, 1024)
                                            : size_product(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE));
     return size_min(machine, control_group_limit());
@@ -124,11 +124,11 @@ int64_t memory_available(void)
 
 int64_t memory_resident(void)
 {
-    return size_product(size_max(read_figure("/proc/self/status", "VmRSS:"), 0), 1024);
+    return size_product(size_max(read_number("/proc/self/status", "VmRSS:"), 0), 1024);
 }
 
 /* Not from getrusage(), which counts what the launcher held when it forked. */
 int64_t memory_peak(void)
 {
-    return size_product(size_max(read_figure("/proc/self/status", "VmHWM:"), 0), 1024);
+    return size_product(size_max(read_number("/proc/self/status", "VmHWM:"), 0), 1024);
 }

@@ -1,4 +1,4 @@
-/* Things the user should hear that do not stop the work. Lower layers collect; commands print. */
+/* Notices and warnings that do not stop the work. Lower layers collect them; commands print them. */
 #ifndef SQUALL_BASE_NOTES_H
 #define SQUALL_BASE_NOTES_H
 
@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-/* In order of weight. */
+/* In order of severity. */
 typedef enum {
     NOTE_REMARK,  /* about this call or this machine, and not the case: it is only printed */
     NOTE_NOTICE,  /* Squall changed the case, or chose for the user: `notices` in summary.json */

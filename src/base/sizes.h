@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-/* A shorter loop over cells is done before threads would have started. */
+/* Loops over fewer cells than this do not repay starting threads. */
 enum { SIZE_WORTH_THREADS = 1 << 15 };
 
 static inline int64_t size_product(int64_t a, int64_t b)
@@ -44,7 +44,7 @@ static inline int64_t size_round_up(int64_t size, int64_t unit)
     return size_product(size_divide_up(size, unit), unit);
 }
 
-/* The one way to a 32-bit count, for MPI and kernels. `what` names the count in the message. */
+/* Checked narrowing to a 32-bit count, for MPI and kernels. `what` names the count in the message. */
 MUST_CHECK static inline Status size_narrow(int64_t size, const char *what, int *narrow, Error *error)
 {
     if (size > INT_MAX)

@@ -26,7 +26,7 @@ static int32_t *slot_of(const TripleSet *set, Triple key)
     }
 }
 
-Status triples_reserve(TripleSet *set, int64_t count, Error *error)
+Status triple_set_reserve(TripleSet *set, int64_t count, Error *error)
 {
     TRY(RESERVE(set->keys, set->capacity, size_max(count, 1), error));
     if (2 * count < set->slot_count)
@@ -44,7 +44,7 @@ Status triples_reserve(TripleSet *set, int64_t count, Error *error)
     return STATUS_OK;
 }
 
-int32_t triples_add(TripleSet *set, Triple key)
+int32_t triple_set_add(TripleSet *set, Triple key)
 {
     int32_t *slot = slot_of(set, key);
     if (*slot == 0) {
@@ -54,12 +54,12 @@ int32_t triples_add(TripleSet *set, Triple key)
     return *slot - 1;
 }
 
-int32_t triples_find(const TripleSet *set, Triple key)
+int32_t triple_set_find(const TripleSet *set, Triple key)
 {
     return *slot_of(set, key) - 1;
 }
 
-void triples_free(TripleSet *set)
+void triple_set_free(TripleSet *set)
 {
     free(set->keys);
     free(set->slots);

@@ -19,14 +19,14 @@ typedef struct {
 } TripleSet;
 
 /* Makes room for `count` keys in all. The caller frees the set whatever the outcome. */
-MUST_CHECK Status triples_reserve(TripleSet *set, int64_t count, Error *error);
+MUST_CHECK Status triple_set_reserve(TripleSet *set, int64_t count, Error *error);
 
 /* The key's number, which is the old `count` if the key is new. Needs room for it. */
-int32_t triples_add(TripleSet *set, Triple key);
+int32_t triple_set_add(TripleSet *set, Triple key);
 
 /* The key's number, or -1. Needs a set that has been reserved. */
-int32_t triples_find(const TripleSet *set, Triple key);
+int32_t triple_set_find(const TripleSet *set, Triple key);
 
-void triples_free(TripleSet *set);
+void triple_set_free(TripleSet *set);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-/* Everyone starts alone. Released with free(). */
+/* Each member starts in its own set. Released with free(). */
 MUST_CHECK static inline Status union_find_create(int32_t **sets, int64_t count, Error *error)
 {
     TRY(ALLOCATE(*sets, count, error));

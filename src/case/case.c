@@ -38,7 +38,7 @@ static Status read_case(Reader *reader, const char *path)
     return read_check_regions(reader);
 }
 
-/* Reads the document if `status` is that of a sound one, and frees it. */
+/* Reads the document if `status` is STATUS_OK, and frees it either way. */
 static Status finish(Status status, Document *document, Reader reader, Case **result)
 {
     reader.root = &document->root;
@@ -69,12 +69,12 @@ Status case_parse_resumed(const char *path, const char *text, size_t length, con
 
 Status case_parse_stored(const char *path, const char *text, size_t length, Case **result, Error *error)
 {
-    Notes unheard = {0};
+    Notes discarded = {0};
     Document document = {.root.place.source = path};
     Status status = build_tree(&document, text, length, NULL, 0, error);
     if (status == STATUS_OK)
         status = stored_migrate(&document, error);
-    return finish(status, &document, (Reader){.notes = &unheard, .error = error}, result);
+    return finish(status, &document, (Reader){.notes = &discarded, .error = error}, result);
 }
 
 static void free_body(Body *body)

@@ -23,7 +23,7 @@ enum {
 };
 #define CASE_MAX_STEPS 1e12
 #define CASE_LEAST_MACH 1e-6
-#define CASE_LEAST_16_BIT_MACH 0.003 /* below it, stresses are too small for a half to hold */
+#define CASE_LEAST_16_BIT_MACH 0.003 /* below it, stresses are too small for half precision */
 #define CASE_NO_TRANSITION 1e9       /* a body with this has no-slip walls throughout */
 
 typedef enum { BODY_MESH, BODY_SPHERE, BODY_CYLINDER, BODY_BOX } BodyKind;
@@ -87,7 +87,7 @@ typedef struct {
     int64_t record_steps; /* resolved: `every` in steps */
     int zone;             /* resolved: the finest that holds the box */
     int level;            /* resolved: the zone's, or a finer one if `cell` asks for that */
-    StridedBox points;    /* resolved: cells of that level, with teeth from 0 */
+    StridedBox points;    /* resolved: cells of that level, with indices from 0 */
 } FieldEntry;
 
 typedef enum { PROFILE_UNIFORM, PROFILE_PARABOLIC, PROFILE_POWER, PROFILE_ROUGHNESS } ProfileKind;
@@ -99,7 +99,7 @@ typedef enum { WALLS_AUTO, WALLS_RESOLVED, WALLS_MODELLED } WallKind;
 typedef struct {
     char *path;      /* of the case file, as the user gave it */
     int dimensions;  /* 2 or 3 */
-    bool is_resumed; /* it goes on from a stored run, whose tunnel and boxes stay */
+    bool is_resumed; /* it resumes a stored run, whose tunnel and boxes are kept */
     Grid grid;       /* the tunnel after fitting, in the finest cells */
     Nest nest;       /* only its first zone until it is resolved */
     struct {
@@ -133,14 +133,14 @@ typedef struct {
     struct {
         double length, area; /* resolved; in two dimensions the area is per metre */
         Vec3 centre;
-        Vec3 lift; /* a unit vector, square to the wind */
+        Vec3 lift; /* a unit vector, normal to the wind */
     } reference;
     struct {
         int precision;      /* of the stored state: 16, 32 or 64; arithmetic has at least 32 bits */
         double mach;        /* resolved */
         double smagorinsky; /* resolved; the constant Cs, 0 for none */
         WallKind walls;     /* resolved */
-        double transition;  /* resolved; a Reynolds number, 0 for layers that are all turbulent */
+        double transition;  /* resolved; a Reynolds number, 0 for fully turbulent boundary layers */
     } model;
     struct {
         StartKind flow;
@@ -170,9 +170,9 @@ typedef struct {
 MUST_CHECK Status case_parse(const char *path, const char *text, size_t length, const char *const *overrides,
                              int override_count, Case **result, Notes *notes, Error *error);
 
-/* The same for a run that goes on from `stored`: each key that the case leaves open takes its stored value,
- * and the stored tunnel and boxes stay. The case must have been parsed without it, and what was
- * noted then is not noted again. */
+/* The same for a run that resumes from `stored`: each key that the case leaves unset takes its stored value,
+ * and the stored tunnel and boxes stay. The case must have been parsed without it, and what was noted then is
+ * not noted again. */
 MUST_CHECK Status case_parse_resumed(const char *path, const char *text, size_t length,
                                      const char *const *overrides, int override_count, const Case *stored,
                                      Case **result, Notes *notes, Error *error);
@@ -204,7 +204,7 @@ static inline double case_transition(const Case *spec, int body)
     return isnan(spec->bodies[body].transition) ? spec->model.transition : spec->bodies[body].transition;
 }
 
-/* These two are of a resolved case: on reference.length, and the force for a coefficient of 1. */
+/* For a resolved case: the Reynolds number on reference.length, and the force for a coefficient of 1. */
 static inline double case_reynolds(const Case *spec)
 {
     return spec->wind.speed * spec->reference.length / spec->fluid.kinematic_viscosity;

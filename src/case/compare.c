@@ -1,4 +1,4 @@
-/* Two cases, compared as their resolved YAML, so that every key of the table counts. */
+/* Compares two cases by their resolved YAML, so that every key of the table counts. */
 #include <string.h>
 
 #include "case/case.h"
@@ -35,20 +35,20 @@ static void compare_maps(const Node *a, const Node *b, Text *keys)
 {
     const int64_t listed = keys->length;
     bool is_reordered = false;
-    for (const Node *mine = a->first, *opposite = b->first; mine; mine = mine->next) {
-        const Node *theirs = node_member(b, mine->name);
-        is_reordered |= theirs != opposite;
-        opposite = opposite ? opposite->next : NULL;
-        if (!a->parent && (strcmp(mine->name, "run") == 0 || strcmp(mine->name, "output") == 0))
+    for (const Node *in_a = a->first, *same_position = b->first; in_a; in_a = in_a->next) {
+        const Node *in_b = node_member(b, in_a->name);
+        is_reordered |= in_b != same_position;
+        same_position = same_position ? same_position->next : NULL;
+        if (!a->parent && (strcmp(in_a->name, "run") == 0 || strcmp(in_a->name, "output") == 0))
             continue;
-        if (theirs && mine->kind == NODE_MAP && theirs->kind == NODE_MAP)
-            compare_maps(mine, theirs, keys);
-        else if (!theirs || !is_same_value(mine, theirs))
-            stored_list_key(mine, keys);
+        if (in_b && in_a->kind == NODE_MAP && in_b->kind == NODE_MAP)
+            compare_maps(in_a, in_b, keys);
+        else if (!in_b || !is_same_value(in_a, in_b))
+            stored_list_key(in_a, keys);
     }
-    for (const Node *theirs = b->first; theirs; theirs = theirs->next)
-        if (!node_member(a, theirs->name))
-            stored_list_key(theirs, keys);
+    for (const Node *in_b = b->first; in_b; in_b = in_b->next)
+        if (!node_member(a, in_b->name))
+            stored_list_key(in_b, keys);
     if (is_reordered && keys->length == listed && a->parent) {
         stored_list_key(a, keys);
         text_append(keys, " (their order)");

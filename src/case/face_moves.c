@@ -7,7 +7,8 @@
 
 typedef enum { MOVE_HIGH, MOVE_BOTH, MOVE_LOW, MOVE_COUNT } Move;
 
-/* Of the tunnel's length, or of a body's clearance: more changes the forces enough for a warning. */
+/* A fraction of the tunnel's length or of a body's clearance. More changes the forces enough for a
+ * warning. */
 static const double notable_growth = 0.05;
 
 /* What is near one face of the tunnel as given. */
@@ -57,8 +58,8 @@ static void apply(Case *spec, int axis, Move move)
     spec->grid.origin.v[axis] = *min;
 }
 
-/* Coarse cells can add enough to matter, so with levels two slip faces share it, and a body stays midway. */
-static Move plain_move(const Case *spec, int axis)
+/* Coarse cells can add much length, so on a refined grid two slip faces share it to keep a body centred. */
+static Move default_move(const Case *spec, int axis)
 {
     const FaceKind *faces = spec->grid.faces[axis];
     if (spec->refinement.levels > 1 && faces[0] == FACE_SLIP && faces[1] == FACE_SLIP)
@@ -74,7 +75,7 @@ void face_moves_assume(Case *spec, int axis, const Case *stored)
         if (spec->tunnel.min.v[axis] == stored->tunnel.min.v[axis])
             return;
     }
-    apply(spec, axis, plain_move(spec, axis));
+    apply(spec, axis, default_move(spec, axis));
 }
 
 static bool is_floor_of_profile(const Case *spec, int axis, int side)
@@ -102,7 +103,7 @@ static Clearance clearance_of(const Case *spec, const Bounds *bodies, int axis, 
     return nearest;
 }
 
-static Status refuse_held(const Case *spec, int axis, const Clearance clearances[2], Error *error)
+static Status refuse_fixed_faces(const Case *spec, int axis, const Clearance clearances[2], Error *error)
 {
     const Status status = fit_refuse_misfit(spec, axis, error);
     const int side = face_may_move(spec->grid.faces[axis][0]) ? 0 : 1;
@@ -117,12 +118,13 @@ static Status refuse_held(const Case *spec, int axis, const Clearance clearances
     return status;
 }
 
-/* A face that is much the nearer to the bodies stays too, since it may stand for the ground. */
+/* A face that is much nearer to the bodies than its opposite also stays, since it may stand for the
+ * ground. */
 static Status choose(Case *spec, int axis, const Clearance clearances[2], Error *error)
 {
     const bool is_free[2] = {case_face_is_free(spec, axis, 0), case_face_is_free(spec, axis, 1)};
     if (!is_free[0] && !is_free[1])
-        return refuse_held(spec, axis, clearances, error);
+        return refuse_fixed_faces(spec, axis, clearances, error);
     if (!is_free[0] || (is_free[1] && clearances[0].gap < clearances[1].gap / 2))
         apply(spec, axis, MOVE_HIGH);
     else if (!is_free[1] || clearances[1].gap < clearances[0].gap / 2)

@@ -5,12 +5,12 @@
 
 #include "case/case.h"
 
-/* Lengthens the tunnel to its cells along an axis: as the stored case did, if there is one and it can have,
+/* Lengthens the tunnel to its cells along an axis: as the stored case did, if there is one and it matches,
  * and otherwise as suits an empty tunnel. */
 void face_moves_assume(Case *spec, int axis, const Case *stored);
 
-/* Chooses again, so that no face moves from a body, and says what has moved. `bodies` are the bounds of each
- * as placed, which may reach beyond the tunnel. A resumed case keeps its faces. */
+/* Revises the choice so that no face moves away from a body, and notes what has moved. `bodies` are the
+ * bounds of each as placed, which may reach beyond the tunnel. A resumed case keeps its faces. */
 MUST_CHECK Status face_moves_settle(Case *spec, const Bounds *bodies, Notes *notes, Error *error);
 
 #endif

@@ -10,18 +10,18 @@ enum { MEAN_ENTRIES = 3 };
 _Static_assert(NEST_MAX_ZONES + MEAN_ENTRIES <= CASE_MAX_FIELDS, "the default entries must read back");
 _Static_assert((int)NEST_MAX_ZONES <= FIELDS_MAX_MEAN_PATCHES / MEAN_ENTRIES, "and must be allowed");
 
-/* The sums of `mean` may take the greater of these. */
+/* The memory budget for the sums of `mean` is the greater of these. */
 static const double share_of_solver = 0.1, small_sums_bytes = 256e6;
 
 /* A plane's points along the wind and across it. */
 enum { PLANE_MOST_ALONG = 1024, PLANE_MOST_ACROSS = 512, PLANE_LEAST_MARGIN = 8 };
 
-/* Room round the bodies: the greater of so many of their lengths, and so many of their thicknesses. */
+/* Margins round the bodies: the greater of these multiples of their length and of their thickness. */
 static const struct {
     double lengths, thicknesses;
 } plane_margin = {0.35, 1}, plane_wake = {1.5, 5};
 
-/* The list has room for it. */
+/* The list must have room for the entry. */
 static Status add_entry(Case *spec, const char *name, FieldEntry entry, Error *error)
 {
     FieldEntry *added = &spec->output.fields[spec->output.field_count++];
@@ -31,7 +31,7 @@ static Status add_entry(Case *spec, const char *name, FieldEntry entry, Error *e
     return memory_copy_string(&added->place, spec->path, error);
 }
 
-/* A zone's place among those of level 0, from 0 for the largest. */
+/* A zone's rank by size among those of level 0, from 0 for the largest. */
 static int rank_by_size(const Nest *nest, int zone)
 {
     const int64_t own = box_cells(nest->zones[zone].cells);

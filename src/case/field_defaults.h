@@ -1,10 +1,10 @@
-/* The entries of a case without output.fields. */
+/* The default field entries, for a case without output.fields. */
 #ifndef SQUALL_CASE_FIELD_DEFAULTS_H
 #define SQUALL_CASE_FIELD_DEFAULTS_H
 
 #include "case/case.h"
 
-/* Adds those that depend on the nest and the bodies, as fields_resolve() takes them. */
+/* Adds the entries that depend on the nest and the bodies. `bodies` is as for fields_resolve(). */
 MUST_CHECK Status field_defaults_add(Case *spec, const Bounds *bodies, Error *error);
 
 #endif

@@ -48,7 +48,7 @@ static int finest_zone_round(const Case *spec, Bounds bounds)
     return zone;
 }
 
-/* A finer level has a finer tolerance, so it may find the box to reach a cell beyond its zone. */
+/* A finer level has a tighter tolerance, so the box may snap to a cell beyond its zone. Hence the clamp. */
 static Box cells_of_entry(const Case *spec, const FieldEntry *entry, int level)
 {
     const Box limits = zone_on_level(spec, entry->zone, level);

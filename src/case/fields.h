@@ -4,7 +4,8 @@
 
 #include "case/lattice.h"
 
-/* Over all mean entries. Each patch is an array in the checkpoint. */
+/* The limit over all mean entries. A patch is what one entry reads from one zone. Each patch is an array in
+ * the checkpoint. */
 enum { FIELDS_MAX_MEAN_PATCHES = 256 };
 
 /* A mean keeps a number in each cell for each of its variables. */
@@ -31,13 +32,13 @@ int64_t fields_cell_of(const Case *spec, const FieldEntry *entry, int zone, int 
 bool fields_shows_covered(const Case *spec, const FieldEntry *entry);
 bool fields_need_views(const Case *spec);
 
-/* The entry that has the name, the points and the kind of one from an earlier leg of the run; or -1. */
+/* The entry with the same name, points and kind as one from an earlier segment of the run; or -1. */
 int fields_find_heir(const Case *spec, const FieldEntry *earlier);
 
 /* The first step after `step` at which a time series has a record, or else the last of the run. */
 int64_t fields_next_record(const Case *spec, int64_t step);
 
-/* Of a number in a file, or in a mean's sums. */
+/* The size of one value in a file, or in a mean's sums. */
 static inline int fields_value_bytes(const Case *spec)
 {
     return spec->model.precision == 64 ? sizeof(double) : sizeof(float);
@@ -50,7 +51,7 @@ int64_t fields_device_bytes(const Case *spec, const FieldEntry *entry);
 /* Its share of them for the cells of a box of one zone. */
 int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int zone, Box cells);
 
-/* Of one record of its file, and of all of them at the end of the run. */
+/* The bytes of one record of the entry's file, and of the whole file at the end of the run. */
 int64_t fields_record_bytes(const Case *spec, const FieldEntry *entry);
 int64_t fields_disk_bytes(const Case *spec, const FieldEntry *entry);
 

@@ -1,4 +1,4 @@
-/* A fitted tunnel fits again unchanged, which the resolved case relies on. */
+/* Fitting is idempotent, which reading back a resolved case relies on. */
 #include "case/fit.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@
 enum { LEAST_COARSEST_CELLS = 4 };
 
 /* In cells: further from the origin, a coordinate's rounding error would approach the tolerance. */
-static const double farthest = 1e9;
+static const double max_origin_distance = 1e9;
 
 static double length_along(const Case *spec, int axis)
 {
@@ -37,21 +37,21 @@ static bool fits(double length, double cell, int levels)
     return cells > 0.5 && ldexp(fabs(cells - round(cells)), levels - 1) <= GRID_TOLERANCE;
 }
 
-static bool is_rigid(const Case *spec, int axis)
+static bool is_fixed_axis(const Case *spec, int axis)
 {
     return !case_face_is_free(spec, axis, 0) && !case_face_is_free(spec, axis, 1);
 }
 
-static bool fits_rigid_axes(const Case *spec, double cell, int levels)
+static bool fits_fixed_axes(const Case *spec, double cell, int levels)
 {
     for (int axis = 0; axis < spec->dimensions; axis++)
-        if (is_rigid(spec, axis) && !fits(length_along(spec, axis), cell, levels))
+        if (is_fixed_axis(spec, axis) && !fits(length_along(spec, axis), cell, levels))
             return false;
     return true;
 }
 
-/* One with too few cells on the coarsest level, or -1. */
-static int cramped_axis(const Case *spec, double cell, int levels)
+/* An axis with too few cells on the coarsest level, or -1. */
+static int too_short_axis(const Case *spec, double cell, int levels)
 {
     const double least = LEAST_COARSEST_CELLS * coarsest_cell(cell, levels) - GRID_TOLERANCE * cell;
     for (int axis = 0; levels > 1 && axis < spec->dimensions; axis++)
@@ -60,16 +60,16 @@ static int cramped_axis(const Case *spec, double cell, int levels)
     return -1;
 }
 
-static bool works(const Case *spec, double cell, int levels)
+static bool is_valid_grid(const Case *spec, double cell, int levels)
 {
-    return fits_rigid_axes(spec, cell, levels) && cramped_axis(spec, cell, levels) < 0;
+    return fits_fixed_axes(spec, cell, levels) && too_short_axis(spec, cell, levels) < 0;
 }
 
-/* With the case's cell; 0 if it does not fit even alone. */
+/* The most levels that fit with the case's cell size; 0 if not even one does. */
 static int most_levels(const Case *spec)
 {
     int levels = levels_of(spec);
-    while (levels > 0 && !works(spec, spec->grid.cell, levels))
+    while (levels > 0 && !is_valid_grid(spec, spec->grid.cell, levels))
         levels--;
     return levels;
 }
@@ -84,7 +84,7 @@ static double search_cell(const Case *spec, int axis, int64_t first, int directi
 {
     enum { TRIES = 10000 };
     for (int64_t count = first; count >= 1 && count < first + TRIES; count += direction)
-        if (works(spec, cell_of_count(spec, axis, (double)count), levels_of(spec)))
+        if (is_valid_grid(spec, cell_of_count(spec, axis, (double)count), levels_of(spec)))
             return cell_of_count(spec, axis, (double)count);
     return 0;
 }
@@ -122,7 +122,7 @@ static void suggest_counts(const Case *spec, Error *error)
 {
     const int64_t *counts = spec->refinement.coarsest_cells;
     int factor = 1;
-    while (cramped_axis(spec, spec->grid.cell / factor, levels_of(spec)) >= 0)
+    while (too_short_axis(spec, spec->grid.cell / factor, levels_of(spec)) >= 0)
         factor++;
     if (spec->dimensions == 2)
         error_format(error, "grid.cells [%" PRId64 ", %" PRId64 "] would do", factor * counts[0],
@@ -140,10 +140,10 @@ static void suggest_levels(const Case *spec, Error *error)
         return;
     }
     Case fewer = *spec;
-    while (cramped_axis(spec, cell, levels_of(&fewer)) >= 0)
+    while (too_short_axis(spec, cell, levels_of(&fewer)) >= 0)
         fewer.refinement.levels--;
     int axis = 0;
-    while (!is_rigid(spec, axis))
+    while (!is_fixed_axis(spec, axis))
         axis++;
     const double count = length_along(spec, axis) / coarsest_cell(cell, levels_of(&fewer));
     const double fitting = search_cell(&fewer, axis, (int64_t)count + 1, 1);
@@ -158,7 +158,7 @@ static Status check_room(const Reader *reader)
 {
     const Case *spec = reader->spec;
     const double coarsest = coarsest_cell(spec->grid.cell, levels_of(spec));
-    const int axis = cramped_axis(spec, spec->grid.cell, levels_of(spec));
+    const int axis = too_short_axis(spec, spec->grid.cell, levels_of(spec));
     if (axis < 0)
         return STATUS_OK;
     (spec->refinement.coarsest_cells[0] ? suggest_counts : suggest_levels)(spec, reader->error);
@@ -180,7 +180,7 @@ static Status fit_axis(Reader *reader, int axis, const Node *node)
     if (cells > (double)GRID_MAX_LENGTH)
         return REFUSE(reader->error, node, "this makes %.9g cells along %c, over the limit of %" PRId64,
                       cells, 'x' + axis, GRID_MAX_LENGTH);
-    if (!fitting && is_rigid(spec, axis)) {
+    if (!fitting && is_fixed_axis(spec, axis)) {
         const Status status = fit_refuse_misfit(spec, axis, reader->error);
         node_blame(node, reader->error);
         return status;
@@ -190,10 +190,10 @@ static Status fit_axis(Reader *reader, int axis, const Node *node)
     if (!fitting)
         face_moves_assume(spec, axis, reader->stored);
     const double reach = fmax(fabs(spec->tunnel.min.v[axis]), fabs(spec->tunnel.max.v[axis]));
-    if (reach > fmin(farthest * cell, KEY_MAX_MAGNITUDE))
+    if (reach > fmin(max_origin_distance * cell, KEY_MAX_MAGNITUDE))
         return REFUSE(reader->error, node,
                       "the tunnel reaches %g m from the origin along %c, over the limit of %g cells or %g m",
-                      reach, 'x' + axis, farthest, KEY_MAX_MAGNITUDE);
+                      reach, 'x' + axis, max_origin_distance, KEY_MAX_MAGNITUDE);
     return STATUS_OK;
 }
 

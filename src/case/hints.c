@@ -77,7 +77,7 @@ static const struct {
     {"*", "iterations nsteps timesteps", USE("run.steps")},
 };
 
-/* Whether `word` is one of those that the separators part, in any letter case. */
+/* Whether `word` is one of those that the separators delimit, in any letter case. */
 static bool has_word(const char *words, const char *separators, const char *word)
 {
     for (size_t length; *words; words += length + (words[length] != '\0')) {
@@ -120,7 +120,7 @@ static int64_t edit_distance(const char *typed, const char *valid)
     return cost[rows][columns];
 }
 
-/* Near is a slip in every three or four letters, or else a word more or less, as in `cell_size`. */
+/* A near miss has one typo in every three or four letters, or a word more or less, as in `cell_size`. */
 static int64_t distance(const char *typed, const char *valid)
 {
     const int64_t edits = edit_distance(typed, valid);

@@ -1,4 +1,4 @@
-/* What an unknown key may have been meant for. */
+/* Suggestions for an unknown key. */
 #ifndef SQUALL_CASE_HINTS_H
 #define SQUALL_CASE_HINTS_H
 

@@ -41,7 +41,7 @@ typedef struct {
     double value;
 } Choice;
 
-/* How every kind of entry begins. */
+/* The first members of every kind of entry. */
 typedef struct {
     char *name, *place;
 } EntryHead;
@@ -64,7 +64,7 @@ typedef struct {
     const char *earlier; /* what releases before the key did, if that is not its default */
 
     double low, high;
-    bool may_be_auto; /* the word leaves it unset */
+    bool may_be_auto; /* `auto` leaves it unset */
     const Choice *choices;
 
     bool alternative;   /* excludes the siblings so marked; if required, any one of them will do */
@@ -85,7 +85,7 @@ typedef struct {
 /* The root, then every key followed by those below it, then a row without a path. */
 extern const Key case_keys[];
 
-/* Of meshes, in metres. */
+/* The length units of meshes, in metres. */
 extern const Choice case_units[];
 
 const char *key_name(const Key *key);
@@ -109,7 +109,7 @@ const Choice *key_choice(const Choice *choices, const char *word);
 /* The first of its words that has this value. */
 const char *key_word(const Key *key, double value);
 
-/* Appends the value of a duration, as it reads back. */
+/* A duration as text that reads back exactly. */
 Amount key_duration(double seconds);
 
 /* The manual's columns, in Markdown. `section` is the key's parent. */

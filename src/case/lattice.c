@@ -25,9 +25,9 @@ static double tunnel_length(const Case *spec, int axis)
 static void resolve_reference(Case *spec, BodyMeasures bodies, Notes *notes)
 {
     const bool planar = spec->dimensions == 2;
-    const double speck = 1e-6 * spec->grid.cell;
-    const bool has_length = bodies.length > speck;
-    const bool has_area = bodies.frontal_area > (planar ? speck : speck * spec->grid.cell);
+    const double negligible = 1e-6 * spec->grid.cell;
+    const bool has_length = bodies.length > negligible;
+    const bool has_area = bodies.frontal_area > (planar ? negligible : negligible * spec->grid.cell);
     double *length = &spec->reference.length, *area = &spec->reference.area;
     if (*length == 0) {
         const double across = planar ? bodies.frontal_area : sqrt(bodies.frontal_area);
@@ -86,7 +86,7 @@ static Status resolve_steps(Case *spec, Lattice *lattice, Error *error)
     return STATUS_OK;
 }
 
-/* A wall that appears at once in a moving stream rings the tunnel sideways for the whole run. */
+/* A wall that appears at once in a moving stream excites transverse acoustic modes for the whole run. */
 static int64_t ramp_steps(const Case *spec)
 {
     const Grid *grid = &spec->grid;

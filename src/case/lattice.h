@@ -6,10 +6,10 @@
 
 #define LATTICE_COMPRESSIBLE_MACH 0.3
 
-/* The gentle start lasts while sound crosses the tunnel this many times. */
+/* The ramp lasts for this many acoustic crossings of the tunnel. */
 enum { LATTICE_RAMP_CROSSINGS = 4 };
 
-/* The most steps between looks at the flow, however rare the rows are. */
+/* The most steps between reductions of the flow, however far apart the rows are. */
 enum { LATTICE_LOOK_STEPS = 100 };
 
 /* What sets the Reynolds number of one body's flow. */
@@ -28,7 +28,7 @@ typedef struct {
     const FlowScales *scales; /* of each body; NULL if they count as one */
 } BodyMeasures;
 
-/* Of one level; a case's own is that of its coarsest. */
+/* The lattice parameters of one level. A case's own are those of its coarsest. */
 typedef struct {
     double time_step;  /* s */
     double speed_unit; /* m/s for one cell a step */
@@ -40,7 +40,7 @@ typedef struct {
     Vec3 acceleration;
 
     int64_t steps;
-    int64_t ramp_steps;   /* the gentle start; 0 for none */
+    int64_t ramp_steps;   /* the length of the ramp; 0 for none */
     int64_t row_steps;    /* between CSV rows */
     int64_t sample_steps; /* between samples of mean fields: a whole number of rows */
     int64_t average_from; /* rows after this step are averaged; below `steps` */
@@ -51,7 +51,7 @@ MUST_CHECK Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice
 
 bool case_has_walls(const Case *spec);
 
-/* That of a level which takes `substeps` steps for each of this one's. */
+/* The parameters of a level that takes `substeps` steps for each of this one's. */
 Lattice lattice_refined(const Lattice *lattice, int substeps);
 
 #endif

@@ -1,4 +1,4 @@
-/* Finding one's way round the table of keys. */
+/* Lookup and traversal of the table of keys. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

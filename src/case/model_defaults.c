@@ -28,8 +28,8 @@ double model_reynolds(const Case *spec, FlowScales scales)
 double model_y_plus(const Case *spec, FlowScales scales)
 {
     const double reynolds = model_reynolds(spec, scales);
-    const double output_mesh_friction = fmax(0.664 / sqrt(reynolds), 0.0576 * pow(reynolds, -0.2));
-    return sqrt(output_mesh_friction / 2) * reynolds * spec->grid.cell / (2 * scales.length);
+    const double skin_friction = fmax(0.664 / sqrt(reynolds), 0.0576 * pow(reynolds, -0.2));
+    return sqrt(skin_friction / 2) * reynolds * spec->grid.cell / (2 * scales.length);
 }
 
 static bool is_duct(const Case *spec)
@@ -37,7 +37,7 @@ static bool is_duct(const Case *spec)
     return spec->body_count == 0 || spec->grid.faces[0][0] == FACE_PERIODIC;
 }
 
-/* The model's layers are turbulent, and would cling to a body whose own are laminar. */
+/* The wall model assumes turbulent boundary layers, so it would delay separation on a laminar body. */
 WallKind model_best_walls(const Case *spec, FlowScales scales)
 {
     const bool is_turbulent = is_duct(spec) || model_reynolds(spec, scales) > laminar_reynolds;
@@ -58,22 +58,22 @@ static FlowScales scales_of_body(const Case *spec, BodyMeasures bodies, int body
                         model_fastest_speed(spec, bodies.fastest_surface)};
 }
 
-static FlowScales leading_scales(const Case *spec, BodyMeasures bodies)
+static FlowScales governing_scales(const Case *spec, BodyMeasures bodies)
 {
-    FlowScales lead = {fmax(fmax(tunnel_side(spec, 0), tunnel_side(spec, 1)), tunnel_side(spec, 2)),
-                       model_fastest_speed(spec, 0)};
+    FlowScales governing = {fmax(fmax(tunnel_side(spec, 0), tunnel_side(spec, 1)), tunnel_side(spec, 2)),
+                            model_fastest_speed(spec, 0)};
     for (int i = 0; i < spec->body_count; i++) {
         const FlowScales own = scales_of_body(spec, bodies, i);
         const WallKind walls = model_best_walls(spec, own);
-        if (i == 0 ||
-            (walls == model_best_walls(spec, lead) ? model_reynolds(spec, own) > model_reynolds(spec, lead)
-                                                   : walls == WALLS_MODELLED))
-            lead = own;
+        if (i == 0 || (walls == model_best_walls(spec, governing)
+                           ? model_reynolds(spec, own) > model_reynolds(spec, governing)
+                           : walls == WALLS_MODELLED))
+            governing = own;
     }
-    return lead;
+    return governing;
 }
 
-/* Whoever asks for the model on a body with laminar layers means that they are tripped. */
+/* Asking for the wall model on a body with laminar boundary layers implies that they are tripped. */
 static double best_transition(const Case *spec, FlowScales scales)
 {
     const bool is_large = model_reynolds(spec, scales) > laminar_reynolds;
@@ -81,22 +81,22 @@ static double best_transition(const Case *spec, FlowScales scales)
 }
 
 /* Each body gets the walls that it would have alone. */
-static void choose_walls(Case *spec, BodyMeasures bodies, FlowScales lead)
+static void choose_walls(Case *spec, BodyMeasures bodies, FlowScales governing)
 {
-    const bool are_walls_open = spec->model.walls == WALLS_AUTO;
-    const bool is_transition_open = isnan(spec->model.transition);
-    if (are_walls_open)
-        spec->model.walls = model_best_walls(spec, lead);
-    if (is_transition_open)
-        spec->model.transition = best_transition(spec, lead);
+    const bool are_walls_auto = spec->model.walls == WALLS_AUTO;
+    const bool is_transition_auto = isnan(spec->model.transition);
+    if (are_walls_auto)
+        spec->model.walls = model_best_walls(spec, governing);
+    if (is_transition_auto)
+        spec->model.transition = best_transition(spec, governing);
     for (int i = 0; i < spec->body_count && spec->model.walls == WALLS_MODELLED; i++) {
         const FlowScales own = scales_of_body(spec, bodies, i);
         double *transition = &spec->bodies[i].transition;
         if (!isnan(*transition))
             continue;
-        if (are_walls_open && model_best_walls(spec, own) == WALLS_RESOLVED)
+        if (are_walls_auto && model_best_walls(spec, own) == WALLS_RESOLVED)
             *transition = CASE_NO_TRANSITION;
-        else if (is_transition_open && best_transition(spec, own) != spec->model.transition)
+        else if (is_transition_auto && best_transition(spec, own) != spec->model.transition)
             *transition = best_transition(spec, own);
     }
 }
@@ -152,30 +152,30 @@ static void choose_mach(Case *spec, BodyMeasures bodies, Notes *notes)
             round_down_to_two_digits(viscous));
 }
 
-/* The arithmetic favours no side, so without noise a symmetric flow stays so, however unstable it is. */
-static bool may_be_unstable(const Case *spec, FlowScales lead)
+/* The arithmetic is mirror-symmetric, so without noise a symmetric flow stays so, however unstable it is. */
+static bool may_be_unstable(const Case *spec, FlowScales governing)
 {
     if (spec->start.flow == START_TAYLOR_GREEN)
         return false;
     if (spec->body_count > 0)
-        return model_reynolds(spec, lead) >= steady_wake_reynolds;
+        return model_reynolds(spec, governing) >= steady_wake_reynolds;
     double gap = 0;
     for (int axis = 0; axis < spec->dimensions; axis++)
         if (face_is_wall(spec->grid.faces[axis][0]) || face_is_wall(spec->grid.faces[axis][1]))
             gap = fmax(gap, tunnel_side(spec, axis));
     return !grid_has_face(&spec->grid, FACE_INLET) &&
-           model_reynolds(spec, (FlowScales){gap, lead.speed}) >= steady_duct_reynolds;
+           model_reynolds(spec, (FlowScales){gap, governing.speed}) >= steady_duct_reynolds;
 }
 
 FlowScales model_defaults_resolve(Case *spec, BodyMeasures bodies, Notes *notes)
 {
-    const FlowScales lead = leading_scales(spec, bodies);
+    const FlowScales governing = governing_scales(spec, bodies);
     const double cell_reynolds = model_reynolds(spec, (FlowScales){spec->grid.cell, spec->wind.speed});
     if (isnan(spec->model.smagorinsky))
         spec->model.smagorinsky = cell_reynolds <= resolved_cell_reynolds ? 0 : usual_smagorinsky;
     if (isnan(spec->start.noise))
-        spec->start.noise = may_be_unstable(spec, lead) ? usual_noise : 0;
-    choose_walls(spec, bodies, lead);
+        spec->start.noise = may_be_unstable(spec, governing) ? usual_noise : 0;
+    choose_walls(spec, bodies, governing);
     choose_mach(spec, bodies, notes);
-    return lead;
+    return governing;
 }

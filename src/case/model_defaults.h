@@ -4,7 +4,7 @@
 
 #include "case/lattice.h"
 
-/* Of the fastest wind, face or surface, in m/s. */
+/* The greatest speed of the wind, a face or a surface, in m/s. */
 double model_fastest_speed(const Case *spec, double fastest_surface);
 
 /* Gives the scales of the body that decides the walls: the one of the highest Reynolds number among those

@@ -9,8 +9,8 @@
 typedef struct {
     const char *start;
     size_t length;
-    const char *after; /* the dot or the equals sign that follows, if the assignment is sound */
-} Step;
+    const char *after; /* the dot or the equals sign that follows, if the assignment is well formed */
+} PathPart;
 
 static bool ends_name(char c)
 {
@@ -19,12 +19,12 @@ static bool ends_name(char c)
 
 /* An entry's name may hold dots and equals signs if the entry exists, as reports print it, or else in quotes.
  */
-static Step first_step(const Key *section, const Node *map, const char *path)
+static PathPart first_part(const Key *section, const Node *map, const char *path)
 {
     size_t length = strcspn(path, ".=");
     bool exists = false;
     if (!section || section->type != VALUE_ENTRIES)
-        return (Step){path, length, path + length};
+        return (PathPart){path, length, path + length};
     for (const Node *entry = map->first; entry; entry = entry->next) {
         const size_t whole = strlen(entry->name);
         if (whole >= length && strncmp(path, entry->name, whole) == 0 && ends_name(path[whole])) {
@@ -34,11 +34,12 @@ static Step first_step(const Key *section, const Node *map, const char *path)
     }
     const char *closing = !exists && (path[0] == '"' || path[0] == '\'') ? strchr(path + 1, path[0]) : NULL;
     if (closing && ends_name(closing[1]))
-        return (Step){path + 1, (size_t)(closing - path - 1), closing + 1};
-    return (Step){path, length, path + length};
+        return (PathPart){path + 1, (size_t)(closing - path - 1), closing + 1};
+    return (PathPart){path, length, path + length};
 }
 
-/* A word that is short for one key of its section moves into that key. A word that a map can replace goes. */
+/* A word that is short for one key of its section moves into that key. A word that a map can replace is
+ * dropped. */
 static Status turn_into_map(Document *document, const Key *section, Node *node, Place place, Error *error)
 {
     if (node->kind == NODE_MAP)
@@ -60,12 +61,12 @@ static Status turn_into_map(Document *document, const Key *section, Node *node, 
     return STATUS_OK;
 }
 
-static void remove_rivals(const Key *section, const Key *key, Node *map)
+static void remove_conflicts(const Key *section, const Key *key, Node *map)
 {
-    for (const Key *rival = key_first(section); rival; rival = key_next(rival)) {
-        const bool excluded = key->alternative && rival->alternative && rival != key;
-        const bool covered = rival->shared && strcmp(rival->shared, key_name(key)) == 0;
-        Node *member = excluded || covered ? key_member(rival, map) : NULL;
+    for (const Key *sibling = key_first(section); sibling; sibling = key_next(sibling)) {
+        const bool excluded = key->alternative && sibling->alternative && sibling != key;
+        const bool covered = sibling->shared && strcmp(sibling->shared, key_name(key)) == 0;
+        Node *member = excluded || covered ? key_member(sibling, map) : NULL;
         if (member)
             node_remove(member);
     }
@@ -149,7 +150,7 @@ static Status find_member(Document *document, const Key *section, Node *map, con
     const Key *key = key_find(section, name);
     *member = node_member(map, name);
     if (section && key && section->type != VALUE_ENTRIES) {
-        remove_rivals(section, key, map);
+        remove_conflicts(section, key, map);
         *member = key_member(key, map);
     }
     if (*member)
@@ -168,16 +169,16 @@ static Status assign(Document *document, const Key *section, Node *node, const c
     if (section && section->type == VALUE_PATTERNS)
         return set_pattern(document, node, path, place, error);
     TRY(turn_into_map(document, section, node, place, error));
-    const Step step = first_step(section, node, path);
-    if (step.length == 0)
+    const PathPart part = first_part(section, node, path);
+    if (part.length == 0)
         return REFUSE_AT(error, place, "the key has an empty part; write it as in wind.speed=40");
     const char *name;
-    TRY(document_keep(document, step.start, step.length, place, &name, error));
+    TRY(document_keep(document, part.start, part.length, place, &name, error));
     Node *member;
     TRY(find_member(document, section, node, name, place, &member, error));
-    if (*step.after == '.')
-        return assign(document, key_find(section, name), member, step.after + 1, place, error);
-    return load_value(document, member, step.after, place, error);
+    if (*part.after == '.')
+        return assign(document, key_find(section, name), member, part.after + 1, place, error);
+    return load_value(document, member, part.after, place, error);
 }
 
 Status document_override(Document *document, const char *assignment, Error *error)

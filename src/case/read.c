@@ -1,4 +1,4 @@
-/* Walks the table of keys and the tree side by side. */
+/* Walks the table of keys and the tree together, and stores each value in the Case. */
 #include "case/read.h"
 
 #include <math.h>
@@ -52,12 +52,12 @@ static Status find_alternative(Reader *reader, const Key *section, const Node *m
 /* An override that misspells a name makes a new entry, which then lacks all else. */
 static void list_given_entries(const Node *entry, Text *message)
 {
-    const char *lead = "; the case file has ";
+    const char *separator = "; the case file has ";
     for (const Node *other = entry->parent->first; other && entry->place.is_override; other = other->next) {
         if (other->place.is_override)
             continue;
-        text_append(message, "%s'%.80s'", lead, other->name);
-        lead = ", ";
+        text_append(message, "%s'%.80s'", separator, other->name);
+        separator = ", ";
     }
 }
 

@@ -8,8 +8,8 @@
 
 typedef struct {
     const Node *root;
-    Case *spec;         /* fit for case_destroy() at every point */
-    const Case *stored; /* that a resumed run goes on from, or NULL */
+    Case *spec;         /* safe to pass to case_destroy() at every point */
+    const Case *stored; /* the case of the run being resumed, or NULL */
     Notes *notes;
     Error *error;
     bool dropped_z; /* the user has been told that two dimensions ignore z */
@@ -39,7 +39,7 @@ MUST_CHECK Status read_dimensions(Reader *reader);
 /* Applies the rules that involve several keys, and derives the defaults that need no geometry. */
 MUST_CHECK Status read_apply_rules(Reader *reader);
 
-/* Completes the grid, moving faces outwards if need be; face_moves_settle() has the last word on which. */
+/* Completes the grid, moving faces outwards if need be; face_moves_settle() later decides which. */
 MUST_CHECK Status read_fit_grid(Reader *reader);
 
 /* Checks probes, and the boxes of grid.refine and output.fields, against the fitted tunnel and levels. */

@@ -1,4 +1,4 @@
-/* The table of keys as Markdown. */
+/* Writes the table of keys as Markdown. */
 #include "case/case.h"
 #include "case/keys.h"
 

@@ -5,7 +5,7 @@
 
 enum {
     BODY_CLEARANCE = 12, /* finest cells between a body and an interface */
-    FACE_PULL = 8,       /* parent cells; a thinner strip between a default box and a face saves little */
+    FACE_SNAP = 8,       /* parent cells; a thinner strip between a default box and a face saves little */
 };
 
 /* In cells: more than the geometry's rounding can move a surface. */
@@ -57,7 +57,8 @@ static Box cells_round_body(const Case *spec, Bounds body, int clearance, int le
     return cells;
 }
 
-/* In parent cells. A side without any reach asks for the least that is legal, so no face pulls it. */
+/* In parent cells. A side without any reach asks for the least that is legal, so it does not snap to a
+ * face. */
 static Box default_box(const Case *spec, Bounds body, int level)
 {
     const Grid *parent = &spec->nest.grids[level + 1];
@@ -72,9 +73,9 @@ static Box default_box(const Case *spec, Bounds body, int level)
     for (int axis = 0; axis < spec->dimensions; axis++) {
         if (parent->faces[axis][0] == FACE_PERIODIC)
             continue;
-        if (reach.beyond[axis][0] > 0 && box.lo[axis] < FACE_PULL)
+        if (reach.beyond[axis][0] > 0 && box.lo[axis] < FACE_SNAP)
             box.lo[axis] = 0;
-        if (reach.beyond[axis][1] > 0 && parent->cells[axis] - box.hi[axis] < FACE_PULL)
+        if (reach.beyond[axis][1] > 0 && parent->cells[axis] - box.hi[axis] < FACE_SNAP)
             box.hi[axis] = parent->cells[axis];
     }
     return box;
@@ -129,7 +130,7 @@ static void note_spanning_body(const Case *spec, const Bounds *bodies, Notes *no
     }
 }
 
-static void note_idle_levels(const Nest *nest, Notes *notes)
+static void note_redundant_levels(const Nest *nest, Notes *notes)
 {
     for (int zone = nest->count - 1; zone > 0; zone--) {
         if (!box_encloses(nest->zones[zone].cells, box_of_size(nest_grid(nest, zone)->cells)))
@@ -158,7 +159,7 @@ Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Er
         clustering_finish(&clustering);
         note_cut_body(spec, bodies, notes);
         note_spanning_body(spec, bodies, notes);
-        note_idle_levels(&spec->nest, notes);
+        note_redundant_levels(&spec->nest, notes);
     }
     clustering_free(&clustering);
     return status;

@@ -7,10 +7,12 @@
 /* Completes the nest, unless it has the boxes of a stored run. `bodies` are the bounds of BodyMeasures. */
 MUST_CHECK Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Error *error);
 
-/* Along y or z. A half model counts as whole, and a body that spans a periodic axis as endless. */
+/* A body's extent along y or z. A half model counts as whole, and a body that spans a periodic axis as
+ * endless. */
 double refinement_extent_across(const Case *spec, Bounds body, int axis);
 
-/* What its wake scales with: the lesser of those, or a quarter of its length if that is more. */
+/* The width that the wake scales with: the lesser of those extents, or a quarter of the length if that is
+ * more. */
 double refinement_body_width(const Case *spec, Bounds body);
 
 #endif

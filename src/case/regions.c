@@ -158,7 +158,7 @@ static Status check_finest_level_is_used(Reader *reader)
                   levels - finest, cell, lowering);
 }
 
-static Status settle_contents(Reader *reader, const Node *node, FieldEntry *entry)
+static Status resolve_contents(Reader *reader, const Node *node, FieldEntry *entry)
 {
     const Node *variables = node_member(node, "variables");
     entry->is_mean |= strcmp(entry->name, "mean") == 0 && !node_member(node, "mean");
@@ -182,6 +182,6 @@ Status read_check_regions(Reader *reader)
     const Node *list = read_node(reader, "output", "fields");
     FieldEntry *entry = reader->spec->output.fields;
     for (const Node *node = list ? list->first : NULL; node; node = node->next, entry++)
-        TRY(settle_contents(reader, node, entry));
+        TRY(resolve_contents(reader, node, entry));
     return STATUS_OK;
 }

@@ -1,4 +1,5 @@
-/* Points and boxes that a case names, held against its tunnel. Boxes stay as given; snapping clips them. */
+/* Points and boxes that a case names, checked against its tunnel. Boxes stay as given; snapping clips
+ * them. */
 #ifndef SQUALL_CASE_REGIONS_H
 #define SQUALL_CASE_REGIONS_H
 
@@ -8,7 +9,7 @@
  * those that they lack. `notes` may be NULL. */
 MUST_CHECK Status regions_fit_tunnel(Case *spec, Notes *notes, Error *error);
 
-/* Refuses one that is outside the tunnel. */
+/* Refuses a probe that is outside the tunnel. */
 MUST_CHECK Status regions_check_probe(const Case *spec, const Probe *probe, Error *error);
 
 #endif

@@ -1,4 +1,5 @@
-/* What no one key can say for itself. Entries are in the tree's order, so each meets its node in turn. */
+/* Rules that involve several keys. Entries are in the tree's order, so loops walk entries and nodes
+ * together. */
 #include <math.h>
 
 #include "base/memory.h"
@@ -19,7 +20,7 @@ static const Node *face_node(const Reader *reader, int axis, int side)
     return own ? own : node_nearest(faces_node(reader), axis_names[axis]);
 }
 
-static Status settle_face(Reader *reader, int axis, int side)
+static Status resolve_face(Reader *reader, int axis, int side)
 {
     Case *spec = reader->spec;
     const Node *node = face_node(reader, axis, side);
@@ -46,7 +47,7 @@ static bool is_displaced(const Node *both, const Node *end)
     return end != both && !end->place.is_override;
 }
 
-static Status settle_faces(Reader *reader)
+static Status resolve_faces(Reader *reader)
 {
     Grid *grid = &reader->spec->grid;
     const Node *faces = faces_node(reader);
@@ -56,8 +57,8 @@ static Status settle_faces(Reader *reader)
             is_displaced(both, face_node(reader, axis, 1)))
             return REFUSE(reader->error, both, "this has no effect, since %s and %s are both given",
                           face_names[axis][0], face_names[axis][1]);
-        TRY(settle_face(reader, axis, 0));
-        TRY(settle_face(reader, axis, 1));
+        TRY(resolve_face(reader, axis, 0));
+        TRY(resolve_face(reader, axis, 1));
     }
     if (reader->spec->dimensions == 2)
         grid->faces[2][0] = grid->faces[2][1] = FACE_PERIODIC;
@@ -78,7 +79,7 @@ static Status check_profile(Reader *reader)
                   "'symmetry' or 'slip'");
 }
 
-static Status settle_viscosity(Reader *reader)
+static Status resolve_viscosity(Reader *reader)
 {
     Case *spec = reader->spec;
     if (spec->fluid.reynolds == 0)
@@ -97,7 +98,7 @@ static Status check_direction(Vec3 direction, const Node *node, Error *error)
     return STATUS_OK;
 }
 
-static Status settle_lift(Reader *reader)
+static Status resolve_lift(Reader *reader)
 {
     Vec3 *lift = &reader->spec->reference.lift;
     const Node *node = read_node(reader, "reference", "lift");
@@ -114,7 +115,7 @@ static Status settle_lift(Reader *reader)
     return STATUS_OK;
 }
 
-static Status settle_spin(Reader *reader, const Node *node, Spin *spin)
+static Status resolve_spin(Reader *reader, const Node *node, Spin *spin)
 {
     if (isnan(spin->surface_speed))
         spin->surface_speed = reader->spec->wind.speed;
@@ -127,20 +128,20 @@ static Status settle_spin(Reader *reader, const Node *node, Spin *spin)
     return STATUS_OK;
 }
 
-/* A box may be flat along one axis, as a sheet. */
+/* A box may have zero thickness along one axis, as a sheet. */
 static Status check_box(Reader *reader, const Node *node, const Body *body)
 {
-    int flat_axes = 0;
+    int thin_axes = 0;
     for (int axis = 0; axis < reader->spec->dimensions; axis++) {
-        flat_axes += body->max.v[axis] == body->min.v[axis];
-        if (body->max.v[axis] < body->min.v[axis] || flat_axes > 1)
+        thin_axes += body->max.v[axis] == body->min.v[axis];
+        if (body->max.v[axis] < body->min.v[axis] || thin_axes > 1)
             return REFUSE(reader->error, node, "max must be above min along %c", 'x' + axis);
     }
     return STATUS_OK;
 }
 
 /* A mesh may have been drawn with its span along any axis. */
-static Status check_flat_rotation(Reader *reader, const Node *node, const Body *body)
+static Status check_2d_rotation(Reader *reader, const Node *node, const Body *body)
 {
     if (reader->spec->dimensions == 3 || (body->rotate.v[0] == 0 && body->rotate.v[1] == 0) ||
         (body->kind == BODY_MESH && !body->spin.present))
@@ -150,25 +151,25 @@ static Status check_flat_rotation(Reader *reader, const Node *node, const Body *
         "in two dimensions this must be along z, as in [0, 0, 1], except for a mesh without `spin`");
 }
 
-static Status settle_bodies(Reader *reader)
+static Status resolve_bodies(Reader *reader)
 {
     const Node *bodies = node_member(reader->root, "bodies");
     Body *body = reader->spec->bodies;
     for (const Node *node = bodies ? bodies->first : NULL; node; node = node->next, body++) {
-        TRY(check_flat_rotation(reader, node, body));
+        TRY(check_2d_rotation(reader, node, body));
         if (body->kind == BODY_CYLINDER)
             TRY(check_direction(body->axis, node_nearest(node_member(node, "cylinder"), "axis"),
                                 reader->error));
         if (body->kind == BODY_BOX)
             TRY(check_box(reader, node_nearest(node, "box"), body));
         if (body->spin.present)
-            TRY(settle_spin(reader, node_nearest(node, "spin"), &body->spin));
+            TRY(resolve_spin(reader, node_nearest(node, "spin"), &body->spin));
     }
     return STATUS_OK;
 }
 
 /* The earlier flow is added to a fluid at rest, so that noise works as it does with any other start. */
-static Status settle_start(Reader *reader)
+static Status resolve_start(Reader *reader)
 {
     Case *spec = reader->spec;
     const Node *flow = read_node(reader, "start", "flow");
@@ -217,13 +218,13 @@ static Status add_default_field(Reader *reader)
 
 Status read_apply_rules(Reader *reader)
 {
-    TRY(settle_faces(reader));
+    TRY(resolve_faces(reader));
     TRY(check_profile(reader));
-    TRY(settle_viscosity(reader));
-    TRY(settle_lift(reader));
+    TRY(resolve_viscosity(reader));
+    TRY(resolve_lift(reader));
     TRY(check_storage(reader));
-    TRY(settle_bodies(reader));
-    TRY(settle_start(reader));
+    TRY(resolve_bodies(reader));
+    TRY(resolve_start(reader));
     TRY(check_window(reader));
     return add_default_field(reader);
 }

@@ -7,9 +7,9 @@
 
 typedef struct {
     Document *document;
-    Text unusual; /* the keys whose stored values are not their defaults */
+    Text non_default; /* the keys whose stored values are not their defaults */
     Error *error;
-} Filler;
+} Merger;
 
 Status stored_load(const Case *spec, Document *document, Error *error)
 {
@@ -61,28 +61,28 @@ Status stored_migrate(Document *document, Error *error)
     return migrate_section(document, case_keys, &document->root, error);
 }
 
-static Status keep(Filler *filler, const char *text, Place place, const char **copy)
+static Status keep(Merger *merger, const char *text, Place place, const char **copy)
 {
-    return text ? document_keep(filler->document, text, strlen(text), place, copy, filler->error) : STATUS_OK;
+    return text ? document_keep(merger->document, text, strlen(text), place, copy, merger->error) : STATUS_OK;
 }
 
-static Status copy_value(Filler *filler, const Node *original, Node *copy)
+static Status copy_value(Merger *merger, const Node *original, Node *copy)
 {
     node_clear(copy, original->place);
     copy->kind = original->kind;
-    TRY(keep(filler, original->text, copy->place, &copy->text));
+    TRY(keep(merger, original->text, copy->place, &copy->text));
     for (const Node *child = original->first; child; child = child->next) {
         const char *name = NULL;
-        Node *twin;
-        TRY(keep(filler, child->name, copy->place, &name));
-        TRY(document_add(filler->document, copy, name, copy->place, &twin, filler->error));
-        TRY(copy_value(filler, child, twin));
+        Node *child_copy;
+        TRY(keep(merger, child->name, copy->place, &name));
+        TRY(document_add(merger->document, copy, name, copy->place, &child_copy, merger->error));
+        TRY(copy_value(merger, child, child_copy));
     }
     return STATUS_OK;
 }
 
-/* Any value may be what a derived default came to. */
-static bool is_usual(const Key *key, const Node *value)
+/* A derived default could have had any value, so any counts as the default. */
+static bool is_default(const Key *key, const Node *value)
 {
     const double *fallback = key->fallback.v;
     if (!key_has_fallback(key) || key->type == VALUE_DURATION)
@@ -98,77 +98,77 @@ static bool is_usual(const Key *key, const Node *value)
     return is_same;
 }
 
-static bool has_rival(const Key *section, const Key *key, const Node *map)
+static bool has_conflict(const Key *section, const Key *key, const Node *map)
 {
-    for (const Key *rival = key_first(section); rival && key->alternative; rival = key_next(rival))
-        if (rival != key && rival->alternative && key_member(rival, map))
+    for (const Key *sibling = key_first(section); sibling && key->alternative; sibling = key_next(sibling))
+        if (sibling != key && sibling->alternative && key_member(sibling, map))
             return true;
     return key->shared && node_member(map, key->shared);
 }
 
 /* A word may be short for one key of its section, and an empty section is an empty map. */
-static Status spell_out(Filler *filler, const Key *section, Node *map)
+static Status expand_to_map(Merger *merger, const Key *section, Node *map)
 {
     const char *word = map->kind == NODE_SCALAR ? map->text : NULL;
     map->kind = NODE_MAP;
-    return word ? add_word(filler->document, map, key_first(section), word, filler->error) : STATUS_OK;
+    return word ? add_word(merger->document, map, key_first(section), word, merger->error) : STATUS_OK;
 }
 
-static Status fill_section(Filler *filler, const Key *section, const Node *stored, Node *map);
+static Status fill_section(Merger *merger, const Key *section, const Node *stored, Node *map);
 
-/* Fields may change between the legs of a run, so an entry that is given is taken as it stands. */
-static Status fill_entries(Filler *filler, const Key *key, const Node *stored, Node *map)
+/* Fields may change between the segments of a run, so an entry that is given is taken as it stands. */
+static Status fill_entries(Merger *merger, const Key *key, const Node *stored, Node *map)
 {
     const bool is_output = strncmp(key->path, "output.", strlen("output.")) == 0;
     for (Node *entry = map->first; entry && !is_output; entry = entry->next)
         if (node_member(stored, entry->name))
-            TRY(fill_section(filler, key_first(key), node_member(stored, entry->name), entry));
+            TRY(fill_section(merger, key_first(key), node_member(stored, entry->name), entry));
     return STATUS_OK;
 }
 
-static Status fill_key(Filler *filler, const Key *section, const Key *key, const Node *stored, Node *map)
+static Status fill_key(Merger *merger, const Key *section, const Key *key, const Node *stored, Node *map)
 {
     Node *node = key_member(key, map);
     if (node && key->type == VALUE_ENTRIES)
-        return fill_entries(filler, key, stored, node);
-    if (!node && (key->is_never_open || !applies(key, map) || has_rival(section, key, map)))
+        return fill_entries(merger, key, stored, node);
+    if (!node && (key->is_never_open || !applies(key, map) || has_conflict(section, key, map)))
         return STATUS_OK;
     const bool is_auto = node && node->kind == NODE_SCALAR && (key->may_be_auto || key->choices) &&
                          strcmp(node->text, "auto") == 0;
-    const bool is_open = !node || is_auto;
+    const bool is_unset = !node || is_auto;
     if (!node)
-        TRY(document_add(filler->document, map, key_name(key), map->place, &node, filler->error));
+        TRY(document_add(merger->document, map, key_name(key), map->place, &node, merger->error));
     if (key->type == VALUE_SECTION)
-        return fill_section(filler, key, stored, node);
-    if (!is_open)
+        return fill_section(merger, key, stored, node);
+    if (!is_unset)
         return STATUS_OK;
-    if (!is_usual(key, stored))
-        stored_list_key(node, &filler->unusual);
-    return copy_value(filler, stored, node);
+    if (!is_default(key, stored))
+        stored_list_key(node, &merger->non_default);
+    return copy_value(merger, stored, node);
 }
 
-static Status fill_section(Filler *filler, const Key *section, const Node *stored, Node *map)
+static Status fill_section(Merger *merger, const Key *section, const Node *stored, Node *map)
 {
-    TRY(spell_out(filler, section, map));
+    TRY(expand_to_map(merger, section, map));
     for (const Key *key = key_first(section); key; key = key_next(key))
         if (key_member(key, stored))
-            TRY(fill_key(filler, section, key, key_member(key, stored), map));
+            TRY(fill_key(merger, section, key, key_member(key, stored), map));
     return STATUS_OK;
 }
 
 Status stored_fill_open_keys(const Case *stored, Document *document, Notes *notes, Error *error)
 {
     Document resolved = {0};
-    Filler filler = {.document = document, .error = error};
+    Merger merger = {.document = document, .error = error};
     Status status = stored_load(stored, &resolved, error);
     if (status == STATUS_OK)
-        status = fill_section(&filler, case_keys, &resolved.root, &document->root);
+        status = fill_section(&merger, case_keys, &resolved.root, &document->root);
     if (status == STATUS_OK)
-        status = text_check(&filler.unusual, error);
-    if (status == STATUS_OK && filler.unusual.length > 0)
+        status = text_check(&merger.non_default, error);
+    if (status == STATUS_OK && merger.non_default.length > 0)
         notes_add(notes, NOTE_NOTICE, "kept the stored values, which are not the defaults, of %s",
-                  filler.unusual.data);
-    text_free(&filler.unusual);
+                  merger.non_default.data);
+    text_free(&merger.non_default);
     document_free(&resolved);
     return status;
 }

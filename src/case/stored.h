@@ -1,4 +1,4 @@
-/* Cases that runs have stored: reading those of earlier releases, and going on from one. */
+/* Cases that runs have stored: reading those of earlier releases, and resuming from one. */
 #ifndef SQUALL_CASE_STORED_H
 #define SQUALL_CASE_STORED_H
 

@@ -1,4 +1,4 @@
-/* Numbers, vectors, words and paths, with messages for the ways in which people get them wrong. */
+/* Parses numbers, vectors, words and paths, with messages for common mistakes. */
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
@@ -95,7 +95,7 @@ Status read_dimensions(Reader *reader)
     return STATUS_OK;
 }
 
-static Status flatten(Reader *reader, const Key *key, const Node *list, Vec3 *vector)
+static Status project_to_2d(Reader *reader, const Key *key, const Node *list, Vec3 *vector)
 {
     if (key->type == VALUE_AXIAL) {
         if ((vector->v[0] != 0 || vector->v[1] != 0) && strcmp(key_name(key), "rotate") != 0)
@@ -119,7 +119,7 @@ static Status read_vector(Reader *reader, const Key *key, const Node *list, Vec3
     double *component = vector->v;
     for (const Node *item = list->first; item; item = item->next)
         TRY(read_number(key, item, component++, reader->error));
-    return reader->spec->dimensions == 2 ? flatten(reader, key, list, vector) : STATUS_OK;
+    return reader->spec->dimensions == 2 ? project_to_2d(reader, key, list, vector) : STATUS_OK;
 }
 
 static Status read_counts(Reader *reader, const Key *key, const Node *list, int64_t counts[3])

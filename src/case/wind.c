@@ -1,4 +1,3 @@
-/* Inflow profiles. */
 #include "case/wind.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Inflow profiles. case.h declares the functions that evaluate them. */
 #ifndef SQUALL_CASE_WIND_H
 #define SQUALL_CASE_WIND_H
 

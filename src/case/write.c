@@ -1,4 +1,4 @@
-/* The resolved case as YAML. */
+/* Writes the resolved case as YAML. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

@@ -115,7 +115,7 @@ static Status build(Scene *scene, Case *spec, Notes *notes, Error *error)
     extents_find(scene, scene->body_bounds);
     for (int i = 0; i < spec->body_count; i++)
         TRY(check_roundness(scene, i, notes, error));
-    return measures_take(scene, error);
+    return measures_compute(scene, error);
 }
 
 Status scene_create(Case *spec, Scene **result, Notes *notes, Error *error)

@@ -16,14 +16,14 @@ Status clustering_create(Clustering *clustering, Nest *nest, int dimensions, int
 {
     *clustering = (Clustering){.nest = nest, .dimensions = dimensions};
     for (int level = 0; level < coarsest_level(clustering); level++)
-        TRY(ALLOCATE(clustering->plots[level], sites, error));
+        TRY(ALLOCATE(clustering->clusters[level], sites, error));
     return STATUS_OK;
 }
 
 void clustering_free(Clustering *clustering)
 {
     for (int level = 0; level < NEST_MAX_LEVELS; level++)
-        free(clustering->plots[level]);
+        free(clustering->clusters[level]);
     *clustering = (Clustering){0};
 }
 
@@ -64,7 +64,7 @@ static bool are_too_near(const Box *a, const Box *b)
     return true;
 }
 
-/* What a plot needs of the next level, in the cells of that level's parent. */
+/* What a cluster needs of the next level, in the cells of that level's parent. */
 static Box room_round(const Clustering *clustering, int level, Box box)
 {
     const Grid *grid = &clustering->nest->grids[level + 1];
@@ -81,20 +81,20 @@ void clustering_add(Clustering *clustering, int level, Box box)
     if (level == coarsest_level(clustering))
         return;
     box = made_legal(&clustering->nest->grids[level + 1], box);
-    Plot *plots = clustering->plots[level];
+    Cluster *clusters = clustering->clusters[level];
     int *count = &clustering->counts[level];
     for (int before = -1; before != *count;) {
         before = *count;
         for (int i = *count - 1; i >= 0; i--) {
-            if (!are_too_near(&plots[i].box, &box))
+            if (!are_too_near(&clusters[i].box, &box))
                 continue;
-            if (box_encloses(plots[i].box, box))
+            if (box_encloses(clusters[i].box, box))
                 return;
-            box = box_hull(box, plots[i].box);
-            plots[i] = plots[--*count];
+            box = box_hull(box, clusters[i].box);
+            clusters[i] = clusters[--*count];
         }
     }
-    plots[(*count)++] = (Plot){box, 0};
+    clusters[(*count)++] = (Cluster){box, 0};
     clustering_add(clustering, level + 1, room_round(clustering, level, box));
 }
 
@@ -107,19 +107,20 @@ int clustering_count(const Clustering *clustering)
 }
 
 /* By their low corners, which differ. */
-static int compare_plots(const void *first, const void *second)
+static int compare_clusters(const void *first, const void *second)
 {
-    const int64_t *a = ((const Plot *)first)->box.lo, *b = ((const Plot *)second)->box.lo;
+    const int64_t *a = ((const Cluster *)first)->box.lo, *b = ((const Cluster *)second)->box.lo;
     for (int axis = 0; axis < 3; axis++)
         if (a[axis] != b[axis])
             return a[axis] < b[axis] ? -1 : 1;
     return 0;
 }
 
-static void sort_plots(Clustering *clustering)
+static void sort_clusters(Clustering *clustering)
 {
     for (int level = 0; level < coarsest_level(clustering); level++)
-        qsort(clustering->plots[level], (size_t)clustering->counts[level], sizeof(Plot), compare_plots);
+        qsort(clustering->clusters[level], (size_t)clustering->counts[level], sizeof(Cluster),
+              compare_clusters);
 }
 
 static double volume(Box box)
@@ -128,40 +129,40 @@ static double volume(Box box)
            (double)(box.hi[2] - box.lo[2]);
 }
 
-/* Gives the hull of the plot and its best partner. Waste counts updates, which halve with each level. */
-static Box find_merger(const Clustering *clustering, int level, Plot *plot)
+/* Gives the hull of the cluster and its best partner. Waste counts updates, which halve with each level. */
+static Box find_merger(const Clustering *clustering, int level, Cluster *cluster)
 {
-    Box best = plot->box;
+    Box best = cluster->box;
     double least = HUGE_VAL;
-    const Plot *plots = clustering->plots[level];
-    for (const Plot *other = plots; other < plots + clustering->counts[level]; other++) {
-        const Box hull = box_hull(plot->box, other->box);
-        const double waste = volume(hull) - volume(plot->box) - volume(other->box);
-        if (other != plot && waste < least) {
+    const Cluster *clusters = clustering->clusters[level];
+    for (const Cluster *other = clusters; other < clusters + clustering->counts[level]; other++) {
+        const Box hull = box_hull(cluster->box, other->box);
+        const double waste = volume(hull) - volume(cluster->box) - volume(other->box);
+        if (other != cluster && waste < least) {
             least = waste;
             best = hull;
         }
     }
-    plot->least_waste = ldexp(least, -level);
+    cluster->least_waste = ldexp(least, -level);
     return best;
 }
 
-/* Only the most promising plot has its figure brought up to date, so no merger costs a look at every pair. */
+/* Only the most promising cluster has its waste recomputed, so that no merger has to compare every pair. */
 static void try_cheapest_merger(Clustering *clustering)
 {
     int cheapest_level = 0;
-    Plot *cheapest = clustering->plots[0];
+    Cluster *cheapest = clustering->clusters[0];
     for (int level = 0; level < coarsest_level(clustering); level++) {
         for (int i = 0; i < clustering->counts[level]; i++) {
-            if (clustering->plots[level][i].least_waste < cheapest->least_waste) {
-                cheapest = &clustering->plots[level][i];
+            if (clustering->clusters[level][i].least_waste < cheapest->least_waste) {
+                cheapest = &clustering->clusters[level][i];
                 cheapest_level = level;
             }
         }
     }
-    const double promised = cheapest->least_waste;
+    const double bound = cheapest->least_waste;
     const Box hull = find_merger(clustering, cheapest_level, cheapest);
-    if (cheapest->least_waste <= promised)
+    if (cheapest->least_waste <= bound)
         clustering_add(clustering, cheapest_level, hull);
 }
 
@@ -181,12 +182,12 @@ static void append_zone(const Clustering *clustering, int level, Box box)
 void clustering_finish(Clustering *clustering)
 {
     /* Ties between mergers go by this order. */
-    sort_plots(clustering);
+    sort_clusters(clustering);
     while (clustering_count(clustering) > NEST_MAX_ZONES)
         try_cheapest_merger(clustering);
-    sort_plots(clustering);
+    sort_clusters(clustering);
     clustering->nest->count = 1;
     for (int level = coarsest_level(clustering) - 1; level >= 0; level--)
         for (int i = 0; i < clustering->counts[level]; i++)
-            append_zone(clustering, level, clustering->plots[level][i].box);
+            append_zone(clustering, level, clustering->clusters[level][i].box);
 }

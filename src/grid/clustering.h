@@ -8,30 +8,30 @@
 
 typedef struct {
     Box box;
-    double least_waste; /* no merger with an older plot of its level wastes less */
-} Plot;
+    double least_waste; /* no merger with an older cluster of its level wastes less */
+} Cluster;
 
-/* Starts as {0}. After each call the plots keep every rule, except the limit on their number. */
+/* Starts as {0}. After each call the clusters keep every rule, except the limit on their number. */
 typedef struct {
     Nest *nest;
     int dimensions;
-    Plot *plots[NEST_MAX_LEVELS];
+    Cluster *clusters[NEST_MAX_LEVELS];
     int counts[NEST_MAX_LEVELS];
 } Clustering;
 
-/* There is room for `sites` separate places. Boxes that overlap count as one, whatever their levels.
- * The caller frees the zoning whatever the outcome. */
+/* There is room for `sites` separate places. Boxes that overlap count as one, whatever their levels. The
+ * caller frees the clustering whatever the outcome. */
 MUST_CHECK Status clustering_create(Clustering *clustering, Nest *nest, int dimensions, int sites,
                                     Error *error);
 void clustering_free(Clustering *clustering);
 
-/* The box must be in the tunnel, and may be flat. On the coarsest level it changes nothing. */
+/* The box must be in the tunnel, and may have zero thickness. On the coarsest level it changes nothing. */
 void clustering_add(Clustering *clustering, int level, Box box);
 
-/* With the first, which is the tunnel. */
+/* The number of zones, including the first, which is the tunnel. */
 int clustering_count(const Clustering *clustering);
 
-/* Merges plots until there are few enough, and puts them into the nest. */
+/* Merges clusters until there are few enough, and puts them into the nest. */
 void clustering_finish(Clustering *clustering);
 
 #endif

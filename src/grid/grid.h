@@ -27,7 +27,7 @@ static inline bool face_is_mirror(FaceKind kind)
     return kind == FACE_SLIP || kind == FACE_SYMMETRY;
 }
 
-/* To fit the cells. */
+/* Whether the face may move outwards to fit a whole number of cells. */
 static inline bool face_may_move(FaceKind kind)
 {
     return kind == FACE_INLET || kind == FACE_OUTLET || kind == FACE_SLIP;

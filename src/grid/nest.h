@@ -8,9 +8,10 @@
 
 enum { NEST_MAX_LEVELS = 12, NEST_MAX_ZONES = 64 };
 
-/* Both levels step on past an interface until they take the other's values, and the noise which that makes
- * has mostly died away before it reaches a cell that either owns. A zone has a rim, whose outer layers are
- * filled from the parent. The parent has an overlap, and behind that a layer that takes the zone's mean. */
+/* Both levels are updated past an interface before they take the other's values, so that the noise from the
+ * transfer has mostly decayed before it reaches an owned cell. A zone has a coarse-fine buffer, whose outer
+ * layers are ghost cells filled by prolongation. The parent has an overlap, and behind that the restriction
+ * layer. */
 enum { NEST_RIM = 4, NEST_FILLED = 2, NEST_OVERLAP = 3 };
 
 /* One box of one level. Each side lies on a face of the tunnel, or else is an interface with its parent.
@@ -73,16 +74,16 @@ static inline bool nest_has_children(const Nest *nest, int zone)
 
 bool nest_has_interface(const Nest *nest, int zone, int axis, int side);
 
-/* The zone's cells and its rim: all that a step works on. */
+/* The zone's cells and its coarse-fine buffer: all that a step updates. */
 Box nest_stepped(const Nest *nest, int zone);
 
-/* Those of them that are never filled from the parent. */
+/* Those of them that are never filled by prolongation. */
 Box nest_unfilled(const Nest *nest, int zone);
 
 /* The cells of its parent that a zone covers, less `layers` within each interface. These may be negative. */
 Box nest_covered(const Nest *nest, int zone, int layers);
 
-/* Those that lie behind the overlap and the layer that takes the zone's mean. Nothing reads them. */
+/* Those that lie behind the overlap and the restriction layer. Nothing reads them. */
 static inline Box nest_hidden(const Nest *nest, int zone)
 {
     return nest_covered(nest, zone, NEST_OVERLAP + 1);

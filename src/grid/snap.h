@@ -14,7 +14,8 @@ static inline double snap_position(const Grid *grid, int axis, double metres)
     return fmin(fmax((metres - grid->origin.v[axis]) / grid->cell, 0), (double)grid->cells[axis]);
 }
 
-/* The cells round the part of a box that is in the tunnel. A box that is flat on a grid line gets none. */
+/* The cells round the part of a box that is in the tunnel. A box of zero thickness on a grid line gets
+ * none. */
 static inline Box snap_outwards(const Grid *grid, int dimensions, Bounds bounds)
 {
     Box cells = box_of_size(grid->cells);

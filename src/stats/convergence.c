@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Shares of the scale. Below the first, an oscillation is not worth the name. */
+/* Fractions of the scale. An oscillation below the first is ignored. */
 static const double least_amplitude = 1e-3, steady_range = 5e-3;
 
 /* Three quantities are tested, so drift must pass about the 99% interval, not the 95% one. */
 static const double drift_margin = 1.35;
 
-/* The likeness of an oscillation to itself one period later, and of a periodic one half a window later. */
-static const double oscillating_likeness = 0.5, periodic_likeness = 0.96;
+/* The similarity of an oscillation to itself one period later, and of a periodic one half a window later. */
+static const double oscillating_similarity = 0.5, periodic_similarity = 0.96;
 
 static const double notable_growth = 1.2;
 
@@ -29,8 +29,8 @@ static bool is_monotone(const double *values, int count)
 
 static double mean_of(Series series, int64_t first, int64_t end)
 {
-    const double level = series_at(series, first);
-    return level + series_block_sum(series, first, end - first, level) / (double)(end - first);
+    const double baseline = series_at(series, first);
+    return baseline + series_block_sum(series, first, end - first, baseline) / (double)(end - first);
 }
 
 static double range_of(Series series, int64_t first, int64_t end)
@@ -75,8 +75,9 @@ static double residual_at(Fit fit, int64_t i)
     return series_at(fit.series, i) - fit.mean - fit.rise * time_of(fit.series, i);
 }
 
-/* Of the residuals to themselves `lag` samples later: 1 if they are the same, and -1 if opposite. */
-static double likeness(Fit fit, double lag)
+/* The normalised correlation of the residuals with themselves `lag` samples later: 1 if they are the same,
+ * and -1 if opposite. */
+static double similarity(Fit fit, double lag)
 {
     const int64_t whole = (int64_t)lag;
     double product = 0, squares = 0;
@@ -89,13 +90,13 @@ static double likeness(Fit fit, double lag)
     return 2 * product / squares;
 }
 
-/* Slow noise has a tallest peak too, but does not swing in time with it. */
+/* Slow noise has a tallest peak too, but is not coherent at that period. */
 static Status count_periods(Fit fit, Finding *finding, Error *error)
 {
     double frequency;
     TRY(statistics_frequency(fit.series, STATISTICS_LEAST_AMPLITUDE * finding->scale, &frequency, error));
-    if (frequency > 0 && likeness(fit, 1 / frequency) > oscillating_likeness &&
-        likeness(fit, 0.5 / frequency) < 0)
+    if (frequency > 0 && similarity(fit, 1 / frequency) > oscillating_similarity &&
+        similarity(fit, 0.5 / frequency) < 0)
         finding->periods = frequency * (double)fit.series.count;
     return STATUS_OK;
 }
@@ -148,7 +149,7 @@ static Status measure_drift(Fit whole, Finding *finding, bool *is_real, Error *e
 }
 
 /* An instability counts however small it is yet; a dying oscillation only while it is large. */
-static bool swells(Series series, Finding *finding)
+static bool amplitude_changes(Series series, Finding *finding)
 {
     const int blocks = (int)fmin(finding->periods, BLOCKS);
     double ranges[BLOCKS] = {0};
@@ -176,14 +177,14 @@ static Behaviour behaviour_of(Fit fit, Finding *finding, bool drifts)
         return BEHAVIOUR_TOO_SHORT;
     if (drifts)
         return BEHAVIOUR_DRIFTING;
-    if (has_periods && swells(fit.series, finding))
+    if (has_periods && amplitude_changes(fit.series, finding))
         return BEHAVIOUR_SWELLING;
-    /* The tail of the start calls for a later window, not a longer one. */
+    /* A decaying start-up transient calls for a later window, not a longer one. */
     if (finding->doubt > finding->allowed)
         return late_range < range_of(fit.series, 0, fit.series.count) / 4 ? BEHAVIOUR_DRIFTING
                                                                           : BEHAVIOUR_UNCERTAIN;
     if (has_periods && late_range > 2 * least_amplitude * finding->scale &&
-        likeness(fit, floor(finding->periods / 2) * count / finding->periods) > periodic_likeness)
+        similarity(fit, floor(finding->periods / 2) * count / finding->periods) > periodic_similarity)
         return BEHAVIOUR_PERIODIC;
     return late_range <= steady_range * finding->scale ? BEHAVIOUR_STEADY : BEHAVIOUR_IRREGULAR;
 }

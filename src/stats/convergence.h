@@ -41,8 +41,8 @@ typedef struct {
 typedef struct {
     Behaviour behaviour;
     double mean, error;
-    double doubt;       /* the error, or more if the quarters of the window disagree by more */
-    double allowed;     /* the most that the doubt may be */
+    double doubt;       /* the effective error: `error`, or more if the window's quarters disagree by more */
+    double allowed;     /* the limit on the effective error */
     double scale;       /* the larger of the mean's size and what it is measured against */
     double drift;       /* a straight line's rise over the window */
     double drift_error; /* the half-width of its interval */

@@ -1,7 +1,7 @@
-/* The main frequency.
+/* Finds the dominant frequency of a series.
  *
- * The tallest peak in the Hann-windowed spectrum of the detrended series gives it to a fraction of a cycle in
- * the whole record. With few periods that is too coarse, and biased by drift and harmonics; so it is then
+ * The tallest peak in the Hann-windowed spectrum of the detrended series gives it to a fraction of a cycle
+ * in the whole record. With few periods that is too coarse, and biased by drift and harmonics; so it is then
  * refined to the frequency at which a cubic and three harmonics together fit the series best. */
 #include "stats/statistics.h"
 
@@ -142,7 +142,7 @@ static void take_logarithms(const Complex *transformed, int64_t samples, Spectru
     }
 }
 
-/* Padding, where it is cheap, finds peaks between bins. */
+/* Zero padding, where it is cheap, finds peaks between bins. */
 Status statistics_spectrum(Series series, Spectrum *spectrum, Error *error)
 {
     *spectrum = (Spectrum){.size = 4};
@@ -195,13 +195,14 @@ static double noise_ceiling(const Spectrum *spectrum, int64_t samples)
 }
 
 /* Whatever a cubic leaves of a transient also makes a peak; but only an oscillation keeps turning back. */
-static bool turns_back(Series series, Peak peak)
+static bool oscillates(Series series, Peak peak)
 {
     const int64_t quarter = size_max((int64_t)(0.25 / peak.frequency), 1);
     const double swing = 0.5 * peak.amplitude * (double)quarter, level = series_at(series, 0);
     double lowest = HUGE_VAL, highest = -HUGE_VAL;
-    int direction = 0, legs = 0;
-    for (int64_t first = 0; first + quarter <= series.count && legs < 2 * FEWEST_PERIODS; first += quarter) {
+    int direction = 0, reversals = 0;
+    for (int64_t first = 0; first + quarter <= series.count && reversals < 2 * FEWEST_PERIODS;
+         first += quarter) {
         const double sum = series_block_sum(series, first, quarter, level);
         lowest = fmin(lowest, sum);
         highest = fmax(highest, sum);
@@ -209,10 +210,10 @@ static bool turns_back(Series series, Peak peak)
         if (rose || (direction >= 0 && sum < highest - swing)) {
             direction = rose ? 1 : -1;
             lowest = highest = sum;
-            legs++;
+            reversals++;
         }
     }
-    return legs == 2 * FEWEST_PERIODS;
+    return reversals == 2 * FEWEST_PERIODS;
 }
 
 /* The window spreads a pure tone over two cycles in the record to either side; a transient, much further. */
@@ -228,7 +229,7 @@ static double main_peak(Series series, const Spectrum *spectrum, double floor)
     const double least = fmax(floor, noise_ceiling(spectrum, series.count));
     Peak peak = tallest_peak(spectrum, FEWEST_PERIODS / (double)series.count);
     for (bool tallest = true; peak.amplitude > least; tallest = false) {
-        if ((tallest || is_sharp(spectrum, series.count, peak)) && turns_back(series, peak))
+        if ((tallest || is_sharp(spectrum, series.count, peak)) && oscillates(series, peak))
             return peak.frequency;
         peak = tallest_peak(spectrum, 1.5 * peak.frequency);
     }

@@ -1,3 +1,4 @@
+/* A strided view of a time series, and block sums over it. */
 #ifndef SQUALL_STATS_SERIES_H
 #define SQUALL_STATS_SERIES_H
 
@@ -21,7 +22,7 @@ static inline double series_weight(Series series, int64_t i)
     return i == series.count - 1 ? series.last_weight : 1;
 }
 
-/* A short last sample is out of step. */
+/* Drops a short last sample, which would break the even spacing. */
 static inline Series series_evenly_spaced(Series series)
 {
     return (Series){series.values, series.count - (series.last_weight < 1), series.stride, 1};
@@ -34,22 +35,22 @@ static inline Series series_from(Series series, int64_t first)
                     series.last_weight};
 }
 
-/* The weighted deviations from `level` of `length` samples, or of as many as there are. */
-static inline double series_block_sum(Series series, int64_t first, int64_t length, double level)
+/* The weighted deviations from `baseline` of `length` samples, or of as many as there are. */
+static inline double series_block_sum(Series series, int64_t first, int64_t length, double baseline)
 {
     double sum = 0;
     for (int64_t i = first; i < size_min(first + length, series.count); i++)
-        sum += series_weight(series, i) * (series_at(series, i) - level);
+        sum += series_weight(series, i) * (series_at(series, i) - baseline);
     return sum;
 }
 
 /* The first `count` block sums, which the caller frees. */
-MUST_CHECK static inline Status series_sum_blocks(Series series, int64_t length, int64_t count, double level,
-                                                  double **sums, Error *error)
+MUST_CHECK static inline Status series_sum_blocks(Series series, int64_t length, int64_t count,
+                                                  double baseline, double **sums, Error *error)
 {
     TRY(ALLOCATE(*sums, count, error));
     for (int64_t block = 0; block < count; block++)
-        (*sums)[block] = series_block_sum(series, block * length, length, level);
+        (*sums)[block] = series_block_sum(series, block * length, length, baseline);
     return STATUS_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The interval of the mean.
+/* The confidence interval of the mean.
  *
  * The mean's variance is the spectrum at zero frequency, over the length. Cosine coefficients that are slow
  * beside the correlation time are independent draws with that same variance, so k of them give a Student
@@ -76,7 +76,7 @@ Status statistics_of(Series series, Statistics *statistics, Error *error)
         min = fmin(min, series_at(series, i));
         max = fmax(max, series_at(series, i));
     }
-    /* Summing deviations keeps a constant exact, and a small ripple on a large level accurate. */
+    /* Summing deviations keeps a constant exact, and a small ripple on a large offset accurate. */
     const double total_weight = (double)(series.count - 1) + series.last_weight;
     double mean = last + series_block_sum(series, 0, series.count, last) / total_weight;
     mean = mean < min ? min : mean > max ? max : mean;

@@ -7,16 +7,16 @@
 #include "base/memory.h"
 #include "base/sizes.h"
 
-/* Nodes and strings are cut from blocks and freed together, so that aliases can share text. */
-typedef struct Block {
-    struct Block *older;
+/* Nodes and strings are allocated from an arena and freed together, so that aliases can share text. */
+typedef struct ArenaBlock {
+    struct ArenaBlock *older;
     size_t used;
     alignas(Node) char bytes[8 * DOCUMENT_MAX_SCALAR_BYTES];
-} Block;
+} ArenaBlock;
 
 static Status take_zeroed(Document *document, size_t size, void **memory, Error *error)
 {
-    Block *block = document->blocks;
+    ArenaBlock *block = document->blocks;
     if (!block || block->used + size > sizeof block->bytes) {
         TRY(ALLOCATE(block, 1, error));
         block->older = document->blocks;
@@ -30,7 +30,7 @@ static Status take_zeroed(Document *document, size_t size, void **memory, Error 
 void document_free(Document *document)
 {
     while (document->blocks) {
-        Block *older = document->blocks->older;
+        ArenaBlock *older = document->blocks->older;
         free(document->blocks);
         document->blocks = older;
     }
@@ -80,9 +80,9 @@ Status document_copy(Document *document, const Node *original, Node *copy, Place
     copy->text = original->text;
     copy->is_partial = original->is_partial;
     for (const Node *child = original->first; child; child = child->next) {
-        Node *twin;
-        TRY(document_add(document, copy, child->name, place, &twin, error));
-        TRY(document_copy(document, child, twin, place, error));
+        Node *child_copy;
+        TRY(document_add(document, copy, child->name, place, &child_copy, error));
+        TRY(document_copy(document, child, child_copy, place, error));
     }
     return STATUS_OK;
 }

@@ -40,7 +40,7 @@ typedef struct Node {
 typedef struct {
     Node root;
     int node_count;
-    struct Block *blocks;
+    struct ArenaBlock *blocks;
 } Document;
 
 void document_free(Document *document);

@@ -8,7 +8,7 @@ static int append(void *text, unsigned char *bytes, size_t count)
     return 1;
 }
 
-/* The emitter takes over an event that was made. */
+/* The emitter takes ownership of an event that was initialised successfully. */
 static void emit(Emitter *emitter, yaml_event_t *event, bool is_made)
 {
     if (is_made && emitter->text->failed)
@@ -68,18 +68,18 @@ void emit_plain(Emitter *emitter, const char *word)
 
 void emit_quoted(Emitter *emitter, const char *name)
 {
-    Text sound = {0};
+    Text valid = {0};
     while (*name) {
         const char *start = name;
         if (name_next_character(&name) < 0)
-            text_append(&sound, "\xEF\xBF\xBD");
+            text_append(&valid, "\xEF\xBF\xBD");
         else
-            text_append_bytes(&sound, start, (size_t)(name - start));
+            text_append_bytes(&valid, start, (size_t)(name - start));
     }
-    emitter->text->failed |= sound.failed;
-    EMIT(scalar, &event, NULL, NULL, (yaml_char_t *)(sound.data ? sound.data : ""), -1, 1, 1,
+    emitter->text->failed |= valid.failed;
+    EMIT(scalar, &event, NULL, NULL, (yaml_char_t *)(valid.data ? valid.data : ""), -1, 1, 1,
          YAML_DOUBLE_QUOTED_SCALAR_STYLE);
-    text_free(&sound);
+    text_free(&valid);
 }
 
 void emitter_quote(const char *name, Text *text)

@@ -27,7 +27,7 @@ void emit_plain(Emitter *emitter, const char *word);
 /* A user's text, in double quotes. A byte that is not UTF-8 becomes U+FFFD. */
 void emit_quoted(Emitter *emitter, const char *name);
 
-/* Appends just that, without a newline. */
+/* Appends only the quoted text, without a newline. */
 void emitter_quote(const char *name, Text *text);
 
 #endif

@@ -1,4 +1,4 @@
-/* The text that users choose, and what may be a name. */
+/* Validation of the names that users choose, and UTF-8 decoding. */
 #ifndef SQUALL_CASE_YAML_NAMES_H
 #define SQUALL_CASE_YAML_NAMES_H
 

@@ -4,8 +4,8 @@
 
 #include "geometry/intersect/facet.h"
 
-/* The box that the cells' centres span, widened by `margin`, in point units. A flat grid sees only the
- * plane of its centres. */
+/* The box that the cells' centres span, widened by `margin`, in point units. A 2D grid sees only the plane of
+ * its centres. */
 static Bounds span_of_centres(const Grid *grid, int64_t margin)
 {
     Bounds span;
@@ -37,7 +37,7 @@ void assembly_free(Assembly *assembly)
     bvh_free(&assembly->bvh);
 }
 
-void assembly_wind(const Assembly *assembly, Box cells, int32_t *winding)
+void assembly_winding(const Assembly *assembly, Box cells, int32_t *winding)
 {
     const int64_t count = box_cells(cells), length = box_length(cells, 0);
     memset(winding, 0, (size_t)count * sizeof *winding);
@@ -46,7 +46,7 @@ void assembly_wind(const Assembly *assembly, Box cells, int32_t *winding)
     FacetCursor cursor = {0};
     for (const Facet *facet; (facet = assembly_next_facet(assembly, upstream, &cursor));) {
         Point corner[3];
-        surface_corners(&assembly->surface, facet, corner);
+        facet_corners(&assembly->surface, facet, corner);
         if (facet->role != FACET_SHEET)
             facet_cross_rows(corner, cells, winding);
     }
@@ -62,7 +62,7 @@ bool assembly_meets(const Assembly *assembly, int body, Box cells)
         if (facet->body != body || facet->role == FACET_FILLER)
             continue;
         Point corner[3];
-        surface_corners(&assembly->surface, facet, corner);
+        facet_corners(&assembly->surface, facet, corner);
         if (facet_trace(corner, cells, half_links_stop_at_first, NULL))
             return true;
     }
@@ -72,10 +72,10 @@ bool assembly_meets(const Assembly *assembly, int body, Box cells)
 bool assembly_fills(const Assembly *assembly, const Grid *grid)
 {
     int32_t winding;
-    assembly_wind(assembly, (Box){{0, 0, 0}, {1, 1, 1}}, &winding);
+    assembly_winding(assembly, (Box){{0, 0, 0}, {1, 1, 1}}, &winding);
     const Bounds centres = span_of_centres(grid, 1);
     bool fills = winding != 0;
     for (int64_t i = 0; fills && i < assembly->surface.facet_count; i++)
-        fills = surface_area_within(&assembly->surface, &assembly->surface.facets[i], centres) == 0;
+        fills = facet_area_within(&assembly->surface, &assembly->surface.facets[i], centres) == 0;
     return fills;
 }

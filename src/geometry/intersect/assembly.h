@@ -40,11 +40,11 @@ static inline const Facet *assembly_next_facet(const Assembly *assembly, Box cel
     return &assembly->surface.facets[cursor->facet++];
 }
 
-/* How often the shells wind round each cell's centre, in box_offset() order: inside is anything but 0.
- * A centre exactly on a shell may count either way. */
-void assembly_wind(const Assembly *assembly, Box cells, int32_t *winding);
+/* The winding number of the shells at each cell's centre, in box_offset() order: inside is anything but 0. A
+ * centre exactly on a shell may count either way. */
+void assembly_winding(const Assembly *assembly, Box cells, int32_t *winding);
 
-/* Whether the body meets any spoke of the cells. */
+/* Whether the body meets any half-link of the cells. */
 bool assembly_meets(const Assembly *assembly, int body, Box cells);
 
 /* Whether every cell of the grid is inside, with no surface between them. */

@@ -69,7 +69,7 @@ Status bvh_create(RepairedMesh *surface, Bvh *bvh, Error *error)
     TRY(ALLOCATE(items, surface->facet_count, error));
     for (int64_t i = 0; i < surface->facet_count; i++) {
         Point corner[3];
-        surface_corners(surface, &surface->facets[i], corner);
+        facet_corners(surface, &surface->facets[i], corner);
         items[i] = (Item){facet_span(corner), surface->facets[i]};
     }
     const Status status = add_subtree(bvh, items, 0, (int32_t)surface->facet_count, error);
@@ -107,13 +107,13 @@ const BvhNode *bvh_next_leaf(const Bvh *bvh, Box cells, int32_t *cursor)
     return NULL;
 }
 
-/* The line is from + t / pace, for t from 0 to 1. */
-static bool line_meets(const Box *span, Vec3 from, Vec3 calibration)
+/* The line is from + t / inverse_direction, for t from 0 to 1. */
+static bool line_meets(const Box *span, Vec3 from, Vec3 inverse_direction)
 {
     double enters = 0, leaves = 1;
     for (int axis = 0; axis < 3; axis++) {
-        const double low = ((double)span->lo[axis] - from.v[axis]) * calibration.v[axis],
-                     high = ((double)span->hi[axis] - from.v[axis]) * calibration.v[axis];
+        const double low = ((double)span->lo[axis] - from.v[axis]) * inverse_direction.v[axis],
+                     high = ((double)span->hi[axis] - from.v[axis]) * inverse_direction.v[axis];
         const double first = low < high ? low : high, last = low < high ? high : low;
         enters = first > enters ? first : enters;
         leaves = last < leaves ? last : leaves;
@@ -123,13 +123,15 @@ static bool line_meets(const Box *span, Vec3 from, Vec3 calibration)
 
 const BvhNode *bvh_next_leaf_along(const Bvh *bvh, Vec3 from, Vec3 to, int32_t *cursor)
 {
-    const double least_way = 1e-3; /* far less than a span has to spare */
-    Vec3 calibration = vec3_subtract(to, from);
+    const double least_component = 1e-3; /* far less than a span's padding */
+    Vec3 inverse_direction = vec3_subtract(to, from);
     for (int axis = 0; axis < 3; axis++)
-        calibration.v[axis] = 1 / (fabs(calibration.v[axis]) < least_way ? least_way : calibration.v[axis]);
+        inverse_direction.v[axis] =
+            1 /
+            (fabs(inverse_direction.v[axis]) < least_component ? least_component : inverse_direction.v[axis]);
     while (*cursor < bvh->count) {
         const BvhNode *node = &bvh->nodes[*cursor];
-        const bool touches = line_meets(&node->span, from, calibration);
+        const bool touches = line_meets(&node->span, from, inverse_direction);
         *cursor = touches ? *cursor + 1 : node->after;
         if (touches && node->count > 0)
             return node;

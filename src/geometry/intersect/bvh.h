@@ -1,4 +1,4 @@
-/* A hierarchy of bounding boxes over a surface's facets. */
+/* A bounding volume hierarchy (BVH) over a repaired mesh's facets. */
 #ifndef SQUALL_GEOMETRY_INTERSECT_BVH_H
 #define SQUALL_GEOMETRY_INTERSECT_BVH_H
 
@@ -19,7 +19,7 @@ typedef struct {
     int64_t count, capacity;
 } Bvh;
 
-/* Reorders the facets. The caller frees the tree whatever the outcome. */
+/* Reorders the facets. The caller frees the BVH whatever the outcome. */
 MUST_CHECK Status bvh_create(RepairedMesh *surface, Bvh *bvh, Error *error);
 void bvh_free(Bvh *bvh);
 

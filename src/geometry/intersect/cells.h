@@ -1,4 +1,4 @@
-/* What searches through boxes of cells need. */
+/* Overlap tests and bisection, for recursive searches through boxes of cells. */
 #ifndef SQUALL_GEOMETRY_INTERSECT_CELLS_H
 #define SQUALL_GEOMETRY_INTERSECT_CELLS_H
 

@@ -4,12 +4,12 @@
 typedef struct {
     Vec3 direction;
     double least, most;
-} Shadow;
+} Projection;
 
 typedef struct {
     const Point *corner;
     WideVector normal;
-    Shadow shadows[10];
+    Projection projections[10];
     HalfLinkVisitor *visit;
     void *context;
 } Tracer;
@@ -87,25 +87,25 @@ static HalfLinks meet_half_links(const Tracer *tracer, const int64_t cell[3])
     return half_links;
 }
 
-static Shadow cast_shadow(Vec3 direction, const Vec3 arm[3])
+static Projection project(Vec3 direction, const Vec3 arm[3])
 {
     const double b = vec3_dot(direction, arm[1]), c = vec3_dot(direction, arm[2]);
     const double low = b < c ? b : c, high = b < c ? c : b;
-    return (Shadow){direction, low < 0 ? low : 0, high > 0 ? high : 0};
+    return (Projection){direction, low < 0 ? low : 0, high > 0 ? high : 0};
 }
 
 /* With the grid's own axes, these separate a triangle from any box that it misses (Akenine-Moeller, 2001). */
-static void cast_shadows(Tracer *tracer)
+static void project_on_separating_axes(Tracer *tracer)
 {
     Vec3 arm[3];
     for (int i = 0; i < 3; i++)
         arm[i] = point_position(point_subtract(tracer->corner[i], tracer->corner[0]));
-    tracer->shadows[0] = cast_shadow(vec3_cross(arm[1], arm[2]), arm);
+    tracer->projections[0] = project(vec3_cross(arm[1], arm[2]), arm);
     for (int i = 0; i < 9; i++) {
         Vec3 axis = {{0}};
         axis.v[i % 3] = 1;
         const Vec3 edge = vec3_subtract(arm[(i / 3 + 1) % 3], arm[i / 3]);
-        tracer->shadows[i + 1] = cast_shadow(vec3_cross(edge, axis), arm);
+        tracer->projections[i + 1] = project(vec3_cross(edge, axis), arm);
     }
 }
 
@@ -119,11 +119,11 @@ static bool surely_misses(const Tracer *tracer, Box cells)
         half.v[axis] = (double)(reach + 1);
     }
     for (int i = 0; i < 10; i++) {
-        const Shadow *shadow = &tracer->shadows[i];
-        const double *d = shadow->direction.v;
-        const double at = vec3_dot(shadow->direction, middle);
+        const Projection *projection = &tracer->projections[i];
+        const double *d = projection->direction.v;
+        const double at = vec3_dot(projection->direction, middle);
         const double reach = vec3_dot(vec3(fabs(d[0]), fabs(d[1]), fabs(d[2])), half);
-        if (at - reach > shadow->most || at + reach < shadow->least)
+        if (at - reach > projection->most || at + reach < projection->least)
             return true;
     }
     return false;
@@ -146,7 +146,7 @@ bool facet_trace(const Point corner[3], Box cells, HalfLinkVisitor *visit, void 
     if (box_cells(cells) == 0)
         return false;
     Tracer tracer = {.corner = corner, .normal = point_normal(corner), .visit = visit, .context = context};
-    cast_shadows(&tracer);
+    project_on_separating_axes(&tracer);
     return trace_within(&tracer, cells);
 }
 

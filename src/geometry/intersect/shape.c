@@ -2,11 +2,11 @@
 
 /* Shapes grow by this many cells. A surface meant to pass through a cell's centre then covers it, whichever
  * way its decimals were rounded. */
-#define OUTPUT_MESH 0x1p-16
+#define SHAPE_PADDING 0x1p-16
 
 typedef struct {
     double from, to; /* empty unless from <= to */
-} Span;
+} Interval;
 
 static void set_cylinder_axes(Shape *shape, Vec3 axis)
 {
@@ -61,9 +61,9 @@ Shape shape_in_grid(Shape shape, const Grid *grid)
 {
     const Placement to_cells = placement_in_grid(placement_unturned(1, vec3(0, 0, 0)), grid, 1);
     shape = place(shape, &to_cells);
-    shape.radius += OUTPUT_MESH;
+    shape.radius += SHAPE_PADDING;
     for (int i = 0; i < 3; i++)
-        shape.half[i] += OUTPUT_MESH;
+        shape.half[i] += SHAPE_PADDING;
     return shape;
 }
 
@@ -154,36 +154,36 @@ Vec3 shape_offset(const Shape *shape, Vec3 point)
 
 /* The t for which |start + t step| <= radius. It goes by the nearest point, since the usual discriminant
  * cancels badly. */
-static Span span_within(Vec3 start, Vec3 step, double radius)
+static Interval interval_within(Vec3 start, Vec3 step, double radius)
 {
     const double speed_squared = vec3_dot(step, step);
     const double nearest = speed_squared > 0 ? -vec3_dot(start, step) / speed_squared : 0;
     const double miss = vec3_length(vec3_add(start, vec3_scale(step, nearest)));
     if (miss > radius)
-        return (Span){HUGE_VAL, -HUGE_VAL};
+        return (Interval){HUGE_VAL, -HUGE_VAL};
     const double half =
         speed_squared > 0 ? sqrt((radius - miss) * (radius + miss) / speed_squared) : HUGE_VAL;
-    return (Span){nearest - half, nearest + half};
+    return (Interval){nearest - half, nearest + half};
 }
 
-static Span span_inside(const Shape *shape, Vec3 start, Vec3 step)
+static Interval interval_inside(const Shape *shape, Vec3 start, Vec3 step)
 {
-    Span span = span_within(round_part(shape, start), round_part(shape, step), shape->radius);
+    Interval interval = interval_within(round_part(shape, start), round_part(shape, step), shape->radius);
     for (int i = shape->round_axes; i < 3; i++) {
-        const Span slab = span_within(vec3(start.v[i], 0, 0), vec3(step.v[i], 0, 0), shape->half[i]);
-        span = (Span){fmax(span.from, slab.from), fmin(span.to, slab.to)};
+        const Interval slab = interval_within(vec3(start.v[i], 0, 0), vec3(step.v[i], 0, 0), shape->half[i]);
+        interval = (Interval){fmax(interval.from, slab.from), fmin(interval.to, slab.to)};
     }
-    return span;
+    return interval;
 }
 
 bool shape_blocks(const Shape *shape, Vec3 from, Vec3 to)
 {
-    const Span inside = span_inside(shape, along_own_axes(shape, vec3_subtract(from, shape->centre)),
-                                    along_own_axes(shape, vec3_subtract(to, from)));
+    const Interval inside = interval_inside(shape, along_own_axes(shape, vec3_subtract(from, shape->centre)),
+                                            along_own_axes(shape, vec3_subtract(to, from)));
     return fmax(inside.from, 0) <= fmin(inside.to, 1);
 }
 
-static void meet_half_link(HalfLinks *half_links, int link, Span inside)
+static void meet_half_link(HalfLinks *half_links, int link, Interval inside)
 {
     const double first = fmax(inside.from, 0), last = fmin(inside.to, 0.5);
     if (first > last)
@@ -199,9 +199,9 @@ static HalfLinks meet_half_links(const Shape *shape, Vec3 centre)
     HalfLinks half_links = {.covers_centre = shape_clearance(shape, centre) <= 0};
     for (int link = 0; link < LINK_REST; link++) {
         const Vec3 step = vec3(link_step(link, 0), link_step(link, 1), link_step(link, 2));
-        const Span inside = span_inside(shape, start, along_own_axes(shape, step));
+        const Interval inside = interval_inside(shape, start, along_own_axes(shape, step));
         meet_half_link(&half_links, link, inside);
-        meet_half_link(&half_links, LINK_COUNT - 1 - link, (Span){-inside.to, -inside.from});
+        meet_half_link(&half_links, LINK_COUNT - 1 - link, (Interval){-inside.to, -inside.from});
     }
     return half_links;
 }
@@ -213,7 +213,7 @@ bool shape_trace(const Shape *shape, Box cells, HalfLinkVisitor *visit, void *co
         middle.v[axis] = (double)(cells.lo[axis] + cells.hi[axis]) / 2;
         size.v[axis] = (double)(box_length(cells, axis) - 1);
     }
-    /* No spoke is longer than 1. A box is settled as a whole only with room to spare, so that each of its
+    /* No half-link is longer than 1. A box is settled as a whole only with room to spare, so that each of its
      * cells would have been settled in the same way alone. */
     const double clearance = shape_clearance(shape, middle), reach = 1 + 0.51 * vec3_length(size);
     if (!(clearance <= reach))

@@ -48,7 +48,7 @@ double shape_clearance(const Shape *shape, Vec3 point);
 /* From the nearest point of its surface to this one, inside or out. */
 Vec3 shape_offset(const Shape *shape, Vec3 point);
 
-/* Whether any of the way from one point to the other is inside. */
+/* Whether any of the segment between two points is inside. */
 bool shape_blocks(const Shape *shape, Vec3 from, Vec3 to);
 
 /* Returns true if the visitor stopped it. */

@@ -7,7 +7,7 @@
 /* Each of six planes adds at most one corner. */
 enum { POLYGON_MAX_CORNERS = 3 + 6 };
 
-/* Flat and convex. */
+/* Planar and convex. */
 typedef struct {
     Vec3 corner[POLYGON_MAX_CORNERS];
     int count; /* 0: empty */
@@ -22,7 +22,7 @@ static inline Vec3 triangle_normal(Vec3 a, Vec3 b, Vec3 c)
 /* The box includes its sides, which may be infinitely far. */
 Polygon clip_triangle(const Vec3 corner[3], Bounds bounds);
 
-/* Along the normal, and as long as the polygon is large. */
+/* Along the normal, with the polygon's area as its length. */
 Vec3 polygon_area_vector(const Polygon *polygon);
 double polygon_area(const Polygon *polygon);
 

@@ -15,8 +15,8 @@ static int compare_upstream_ends(const void *first, const void *second, void *co
 {
     const Component *items = context;
     const int32_t a = *(const int32_t *)first, b = *(const int32_t *)second;
-    const double lead = items[a].bounds.min.v[0] - items[b].bounds.min.v[0];
-    return lead < 0 ? -1 : lead > 0 ? 1 : a - b;
+    const double difference = items[a].bounds.min.v[0] - items[b].bounds.min.v[0];
+    return difference < 0 ? -1 : difference > 0 ? 1 : a - b;
 }
 
 /* Sweep and prune along x. The cap keeps a screen of loose triangles from taking quadratic time. */

@@ -7,8 +7,8 @@
 
 typedef struct {
     Bounds bounds;
-    Vec3 shadow;       /* m2: a mesh's area along each axis, where layers that hide each other all count */
-    int body;          /* one that has a share in it */
+    Vec3 shadow;       /* m2: a mesh's projected area along each axis, counting hidden layers too */
+    int body;          /* a body that it is part of */
     bool is_ground;    /* others stand on it, so it joins no group */
     bool has_siblings; /* its mesh has other objects */
     int32_t group;     /* after components_group(): the index of its own */

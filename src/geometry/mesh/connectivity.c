@@ -20,12 +20,12 @@ static Status number_positions(const Mesh *mesh, int32_t *position_of, int64_t *
     TripleSet positions = {0};
     Status status = STATUS_OK;
     for (int64_t i = 0; i < mesh->vertex_count && status == STATUS_OK; i++) {
-        status = triples_reserve(&positions, positions.count + 1, error);
+        status = triple_set_reserve(&positions, positions.count + 1, error);
         if (status == STATUS_OK)
-            position_of[i] = triples_add(&positions, bits_of(mesh->vertices[i]));
+            position_of[i] = triple_set_add(&positions, bits_of(mesh->vertices[i]));
     }
     *count = positions.count;
-    triples_free(&positions);
+    triple_set_free(&positions);
     return status;
 }
 

@@ -9,7 +9,7 @@
 #include "base/sizes.h"
 #include "geometry/mesh/scanner.h"
 
-enum { GZIP_VOXEL_TILE_BITS = MAX_WBITS + 16 }; /* zlib's way to ask for a gzip header */
+enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 }; /* zlib's way to ask for a gzip header */
 
 static bool member_starts_at(const Text *packed, int64_t offset)
 {
@@ -94,7 +94,7 @@ static Status measure_and_inflate(z_stream *stream, const Text *packed, int64_t 
 Status gzip_unpack(const Text *packed, int64_t limit, Text *plain, Error *error)
 {
     z_stream stream = {.zalloc = allocate, .zfree = release, .opaque = error};
-    const int result = inflateInit2(&stream, GZIP_VOXEL_TILE_BITS);
+    const int result = inflateInit2(&stream, GZIP_WINDOW_BITS);
     if (result != Z_OK)
         return explain(&stream, result, 0, error);
     const int64_t plausible = size_max(GZIP_FREE_BYTES, size_product(packed->length, GZIP_MAX_RATIO));

@@ -26,7 +26,7 @@ void mesh_free(Mesh *mesh)
     free(mesh->spans);
     text_free(&mesh->other_names);
     text_free(&mesh->remarks);
-    triples_free(&mesh->part_index);
+    triple_set_free(&mesh->part_index);
     *mesh = (Mesh){0};
 }
 
@@ -100,8 +100,9 @@ static int64_t hash_name(const char *name)
 static Status is_first_use(TripleSet *seen, const char *name, bool *is_first, Error *error)
 {
     const int64_t count = seen->count, length = (int64_t)strlen(name);
-    TRY(triples_reserve(seen, count + 1, error));
-    *is_first = triples_add(seen, (Triple){{hash_name(name), hash_name(name + length / 2), length}}) == count;
+    TRY(triple_set_reserve(seen, count + 1, error));
+    *is_first =
+        triple_set_add(seen, (Triple){{hash_name(name), hash_name(name + length / 2), length}}) == count;
     return STATUS_OK;
 }
 
@@ -127,7 +128,7 @@ Status mesh_list_other_names(const Mesh *mesh, Text *names, Error *error)
 {
     TripleSet seen = {0};
     const Status status = mesh->span_count ? list_other_names(mesh, &seen, names, error) : STATUS_OK;
-    triples_free(&seen);
+    triple_set_free(&seen);
     return status;
 }
 
@@ -145,9 +146,9 @@ static Status add_part(Mesh *mesh, const char *name, Error *error)
 static Status find_next_part(Mesh *mesh, Error *error)
 {
     const char *name = mesh->next_name[0] ? mesh->next_name : "default";
-    TRY(triples_reserve(&mesh->part_index, mesh->part_count + 1, error));
+    TRY(triple_set_reserve(&mesh->part_index, mesh->part_count + 1, error));
     for (int64_t collisions = 0; !mesh->next_is_known; collisions++) {
-        mesh->next_part = triples_add(&mesh->part_index, (Triple){{hash_name(name), collisions, 0}});
+        mesh->next_part = triple_set_add(&mesh->part_index, (Triple){{hash_name(name), collisions, 0}});
         if (mesh->next_part == mesh->part_count)
             TRY(add_part(mesh, name, error));
         mesh->next_is_known = strcmp(mesh_part_name(mesh, mesh->next_part), name) == 0;

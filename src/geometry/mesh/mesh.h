@@ -52,7 +52,7 @@ typedef struct {
     int64_t span_count, span_capacity;
     Text other_names;
 
-    Text remarks; /* what the file holds besides its surface, or lacks, for the user to hear; may be empty */
+    Text remarks; /* what the file holds besides its surface, or lacks, to tell the user; may be empty */
 
     /* While reading: the part that the next triangle joins, and the parts by the hash of their names. */
     char next_name[MESH_MAX_NAME + 1];

@@ -12,7 +12,7 @@ typedef enum { GROUP, OBJECT } NameKind;
 
 typedef struct {
     int64_t count, first_line;
-} Tally;
+} LineCount;
 
 typedef struct {
     Scanner *scanner;
@@ -27,19 +27,19 @@ typedef struct {
     /* The latest run of vertices, and the range of those that faces have used since. */
     int64_t run_start, least_used, most_used, first_face_line;
 
-    Tally without_area, unknown;
+    LineCount without_area, unknown;
 } Parser;
 
 /* Statements that add no surface. */
-static const char *const harmless[] = {
+static const char *const ignored[] = {
     "vt",    "vn",       "vp",       "s",          "usemtl",    "mtllib", "mg",  "usemap", "maplib", "lod",
     "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "cstype", "deg", "bmat",   "step",   "curv2",
     "parm",  "trim",     "hole",     "scrv",       "sp",        "end",    "con", "ctech",  "stech"};
 
-static void count_line(const Parser *parser, Tally *tally)
+static void count_line(const Parser *parser, LineCount *lines)
 {
-    if (tally->count++ == 0)
-        tally->first_line = parser->scanner->line;
+    if (lines->count++ == 0)
+        lines->first_line = parser->scanner->line;
 }
 
 /* "vertex/texture/normal", counted from 1, or backwards from the latest vertex if negative. */
@@ -169,8 +169,8 @@ static Status parse_names(Parser *parser, NameKind kind)
 
 static Status check_other_statement(Parser *parser, Word word)
 {
-    for (int i = 0; i < COUNT_OF(harmless); i++)
-        if (word_is(word, harmless[i]))
+    for (int i = 0; i < COUNT_OF(ignored); i++)
+        if (word_is(word, ignored[i]))
             return STATUS_OK;
     if (word_is(word, "surf") || word_is(word, "bsp") || word_is(word, "bzp") || word_is(word, "cdp"))
         return FAIL(parser->error, STATUS_BAD_INPUT,
@@ -210,11 +210,11 @@ static Status parse_statement(Parser *parser, Word word)
     return STATUS_OK;
 }
 
-static void remark_on(Mesh *mesh, Tally tally, const char *what)
+static void remark_on(Mesh *mesh, LineCount lines, const char *what)
 {
-    if (tally.count > 0)
+    if (lines.count > 0)
         text_append(mesh_next_remark(mesh), "left out %s (%" PRId64 ", from line %" PRId64 ")", what,
-                    tally.count, tally.first_line);
+                    lines.count, lines.first_line);
 }
 
 Status obj_parse(Scanner *scanner, Mesh *mesh, Error *error)

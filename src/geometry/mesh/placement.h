@@ -1,10 +1,10 @@
-/* Where a body's own coordinates go. */
+/* The similarity transform from a body's own coordinates to the tunnel's. */
 #ifndef SQUALL_GEOMETRY_MESH_PLACEMENT_H
 #define SQUALL_GEOMETRY_MESH_PLACEMENT_H
 
 #include "case/case.h"
 
-/* Scales, then turns, then shifts. */
+/* Scales, then rotates, then translates. */
 typedef struct {
     double scale;
     Vec3 axes[3]; /* where x, y and z point afterwards */
@@ -41,7 +41,7 @@ static inline Placement placement_turned(double scale, Vec3 degrees)
     return placement_of_body(&(Case){0}, &(Body){.scale = scale, .rotate = degrees});
 }
 
-/* A placement that ends in `units` to a cell, counted from the grid's origin. */
+/* The same placement with results in `units` per cell, counted from the grid's origin. */
 Placement placement_in_grid(Placement placement, const Grid *grid, double units);
 
 bool placement_equal(const Placement *a, const Placement *b);

@@ -6,7 +6,7 @@
 #include "base/triple_set.h"
 #include "base/vector.h"
 
-enum { POINT_UNITS = 4096 }; /* to a cell: 16 times finer than a link's fraction */
+enum { POINT_UNITS = 4096 }; /* per cell: 16 times finer than a link's fraction */
 
 /* Differences then have 41 bits, so that a triple product of them fits a Wide. */
 #define POINT_MAX_CELLS (INT64_C(1) << 27)

@@ -108,7 +108,7 @@ static bool could_group_thousands(const char *number)
 }
 
 /* A decimal comma, as some locales have, or the exponent of Fortran's 1.5D+00. */
-static bool read_respelt(Scanner *scanner, Word word, double *number)
+static bool read_nonstandard_number(Scanner *scanner, Word word, double *number)
 {
     char copy[64] = "", *end;
     if (word.length >= sizeof copy)
@@ -134,7 +134,7 @@ Status scanner_point(Scanner *scanner, Vec3 *point, Error *error)
         if (word.length > 0)
             point->v[axis] = strtod(word.start, &end);
         if (word.length == 0 ||
-            (end != word.start + word.length && !read_respelt(scanner, word, &point->v[axis])))
+            (end != word.start + word.length && !read_nonstandard_number(scanner, word, &point->v[axis])))
             return scanner_unexpected(scanner, word, "a coordinate", error);
         scanner->has_point = scanner->has_point || memchr(word.start, '.', word.length);
         if (scanner->has_point && scanner->has_comma)

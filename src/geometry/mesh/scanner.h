@@ -8,7 +8,7 @@
 typedef struct {
     const char *at, *end; /* *end is a zero byte */
     int64_t line;
-    bool has_point, has_comma, has_sure_comma; /* in its numbers so far; the comma of 1,250 is not sure */
+    bool has_point, has_comma, has_sure_comma; /* in its numbers so far; the comma of 1,250 is ambiguous */
 } Scanner;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* STL. Stored normals are ignored, since exporters leave them zero, stale or NaN. */
+/* Reads binary and ASCII STL. Stored normals are ignored, since exporters leave them zero, stale or NaN. */
 #include <string.h>
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-/* Faces into triangles, by clipping ears (Meisters, "Polygons have ears", 1975). */
+/* Triangulates faces by ear clipping (Meisters, "Polygons have ears", 1975). */
 #ifndef SQUALL_GEOMETRY_MESH_TRIANGULATE_H
 #define SQUALL_GEOMETRY_MESH_TRIANGULATE_H
 

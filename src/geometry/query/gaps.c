@@ -15,7 +15,7 @@ static const double facing_cosine = 0.85; /* walls at more of an angle make a co
 static const double touching = 1.0 / 32;  /* nearer than this, they are meant to meet */
 
 /* A point that moves out from a wall is nearest to it until it is half way to the next. */
-static bool look_across(const Scene *scene, Vec3 foot, Vec3 normal, Gaps *gap)
+static bool probe_across(const Scene *scene, Vec3 foot, Vec3 normal, Gaps *gap)
 {
     const Vec3 furthest = vec3_add(foot, vec3_scale(normal, GAPS_NARROW / 2));
     if (nearest_wall(scene, 0, furthest, 0.99 * GAPS_NARROW / 2).surface == NO_SURFACE)
@@ -42,41 +42,42 @@ static int compare_widths(const void *a, const void *b)
 }
 
 /* A brick that has been cut short gets fewer points. */
-static bool pick_point(const WallSample *wall_sample, int index, bool is_flat, Vec3 *point)
+static bool pick_point(const WallSample *wall_sample, int index, bool is_2d, Vec3 *point)
 {
     const Box brick = wall_sample->bricks[index % wall_sample->count];
     bool is_inside = true;
     point->v[2] = 0.5;
-    for (int axis = 0; axis < (is_flat ? 2 : 3); axis++) {
+    for (int axis = 0; axis < (is_2d ? 2 : 3); axis++) {
         point->v[axis] = (double)brick.lo[axis] + wall_sample_scatter(index).v[axis] * WALL_SAMPLE_BRICK;
         is_inside &= point->v[axis] < (double)brick.hi[axis];
     }
     return is_inside;
 }
 
-/* Whether the point is near a body. A narrow gap holds few of the points, so those inside the bodies look out
- * through the wall too. Without a gap, the width is 0. */
-static bool look_from(const Scene *scene, Vec3 point, Gaps *gap)
+/* Whether the point is near a body. A narrow gap holds few of the points, so those inside the bodies probe
+ * outwards through the wall too. Without a gap, the width is 0. */
+static bool probe_from(const Scene *scene, Vec3 point, Gaps *gap)
 {
     const Nearest wall = nearest_wall(scene, 0, point, GAPS_NARROW);
     if (wall.surface < SURFACE_FIRST_BODY || wall.distance == 0)
         return false;
     const Vec3 foot = vec3_subtract(point, vec3_scale(wall.away, wall.distance));
     gap->surfaces[0] = wall.surface;
-    if (!look_across(scene, foot, wall.away, gap) &&
-        !look_across(scene, foot, vec3_scale(wall.away, -1), gap))
+    if (!probe_across(scene, foot, wall.away, gap) &&
+        !probe_across(scene, foot, vec3_scale(wall.away, -1), gap))
         gap->width = 0;
     return true;
 }
 
-static Gaps measurement(const Scene *scene, const WallSample *wall_sample, int points, Gaps *found)
+static Gaps measure_gaps(const Scene *scene, const WallSample *wall_sample, int points, Gaps *found)
 {
     const Grid *grid = &scene->spec->grid;
-    int feet = 0, count = 0;
-#pragma omp parallel for schedule(dynamic, 256) reduction(+ : feet)
+    int near_body = 0, count = 0;
+#pragma omp parallel for schedule(dynamic, 256) reduction(+ : near_body)
     for (int i = 0; i < points; i++) {
         Vec3 point;
-        feet += pick_point(wall_sample, i, grid_is_flat(grid), &point) && look_from(scene, point, &found[i]);
+        near_body +=
+            pick_point(wall_sample, i, grid_is_flat(grid), &point) && probe_from(scene, point, &found[i]);
     }
     for (int i = 0; i < points; i++)
         if (found[i].width > 0)
@@ -87,7 +88,7 @@ static Gaps measurement(const Scene *scene, const WallSample *wall_sample, int p
     Gaps gaps = found[count / 2];
     /* A wall in the open is found from both its sides, and one at a gap from little more than one. */
     const double faced = count * 2 * GAPS_NARROW / (GAPS_NARROW + gaps.width / 2);
-    gaps.share = faced / (feet - count + faced);
+    gaps.share = faced / (near_body - count + faced);
     gaps.width *= grid->cell;
     gaps.place = vec3_add(grid->origin, vec3_scale(gaps.place, grid->cell));
     return gaps;
@@ -118,7 +119,7 @@ Status gaps_measure(const Scene *scene, Gaps *gaps, Error *error)
     if (status == STATUS_OK)
         status = ALLOCATE(found, points, error);
     if (status == STATUS_OK)
-        *gaps = measurement(scene, &wall_sample, points, found);
+        *gaps = measure_gaps(scene, &wall_sample, points, found);
     free(found);
     free(wall_sample.bricks);
     return status;

@@ -9,10 +9,10 @@
 
 typedef struct {
     double share; /* of the bodies' surface, which faces a wall across a narrow gap */
-    /* If there is any, one of middling width: */
+    /* If there is any, the one of median width: */
     double width;    /* m */
     Vec3 place;      /* m */
-    int surfaces[2]; /* as in voxels.h; the first is a body */
+    int surfaces[2]; /* as in cut_cell.h; the first is a body */
 } Gaps;
 
 /* From a few thousand points of the surface. The case must be resolved. */

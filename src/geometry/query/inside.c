@@ -6,7 +6,7 @@
 static int crossing(const RepairedMesh *surface, const Facet *facet, Vec3 point)
 {
     Vec3 corner[3];
-    surface_positions(surface, facet, 1, corner);
+    facet_positions(surface, facet, 1, corner);
     for (int i = 0; i < 3; i++)
         corner[i] = vec3_subtract(corner[i], vec3_scale(point, POINT_UNITS));
     int turns = 0;

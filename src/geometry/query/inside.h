@@ -1,4 +1,4 @@
-/* Points are in finest cells, as in nearest.h. */
+/* The point-in-fluid test. Points are in finest cells, as in nearest.h. */
 #ifndef SQUALL_GEOMETRY_QUERY_INSIDE_H
 #define SQUALL_GEOMETRY_QUERY_INSIDE_H
 

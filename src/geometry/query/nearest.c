@@ -8,7 +8,7 @@ typedef struct {
     const Grid *grid;
     Vec3 point;
     double reach;
-    bool is_flat;
+    bool is_2d;
     int surface;
     double squared; /* the best distance so far */
     Vec3 offset;    /* from there to the point */
@@ -104,8 +104,7 @@ static void consider_facet(Search *search, const RepairedMesh *surface, const Fa
             search->point, vec3_scale(point_position(surface->points[facet->corner[i]]), 1.0 / POINT_UNITS));
     if (is_out_of_reach(search, corner))
         return;
-    (search->is_flat ? consider_section : consider_triangle)(search, corner,
-                                                             SURFACE_FIRST_BODY + facet->body);
+    (search->is_2d ? consider_section : consider_triangle)(search, corner, SURFACE_FIRST_BODY + facet->body);
 }
 
 static double squared_gap(const Search *search, const BvhNode *node)

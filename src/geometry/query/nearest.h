@@ -1,5 +1,5 @@
 /* The nearest wall to a point. Points are in a level's cells from the grid's origin, so that the centre of
- * cell i is at i + 1/2. On a flat grid the search stays within the plane of the cells' centres. */
+ * cell i is at i + 1/2. On a 2D grid the search stays within the plane of the cells' centres. */
 #ifndef SQUALL_GEOMETRY_QUERY_NEAREST_H
 #define SQUALL_GEOMETRY_QUERY_NEAREST_H
 
@@ -13,7 +13,7 @@ typedef struct {
     Vec3 away;       /* a unit vector from the wall to the point; zero if the point is on it */
 } Nearest;
 
-/* Looks at wall faces, and on level 0 at bodies and their periodic images. */
+/* Searches wall faces, and on level 0 bodies and their periodic images. */
 Nearest nearest_wall(const Scene *scene, int level, Vec3 point, double reach);
 
 static inline Vec3 nearest_cell_centre(const int64_t cell[3])

@@ -15,48 +15,46 @@ typedef struct {
     Vec3 centre, axis;
     double area, spacing; /* so far, and between samples */
     int taken, tested, misses;
-} Measurement;
+} RoundnessTest;
 
-static Vec3 from_axis(const Measurement *measurement, Vec3 point)
+static Vec3 from_axis(const RoundnessTest *test, Vec3 point)
 {
-    const Vec3 arm = vec3_subtract(point, measurement->centre);
-    return vec3_subtract(arm, vec3_scale(measurement->axis, vec3_dot(measurement->axis, arm)));
+    const Vec3 arm = vec3_subtract(point, test->centre);
+    return vec3_subtract(arm, vec3_scale(test->axis, vec3_dot(test->axis, arm)));
 }
 
 /* Each sample turns by another angle, so that no count of blades or spokes goes unseen. */
-static void test_sample(Measurement *measurement, Vec3 point)
+static void test_sample(RoundnessTest *test, Vec3 point)
 {
-    const Grid *grid = &measurement->scene->spec->grid;
-    const double angle = 2 * PI * golden_ratio * measurement->taken;
-    const Vec3 arm = from_axis(measurement, point);
+    const Grid *grid = &test->scene->spec->grid;
+    const double angle = 2 * PI * golden_ratio * test->taken;
+    const Vec3 arm = from_axis(test, point);
     const Vec3 turned = vec3_add(vec3_add(point, vec3_scale(arm, cos(angle) - 1)),
-                                 vec3_scale(vec3_cross(measurement->axis, arm), sin(angle)));
+                                 vec3_scale(vec3_cross(test->axis, arm), sin(angle)));
     Vec3 cells = vec3_scale(vec3_subtract(turned, grid->origin), 1 / grid->cell);
-    cells.v[2] = measurement->scene->spec->dimensions == 2 ? 0.5 : cells.v[2];
+    cells.v[2] = test->scene->spec->dimensions == 2 ? 0.5 : cells.v[2];
     /* The ends of a shape that runs right through the tunnel are no part of its surface. */
-    const Vec3 boundary = vec3(0.25, 0.25, 0.25);
+    const Vec3 margin = vec3(0.25, 0.25, 0.25);
     if (!bounds_enclose(bounds_of_cells(grid),
-                        (Bounds){vec3_subtract(cells, boundary), vec3_add(cells, boundary)}))
+                        (Bounds){vec3_subtract(cells, margin), vec3_add(cells, margin)}))
         return;
     const double reach = fmax(cell_tolerance, radius_tolerance * vec3_length(arm) / grid->cell);
-    measurement->tested++;
-    measurement->misses += nearest_wall(measurement->scene, 0, cells, reach).surface == NO_SURFACE;
+    test->tested++;
+    test->misses += nearest_wall(test->scene, 0, cells, reach).surface == NO_SURFACE;
 }
 
 /* In two dimensions a polygon is a piece of the outline, and its length counts. */
 static Status sample_polygon(void *context, const Polygon *polygon, Error *error)
 {
     (void)error;
-    Measurement *measurement = context;
-    measurement->area += measurement->scene->spec->dimensions == 2
-                             ? vec3_length(bounds_size(polygon_bounds(polygon)))
-                             : polygon_area(polygon);
-    while (measurement->spacing > 0 &&
-           (measurement->taken + 0.5) * measurement->spacing < measurement->area) {
-        const int first = measurement->taken++ % polygon->count;
+    RoundnessTest *test = context;
+    test->area += test->scene->spec->dimensions == 2 ? vec3_length(bounds_size(polygon_bounds(polygon)))
+                                                     : polygon_area(polygon);
+    while (test->spacing > 0 && (test->taken + 0.5) * test->spacing < test->area) {
+        const int first = test->taken++ % polygon->count;
         const Vec3 from = polygon->corner[first], to = polygon->corner[(first + 1) % polygon->count];
-        const double along = fmod(sqrt(2) * measurement->taken, 1);
-        test_sample(measurement, vec3_add(from, vec3_scale(vec3_subtract(to, from), along)));
+        const double along = fmod(sqrt(2) * test->taken, 1);
+        test_sample(test, vec3_add(from, vec3_scale(vec3_subtract(to, from), along)));
     }
     return STATUS_OK;
 }
@@ -66,22 +64,22 @@ static Status test_roundness(const Scene *scene, int body, bool *is_round, Error
     const Case *spec = scene->spec;
     const PlacedBody *placed_body = &scene->placed_bodies.items[body];
     const BodyPose pose = scene->bodies[body].pose;
-    Measurement measurement = {scene, pose.centre, vec3_unit(pose.angular_velocity), .area = 0};
+    RoundnessTest test = {scene, pose.centre, vec3_unit(pose.angular_velocity), .area = 0};
     if (placed_body->body->kind == BODY_SPHERE || placed_body->body->kind == BODY_CYLINDER) {
         const Shape shape = shape_of_body(placed_body->body, spec->dimensions, &placed_body->placed);
         const bool is_coaxial = placed_body->body->kind == BODY_SPHERE ||
-                                vec3_length(vec3_cross(shape.axes[2], measurement.axis)) < radius_tolerance;
-        *is_round = is_coaxial &&
-                    vec3_length(from_axis(&measurement, shape.centre)) < cell_tolerance * spec->grid.cell;
+                                vec3_length(vec3_cross(shape.axes[2], test.axis)) < radius_tolerance;
+        *is_round =
+            is_coaxial && vec3_length(from_axis(&test, shape.centre)) < cell_tolerance * spec->grid.cell;
         return STATUS_OK;
     }
     for (int pass = 0; pass < 2; pass++) {
-        measurement.spacing = measurement.area / SAMPLES;
-        measurement.area = 0;
+        test.spacing = test.area / SAMPLES;
+        test.area = 0;
         TRY(body_polygons_visit(placed_body, spec->dimensions, &placed_body->placed,
-                                body_polygons_region(spec), sample_polygon, &measurement, error));
+                                body_polygons_region(spec), sample_polygon, &test, error));
     }
-    *is_round = measurement.misses <= most_misses * measurement.tested;
+    *is_round = test.misses <= most_misses * test.tested;
     return STATUS_OK;
 }
 

@@ -27,7 +27,7 @@ static bool assembly_blocks(const Assembly *assembly, Vec3 from, Vec3 to)
     for (const BvhNode *leaf; (leaf = bvh_next_leaf_along(&assembly->bvh, start, end, &cursor));) {
         for (int32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
             Vec3 corner[3];
-            surface_positions(&assembly->surface, &assembly->surface.facets[i], 1.0 / POINT_UNITS, corner);
+            facet_positions(&assembly->surface, &assembly->surface.facets[i], 1.0 / POINT_UNITS, corner);
             for (int k = 0; k < 3; k++)
                 corner[k] = vec3_subtract(corner[k], from);
             if (crosses(corner, vec3_subtract(to, from)))

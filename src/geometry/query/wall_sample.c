@@ -1,4 +1,4 @@
-/* Cubes are halved again and again. Those far from every wall are dropped, and the rest are thinned out. */
+/* An octree descent: cubes far from every wall are dropped, and the rest are subsampled at each depth. */
 #include "geometry/query/wall_sample.h"
 
 #include <stdlib.h>
@@ -37,33 +37,33 @@ static bool is_near_wall(const Scene *scene, int level, Box box, double reach)
     return nearest_wall(scene, level, middle, vec3_length(half) + reach).surface != NO_SURFACE;
 }
 
-/* One from each of as many equal stretches of the list as there is room for. */
-static void keep_sample(WallSample *wall_sample, const Box *found, int count, int64_t seed)
+/* Stratified sampling: one brick from each of up to WALL_SAMPLE_MAX_BRICKS equal parts of the list. */
+static void keep_sample(WallSample *sample, const Box *found, int count, int64_t seed)
 {
-    wall_sample->count = count < WALL_SAMPLE_MAX_BRICKS ? count : WALL_SAMPLE_MAX_BRICKS;
-    const double stretch = count > WALL_SAMPLE_MAX_BRICKS ? (double)count / WALL_SAMPLE_MAX_BRICKS : 1;
-    for (int i = 0; i < wall_sample->count; i++)
-        wall_sample->bricks[i] =
-            found[(int)((i + wall_sample_scatter(seed * WALL_SAMPLE_MAX_BRICKS + i).v[0]) * stretch)];
-    wall_sample->weight *= stretch;
+    sample->count = count < WALL_SAMPLE_MAX_BRICKS ? count : WALL_SAMPLE_MAX_BRICKS;
+    const double stratum = count > WALL_SAMPLE_MAX_BRICKS ? (double)count / WALL_SAMPLE_MAX_BRICKS : 1;
+    for (int i = 0; i < sample->count; i++)
+        sample->bricks[i] =
+            found[(int)((i + wall_sample_scatter(seed * WALL_SAMPLE_MAX_BRICKS + i).v[0]) * stratum)];
+    sample->weight *= stratum;
 }
 
-Status wall_sample_sample(const Scene *scene, int level, Box within, double reach, WallSample *wall_sample,
+Status wall_sample_sample(const Scene *scene, int level, Box within, double reach, WallSample *sample,
                           Error *error)
 {
-    TRY(ALLOCATE(wall_sample->bricks, WALL_SAMPLE_MAX_BRICKS, error));
+    TRY(ALLOCATE(sample->bricks, WALL_SAMPLE_MAX_BRICKS, error));
     Box *found;
     TRY(ALLOCATE(found, (int64_t)OCTANTS * WALL_SAMPLE_MAX_BRICKS, error));
-    wall_sample->bricks[0] = within;
-    wall_sample->count = 1;
-    wall_sample->weight = 1;
+    sample->bricks[0] = within;
+    sample->count = 1;
+    sample->weight = 1;
     for (int64_t side = GRID_MAX_LENGTH; side >= WALL_SAMPLE_BRICK; side /= 2) {
         int count = 0;
-        for (int i = 0; i < OCTANTS * wall_sample->count; i++) {
-            found[count] = octant_of(wall_sample->bricks[i / OCTANTS], side, i % OCTANTS);
+        for (int i = 0; i < OCTANTS * sample->count; i++) {
+            found[count] = octant_of(sample->bricks[i / OCTANTS], side, i % OCTANTS);
             count += box_cells(found[count]) > 0 && is_near_wall(scene, level, found[count], reach);
         }
-        keep_sample(wall_sample, found, count, side);
+        keep_sample(sample, found, count, side);
     }
     free(found);
     return STATUS_OK;

@@ -15,9 +15,10 @@ typedef struct {
     double weight; /* how many bricks each stands for; with 1, none is left out */
 } WallSample;
 
-/* Of the bricks of a box that may hold a cell within `reach` cells of a wall. It is the same every time. */
+/* Samples the bricks of a box that may hold a cell within `reach` cells of a wall. The result is
+ * deterministic. */
 MUST_CHECK Status wall_sample_sample(const Scene *scene, int level, Box within, double reach,
-                                     WallSample *wall_sample, Error *error);
+                                     WallSample *sample, Error *error);
 
 /* The n-th of a fixed sequence of random points in the unit cube. */
 Vec3 wall_sample_scatter(int64_t n);

@@ -13,12 +13,12 @@ static void keep_surplus(Boundary *boundary, TripleSet *edges, int32_t *surplus)
 {
     for (int64_t i = 0; i < boundary->count; i++) {
         const BoundaryEdge *edge = &boundary->edges[i];
-        surplus[triples_add(edges, edge_key(edge->from, edge->to, edge->group))] += direction(edge);
+        surplus[triple_set_add(edges, edge_key(edge->from, edge->to, edge->group))] += direction(edge);
     }
     int64_t kept = 0;
     for (int64_t i = 0; i < boundary->count; i++) {
         const BoundaryEdge *edge = &boundary->edges[i];
-        int32_t *left = &surplus[triples_find(edges, edge_key(edge->from, edge->to, edge->group))];
+        int32_t *left = &surplus[triple_set_find(edges, edge_key(edge->from, edge->to, edge->group))];
         if (*left * direction(edge) > 0) {
             *left -= direction(edge);
             boundary->edges[kept++] = *edge;
@@ -35,10 +35,10 @@ Status boundary_cancel(Boundary *boundary, Error *error)
     int32_t *surplus;
     Status status = ALLOCATE(surplus, boundary->count, error);
     if (status == STATUS_OK)
-        status = triples_reserve(&edges, boundary->count, error);
+        status = triple_set_reserve(&edges, boundary->count, error);
     if (status == STATUS_OK)
         keep_surplus(boundary, &edges, surplus);
     free(surplus);
-    triples_free(&edges);
+    triple_set_free(&edges);
     return status;
 }

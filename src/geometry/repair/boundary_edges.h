@@ -10,7 +10,7 @@ typedef enum {
     SIDE_OPEN,     /* nothing */
     SIDE_PAIRED,   /* one other facet */
     SIDE_CRACK,    /* one other facet, after a narrow gap */
-    SIDE_JUNCTION, /* several, or one that cannot be turned to match */
+    SIDE_JUNCTION, /* several, or one that cannot be oriented to match */
 } SideKind;
 
 typedef struct {

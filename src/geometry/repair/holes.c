@@ -1,4 +1,6 @@
-/* Fillers count with their sign, so any that have the rim as their boundary will close a shell, even if they
+/* Closes holes and cracks with filler facets.
+ *
+ * Fillers count with their sign, so any that span the boundary edges will close a shell, even if they
  * overlap. Care goes only into keeping them small and near the hole. */
 #include <stdlib.h>
 
@@ -24,8 +26,8 @@ static void add_filler(RepairedMesh *surface, int32_t beside, int32_t a, int32_t
             .corner = {a, b, c}, .piece = neighbour->piece, .body = neighbour->body, .role = FACET_FILLER};
 }
 
-/* Extends the surface from each edge of the rim to the roots of its two points. The sides of a crack then
- * lie on each other. */
+/* Extends the surface from each boundary edge to the roots of its two points. The sides of a crack then lie
+ * on each other. */
 static void bridge_cracks(RepairedMesh *surface, Patches *patches)
 {
     const int64_t first = surface->facet_count;
@@ -101,7 +103,8 @@ static BoundaryEdge take_edge(Walk *walk, int32_t point, const BoundaryEdge *bef
     return edges[taken];
 }
 
-/* Follows the rim, and fills a loop whenever the path meets itself. It can get stuck only at the start. */
+/* Follows the boundary edges, and fills a loop whenever the path meets itself. It can get stuck only at the
+ * start. */
 static void walk_from(Walk *walk, int32_t point)
 {
     int32_t length = 0;

@@ -31,8 +31,8 @@ static void report_counts(const RepairCounts *counts, double scale, MeshReport *
     report->sheets = counts->sheets;
 }
 
-static Status take_counts(const Mesh *mesh, const Placement *placement, Bounds flow, RepairCounts *counts,
-                          Error *error)
+static Status count_repairs(const Mesh *mesh, const Placement *placement, Bounds flow, RepairCounts *counts,
+                            Error *error)
 {
     uint16_t *all_in_one_body;
     TRY(ALLOCATE(all_in_one_body, mesh->part_count, error));
@@ -72,10 +72,10 @@ static Status report_surface(const Mesh *mesh, MeshReport *report, Error *error)
 
     const Placement placement = fit_to_points(bounds);
     RepairCounts counts;
-    TRY(take_counts(mesh, &placement, bounds_everywhere(), &counts, error));
+    TRY(count_repairs(mesh, &placement, bounds_everywhere(), &counts, error));
     report_counts(&counts, placement.scale, report);
     if (report->sheets > 0)
-        TRY(take_counts(mesh, &placement, flow_between_ends(bounds, placement.scale), &counts, error));
+        TRY(count_repairs(mesh, &placement, flow_between_ends(bounds, placement.scale), &counts, error));
     report->closable_sheets = size_max(report->sheets - counts.sheets, 0);
     return STATUS_OK;
 }

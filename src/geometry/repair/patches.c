@@ -1,3 +1,4 @@
+/* Finds the patches of a mesh, across cracks too, and orients each consistently. */
 #include <stdlib.h>
 
 #include "base/union_find.h"
@@ -13,7 +14,7 @@ typedef struct {
     RepairedMesh *surface;
     Bounds flow;
     int32_t *joined;
-    int32_t *facings; /* a forest in which 2 f is facet f as it is, and 2 f + 1 the same reversed */
+    int32_t *facings; /* a union-find in which 2 f is facet f as it is, and 2 f + 1 the same reversed */
     uint8_t *kind;    /* a SideKind for each side */
     int32_t *open;    /* the sides that are SIDE_OPEN */
     int64_t open_count;
@@ -56,7 +57,7 @@ static void count_uses(Sides *sides, TripleSet *edges, EdgeUse *uses, SideKind p
             sides->kind[side] = SIDE_CRACK;
             continue;
         }
-        EdgeUse *use = &uses[triples_add(edges, edge_key(from, to, 0))];
+        EdgeUse *use = &uses[triple_set_add(edges, edge_key(from, to, 0))];
         if (use->count < 2)
             use->side[use->count] = side;
         else if (pair_kind == SIDE_PAIRED)
@@ -87,13 +88,13 @@ static Status pair_open_sides(Sides *sides, SideKind pair_kind, Error *error)
     EdgeUse *uses;
     Status status = ALLOCATE(uses, sides->open_count, error);
     if (status == STATUS_OK)
-        status = triples_reserve(&edges, sides->open_count, error);
+        status = triple_set_reserve(&edges, sides->open_count, error);
     if (status == STATUS_OK) {
         count_uses(sides, &edges, uses, pair_kind);
         pair_uses(sides, uses, edges.count, pair_kind);
     }
     free(uses);
-    triples_free(&edges);
+    triple_set_free(&edges);
     return status;
 }
 
@@ -159,7 +160,7 @@ static void add_to_boundary(const Sides *sides, int32_t facet, bool reversed, Bo
                                sides->surface->facets[facet].piece, sides->kind[side]};
 }
 
-static Status turn_patches(Sides *sides, Patches *patches, Error *error)
+static Status orient_patches(Sides *sides, Patches *patches, Error *error)
 {
     RepairedMesh *surface = sides->surface;
     int64_t unpaired = 0;
@@ -170,7 +171,7 @@ static Status turn_patches(Sides *sides, Patches *patches, Error *error)
     TRY(ALLOCATE(opposed_area, patches->count, error));
     for (int32_t i = 0; i < surface->facet_count; i++) {
         const Facet *facet = &surface->facets[i];
-        const double area = facet->two_sided ? 0 : surface_area_within(surface, facet, bounds_everywhere());
+        const double area = facet->two_sided ? 0 : facet_area_within(surface, facet, bounds_everywhere());
         opposed_area[facet->piece] += opposes_first_facet(sides, i) ? area : -area;
     }
     for (int32_t i = 0; i < surface->facet_count; i++) {
@@ -190,7 +191,7 @@ Status patches_find(RepairedMesh *surface, Bounds flow, Patches *patches, Error 
     Status status = pair_sides(&sides, error);
     if (status == STATUS_OK) {
         patches->count = number_patches(&sides);
-        status = turn_patches(&sides, patches, error);
+        status = orient_patches(&sides, patches, error);
     }
     free(sides.facings);
     free(sides.kind);

@@ -5,11 +5,11 @@
 #include "geometry/repair/boundary_edges.h"
 #include "geometry/repair/repaired_mesh.h"
 
-/* A patch is a set of facets that can be turned consistently, since they meet in pairs along their edges,
+/* A patch is a set of facets that can be oriented consistently, since they meet in pairs along their edges,
  * or nearly do across a crack. */
 typedef struct {
     int64_t count;
-    int32_t *joined;   /* a forest over points: those that face each other across a crack are one set */
+    int32_t *joined;   /* a union-find over points: those that face each other across a crack are one set */
     Boundary boundary; /* where each patch ends */
 } Patches;
 
@@ -17,21 +17,22 @@ typedef struct {
 MUST_CHECK Status weld_mesh(const Mesh *mesh, const uint16_t *body_of_part, const Placement *placement,
                             RepairedMesh *surface, Error *error);
 
-/* Numbers the patches, and turns each one's facets the way that most of its area faces.
- * The patches start as {0}, and the caller frees them whatever the outcome. */
+/* Numbers the patches, and orients each one's facets the way that most of its area faces. The patches start
+ * as {0}, and the caller frees them whatever the outcome. */
 MUST_CHECK Status patches_find(RepairedMesh *surface, Bounds flow, Patches *patches, Error *error);
 void patches_free(Patches *patches);
 
-/* Marks fins and partitions as sheets and takes them out of the rim. Other patches whose rims meet become
- * one piece. */
+/* Marks fins and partitions as sheets and removes their boundary edges. Other patches whose boundary edges
+ * meet become one piece. */
 MUST_CHECK Status pieces_gather(RepairedMesh *surface, Patches *patches, Error *error);
 
-/* Closes every piece with fillers, which uses up the rim. */
+/* Closes every piece with fillers, which consumes the boundary edges. */
 MUST_CHECK Status holes_fill(RepairedMesh *surface, Patches *patches, Error *error);
 
-/* A piece that its body's `holes` closes is a shell, and is turned outwards. The rest lose their fillers. */
-MUST_CHECK Status shells_judge(RepairedMesh *surface, HoleRules rules, int64_t piece_count, Bounds flow,
-                               Error *error);
+/* A piece that its body's `holes` closes is a shell, and is oriented outwards. The rest lose their
+ * fillers. */
+MUST_CHECK Status shells_classify(RepairedMesh *surface, HoleRules rules, int64_t piece_count, Bounds flow,
+                                  Error *error);
 
 static inline void facet_reverse(Facet *facet)
 {

@@ -10,7 +10,7 @@ static Status repair(RepairedMesh *surface, HoleRules rules, Patches *patches, B
     TRY(patches_find(surface, flow, patches, error));
     TRY(pieces_gather(surface, patches, error));
     TRY(holes_fill(surface, patches, error));
-    return shells_judge(surface, rules, patches->count, flow, error);
+    return shells_classify(surface, rules, patches->count, flow, error);
 }
 
 Status repaired_mesh_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules,
@@ -30,10 +30,10 @@ void repaired_mesh_free(RepairedMesh *surface)
     *surface = (RepairedMesh){0};
 }
 
-double surface_area_within(const RepairedMesh *surface, const Facet *facet, Bounds bounds)
+double facet_area_within(const RepairedMesh *surface, const Facet *facet, Bounds bounds)
 {
     Vec3 corner[3];
-    surface_positions(surface, facet, 1, corner);
+    facet_positions(surface, facet, 1, corner);
     const Polygon within = clip_triangle(corner, bounds);
     return polygon_area(&within);
 }

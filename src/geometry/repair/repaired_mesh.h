@@ -1,4 +1,4 @@
-/* A mesh made fit for deciding inside and outside: welded, turned outwards, and sorted into shells, whose
+/* A mesh made fit for deciding inside and outside: welded, oriented outwards, and sorted into shells, whose
  * holes are filled, and sheets. No triangle of the file is moved. */
 #ifndef SQUALL_GEOMETRY_REPAIR_REPAIRED_MESH_H
 #define SQUALL_GEOMETRY_REPAIR_REPAIRED_MESH_H
@@ -60,21 +60,21 @@ MUST_CHECK Status repaired_mesh_create(const Mesh *mesh, const uint16_t *body_of
                                        Error *error);
 void repaired_mesh_free(RepairedMesh *surface);
 
-static inline void surface_corners(const RepairedMesh *surface, const Facet *facet, Point corner[3])
+static inline void facet_corners(const RepairedMesh *surface, const Facet *facet, Point corner[3])
 {
     for (int i = 0; i < 3; i++)
         corner[i] = surface->points[facet->corner[i]];
 }
 
 /* The same in floating point, with `scale` for each point unit. */
-static inline void surface_positions(const RepairedMesh *surface, const Facet *facet, double scale,
-                                     Vec3 corner[3])
+static inline void facet_positions(const RepairedMesh *surface, const Facet *facet, double scale,
+                                   Vec3 corner[3])
 {
     for (int i = 0; i < 3; i++)
         corner[i] = vec3_scale(point_position(surface->points[facet->corner[i]]), scale);
 }
 
 /* The area of the facet's part within `bounds`, in squared point units. */
-double surface_area_within(const RepairedMesh *surface, const Facet *facet, Bounds bounds);
+double facet_area_within(const RepairedMesh *surface, const Facet *facet, Bounds bounds);
 
 #endif

@@ -1,11 +1,12 @@
+/* Classifies each piece as a shell or a sheet, and orients the shells outwards. */
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "geometry/mesh/clip.h"
 #include "geometry/repair/repair.h"
 
-/* The most hole that a shell may have for its area. A cube without one face has 1/5 and is solid; a
- * hemisphere has 1/2 and is a cup. Cracks are too narrow for the flow, and do not count. */
+/* The largest ratio of hole area to surface area that a shell may have. A cube without one face has 1/5 and
+ * is solid; a hemisphere has 1/2 and is a cup. Cracks are too narrow for the flow, and do not count. */
 static const double most_open = 0.25;
 
 /* Keeps round proportions off that limit, where the rounding to a grid would decide. */
@@ -42,7 +43,7 @@ static bool is_open_tube(const Piece *piece)
 }
 
 /* Its fillers lie on it, and leave it no thicker than the rounding of its points. */
-static bool is_flat(const Piece *piece)
+static bool has_no_volume(const Piece *piece)
 {
     return piece->filler_area > piece->area / 2 && fabs(piece->volume_times_six) / 6 <= piece->area;
 }
@@ -54,8 +55,8 @@ static bool is_shell(const Piece *piece)
         return false;
     if (piece->rule == HOLES_SMALL)
         return !runs_through_tunnel && piece->hole_area <= most_open * piece->area;
-    if (piece->rule == HOLES_CLOSE || is_flat(piece))
-        return !is_flat(piece);
+    if (piece->rule == HOLES_CLOSE || has_no_volume(piece))
+        return !has_no_volume(piece);
     if (piece->rule == HOLES_OPEN)
         return !runs_through_tunnel && piece->hole_area == 0;
     return !runs_through_tunnel && !is_open_tube(piece) &&
@@ -66,7 +67,7 @@ static void add_to_opening(const RepairedMesh *surface, const Facet *filler, Bou
                            Opening hole[2])
 {
     Vec3 corner[3];
-    surface_positions(surface, filler, 1, corner);
+    facet_positions(surface, filler, 1, corner);
     const Polygon within = clip_triangle(corner, flow);
     const Vec3 normal = polygon_area_vector(&within);
     const double area = vec3_length(normal);
@@ -94,13 +95,13 @@ static void measure_filler(const RepairedMesh *surface, const Facet *filler, Bou
     downstream.min.v[0] = flow.max.v[0];
     downstream.max.v[0] = HUGE_VAL;
     piece->has_fillers = true;
-    const double area = surface_area_within(surface, filler, flow);
+    const double area = facet_area_within(surface, filler, flow);
     piece->filler_area += area;
     if (filler->bridges)
         return;
     piece->hole_area += area;
-    piece->opens_upstream |= surface_area_within(surface, filler, upstream) > 0;
-    piece->opens_downstream |= surface_area_within(surface, filler, downstream) > 0;
+    piece->opens_upstream |= facet_area_within(surface, filler, upstream) > 0;
+    piece->opens_downstream |= facet_area_within(surface, filler, downstream) > 0;
 }
 
 static double cone_volume_times_six(Point apex, const Point corner[3])
@@ -119,7 +120,7 @@ static void measure_pieces(const RepairedMesh *surface, HoleRules rules, Bounds 
         const Facet *facet = &surface->facets[i];
         Piece *piece = &pieces[facet->piece];
         Point corner[3];
-        surface_corners(surface, facet, corner);
+        facet_corners(surface, facet, corner);
         if (!piece->exists)
             *piece = (Piece){.exists = true, .is_appendage = facet->role == FACET_SHEET, .anchor = corner[0]};
         piece->volume_times_six += cone_volume_times_six(piece->anchor, corner);
@@ -129,14 +130,14 @@ static void measure_pieces(const RepairedMesh *surface, HoleRules rules, Bounds 
             measure_filler(surface, facet, flow, piece);
             add_to_opening(surface, facet, flow, rules.stream, hole);
         } else if (piece->has_fillers) {
-            piece->area += surface_area_within(surface, facet, flow);
+            piece->area += facet_area_within(surface, facet, flow);
         }
         if (facet->begins_hole)
             end_hole(hole, piece);
     }
 }
 
-static void apply_verdicts(RepairedMesh *surface, const Piece *pieces)
+static void apply_roles(RepairedMesh *surface, const Piece *pieces)
 {
     int64_t kept = 0;
     for (int64_t i = 0; i < surface->facet_count; i++) {
@@ -155,12 +156,12 @@ static void apply_verdicts(RepairedMesh *surface, const Piece *pieces)
     surface->facet_count = kept;
 }
 
-Status shells_judge(RepairedMesh *surface, HoleRules rules, int64_t piece_count, Bounds flow, Error *error)
+Status shells_classify(RepairedMesh *surface, HoleRules rules, int64_t piece_count, Bounds flow, Error *error)
 {
     Piece *pieces;
     TRY(ALLOCATE(pieces, piece_count, error));
     measure_pieces(surface, rules, flow, pieces);
-    apply_verdicts(surface, pieces);
+    apply_roles(surface, pieces);
     for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
         if (piece->exists && is_shell(piece)) {
             surface->counts.shells++;
@@ -168,7 +169,8 @@ Status shells_judge(RepairedMesh *surface, HoleRules rules, int64_t piece_count,
             surface->counts.volume += fabs(piece->volume_times_six) / 6;
         } else {
             surface->counts.sheets += piece->exists;
-            surface->counts.ducts += piece->rule == HOLES_AUTO && !is_flat(piece) && is_open_tube(piece);
+            surface->counts.ducts +=
+                piece->rule == HOLES_AUTO && !has_no_volume(piece) && is_open_tube(piece);
         }
     }
     free(pieces);

@@ -1,3 +1,4 @@
+/* Welds a mesh's vertices in fixed point, and drops duplicate and collapsed triangles. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -15,7 +16,7 @@ static int32_t weld_vertex(Welder *welder, int32_t vertex)
 {
     if (welder->point_of_vertex[vertex] == 0) {
         const Vec3 placed = placement_point(welder->placement, welder->mesh->vertices[vertex]);
-        welder->point_of_vertex[vertex] = triples_add(&welder->points, point_nearest(placed)) + 1;
+        welder->point_of_vertex[vertex] = triple_set_add(&welder->points, point_nearest(placed)) + 1;
     }
     return welder->point_of_vertex[vertex] - 1;
 }
@@ -48,7 +49,7 @@ static void add_facet(Welder *welder, Facet facet, RepairedMesh *surface)
     const Triple key = sorted_corners(&facet);
     if (key.v[0] == key.v[1] || key.v[1] == key.v[2])
         return;
-    const int32_t number = triples_add(&welder->triangles, key);
+    const int32_t number = triple_set_add(&welder->triangles, key);
     Facet *kept = &surface->facets[number];
     if (number == surface->facet_count) {
         *kept = facet;
@@ -71,8 +72,8 @@ static Status weld(Welder *welder, const uint16_t *body_of_part, RepairedMesh *s
 {
     const Mesh *mesh = welder->mesh;
     TRY(ALLOCATE(welder->point_of_vertex, mesh->vertex_count, error));
-    TRY(triples_reserve(&welder->points, mesh->vertex_count, error));
-    TRY(triples_reserve(&welder->triangles, mesh->triangle_count, error));
+    TRY(triple_set_reserve(&welder->points, mesh->vertex_count, error));
+    TRY(triple_set_reserve(&welder->triangles, mesh->triangle_count, error));
     TRY(RESERVE(surface->facets, surface->facet_capacity, mesh->triangle_count, error));
     for (int64_t i = 0; i < mesh->triangle_count; i++) {
         const Triangle *triangle = &mesh->triangles[i];
@@ -95,7 +96,7 @@ Status weld_mesh(const Mesh *mesh, const uint16_t *body_of_part, const Placement
     Welder welder = {.mesh = mesh, .placement = placement};
     const Status status = weld(&welder, body_of_part, surface, error);
     free(welder.point_of_vertex);
-    triples_free(&welder.points);
-    triples_free(&welder.triangles);
+    triple_set_free(&welder.points);
+    triple_set_free(&welder.triangles);
     return status;
 }

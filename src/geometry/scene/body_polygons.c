@@ -8,7 +8,7 @@ typedef struct {
     Bounds within;
     PolygonVisitor *visit;
     void *context;
-} Outliner;
+} PolygonSink;
 
 /* A polygon through centre + u, centre + v, centre - u and centre - v: a circle, or just that rectangle. */
 typedef struct {
@@ -16,10 +16,10 @@ typedef struct {
     int corners;
 } Ring;
 
-static Status add_triangle(const Outliner *outliner, Vec3 a, Vec3 b, Vec3 c, Error *error)
+static Status add_triangle(const PolygonSink *sink, Vec3 a, Vec3 b, Vec3 c, Error *error)
 {
-    const Polygon polygon = clip_triangle((Vec3[]){a, b, c}, outliner->within);
-    return polygon.count > 0 ? outliner->visit(outliner->context, &polygon, error) : STATUS_OK;
+    const Polygon polygon = clip_triangle((Vec3[]){a, b, c}, sink->within);
+    return polygon.count > 0 ? sink->visit(sink->context, &polygon, error) : STATUS_OK;
 }
 
 static Vec3 ring_corner(const Ring *ring, int corner)
@@ -31,27 +31,27 @@ static Vec3 ring_corner(const Ring *ring, int corner)
     return vec3_add(ring->centre, vec3_add(vec3_scale(arm[0], cos(angle)), vec3_scale(arm[1], sin(angle))));
 }
 
-static Status add_disc(const Outliner *outliner, const Ring *ring, Error *error)
+static Status add_disc(const PolygonSink *sink, const Ring *ring, Error *error)
 {
     for (int i = 0; i < ring->corners; i++)
-        TRY(add_triangle(outliner, ring->centre, ring_corner(ring, i), ring_corner(ring, i + 1), error));
+        TRY(add_triangle(sink, ring->centre, ring_corner(ring, i), ring_corner(ring, i + 1), error));
     return STATUS_OK;
 }
 
-static Status add_sphere_section(const Outliner *outliner, const Shape *sphere, int axis, Error *error)
+static Status add_sphere_section(const PolygonSink *sink, const Shape *sphere, int axis, Error *error)
 {
     Ring ring = {.centre = sphere->centre, .corners = CIRCLE_CORNERS};
-    ring.centre.v[axis] = bounds_clamp(outliner->within, sphere->centre).v[axis];
+    ring.centre.v[axis] = bounds_clamp(sink->within, sphere->centre).v[axis];
     const double offset = fabs(ring.centre.v[axis] - sphere->centre.v[axis]);
     if (offset >= sphere->radius)
         return STATUS_OK;
     ring.u.v[(axis + 1) % 3] = ring.v.v[(axis + 2) % 3] =
         sqrt(sphere->radius * sphere->radius - offset * offset);
-    return add_disc(outliner, &ring, error);
+    return add_disc(sink, &ring, error);
 }
 
 /* A cylinder or a box. */
-static Status add_prism(const Outliner *outliner, const Shape *shape, Error *error)
+static Status add_prism(const PolygonSink *sink, const Shape *shape, Error *error)
 {
     Ring low = {.u = vec3_scale(shape->axes[0], shape->radius),
                 .v = vec3_scale(shape->axes[1], shape->radius),
@@ -66,14 +66,14 @@ static Status add_prism(const Outliner *outliner, const Shape *shape, Error *err
     high.centre = vec3_add(shape->centre, vec3_scale(shape->axes[2], shape->half[2]));
     for (int i = 0; i < low.corners; i++) {
         const Vec3 a = ring_corner(&low, i), c = ring_corner(&high, i + 1);
-        TRY(add_triangle(outliner, a, ring_corner(&low, i + 1), c, error));
-        TRY(add_triangle(outliner, a, c, ring_corner(&high, i), error));
+        TRY(add_triangle(sink, a, ring_corner(&low, i + 1), c, error));
+        TRY(add_triangle(sink, a, c, ring_corner(&high, i), error));
     }
-    TRY(add_disc(outliner, &low, error));
-    return add_disc(outliner, &high, error);
+    TRY(add_disc(sink, &low, error));
+    return add_disc(sink, &high, error);
 }
 
-static Status add_mesh(const Outliner *outliner, const PlacedBody *placed_body, const Placement *placement,
+static Status add_mesh(const PolygonSink *sink, const PlacedBody *placed_body, const Placement *placement,
                        Error *error)
 {
     const Mesh *mesh = placed_body->mesh;
@@ -82,7 +82,7 @@ static Status add_mesh(const Outliner *outliner, const PlacedBody *placed_body, 
             continue;
         Vec3 corner[3];
         mesh_corners(mesh, i, placement, corner);
-        TRY(add_triangle(outliner, corner[0], corner[1], corner[2], error));
+        TRY(add_triangle(sink, corner[0], corner[1], corner[2], error));
     }
     return STATUS_OK;
 }
@@ -90,15 +90,15 @@ static Status add_mesh(const Outliner *outliner, const PlacedBody *placed_body, 
 Status body_polygons_visit(const PlacedBody *placed_body, int dimensions, const Placement *placement,
                            Bounds within, PolygonVisitor *visit, void *context, Error *error)
 {
-    const Outliner outliner = {within, visit, context};
+    const PolygonSink sink = {within, visit, context};
     if (placed_body->mesh)
-        return add_mesh(&outliner, placed_body, placement, error);
+        return add_mesh(&sink, placed_body, placement, error);
     Shape shape = shape_of_body(placed_body->body, dimensions, placement);
     if (shape.round_axes == 3) {
-        TRY(add_sphere_section(&outliner, &shape, 0, error));
-        return add_sphere_section(&outliner, &shape, 2, error);
+        TRY(add_sphere_section(&sink, &shape, 0, error));
+        return add_sphere_section(&sink, &shape, 2, error);
     }
-    return shape_trim(&shape, within) ? add_prism(&outliner, &shape, error) : STATUS_OK;
+    return shape_trim(&shape, within) ? add_prism(&sink, &shape, error) : STATUS_OK;
 }
 
 static Status include_polygon(void *bounds, const Polygon *polygon, Error *error)

@@ -1,4 +1,4 @@
-/* A body within a box, as flat polygons. They serve for measuring; links are cut by the true shapes. */
+/* A body within a box, as planar polygons. They serve for measuring; links are cut by the true shapes. */
 #ifndef SQUALL_GEOMETRY_SCENE_BODY_POLYGONS_H
 #define SQUALL_GEOMETRY_SCENE_BODY_POLYGONS_H
 

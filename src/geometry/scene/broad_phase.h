@@ -1,4 +1,4 @@
-/* Which of a scene's shapes and assemblies may be near a point, without a look at each. Along each axis the
+/* Which of a scene's shapes and assemblies may be near a point, without testing each. Along each axis the
  * tunnel is cut into slabs, and each slab has the sets of those that begin by its end and end after its
  * start. */
 #ifndef SQUALL_GEOMETRY_SCENE_BROAD_PHASE_H
@@ -16,13 +16,13 @@ typedef struct {
 /* Starts as {0}. Lengths are in the finest cells. */
 typedef struct {
     int word_count;
-    Vec3 slabs_a_cell;
+    Vec3 slabs_per_cell;
     BodySet begun[3][BROAD_PHASE_SLABS], unended[3][BROAD_PHASE_SLABS];
 } BroadPhase;
 
 static inline int broad_phase_slab(const BroadPhase *phase, int axis, double place)
 {
-    const double slab = place * phase->slabs_a_cell.v[axis];
+    const double slab = place * phase->slabs_per_cell.v[axis];
     return slab < 0 ? 0 : slab < BROAD_PHASE_SLABS ? (int)slab : BROAD_PHASE_SLABS - 1;
 }
 
@@ -31,7 +31,7 @@ static inline void broad_phase_add(BroadPhase *phase, const Grid *grid, int body
     const uint64_t bit = UINT64_C(1) << body % 64;
     phase->word_count = body / 64 < phase->word_count ? phase->word_count : body / 64 + 1;
     for (int axis = 0; axis < 3; axis++) {
-        phase->slabs_a_cell.v[axis] = BROAD_PHASE_SLABS / (double)grid->cells[axis];
+        phase->slabs_per_cell.v[axis] = BROAD_PHASE_SLABS / (double)grid->cells[axis];
         for (int i = broad_phase_slab(phase, axis, bounds.min.v[axis] - 0.01); i < BROAD_PHASE_SLABS; i++)
             phase->begun[axis][i].words[body / 64] |= bit;
         for (int i = broad_phase_slab(phase, axis, bounds.max.v[axis] + 0.01); i >= 0; i--)

@@ -1,4 +1,4 @@
-/* Bodies that cannot be what the user meant. Messages lack the body's name; notes have it. */
+/* Checks for bodies that cannot be what the user meant. Messages lack the body's name; notes have it. */
 #ifndef SQUALL_GEOMETRY_SCENE_CHECKS_H
 #define SQUALL_GEOMETRY_SCENE_CHECKS_H
 

@@ -18,7 +18,7 @@ static void include_surface(const RepairedMesh *surface, Bounds tunnel, Bounds *
 {
     for (int64_t i = 0; i < surface->facet_count; i++) {
         Vec3 corner[3];
-        surface_positions(surface, &surface->facets[i], 1.0 / POINT_UNITS, corner);
+        facet_positions(surface, &surface->facets[i], 1.0 / POINT_UNITS, corner);
         const Polygon polygon = clip_triangle(corner, tunnel);
         for (int k = 0; k < polygon.count; k++)
             bounds_include(extent, polygon.corner[k]);
@@ -36,7 +36,7 @@ static void include_buried_corners(const Assembly *assembly, const Grid *grid, B
             point.v[axis] = corner >> axis & 1 ? (double)grid->cells[axis] : 0;
         }
         int32_t winding;
-        assembly_wind(assembly, box_round(cell, 0), &winding);
+        assembly_winding(assembly, box_round(cell, 0), &winding);
         if (winding != 0)
             bounds_include(extent, point);
     }

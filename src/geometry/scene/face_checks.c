@@ -5,10 +5,11 @@
 /* In cells: a body that reaches no further than this past a face only touches it. */
 static const double touching = 1e-3;
 
-/* Of a body's extent. A tyre or a footing sinks in by less than the first, and a half model by a half. */
+/* Of a body's extent. A tyre or a building's foundation sinks in by less than the first, and a half model by
+ * a half. */
 static const double notable_cut = 0.05, suspect_cut = 0.55;
 
-static double place_of(const Case *spec, int axis, int side)
+static double face_position(const Case *spec, int axis, int side)
 {
     const Bounds tunnel = bounds_of_grid(&spec->grid);
     return (side ? tunnel.max : tunnel.min).v[axis];
@@ -17,7 +18,8 @@ static double place_of(const Case *spec, int axis, int side)
 /* Negative if the body stops short of the face. */
 static double overhang(const Case *spec, Bounds body, int axis, int side)
 {
-    return side ? body.max.v[axis] - place_of(spec, axis, 1) : place_of(spec, axis, 0) - body.min.v[axis];
+    return side ? body.max.v[axis] - face_position(spec, axis, 1)
+                : face_position(spec, axis, 0) - body.min.v[axis];
 }
 
 static bool runs_through(const Case *spec, Bounds body, int axis)
@@ -61,7 +63,7 @@ bool face_halves_body(const Case *spec, const PlacedBody *placed_body, int axis,
            overhang(spec, placed_body->bounds, axis, side) > -spec->grid.cell;
 }
 
-/* Of the body's own axes, the one that is most nearly square to the plane. */
+/* Of the body's own axes, the one that is most nearly normal to the plane. */
 static Vec3 own_normal(const Placement *placement, int axis)
 {
     int nearest = 0;
@@ -98,7 +100,7 @@ static Status test_mirror_symmetry(const Case *spec, const PlacedBody *placed_bo
  * pitched car over its image. */
 static bool is_centred_on_plane(const Case *spec, const PlacedBody *placed_body, int axis, double plane)
 {
-    const Bounds aligned = model_bounds(placed_body, spec->dimensions, &placed_body->aligned);
+    const Bounds aligned = placed_body_bounds(placed_body, spec->dimensions, &placed_body->aligned);
     return fabs(bounds_middle(aligned).v[axis] - plane) < 0.05 * bounds_size(aligned).v[axis];
 }
 
@@ -109,7 +111,7 @@ static bool is_centred_on_plane(const Case *spec, const PlacedBody *placed_body,
 static Status check_mirror(const Case *spec, const PlacedBody *placed_body, int axis, int side, Notes *notes,
                            Error *error)
 {
-    const double plane = place_of(spec, axis, side);
+    const double plane = face_position(spec, axis, side);
     const bool is_yawed = axis != 2 && fmod(spec->tunnel.turntable, 90) != 0;
     const bool turns_about_plane = is_yawed && fabs(spec->reference.centre.v[axis] - plane) < spec->grid.cell;
     const bool is_halved = face_halves_body(spec, placed_body, axis, side);

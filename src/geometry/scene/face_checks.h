@@ -1,4 +1,4 @@
-/* Bodies that the tunnel's faces cut or mirror. */
+/* Checks on bodies that the tunnel's faces cut or mirror. */
 #ifndef SQUALL_GEOMETRY_SCENE_FACE_CHECKS_H
 #define SQUALL_GEOMETRY_SCENE_FACE_CHECKS_H
 

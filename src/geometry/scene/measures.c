@@ -12,7 +12,7 @@ typedef struct {
     int dimensions;
     Bounds extent;
     Silhouette silhouette;
-    double from, to; /* in two dimensions: a stretch of y that is covered, but not yet in the silhouette */
+    double from, to; /* in two dimensions: an interval of y that is covered, but not yet in the silhouette */
 } Measurement;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     double fastest;
 } SpinMeasurement;
 
-static Status add_stretch(Measurement *measurement, Error *error)
+static Status add_interval(Measurement *measurement, Error *error)
 {
     const double from = measurement->from, to = measurement->to;
     const Polygon metre_of_span = {{vec3(0, from, 0), vec3(0, to, 0), vec3(0, to, 1), vec3(0, from, 1)}, 4};
@@ -35,9 +35,9 @@ static Status measure_polygon(void *context, const Polygon *polygon, Error *erro
     bounds_include(&measurement->extent, bounds.max);
     if (measurement->dimensions == 3)
         return silhouette_add(&measurement->silhouette, polygon, error);
-    /* An outline's segments mostly follow on, and joining them spares the silhouette a shade for each. */
+    /* An outline's segments mostly follow on, and joining them spares the silhouette a triangle for each. */
     if (bounds.min.v[1] > measurement->to || bounds.max.v[1] < measurement->from) {
-        TRY(add_stretch(measurement, error));
+        TRY(add_interval(measurement, error));
         measurement->from = measurement->to = bounds.min.v[1];
     }
     measurement->from = fmin(measurement->from, bounds.min.v[1]);
@@ -69,7 +69,7 @@ static Status measure_outlines(const PlacedBodies *placed_bodies, bool is_turned
                                      is_turned ? body_polygons_region(spec) : placed_body->measured_region,
                                      measure_polygon, &measurement, error);
     if (status == STATUS_OK && spec->dimensions == 2)
-        status = add_stretch(&measurement, error);
+        status = add_interval(&measurement, error);
     measures->length = fmax(bounds_size(measurement.extent).v[0], 0);
     measures->frontal_area = exact_area(placed_bodies);
     if (status == STATUS_OK && measures->frontal_area == 0)
@@ -125,7 +125,7 @@ static bool any_is_turned(const PlacedBodies *placed_bodies)
     return false;
 }
 
-Status measures_take(Scene *scene, Error *error)
+Status measures_compute(Scene *scene, Error *error)
 {
     const Case *spec = scene->spec;
     const PlacedBodies *placed_bodies = &scene->placed_bodies;

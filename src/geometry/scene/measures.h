@@ -5,6 +5,6 @@
 #include "geometry/scene/scene_private.h"
 
 /* The scene must have its poses and the bounds of its bodies. */
-MUST_CHECK Status measures_take(Scene *scene, Error *error);
+MUST_CHECK Status measures_compute(Scene *scene, Error *error);
 
 #endif

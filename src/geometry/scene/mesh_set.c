@@ -34,8 +34,8 @@ void mesh_set_free(MeshSet *mesh_set)
     *mesh_set = (MeshSet){0};
 }
 
-static Status add_shades(const MeshSet *mesh_set, const Mesh *mesh, int axis, Bounds within,
-                         Silhouette *silhouette, Error *error)
+static Status add_projections(const MeshSet *mesh_set, const Mesh *mesh, int axis, Bounds within,
+                              Silhouette *silhouette, Error *error)
 {
     for (int64_t i = 0; i < mesh->triangle_count; i++) {
         Vec3 corner[3];
@@ -54,7 +54,7 @@ Status mesh_set_area(const MeshSet *mesh_set, int axis, Bounds within, double *a
     Silhouette silhouette = {0};
     Status status = STATUS_OK;
     for (int i = 0; i < mesh_set->count && status == STATUS_OK; i++)
-        status = add_shades(mesh_set, &mesh_set->meshes[i], axis, within, &silhouette, error);
+        status = add_projections(mesh_set, &mesh_set->meshes[i], axis, within, &silhouette, error);
     if (status == STATUS_OK)
         status = silhouette_area(&silhouette, area, error);
     silhouette_free(&silhouette);

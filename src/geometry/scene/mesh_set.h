@@ -16,13 +16,13 @@ typedef struct {
 MUST_CHECK Status mesh_set_create(const char *const *paths, int count, MeshSet *mesh_set, Error *error);
 void mesh_set_free(MeshSet *mesh_set);
 
-/* Before it is measured, and as often as is wanted. */
+/* Call it before measuring. It may be called again. */
 void mesh_set_place(MeshSet *mesh_set, Placement placement);
 
 /* The area of what lies within a box, as seen along an axis. */
 MUST_CHECK Status mesh_set_area(const MeshSet *mesh_set, int axis, Bounds within, double *area, Error *error);
 
-/* Empty if nothing is. */
+/* The bounds of what lies within a box; empty if nothing does. */
 Bounds mesh_set_bounds_within(const MeshSet *mesh_set, Bounds within);
 
 /* Sums over the triangles, in square metres. */

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-enum { NOBODY = -1 };
+enum { UNASSIGNED = -1 };
 
 /* The least that a pattern can pick: a span, or a part of a file that has no spans. */
 typedef struct {
@@ -62,7 +62,7 @@ static Status refuse_pattern(const PlacedBody *placed_body, const char *pattern,
 
 static void take(Share *share, int body)
 {
-    if (share->body == NOBODY)
+    if (share->body == UNASSIGNED)
         share->body = body;
 }
 
@@ -127,11 +127,11 @@ static Status match_patterns(const Sharing *sharing)
 static Status divide_parts(const Sharing *sharing, TripleSet *pairs, MeshPart *parts)
 {
     Mesh *mesh = sharing->mesh;
-    TRY(triples_reserve(pairs, mesh->span_count, sharing->error));
+    TRY(triple_set_reserve(pairs, mesh->span_count, sharing->error));
     Triangle *triangle = mesh->triangles;
     for (int64_t i = 0; i < mesh->span_count; i++) {
         Share *share = &sharing->shares[i];
-        const int32_t part = triples_add(pairs, (Triple){{share->part, share->body, 0}});
+        const int32_t part = triple_set_add(pairs, (Triple){{share->part, share->body, 0}});
         parts[part].name = mesh->parts[share->part].name;
         parts[part].triangle_count += mesh->spans[i].triangle_count;
         share->part = part;
@@ -150,7 +150,7 @@ static Status give_parts(const Sharing *sharing, int body)
     TRY(ALLOCATE(placed_body->takes_part, sharing->mesh->part_count, sharing->error));
     bool takes_any = false;
     for (const Share *share = sharing->shares; share < sharing->shares + sharing->count; share++) {
-        if (share->body == (placed_body->body->part_count > 0 ? body : NOBODY))
+        if (share->body == (placed_body->body->part_count > 0 ? body : UNASSIGNED))
             takes_any = placed_body->takes_part[share->part] = true;
     }
     if (!takes_any)
@@ -163,7 +163,7 @@ static Status share_mesh(const Sharing *sharing, TripleSet *pairs, MeshPart *par
 {
     const Mesh *mesh = sharing->mesh;
     for (int64_t i = 0, first = 0; i < sharing->count; i++) {
-        sharing->shares[i] = (Share){mesh->span_count ? mesh->triangles[first].part : (int32_t)i, NOBODY};
+        sharing->shares[i] = (Share){mesh->span_count ? mesh->triangles[first].part : (int32_t)i, UNASSIGNED};
         first += mesh->span_count ? mesh->spans[i].triangle_count : 0;
     }
     TRY(match_patterns(sharing));
@@ -193,7 +193,7 @@ Status parts_share_out(PlacedBodies *placed_bodies, Error *error)
             status = share_mesh(&sharing, &pairs, parts);
         free(sharing.shares);
         free(parts);
-        triples_free(&pairs);
+        triple_set_free(&pairs);
     }
     return status;
 }

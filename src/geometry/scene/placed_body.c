@@ -53,7 +53,7 @@ static Placement placement_with(const Case *spec, const PlacedBody *placed_body,
     return placement;
 }
 
-Bounds model_bounds(const PlacedBody *placed_body, int dimensions, const Placement *placement)
+Bounds placed_body_bounds(const PlacedBody *placed_body, int dimensions, const Placement *placement)
 {
     if (placed_body->mesh)
         return mesh_bounds(placed_body->mesh, placed_body->takes_part, placement);
@@ -66,7 +66,7 @@ static void place(const Case *spec, PlacedBody *placed_body)
     placed_body->placed = placement_with(spec, placed_body, placed_body->body->rotate, true);
     placed_body->aligned =
         placement_with(spec, placed_body, placement_quarter_turns(placed_body->body->rotate), false);
-    placed_body->bounds = model_bounds(placed_body, spec->dimensions, &placed_body->placed);
+    placed_body->bounds = placed_body_bounds(placed_body, spec->dimensions, &placed_body->placed);
 }
 
 void placed_bodies_find_measured_regions(PlacedBodies *placed_bodies)
@@ -77,9 +77,9 @@ void placed_bodies_find_measured_regions(PlacedBodies *placed_bodies)
         Bounds unyawed = placed_body->bounds, *region = &placed_body->measured_region;
         if (spec->tunnel.turntable != 0) {
             const Placement placement = placement_with(spec, placed_body, placed_body->body->rotate, false);
-            unyawed = model_bounds(placed_body, spec->dimensions, &placement);
+            unyawed = placed_body_bounds(placed_body, spec->dimensions, &placement);
         }
-        const Bounds aligned = model_bounds(placed_body, spec->dimensions, &placed_body->aligned);
+        const Bounds aligned = placed_body_bounds(placed_body, spec->dimensions, &placed_body->aligned);
         const double cell = spec->grid.cell;
         *region = body_polygons_region(spec);
         for (int axis = 0; axis < spec->dimensions; axis++) {

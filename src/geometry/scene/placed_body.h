@@ -25,15 +25,15 @@ typedef struct {
     int count; /* of items, so that freeing them needs no case */
 } PlacedBodies;
 
-/* Reads each file once and shares out its parts. The caller frees the models whatever the outcome. */
+/* Reads each file once and shares out its parts. The caller frees the bodies whatever the outcome. */
 MUST_CHECK Status placed_bodies_create(const Case *spec, PlacedBodies *placed_bodies, Notes *notes,
                                        Error *error);
 void placed_bodies_free(PlacedBodies *placed_bodies);
 
-/* Once the tunnel's faces have settled. */
+/* Call it after face_moves_settle(). */
 void placed_bodies_find_measured_regions(PlacedBodies *placed_bodies);
 
-Bounds model_bounds(const PlacedBody *placed_body, int dimensions, const Placement *placement);
+Bounds placed_body_bounds(const PlacedBody *placed_body, int dimensions, const Placement *placement);
 
 /* Puts the body's place and name in front of the message of a failure. */
 MUST_CHECK Status placed_body_blame(const PlacedBody *placed_body, Status status, Error *error);

@@ -26,13 +26,13 @@ BodyPose scene_body_pose(const Scene *scene, int body);
 /* Each shape, and each object of a mesh that stands apart from the rest, without incidence or yaw. */
 const Components *scene_components(const Scene *scene);
 
-/* How many planes of symmetry square to this axis cut a body: 0, 1 or 2. */
+/* How many planes of symmetry normal to this axis cut a body: 0, 1 or 2. */
 int scene_mirror_planes(const Scene *scene, int axis);
 
 /* Whether such a plane cuts the body, and it spins about an axis other than the plane's normal. */
 bool scene_spin_breaks_mirror(const Scene *scene, int body);
 
-/* Of the contents of a body's mesh file; 0 for a shape. */
+/* The CRC-32 of a body's mesh file; 0 for a shape. */
 uint32_t scene_mesh_digest(const Scene *scene, int body);
 
 #endif

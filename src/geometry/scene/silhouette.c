@@ -7,9 +7,13 @@
 
 #include "base/memory.h"
 
-enum { EVEN_LEVELS = 1024, SAMPLED_SHADES = 512, MOST_LEVELS = EVEN_LEVELS + 1 + 3 * SAMPLED_SHADES };
+enum {
+    EVEN_HEIGHTS = 1024,
+    SAMPLED_TRIANGLES = 512,
+    MOST_HEIGHTS = EVEN_HEIGHTS + 1 + 3 * SAMPLED_TRIANGLES
+};
 
-enum { MOST_MOVES = 64 }; /* for each shade, before a sort is the cheaper */
+enum { MOST_MOVES = 64 }; /* for each triangle, before sorting is cheaper */
 
 typedef struct {
     double from, to;
@@ -17,29 +21,29 @@ typedef struct {
 
 typedef struct {
     const Silhouette *silhouette;
-    int64_t begun; /* shades that start below the current height */
-    Shade *active; /* those of them that may reach it */
+    int64_t begun;             /* triangles that start below the current height */
+    ProjectedTriangle *active; /* those of them that may reach it */
     int64_t active_count;
     Interval *covered; /* disjoint and in order */
     int64_t covered_count;
     int64_t moves; /* of intervals, to make room in that list at the last height */
-} Sweep;
+} SweepLine;
 
 Status silhouette_add(Silhouette *silhouette, const Polygon *polygon, Error *error)
 {
-    TRY(RESERVE(silhouette->shades, silhouette->capacity, silhouette->count + polygon->count, error));
+    TRY(RESERVE(silhouette->triangles, silhouette->capacity, silhouette->count + polygon->count, error));
     for (int i = 1; i + 1 < polygon->count; i++) {
         const Vec3 corner[3] = {polygon->corner[0], polygon->corner[i], polygon->corner[i + 1]};
         if (triangle_normal(corner[0], corner[1], corner[2]).v[0] == 0)
             continue;
-        Shade *shade = &silhouette->shades[silhouette->count++];
+        ProjectedTriangle *triangle = &silhouette->triangles[silhouette->count++];
         for (int k = 0; k < 3; k++) {
             int rank = 0;
             for (int other = 0; other < 3; other++)
                 rank +=
                     other < k ? corner[other].v[2] <= corner[k].v[2] : corner[other].v[2] < corner[k].v[2];
-            shade->y[rank] = corner[k].v[1];
-            shade->z[rank] = corner[k].v[2];
+            triangle->y[rank] = corner[k].v[1];
+            triangle->z[rank] = corner[k].v[2];
         }
     }
     return STATUS_OK;
@@ -47,7 +51,7 @@ Status silhouette_add(Silhouette *silhouette, const Polygon *polygon, Error *err
 
 void silhouette_free(Silhouette *silhouette)
 {
-    free(silhouette->shades);
+    free(silhouette->triangles);
     *silhouette = (Silhouette){0};
 }
 
@@ -57,45 +61,45 @@ static int compare_heights(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static int compare_shades(const void *a, const void *b)
+static int compare_triangles(const void *a, const void *b)
 {
-    return compare_heights(((const Shade *)a)->z, ((const Shade *)b)->z);
+    return compare_heights(((const ProjectedTriangle *)a)->z, ((const ProjectedTriangle *)b)->z);
 }
 
-/* Before the shades are sorted, since qsort may order ties as it likes. */
-static int choose_levels(const Silhouette *silhouette, double levels[MOST_LEVELS])
+/* Before the triangles are sorted, since qsort may order ties as it likes. */
+static int choose_heights(const Silhouette *silhouette, double heights[MOST_HEIGHTS])
 {
     double bottom = HUGE_VAL, top = -HUGE_VAL;
-    const int64_t stride = (silhouette->count + SAMPLED_SHADES - 1) / SAMPLED_SHADES;
+    const int64_t stride = (silhouette->count + SAMPLED_TRIANGLES - 1) / SAMPLED_TRIANGLES;
     int count = 0;
     for (int64_t i = 0; i < silhouette->count; i++) {
-        const Shade *shade = &silhouette->shades[i];
-        bottom = fmin(bottom, shade->z[0]);
-        top = fmax(top, shade->z[2]);
+        const ProjectedTriangle *triangle = &silhouette->triangles[i];
+        bottom = fmin(bottom, triangle->z[0]);
+        top = fmax(top, triangle->z[2]);
         for (int k = 0; k < 3 && i % stride == 0; k++)
-            levels[count++] = shade->z[k];
+            heights[count++] = triangle->z[k];
     }
-    for (int i = 0; i <= EVEN_LEVELS; i++)
-        levels[count++] = bottom + (top - bottom) * i / EVEN_LEVELS;
-    qsort(levels, (size_t)count, sizeof *levels, compare_heights);
+    for (int i = 0; i <= EVEN_HEIGHTS; i++)
+        heights[count++] = bottom + (top - bottom) * i / EVEN_HEIGHTS;
+    qsort(heights, (size_t)count, sizeof *heights, compare_heights);
     return count;
 }
 
-static double edge_at(const Shade *shade, int low, int high, double z)
+static double edge_at(const ProjectedTriangle *triangle, int low, int high, double z)
 {
-    return shade->y[low] +
-           (shade->y[high] - shade->y[low]) * ((z - shade->z[low]) / (shade->z[high] - shade->z[low]));
+    return triangle->y[low] + (triangle->y[high] - triangle->y[low]) *
+                                  ((z - triangle->z[low]) / (triangle->z[high] - triangle->z[low]));
 }
 
 /* For z[0] <= z < z[2]. */
-static Interval shade_at(const Shade *shade, double z)
+static Interval interval_at(const ProjectedTriangle *triangle, double z)
 {
-    const double a = edge_at(shade, 0, 2, z);
-    const double b = z < shade->z[1] ? edge_at(shade, 0, 1, z) : edge_at(shade, 1, 2, z);
+    const double a = edge_at(triangle, 0, 2, z);
+    const double b = z < triangle->z[1] ? edge_at(triangle, 0, 1, z) : edge_at(triangle, 1, 2, z);
     return a < b ? (Interval){a, b} : (Interval){b, a};
 }
 
-static void cover(Sweep *sweep, Interval added)
+static void cover(SweepLine *sweep, Interval added)
 {
     Interval *covered = sweep->covered;
     int64_t first = 0;
@@ -121,17 +125,17 @@ static void cover(Sweep *sweep, Interval added)
 
 static int compare_starts(const void *a, const void *b, void *z)
 {
-    const double first = shade_at(a, *(double *)z).from, second = shade_at(b, *(double *)z).from;
+    const double first = interval_at(a, *(double *)z).from, second = interval_at(b, *(double *)z).from;
     return compare_heights(&first, &second);
 }
 
 /* Heights must not decrease from call to call. Slivers in no order leave many gaps until late, which takes
  * quadratic time; once they are sorted they stay nearly so. */
-static double width_at(Sweep *sweep, double z)
+static double width_at(SweepLine *sweep, double z)
 {
     const Silhouette *silhouette = sweep->silhouette;
-    while (sweep->begun < silhouette->count && silhouette->shades[sweep->begun].z[0] <= z)
-        sweep->active[sweep->active_count++] = silhouette->shades[sweep->begun++];
+    while (sweep->begun < silhouette->count && silhouette->triangles[sweep->begun].z[0] <= z)
+        sweep->active[sweep->active_count++] = silhouette->triangles[sweep->begun++];
     int64_t kept = 0;
     for (int64_t i = 0; i < sweep->active_count; i++)
         if (sweep->active[i].z[2] > z)
@@ -141,7 +145,7 @@ static double width_at(Sweep *sweep, double z)
         qsort_r(sweep->active, (size_t)sweep->active_count, sizeof *sweep->active, compare_starts, &z);
     sweep->covered_count = sweep->moves = 0;
     for (int64_t i = 0; i < sweep->active_count; i++)
-        cover(sweep, shade_at(&sweep->active[i], z));
+        cover(sweep, interval_at(&sweep->active[i], z));
     double width = 0;
     for (int64_t i = 0; i < sweep->covered_count; i++)
         width += sweep->covered[i].to - sweep->covered[i].from;
@@ -153,16 +157,16 @@ Status silhouette_area(Silhouette *silhouette, double *area, Error *error)
     *area = 0;
     if (silhouette->count == 0)
         return STATUS_OK;
-    double levels[MOST_LEVELS];
-    const int level_count = choose_levels(silhouette, levels);
-    qsort(silhouette->shades, (size_t)silhouette->count, sizeof *silhouette->shades, compare_shades);
-    Sweep sweep = {.silhouette = silhouette};
+    double heights[MOST_HEIGHTS];
+    const int height_count = choose_heights(silhouette, heights);
+    qsort(silhouette->triangles, (size_t)silhouette->count, sizeof *silhouette->triangles, compare_triangles);
+    SweepLine sweep = {.silhouette = silhouette};
     Status status = ALLOCATE(sweep.active, silhouette->count, error);
     if (status == STATUS_OK)
         status = ALLOCATE(sweep.covered, silhouette->count, error);
-    for (int i = 1; i < level_count && status == STATUS_OK; i++)
-        if (levels[i] > levels[i - 1])
-            *area += (levels[i] - levels[i - 1]) * width_at(&sweep, (levels[i] + levels[i - 1]) / 2);
+    for (int i = 1; i < height_count && status == STATUS_OK; i++)
+        if (heights[i] > heights[i - 1])
+            *area += (heights[i] - heights[i - 1]) * width_at(&sweep, (heights[i] + heights[i - 1]) / 2);
     free(sweep.active);
     free(sweep.covered);
     return status;

@@ -8,17 +8,17 @@
 /* A triangle in the y-z plane, with its corners in order of z. */
 typedef struct {
     double z[3], y[3];
-} Shade;
+} ProjectedTriangle;
 
 /* Starts as {0}. */
 typedef struct {
-    Shade *shades;
+    ProjectedTriangle *triangles;
     int64_t count, capacity;
 } Silhouette;
 
 MUST_CHECK Status silhouette_add(Silhouette *silhouette, const Polygon *polygon, Error *error);
 
-/* Overlaps count once. Reorders the shades. */
+/* Overlaps count once. Reorders the triangles. */
 MUST_CHECK Status silhouette_area(Silhouette *silhouette, double *area, Error *error);
 
 void silhouette_free(Silhouette *silhouette);

@@ -7,53 +7,52 @@
 #include "geometry/scene/scene_private.h"
 #include "geometry/tessellate/tessellation.h"
 
-/* In cells. Viewers cannot choose between two triangles in one place. */
+/* In cells. The back of a sheet is offset to avoid z-fighting in viewers. */
 static const double back_offset = 0.02;
 
 typedef struct {
     const Scene *scene;
     const Grid *grid;
     double spacing;
-    OutputMesh *output_mesh;
+    OutputMesh *output;
     int32_t part; /* of what is being added */
 } Builder;
 
-Vec3 output_mesh_point(const OutputMesh *output_mesh, int32_t point)
+Vec3 output_mesh_point(const OutputMesh *output, int32_t point)
 {
     Vec3 position;
-    memcpy(&position, &output_mesh->points.keys[point], sizeof position);
+    memcpy(&position, &output->points.keys[point], sizeof position);
     return position;
 }
 
-Polygon output_mesh_polygon(const OutputMesh *output_mesh, int64_t triangle)
+Polygon output_mesh_polygon(const OutputMesh *output, int64_t triangle)
 {
-    const int32_t *corner = output_mesh->triangles[triangle].corner;
-    return (Polygon){{output_mesh_point(output_mesh, corner[0]), output_mesh_point(output_mesh, corner[1]),
-                      output_mesh_point(output_mesh, corner[2])},
+    const int32_t *corner = output->triangles[triangle].corner;
+    return (Polygon){{output_mesh_point(output, corner[0]), output_mesh_point(output, corner[1]),
+                      output_mesh_point(output, corner[2])},
                      3};
 }
 
-static int32_t add_point(OutputMesh *output_mesh, Vec3 position)
+static int32_t add_point(OutputMesh *output, Vec3 position)
 {
     Triple bits;
     position = vec3_add(position, vec3(0, 0, 0)); /* minus zero becomes zero */
     memcpy(&bits, &position, sizeof bits);
-    return triples_add(&output_mesh->points, bits);
+    return triple_set_add(&output->points, bits);
 }
 
-Status output_mesh_add_polygon(OutputMesh *output_mesh, const Polygon *polygon, int32_t part, Error *error)
+Status output_mesh_add_polygon(OutputMesh *output, const Polygon *polygon, int32_t part, Error *error)
 {
     int narrow;
-    TRY(size_narrow(3 * (output_mesh->triangle_count + polygon->count), "the surface's corners", &narrow,
-                    error));
-    TRY(triples_reserve(&output_mesh->points, output_mesh->points.count + polygon->count, error));
-    TRY(RESERVE(output_mesh->triangles, output_mesh->triangle_capacity,
-                output_mesh->triangle_count + polygon->count, error));
+    TRY(size_narrow(3 * (output->triangle_count + polygon->count), "the surface's corners", &narrow, error));
+    TRY(triple_set_reserve(&output->points, output->points.count + polygon->count, error));
+    TRY(RESERVE(output->triangles, output->triangle_capacity, output->triangle_count + polygon->count,
+                error));
     int32_t corner[POLYGON_MAX_CORNERS];
     for (int i = 0; i < polygon->count; i++) {
-        corner[i] = add_point(output_mesh, polygon->corner[i]);
+        corner[i] = add_point(output, polygon->corner[i]);
         if (i >= 2)
-            output_mesh->triangles[output_mesh->triangle_count++] =
+            output->triangles[output->triangle_count++] =
                 (OutputMeshTriangle){{corner[0], corner[i - 1], corner[i]}, part, false};
     }
     return STATUS_OK;
@@ -62,15 +61,15 @@ Status output_mesh_add_polygon(OutputMesh *output_mesh, const Polygon *polygon, 
 static Status add_polygon(void *context, const Polygon *polygon, Error *error)
 {
     const Builder *builder = context;
-    return output_mesh_add_polygon(builder->output_mesh, polygon, builder->part, error);
+    return output_mesh_add_polygon(builder->output, polygon, builder->part, error);
 }
 
 static Status add_part(Builder *builder, int body, const char *name, Error *error)
 {
-    OutputMesh *output_mesh = builder->output_mesh;
-    TRY(RESERVE(output_mesh->parts, output_mesh->part_capacity, output_mesh->part_count + 1, error));
-    builder->part = (int32_t)output_mesh->part_count;
-    output_mesh->parts[output_mesh->part_count++] = (OutputMeshPart){body, name};
+    OutputMesh *output = builder->output;
+    TRY(RESERVE(output->parts, output->part_capacity, output->part_count + 1, error));
+    builder->part = (int32_t)output->part_count;
+    output->parts[output->part_count++] = (OutputMeshPart){body, name};
     return STATUS_OK;
 }
 
@@ -131,12 +130,12 @@ static Status add_ribbon(Builder *builder, const Polygon *triangle, Error *error
     return STATUS_OK;
 }
 
-static Status add_triangle(Builder *builder, Polygon triangle, bool is_idle, Error *error)
+static Status add_triangle(Builder *builder, Polygon triangle, bool is_unused, Error *error)
 {
     if (builder->scene->spec->dimensions == 2)
-        return is_idle ? STATUS_OK : add_ribbon(builder, &triangle, error);
+        return is_unused ? STATUS_OK : add_ribbon(builder, &triangle, error);
     TRY(add_polygon(builder, &triangle, error));
-    builder->output_mesh->triangles[builder->output_mesh->triangle_count - 1].is_idle = is_idle;
+    builder->output->triangles[builder->output->triangle_count - 1].is_unused = is_unused;
     return STATUS_OK;
 }
 
@@ -169,7 +168,8 @@ static Status add_back(Builder *builder, const PlacedBody *placed_body, const Fa
     return add_triangle(builder, back, facet->role != FACET_SHEET, error);
 }
 
-/* For each of the mesh's parts, gives its number in the skin plus one, or 0 if the assembly leaves it out. */
+/* For each of the mesh's parts, gives its number in the output mesh plus one, or 0 if the assembly leaves it
+ * out. */
 static Status number_parts(Builder *builder, const Assembly *assembly, int32_t *numbers, Error *error)
 {
     const Scene *scene = builder->scene;
@@ -249,7 +249,7 @@ static Status add_fillers(Builder *builder, const RepairedMesh *surface, const i
         if (facet->role != FACET_FILLER)
             continue;
         Polygon triangle = {.count = 3};
-        surface_positions(surface, facet, builder->grid->cell / POINT_UNITS, triangle.corner);
+        facet_positions(surface, facet, builder->grid->cell / POINT_UNITS, triangle.corner);
         for (int i = 0; i < 3; i++)
             triangle.corner[i] = vec3_add(builder->grid->origin, triangle.corner[i]);
         builder->part = part_of_body[facet->body];
@@ -258,9 +258,9 @@ static Status add_fillers(Builder *builder, const RepairedMesh *surface, const i
     return STATUS_OK;
 }
 
-Status output_mesh_create(const Scene *scene, double spacing, OutputMesh *output_mesh, Error *error)
+Status output_mesh_create(const Scene *scene, double spacing, OutputMesh *output, Error *error)
 {
-    Builder builder = {scene, &scene->spec->grid, spacing, output_mesh, 0};
+    Builder builder = {scene, &scene->spec->grid, spacing, output, 0};
     for (int body = 0; body < scene->spec->body_count; body++) {
         const Assembly *assembly = scene->bodies[body].assembly;
         if (!assembly)
@@ -268,19 +268,19 @@ Status output_mesh_create(const Scene *scene, double spacing, OutputMesh *output
         else if (assembly->first_body == body)
             TRY(add_assembly(&builder, assembly, error));
     }
-    output_mesh->shown_count = output_mesh->triangle_count;
+    output->shown_count = output->triangle_count;
     int32_t part_of_body[CASE_MAX_BODIES] = {0};
-    for (int32_t part = 0; part < output_mesh->part_count; part++)
-        part_of_body[output_mesh->parts[part].body] = part;
+    for (int32_t part = 0; part < output->part_count; part++)
+        part_of_body[output->parts[part].body] = part;
     for (int i = 0; i < scene->assembly_count; i++)
         TRY(add_fillers(&builder, &scene->assemblies[i].surface, part_of_body, error));
     return STATUS_OK;
 }
 
-void output_mesh_free(OutputMesh *output_mesh)
+void output_mesh_free(OutputMesh *output)
 {
-    triples_free(&output_mesh->points);
-    free(output_mesh->triangles);
-    free(output_mesh->parts);
-    *output_mesh = (OutputMesh){0};
+    triple_set_free(&output->points);
+    free(output->triangles);
+    free(output->parts);
+    *output = (OutputMesh){0};
 }

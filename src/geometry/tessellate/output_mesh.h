@@ -9,7 +9,7 @@
 typedef struct {
     int32_t corner[3]; /* anticlockwise from the flow's side */
     int32_t part;
-    bool is_idle; /* a repeated triangle, or one too small for the grid to have */
+    bool is_unused; /* a repeated triangle, or one too small for the grid to have */
 } OutputMeshTriangle;
 
 typedef struct {
@@ -29,12 +29,12 @@ typedef struct {
 
 /* Each mesh's triangles in the file's order, followed by those backs of its sheets that it lacks. Shapes are
  * tessellated within the tunnel, with sides of about `spacing` metres. In two dimensions so are meshes, as
- * the sides of prisms one cell deep. Free the skin whatever the outcome. */
-MUST_CHECK Status output_mesh_create(const Scene *scene, double spacing, OutputMesh *output_mesh,
-                                     Error *error);
-void output_mesh_free(OutputMesh *output_mesh);
+ * the sides of prisms one cell deep. Free the output mesh whatever the outcome. */
+MUST_CHECK Status output_mesh_create(const Scene *scene, double spacing, OutputMesh *output, Error *error);
+void output_mesh_free(OutputMesh *output);
 
-/* Of a skin that has not been made. Areas are rough, and are in finest cells within the tunnel. */
+/* Estimates for an output mesh, without building it. Areas are rough, and are in finest cells within the
+ * tunnel. */
 typedef struct {
     double triangles;   /* that meshes have, and that spheres have however small they are */
     double area;        /* of all bodies */
@@ -46,10 +46,10 @@ typedef struct {
 OutputMeshMeasures output_mesh_measures(const Scene *scene, double length);
 
 /* As a fan of triangles. */
-MUST_CHECK Status output_mesh_add_polygon(OutputMesh *output_mesh, const Polygon *polygon, int32_t part,
+MUST_CHECK Status output_mesh_add_polygon(OutputMesh *output, const Polygon *polygon, int32_t part,
                                           Error *error);
 
-Vec3 output_mesh_point(const OutputMesh *output_mesh, int32_t point);
-Polygon output_mesh_polygon(const OutputMesh *output_mesh, int64_t triangle);
+Vec3 output_mesh_point(const OutputMesh *output, int32_t point);
+Polygon output_mesh_polygon(const OutputMesh *output, int64_t triangle);
 
 #endif

@@ -1,3 +1,4 @@
+/* Estimates the size of the output mesh without building it. */
 #include "geometry/tessellate/output_mesh.h"
 
 #include "geometry/scene/scene_private.h"
@@ -23,7 +24,7 @@ static void add_surface(const RepairedMesh *surface, Bounds tunnel, double lengt
         if (facet->role == FACET_FILLER)
             continue;
         Vec3 corner[3];
-        surface_positions(surface, facet, 1.0 / POINT_UNITS, corner);
+        facet_positions(surface, facet, 1.0 / POINT_UNITS, corner);
         const Polygon inside = clip_triangle(corner, tunnel);
         const Vec3 size = bounds_size(polygon_bounds(&inside));
         const int sides = facet->role == FACET_SHEET ? 2 : 1;

@@ -23,7 +23,8 @@ static Status deliver(Subdivider *self, Error *error)
     return self->visit(self->context, fragment, error);
 }
 
-/* Halving along axes gives a needle as many shreds as its length calls for. Halving sides gives far more. */
+/* Halving along axes gives a needle as many fragments as its length calls for. Halving sides gives far
+ * more. */
 static Status cut(Subdivider *self, Bounds within, Error *error)
 {
     self->fragment.polygon = clip_triangle(self->triangle.corner, within);
@@ -47,7 +48,7 @@ Status fragments_visit(const OutputMesh *output_mesh, const Grid *grid, double s
     for (int64_t i = 0; i < output_mesh->triangle_count; i++) {
         self.triangle = output_mesh_polygon(output_mesh, i);
         const Vec3 area = polygon_area_vector(&self.triangle);
-        if (output_mesh->triangles[i].is_idle || !(vec3_length(area) > 0))
+        if (output_mesh->triangles[i].is_unused || !(vec3_length(area) > 0))
             continue;
         self.fragment.triangle = i;
         self.fragment.spot.normal = vec3_unit(area);

@@ -1,4 +1,4 @@
-/* A skin's parts within the tunnel, cut small enough for one point to stand for each. */
+/* Cuts the output mesh within the tunnel into fragments, small enough for one point to stand for each. */
 #ifndef SQUALL_GEOMETRY_TESSELLATE_SUBDIVIDE_H
 #define SQUALL_GEOMETRY_TESSELLATE_SUBDIVIDE_H
 
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef Status FragmentVisitor(void *context, const Fragment *fragment, Error *error);
 
-/* In the order of the triangles. No shred is longer than `size` metres along any axis. */
+/* In the order of the triangles. No fragment is longer than `size` metres along any axis. */
 MUST_CHECK Status fragments_visit(const OutputMesh *output_mesh, const Grid *grid, double size,
                                   FragmentVisitor *visit, void *context, Error *error);
 

@@ -4,12 +4,12 @@
 
 enum { NO_WALL = -1 };
 
-/* What one axis adds to a link's way from its cell to the one whose state it reaches. */
+/* What one axis adds to a link's path from its cell to the one whose state it reaches. */
 typedef struct {
-    int leaving, arriving; /* to the numbers of the two spokes */
-    int64_t offset;        /* to the neighbour's place in the window */
+    int leaving, arriving; /* to the numbers of the two half-links */
+    int64_t offset;        /* to the neighbour's index in the voxel tile */
     int wall;              /* the face in the way, if any */
-} Leg;
+} LinkPath;
 
 bool links_period(const Grid *grid, int link, int64_t period[3])
 {
@@ -28,20 +28,20 @@ bool links_reach_wall(const Grid *grid, int axis, int64_t index)
            (index == grid->cells[axis] - 1 && face_is_wall(grid->faces[axis][1]));
 }
 
-static Leg plan_leg(const Grid *grid, int axis, int64_t index, int step, int64_t stride)
+static LinkPath path_along_axis(const Grid *grid, int axis, int64_t index, int step, int64_t stride)
 {
-    const Leg none = {.wall = NO_WALL};
+    const LinkPath none = {.wall = NO_WALL};
     if (axis == 2 && grid_is_flat(grid))
         return none;
     const int half_link = step * (axis == 0 ? 9 : axis == 1 ? 3 : 1), side = step > 0;
     const FaceKind face = grid->faces[axis][side];
     if ((index + step >= 0 && index + step < grid->cells[axis]) || face == FACE_PERIODIC)
-        return (Leg){half_link, -half_link, step * stride, NO_WALL};
+        return (LinkPath){half_link, -half_link, step * stride, NO_WALL};
     /* These ghosts repeat the last layer, so the link is as good as one within that layer. */
     if (face == FACE_INLET || face == FACE_OUTLET)
         return none;
     /* A mirror sends the link back the way it came. */
-    return (Leg){half_link, half_link, 0, face_is_wall(face) ? 2 * axis + side : NO_WALL};
+    return (LinkPath){half_link, half_link, 0, face_is_wall(face) ? 2 * axis + side : NO_WALL};
 }
 
 static bool is_moving(const Grid *grid, int wall)
@@ -51,58 +51,56 @@ static bool is_moving(const Grid *grid, int wall)
 
 /* Where two walls meet, a still one takes the link, and otherwise the earlier axis. A lid that took it would
  * leave a net flow of a sixth of a cell across a cavity, which is a first-order error. */
-static Leg join_legs(const Grid *grid, Leg a, Leg b)
+static LinkPath join_paths(const Grid *grid, LinkPath a, LinkPath b)
 {
     const bool b_wins =
         a.wall == NO_WALL || (b.wall != NO_WALL && is_moving(grid, a.wall) && !is_moving(grid, b.wall));
-    return (Leg){a.leaving + b.leaving, a.arriving + b.arriving, a.offset + b.offset,
-                 b_wins ? b.wall : a.wall};
+    return (LinkPath){a.leaving + b.leaving, a.arriving + b.arriving, a.offset + b.offset,
+                      b_wins ? b.wall : a.wall};
 }
 
-static Hit first_hit(const VoxelTile *voxel_tile, Layer layer, int64_t offset, Leg way)
+static Hit first_hit(const VoxelTile *tile, Layer layer, int64_t offset, LinkPath path)
 {
-    const HalfLinkHits *hits = voxel_tile->hits[layer];
-    const int64_t neighbour = offset + way.offset;
+    const HalfLinkHits *hits = tile->hits[layer];
+    const int64_t neighbour = offset + path.offset;
     const Hit near =
-        voxel_tile->marks[offset] & 1 << layer ? hits[offset].leaving[LINK_REST + way.leaving] : NO_HIT;
-    const Hit far = voxel_tile->marks[neighbour] & 1 << layer
-                        ? hits[neighbour].arriving[LINK_REST + way.arriving]
-                        : NO_HIT;
+        tile->marks[offset] & 1 << layer ? hits[offset].leaving[LINK_REST + path.leaving] : NO_HIT;
+    const Hit far =
+        tile->marks[neighbour] & 1 << layer ? hits[neighbour].arriving[LINK_REST + path.arriving] : NO_HIT;
     return near < far ? near : far;
 }
 
-static Hit cut_link(const VoxelTile *voxel_tile, int64_t offset, Leg way)
+static Hit cut_link(const VoxelTile *tile, int64_t offset, LinkPath path)
 {
-    Hit hit = first_hit(voxel_tile, LAYER_WALLS, offset, way);
-    if (way.wall != NO_WALL) {
-        const Hit wall = hit_at(HALF_LINK_LENGTH, way.wall);
+    Hit hit = first_hit(tile, LAYER_WALLS, offset, path);
+    if (path.wall != NO_WALL) {
+        const Hit wall = hit_at(HALF_LINK_LENGTH, path.wall);
         return hit < wall ? hit : wall;
     }
-    const int64_t neighbour = offset + way.offset;
-    if (hit != NO_HIT || !(voxel_tile->marks[neighbour] & MARK_SOLID))
+    const int64_t neighbour = offset + path.offset;
+    if (hit != NO_HIT || !(tile->marks[neighbour] & MARK_SOLID))
         return hit;
-    hit = first_hit(voxel_tile, LAYER_FILLERS, offset, way);
+    hit = first_hit(tile, LAYER_FILLERS, offset, path);
     /* Nothing is met if a periodic face has cut the solid off, or if the link lies in a sheet's plane. */
-    return hit != NO_HIT ? hit
-                         : hit_at(HALF_LINK_LENGTH, SURFACE_FIRST_BODY + voxel_tile->solid_body[neighbour]);
+    return hit != NO_HIT ? hit : hit_at(HALF_LINK_LENGTH, SURFACE_FIRST_BODY + tile->solid_body[neighbour]);
 }
 
-void links_cut(const Grid *grid, const VoxelTile *voxel_tile, const int64_t cell[3], CutCell *result)
+void links_cut(const Grid *grid, const VoxelTile *tile, const int64_t cell[3], CutCell *result)
 {
     memset(result, 0, sizeof *result);
     memcpy(result->cell, cell, sizeof result->cell);
-    Leg legs[3][3];
+    LinkPath paths[3][3];
     int64_t stride = 1;
     for (int axis = 0; axis < 3; axis++) {
         for (int step = -1; step <= 1; step++)
-            legs[axis][step + 1] = plan_leg(grid, axis, cell[axis], step, stride);
-        stride *= box_length(voxel_tile->cells, axis);
+            paths[axis][step + 1] = path_along_axis(grid, axis, cell[axis], step, stride);
+        stride *= box_length(tile->cells, axis);
     }
-    const int64_t offset = box_offset(voxel_tile->cells, cell);
+    const int64_t offset = box_offset(tile->cells, cell);
     for (int link = 0; link < LINK_COUNT; link++) {
-        const Leg way =
-            join_legs(grid, join_legs(grid, legs[0][link / 9], legs[1][link / 3 % 3]), legs[2][link % 3]);
-        const Hit hit = cut_link(voxel_tile, offset, way);
+        const LinkPath path = join_paths(grid, join_paths(grid, paths[0][link / 9], paths[1][link / 3 % 3]),
+                                         paths[2][link % 3]);
+        const Hit hit = cut_link(tile, offset, path);
         if (hit == NO_HIT)
             continue;
         result->cut |= UINT32_C(1) << link;

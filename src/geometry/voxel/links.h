@@ -1,4 +1,4 @@
-/* Links from spokes and from the tunnel's faces. */
+/* Builds cut links from half-link hits and the tunnel's faces. */
 #ifndef SQUALL_GEOMETRY_VOXEL_LINKS_H
 #define SQUALL_GEOMETRY_VOXEL_LINKS_H
 
@@ -10,7 +10,7 @@ bool links_reach_wall(const Grid *grid, int axis, int64_t index);
 /* One period of the grid in the direction of a link. Returns false if the grid does not wrap that way. */
 bool links_period(const Grid *grid, int link, int64_t period[3]);
 
-/* For a fluid cell of the window's tile. Entries of links that are not cut are zero. */
+/* For a fluid cell of the tile. Entries of links that are not cut are zero. */
 void links_cut(const Grid *grid, const VoxelTile *voxel_tile, const int64_t cell[3], CutCell *result);
 
 #endif

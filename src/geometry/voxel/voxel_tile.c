@@ -7,10 +7,10 @@
 #include "geometry/intersect/facet.h"
 #include "geometry/voxel/links.h"
 
-/* Writes what is found in the grid's cells into the window. */
+/* Writes what is found in the grid's cells into the voxel tile. */
 typedef struct {
     VoxelTile *voxel_tile;
-    Box frame; /* the window's cells, moved by whole periods to where they are in the grid */
+    Box frame; /* the voxel tile's cells, moved by whole periods to where they are in the grid */
     Layer layer;
     uint16_t body;
 } Recorder;
@@ -105,12 +105,12 @@ static void record_assembly(Recorder *recorder, const Assembly *assembly, Box ce
     if (box_cells(cells) == 0)
         return;
     recorder->body = assembly->first_body;
-    assembly_wind(assembly, cells, recorder->voxel_tile->winding);
+    assembly_winding(assembly, cells, recorder->voxel_tile->winding);
     record_solids(recorder, cells, recorder->voxel_tile->winding);
     FacetCursor cursor = {0};
     for (const Facet *facet; (facet = assembly_next_facet(assembly, cells, &cursor));) {
         Point corner[3];
-        surface_corners(&assembly->surface, facet, corner);
+        facet_corners(&assembly->surface, facet, corner);
         recorder->layer = facet->role == FACET_FILLER ? LAYER_FILLERS : LAYER_WALLS;
         recorder->body = facet->body;
         facet_trace(corner, cells, record, recorder);
@@ -130,7 +130,7 @@ static void record_scene(VoxelTile *voxel_tile, const Scene *scene, Box frame)
         record_assembly(&recorder, &scene->assemblies[i], cells);
 }
 
-void voxel_tile_look(VoxelTile *voxel_tile, const Scene *scene, Box tile)
+void voxel_tile_trace(VoxelTile *voxel_tile, const Scene *scene, Box tile)
 {
     if (!voxel_tile->is_blank)
         memset(voxel_tile->marks, 0, (size_t)box_cells(voxel_tile->cells));

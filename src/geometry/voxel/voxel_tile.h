@@ -1,4 +1,4 @@
-/* One thread's view of a tile of cells and their neighbours: what covers each, and what meets its spokes.
+/* One thread's view of a tile of cells and their neighbours: what covers each, and what meets its half-links.
  * Every entry is a minimum over bodies and facets, so the order of tracing cannot matter. */
 #ifndef SQUALL_GEOMETRY_VOXEL_VOXEL_TILE_H
 #define SQUALL_GEOMETRY_VOXEL_VOXEL_TILE_H
@@ -24,7 +24,7 @@ static inline uint16_t hit_surface(Hit hit)
     return (uint16_t)hit;
 }
 
-/* The first hit on each spoke, for a link that leaves the cell by it and for one that arrives by it. */
+/* The first hit on each half-link, for a link that leaves the cell by it and for one that arrives by it. */
 typedef struct {
     Hit leaving[LINK_COUNT], arriving[LINK_COUNT];
 } HalfLinkHits;
@@ -46,11 +46,11 @@ typedef struct {
     int32_t *winding;                /* scratch */
 } VoxelTile;
 
-/* For tiles no larger than this one. The caller frees the window whatever the outcome. */
+/* For tiles no larger than this one. The caller frees the voxel tile whatever the outcome. */
 MUST_CHECK Status voxel_tile_create(VoxelTile *voxel_tile, Box largest_tile, Error *error);
 void voxel_tile_free(VoxelTile *voxel_tile);
 
-/* Without a scene it is blank. */
-void voxel_tile_look(VoxelTile *voxel_tile, const Scene *scene, Box tile);
+/* Traces the scene into the tile and its neighbours. Without a scene the tile is blank. */
+void voxel_tile_trace(VoxelTile *voxel_tile, const Scene *scene, Box tile);
 
 #endif

@@ -19,10 +19,10 @@ typedef struct {
     int64_t *row_cuts; /* for each row: its count of cut cells, and later the place of its next one */
     Status status;     /* of the first thread to fail */
     Error *error;
-} Job;
+} Voxelizer;
 
 typedef struct {
-    Job *job;
+    Voxelizer *voxelizer;
     VoxelTile voxel_tile;
     CutCell *found;
     int64_t found_count, found_capacity;
@@ -45,10 +45,10 @@ static Status keep_if_cut(Worker *worker, const int64_t cell[3], Error *error)
 {
     TRY(RESERVE(worker->found, worker->found_capacity, worker->found_count + 1, error));
     CutCell *candidate = &worker->found[worker->found_count];
-    links_cut(worker->job->grid, &worker->voxel_tile, cell, candidate);
+    links_cut(worker->voxelizer->grid, &worker->voxel_tile, cell, candidate);
     if (candidate->cut) {
         worker->found_count++;
-        worker->job->row_cuts[box_row_of(worker->job->voxels->box, cell)]++;
+        worker->voxelizer->row_cuts[box_row_of(worker->voxelizer->voxels->box, cell)]++;
     }
     return STATUS_OK;
 }
@@ -70,20 +70,20 @@ static void gather_marks(const VoxelTile *voxel_tile, const uint8_t *marks, int6
 static Status scan_row_ends(Worker *worker, const int64_t first[3], int64_t length, Error *error)
 {
     for (int64_t x = first[0]; x < first[0] + length; x += size_max(length - 1, 1))
-        if (links_reach_wall(worker->job->grid, 0, x))
+        if (links_reach_wall(worker->voxelizer->grid, 0, x))
             TRY(keep_if_cut(worker, (int64_t[]){x, first[1], first[2]}, error));
     return STATUS_OK;
 }
 
 static Status scan_row(Worker *worker, const int64_t first[3], int64_t length, Error *error)
 {
-    const Grid *grid = worker->job->grid;
+    const Grid *grid = worker->voxelizer->grid;
     const VoxelTile *voxel_tile = &worker->voxel_tile;
     const bool along_wall = links_reach_wall(grid, 1, first[1]) || links_reach_wall(grid, 2, first[2]);
     if (voxel_tile->is_blank && !along_wall)
         return scan_row_ends(worker, first, length, error);
     const uint8_t *marks = voxel_tile->marks + box_offset(voxel_tile->cells, first);
-    uint8_t *solid = worker->job->voxels->solid + box_offset(worker->job->voxels->box, first);
+    uint8_t *solid = worker->voxelizer->voxels->solid + box_offset(worker->voxelizer->voxels->box, first);
     uint8_t band[TILE_LENGTH + 2] = {0};
     gather_marks(voxel_tile, marks, length, band);
     for (int64_t x = 0; x < length; x++) {
@@ -97,12 +97,12 @@ static Status scan_row(Worker *worker, const int64_t first[3], int64_t length, E
 
 static Status scan_bundle(Worker *worker, int64_t bundle, Error *error)
 {
-    const Box box = worker->job->voxels->box;
+    const Box box = worker->voxelizer->voxels->box;
     if (!worker->voxel_tile.marks)
         TRY(voxel_tile_create(&worker->voxel_tile, tile_of(box, 0, 0), error));
     for (int64_t along = 0; along * TILE_LENGTH < box_length(box, 0); along++) {
         const Box tile = tile_of(box, bundle, along);
-        voxel_tile_look(&worker->voxel_tile, worker->job->scene, tile);
+        voxel_tile_trace(&worker->voxel_tile, worker->voxelizer->scene, tile);
         for (int64_t z = tile.lo[2]; z < tile.hi[2]; z++)
             for (int64_t y = tile.lo[1]; y < tile.hi[1]; y++)
                 TRY(scan_row(worker, (int64_t[]){tile.lo[0], y, z}, box_length(tile, 0), error));
@@ -110,23 +110,23 @@ static Status scan_bundle(Worker *worker, int64_t bundle, Error *error)
     return STATUS_OK;
 }
 
-static Status make_room_for_cuts(Job *job)
+static Status make_room_for_cuts(Voxelizer *voxelizer)
 {
-    Voxels *voxels = job->voxels;
+    Voxels *voxels = voxelizer->voxels;
     for (int64_t row = 0; row < box_rows(voxels->box); row++) {
-        const int64_t count = job->row_cuts[row];
-        job->row_cuts[row] = voxels->cut_count;
+        const int64_t count = voxelizer->row_cuts[row];
+        voxelizer->row_cuts[row] = voxels->cut_count;
         voxels->cut_count += count;
     }
-    return ALLOCATE(voxels->cut_cells, voxels->cut_count, job->error);
+    return ALLOCATE(voxels->cut_cells, voxels->cut_count, voxelizer->error);
 }
 
 /* Every thread of a parallel region calls this. */
-static void work(Job *job)
+static void work(Voxelizer *voxelizer)
 {
-    const Box box = job->voxels->box;
+    const Box box = voxelizer->voxels->box;
     const int64_t bundles = bundle_count(box);
-    Worker worker = {.job = job};
+    Worker worker = {.voxelizer = voxelizer};
     Status status = STATUS_OK;
     Error error;
 #pragma omp for schedule(dynamic) nowait
@@ -135,16 +135,16 @@ static void work(Job *job)
             status = scan_bundle(&worker, bundle, &error);
     voxel_tile_free(&worker.voxel_tile);
 #pragma omp critical(voxels_failure)
-    if (status != STATUS_OK && job->status == STATUS_OK) {
-        job->status = status;
-        *job->error = error;
+    if (status != STATUS_OK && voxelizer->status == STATUS_OK) {
+        voxelizer->status = status;
+        *voxelizer->error = error;
     }
 #pragma omp barrier
 #pragma omp single
-    if (job->status == STATUS_OK)
-        job->status = make_room_for_cuts(job);
-    for (int64_t i = 0; i < worker.found_count && job->status == STATUS_OK; i++)
-        memcpy(&job->voxels->cut_cells[job->row_cuts[box_row_of(box, worker.found[i].cell)]++],
+    if (voxelizer->status == STATUS_OK)
+        voxelizer->status = make_room_for_cuts(voxelizer);
+    for (int64_t i = 0; i < worker.found_count && voxelizer->status == STATUS_OK; i++)
+        memcpy(&voxelizer->voxels->cut_cells[voxelizer->row_cuts[box_row_of(box, worker.found[i].cell)]++],
                &worker.found[i], sizeof(CutCell));
     free(worker.found);
 }
@@ -156,18 +156,19 @@ Status voxels_create(const Scene *scene, int level, Box box, Voxels *voxels, Err
         return STATUS_OK;
     const Grid *grid = &scene->spec->nest.grids[level];
     assert(box_cells(box_intersection(box, box_of_size(grid->cells))) == box_cells(box));
-    Job job = {.scene = level == 0 ? scene : NULL, .grid = grid, .voxels = voxels, .error = error};
-    job.status = ALLOCATE(voxels->solid, box_cells(box), error);
-    if (job.status == STATUS_OK)
-        job.status = ALLOCATE(job.row_cuts, box_rows(box), error);
-    if (job.status == STATUS_OK) {
+    Voxelizer voxelizer = {
+        .scene = level == 0 ? scene : NULL, .grid = grid, .voxels = voxels, .error = error};
+    voxelizer.status = ALLOCATE(voxels->solid, box_cells(box), error);
+    if (voxelizer.status == STATUS_OK)
+        voxelizer.status = ALLOCATE(voxelizer.row_cuts, box_rows(box), error);
+    if (voxelizer.status == STATUS_OK) {
 #pragma omp parallel if (bundle_count(box) > 1)
-        work(&job);
+        work(&voxelizer);
     }
-    free(job.row_cuts);
-    if (job.status != STATUS_OK)
+    free(voxelizer.row_cuts);
+    if (voxelizer.status != STATUS_OK)
         voxels_free(voxels);
-    return job.status;
+    return voxelizer.status;
 }
 
 void voxels_free(Voxels *voxels)

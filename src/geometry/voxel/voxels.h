@@ -12,7 +12,7 @@
  *  - A link between two fluid cells is cut from both ends or from neither.
  *  - Beyond a face the geometry matches the ghost cells: mirrored at slip and symmetry faces, wrapped at
  *    periodic ones, repeated at inlets and outlets.
- * On a flat grid a link's three z variants are all present, and alike. */
+ * On a 2D grid a link's three z variants are all present, and alike. */
 typedef struct {
     Box box;
     uint8_t *solid;     /* 0 or 1 for each cell of the box, in box_offset() order */
