@@ -14,7 +14,7 @@
 typedef struct {
     Reduction reduction;
     int64_t failures;
-} Ballot;
+} ReductionWithStatus;
 
 /* MPI fixes the signatures of these two. */
 /* NOLINTBEGIN(readability-non-const-parameter, cert-dcl50-cpp) */
@@ -28,11 +28,11 @@ static void add_sums(void *terms, void *sums, int *count, MPI_Datatype *type)
 static void merge_reductions(void *parts, void *wholes, int *count, MPI_Datatype *type)
 {
     (void)type;
-    const Ballot *part = parts;
-    Ballot *whole = wholes;
+    const ReductionWithStatus *part = parts;
+    ReductionWithStatus *whole = wholes;
     for (int i = 0; i < *count; i++)
-        whole[i] = (Ballot){reduction_merge(whole[i].reduction, part[i].reduction),
-                            whole[i].failures + part[i].failures};
+        whole[i] = (ReductionWithStatus){reduction_merge(whole[i].reduction, part[i].reduction),
+                                         whole[i].failures + part[i].failures};
 }
 /* NOLINTEND(readability-non-const-parameter, cert-dcl50-cpp) */
 
@@ -64,7 +64,7 @@ Comm comm_open(MPI_Comm parent)
     comm.node_count = (int)comm_sum(&comm, comm.node_rank == 0);
 
     comm.exact_type = record_type(sizeof(ExactSum));
-    comm.reduction_type = record_type(sizeof(Ballot));
+    comm.reduction_type = record_type(sizeof(ReductionWithStatus));
     MPI_Op_create(add_sums, true, &comm.exact_sum);
     MPI_Op_create(merge_reductions, true, &comm.reduction_merge);
     return comm;
@@ -126,10 +126,11 @@ Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status
 
 Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error)
 {
-    Ballot ballot = {status == STATUS_OK ? *reduction : reduction_of_nothing(), status != STATUS_OK};
-    MPI_Allreduce(MPI_IN_PLACE, &ballot, 1, comm->reduction_type, comm->reduction_merge, comm->world);
-    *reduction = ballot.reduction;
-    return ballot.failures > 0 ? comm_agree(comm, status, error) : STATUS_OK;
+    ReductionWithStatus combined = {status == STATUS_OK ? *reduction : reduction_of_nothing(),
+                                    status != STATUS_OK};
+    MPI_Allreduce(MPI_IN_PLACE, &combined, 1, comm->reduction_type, comm->reduction_merge, comm->world);
+    *reduction = combined.reduction;
+    return combined.failures > 0 ? comm_agree(comm, status, error) : STATUS_OK;
 }
 
 int64_t comm_sum(const Comm *comm, int64_t value)

@@ -1,4 +1,5 @@
-/* The ranks of a job. Every function here is collective, and an MPI error goes to the parent's handler. */
+/* The job's communicators, error agreement and reductions. Every function is collective, and an MPI error
+ * goes to the parent communicator's handler. */
 #ifndef SQUALL_COMM_COMM_H
 #define SQUALL_COMM_COMM_H
 
@@ -23,8 +24,8 @@ typedef struct {
 Comm comm_open(MPI_Comm parent);
 void comm_close(Comm *comm);
 
-/* Gives every rank the status and message of the lowest rank that failed. Whatever can fail on one rank
- * passes through here before the next collective, so that trouble ends the job instead of hanging it. */
+/* Gives every rank the status and message of the lowest rank that failed. Call it between anything that can
+ * fail on one rank and the next collective, so that a failure ends the job instead of hanging it. */
 MUST_CHECK Status comm_first_failure(const Comm *comm, Status status, Error *error);
 
 /* The same, in a form that shows analysers that a rank's own failure never turns into success. */
@@ -48,15 +49,15 @@ void comm_gather_on_node(const Comm *comm, const void *item, int bytes, void *it
 int64_t comm_sum(const Comm *comm, int64_t value);
 double comm_max(const Comm *comm, double value);
 
-/* Rank 0's values become the sums over all ranks. The others' stay. */
+/* Sums over all ranks, in place on rank 0. Other ranks' values are unchanged. */
 void comm_total(const Comm *comm, void *int64_values, int64_t count);
 
-/* These combine in place, whatever the order of ranks, and do the work of comm_agree() in the same
- * collective. For that, `sums` has room for one more than `count`. */
+/* In-place reductions that do not depend on the order of ranks, and include comm_agree() in the same
+ * collective. For that, `sums` needs `count` + 1 elements. */
 MUST_CHECK Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status, Error *error);
 MUST_CHECK Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error);
 
-/* Each byte may be other than zero on one rank only; every rank gets them all. */
+/* Merges the ranks' buffers by bitwise OR. Each byte may be nonzero on one rank only. */
 void comm_overlay(const Comm *comm, void *bytes, int count);
 
 /* The rank's share of its node's processors: those it may run on, less what other ranks also claim. */
@@ -68,8 +69,8 @@ bool comm_is_cuda_aware(const Comm *comm);
 /* A committed type, for the caller to free. Counting in items lets a message pass 2 GiB. Not collective. */
 MPI_Datatype comm_item_type(int bytes);
 
-/* Likewise, for a part of a box's elements, so that a message lands in its place with no further copy. The
- * part is not empty, and the whole is in box_offset() order and under 2 GiB. */
+/* Likewise, a subarray type, so that a message is received in place. `part` is not empty, and `whole` is in
+ * box_offset() order and under 2 GiB. */
 MPI_Datatype comm_part_type(Box part, Box whole, int element_bytes);
 
 #endif

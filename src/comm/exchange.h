@@ -1,11 +1,11 @@
-/* Parts of one plain buffer sent to any ranks, and parts of another received, the same way each time. */
+/* A fixed pattern of point-to-point messages, each a contiguous range of one buffer. */
 #ifndef SQUALL_COMM_EXCHANGE_H
 #define SQUALL_COMM_EXCHANGE_H
 
 #include "comm/comm.h"
 
 typedef struct {
-    int rank, tag; /* the tag tells apart the sides on which one rank is met */
+    int rank, tag; /* the tag distinguishes several messages to one rank */
     int items;
     int64_t first;
 } Message;
@@ -19,18 +19,18 @@ typedef struct {
     int64_t capacity, request_capacity;
 } Messages;
 
-/* Items that follow others of the same rank and tag join their message. */
+/* Extends the last message if it has the same rank and tag. */
 MUST_CHECK Status messages_add(Messages *messages, int rank, int tag, int64_t items, Error *error);
 void messages_free(Messages *messages);
 
-/* Collective among partners, who must keep to one order for messages of one tag. The first takes all
- * messages, and the others `count` from `first` on. Until a message is done, its items must be left alone. */
+/* Collective among partners, which must list messages of one tag in the same order. messages_receive() posts
+ * all messages; the others act on `count` from `first`. Do not touch a message's items until it completes. */
 void messages_receive(Messages *messages, const Comm *comm, int item_bytes, void *buffer);
 void messages_send(Messages *messages, const Comm *comm, int item_bytes, const void *buffer, int first,
                    int count);
 void messages_await(Messages *messages, int first, int count);
 
-/* Moves them on without waiting. */
+/* Makes progress without blocking. */
 bool messages_are_done(Messages *messages, int first, int count);
 
 #endif

@@ -1,7 +1,7 @@
 #include "comm/neighbours.h"
 
-/* Steps of -1, 0 or 1 along each axis, numbered so that opposite ways add up to the last. */
-enum { WAY_NOWHERE = 13, WAY_LAST = 26 };
+/* A direction is a step of -1, 0 or 1 along each axis. Opposite directions add up to DIRECTION_LAST. */
+enum { DIRECTION_NONE = 13, DIRECTION_LAST = 26 };
 
 /* The layer of the box's cells that lies towards `step`, moved outwards by `reach` cells. */
 static Box layer_towards(Box box, const int step[3], int reach)
@@ -19,15 +19,15 @@ Neighbours neighbours_of(const Split *split, int rank)
 {
     const Box box = split_box(split, rank);
     Neighbours neighbours = {0};
-    for (int way = 0; way <= WAY_LAST; way++) {
-        const int step[3] = {way / 9 - 1, way / 3 % 3 - 1, way % 3 - 1};
+    for (int direction = 0; direction <= DIRECTION_LAST; direction++) {
+        const int step[3] = {direction / 9 - 1, direction / 3 % 3 - 1, direction % 3 - 1};
         const int other = split_neighbour(split, rank, step);
-        if (way == WAY_NOWHERE || other == NO_RANK)
+        if (direction == DIRECTION_NONE || other == NO_RANK)
             continue;
         neighbours.items[neighbours.count++] = (Neighbour){
             .rank = other,
-            .send_tag = way,
-            .receive_tag = WAY_LAST - way,
+            .send_tag = direction,
+            .receive_tag = DIRECTION_LAST - direction,
             .sent = layer_towards(box, step, 0),
             .received = layer_towards(box, step, 1),
         };

@@ -1,5 +1,5 @@
-/* Who sends which cells to whom, so that every box gets its rim of faces, edges and corners.
- * Nothing here is collective. */
+/* The halo pattern: which cells each rank sends and receives across faces, edges and corners. Nothing here is
+ * collective. */
 #ifndef SQUALL_COMM_NEIGHBOURS_H
 #define SQUALL_COMM_NEIGHBOURS_H
 
@@ -7,10 +7,10 @@
 
 enum { NEIGHBOURS_MAX = 26 };
 
-/* One side of a box. A rank may be met on several sides, and may be the box's own. */
+/* One side of a box. The same rank may lie on several sides, and may be the box's own. */
 typedef struct {
     int rank;
-    int send_tag, receive_tag; /* the way that each message travels */
+    int send_tag, receive_tag; /* the direction in which each message travels */
     Box sent, received;        /* of one shape, in global cells; `received` does not wrap round the tunnel */
 } Neighbour;
 

@@ -23,12 +23,12 @@ void ring_close(Ring *ring)
     MPI_Comm_free(&ring->comm);
 }
 
-Status ring_shift(const Ring *ring, const void *outgoing, void *incoming, int bytes, double patience,
+Status ring_shift(const Ring *ring, const void *outgoing, void *incoming, int bytes, double timeout,
                   Error *error)
 {
     MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
     MPI_Status outcomes[2];
-    const double deadline = clock_seconds() + patience;
+    const double deadline = clock_seconds() + timeout;
     int is_done = false;
     int code = MPI_Irecv(incoming, bytes, MPI_BYTE, ring->previous, 0, ring->comm, &requests[0]);
     if (code == MPI_SUCCESS)

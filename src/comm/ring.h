@@ -1,4 +1,4 @@
-/* Passing a buffer round a ring of ranks, to try a path for messages and to time it. */
+/* Passes a buffer round a ring of ranks, to test and time an MPI transport. */
 #ifndef SQUALL_COMM_RING_H
 #define SQUALL_COMM_RING_H
 
@@ -13,13 +13,13 @@ typedef struct {
     int next, previous;
 } Ring;
 
-/* Collective. Between nodes, each rank meets those that have its place on theirs. */
+/* Collective. Between nodes, a ring joins the ranks that have the same node rank. */
 Ring ring_open(const Comm *comm, RingKind kind);
 void ring_close(Ring *ring);
 
-/* Sends to the next rank and receives from the previous one. If MPI fails or takes longer than `patience`
+/* Sends to the next rank and receives from the previous one. If MPI fails or takes longer than `timeout`
  * seconds, it may still use the buffers, so they must never be freed. */
 MUST_CHECK Status ring_shift(const Ring *ring, const void *outgoing, void *incoming, int bytes,
-                             double patience, Error *error);
+                             double timeout, Error *error);
 
 #endif

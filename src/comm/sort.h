@@ -1,5 +1,5 @@
-/* Items that lie scattered over the ranks, put in the order of their keys. Each rank gets one stretch of the
- * whole, which is then the same on any split. Every function but order_free() is collective. */
+/* A distributed sort by key. Each rank gets one contiguous range of the sorted items, whose order does not
+ * depend on the split. Every function but sort_free() is collective. */
 #ifndef SQUALL_COMM_SORT_H
 #define SQUALL_COMM_SORT_H
 
@@ -8,28 +8,28 @@
 typedef struct {
     int64_t key;
     int index;
-} Ranked;
+} SortKey;
 
-/* The items that a rank has, or those that it gets. */
+/* A rank's items, before or after sorting. */
 typedef struct {
     int count;
-    Ranked *ranked;        /* by key */
+    SortKey *by_key;       /* by key */
     int *counts, *offsets; /* for each other rank */
-} OrderSide;
+} SortSide;
 
 /* Starts as {0}. */
 typedef struct {
     const Comm *comm;
-    OrderSide own, stretch;
-    int64_t first, total; /* the items before the rank's stretch, and in all */
-} Order;
+    SortSide own, sorted;
+    int64_t first, total; /* the global index of the rank's first sorted item, and the global count */
+} Sort;
 
 /* Keys are distinct, and not negative. Free it whatever the outcome. */
-MUST_CHECK Status order_create(Order *order, const Comm *comm, const int64_t *keys, int count, Error *error);
-void order_free(Order *order);
+MUST_CHECK Status sort_create(Sort *sort, const Comm *comm, const int64_t *keys, int count, Error *error);
+void sort_free(Sort *sort);
 
-/* These replace the rank's own items with its stretch, and the reverse. There must be room for either. */
-MUST_CHECK Status order_sort(const Order *order, void *items, int item_bytes, Error *error);
-MUST_CHECK Status order_unsort(const Order *order, void *items, int item_bytes, Error *error);
+/* Replace the rank's own items with its sorted range, and the reverse. `items` must have room for either. */
+MUST_CHECK Status sort_forward(const Sort *sort, void *items, int item_bytes, Error *error);
+MUST_CHECK Status sort_backward(const Sort *sort, void *items, int item_bytes, Error *error);
 
 #endif

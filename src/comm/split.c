@@ -1,7 +1,7 @@
 #include "comm/split.h"
 
-/* The cells or pairs along an axis, which cuts lie between. */
-static int64_t grains(const Split *split, int axis)
+/* The indivisible units along an axis: cells, or pairs of cells. */
+static int64_t units_along(const Split *split, int axis)
 {
     return split->keeps_pairs ? size_max(split->cells[axis] / 2, 1) : split->cells[axis];
 }
@@ -9,14 +9,14 @@ static int64_t grains(const Split *split, int axis)
 /* The parts along an axis that hold cells. */
 static int busy_parts(const Split *split, int axis)
 {
-    return (int)size_min(split->parts[axis], grains(split, axis));
+    return (int)size_min(split->parts[axis], units_along(split, axis));
 }
 
-/* Where one of those begins. */
+/* The first cell of a nonempty part. */
 static int64_t cut_at(const Split *split, int axis, int part)
 {
     const int parts = busy_parts(split, axis);
-    const int64_t cells = grains(split, axis) * part / parts * (split->keeps_pairs ? 2 : 1);
+    const int64_t cells = units_along(split, axis) * part / parts * (split->keeps_pairs ? 2 : 1);
     return split->origin[axis] + (part < parts ? cells : split->cells[axis]);
 }
 
@@ -36,8 +36,8 @@ static int busy_ranks(const Split *split)
     return busy_parts(split, 0) * busy_parts(split, 1) * busy_parts(split, 2);
 }
 
-/* A cut along x breaks every row: its shell is thick, and each of its cells is packed from cache lines of
- * its own. The message is no dearer, so the weight is below what a cut costs a processor alone. */
+/* A cut along x breaks every row: its boundary shell is thick, and each cell is packed from separate cache
+ * lines. The message costs no more, so the weight is below the cut's cost in compute alone. */
 static int64_t cut_cost(const Split *split)
 {
     static const int weights[3] = {3, 1, 1};

@@ -1,4 +1,4 @@
-/* A grid cut into one box for each rank. Nothing here is collective. */
+/* Cartesian decomposition of a grid into one box per rank. Nothing here is collective. */
 #ifndef SQUALL_COMM_SPLIT_H
 #define SQUALL_COMM_SPLIT_H
 
@@ -16,16 +16,16 @@ typedef struct {
 
 enum { NO_RANK = -1 };
 
-/* Sets `parts` to leave the fewest ranks idle and, after that, the cheapest halo. Where pairs are kept, boxes
- * differ more in size, and that counts too. */
+/* Sets `parts` to minimise idle ranks first, and then the halo's cost. With `keeps_pairs`, boxes differ more
+ * in size, so imbalance counts too. */
 void split_choose(Split *split, int ranks);
 
 Box split_box(const Split *split, int rank);
 
-/* The one whose box holds a cell of the grid. */
+/* The rank whose box holds the cell. */
 int split_rank_at(const Split *split, const int64_t cell[3]);
 
-/* In any rank's box. */
+/* The size of the largest rank's box. */
 int64_t split_most_cells(const Split *split);
 
 /* The rank one step away, each component being -1, 0 or 1. NO_RANK where that leads through a face of the

@@ -1,4 +1,4 @@
-/* Fields of CSV files, as RFC 4180 has them. */
+/* Reads and writes CSV fields (RFC 4180). */
 #ifndef SQUALL_IO_CSV_H
 #define SQUALL_IO_CSV_H
 

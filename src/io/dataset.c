@@ -22,10 +22,10 @@ enum { USUAL_HEADER = 1 << 20, LONGEST_HEADER = 2 * CASE_MAX_BYTES };
 /* File systems refuse writes a little before their last block. */
 enum { FULL_DISK_BYTES = 1 << 20 };
 
-/* Open MPI keeps a shared file pointer, which nothing here uses, under a semaphore that is named after the
- * file and seen by the whole node. Another user's would fail this job, and a killed job's would hang it. Its
- * other ways leave files in the folder. It must have one to consider, so that one gets a priority that is
- * never chosen. */
+/* Open MPI guards its shared file pointer, which is unused here, with a node-wide semaphore named after the
+ * file. Another user's semaphore would fail this job, and a killed job's would hang it. The other sharedfp
+ * components leave files in the folder. One must be available, so `sm` stays, at a priority that is never
+ * chosen. */
 void dataset_prepare_process(void)
 {
     setenv("OMPI_MCA_sharedfp", "^individual,lockedfile", 1);
@@ -51,7 +51,7 @@ static bool close_after(int descriptor, bool has_worked)
     return has_worked;
 }
 
-void dataset_keep(Dataset *dataset, int result)
+void dataset_record_error(Dataset *dataset, int result)
 {
     if (dataset->result == NC_NOERR)
         dataset->result = result;
@@ -59,7 +59,8 @@ void dataset_keep(Dataset *dataset, int result)
 
 void dataset_put_text(Dataset *dataset, int variable, const char *name, const char *text)
 {
-    dataset_keep(dataset, ncmpi_put_att_text(dataset->id, variable, name, (MPI_Offset)strlen(text), text));
+    dataset_record_error(dataset,
+                         ncmpi_put_att_text(dataset->id, variable, name, (MPI_Offset)strlen(text), text));
 }
 
 Status dataset_agree(const Dataset *dataset, Error *error)
@@ -93,13 +94,13 @@ static bool open_descriptor(Dataset *dataset, const char *name, int flags)
 static void change_folder(Dataset *dataset, int folder)
 {
     if (fchdir(folder) != 0)
-        dataset_keep(dataset, NC_EACCESS);
+        dataset_record_error(dataset, NC_EACCESS);
 }
 
 typedef int Opener(MPI_Comm comm, const char *path, int mode, MPI_Info hints, int *id);
 
-/* Given a relative name, Open MPI looks the folder up again by its path, and hangs if that has just gone on
- * some ranks. The kernel's link to the working folder does not go. */
+/* Given a relative name, Open MPI resolves the folder's path again, and hangs if that has just vanished on
+ * some ranks. /proc/self/cwd stays valid. */
 static Status attach(Dataset *dataset, Opener *opener, const char *name, int mode, MPI_Info hints,
                      Error *error)
 {
@@ -119,7 +120,7 @@ static Status attach(Dataset *dataset, Opener *opener, const char *name, int mod
 static Status work_independently(Dataset *dataset, Error *error)
 {
     change_folder(dataset, dataset->folder);
-    dataset_keep(dataset, ncmpi_begin_indep_data(dataset->id));
+    dataset_record_error(dataset, ncmpi_begin_indep_data(dataset->id));
     change_folder(dataset, dataset->home);
     return dataset_agree(dataset, error);
 }
@@ -129,7 +130,7 @@ static void detach(Dataset *dataset, int (*closer)(int id))
     if (!dataset->is_open)
         return;
     change_folder(dataset, dataset->folder);
-    dataset_keep(dataset, closer(dataset->id));
+    dataset_record_error(dataset, closer(dataset->id));
     change_folder(dataset, dataset->home);
     dataset->is_open = false;
 }
@@ -179,12 +180,12 @@ Status dataset_create(Dataset *dataset, const Comm *comm, const char *folder, in
     TRY(agree_on_call(dataset, open_descriptor(dataset, DATASET_DRAFT, O_RDWR), error));
     if (attach(dataset, ncmpi_open, DATASET_DRAFT, NC_WRITE, MPI_INFO_NULL, error) != STATUS_OK)
         return dataset_not_as_written(dataset, error);
-    dataset_keep(dataset, ncmpi_redef(dataset->id));
+    dataset_record_error(dataset, ncmpi_redef(dataset->id));
     return dataset_agree(dataset, error);
 }
 
 /* Reads up to that many bytes from the start of the file. */
-static Status look_at_header(Dataset *dataset, int64_t bytes, bool *is_whole, Error *error)
+static Status read_header(Dataset *dataset, int64_t bytes, bool *is_whole, Error *error)
 {
     void *start = NULL;
     int64_t capacity = 0;
@@ -199,10 +200,10 @@ static Status look_at_header(Dataset *dataset, int64_t bytes, bool *is_whole, Er
 static Status check_header(Dataset *dataset, Error *error)
 {
     bool is_whole;
-    TRY(look_at_header(dataset, USUAL_HEADER, &is_whole, error));
+    TRY(read_header(dataset, USUAL_HEADER, &is_whole, error));
     if (!is_whole)
-        TRY(look_at_header(dataset, LONGEST_HEADER, &is_whole, error));
-    dataset_keep(dataset, is_whole ? NC_NOERR : NC_ENOTNC);
+        TRY(read_header(dataset, LONGEST_HEADER, &is_whole, error));
+    dataset_record_error(dataset, is_whole ? NC_NOERR : NC_ENOTNC);
     return STATUS_OK;
 }
 
@@ -263,19 +264,19 @@ static int64_t start_of_record(Dataset *dataset, const Variable *variable)
 {
     MPI_Offset bytes = 0;
     if (variable->record > 0)
-        dataset_keep(dataset, ncmpi_inq_recsize(dataset->id, &bytes));
+        dataset_record_error(dataset, ncmpi_inq_recsize(dataset->id, &bytes));
     return size_product(variable->record, bytes);
 }
 
 int64_t dataset_end_of(Dataset *dataset, const Variable *variable)
 {
     MPI_Offset offset = 0;
-    dataset_keep(dataset, ncmpi_inq_varoffset(dataset->id, variable->id, &offset));
+    dataset_record_error(dataset, ncmpi_inq_varoffset(dataset->id, variable->id, &offset));
     return size_sum(size_sum(offset, start_of_record(dataset, variable)),
                     size_product(box_cells(variable->extent), variable->element_bytes));
 }
 
-/* Open MPI's own I/O layer reports no error on a full disk. This does, where the file system has it. */
+/* Open MPI's I/O layer reports no error on a full disk. fallocate() does, where it is supported. */
 Status dataset_reserve(Dataset *dataset, const Variable *last, Error *error)
 {
     const int64_t from = start_of_record(dataset, last), bytes = dataset_end_of(dataset, last) - from;
@@ -287,7 +288,7 @@ Status dataset_reserve(Dataset *dataset, const Variable *last, Error *error)
 Status dataset_end_definitions(Dataset *dataset, const Variable *last, Error *error)
 {
     TRY(dataset_agree(dataset, error));
-    dataset_keep(dataset, ncmpi_enddef(dataset->id));
+    dataset_record_error(dataset, ncmpi_enddef(dataset->id));
     TRY(dataset_agree(dataset, error));
     TRY(dataset_reserve(dataset, last, error));
     return work_independently(dataset, error);
@@ -308,19 +309,18 @@ static Request request_for(const Variable *variable, Box box)
     return request;
 }
 
-/* Each request is one unbroken stretch. For any other, MPI-IO would lock and rewrite what lies between, and
- * ROMIO keeps that lock after a failure. */
-static void put_stretches(Dataset *dataset, const Variable *variable, Box box, char *elements)
+/* Each request is contiguous in the file. Otherwise MPI-IO would lock and rewrite the gaps, and ROMIO keeps
+ * that lock after a failure. */
+static void put_contiguous(Dataset *dataset, const Variable *variable, Box box, char *elements)
 {
     const bool has_whole_planes = box_length(box, 1) == box_length(variable->extent, 1);
     const int64_t planes = has_whole_planes ? box_length(box, 2) : 1;
-    for (Box stretch = box; stretch.lo[2] < box.hi[2] && dataset->result == NC_NOERR;
-         stretch.lo[2] += planes) {
-        stretch.hi[2] = stretch.lo[2] + planes;
-        const Request request = request_for(variable, stretch);
-        char *first = elements + box_offset(box, stretch.lo) * variable->element_bytes;
-        dataset_keep(dataset, ncmpi_put_vara(dataset->id, variable->id, request.start, request.count, first,
-                                             0, MPI_DATATYPE_NULL));
+    for (Box range = box; range.lo[2] < box.hi[2] && dataset->result == NC_NOERR; range.lo[2] += planes) {
+        range.hi[2] = range.lo[2] + planes;
+        const Request request = request_for(variable, range);
+        char *first = elements + box_offset(box, range.lo) * variable->element_bytes;
+        dataset_record_error(dataset, ncmpi_put_vara(dataset->id, variable->id, request.start, request.count,
+                                                     first, 0, MPI_DATATYPE_NULL));
     }
 }
 
@@ -329,7 +329,7 @@ void dataset_put(Dataset *dataset, Variable *variable, Box box, void *elements)
     if (box_cells(box) == 0)
         return;
     variable->checksum += checksum_of_box(variable->extent, variable->element_bytes, box, elements);
-    put_stretches(dataset, variable, box, elements);
+    put_contiguous(dataset, variable, box, elements);
     /* The disk starts on this piece while the next is made. Any failure shows again in the final sync. */
     if (box_cells(box) > SIZE_WORTH_THREADS)
         sync_file_range(dataset->file, 0, 0, SYNC_FILE_RANGE_WRITE);
@@ -342,11 +342,11 @@ void dataset_get(Dataset *dataset, const Variable *variable, Box box, void *elem
     const Request request = request_for(variable, box);
     /* A short read is no error to MPI, and must not pass for what the buffer held before. */
     ((uint8_t *)elements)[box_cells(box) * variable->element_bytes - 1] += 1;
-    dataset_keep(dataset, ncmpi_get_vara(dataset->id, variable->id, request.start, request.count, elements, 0,
-                                         MPI_DATATYPE_NULL));
+    dataset_record_error(dataset, ncmpi_get_vara(dataset->id, variable->id, request.start, request.count,
+                                                 elements, 0, MPI_DATATYPE_NULL));
 }
 
-/* Modulo 2^64. It goes in halves, which cannot overflow. */
+/* The sum modulo 2^64, reduced in 32-bit halves to avoid signed overflow. */
 static uint64_t total_of(const Comm *comm, uint64_t share)
 {
     const uint64_t high = (uint64_t)comm_sum(comm, (int64_t)(share >> 32));
@@ -358,8 +358,8 @@ void dataset_total_checksum(const Dataset *dataset, Variable *variable)
     variable->checksum = total_of(dataset->comm, variable->checksum);
 }
 
-/* The ranks take unbroken stretches of the file in turn, which is faster than reading their own boxes. */
-bool dataset_holds(Dataset *dataset, const Variable *variable)
+/* Ranks read contiguous pieces round-robin, which is faster than reading their own boxes. */
+bool dataset_verify(Dataset *dataset, const Variable *variable)
 {
     const Comm *comm = dataset->comm;
     uint64_t share = 0;

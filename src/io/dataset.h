@@ -1,9 +1,9 @@
-/* A NetCDF file that all ranks write or read together through PnetCDF, a bounded piece at a time.
- * A new one is a draft under another name until it has been read back and synced.
+/* A NetCDF file that all ranks write or read through PnetCDF, in pieces of bounded size. A new file is a
+ * draft, under a temporary name, until it has been read back and synced.
  *
- * Data moves by independent calls, because collective ones hang when they fail on one rank. Functions that
- * return nothing keep their first failure. Those that return a status are collective, and make the ranks
- * agree on it. Messages leave out the file's name. */
+ * Data moves by independent calls, because collective ones hang when they fail on one rank. Void functions
+ * record their first failure. Those that return a status are collective, and agree on it. Messages omit the
+ * file's name. */
 #ifndef SQUALL_IO_DATASET_H
 #define SQUALL_IO_DATASET_H
 
@@ -12,7 +12,7 @@
 
 #define DATASET_DRAFT ".draft.nc"
 
-/* Large enough to make a request's own cost vanish, and small enough to stay in a server's cache. */
+/* Large enough to amortise a request's overhead, and small enough to stay in a server's cache. */
 enum { DATASET_PIECE_BYTES = 1 << 24 };
 
 /* Starts as {0}. */
@@ -34,7 +34,7 @@ typedef struct {
     int64_t record;    /* the one that is put, read and checked */
 } Variable;
 
-/* Before MPI starts. */
+/* Call before MPI_Init(). */
 void dataset_prepare_process(void);
 
 /* Close the dataset whatever the outcome of these three. `format` is a mode flag of ncmpi_create(); only
@@ -50,8 +50,8 @@ MUST_CHECK Status dataset_open_to_extend(Dataset *dataset, const Comm *comm, con
 /* Collective. Removes a draft that has not been published. */
 void dataset_close(Dataset *dataset);
 
-/* For the results of the caller's own PnetCDF calls. */
-void dataset_keep(Dataset *dataset, int result);
+/* Records the result of the caller's own PnetCDF call, unless an earlier one failed. */
+void dataset_record_error(Dataset *dataset, int result);
 void dataset_put_text(Dataset *dataset, int variable, const char *name, const char *text);
 MUST_CHECK Status dataset_agree(const Dataset *dataset, Error *error);
 
@@ -64,7 +64,7 @@ int64_t dataset_records(const Dataset *dataset);
 int64_t dataset_bytes(const Dataset *dataset);
 int64_t dataset_end_of(Dataset *dataset, const Variable *variable);
 
-/* The box lies within the extent, or is empty. One that is put must be a piece from rows_deal() or
+/* The box lies within the extent, or is empty. To be written, it must come from aggregator_next_piece() or
  * box_piece(). */
 void dataset_put(Dataset *dataset, Variable *variable, Box box, void *elements);
 void dataset_get(Dataset *dataset, const Variable *variable, Box box, void *elements);
@@ -73,7 +73,7 @@ void dataset_get(Dataset *dataset, const Variable *variable, Box box, void *elem
 void dataset_total_checksum(const Dataset *dataset, Variable *variable);
 
 /* Collective. Reads the whole variable, and compares it with its total checksum. */
-bool dataset_holds(Dataset *dataset, const Variable *variable);
+bool dataset_verify(Dataset *dataset, const Variable *variable);
 
 /* Ends the writing. The file is then checked as a later reader would find it, by opening it again. */
 MUST_CHECK Status dataset_finish(Dataset *dataset, Error *error);
@@ -88,8 +88,8 @@ MUST_CHECK Status dataset_publish(Dataset *dataset, const char *name, Error *err
 /* For a file that has been extended and closed. Its message names the file. */
 MUST_CHECK Status dataset_sync(const Comm *comm, const char *path, Error *error);
 
-/* Cuts a closed file down to its first records, which PnetCDF cannot do. It is not collective, and sets errno
- * if it fails. */
+/* Truncates a closed file to its first records, which PnetCDF cannot do. Not collective. Sets errno on
+ * failure. */
 bool dataset_trim(const char *path, int64_t records, int64_t bytes);
 
 #endif

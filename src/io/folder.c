@@ -52,7 +52,7 @@ typedef struct {
     bool is_cut;
 } NameDraft;
 
-/* Anything a shell or a file system might mind becomes %XX, so that different overrides stay different. */
+/* Characters that are special to a shell or file system become %XX, so different overrides stay distinct. */
 static void add_to_name(NameDraft *draft, const char *text, size_t length, bool is_escaped)
 {
     for (size_t i = 0; i < length; i++) {
@@ -133,9 +133,9 @@ static int try_lock(FolderLock *lock)
 }
 
 /* The kernel drops the lock with the process, so a killed run leaves nothing to clear up. */
-static Status take_lock(const char *folder, double patience, FolderLock *lock, Notes *notes, Error *error)
+static Status take_lock(const char *folder, double timeout, FolderLock *lock, Notes *notes, Error *error)
 {
-    const double deadline = clock_seconds() + patience;
+    const double deadline = clock_seconds() + timeout;
     int cause;
     while (true) {
         lock->descriptor = openat(lock->folder, lock_name, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -156,13 +156,13 @@ static Status take_lock(const char *folder, double patience, FolderLock *lock, N
     return STATUS_OK;
 }
 
-Status folder_lock(const char *folder, double patience, FolderLock *lock, Notes *notes, Error *error)
+Status folder_lock(const char *folder, double timeout, FolderLock *lock, Notes *notes, Error *error)
 {
     TRY(file_make_folders(folder, error));
     lock->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (lock->folder < 0)
         return cannot_write_in(folder, error);
-    const Status status = take_lock(folder, patience, lock, notes, error);
+    const Status status = take_lock(folder, timeout, lock, notes, error);
     lock->is_held = status == STATUS_OK;
     if (!lock->is_held)
         close(lock->folder);

@@ -1,4 +1,4 @@
-/* The result folder. Only rank 0 calls these, apart from folder_path(). */
+/* Names, locks and clears the result folder. Only rank 0 calls these, apart from folder_path(). */
 #ifndef SQUALL_IO_FOLDER_H
 #define SQUALL_IO_FOLDER_H
 
@@ -19,14 +19,14 @@ FilePath folder_path(const char *folder, const char *name, const char *suffix);
 /* The case file's name, then its overrides, then ".out", made safe as one file name. */
 FilePath folder_default_name(const char *case_path, const char *const *overrides, int override_count);
 
-/* Both are false if the file system fails to say. */
+/* Both are false if the file system gives another error. */
 bool folder_holds(const char *folder, const char *name, const char *suffix);
 bool folder_lacks(const char *folder, const char *name);
 
 /* NULL if it is missing or cannot be read. The caller releases it. */
 json_t *folder_load_summary(const char *folder);
 
-/* Its case.yaml. One that is missing or unsound is bad input. The second also gives its text. */
+/* Load the folder's case.yaml. A missing or invalid one is bad input. The second also gives its text. */
 MUST_CHECK Status folder_load_case(const char *folder, Case **spec, Error *error);
 MUST_CHECK Status folder_read_case(const char *folder, Text *text, Case **spec, Error *error);
 
@@ -45,19 +45,19 @@ typedef struct {
     int descriptor, folder; /* of the lock file, and of the folder that it was made in */
 } FolderLock;
 
-/* Makes the folder and locks it, waiting up to `patience` seconds. Release it whatever the outcome. */
-MUST_CHECK Status folder_lock(const char *folder, double patience, FolderLock *lock, Notes *notes,
+/* Creates and locks the folder, waiting up to `timeout` seconds. Release it whatever the outcome. */
+MUST_CHECK Status folder_lock(const char *folder, double timeout, FolderLock *lock, Notes *notes,
                               Error *error);
 void folder_release(FolderLock *lock);
 
 /* Removes what a killed run left of the files that it was writing. */
 void folder_remove_leftovers(const char *folder);
 
-/* Removes earlier results, but for those that a resumed run goes on with. Other files stay.
- * `resumed` is the checkpoint's case, or NULL. */
+/* Removes earlier results, except those that a resumed run continues. Other files stay. `resumed` is the
+ * checkpoint's case, or NULL. */
 MUST_CHECK Status folder_clear(const char *folder, const Case *spec, const Case *resumed, Error *error);
 
-/* Moves a finished run's results to a folder that is there, but for its checkpoint and the time series of
+/* Moves a finished run's results to an existing folder, except its checkpoint and the time series of
  * `resumed`. */
 MUST_CHECK Status folder_move_results(const char *folder, const char *target, const Case *resumed,
                                       Error *error);

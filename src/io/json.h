@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "base/vector.h"
 
-/* null for what is not finite, which JSON cannot say. */
+/* null if it is not finite, which JSON cannot represent. */
 json_t *json_figure(double value);
 json_t *json_point(Vec3 point);
 

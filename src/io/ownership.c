@@ -81,38 +81,38 @@ Status ownership_check_case(const char *folder, Error *error)
 typedef struct {
     const char *folder;
     bool has_had_a_run, is_resumed;
-} Inquiry;
+} FolderState;
 
 /* A kill or a full disk may leave a file empty. */
-static Status check_file(Inquiry inquiry, const char *name, bool is_restored, Error *error)
+static Status check_file(FolderState state, const char *name, bool is_restored, Error *error)
 {
     struct stat about;
-    if (lstat(folder_path(inquiry.folder, name, "").text, &about) != 0)
+    if (lstat(folder_path(state.folder, name, "").text, &about) != 0)
         return STATUS_OK;
     const bool is_ours =
-        (is_restored && inquiry.has_had_a_run && inquiry.is_resumed) ||
-        ((inquiry.has_had_a_run || inquiry.is_resumed) && ownership_is_result(inquiry.folder, name));
+        (is_restored && state.has_had_a_run && state.is_resumed) ||
+        ((state.has_had_a_run || state.is_resumed) && ownership_is_result(state.folder, name));
     return S_ISREG(about.st_mode) && (is_ours || about.st_size == 0) ? STATUS_OK
-                                                                     : refuse(inquiry.folder, name, error);
+                                                                     : refuse(state.folder, name, error);
 }
 
 /* A time series that is damaged gets another name when the run resumes. */
-static Status check_fields(Inquiry inquiry, const Case *spec, const Case *resumed, Error *error)
+static Status check_fields(FolderState state, const Case *spec, const Case *resumed, Error *error)
 {
     for (int i = 0; spec && i < spec->output.field_count; i++) {
         char name[NAME_MAX + 1];
         snprintf(name, sizeof name, "%s.nc", spec->output.fields[i].name);
-        TRY(check_file(inquiry, name, folder_is_series(resumed, spec->output.fields[i].name), error));
+        TRY(check_file(state, name, folder_is_series(resumed, spec->output.fields[i].name), error));
     }
     return STATUS_OK;
 }
 
 Status ownership_check(const char *folder, const Case *spec, const Case *resumed, Error *error)
 {
-    const Inquiry inquiry = {folder, has_had_a_run(folder), resumed != NULL};
+    const FolderState state = {folder, has_had_a_run(folder), resumed != NULL};
     for (int i = 0; i < COUNT_OF(files); i++)
-        TRY(check_file(inquiry, files[i].name, files[i].is_restored, error));
-    TRY(check_file(inquiry, "fields.nc", folder_is_series(resumed, "fields"), error));
-    TRY(check_fields(inquiry, spec, resumed, error));
-    return check_fields(inquiry, resumed, resumed, error);
+        TRY(check_file(state, files[i].name, files[i].is_restored, error));
+    TRY(check_file(state, "fields.nc", folder_is_series(resumed, "fields"), error));
+    TRY(check_fields(state, spec, resumed, error));
+    return check_fields(state, resumed, resumed, error);
 }

@@ -1,5 +1,5 @@
-/* Tells the files that a run wrote from a user's own of the same name. Only rank 0 calls these, and none
- * changes a file. */
+/* Distinguishes a run's output from a user's file of the same name. Only rank 0 calls these, and none changes
+ * a file. */
 #ifndef SQUALL_IO_OWNERSHIP_H
 #define SQUALL_IO_OWNERSHIP_H
 

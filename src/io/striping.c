@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "base/sizes.h"
 
-/* A target then takes well under a second for its share. More stripes than the most cost more in locks and
- * look-ups than they give. */
+/* Each storage target then writes its share in well under a second. Beyond MOST_STRIPES, locks and look-ups
+ * cost more than is gained. */
 enum { BYTES_A_STRIPE = 128 << 20, MOST_STRIPES = 128, LONGEST_HINTS = 1 << 20 };
 
 static bool names_count(const char *hints)

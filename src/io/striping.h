@@ -1,4 +1,4 @@
-/* Asking a parallel file system to spread a large file over several of its targets. */
+/* Chooses the stripe count of a large file on a parallel file system. */
 #ifndef SQUALL_IO_STRIPING_H
 #define SQUALL_IO_STRIPING_H
 

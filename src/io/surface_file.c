@@ -182,7 +182,7 @@ typedef struct {
     char *next;
 } Reader;
 
-static void pass(Reader *reader, const char *text)
+static void skip_past(Reader *reader, const char *text)
 {
     char *found = reader->next ? strstr(reader->next, text) : NULL;
     reader->next = found ? found + strlen(text) : NULL;
@@ -190,7 +190,7 @@ static void pass(Reader *reader, const char *text)
 
 static int64_t read_count(Reader *reader, const char *after, int64_t most)
 {
-    pass(reader, after);
+    skip_past(reader, after);
     const int64_t count = reader->next ? strtoll(reader->next, NULL, 10) : -1;
     if (count >= 0 && count <= most)
         return count;
@@ -203,10 +203,10 @@ static const char *read_block(Reader *reader, const char *name, int64_t *bytes)
 {
     char key[64];
     snprintf(key, sizeof key, "Name=\"%s\"", name);
-    pass(reader, key);
-    pass(reader, ">");
+    skip_past(reader, key);
+    skip_past(reader, ">");
     char *block = reader->next;
-    pass(reader, "<");
+    skip_past(reader, "<");
     const int64_t length = reader->next ? base64_decode(block) - (int64_t)sizeof *bytes : -1;
     if (length >= 0)
         memcpy(bytes, block, sizeof *bytes);
@@ -232,27 +232,27 @@ static bool is_index(int32_t index, int64_t count)
     return index >= 0 && index < count;
 }
 
-static bool is_sound(const SurfaceFile *file)
+static bool is_valid(const SurfaceFile *file)
 {
-    bool sound = true;
+    bool valid = true;
     for (int64_t i = 0; i < file->point_count; i++)
-        sound &= isfinite(vec3_dot(file->points[i], file->points[i])) != 0;
+        valid &= isfinite(vec3_dot(file->points[i], file->points[i])) != 0;
     for (int64_t i = 0; i < file->triangle_count; i++) {
-        sound &= is_index(file->body[i], file->body_count) && is_index(file->part[i], file->part_count) &&
+        valid &= is_index(file->body[i], file->body_count) && is_index(file->part[i], file->part_count) &&
                  isfinite(file->cp[i]) && isfinite(file->cp_correction[i]) && isfinite(file->y_plus[i]) &&
                  isfinite(file->wetted[i]);
         for (int k = 0; k < 3; k++)
-            sound &= is_index(file->corners[i][k], file->point_count) && isfinite(file->cf[i][k]) &&
+            valid &= is_index(file->corners[i][k], file->point_count) && isfinite(file->cf[i][k]) &&
                      isfinite(file->cf_correction[i][k]);
     }
-    return sound;
+    return valid;
 }
 
 static Status parse(SurfaceFile *file, const char *path, const Text *xml, Error *error)
 {
     Reader reader = {xml->data};
-    pass(&reader, opening);
-    pass(&reader, "Name=\"squall_surface\"");
+    skip_past(&reader, opening);
+    skip_past(&reader, "Name=\"squall_surface\"");
     const int64_t format = read_count(&reader, ">", INT32_MAX);
     if (format > SURFACE_FILE_FORMAT)
         return FAIL(error, STATUS_BAD_INPUT,
@@ -275,8 +275,8 @@ static Status parse(SurfaceFile *file, const char *path, const Text *xml, Error 
         else
             reader.next = NULL;
     }
-    pass(&reader, closing);
-    if (!reader.next || !is_sound(file))
+    skip_past(&reader, closing);
+    if (!reader.next || !is_valid(file))
         return FAIL(error, STATUS_BAD_INPUT, "%s: damaged, or not written by Squall", path);
     return STATUS_OK;
 }

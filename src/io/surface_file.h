@@ -1,5 +1,5 @@
-/* surface.vtp and surface-fine.vtp: VTK's XML PolyData. docs/reference/surface.md gives the format. Nothing
- * here is collective. */
+/* Reads and writes surface.vtp and surface-fine.vtp (VTK XML PolyData). docs/reference/surface.md gives the
+ * format. Nothing here is collective. */
 #ifndef SQUALL_IO_SURFACE_FILE_H
 #define SQUALL_IO_SURFACE_FILE_H
 
@@ -45,7 +45,7 @@ const char *surface_file_next_name(const char *name);
 
 Vec3 surface_file_middle(const SurfaceFile *file, int64_t triangle);
 
-/* Along the normal, and as long as the triangle is large. */
+/* The area vector: the unit normal times the area. */
 Vec3 surface_file_area(const SurfaceFile *file, int64_t triangle);
 
 /* The mean force on a triangle over the dynamic pressure, in square metres. */

@@ -29,7 +29,7 @@ Status backup_make(const char *folder, int64_t steps, const Case *resumed, Notes
     return folder_move_results(folder, backup.text, resumed, error);
 }
 
-/* The least beyond `after`, or 0. Only a subfolder with a summary counts. */
+/* The first backup's step count above `after`, or 0. Only a subfolder with a summary counts. */
 static int64_t next_backup(const char *folder, int64_t after)
 {
     DIR *listing = opendir(folder);

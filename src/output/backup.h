@@ -1,5 +1,5 @@
-/* A finished run's results wait in the subfolder finished-at-step-N until the longer run that goes on from it
- * has finished too, so that a kill or a divergence does not cost them. Only rank 0 calls these. */
+/* Keeps a finished run's results in the subfolder finished-at-step-N until the run that extends it has
+ * finished too, so that a kill or a divergence cannot lose them. Only rank 0 calls these. */
 #ifndef SQUALL_OUTPUT_BACKUP_H
 #define SQUALL_OUTPUT_BACKUP_H
 
@@ -9,7 +9,7 @@
 MUST_CHECK Status backup_make(const char *folder, int64_t steps, const Case *resumed, Notes *notes,
                               Error *error);
 
-/* The steps of the shortest run that is still waiting, or 0. */
+/* The step count of the earliest backup, or 0. */
 int64_t backup_steps(const char *folder);
 
 /* The first removes the files for which the folder, finished at `steps`, has newer ones. The rest stay for

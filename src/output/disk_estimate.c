@@ -22,34 +22,34 @@ enum { SUMMARY_BYTES = 16384, SUBJECT_BYTES = 6144 };
 DiskEstimate disk_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene)
 {
     const int bodies = spec->body_count, probes = spec->output.probe_count;
-    DiskEstimate space = {
+    DiskEstimate estimate = {
         .rows = (double)size_divide_up(lattice->steps, lattice->row_steps) *
                 (HISTORY_BYTES + (bodies ? bodies + 1 : 0) * FORCE_BYTES + probes * PROBE_BYTES)};
-    space.surface_layout = surface_layout_of(spec, scene);
-    space.surface = space.surface_layout.files;
-    space.state = space.rows + space.surface_layout.sums;
+    estimate.surface_layout = surface_layout_of(spec, scene);
+    estimate.surface = estimate.surface_layout.files;
+    estimate.state = estimate.rows + estimate.surface_layout.sums;
     for (int zone = 0; zone < spec->nest.count; zone++)
-        space.state += (double)box_cells(nest_stepped(&spec->nest, zone)) * stored_cell_bytes(spec);
+        estimate.state += (double)box_cells(nest_stepped(&spec->nest, zone)) * stored_cell_bytes(spec);
     for (int i = 0; i < spec->output.field_count; i++) {
         const FieldEntry *entry = &spec->output.fields[i];
         const double bytes = (double)fields_disk_bytes(spec, entry);
-        space.state += (double)fields_device_bytes(spec, entry);
-        space.fields += bytes;
-        space.last_fields += entry->is_mean || entry->every > 0 ? 0 : bytes;
+        estimate.state += (double)fields_device_bytes(spec, entry);
+        estimate.fields += bytes;
+        estimate.last_fields += entry->is_mean || entry->every > 0 ? 0 : bytes;
     }
-    space.checkpoint = spec->output.checkpoint > 0 ? space.state : 0;
-    return space;
+    estimate.checkpoint = spec->output.checkpoint > 0 ? estimate.state : 0;
+    return estimate;
 }
 
-double disk_kept(DiskEstimate space)
+double disk_kept(DiskEstimate estimate)
 {
-    return space.rows + space.fields + space.surface + space.checkpoint;
+    return estimate.rows + estimate.fields + estimate.surface + estimate.checkpoint;
 }
 
 /* A new checkpoint lies beside the last until it is whole. The last fields come when only one is left. */
-double disk_peak(DiskEstimate space)
+double disk_peak(DiskEstimate estimate)
 {
-    return disk_kept(space) + fmax(space.checkpoint - space.last_fields, 0);
+    return disk_kept(estimate) + fmax(estimate.checkpoint - estimate.last_fields, 0);
 }
 
 static double bytes_of(const char *folder, const char *name, const char *suffix)
@@ -69,19 +69,19 @@ static double free_bytes(const char *folder)
     return disk.f_blocks > 0 ? (double)disk.f_bavail * (double)disk.f_frsize : HUGE_VAL;
 }
 
-void disk_check(const char *folder, const Case *spec, DiskEstimate space, Notes *notes)
+void disk_check(const char *folder, const Case *spec, DiskEstimate estimate, Notes *notes)
 {
     double room = free_bytes(folder) + bytes_of(folder, CHECKPOINT_NAME, "") +
                   bytes_of(folder, SURFACE_FILE_NAME, "") + bytes_of(folder, SURFACE_FINE_FILE_NAME, "");
     for (int i = 0; i < spec->output.field_count; i++)
         room += bytes_of(folder, spec->output.fields[i].name, ".nc");
-    if (disk_peak(space) > room)
+    if (disk_peak(estimate) > room)
         notes_add(notes, NOTE_WARNING,
                   "the output may not fit the disk, which has %s for it: it needs up to %s, with %s "
                   "of fields, %s of surface, %s of rows, and room for two checkpoints of %s",
-                  amount_of_bytes(room).text, amount_of_bytes(disk_peak(space)).text,
-                  amount_of_bytes(space.fields).text, amount_of_bytes(space.surface).text,
-                  amount_of_bytes(space.rows).text, amount_of_bytes(space.checkpoint).text);
+                  amount_of_bytes(room).text, amount_of_bytes(disk_peak(estimate)).text,
+                  amount_of_bytes(estimate.fields).text, amount_of_bytes(estimate.surface).text,
+                  amount_of_bytes(estimate.rows).text, amount_of_bytes(estimate.checkpoint).text);
 }
 
 int disk_reserve_summary(const char *folder, const Case *spec)

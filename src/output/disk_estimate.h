@@ -1,4 +1,4 @@
-/* What a run's output will take of the disk. */
+/* Estimates the disk space that a run's output needs. */
 #ifndef SQUALL_OUTPUT_DISK_ESTIMATE_H
 #define SQUALL_OUTPUT_DISK_ESTIMATE_H
 
@@ -17,13 +17,13 @@ typedef struct {
 DiskEstimate disk_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene);
 
 /* What is left at the end, and the most at any time. */
-double disk_kept(DiskEstimate space);
-double disk_peak(DiskEstimate space);
+double disk_kept(DiskEstimate estimate);
+double disk_peak(DiskEstimate estimate);
 
 /* Warns if the folder's file system has too little free. The folder need not be there yet. */
-void disk_check(const char *folder, const Case *spec, DiskEstimate space, Notes *notes);
+void disk_check(const char *folder, const Case *spec, DiskEstimate estimate, Notes *notes);
 
-/* Holds room for summary.json, if there is any, until it is released. It makes no file that has a name. */
+/* Reserves space for summary.json in an unnamed file, if possible, until it is released. */
 int disk_reserve_summary(const char *folder, const Case *spec);
 void disk_release(int reservation);
 

@@ -56,8 +56,8 @@ static Vec3 coefficients_in(const json_t *object, const char *const keys[3], con
     return vector;
 }
 
-/* The stairs of a modelled wall take force that no pressure shows. So do closed holes, and edges and wires,
- * to which the grid gives a cell's thickness. */
+/* The staircase of a modelled wall takes force that the surface pressure does not show. So do closed holes,
+ * and edges and wires, which the grid thickens to one cell. */
 void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
 {
     static const char *const forces[] = {"cd", "cl", "cs"}, *const residuals[] = {

@@ -1,4 +1,4 @@
-/* Reasons to distrust a run that show only once it has finished. */
+/* Warnings that can be raised only after a run has finished. */
 #ifndef SQUALL_OUTPUT_DOUBTS_H
 #define SQUALL_OUTPUT_DOUBTS_H
 

@@ -58,7 +58,7 @@ Status results_begin(Results *results, const Resumption *resumption, Notes *note
     for (int i = 0; i < OBSERVER_COUNT; i++)
         if (observers[i]->begin)
             TRY(observers[i]->begin(results->observers[i], run, resumption, error));
-    /* After the history, by which folder_check() knows that a run wrote it. */
+    /* After history.csv, by which ownership_check() knows that a run wrote it. */
     return comm_agree(
         run->comm, is_writer ? write_text(run, "case.yaml", &results->case_text, error) : STATUS_OK, error);
 }

@@ -23,10 +23,10 @@ void results_close(Results *results);
 MUST_CHECK Status results_begin(Results *results, const Resumption *resumption, Notes *notes, Error *error);
 MUST_CHECK Status results_observe(Results *results, const Sample *sample, Error *error);
 
-/* One file that fails does not cost the others. */
+/* One file's failure does not stop the others. */
 MUST_CHECK Status results_publish(Results *results, Error *error);
 
-/* Writes a checkpoint of `state` and of the observers. The survey must be thorough. */
+/* Writes a checkpoint of `state` and of the observers. `fluid` must come from a thorough reduction. */
 MUST_CHECK Status results_save(Results *results, Registry state, const FlowStats *fluid, Error *error);
 
 /* On rank 0, adds the flow's figures to `summary` and writes it, with any warnings that they give rise to. */

@@ -1,4 +1,4 @@
-/* compare.html and compare.csv. */
+/* Writes compare.html and compare.csv. */
 #include <string.h>
 
 #include "report/compare_grids.h"
@@ -9,13 +9,13 @@
 
 enum { MOST_PLOTTED_KEYS = 2, MOST_WARNINGS = 24 };
 
-static void list_keys(Text *html, const Sweep *sweep, bool swept, const char *lead)
+static void list_keys(Text *html, const Sweep *sweep, bool swept, const char *prefix)
 {
     int listed = 0;
     for (int key = 0; key < sweep->key_count; key++) {
         if (sweep->keys[key].is_swept != swept || (!swept && sweep->keys[key].rule.kind == SETTING_OUTPUT))
             continue;
-        text_append(html, "%s<code>", listed++ ? ", " : lead);
+        text_append(html, "%s<code>", listed++ ? ", " : prefix);
         page_name(html, sweep->keys[key].name);
         text_append(html, "</code>");
     }

@@ -1,4 +1,4 @@
-/* Where on a surface its drag arises. Results are forces along x over the dynamic pressure, in m2. */
+/* Drag by part and along x. Results are forces divided by the dynamic pressure, in m2. */
 #ifndef SQUALL_REPORT_DRAG_H
 #define SQUALL_REPORT_DRAG_H
 
@@ -15,7 +15,7 @@ MUST_CHECK Status drag_by_part(const SurfaceFile *surface, PartDrag **parts, Err
 
 enum { DRAG_STATIONS = 201 };
 
-/* That of everything upstream of each station. They are evenly spaced, and the last has it all. */
+/* The cumulative drag upstream of each of the evenly spaced stations. The last has the total. */
 typedef struct {
     double x[DRAG_STATIONS], total[DRAG_STATIONS], friction[DRAG_STATIONS];
     double lowest[DRAG_STATIONS], highest[DRAG_STATIONS]; /* along `up`; crossed where there is no surface */

@@ -9,10 +9,10 @@
 /* Samples along each side of a pixel, and clear pixels round the picture. */
 enum { SAMPLES = 2, BORDER = 2 };
 
-/* So few samples in a row are sooner tested than narrowed down. */
+/* Spans up to this long are quicker to test than to clip. */
 enum { NARROW = 5 };
 
-/* A triangle that is turned further from a point's normal meets an edge there, and keeps its own look. */
+/* A triangle turned further than this from a vertex normal is at a crease, and is shaded flat there. */
 static const double crease_cosine = 0.85;
 
 static const Colour dry_colour = {{84, 87, 94}};
@@ -93,7 +93,7 @@ static void project(Canvas *canvas, Picture *picture)
 }
 
 /* Twice the area of the triangle from an edge to a place; positive if it faces the eye. */
-static double turn(const Vec3 *from, const Vec3 *to, double x, double y)
+static double edge_function(const Vec3 *from, const Vec3 *to, double x, double y)
 {
     return (from->v[1] - y) * (to->v[0] - x) - (from->v[0] - x) * (to->v[1] - y);
 }
@@ -114,7 +114,7 @@ static void clip_span(const Vec3 *from, const Vec3 *to, int y, int span[2])
     const double slope = to->v[1] - from->v[1];
     if (slope == 0)
         return;
-    const double crossing = -turn(from, to, 0, y) / slope;
+    const double crossing = -edge_function(from, to, 0, y) / slope;
     if (slope > 0 && crossing > span[0])
         span[0] = crossing <= span[1] ? (int)crossing : span[1];
     if (slope < 0 && crossing < span[1] - 1)
@@ -127,7 +127,7 @@ static void draw_triangle(const Canvas *canvas, int64_t triangle)
     const int32_t *corners = canvas->renderer->surface->corners[triangle];
     const Vec3 *a = &canvas->points[corners[0]], *b = &canvas->points[corners[1]],
                *c = &canvas->points[corners[2]];
-    const double whole = turn(a, b, c->v[0], c->v[1]);
+    const double whole = edge_function(a, b, c->v[0], c->v[1]);
     if (!(whole > 0))
         return;
     int columns[2], rows[2];
@@ -141,7 +141,8 @@ static void draw_triangle(const Canvas *canvas, int64_t triangle)
             clip_span(c, a, y, span);
         }
         for (int x = span[0]; x <= span[1]; x++) {
-            const double of_a = turn(b, c, x, y), of_b = turn(c, a, x, y), of_c = turn(a, b, x, y);
+            const double of_a = edge_function(b, c, x, y), of_b = edge_function(c, a, x, y),
+                         of_c = edge_function(a, b, x, y);
             if (of_a < 0 || of_b < 0 || of_c < 0)
                 continue;
             const float depth = (float)((of_a * a->v[2] + of_b * b->v[2] + of_c * c->v[2]) / whole);
@@ -152,9 +153,9 @@ static void draw_triangle(const Canvas *canvas, int64_t triangle)
     }
 }
 
-/* How much is left of the light where nearer parts stand close by. It sets parts of one colour off from each
- * other. Opposite neighbours are taken together, so that a slope alone darkens nothing. */
-static double openness(const Canvas *canvas, int x, int y)
+/* Screen-space ambient occlusion, as the fraction of light left. It separates parts of one colour. Opposite
+ * neighbours are paired, so that a slope alone darkens nothing. */
+static double ambient_light(const Canvas *canvas, int x, int y)
 {
     static const int offsets[][2] = {{3, 0}, {0, 3}, {6, 6}, {6, -6}, {16, 0}, {0, 16}};
     const DepthSample *own = &canvas->samples[(int64_t)y * canvas->width + x];
@@ -185,8 +186,8 @@ static Vec3 shade(const Canvas *canvas, int x, int y, int64_t triangle)
         const SmoothPoint *point = &renderer->smooth[corners[corner]];
         const Vec3 shared_normal = vec3_of_floats(point->normal);
         const bool is_smooth = vec3_dot(shared_normal, own_normal) > crease_cosine;
-        const double weight = turn(&canvas->points[corners[(corner + 1) % 3]],
-                                   &canvas->points[corners[(corner + 2) % 3]], x, y);
+        const double weight = edge_function(&canvas->points[corners[(corner + 1) % 3]],
+                                            &canvas->points[corners[(corner + 2) % 3]], x, y);
         normal = vec3_add(normal, vec3_scale(is_smooth ? shared_normal : own_normal, weight));
         cp += weight *
               (double)(is_smooth && point->wetted_area > 0 ? point->cp : renderer->surface->cp[triangle]);
@@ -213,7 +214,7 @@ static void resolve_pixel(const Canvas *canvas, int column, int row, uint8_t pix
         if (triangle == 0)
             continue;
         if (covered == 0)
-            open = openness(canvas, x, y);
+            open = ambient_light(canvas, x, y);
         if (triangle != shaded)
             colour = shade(canvas, x, y, (shaded = triangle) - 1);
         sum = vec3_add(sum, colour);

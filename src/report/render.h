@@ -6,7 +6,7 @@
 #include "io/surface_file.h"
 #include "report/graphics/picture.h"
 
-/* What the triangles round a point have in common, so that a curved surface looks smooth. */
+/* Vertex averages, for smooth shading. */
 typedef struct {
     float normal[3], cp, wetted_area;
 } SmoothPoint;
@@ -23,7 +23,7 @@ MUST_CHECK Status render_prepare(Renderer *renderer, const SurfaceFile *surface,
 void render_free(Renderer *renderer);
 
 typedef struct {
-    Vec3 towards_eye, up; /* neither need have unit length, nor be square to the other */
+    Vec3 towards_eye, up; /* need not be unit length or perpendicular */
 } View;
 
 /* The picture's width and height are the most that it may have; they shrink to fit the triangles in the flow.

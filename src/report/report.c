@@ -31,7 +31,7 @@ static Status read_surface(Report *report, Error *error)
 
 static void write_header(Report *report)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     const Case *spec = record->spec;
     const double cells = JSON_FIGURE_AT(record->summary, "cells");
     Text *html = &report->html;
@@ -53,7 +53,7 @@ static Status compose(Report *report, const char *folder, Error *error)
 {
     TRY(record_read(&report->record, folder, error));
     TRY(read_surface(report, error));
-    TRY(verdict_reach(&report->record, &report->verdict, error));
+    TRY(verdict_evaluate(&report->record, &report->verdict, error));
     report->picture_width =
         JSON_FIGURE_AT(report->record.summary, "updates") < trial_updates ? TRIAL_WIDTH : FULL_WIDTH;
     write_header(report);

@@ -1,4 +1,4 @@
-/* Pages that are made from the files of result folders alone. Nothing here is collective. */
+/* Reports and comparisons, made from result folders alone. Nothing here is collective. */
 #ifndef SQUALL_REPORT_REPORT_H
 #define SQUALL_REPORT_REPORT_H
 

@@ -21,7 +21,7 @@ const Coefficient record_coefficients[COEFFICIENTS] = {{"cd", "Drag", "C<sub>d</
 /* A thousand bodies and a thousand probes take 5 MB, and each rank a line. */
 #define SUMMARY_MOST_BYTES (INT64_C(1) << 26)
 
-static Status find_folder(Record *record, Error *error)
+static Status find_folder(RunRecord *record, Error *error)
 {
     char whole[PATH_MAX];
     struct stat about;
@@ -37,7 +37,7 @@ static Status find_folder(Record *record, Error *error)
     return STATUS_OK;
 }
 
-static Status read_case(Record *record, Error *error)
+static Status read_case(RunRecord *record, Error *error)
 {
     TRY(folder_read_case(record->folder, &record->case_text, &record->spec, error));
     const Case *spec = record->spec;
@@ -47,7 +47,7 @@ static Status read_case(Record *record, Error *error)
     return STATUS_OK;
 }
 
-static Status parse_summary(Record *record, const char *path, const Text *text, Error *error)
+static Status parse_summary(RunRecord *record, const char *path, const Text *text, Error *error)
 {
     json_error_t cause;
     const json_t *summary = record->summary = json_loadb(text->data, (size_t)text->length, 0, &cause);
@@ -69,7 +69,7 @@ static Status parse_summary(Record *record, const char *path, const Text *text, 
     return STATUS_OK;
 }
 
-static Status read_summary(Record *record, Error *error)
+static Status read_summary(RunRecord *record, Error *error)
 {
     record->ending = ENDING_NONE;
     record->average_from = record->spec->run.average_from;
@@ -84,7 +84,7 @@ static Status read_summary(Record *record, Error *error)
     return status;
 }
 
-static Status read_rows(Record *record, const char *name, TimelineRequest request, Timeline *timeline,
+static Status read_rows(RunRecord *record, const char *name, TimelineRequest request, Timeline *timeline,
                         Error *error)
 {
     const FilePath path = folder_path(record->folder, name, "");
@@ -97,7 +97,7 @@ static Status read_rows(Record *record, const char *name, TimelineRequest reques
     return STATUS_OK;
 }
 
-static Status read_timelines(Record *record, Error *error)
+static Status read_timelines(RunRecord *record, Error *error)
 {
     static const char *const history[] = {"kinetic_energy", "speed_max"};
     const char *forces[COEFFICIENTS];
@@ -116,7 +116,7 @@ static Status read_timelines(Record *record, Error *error)
     return STATUS_OK;
 }
 
-static Status summarise_total(const Record *record, json_t *forces, Error *error)
+static Status summarise_total(const RunRecord *record, json_t *forces, Error *error)
 {
     json_t *total;
     double frequency;
@@ -131,7 +131,7 @@ static Status summarise_total(const Record *record, json_t *forces, Error *error
         json_figure(frequency / record_row_interval(&record->forces) * record_reference_time(record)), error);
 }
 
-static Status summarise_bodies(const Record *record, json_t *forces, Error *error)
+static Status summarise_bodies(const RunRecord *record, json_t *forces, Error *error)
 {
     const double rows = (double)(record->forces.rows - record->forces.first_averaged);
     json_t *bodies, *own;
@@ -147,7 +147,7 @@ static Status summarise_bodies(const Record *record, json_t *forces, Error *erro
     return STATUS_OK;
 }
 
-static Status summarise_so_far(Record *record, Error *error)
+static Status summarise_so_far(RunRecord *record, Error *error)
 {
     const Timeline *rows = record->spec->body_count > 0 ? &record->forces : &record->history;
     json_t *forces;
@@ -158,7 +158,7 @@ static Status summarise_so_far(Record *record, Error *error)
     return summarise_bodies(record, forces, error);
 }
 
-Status record_read(Record *record, const char *folder, Error *error)
+Status record_read(RunRecord *record, const char *folder, Error *error)
 {
     record->folder = folder;
     TRY(find_folder(record, error));
@@ -168,7 +168,7 @@ Status record_read(Record *record, const char *folder, Error *error)
     return record->ending == ENDING_NONE ? summarise_so_far(record, error) : STATUS_OK;
 }
 
-void record_free(Record *record)
+void record_free(RunRecord *record)
 {
     text_free(&record->case_text);
     case_destroy(record->spec);

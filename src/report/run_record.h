@@ -1,4 +1,4 @@
-/* What a result folder says of its run, whether or not that has ended. Nothing here is collective. */
+/* Loads a run's results from its folder, whether or not it has ended. Nothing here is collective. */
 #ifndef SQUALL_REPORT_RUN_RECORD_H
 #define SQUALL_REPORT_RUN_RECORD_H
 
@@ -10,7 +10,7 @@
 typedef enum { ENDING_FINISHED, ENDING_STOPPED, ENDING_DIVERGED, ENDING_NONE } Ending;
 extern const char *const record_endings[ENDING_NONE + 1];
 
-/* In the order of the columns of Record.forces. */
+/* In the order of the columns of RunRecord.forces. */
 enum { DRAG, LIFT, SIDE, FORCE_COEFFICIENTS, COEFFICIENTS = FORCE_COEFFICIENTS + 3 };
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 } Coefficient;
 extern const Coefficient record_coefficients[COEFFICIENTS];
 
-/* The columns of Record.history. */
+/* The columns of RunRecord.history. */
 enum { HISTORY_ENERGY = TIMELINE_FIRST, HISTORY_TOP_SPEED };
 
 /* Starts as {0}. */
@@ -32,20 +32,20 @@ typedef struct {
     double time, average_from;
     Timeline forces;  /* the total; only with a body */
     Timeline history; /* only without a body, or after a divergence */
-} Record;
+} RunRecord;
 
 /* A folder that is damaged, or holds no run, is bad input. Free it whatever the outcome. */
-MUST_CHECK Status record_read(Record *record, const char *folder, Error *error);
-void record_free(Record *record);
+MUST_CHECK Status record_read(RunRecord *record, const char *folder, Error *error);
+void record_free(RunRecord *record);
 
 /* Two dimensions have no side force. */
-static inline int record_force_count(const Record *record)
+static inline int record_force_count(const RunRecord *record)
 {
     return record->spec->body_count == 0 ? 0 : record->spec->dimensions;
 }
 
 /* One of the total's statistics, or NaN. Those of a diverged run mean nothing. */
-static inline double record_total(const Record *record, int coefficient, const char *statistic)
+static inline double record_total(const RunRecord *record, int coefficient, const char *statistic)
 {
     return record->ending == ENDING_DIVERGED
                ? nan("")
@@ -54,13 +54,13 @@ static inline double record_total(const Record *record, int coefficient, const c
 }
 
 /* The unit of time in a Strouhal number. */
-static inline double record_reference_time(const Record *record)
+static inline double record_reference_time(const RunRecord *record)
 {
     return record->spec->reference.length / record->spec->wind.speed;
 }
 
 /* The time that the wind takes to pass the body. Not every summary has its length. */
-static inline double record_pass(const Record *record)
+static inline double record_pass(const RunRecord *record)
 {
     const double length = JSON_FIGURE_AT(record->summary, "body_length");
     return length > 0 && record->spec->body_count > 0 ? length / record->spec->wind.speed
@@ -68,13 +68,13 @@ static inline double record_pass(const Record *record)
 }
 
 /* As half_model_copies(). */
-static inline int record_copies(const Record *record)
+static inline int record_copies(const RunRecord *record)
 {
     return (int)fmin(fmax(JSON_FIGURE_AT(record->summary, "forces", "whole", "copies"), 1), 8);
 }
 
 /* The warnings that bar a verdict of "Converged". In a summary that does not rank them, any may. */
-static inline json_t *record_doubts(const Record *record)
+static inline json_t *record_doubts(const RunRecord *record)
 {
     json_t *doubts = JSON_AT(record->summary, "doubts");
     return doubts ? doubts : JSON_AT(record->summary, "warnings");

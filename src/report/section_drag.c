@@ -100,7 +100,7 @@ static void write_part_name(Text *html, const SurfaceFile *surface, PartDrag par
 }
 
 /* The Cd that the surface does not carry. NaN if the summary lacks it. */
-static double residual_drag(const Record *record)
+static double residual_drag(const RunRecord *record)
 {
     double residual = 0;
     for (const Body *body = record->spec->bodies; body < record->spec->bodies + record->spec->body_count;
@@ -212,7 +212,7 @@ static void plot_along(Report *report)
 
 static void write_moments(Report *report)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     const int dimensions = record->spec->dimensions;
     Text *html = &report->html;
     text_append(html, "<h3>Moments about (");

@@ -8,20 +8,20 @@
 
 enum { MOST_PROBES = 24 };
 
-/* Whether the force is square to a plane of symmetry, so that the other half cancels it. */
+/* Whether the force is normal to a symmetry plane, so that the other half cancels it. */
 static bool is_mirrored_away(const Case *spec, int coefficient)
 {
     const Vec3 wind = vec3(1, 0, 0), lift = spec->reference.lift;
-    const Vec3 way = coefficient == DRAG ? wind : coefficient == LIFT ? lift : vec3_cross(lift, wind);
+    const Vec3 direction = coefficient == DRAG ? wind : coefficient == LIFT ? lift : vec3_cross(lift, wind);
     for (int face = 0; face < 6; face++)
-        if (spec->grid.faces[face / 2][face % 2] == FACE_SYMMETRY && fabs(way.v[face / 2]) == 1)
+        if (spec->grid.faces[face / 2][face % 2] == FACE_SYMMETRY && fabs(direction.v[face / 2]) == 1)
             return true;
     return false;
 }
 
 static void write_coefficient(Report *report, int coefficient)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     const Case *spec = record->spec;
     const bool is_early = report->verdict.rows == 0 && record->forces.rows > 0;
     const double mean = is_early ? timeline_last(&record->forces, TIMELINE_FIRST + coefficient)
@@ -45,7 +45,7 @@ static void write_coefficient(Report *report, int coefficient)
 
 static void write_basis(Report *report)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     const Case *spec = record->spec;
     text_append(&report->html, "<p class=\"aside\">");
     if (report->verdict.rows > 0)
@@ -65,7 +65,7 @@ static void write_basis(Report *report)
 
 void section_coefficients(Report *report)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     const bool has_means = record_force_count(record) > 0 && record->ending != ENDING_DIVERGED;
     const double strouhal = JSON_FIGURE_AT(record->summary, "forces", "total", "strouhal");
     text_append(&report->html, "<section id=\"coefficients\">\n");
@@ -74,7 +74,7 @@ void section_coefficients(Report *report)
         for (int i = 0; i < record_force_count(record); i++)
             if (!is_mirrored_away(record->spec, i))
                 write_coefficient(report, i);
-        /* What ripple a steady flow has left is sound in the tunnel. */
+        /* Any ripple left in a steady flow is acoustic. */
         if (isfinite(strouhal) && report->verdict.behaviour != BEHAVIOUR_STEADY)
             text_append(&report->html,
                         "<div><dt>Strouhal number of lift</dt><dd><b>%s</b></dd><dd>%s Hz</dd></div>\n",

@@ -42,8 +42,8 @@ static void take_summary_boxes(Flow *flow, const json_t *boxes)
 static void take_checkpoint_boxes(Flow *flow, const char *folder)
 {
     Checkpoint checkpoint = {0};
-    Error unheard;
-    if (checkpoint_open(&checkpoint, &flow->alone, folder, CHECKPOINT_NAME, &unheard) == STATUS_OK) {
+    Error ignored;
+    if (checkpoint_open(&checkpoint, &flow->alone, folder, CHECKPOINT_NAME, &ignored) == STATUS_OK) {
         const Nest *nest = &checkpoint.spec->nest;
         for (int zone = 1; zone < nest->count; zone++, flow->box_count++) {
             flow->boxes[flow->box_count].level = nest->zones[zone].level;
@@ -73,13 +73,13 @@ static void draw_boxes(const Chart *chart, Flow *flow, const Slice *slice, doubl
             continue;
         bool is_drawn = false;
         for (int side = 0; side < 2; side++) {
-            const bool has_upright = fabs(axis_place(chart->x, x[side]) - 0.5) < 0.499;
-            const bool has_flat = fabs(axis_place(chart->y, y[side]) - 0.5) < 0.499;
-            if (has_upright)
+            const bool has_vertical = fabs(axis_place(chart->x, x[side]) - 0.5) < 0.499;
+            const bool has_horizontal = fabs(axis_place(chart->y, y[side]) - 0.5) < 0.499;
+            if (has_vertical)
                 chart_line(chart, x[side], y[0], x[side], y[1], "level");
-            if (has_flat)
+            if (has_horizontal)
                 chart_line(chart, x[0], y[side], x[1], y[side], "level");
-            is_drawn |= has_upright || has_flat;
+            is_drawn |= has_vertical || has_horizontal;
         }
         flow->has_drawn_box |= is_drawn;
         if (is_drawn && fmin(axis_place(chart->x, x[1]), 1) - fmax(axis_place(chart->x, x[0]), 0) > 0.15)
@@ -128,7 +128,7 @@ static Status write_slice(Report *report, Flow *flow, const Slice *slice, int qu
 
 static Status write_flow(Report *report, Flow *flow, Error *error)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     if (record->ending == ENDING_NONE)
         take_checkpoint_boxes(flow, record->folder);
     take_summary_boxes(flow, JSON_AT(record->summary, "boxes"));

@@ -10,7 +10,7 @@ static const double settling_share = 0.75;
 
 enum { SPECTRUM_BANDS = 400, SPECTRUM_DECADES = 5 };
 
-static Axis range_of(const Record *record, Series times, Series values, const char *label)
+static Axis range_of(const RunRecord *record, Series times, Series values, const char *label)
 {
     Axis axis = axis_empty(label, 0);
     const double from =
@@ -25,7 +25,7 @@ static Axis range_of(const Record *record, Series times, Series values, const ch
 static void plot_history(Report *report, const Timeline *timeline, int column, const char *label,
                          const Finding *finding)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     const Series times = timeline_series(timeline, TIMELINE_TIME), values = timeline_series(timeline, column);
     const double least = finding && isfinite(finding->scale) ? 1e-3 * finding->scale : 0;
     const Chart chart = {&report->html, axis_padded((Axis){"Time (s)", 0, record->time, 0}, 0, 0),
@@ -77,7 +77,7 @@ static Status take_bands(Series series, Axis range, Bands *bands, Error *error)
 
 static Status plot_spectrum(Report *report, Error *error)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     const int64_t rows = series_evenly_spaced(timeline_window(&record->forces, TIMELINE_TIME)).count;
     const double per_row = record_reference_time(record) / record_row_interval(&record->forces);
     if (rows < SPECTRUM_FEWEST_SAMPLES || !isfinite(per_row) || record->ending == ENDING_DIVERGED)
@@ -126,7 +126,7 @@ static void write_legend(Report *report)
 
 Status section_histories(Report *report, Error *error)
 {
-    const Record *record = &report->record;
+    const RunRecord *record = &report->record;
     if (record->forces.rows + record->history.rows == 0)
         return STATUS_OK;
     page_begin_section(&report->html, "histories", record->forces.rows > 0 ? "Force histories" : "History");

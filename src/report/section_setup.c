@@ -13,7 +13,7 @@ static void write_fact(Text *html, const char *term, const char *figure, const c
     text_append(html, "%s</dd></div>\n", unit);
 }
 
-static void write_flow_facts(Text *html, const Record *record)
+static void write_flow_facts(Text *html, const RunRecord *record)
 {
     const Case *spec = record->spec;
     const Vec3 size = vec3_subtract(spec->tunnel.max, spec->tunnel.min);
@@ -33,7 +33,7 @@ static void write_flow_facts(Text *html, const Record *record)
 }
 
 /* Over the wet area of all bodies; NaN without a surface. */
-static double mean_y_plus(const Record *record)
+static double mean_y_plus(const RunRecord *record)
 {
     double sum = 0, area = 0;
     for (int i = 0; i < record->spec->body_count; i++) {
@@ -47,7 +47,7 @@ static double mean_y_plus(const Record *record)
     return area > 0 ? sum / area : nan("");
 }
 
-static void write_model_facts(Text *html, const Record *record)
+static void write_model_facts(Text *html, const RunRecord *record)
 {
     const Case *spec = record->spec;
     const double measured = mean_y_plus(record),
@@ -66,7 +66,7 @@ static void write_model_facts(Text *html, const Record *record)
     write_fact(html, "Precision", figure_count(spec->model.precision).text, " bits");
 }
 
-static void write_levels(Text *html, const Record *record)
+static void write_levels(Text *html, const RunRecord *record)
 {
     const json_t *boxes = JSON_AT(record->summary, "boxes");
     double cells[NEST_MAX_LEVELS] = {0}, counts[NEST_MAX_LEVELS] = {0}, updates = 0;

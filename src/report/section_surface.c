@@ -15,7 +15,7 @@ enum { MOST_DOTS = 1500 };
 /* The share that the scale may leave out at each end: the suction at sharp edges would bleach the rest. */
 static const double rare_area = 2e-3;
 
-/* As a building is from below, or a sheet from its edge. */
+/* Such as a building from below, or a sheet edge-on. */
 static bool is_blank(const Picture *picture)
 {
     for (int64_t i = 0; i < (int64_t)picture->width * picture->height; i++)

@@ -7,7 +7,7 @@
 
 typedef struct {
     Text html;
-    Record record;
+    RunRecord record;
     RunVerdict verdict;
     SurfaceFile surface; /* it may have no triangles */
     Bounds bodies;       /* of those in the flow; empty without any */

@@ -80,7 +80,7 @@ static Status flatten(const Node *node, Text *path, json_t *settings, Error *err
     return STATUS_OK;
 }
 
-static Status add_summary(const Record *record, Text *key, json_t *settings, Error *error)
+static Status add_summary(const RunRecord *record, Text *key, json_t *settings, Error *error)
 {
     static const char *const machine[] = {"ranks", "backend", "nodes", "halo"};
     for (int i = 0; i < COUNT_OF(machine); i++)
@@ -102,7 +102,7 @@ static Status add_summary(const Record *record, Text *key, json_t *settings, Err
     return STATUS_OK;
 }
 
-/* Or runs of different bodies would seem to differ in the first key that only one of them has. */
+/* Otherwise runs of different bodies would seem to differ in the first key that only one of them has. */
 static Status add_body_names(const Case *spec, Text *names, json_t *settings, Error *error)
 {
     names->length = 0;
@@ -113,7 +113,7 @@ static Status add_body_names(const Case *spec, Text *names, json_t *settings, Er
     return json_put(settings, "bodies", json_any_text(names->data), error);
 }
 
-Status settings_of(const Record *record, json_t **settings, Error *error)
+Status settings_of(const RunRecord *record, json_t **settings, Error *error)
 {
     Document document = {.root.place.source = record->spec->path};
     Text path = {0};

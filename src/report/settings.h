@@ -6,7 +6,7 @@
 #include "report/run_record.h"
 
 /* The caller releases them whatever the outcome. */
-MUST_CHECK Status settings_of(const Record *record, json_t **settings, Error *error);
+MUST_CHECK Status settings_of(const RunRecord *record, json_t **settings, Error *error);
 
 typedef enum {
     SETTING_CHOSEN,  /* nothing sets it but the user */

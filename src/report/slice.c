@@ -23,7 +23,7 @@ static bool is_plane(const FieldEntry *entry, int normal)
 }
 
 /* 0 if it is of no use. A plane across the wind is shown only where the case asks for one. */
-static int merit(const Record *record, const FieldEntry *entry, int normal, Vec3 middle)
+static int merit(const RunRecord *record, const FieldEntry *entry, int normal, Vec3 middle)
 {
     for (int axis = 0; axis < record->spec->dimensions; axis++)
         if (axis == normal ? normal == 0 && !is_plane(entry, axis) : is_plane(entry, axis))
@@ -43,10 +43,10 @@ static double coordinate(Source *source, const char *name, MPI_Offset index)
 {
     int id = 0, rank = 0;
     double value = 0;
-    dataset_keep(&source->file, ncmpi_inq_varid(source->file.id, name, &id));
-    dataset_keep(&source->file, ncmpi_inq_varndims(source->file.id, id, &rank));
-    dataset_keep(&source->file,
-                 rank == 1 ? ncmpi_get_var1_double(source->file.id, id, &index, &value) : NC_EBADDIM);
+    dataset_record_error(&source->file, ncmpi_inq_varid(source->file.id, name, &id));
+    dataset_record_error(&source->file, ncmpi_inq_varndims(source->file.id, id, &rank));
+    dataset_record_error(&source->file,
+                         rank == 1 ? ncmpi_get_var1_double(source->file.id, id, &index, &value) : NC_EBADDIM);
     return value;
 }
 
@@ -56,14 +56,14 @@ static Status measure(Source *source, Error *error)
     static const char *const names[4] = {"time", "z", "y", "x"};
     Dataset *file = &source->file;
     for (int i = 0; i < 4; i++) {
-        dataset_keep(file, ncmpi_inq_dimid(file->id, names[i], &source->dimensions[i]));
-        dataset_keep(file, ncmpi_inq_dimlen(file->id, source->dimensions[i], &source->lengths[i]));
+        dataset_record_error(file, ncmpi_inq_dimid(file->id, names[i], &source->dimensions[i]));
+        dataset_record_error(file, ncmpi_inq_dimlen(file->id, source->dimensions[i], &source->lengths[i]));
     }
     int time = 0;
     MPI_Offset record_bytes = 0, first_record = 0;
-    dataset_keep(file, ncmpi_inq_recsize(file->id, &record_bytes));
-    dataset_keep(file, ncmpi_inq_varid(file->id, "time", &time));
-    dataset_keep(file, ncmpi_inq_varoffset(file->id, time, &first_record));
+    dataset_record_error(file, ncmpi_inq_recsize(file->id, &record_bytes));
+    dataset_record_error(file, ncmpi_inq_varid(file->id, "time", &time));
+    dataset_record_error(file, ncmpi_inq_varoffset(file->id, time, &first_record));
     TRY(dataset_agree(file, error));
     const int64_t padding = 3;
     if (record_bytes < 0 || first_record < 0 || source->lengths[0] < 0 ||
@@ -129,25 +129,25 @@ static void add_variable(const Slice *slice, Source *source, int id, bool is_squ
             source->start[up] = j * source->strides[1];
             source->start[across] = first * stride;
             count[across] = (points - 1) * stride + 1;
-            dataset_keep(&source->file,
-                         ncmpi_get_vara_double(source->file.id, id, source->start, count, row));
+            dataset_record_error(&source->file,
+                                 ncmpi_get_vara_double(source->file.id, id, source->start, count, row));
             for (int64_t i = 0; i < points; i++)
                 *values++ += (float)(is_squared ? row[i * stride] * row[i * stride] : row[i * stride]);
         }
     }
 }
 
-static Status read_quantities(Slice *slice, Source *source, bool is_flat, Error *error)
+static Status read_quantities(Slice *slice, Source *source, bool is_2d, Error *error)
 {
     const int64_t count = (int64_t)slice->counts[0] * slice->counts[1];
     const int speed = find_variable(source, "speed"), pressure = find_variable(source, "p");
     const int velocity[3] = {find_variable(source, "ux"), find_variable(source, "uy"),
                              find_variable(source, "uz")};
-    const bool has_velocity = velocity[0] >= 0 && velocity[1] >= 0 && (is_flat || velocity[2] >= 0);
+    const bool has_velocity = velocity[0] >= 0 && velocity[1] >= 0 && (is_2d || velocity[2] >= 0);
     if (speed >= 0 || has_velocity) {
         TRY(ALLOCATE(slice->values[SLICE_SPEED], count, error));
         float *values = slice->values[SLICE_SPEED];
-        for (int axis = 0; axis < (speed >= 0 ? 1 : is_flat ? 2 : 3); axis++)
+        for (int axis = 0; axis < (speed >= 0 ? 1 : is_2d ? 2 : 3); axis++)
             add_variable(slice, source, speed >= 0 ? speed : velocity[axis], true, values);
         for (int64_t i = 0; i < count; i++)
             values[i] = sqrtf(values[i]);
@@ -159,17 +159,17 @@ static Status read_quantities(Slice *slice, Source *source, bool is_flat, Error 
     return dataset_agree(&source->file, error);
 }
 
-static Status read_source(Slice *slice, Source *source, bool is_flat, Vec3 middle, Error *error)
+static Status read_source(Slice *slice, Source *source, bool is_2d, Vec3 middle, Error *error)
 {
     TRY(measure(source, error));
     if (source->lengths[0] == 0 || source->lengths[dimension_of(slice->axes[0])] < 2 ||
         source->lengths[dimension_of(slice->axes[1])] < 2)
         return STATUS_OK;
     TRY(lay_out(slice, source, middle, error));
-    return read_quantities(slice, source, is_flat, error);
+    return read_quantities(slice, source, is_2d, error);
 }
 
-static Status read_entry(Slice *slice, const Comm *alone, const Record *record, const FieldEntry *entry,
+static Status read_entry(Slice *slice, const Comm *alone, const RunRecord *record, const FieldEntry *entry,
                          Vec3 middle, Error *error)
 {
     char name[CASE_MAX_NAME_BYTES + 4];
@@ -188,7 +188,7 @@ static Status read_entry(Slice *slice, const Comm *alone, const Record *record, 
     return status;
 }
 
-Status slice_read(Slice *slice, const Comm *alone, const Record *record, int normal, Vec3 middle,
+Status slice_read(Slice *slice, const Comm *alone, const RunRecord *record, int normal, Vec3 middle,
                   Error *error)
 {
     *slice = (Slice){.normal = normal, .axes = {normal == 0, normal == 2 ? 1 : 2}};

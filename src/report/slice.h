@@ -20,10 +20,10 @@ typedef struct {
     float *values[SLICE_QUANTITIES]; /* by rows from the lowest; NaN in solids; NULL if the file lacks it */
 } Slice;
 
-/* Takes the best of the folder's planes that are square to an axis: a mean before a snapshot, and the nearest
- * to `middle`. `alone` has one rank. Free it whatever the outcome. */
-MUST_CHECK Status slice_read(Slice *slice, const Comm *alone, const Record *record, int normal, Vec3 middle,
-                             Error *error);
+/* Reads the folder's best plane normal to an axis: a mean before a snapshot, and the nearest to `middle`.
+ * `alone` has one rank. Free it whatever the outcome. */
+MUST_CHECK Status slice_read(Slice *slice, const Comm *alone, const RunRecord *record, int normal,
+                             Vec3 middle, Error *error);
 void slice_free(Slice *slice);
 
 #endif

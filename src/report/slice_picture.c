@@ -11,9 +11,9 @@ typedef struct {
     const float *values;
     int zoom; /* pixels for each point, along a side */
     Picture picture;
-} Easel;
+} SliceImage;
 
-/* Between the fluid points round a place, which is counted in points; NaN where solid ones outweigh them. */
+/* Bilinear over the fluid points, in index space. NaN where solid points outweigh them. */
 static double interpolate(const Slice *slice, const float *values, double across, double up)
 {
     const int left = (int)fmin(fmax(across, 0), slice->counts[0] - 2),
@@ -30,47 +30,47 @@ static double interpolate(const Slice *slice, const float *values, double across
     return fluid > 0.5 ? sum / fluid : nan("");
 }
 
-static void paint_values(const Easel *easel, const ColourScale *scale)
+static void paint_values(const SliceImage *image, const ColourScale *scale)
 {
-    uint8_t *pixel = easel->picture.pixels;
-    for (int row = easel->picture.height - 1; row >= 0; row--) {
-        for (int column = 0; column < easel->picture.width; column++) {
-            const double value = interpolate(easel->slice, easel->values, (column + 0.5) / easel->zoom - 0.5,
-                                             (row + 0.5) / easel->zoom - 0.5);
+    uint8_t *pixel = image->picture.pixels;
+    for (int row = image->picture.height - 1; row >= 0; row--) {
+        for (int column = 0; column < image->picture.width; column++) {
+            const double value = interpolate(image->slice, image->values, (column + 0.5) / image->zoom - 0.5,
+                                             (row + 0.5) / image->zoom - 0.5);
             *pixel++ = (uint8_t)(isnan(value) ? SOLID_COLOUR : colours_step(scale, value));
         }
     }
 }
 
-static bool is_beside_solid(const Easel *easel, int across, int up)
+static bool is_beside_solid(const SliceImage *image, int across, int up)
 {
-    const int *counts = easel->slice->counts;
+    const int *counts = image->slice->counts;
     for (int64_t row = size_max(up - 1, 0); row < size_min(up + 2, counts[1]); row++)
         for (int64_t column = size_max(across - 1, 0); column < size_min(across + 2, counts[0]); column++)
-            if (isnan(easel->values[row * counts[0] + column]))
+            if (isnan(image->values[row * counts[0] + column]))
                 return true;
     return false;
 }
 
 /* The ends are in pixels from the lowest corner. A solid shows its own outline. */
-static void paint_cut(const Easel *easel, double ends[2][2])
+static void paint_cut(const SliceImage *image, double ends[2][2])
 {
-    const Picture *picture = &easel->picture;
+    const Picture *picture = &image->picture;
     const double length = fmax(fabs(ends[1][0] - ends[0][0]), fabs(ends[1][1] - ends[0][1]));
     const int steps = (int)fmin(length + 1, 4.0 * (picture->width + picture->height));
     for (int step = 0; step <= steps; step++) {
         const double x = ends[0][0] + (ends[1][0] - ends[0][0]) * step / steps;
         const double y = ends[0][1] + (ends[1][1] - ends[0][1]) * step / steps;
         if (x >= 0 && x < picture->width && y >= 0 && y < picture->height &&
-            !is_beside_solid(easel, (int)x / easel->zoom, (int)y / easel->zoom))
+            !is_beside_solid(image, (int)x / image->zoom, (int)y / image->zoom))
             picture->pixels[(int64_t)(picture->height - 1 - (int)y) * picture->width + (int)x] = SOLID_COLOUR;
     }
 }
 
 /* A sheet makes no cell solid, so it is drawn from its triangles. */
-static void paint_triangle(const Easel *easel, const SurfaceFile *surface, int64_t triangle)
+static void paint_triangle(const SliceImage *image, const SurfaceFile *surface, int64_t triangle)
 {
-    const Slice *slice = easel->slice;
+    const Slice *slice = image->slice;
     double ends[2][2];
     int found = 0;
     for (int corner = 0; corner < 3; corner++) {
@@ -82,12 +82,12 @@ static void paint_triangle(const Easel *easel, const SurfaceFile *surface, int64
         for (int side = 0; side < 2; side++) {
             const int axis = slice->axes[side];
             ends[found][side] = (a[axis] + share * (b[axis] - a[axis]) - slice->low[side]) /
-                                (slice->high[side] - slice->low[side]) * slice->counts[side] * easel->zoom;
+                                (slice->high[side] - slice->low[side]) * slice->counts[side] * image->zoom;
         }
         found++;
     }
     if (found == 2)
-        paint_cut(easel, ends);
+        paint_cut(image, ends);
 }
 
 Status slice_picture_write(Report *report, const Slice *slice, int quantity, const ColourScale *scale,
@@ -98,16 +98,16 @@ Status slice_picture_write(Report *report, const Slice *slice, int quantity, con
         palette[step] = scale->colours[step];
     const int64_t fitting = report->picture_width / size_max(slice->counts[0], 2 * (int64_t)slice->counts[1]);
     const int zoom = (int)size_min(size_max(fitting, 1), MOST_PIXELS_PER_POINT);
-    Easel easel = {slice,
-                   slice->values[quantity],
-                   zoom,
-                   {zoom * slice->counts[0], zoom * slice->counts[1], palette, NULL}};
-    TRY(picture_allocate(&easel.picture, error));
-    paint_values(&easel, scale);
+    SliceImage image = {slice,
+                        slice->values[quantity],
+                        zoom,
+                        {zoom * slice->counts[0], zoom * slice->counts[1], palette, NULL}};
+    TRY(picture_allocate(&image.picture, error));
+    paint_values(&image, scale);
     for (int64_t triangle = 0; triangle < report->surface.triangle_count; triangle++)
         if (report->surface.wetted[triangle] > 0)
-            paint_triangle(&easel, &report->surface, triangle);
-    const Status status = picture_write(&report->html, &easel.picture, scale->axis.label, error);
-    free(easel.picture.pixels);
+            paint_triangle(&image, &report->surface, triangle);
+    const Status status = picture_write(&report->html, &image.picture, scale->axis.label, error);
+    free(image.picture.pixels);
     return status;
 }

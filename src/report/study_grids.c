@@ -61,7 +61,7 @@ static bool is_far_from_limit(const Grids *grids, int quantity)
            most_uncertainty * fmax(fabs(finest->means[quantity]), least);
 }
 
-static void write_reading(Text *html, const Grids *grids, Extrapolation limit, bool is_far)
+static void write_assessment(Text *html, const Grids *grids, Extrapolation limit, bool is_far)
 {
     static const char *const reasons[] = {
         [TREND_TOO_FEW] = "An order needs three grids.",
@@ -96,7 +96,7 @@ static void write_row(Text *html, const Grids *grids, int quantity)
         text_append(html, " <small>%.1f to %.1f</small>", limit.lowest_order, limit.highest_order);
     text_append(html, "</td><td>%s</td><td>%s</td>", figure_coefficient(limit.extrapolated).text,
                 figure_interval(limit.uncertainty).text);
-    write_reading(html, grids, limit, is_far_from_limit(grids, quantity));
+    write_assessment(html, grids, limit, is_far_from_limit(grids, quantity));
     text_append(html, "</tr>\n");
 }
 

@@ -11,14 +11,14 @@ Coefficient sweep_quantity(int quantity)
     return quantity < COEFFICIENTS ? record_coefficients[quantity] : others[quantity - COEFFICIENTS];
 }
 
-static void take_figures(SweepRun *run, const Record *record)
+static void take_figures(SweepRun *run, const RunRecord *record)
 {
     const json_t *summary = record->summary, *total = JSON_AT(summary, "forces", "total");
-    const bool has_body = record->spec->body_count > 0, is_sound = record->ending != ENDING_DIVERGED;
+    const bool has_body = record->spec->body_count > 0, is_finite = record->ending != ENDING_DIVERGED;
     for (int i = 0; i < QUANTITIES; i++) {
-        const bool is_flat_zero = record->spec->dimensions == 2 && i >= SIDE && i < COEFFICIENTS - 1;
-        const json_t *statistics = !has_body || !is_sound || is_flat_zero ? NULL
-                                   : i == BODY_AXES_DRAG                  ? JSON_AT(total, "body_axes", "cd")
+        const bool is_zero_in_2d = record->spec->dimensions == 2 && i >= SIDE && i < COEFFICIENTS - 1;
+        const json_t *statistics = !has_body || !is_finite || is_zero_in_2d ? NULL
+                                   : i == BODY_AXES_DRAG ? JSON_AT(total, "body_axes", "cd")
                                                          : JSON_AT(total, sweep_quantity(i).key);
         run->means[i] = i == STROUHAL ? json_as_figure(statistics) : JSON_FIGURE_AT(statistics, "mean");
         run->errors[i] = JSON_FIGURE_AT(statistics, "error");
@@ -78,12 +78,12 @@ static Status name_designs(Sweep *sweep, const SweepRun *run, json_t *settings, 
 
 static Status read_run(Sweep *sweep, SweepRun *run, Error *error)
 {
-    Record record = {0};
+    RunRecord record = {0};
     RunVerdict verdict;
     json_t *settings = NULL;
     Status status = record_read(&record, run->folder, error);
     if (status == STATUS_OK)
-        status = verdict_reach(&record, &verdict, error);
+        status = verdict_evaluate(&record, &verdict, error);
     if (status == STATUS_OK)
         status = settings_of(&record, &settings, error);
     if (status == STATUS_OK)
@@ -223,7 +223,7 @@ Status sweep_read(Sweep *sweep, const char *const *folders, int count, Error *er
     if (count > SWEEP_MOST_RUNS)
         return FAIL(error, STATUS_BAD_INPUT, "%d folders are over the limit of %d", count, SWEEP_MOST_RUNS);
     TRY(ALLOCATE(sweep->runs, count, error));
-    TRY(ALLOCATE(sweep->family_room, count, error));
+    TRY(ALLOCATE(sweep->family_buffer, count, error));
     sweep->run_count = count;
     sweep->differing = json_object();
     sweep->designs = json_object();
@@ -251,7 +251,7 @@ void sweep_free(Sweep *sweep)
     json_decref(sweep->first_settings);
     json_decref(sweep->differing);
     json_decref(sweep->designs);
-    free(sweep->family_room);
+    free(sweep->family_buffer);
     free(sweep->runs);
 }
 
@@ -283,15 +283,15 @@ uint64_t sweep_other_keys(const Sweep *sweep, int key, bool with_machine)
 
 Family sweep_families(const Sweep *sweep, uint64_t shared_keys, int along)
 {
-    return (Family){.shared_keys = shared_keys, .along = along, .runs = sweep->family_room, .index = -1};
+    return (Family){.shared_keys = shared_keys, .along = along, .runs = sweep->family_buffer, .index = -1};
 }
 
-static void gather(const Sweep *sweep, Family *family, const SweepRun *founder)
+static void gather(const Sweep *sweep, Family *family, const SweepRun *first)
 {
     for (SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++) {
-        if (!agree(run, founder, family->shared_keys))
+        if (!agree(run, first, family->shared_keys))
             continue;
-        if (run < founder)
+        if (run < first)
             return; /* the family has had its turn */
         if (isnan(sweep_number(sweep, run, family->along)))
             continue;

@@ -1,4 +1,4 @@
-/* Several runs, and the keys that set them apart. */
+/* A parameter sweep: several runs, and the keys in which they differ. */
 #ifndef SQUALL_REPORT_SWEEP_H
 #define SQUALL_REPORT_SWEEP_H
 
@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     SweepRun *runs; /* by the values of the swept keys; the first key changes fastest */
     int run_count;
-    SweepRun **family_room;
+    SweepRun **family_buffer;
     json_t *first_settings, *differing;
     json_t *designs;                /* for each body and mesh, the first folder to have it */
     SweepKey keys[SWEEP_MOST_KEYS]; /* those that differ, by precedence */

@@ -58,7 +58,7 @@ static bool take_row(const Reader *reader, double *values)
     return true;
 }
 
-/* The slack is that of case_resolve(). */
+/* The tolerance is that of case_resolve(). */
 static bool is_averaged(const Reader *reader, const double *row)
 {
     return row[TIMELINE_TIME] * (1 - 1e-3 / fmax(row[TIMELINE_STEP], 1)) > reader->request.average_from;

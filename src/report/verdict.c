@@ -12,7 +12,7 @@ static const double least_force = 1e-3;
 /* What a window that is too short is advised to grow to. */
 static const double ample_passes = 5, ample_periods = 10;
 
-static Status judge_forces(const Record *record, RunVerdict *verdict, Yardstick yardstick, Error *error)
+static Status judge_forces(const RunRecord *record, RunVerdict *verdict, Yardstick yardstick, Error *error)
 {
     verdict->count = record_force_count(record);
     for (int i = 0; i < verdict->count; i++) {
@@ -25,7 +25,7 @@ static Status judge_forces(const Record *record, RunVerdict *verdict, Yardstick 
     return STATUS_OK;
 }
 
-Status verdict_reach(const Record *record, RunVerdict *verdict, Error *error)
+Status verdict_evaluate(const RunRecord *record, RunVerdict *verdict, Error *error)
 {
     const bool has_body = record->spec->body_count > 0;
     const double span = fmax(record->time - record->average_from, 0), speed = record->spec->wind.speed;
@@ -70,12 +70,12 @@ const char *verdict_style(Behaviour behaviour)
     return behaviour_is_converged(behaviour) ? "good" : behaviour == BEHAVIOUR_DIVERGED ? "bad" : "doubtful";
 }
 
-static const char *quantity_name(const Record *record, int quantity)
+static const char *quantity_name(const RunRecord *record, int quantity)
 {
     return record->spec->body_count > 0 ? record_coefficients[quantity].name : "Kinetic energy";
 }
 
-static void write_converged(Text *html, const Record *record, const RunVerdict *verdict)
+static void write_converged(Text *html, const RunRecord *record, const RunVerdict *verdict)
 {
     const Finding *first = &verdict->findings[0];
     const bool has_body = record->spec->body_count > 0;
@@ -99,7 +99,7 @@ static void write_converged(Text *html, const Record *record, const RunVerdict *
 }
 
 /* The steps are those of a finished run; any other has only to go on. */
-static void advise_longer(Text *html, const Record *record, double end, double average_from)
+static void advise_longer(Text *html, const RunRecord *record, double end, double average_from)
 {
     if (record->ending != ENDING_FINISHED)
         return;
@@ -115,7 +115,7 @@ static void advise_longer(Text *html, const Record *record, double end, double a
     text_append(html, "</code>");
 }
 
-static void write_too_short(Text *html, const Record *record, const RunVerdict *verdict)
+static void write_too_short(Text *html, const RunRecord *record, const RunVerdict *verdict)
 {
     const double periods = verdict->findings[verdict->worst].periods,
                  span = record->time - record->average_from;
@@ -140,7 +140,7 @@ static void write_too_short(Text *html, const Record *record, const RunVerdict *
     advise_longer(html, record, fmax(from + wanted, 1.5 * record->time), from);
 }
 
-static void write_unconverged(Text *html, const Record *record, const RunVerdict *verdict)
+static void write_unconverged(Text *html, const RunRecord *record, const RunVerdict *verdict)
 {
     const Finding *worst = &verdict->findings[verdict->worst];
     const char *name = quantity_name(record, verdict->worst);
@@ -163,14 +163,14 @@ static void write_unconverged(Text *html, const Record *record, const RunVerdict
     advise_longer(html, record, 2 * record->time, record->time);
 }
 
-static void write_doubts(Text *html, const Record *record, const RunVerdict *verdict)
+static void write_doubts(Text *html, const RunRecord *record, const RunVerdict *verdict)
 {
     text_append(html, "<p>A longer run would not mend %s:</p>\n", verdict->doubts > 1 ? "these" : "this");
     for (int i = 0; i < verdict->doubts; i++)
         page_note(html, "mark doubtful", json_array_get(record_doubts(record), (size_t)i));
 }
 
-void verdict_write(Text *html, const Record *record, const RunVerdict *verdict)
+void verdict_write(Text *html, const RunRecord *record, const RunVerdict *verdict)
 {
     const bool has_doubts = verdict->doubts > 0 && verdict->behaviour != BEHAVIOUR_DIVERGED;
     text_append(html, "<div id=\"verdict\" class=\"%s\" data-verdict=\"%s\">\n<h2>%s</h2>\n<p>",
@@ -204,7 +204,7 @@ void verdict_write(Text *html, const Record *record, const RunVerdict *verdict)
     text_append(html, "</div>\n");
 }
 
-void verdict_write_evidence(Text *html, const Record *record, const RunVerdict *verdict)
+void verdict_write_evidence(Text *html, const RunRecord *record, const RunVerdict *verdict)
 {
     if (verdict->rows == 0 || verdict->behaviour == BEHAVIOUR_DIVERGED)
         return;

@@ -12,11 +12,11 @@ typedef struct {
     int count, worst;
     double passes;
     int64_t rows;
-    int doubts;         /* reasons not to trust the answer, however still it stands */
-    bool is_unfinished; /* so that they are not known */
+    int doubts;         /* warnings that make even a converged result unreliable */
+    bool is_unfinished; /* so its warnings are not known yet */
 } RunVerdict;
 
-MUST_CHECK Status verdict_reach(const Record *record, RunVerdict *verdict, Error *error);
+MUST_CHECK Status verdict_evaluate(const RunRecord *record, RunVerdict *verdict, Error *error);
 
 /* Such as "Converged", "steady", and the class of style.css that goes with them. */
 const char *verdict_headline(const RunVerdict *verdict);
@@ -24,9 +24,9 @@ const char *verdict_word(Behaviour behaviour);
 const char *verdict_style(Behaviour behaviour);
 
 /* Appends a headline, the reason and what to do. */
-void verdict_write(Text *html, const Record *record, const RunVerdict *verdict);
+void verdict_write(Text *html, const RunRecord *record, const RunVerdict *verdict);
 
 /* Appends a table of the figures behind it. */
-void verdict_write_evidence(Text *html, const Record *record, const RunVerdict *verdict);
+void verdict_write_evidence(Text *html, const RunRecord *record, const RunVerdict *verdict);
 
 #endif

@@ -24,7 +24,8 @@ typedef struct {
 /* Refuses a resolved case that could not be read back, from a checkpoint or from case.yaml. */
 MUST_CHECK Status checkpoint_check_case(const Comm *comm, const Case *spec, Error *error);
 
-/* The survey must be thorough, and of a sound flow. The last checkpoint stays until this one is safe. */
+/* `fluid` must come from a thorough reduction of a finite flow. The previous checkpoint stays until this one
+ * is verified and synced. */
 MUST_CHECK Status checkpoint_write(const Run *run, const FlowStats *fluid, const Registry *registry,
                                    Written *written, Error *error);
 
@@ -42,13 +43,13 @@ MUST_CHECK Status checkpoint_find(Checkpoint *checkpoint, const char *name, int 
 /* Whether the array is there, in this shape. It is not collective. */
 bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array);
 
-/* After reading from the dataset. */
+/* Agrees on any error from reading the dataset. */
 MUST_CHECK Status checkpoint_agree(const Checkpoint *checkpoint, Error *error);
 
 /* Gives each rank what it holds of an array. */
 MUST_CHECK Status checkpoint_restore(Checkpoint *checkpoint, const StateArray *array, Error *error);
 
-/* Whether it is the flow that was written. It is not collective. */
+/* Whether the flow's digest matches the stored one. Not collective. */
 bool checkpoint_has_fluid(const Checkpoint *checkpoint, const FlowStats *fluid);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the writer and the reader of a checkpoint agree on. */
+/* Names and header checksums that the checkpoint's writer and reader share. */
 #ifndef SQUALL_OUTPUT_CORE_CHECKPOINT_FORMAT_H
 #define SQUALL_OUTPUT_CORE_CHECKPOINT_FORMAT_H
 

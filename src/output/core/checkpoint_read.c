@@ -1,3 +1,4 @@
+/* Opens, verifies and restores a checkpoint. */
 #include "config.h"
 
 #include "output/core/checkpoint_format.h"
@@ -202,9 +203,9 @@ Status checkpoint_verify(Checkpoint *checkpoint, Error *error)
     const int id = checkpoint->file.id;
     for (int i = 0; i < count_variables(checkpoint); i++) {
         Variable variable;
-        const bool is_sound = get_variable(id, i, &variable) && dataset_holds(&checkpoint->file, &variable);
+        const bool is_intact = get_variable(id, i, &variable) && dataset_verify(&checkpoint->file, &variable);
         TRY(checkpoint_agree(checkpoint, error));
-        if (!is_sound)
+        if (!is_intact)
             return refuse_damage(checkpoint, name_of_variable(id, i).text, error);
     }
     return STATUS_OK;
@@ -239,7 +240,7 @@ bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array)
            (find_variable(checkpoint, array->name, array->zone, &variable) && has_shape_of(&variable, array));
 }
 
-/* Restores what the rank holds of the array's image `shift` away. */
+/* Restores the rank's part of the array's periodic image at offset `shift`. */
 static Status restore_image(Checkpoint *checkpoint, const StateArray *array, const Variable *variable,
                             const int64_t shift[3], Error *error)
 {

@@ -1,3 +1,4 @@
+/* Writes a checkpoint as a draft, verifies it, and renames it into place. */
 #include "config.h"
 
 #include "output/core/checkpoint_format.h"
@@ -40,14 +41,15 @@ static Status describe(const Run *run, const FlowStats *fluid, Text *about, Erro
 
 static void put_checksum(Dataset *file, int variable, unsigned long long checksum)
 {
-    dataset_keep(file, ncmpi_put_att_ulonglong(file->id, variable, "checksum", NC_UINT64, 1, &checksum));
+    dataset_record_error(file,
+                         ncmpi_put_att_ulonglong(file->id, variable, "checksum", NC_UINT64, 1, &checksum));
 }
 
 static void define_attributes(Dataset *file, const char *case_text, const char *about)
 {
     const int format = CHECKPOINT_FORMAT;
-    dataset_keep(file,
-                 ncmpi_put_att_int(file->id, NC_GLOBAL, CHECKPOINT_VERSION_ATTRIBUTE, NC_INT, 1, &format));
+    dataset_record_error(
+        file, ncmpi_put_att_int(file->id, NC_GLOBAL, CHECKPOINT_VERSION_ATTRIBUTE, NC_INT, 1, &format));
     dataset_put_text(file, NC_GLOBAL, "source", PACKAGE_STRING);
     dataset_put_text(file, NC_GLOBAL, "case", case_text);
     dataset_put_text(file, NC_GLOBAL, "about", about);
@@ -62,12 +64,12 @@ static Variable define_array(Dataset *file, const StateArray *array, uLong *head
     for (int i = 0; i < 4; i++) {
         const MPI_Offset length = i < 3 ? box_length(array->extent, 2 - i) : array->element_bytes;
         const NetcdfName name = checkpoint_name_of(array->name, array->zone, suffixes[i]);
-        dataset_keep(file, ncmpi_def_dim(file->id, name.text, length, &dimensions[i]));
+        dataset_record_error(file, ncmpi_def_dim(file->id, name.text, length, &dimensions[i]));
     }
     const NetcdfName name = checkpoint_name_of(array->name, array->zone, "");
     const long long origin[3] = {array->extent.lo[0], array->extent.lo[1], array->extent.lo[2]};
-    dataset_keep(file, ncmpi_def_var(file->id, name.text, NC_UBYTE, 4, dimensions, &variable.id));
-    dataset_keep(file, ncmpi_put_att_longlong(file->id, variable.id, "origin", NC_INT64, 3, origin));
+    dataset_record_error(file, ncmpi_def_var(file->id, name.text, NC_UBYTE, 4, dimensions, &variable.id));
+    dataset_record_error(file, ncmpi_put_att_longlong(file->id, variable.id, "origin", NC_INT64, 3, origin));
     put_checksum(file, variable.id, 0);
     *header_sum = checkpoint_sum_variable(*header_sum, name.text, &variable);
     return variable;
@@ -79,11 +81,13 @@ static Status read_array(const void *source, Box box, void *elements, Error *err
     return array->read(array, box, elements, error);
 }
 
-static Status put_pieces(Dataset *file, Rows *rows, const StateArray *array, Variable *variable, Error *error)
+static Status put_pieces(Dataset *file, Aggregator *aggregator, const StateArray *array, Variable *variable,
+                         Error *error)
 {
     Status status = STATUS_OK;
-    for (Box piece; rows_deal(rows, &piece);) {
-        status = rows_gather(rows, read_array, array, array->element_bytes, file->piece, status, error);
+    for (Box piece; aggregator_next_piece(aggregator, &piece);) {
+        status = aggregator_gather(aggregator, read_array, array, array->element_bytes, file->piece, status,
+                                   error);
         dataset_put(file, variable, piece, file->piece);
     }
     return comm_agree(file->comm, status, error);
@@ -91,12 +95,13 @@ static Status put_pieces(Dataset *file, Rows *rows, const StateArray *array, Var
 
 static Status put_array(Dataset *file, const StateArray *array, Variable *variable, Error *error)
 {
-    Rows rows;
+    Aggregator aggregator;
     const int bytes = array->element_bytes;
-    Status status = rows_open(&rows, file->comm, array->owned, DATASET_PIECE_BYTES / bytes, bytes, error);
+    Status status =
+        aggregator_open(&aggregator, file->comm, array->owned, DATASET_PIECE_BYTES / bytes, bytes, error);
     if (status == STATUS_OK)
-        status = put_pieces(file, &rows, array, variable, error);
-    rows_close(&rows);
+        status = put_pieces(file, &aggregator, array, variable, error);
+    aggregator_close(&aggregator);
     TRY(status);
     dataset_total_checksum(file, variable);
     put_checksum(file, variable->id, variable->checksum);
@@ -125,7 +130,7 @@ static Status write_draft(Draft *draft, const Run *run, const Registry *registry
     return dataset_finish(file, error);
 }
 
-/* By the very code that a resumed run will use, so that the header is checked too. */
+/* Uses the same code as a restart, so that the header is checked too. */
 static Status check_draft(const Dataset *draft, const Run *run, Error *error)
 {
     Checkpoint checkpoint = {0};
@@ -140,11 +145,11 @@ static Status read_case_back(const Case *spec, Error *error)
 {
     Text text = {0};
     Case *copy = NULL;
-    Notes unheard = {0};
+    Notes ignored = {0};
     Status status = case_write(spec, &text, error);
     if (status == STATUS_OK)
         status =
-            case_parse("the resolved case", text.data, (size_t)text.length, NULL, 0, &copy, &unheard, error);
+            case_parse("the resolved case", text.data, (size_t)text.length, NULL, 0, &copy, &ignored, error);
     case_destroy(copy);
     text_free(&text);
     if (status == STATUS_BAD_INPUT)

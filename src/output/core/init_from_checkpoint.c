@@ -19,7 +19,7 @@ typedef struct {
     Variable moments[NEST_MAX_ZONES];
     CellFormat format;
 
-    int from, to; /* the zones in hand: the source's and the run's */
+    int from, to; /* the current zones of the source and of the run */
     const Grid *from_grid, *to_grid;
     Cell offset, scale; /* a source's value v becomes (v - offset) * scale */
     Cell *cells;        /* of one piece */
@@ -93,7 +93,7 @@ static void find_scales(Interpolation *interpolation, const Run *run)
         interpolation->scale[UZ] = interpolation->scale[SXZ] = interpolation->scale[SYZ] = 0;
 }
 
-/* Where a cell's centre lies among the source's. Beyond them, the nearest stands in. A plane is cut at
+/* A cell centre in the source's index space, clamped to the stored cells. A 2D run samples a 3D source at
  * mid-span. */
 static double place_in_source(const Interpolation *interpolation, const Case *spec, int axis, int64_t index)
 {
@@ -107,9 +107,10 @@ static double place_in_source(const Interpolation *interpolation, const Case *sp
     return fmin(fmax(snapped, (double)stored.lo[axis]), (double)(stored.hi[axis] - 1));
 }
 
-/* What a zone of the source gives, in its own cells. Mixing levels where they overlap would make a sound, so
- * a level like the run's gives its rim too, and a finer one only what its parent hides. */
-static Box cells_given(const Interpolation *interpolation, int zone)
+/* The cells to take from a source zone. Mixing levels where they overlap would launch an acoustic wave, so a
+ * zone of the run's cell size also supplies its coarse-fine buffer, and a finer one only the cells that are
+ * hidden in its parent. */
+static Box source_cells(const Interpolation *interpolation, int zone)
 {
     const Nest *nest = &interpolation->source.spec->nest;
     const double ratio = nest_grid(nest, zone)->cell / interpolation->to_grid->cell;
@@ -118,12 +119,13 @@ static Box cells_given(const Interpolation *interpolation, int zone)
     return ratio < 1 && zone > 0 ? box_doubled(nest_hidden(nest, zone)) : nest->zones[zone].cells;
 }
 
-/* The run's cells whose centres lie in those. Where they meet a face, they run on beyond it. */
+/* The run's cells whose centres lie in those. At a tunnel face, the range extends to the end of the run's
+ * grid. */
 static Box cells_within(const Interpolation *interpolation, const Case *spec, int zone)
 {
     const Nest *nest = &interpolation->source.spec->nest;
     const Grid *from = nest_grid(nest, zone), *to = interpolation->to_grid;
-    const Box cells = cells_given(interpolation, zone);
+    const Box cells = source_cells(interpolation, zone);
     Box within = box_of_size(to->cells);
     for (int axis = 0; axis < spec->dimensions; axis++) {
         for (int side = 0; side < 2; side++) {
@@ -226,7 +228,7 @@ static Status fill_piece(const Interpolation *interpolation, const Run *run, Box
     return solver_write_moments(run->solver, interpolation->to, piece, *interpolation->cells, error);
 }
 
-static Status carry_between(Interpolation *interpolation, const Run *run, int from, int to, Error *error)
+static Status interpolate_zone(Interpolation *interpolation, const Run *run, int from, int to, Error *error)
 {
     Dataset *file = &interpolation->source.file;
     interpolation->from = from;
@@ -246,12 +248,12 @@ static Status carry_between(Interpolation *interpolation, const Run *run, int fr
     return STATUS_OK;
 }
 
-static Status carry_over(Interpolation *interpolation, const Run *run, Error *error)
+static Status interpolate_all(Interpolation *interpolation, const Run *run, Error *error)
 {
     TRY(ALLOCATE(interpolation->cells, PIECE_CELLS, error));
     for (int to = 0; to < run->spec->nest.count; to++)
         for (int from = 0; from < interpolation->source.spec->nest.count; from++)
-            TRY(carry_between(interpolation, run, from, to, error));
+            TRY(interpolate_zone(interpolation, run, from, to, error));
     return STATUS_OK;
 }
 
@@ -260,7 +262,7 @@ Status init_from_checkpoint(const Run *run, Notes *notes, Error *error)
     Interpolation interpolation = {0};
     Status status = open_source(&interpolation, run, error);
     if (status == STATUS_OK)
-        status = comm_agree(run->comm, carry_over(&interpolation, run, error), error);
+        status = comm_agree(run->comm, interpolate_all(&interpolation, run, error), error);
     if (status == STATUS_OK)
         status = checkpoint_agree(&interpolation.source, error);
     if (status == STATUS_OK) {

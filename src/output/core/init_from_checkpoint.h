@@ -1,4 +1,4 @@
-/* start.from: the flow of another run's checkpoint, carried over to this run's grid and wind. */
+/* start.from: interpolates another run's checkpoint onto this run's grid, scaled to its wind speed. */
 #ifndef SQUALL_OUTPUT_CORE_INIT_FROM_CHECKPOINT_H
 #define SQUALL_OUTPUT_CORE_INIT_FROM_CHECKPOINT_H
 

@@ -1,4 +1,4 @@
-/* All that is tolerated of what earlier releases stored. A stored case's missing keys are filled in as it is
+/* Compatibility with data stored by earlier releases. A stored case's missing keys are filled in as it is
  * read, from the `earlier` column of the table of keys. */
 #ifndef SQUALL_OUTPUT_CORE_MIGRATION_H
 #define SQUALL_OUTPUT_CORE_MIGRATION_H
@@ -10,7 +10,7 @@
 MUST_CHECK Status migration_restore_optional(Checkpoint *checkpoint, const Registry *arrays,
                                              bool *is_restored, Error *error);
 
-/* By a checkpoint's `about` or a summary. One without digests cannot tell, and is trusted. */
+/* `stored` is a checkpoint's `about` or a summary. Without digests, the mesh is assumed unchanged. */
 bool migration_mesh_has_changed(const json_t *stored, const char *body, uint32_t digest);
 
 #endif

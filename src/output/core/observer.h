@@ -1,4 +1,4 @@
-/* What watches a run and writes its results. */
+/* The interface of a run's outputs. */
 #ifndef SQUALL_OUTPUT_CORE_OBSERVER_H
 #define SQUALL_OUTPUT_CORE_OBSERVER_H
 
@@ -10,24 +10,26 @@ typedef struct {
     FlowStats fluid;
     const BodyLoad *loads; /* means since the last row; NULL at step 0, and if the flow has diverged */
     bool is_last;
-    bool is_between_rows; /* a time series has a record, and only the fields are told */
+    bool is_between_rows; /* a field time series is due, and only the fields' observer is called */
     bool is_averaged;     /* it counts in mean fields, and all such samples count alike */
 } Sample;
 
-/* The checkpoint that a run goes on from, and how its output has changed since. */
+/* The checkpoint that a run resumes from, and how the output settings have changed since. */
 typedef struct {
     Checkpoint *checkpoint;
     Notes *notes;
     bool has_new_rows, has_new_probes;
-    bool restarts_means; /* sums of samples start from nothing, since the window or the interval is new */
+    bool restarts_means; /* the averaging window or interval has changed, so sums restart from zero */
 } Resumption;
 
-/* create() touches no file, so that bad input leaves earlier results alone. begin() starts the files, from
- * a resumption unless that is NULL. register_state() registers the observer's state as it is now, for one
- * checkpoint. publish() writes means, after the outputs of a step that has a checkpoint or is the last, sound
- * or not. These are collective, and give every rank the same status. observe() is collective too, but may
- * fail on one rank: all observers are called, and then the ranks agree once. summarise() runs on rank 0.
- * destroy() takes whatever create() left, NULL too. Only create(), observe() and destroy() must be there. */
+/* create() touches no file, so that bad input leaves earlier results alone. begin() starts the files;
+ * `resumption` is NULL in a fresh run. register_state() registers the current state, for one checkpoint.
+ * publish() writes means, after a step that has a checkpoint or is the last, even if the flow has diverged.
+ * These four are collective, and give every rank the same status.
+ *
+ * observe() is collective too, but may fail on one rank: the ranks agree once, after all observers.
+ * summarise() runs on rank 0. destroy() accepts whatever create() left, including NULL. Only create(),
+ * observe() and destroy() are required. */
 typedef struct {
     Status (*create)(const Run *run, void **self, Error *error);
     Status (*begin)(void *self, const Run *run, const Resumption *resumption, Error *error);

@@ -1,4 +1,4 @@
-/* What every output knows of the run. */
+/* The run's context, which all outputs share. */
 #ifndef SQUALL_OUTPUT_CORE_RUN_H
 #define SQUALL_OUTPUT_CORE_RUN_H
 
@@ -22,7 +22,7 @@ typedef struct {
     const Notes *notes;
 } Run;
 
-/* A thorough survey's, in hexadecimal. */
+/* The flow's digest from a thorough reduction, in hexadecimal. */
 typedef struct {
     char digits[33];
 } Digest;
@@ -46,7 +46,7 @@ static inline json_t *meshes_as_json(const Run *run)
     return meshes;
 }
 
-/* The cost of large files, with reading them back and syncing them. */
+/* The cost of writing large files, including read-back and sync. */
 typedef struct {
     int64_t bytes;
     double seconds;

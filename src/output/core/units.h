@@ -22,7 +22,7 @@ static inline double units_stress(const Run *run)
     return run->spec->fluid.density * run->lattice->speed_unit * run->lattice->speed_unit;
 }
 
-/* What one sample's flow is converted with. */
+/* Conversion factors for one sample. */
 typedef struct {
     double speed, stress;
     double gauge; /* the density less 1 at which pressure is zero: the outlet's, or else the mean */

@@ -41,8 +41,8 @@ static void define_coordinates(Dataset *file, const FieldEntry *entry)
     static const char *const names[COORDINATES] = {"time", "z", "y", "x"};
     for (int i = 0, id; i < COORDINATES; i++) {
         const MPI_Offset length = i == TIME ? NC_UNLIMITED : box_length(entry->points.indices, 3 - i);
-        dataset_keep(file, ncmpi_def_dim(file->id, names[i], length, &id));
-        dataset_keep(file, ncmpi_def_var(file->id, names[i], NC_DOUBLE, 1, &i, &id));
+        dataset_record_error(file, ncmpi_def_dim(file->id, names[i], length, &id));
+        dataset_record_error(file, ncmpi_def_var(file->id, names[i], NC_DOUBLE, 1, &i, &id));
         dataset_put_text(file, i, "long_name", names[i]);
         dataset_put_text(file, i, "units", i == TIME ? "s" : "m");
     }
@@ -52,10 +52,10 @@ static void define_window(Dataset *file, FieldRecord record)
 {
     int dimensions[2] = {TIME, 0}, id;
     const double samples = (double)record.samples; /* CDF-2 has no 64-bit integers */
-    dataset_keep(file, ncmpi_def_dim(file->id, "bounds", 2, &dimensions[1]));
-    dataset_keep(file, ncmpi_def_var(file->id, "time_bounds", NC_DOUBLE, 2, dimensions, &id));
+    dataset_record_error(file, ncmpi_def_dim(file->id, "bounds", 2, &dimensions[1]));
+    dataset_record_error(file, ncmpi_def_var(file->id, "time_bounds", NC_DOUBLE, 2, dimensions, &id));
     dataset_put_text(file, TIME, "bounds", "time_bounds");
-    dataset_keep(file, ncmpi_put_att_double(file->id, NC_GLOBAL, "samples", NC_DOUBLE, 1, &samples));
+    dataset_record_error(file, ncmpi_put_att_double(file->id, NC_GLOBAL, "samples", NC_DOUBLE, 1, &samples));
 }
 
 /* CF has no word for a covariance, which is the mean of a product. */
@@ -73,8 +73,8 @@ static void define_contents(FieldFile *file, const FieldEntry *entry)
     for (int i = 0; i < file->count; i++) {
         const FieldVariable kind = file->kinds[i];
         Variable *variable = &file->variables[i];
-        dataset_keep(dataset, ncmpi_def_var(dataset->id, contents[kind].name, type_of(variable), COORDINATES,
-                                            dimensions, &variable->id));
+        dataset_record_error(dataset, ncmpi_def_var(dataset->id, contents[kind].name, type_of(variable),
+                                                    COORDINATES, dimensions, &variable->id));
         dataset_put_text(dataset, variable->id, "long_name", contents[kind].meaning);
         dataset_put_text(dataset, variable->id, "units", contents[kind].units);
         if (entry->is_mean && kind != FIELD_SOLID)
@@ -90,7 +90,7 @@ static void define_attributes(Dataset *file, const Run *run, const FieldEntry *e
     dataset_put_text(file, NC_GLOBAL, "source", PACKAGE_STRING);
     dataset_put_text(file, NC_GLOBAL, "history", "squall run, of the case in the attribute `case`");
     dataset_put_text(file, NC_GLOBAL, "case", run->case_text);
-    dataset_keep(file, ncmpi_put_att_int(file->id, NC_GLOBAL, "squall_format", NC_INT, 1, &format));
+    dataset_record_error(file, ncmpi_put_att_int(file->id, NC_GLOBAL, "squall_format", NC_INT, 1, &format));
 }
 
 static void put_places(Dataset *file, const Case *spec, const FieldEntry *entry, int axis)
@@ -102,7 +102,7 @@ static void put_places(Dataset *file, const Case *spec, const FieldEntry *entry,
         for (int64_t k = 0; k < count; k++)
             values[k] = grid_centre(&spec->nest.grids[entry->level], axis,
                                     strided_box_cell(&entry->points, axis, start + k));
-        dataset_keep(file, ncmpi_put_vara_double(file->id, 3 - axis, &start, &count, values));
+        dataset_record_error(file, ncmpi_put_vara_double(file->id, 3 - axis, &start, &count, values));
     }
 }
 
@@ -110,9 +110,9 @@ static void put_time(Dataset *file, const Run *run, const FieldEntry *entry, Fie
 {
     const MPI_Offset start[2] = {record.index, 0}, count[2] = {1, 2};
     const double window[2] = {units_time(run, record.from_step), units_time(run, record.step)};
-    dataset_keep(file, ncmpi_put_vara_double(file->id, TIME, start, count, &window[1]));
+    dataset_record_error(file, ncmpi_put_vara_double(file->id, TIME, start, count, &window[1]));
     if (entry->is_mean)
-        dataset_keep(file, ncmpi_put_vara_double(file->id, COORDINATES, start, count, window));
+        dataset_record_error(file, ncmpi_put_vara_double(file->id, COORDINATES, start, count, window));
 }
 
 static Status create(FieldFile *file, const Run *run, const FieldEntry *entry, FieldRecord record,

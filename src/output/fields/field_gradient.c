@@ -5,7 +5,8 @@
 
 #include "base/memory.h"
 
-/* Of a one-sided difference. The free rim of a zone, and the overlap of its parent, go as far. */
+/* The width of a one-sided difference. It must fit a zone's coarse-fine buffer, less the ghost cells, and its
+ * parent's overlap. */
 enum { REACH = 2 };
 _Static_assert(REACH <= NEST_RIM - NEST_FILLED && (int)REACH <= NEST_OVERLAP, "differences cross interfaces");
 
@@ -62,21 +63,21 @@ static void differentiate(const Line *line, double scale, double slopes[3])
 {
     const int below = line->meets_mirror[0] ? 1 : open_cells(line, 0);
     const int above = line->meets_mirror[1] ? 1 : open_cells(line, 1);
-    const int way = above > 0 ? 1 : -1;
+    const int direction = above > 0 ? 1 : -1;
     for (int k = 0; k < 3; k++) {
         double rise = 0;
         if (below > 0 && above > 0)
             rise = (velocity_at(line, 1, k) - velocity_at(line, -1, k)) / 2;
         else if (below + above == 1)
-            rise = way * (velocity_at(line, way, k) - velocity_at(line, 0, k));
+            rise = direction * (velocity_at(line, direction, k) - velocity_at(line, 0, k));
         else if (below + above == 2)
-            rise = way * (2 * velocity_at(line, way, k) - 1.5 * velocity_at(line, 0, k) -
-                          0.5 * velocity_at(line, 2 * way, k));
+            rise = direction * (2 * velocity_at(line, direction, k) - 1.5 * velocity_at(line, 0, k) -
+                                0.5 * velocity_at(line, 2 * direction, k));
         slopes[k] = scale * rise;
     }
 }
 
-/* Every cell along the axis, from REACH before the comb's first to REACH after its last. */
+/* Every cell along the axis, from REACH before the strided box to REACH after it. */
 static StridedBox lines_through(StridedBox strided_box, int axis)
 {
     if (box_cells(strided_box.indices) == 0)
@@ -105,10 +106,11 @@ static Status gather_lines(FieldGradient *gradient, const Redistribution *redist
     return status;
 }
 
-static void differentiate_along(FieldGradient *gradient, const Run *run, Selection pick, Box lines, int axis)
+static void differentiate_along(FieldGradient *gradient, const Run *run, Selection selection, Box lines,
+                                int axis)
 {
-    const Grid *grid = nest_grid(&run->spec->nest, pick.zone);
-    const Box indices = pick.cells.indices;
+    const Grid *grid = nest_grid(&run->spec->nest, selection.zone);
+    const Box indices = selection.cells.indices;
     const int64_t count = box_cells(indices), length = size_max(box_length(indices, 0), 1);
     const int64_t stride = (axis > 0 ? box_length(lines, 0) : 1) * (axis > 1 ? box_length(lines, 1) : 1);
     const double scale = run->lattice->speed_unit / grid->cell;
@@ -118,7 +120,7 @@ static void differentiate_along(FieldGradient *gradient, const Run *run, Selecti
         box_cell_at(indices, start, index);
         for (int64_t i = start; i < start + length; i++, index[0]++) {
             int64_t at[3] = {index[0], index[1], index[2]};
-            at[axis] = strided_box_cell(&pick.cells, axis, index[axis]);
+            at[axis] = strided_box_cell(&selection.cells, axis, index[axis]);
             const int64_t offset = box_offset(lines, at);
             const Line line = {gradient->flows + offset * FLOW_VALUES,
                                gradient->marks + offset,
@@ -133,12 +135,12 @@ static void differentiate_along(FieldGradient *gradient, const Run *run, Selecti
 
 /* In two dimensions the slopes along z stay at zero. */
 Status field_gradient_fetch(FieldGradient *gradient, const Redistribution *redistribution, const Run *run,
-                            Selection pick, Status status, Error *error)
+                            Selection selection, Status status, Error *error)
 {
     for (int axis = 0; axis < run->spec->dimensions; axis++) {
-        const Selection lines = {pick.zone, pick.is_view, lines_through(pick.cells, axis)};
+        const Selection lines = {selection.zone, selection.is_view, lines_through(selection.cells, axis)};
         status = gather_lines(gradient, redistribution, run->solver, lines, axis, status, error);
-        differentiate_along(gradient, run, pick, lines.cells.indices, axis);
+        differentiate_along(gradient, run, selection, lines.cells.indices, axis);
     }
     return status;
 }

@@ -1,4 +1,4 @@
-/* The velocity's gradient at picked cells, to second order, from the cells of their own level. */
+/* Second-order velocity gradients at selected cells, from cells of the same level. */
 #ifndef SQUALL_OUTPUT_FIELDS_FIELD_GRADIENT_H
 #define SQUALL_OUTPUT_FIELDS_FIELD_GRADIENT_H
 
@@ -11,7 +11,7 @@ typedef struct {
     uint8_t *marks;
 } FieldGradient;
 
-/* The most cells that are read at once for each one picked, where those are up to `step` apart. */
+/* The most cells read per selected cell, where those are up to `step` apart. */
 int64_t field_gradient_spread(int64_t step);
 
 /* Free it whatever the outcome. */
@@ -21,6 +21,6 @@ void field_gradient_free(FieldGradient *gradient);
 
 /* Fills the tensors, as a source's fetch() would. */
 MUST_CHECK Status field_gradient_fetch(FieldGradient *gradient, const Redistribution *redistribution,
-                                       const Run *run, Selection pick, Status status, Error *error);
+                                       const Run *run, Selection selection, Status status, Error *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include "output/core/units.h"
 #include "output/fields/field_writer.h"
 
-/* The sums of a piece's cells, as a source. */
+/* The FieldSource that reads the accumulated sums. */
 typedef struct {
     const FieldMean *mean;
     const Run *run;
@@ -31,9 +31,9 @@ Status field_mean_create(FieldMean *mean, const Run *run, int index, Error *erro
     mean->entry = &run->spec->output.fields[index];
     mean->names = names_of(index);
     for (int zone = 0; zone < run->spec->nest.count; zone++) {
-        const Selection pick = field_pick(run->spec, mean->entry, zone);
-        if (box_cells(pick.cells.indices) > 0)
-            TRY(solver_create_averager(run->solver, pick, &mean->averagers[zone], error));
+        const Selection selection = field_selection(run->spec, mean->entry, zone);
+        if (box_cells(selection.cells.indices) > 0)
+            TRY(solver_create_averager(run->solver, selection, &mean->averagers[zone], error));
     }
     return STATUS_OK;
 }
@@ -90,14 +90,15 @@ static Status read_sums(const void *self, StridedBox cells, void *sums, Error *e
     return array->read(array, cells.indices, sums, error);
 }
 
-static Status fetch(void *self, const Redistribution *redistribution, Selection pick, Status status,
+static Status fetch(void *self, const Redistribution *redistribution, Selection selection, Status status,
                     Error *error)
 {
     const Reader *reader = self;
-    const StateArray array = averager_array(reader->mean->averagers[pick.zone], reader->mean->names.sums);
-    const Supplier supplier = {solver_split(reader->run->solver, pick.zone), array.element_bytes, read_sums,
-                               &array};
-    return redistribution_fetch(redistribution, &supplier, pick.cells, reader->sums, status, error);
+    const StateArray array =
+        averager_array(reader->mean->averagers[selection.zone], reader->mean->names.sums);
+    const CellReader cell_reader = {solver_split(reader->run->solver, selection.zone), array.element_bytes,
+                                    read_sums, &array};
+    return redistribution_fetch(redistribution, &cell_reader, selection.cells, reader->sums, status, error);
 }
 
 static void evaluate(const void *self, int64_t cell, double values[FIELD_VARIABLES])

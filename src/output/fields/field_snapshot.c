@@ -4,21 +4,21 @@
 
 #include "base/memory.h"
 
-/* Read at once. Gradients read more than they pick, so their pieces are smaller. */
+/* Cells per piece. Gradients also read neighbours, so their pieces select fewer cells. */
 enum { MOST_CELLS = 1 << 20, MOST_CELLS_FOR_GRADIENTS = 1 << 21 };
 
 _Static_assert((int)FIELD_UX == 0 && (int)FIELD_P == VARIABLE_P, "fields begin as probes do");
 
-static Status fetch(void *self, const Redistribution *redistribution, Selection pick, Status status,
+static Status fetch(void *self, const Redistribution *redistribution, Selection selection, Status status,
                     Error *error)
 {
     FieldSnapshot *snapshot = self;
     if (snapshot->variables & FIELD_SET(FIELD_UX, FIELD_SPEED))
-        status =
-            field_gather_flow(redistribution, snapshot->run->solver, pick, snapshot->flows, status, error);
+        status = field_gather_flow(redistribution, snapshot->run->solver, selection, snapshot->flows, status,
+                                   error);
     if (snapshot->variables & FIELD_SET_OF_GRADIENTS)
-        status =
-            field_gradient_fetch(&snapshot->gradient, redistribution, snapshot->run, pick, status, error);
+        status = field_gradient_fetch(&snapshot->gradient, redistribution, snapshot->run, selection, status,
+                                      error);
     return status;
 }
 
@@ -27,7 +27,7 @@ static double length_of(const double *vector)
     return vec3_length(vec3(vector[0], vector[1], vector[2]));
 }
 
-/* Half of rotation squared less strain squared is minus half the trace of the gradient's square. */
+/* Q = (|rotation|^2 - |strain|^2) / 2, which is minus half the trace of the gradient's square. */
 static void evaluate_gradient(double gradient[3][3], double values[FIELD_VARIABLES])
 {
     double trace = 0;

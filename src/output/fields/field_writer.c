@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-/* A rank's share of a small record would be too short a write. */
+/* The fewest points per writing rank, to avoid short writes. */
 enum { LEAST_SHARE = 1 << 16 };
 
 /* Starts as {0}, but for the first three. */
@@ -37,10 +37,11 @@ static void *values_of(const Writer *writer, Box piece, int variable)
            variable * box_cells(piece) * fields_value_bytes(writer->run->spec);
 }
 
-static int64_t index_of(const Writer *writer, const Selection *pick, int axis, int64_t point)
+static int64_t index_of(const Writer *writer, const Selection *selection, int axis, int64_t point)
 {
-    return strided_box_index_from(&pick->cells, axis,
-                                  fields_cell_of(writer->run->spec, writer->entry, pick->zone, axis, point));
+    return strided_box_index_from(
+        &selection->cells, axis,
+        fields_cell_of(writer->run->spec, writer->entry, selection->zone, axis, point));
 }
 
 static void fill_row(const Writer *writer, Box piece, int64_t first_point, int64_t first_cell, int64_t length)
@@ -67,18 +68,20 @@ static void fill_row(const Writer *writer, Box piece, int64_t first_point, int64
     }
 }
 
-static void fill_points(const Writer *writer, Box piece, Box points, const Selection *pick)
+static void fill_points(const Writer *writer, Box piece, Box points, const Selection *selection)
 {
     const int64_t count = box_cells(points), length = box_length(points, 0);
     for (int64_t i = 0; i < length; i++)
-        writer->columns[i] = index_of(writer, pick, 0, points.lo[0] + i) - pick->cells.indices.lo[0];
+        writer->columns[i] =
+            index_of(writer, selection, 0, points.lo[0] + i) - selection->cells.indices.lo[0];
 #pragma omp parallel for if (count > SIZE_WORTH_THREADS)
     for (int64_t start = 0; start < count; start += length) {
         int64_t point[3], index[3];
         box_cell_at(points, start, point);
         for (int axis = 0; axis < 3; axis++)
-            index[axis] = index_of(writer, pick, axis, point[axis]);
-        fill_row(writer, piece, box_offset(piece, point), box_offset(pick->cells.indices, index), length);
+            index[axis] = index_of(writer, selection, axis, point[axis]);
+        fill_row(writer, piece, box_offset(piece, point), box_offset(selection->cells.indices, index),
+                 length);
     }
 }
 
@@ -89,21 +92,21 @@ static Status fill_from_zone(Writer *writer, Box piece, int zone, Status status,
     if (box_cells(all) == 0)
         return status;
     const Box points = box_intersection(piece, all);
-    Selection pick = field_pick(writer->run->spec, writer->entry, zone);
-    pick.cells.indices = (Box){{0}, {0}};
+    Selection selection = field_selection(writer->run->spec, writer->entry, zone);
+    selection.cells.indices = (Box){{0}, {0}};
     for (int axis = 0; axis < 3 && box_cells(points) > 0; axis++) {
-        pick.cells.indices.lo[axis] = index_of(writer, &pick, axis, points.lo[axis]);
-        pick.cells.indices.hi[axis] = index_of(writer, &pick, axis, points.hi[axis] - 1) + 1;
+        selection.cells.indices.lo[axis] = index_of(writer, &selection, axis, points.lo[axis]);
+        selection.cells.indices.hi[axis] = index_of(writer, &selection, axis, points.hi[axis] - 1) + 1;
     }
-    status =
-        field_gather_marks(&writer->redistribution, writer->run->solver, pick, writer->marks, status, error);
-    status = writer->source->fetch(writer->source->self, &writer->redistribution, pick, status, error);
+    status = field_gather_marks(&writer->redistribution, writer->run->solver, selection, writer->marks,
+                                status, error);
+    status = writer->source->fetch(writer->source->self, &writer->redistribution, selection, status, error);
     if (box_cells(points) > 0)
-        fill_points(writer, piece, points, &pick);
+        fill_points(writer, piece, points, &selection);
     return status;
 }
 
-/* Where a rank's stretch of the record begins. The ranks that have one are spread over the job. */
+/* The start of a rank's range of points. The writing ranks are spread over the job. */
 static int64_t share_from(const Comm *comm, int64_t points, int rank)
 {
     const int64_t writers = size_min(size_divide_up(points, LEAST_SHARE), comm->size);
@@ -141,7 +144,7 @@ static Status write_record(Writer *writer, FieldRecord record, Error *error)
     TRY(dataset_reopen(&file->dataset, record.index == 0 ? DATASET_DRAFT : name.text, error));
     for (int i = 0; i < file->count; i++) {
         dataset_total_checksum(&file->dataset, &file->variables[i]);
-        if (!dataset_holds(&file->dataset, &file->variables[i]))
+        if (!dataset_verify(&file->dataset, &file->variables[i]))
             return dataset_not_as_written(&file->dataset, error);
     }
     return record.index == 0 ? dataset_publish(&file->dataset, name.text, error)

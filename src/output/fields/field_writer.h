@@ -1,4 +1,4 @@
-/* One record of a field file. The ranks share out its points, and each writes long stretches of them. */
+/* Writes one record of a field file. Each rank writes a contiguous range of its points. */
 #ifndef SQUALL_OUTPUT_FIELDS_FIELD_WRITER_H
 #define SQUALL_OUTPUT_FIELDS_FIELD_WRITER_H
 

@@ -11,10 +11,10 @@
 typedef struct {
     FieldMean mean;
     int64_t records; /* in its file */
-} Progress;
+} EntryState;
 
 typedef struct {
-    Progress *entries; /* as the case's */
+    EntryState *entries; /* as the case's */
     int count;
     Written written;
     Sample last; /* once there is one */
@@ -77,16 +77,17 @@ static Status begin(void *self, const Run *run, const Resumption *resumption, Er
     const Case *before = resumption->checkpoint->spec;
     for (int i = 0; i < before->output.field_count; i++) {
         const FieldEntry *earlier = &before->output.fields[i];
-        const int heir = fields_find_heir(run->spec, earlier);
+        const int successor = fields_find_heir(run->spec, earlier);
         int64_t records = 0;
         if (earlier->every > 0)
             TRY(field_series_resume(run, resumption, earlier,
-                                    heir < 0 ? NULL : &run->spec->output.fields[heir], &records, error));
-        if (heir < 0)
+                                    successor < 0 ? NULL : &run->spec->output.fields[successor], &records,
+                                    error));
+        if (successor < 0)
             continue;
-        fields->entries[heir].records = records;
+        fields->entries[successor].records = records;
         if (earlier->is_mean && !resumption->restarts_means)
-            TRY(field_mean_restore(&fields->entries[heir].mean, run, resumption->checkpoint, i, error));
+            TRY(field_mean_restore(&fields->entries[successor].mean, run, resumption->checkpoint, i, error));
     }
     note_lost_samples(fields, run, resumption);
     return STATUS_OK;
@@ -106,7 +107,7 @@ static Status write_snapshot(Fields *fields, const Run *run, int index, const Sa
     return status;
 }
 
-/* A checkpoint, and at last the summary, answer for the records before them. */
+/* Records must be on disk before a checkpoint or the summary that counts them. */
 static Status sync_series(const Fields *fields, const Run *run, Error *error)
 {
     for (int i = 0; i < fields->count; i++) {
@@ -143,7 +144,7 @@ static Status register_state(void *self, const Run *run, Registry *registry, Err
 
 static Status publish_entry(Fields *fields, const Run *run, int index, Error *error)
 {
-    Progress *entry = &fields->entries[index];
+    EntryState *entry = &fields->entries[index];
     if (!run->spec->output.fields[index].is_mean)
         return fields->last.is_last ? write_snapshot(fields, run, index, &fields->last, error) : STATUS_OK;
     if (entry->mean.tally.samples == 0)
@@ -153,8 +154,8 @@ static Status publish_entry(Fields *fields, const Run *run, int index, Error *er
     return status;
 }
 
-/* The last snapshots are written here, where a failure does not cost the summary. Nor does one entry's
- * failure cost the others. */
+/* The final snapshots are written here, so that a failure cannot lose the summary. One entry's failure does
+ * not stop the others. */
 static Status publish(void *self, const Run *run, Error *error)
 {
     Fields *fields = self;
@@ -175,7 +176,7 @@ static Status summarise(const void *self, const Run *run, json_t *summary, Error
     json_t *names = json_array();
     double from = nan("");
     for (int i = 0; i < fields->count; i++) {
-        const Progress *entry = &fields->entries[i];
+        const EntryState *entry = &fields->entries[i];
         if (entry->records > 0)
             names = json_with_item(names, json_string(run->spec->output.fields[i].name));
         if (entry->mean.tally.samples > 0)

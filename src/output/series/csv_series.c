@@ -11,10 +11,10 @@
 #include "io/csv.h"
 #include "output/core/units.h"
 
-Status csv_series_create(const CsvSeriesForm *form, int subjects, CsvSeries **result, Error *error)
+Status csv_series_create(const CsvLayout *layout, int subjects, CsvSeries **result, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
-    **result = (CsvSeries){.form = form, .subjects = subjects};
+    **result = (CsvSeries){.layout = layout, .subjects = subjects};
     return STATUS_OK;
 }
 
@@ -31,7 +31,7 @@ void csv_series_destroy(void *csv_series)
 
 static Status cannot_write(const CsvSeries *csv_series, const Run *run, Error *error)
 {
-    return FAIL(error, STATUS_FAULT, "%s/%s: cannot write: %s", run->folder, csv_series->form->file,
+    return FAIL(error, STATUS_FAULT, "%s/%s: cannot write: %s", run->folder, csv_series->layout->file,
                 strerror(errno));
 }
 
@@ -52,7 +52,7 @@ static Status flush(CsvSeries *csv_series, const Run *run, Error *error)
                                                                       : cannot_write(csv_series, run, error);
 }
 
-static Status cut_here(CsvSeries *csv_series, const Run *run, Error *error)
+static Status flush_and_truncate(CsvSeries *csv_series, const Run *run, Error *error)
 {
     TRY(flush(csv_series, run, error));
     return ftruncate(fileno(csv_series->file), ftello(csv_series->file)) == 0
@@ -78,25 +78,25 @@ static bool read_back(const CsvSeries *csv_series, FILE *copy)
     return crc == csv_series->crc;
 }
 
-/* People open these files during a run. One that was removed or replaced is still open here, and is put back.
- * One that was written over must not reach a checkpoint or the statistics. */
-static Status make_good(CsvSeries *csv_series, const Run *run, Error *error)
+/* Users open these files during a run. One that was removed or replaced is still open here, and is restored.
+ * One that was overwritten must not reach a checkpoint or the statistics. */
+static Status verify_and_restore(CsvSeries *csv_series, const Run *run, Error *error)
 {
-    const FilePath path = folder_path(run->folder, csv_series->form->file, "");
+    const FilePath path = folder_path(run->folder, csv_series->layout->file, "");
     FILE *copy = NULL;
     if (file_has_left(path.text, fileno(csv_series->file))) {
         unlink(path.text);
         if (!(copy = fopen(path.text, "w+")))
             return cannot_write(csv_series, run, error);
     }
-    const bool is_sound = read_back(csv_series, copy);
+    const bool is_intact = read_back(csv_series, copy);
     if (copy) {
         fclose(csv_series->file);
         csv_series->file = copy;
     }
-    if (!is_sound)
+    if (!is_intact)
         return FAIL(error, STATUS_FAULT, "%s: " CSV_SERIES_NOT_AS_WRITTEN, path.text);
-    return cut_here(csv_series, run, error);
+    return flush_and_truncate(csv_series, run, error);
 }
 
 /* A change made while the pieces were read shows after the last. */
@@ -122,10 +122,10 @@ static Registry state_of(CsvSeries *csv_series, const Run *run, int64_t bytes)
 {
     const Box whole = {{0, 0, 0}, {bytes, 1, 1}}, own = run->comm->rank == 0 ? whole : (Box){{0}, {0}};
     Registry state = {0};
-    registry_add(&state, (StateArray){csv_series->form->file, 0, 1, whole, own, own, csv_series, read_text,
+    registry_add(&state, (StateArray){csv_series->layout->file, 0, 1, whole, own, own, csv_series, read_text,
                                       write_text, 0});
-    if (csv_series->form->alike_from)
-        registry_add_shared(&state, csv_series->form->alike_from, &csv_series->alike_from, 1,
+    if (csv_series->layout->alike_from)
+        registry_add_shared(&state, csv_series->layout->alike_from, &csv_series->alike_from, 1,
                             sizeof csv_series->alike_from, run->comm->rank);
     return state;
 }
@@ -133,7 +133,7 @@ static Registry state_of(CsvSeries *csv_series, const Run *run, int64_t bytes)
 Status csv_series_register_state(void *csv_series, const Run *run, Registry *registry, Error *error)
 {
     CsvSeries *self = csv_series;
-    TRY(comm_agree(run->comm, self->file ? make_good(self, run, error) : STATUS_OK, error));
+    TRY(comm_agree(run->comm, self->file ? verify_and_restore(self, run, error) : STATUS_OK, error));
     int64_t bytes = self->file ? ftello(self->file) : 0;
     comm_broadcast(run->comm, &bytes, sizeof bytes);
     const Registry state = state_of(self, run, bytes);
@@ -145,19 +145,20 @@ Status csv_series_register_state(void *csv_series, const Run *run, Registry *reg
 /* A file that is there is written over in place, which needs no room on the disk. */
 static Status open_file(CsvSeries *csv_series, const Run *run, Error *error)
 {
-    const FilePath path = folder_path(run->folder, csv_series->form->file, "");
-    csv_series->file = fopen(path.text, folder_holds(run->folder, csv_series->form->file, "") ? "r+" : "w+");
+    const FilePath path = folder_path(run->folder, csv_series->layout->file, "");
+    csv_series->file =
+        fopen(path.text, folder_holds(run->folder, csv_series->layout->file, "") ? "r+" : "w+");
     return csv_series->file ? STATUS_OK : cannot_write(csv_series, run, error);
 }
 
 static void write_heading(CsvSeries *csv_series)
 {
-    const CsvSeriesForm *form = csv_series->form;
+    const CsvLayout *layout = csv_series->layout;
     text_append(&csv_series->pending, "step,time");
-    if (form->subject)
-        text_append(&csv_series->pending, ",%s", form->subject);
-    for (int i = 0; i < form->written_columns; i++)
-        text_append(&csv_series->pending, ",%s", form->columns[i]);
+    if (layout->subject)
+        text_append(&csv_series->pending, ",%s", layout->subject);
+    for (int i = 0; i < layout->written_columns; i++)
+        text_append(&csv_series->pending, ",%s", layout->columns[i]);
     text_append(&csv_series->pending, "\n");
     csv_series->alike_from = csv_series->pending.length;
 }
@@ -165,7 +166,7 @@ static void write_heading(CsvSeries *csv_series)
 static Status restore(CsvSeries *csv_series, const Run *run, const Resumption *resumption, Error *error)
 {
     Variable text;
-    TRY(checkpoint_find(resumption->checkpoint, csv_series->form->file, 0, &text, error));
+    TRY(checkpoint_find(resumption->checkpoint, csv_series->layout->file, 0, &text, error));
     const Registry state = state_of(csv_series, run, box_cells(text.extent));
     for (int i = 0; i < state.count; i++)
         TRY(checkpoint_restore(resumption->checkpoint, &state.arrays[i], error));
@@ -182,29 +183,30 @@ Status csv_series_begin(void *csv_series, const Run *run, const Resumption *resu
         TRY(restore(csv_series, run, resumption, error));
     else if (is_writer)
         write_heading(csv_series);
-    return comm_agree(run->comm, is_writer ? cut_here(csv_series, run, error) : STATUS_OK, error);
+    return comm_agree(run->comm, is_writer ? flush_and_truncate(csv_series, run, error) : STATUS_OK, error);
 }
 
 void csv_series_add(CsvSeries *csv_series, const Run *run, int64_t step, const char *name,
                     const double *values)
 {
-    const CsvSeriesForm *form = csv_series->form;
+    const CsvLayout *layout = csv_series->layout;
     text_append(&csv_series->pending, "%" PRId64 ",%s", step, text_decimal(units_time(run, step)).digits);
-    if (form->subject) {
+    if (layout->subject) {
         text_append(&csv_series->pending, ",");
         csv_write_text(&csv_series->pending, name);
     }
-    for (int i = 0; i < form->written_columns; i++)
+    for (int i = 0; i < layout->written_columns; i++)
         text_append(&csv_series->pending, ",%s", text_decimal(values[i]).digits);
     text_append(&csv_series->pending, "\n");
 }
 
-/* Until the end, a checkpoint answers for the rows. After it, the summary will say that all are there. */
+/* During the run, checkpoints protect the rows. At the end they are synced, since the summary implies that
+ * all are there. */
 Status csv_series_flush(CsvSeries *csv_series, const Run *run, const Sample *sample, Error *error)
 {
     TRY(flush(csv_series, run, error));
     if (!sample->is_last)
         return STATUS_OK;
-    TRY(make_good(csv_series, run, error));
+    TRY(verify_and_restore(csv_series, run, error));
     return fsync(fileno(csv_series->file)) == 0 ? STATUS_OK : cannot_write(csv_series, run, error);
 }

@@ -1,5 +1,5 @@
-/* Figures over time, as a CSV file that rank 0 writes. Its numbers read back exactly, so the file is also the
- * series behind the summary's statistics: a checkpoint copies it, and memory does not grow with the run. */
+/* A time series in a CSV file that rank 0 writes. Its numbers read back exactly, so the summary's statistics
+ * come from the file: a checkpoint copies it, and memory does not grow with the run. */
 #ifndef SQUALL_OUTPUT_SERIES_CSV_SERIES_H
 #define SQUALL_OUTPUT_SERIES_CSV_SERIES_H
 
@@ -17,10 +17,10 @@ typedef struct {
     int written_columns, column_count; /* those after the written ones only have statistics */
     const char *alike_from;            /* the name of that member in a checkpoint; NULL without statistics */
     bool has_means;                    /* a row covers the steps since the one before */
-} CsvSeriesForm;
+} CsvLayout;
 
 typedef struct {
-    const CsvSeriesForm *form;
+    const CsvLayout *layout;
     int subjects;
     FILE *file;
     Text pending;       /* what has been added since the last flush */
@@ -29,11 +29,10 @@ typedef struct {
 } CsvSeries;
 
 /* Touches no file. `*result` is NULL after a failure. */
-MUST_CHECK Status csv_series_create(const CsvSeriesForm *form, int subjects, CsvSeries **result,
-                                    Error *error);
+MUST_CHECK Status csv_series_create(const CsvLayout *layout, int subjects, CsvSeries **result, Error *error);
 void csv_series_destroy(void *csv_series);
 
-/* These two are an observer's. A resumed file is put back as it was at the checkpoint. */
+/* Observer callbacks. A restart restores the file to its state at the checkpoint. */
 MUST_CHECK Status csv_series_begin(void *csv_series, const Run *run, const Resumption *resumption,
                                    Error *error);
 MUST_CHECK Status csv_series_register_state(void *csv_series, const Run *run, Registry *registry,

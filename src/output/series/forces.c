@@ -19,8 +19,8 @@ enum {
 
 static const char *const columns[COLUMN_COUNT] = {"fx", "fy",  "fz",  "mx",  "my", "mz", "cd", "cs",
                                                   "cl", "cmx", "cmy", "cmz", "cd", "cs", "cl"};
-static const CsvSeriesForm form = {"forces.csv",        "body", columns, BODY_AXES, COLUMN_COUNT,
-                                   "forces_alike_from", true};
+static const CsvLayout layout = {"forces.csv",        "body", columns, BODY_AXES, COLUMN_COUNT,
+                                 "forces_alike_from", true};
 
 void forces_resolve(const Case *spec, Vec3 force, double drag_side_lift[3])
 {
@@ -75,7 +75,7 @@ BodyLoad forces_total(const Run *run, const BodyLoad *loads)
 static Status create(const Run *run, void **self, Error *error)
 {
     CsvSeries *csv_series;
-    const Status status = csv_series_create(&form, run->spec->body_count + 1, &csv_series, error);
+    const Status status = csv_series_create(&layout, run->spec->body_count + 1, &csv_series, error);
     *self = csv_series;
     return comm_agree(run->comm, status, error);
 }

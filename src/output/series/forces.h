@@ -1,3 +1,4 @@
+/* Forces and moments on the bodies, in SI units and as coefficients. */
 #ifndef SQUALL_OUTPUT_SERIES_FORCES_H
 #define SQUALL_OUTPUT_SERIES_FORCES_H
 

@@ -1,4 +1,4 @@
-/* A model that planes of symmetry cut, of which the forces cover only a half or a quarter. */
+/* Half and quarter models: bodies cut by symmetry planes, whose forces cover only the simulated part. */
 #ifndef SQUALL_OUTPUT_SERIES_HALF_MODEL_H
 #define SQUALL_OUTPUT_SERIES_HALF_MODEL_H
 

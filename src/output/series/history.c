@@ -4,13 +4,13 @@
 #include "output/series/csv_series.h"
 
 static const char *const columns[] = {"kinetic_energy", "mass", "speed_max", "p_min", "p_max"};
-static const CsvSeriesForm form = {"history.csv",     NULL, columns, COUNT_OF(columns),
-                                   COUNT_OF(columns), NULL, false};
+static const CsvLayout layout = {"history.csv",     NULL, columns, COUNT_OF(columns),
+                                 COUNT_OF(columns), NULL, false};
 
 static Status create(const Run *run, void **self, Error *error)
 {
     CsvSeries *csv_series;
-    const Status status = csv_series_create(&form, 1, &csv_series, error);
+    const Status status = csv_series_create(&layout, 1, &csv_series, error);
     *self = csv_series;
     return comm_agree(run->comm, status, error);
 }

@@ -20,7 +20,7 @@ static Vec3 nearby_cell(const Grid *grid, Vec3 point, int index, int64_t cell[3]
     return gap;
 }
 
-void stencil_look_round(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings)
+void stencil_fill_from_voxels(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings)
 {
     for (int i = 0; i < NEARBY_CELLS; i++) {
         int64_t cell[3];
@@ -36,8 +36,8 @@ void stencil_look_round(const Grid *grid, Vec3 point, const Voxels *voxels, Surr
     }
 }
 
-Status stencil_look_in_scene(const Scene *scene, const Nest *nest, Vec3 point, Surroundings *surroundings,
-                             Error *error)
+Status stencil_fill_from_scene(const Scene *scene, const Nest *nest, Vec3 point, Surroundings *surroundings,
+                               Error *error)
 {
     const int level = nest->zones[nest_zone_at(nest, point)].level;
     const Grid *grid = &nest->grids[level];
@@ -47,7 +47,7 @@ Status stencil_look_in_scene(const Scene *scene, const Nest *nest, Vec3 point, S
         Voxels voxels;
         TRY(voxels_create(scene, level, box_intersection(box_round(cell, 0), box_of_size(grid->cells)),
                           &voxels, error));
-        stencil_look_round(grid, point, &voxels, surroundings);
+        stencil_fill_from_voxels(grid, point, &voxels, surroundings);
         voxels_free(&voxels);
     }
     return STATUS_OK;

@@ -22,11 +22,11 @@ typedef struct {
 } Surroundings;
 
 /* Fills in those cells that lie in `voxels`, and leaves the others. */
-void stencil_look_round(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings);
+void stencil_fill_from_voxels(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings);
 
 /* The same for all of them, without a solver. */
-MUST_CHECK Status stencil_look_in_scene(const Scene *scene, const Nest *nest, Vec3 point,
-                                        Surroundings *surroundings, Error *error);
+MUST_CHECK Status stencil_fill_from_scene(const Scene *scene, const Nest *nest, Vec3 point,
+                                          Surroundings *surroundings, Error *error);
 
 /* Trilinear over those of the eight cells round the point that are fluid and on its side of any thin wall;
  * failing that, the nearest fluid cells. */

@@ -13,8 +13,8 @@
 #include "output/series/series_window.h"
 
 static const char *const columns[VARIABLE_COUNT] = {"ux", "uy", "uz", "p"};
-static const CsvSeriesForm form = {"probes.csv",        "probe", columns, VARIABLE_COUNT, VARIABLE_COUNT,
-                                   "probes_alike_from", false};
+static const CsvLayout layout = {"probes.csv",        "probe", columns, VARIABLE_COUNT, VARIABLE_COUNT,
+                                 "probes_alike_from", false};
 
 typedef double Flow[FLOW_VALUES];
 
@@ -36,7 +36,7 @@ static Status allocate(int count, Probes **result, Error *error)
     TRY(ALLOCATE(*result, 1, error));
     Probes *probes = *result;
     const int64_t cells = (int64_t)count * STENCIL_MAX;
-    TRY(csv_series_create(&form, count, &probes->csv_series, error));
+    TRY(csv_series_create(&layout, count, &probes->csv_series, error));
     TRY(ALLOCATE(probes->surroundings, count, error));
     TRY(ALLOCATE(probes->stencils, count, error));
     TRY(ALLOCATE(probes->all_flows, cells, error));
@@ -84,13 +84,15 @@ Status probes_check(const Case *spec, const Scene *scene, Error *error)
     for (int i = 0; i < spec->output.probe_count; i++) {
         Surroundings surroundings = {0};
         Stencil stencil;
-        TRY(stencil_look_in_scene(scene, &spec->nest, spec->output.probes[i].position, &surroundings, error));
+        TRY(stencil_fill_from_scene(scene, &spec->nest, spec->output.probes[i].position, &surroundings,
+                                    error));
         TRY(find_stencil(spec, i, &surroundings, &stencil, error));
     }
     return STATUS_OK;
 }
 
-/* A stencil may reach into its zone's rim, or a finer zone's overlap. Both hold the flow too. */
+/* A stencil may reach into its zone's coarse-fine buffer, or the overlap under a finer zone. Both hold valid
+ * flow. */
 static Status create(const Run *run, void **self, Error *error)
 {
     const Case *spec = run->spec;
@@ -99,8 +101,8 @@ static Status create(const Run *run, void **self, Error *error)
     *self = probes;
     TRY(comm_agree(run->comm, status, error));
     for (int i = 0; i < spec->output.probe_count; i++)
-        stencil_look_round(nest_grid(&spec->nest, zone_of(spec, i)), spec->output.probes[i].position,
-                           solver_voxels(run->solver, zone_of(spec, i)), &probes->surroundings[i]);
+        stencil_fill_from_voxels(nest_grid(&spec->nest, zone_of(spec, i)), spec->output.probes[i].position,
+                                 solver_voxels(run->solver, zone_of(spec, i)), &probes->surroundings[i]);
     comm_overlay(run->comm, probes->surroundings, spec->output.probe_count * (int)sizeof(Surroundings));
 
     for (int i = 0; i < spec->output.probe_count; i++)

@@ -16,11 +16,11 @@ static bool take_number(FILE *file, char separator, double *number)
 static bool take_row(FILE *file, int columns, double *step, double *values)
 {
     Decimal time, name;
-    bool is_sound = take_number(file, ',', step) && csv_take_field(file, &time) == ',' &&
-                    csv_take_field(file, &name) == ',';
-    for (int i = 0; i < columns && is_sound; i++)
-        is_sound = take_number(file, i < columns - 1 ? ',' : '\n', &values[i]);
-    return is_sound;
+    bool is_intact = take_number(file, ',', step) && csv_take_field(file, &time) == ',' &&
+                     csv_take_field(file, &name) == ',';
+    for (int i = 0; i < columns && is_intact; i++)
+        is_intact = take_number(file, i < columns - 1 ? ',' : '\n', &values[i]);
+    return is_intact;
 }
 
 static bool skip_heading(FILE *file)
@@ -29,35 +29,36 @@ static bool skip_heading(FILE *file)
 }
 
 /* After a change of output.every, the first mean covers fewer steps than the others, or more. */
-static bool is_in_window(const CsvSeriesForm *form, const Lattice *lattice, double before, double step)
+static bool is_in_window(const CsvLayout *layout, const Lattice *lattice, double before, double step)
 {
     const bool is_regular = step - before == (double)lattice->row_steps || step == (double)lattice->steps;
-    return step > (double)lattice->average_from && (is_regular || !form->has_means);
+    return step > (double)lattice->average_from && (is_regular || !layout->has_means);
 }
 
 Status series_window_read(SeriesWindow *window, const CsvSeries *csv_series, const Run *run, Error *error)
 {
-    const CsvSeriesForm *form = csv_series->form;
+    const CsvLayout *layout = csv_series->layout;
     const int64_t end = ftello(csv_series->file), row_steps = run->lattice->row_steps;
     window->csv_series = csv_series;
-    bool is_sound = skip_heading(csv_series->file);
+    bool is_intact = skip_heading(csv_series->file);
     double before = 0, step = 0;
-    while (is_sound && ftello(csv_series->file) < end) {
+    while (is_intact && ftello(csv_series->file) < end) {
         const bool is_alike = ftello(csv_series->file) >= csv_series->alike_from;
         const double last = step;
-        TRY(RESERVE(window->values, window->capacity, window->count + form->column_count, error));
-        is_sound = take_row(csv_series->file, form->written_columns, &step, window->values + window->count);
+        TRY(RESERVE(window->values, window->capacity, window->count + layout->column_count, error));
+        is_intact =
+            take_row(csv_series->file, layout->written_columns, &step, window->values + window->count);
         before = step == last ? before : last;
-        if (!is_sound || !is_alike || !is_in_window(form, run->lattice, before, step))
+        if (!is_intact || !is_alike || !is_in_window(layout, run->lattice, before, step))
             continue;
         if (window->count == 0)
             window->first_step = (int64_t)step;
         const double leftover = fmod(step, (double)row_steps);
         window->last_weight = leftover > 0 ? leftover / (double)row_steps : 1;
-        window->count += form->column_count;
+        window->count += layout->column_count;
     }
-    if (!is_sound)
-        return FAIL(error, STATUS_FAULT, "%s/%s: " CSV_SERIES_NOT_AS_WRITTEN, run->folder, form->file);
+    if (!is_intact)
+        return FAIL(error, STATUS_FAULT, "%s/%s: " CSV_SERIES_NOT_AS_WRITTEN, run->folder, layout->file);
     return STATUS_OK;
 }
 
@@ -78,7 +79,7 @@ Status series_window_note_start(const SeriesWindow *window, const Run *run, json
 
 Series series_window_series(const SeriesWindow *window, int subject, int column)
 {
-    const int64_t columns = window->csv_series->form->column_count,
+    const int64_t columns = window->csv_series->layout->column_count,
                   stride = window->csv_series->subjects * columns;
     const int64_t rows = window->count / stride;
     return (Series){rows ? window->values + subject * columns + column : NULL, rows, stride,
@@ -101,7 +102,7 @@ Status series_window_summarise(const SeriesWindow *window, int subject, int firs
                                Error *error)
 {
     for (int column = first; column < end; column++)
-        TRY(series_put_statistics(object, window->csv_series->form->columns[column],
+        TRY(series_put_statistics(object, window->csv_series->layout->columns[column],
                                   series_window_series(window, subject, column), error));
     return STATUS_OK;
 }

@@ -1,4 +1,4 @@
-/* A ledger's rows in the averaging window, read back for the summary on rank 0. */
+/* A CSV series' rows in the averaging window, read back for the summary on rank 0. */
 #ifndef SQUALL_OUTPUT_SERIES_SERIES_WINDOW_H
 #define SQUALL_OUTPUT_SERIES_SERIES_WINDOW_H
 

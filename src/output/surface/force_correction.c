@@ -4,44 +4,46 @@
 
 #include "base/memory.h"
 
-/* A region must span many stairs, or their noise comes back, but only a part of the body. */
+/* Node spacing, in cells. A region must span many steps of the staircase, to average out their noise, but
+ * only part of the body. */
 static const double least_spacing = 4, most_spacing = 64, spacings_along_body = 2;
 
-/* Pressure cannot push along a wall whose normals differ by under a degree or so, and is not asked to. */
-static const double least_leverage = 3e-4;
+/* Regularisation: pressure cannot push along a wall whose normals differ by under about a degree. */
+static const double regularisation = 3e-4;
 
-/* Of Cp, or of its size where that is over 1. A greater lack is not the smoothing's, as on a wire far thinner
- * than a cell. */
+/* The largest change of Cp, relative where |Cp| > 1. A larger deficit is not due to smoothing, as on a wire
+ * far thinner than a cell. */
 static const double most_change = 0.25;
 
-/* Of the friction. A greater lack is not the wall law's error, but the stairs' noise at a flat wall's end. */
+/* The largest credible relative change of friction. More is not the wall law's error, but staircase noise at
+ * the end of a flat wall. */
 static const double credible_share = 0.15;
 
 enum { FORCE_BITS = 36 }; /* leaves room for the greatest load on every cell of a region's surface */
 
-/* The eight nodes round a point, and its shares in them. */
+/* The eight nodes round a point, and their trilinear weights. */
 typedef struct {
     int64_t node[8];
     double share[8];
-} Tents;
+} NodeWeights;
 
-static Tents tents_at(const CorrectionGrid *grid, Vec3 point)
+static NodeWeights weights_at(const CorrectionGrid *grid, Vec3 point)
 {
     const Vec3 place =
         vec3_scale(vec3_subtract(bounds_clamp(grid->bounds, point), grid->bounds.min), 1 / grid->spacing);
-    Tents tents;
+    NodeWeights weights;
     for (int corner = 0; corner < 8; corner++) {
         int64_t node[3];
-        tents.share[corner] = 1;
+        weights.share[corner] = 1;
         for (int axis = 0; axis < 3; axis++) {
             const int side = corner >> axis & 1;
             const int64_t low = size_min((int64_t)place.v[axis], grid->nodes.hi[axis] - 2);
             node[axis] = low + side;
-            tents.share[corner] *= side ? place.v[axis] - (double)low : (double)(low + 1) - place.v[axis];
+            weights.share[corner] *= side ? place.v[axis] - (double)low : (double)(low + 1) - place.v[axis];
         }
-        tents.node[corner] = grid->first + box_offset(grid->nodes, node);
+        weights.node[corner] = grid->first + box_offset(grid->nodes, node);
     }
-    return tents;
+    return weights;
 }
 
 /* The nodes are centred on the body, so that a symmetric flow stays so. */
@@ -58,7 +60,8 @@ static void place_nodes(CorrectionGrid *grid)
     }
 }
 
-static Status lay_grids(Correction *correction, const Case *spec, const OutputMesh *output_mesh, Error *error)
+static Status create_grids(Correction *correction, const Case *spec, const OutputMesh *output_mesh,
+                           Error *error)
 {
     TRY(ALLOCATE(correction->grids, spec->body_count, error));
     for (int body = 0; body < spec->body_count; body++)
@@ -94,17 +97,17 @@ static Vec3 place_of_link_group(const Grid *grid, const WallLinkGroup *link_grou
     return place;
 }
 
-static void share_forces(const Correction *correction, const Grid *grid, const WallRecord *record,
-                         int64_t (*forces)[3])
+static void scatter_forces(const Correction *correction, const Grid *grid, const WallRecord *record,
+                           int64_t (*forces)[3])
 {
     for (int i = 0; i < record->count; i++) {
         const WallLinkGroup *link_group = &record->link_groups[i];
-        const Tents tents =
-            tents_at(&correction->grids[link_group->body], place_of_link_group(grid, link_group));
+        const NodeWeights weights =
+            weights_at(&correction->grids[link_group->body], place_of_link_group(grid, link_group));
         const Vec3 force = vec3_scale(wall_record_force(record, i), (double)(INT64_C(1) << FORCE_BITS));
         for (int corner = 0; corner < 8; corner++)
             for (int axis = 0; axis < 3; axis++)
-                forces[tents.node[corner]][axis] += (int64_t)(tents.share[corner] * force.v[axis]);
+                forces[weights.node[corner]][axis] += (int64_t)(weights.share[corner] * force.v[axis]);
     }
 }
 
@@ -112,10 +115,10 @@ static void keep_forces(Correction *correction, int body_count, int64_t (*forces
 {
     for (CorrectionGrid *grid = correction->grids; grid < correction->grids + body_count; grid++) {
         for (int64_t node = grid->first; node < grid->first + box_cells(grid->nodes); node++) {
-            Vec3 *lack = &correction->nodes[node].lack;
+            Vec3 *deficit = &correction->nodes[node].deficit;
             for (int axis = 0; axis < 3; axis++)
-                lack->v[axis] = ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
-            grid->force = vec3_add(grid->force, *lack);
+                deficit->v[axis] = ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
+            grid->force = vec3_add(grid->force, *deficit);
         }
     }
 }
@@ -125,14 +128,14 @@ Status correction_create(Correction *correction, const Comm *comm, const Case *s
                          Error *error)
 {
     int64_t(*forces)[3] = NULL;
-    Status status = lay_grids(correction, spec, output_mesh, error);
+    Status status = create_grids(correction, spec, output_mesh, error);
     if (status == STATUS_OK)
         status = ALLOCATE(forces, correction->node_count, error);
     if (status == STATUS_OK && comm->rank == 0)
         status = ALLOCATE(correction->nodes, correction->node_count, error);
     status = comm_agree(comm, status, error);
     if (status == STATUS_OK) {
-        share_forces(correction, &spec->grid, record, forces);
+        scatter_forces(correction, &spec->grid, record, forces);
         comm_total(comm, *forces, 3 * correction->node_count);
         if (comm->rank == 0)
             keep_forces(correction, spec->body_count, forces, dynamic_pressure);
@@ -147,20 +150,20 @@ void correction_free(Correction *correction)
     free(correction->nodes);
 }
 
-void correction_add(Correction *correction, const SurfacePoint *spot, Traction traction)
+void correction_add(Correction *correction, const SurfacePoint *point, Traction traction)
 {
-    const Tents tents = tents_at(&correction->grids[spot->body], spot->centre);
-    const Vec3 force = vec3_subtract(traction.cf, vec3_scale(spot->normal, traction.cp));
+    const NodeWeights weights = weights_at(&correction->grids[point->body], point->centre);
+    const Vec3 force = vec3_subtract(traction.cf, vec3_scale(point->normal, traction.cp));
     for (int corner = 0; corner < 8; corner++) {
-        CorrectionNode *node = &correction->nodes[tents.node[corner]];
-        const double area = tents.share[corner] * spot->area;
+        CorrectionNode *node = &correction->nodes[weights.node[corner]];
+        const double area = weights.share[corner] * point->area;
         node->area += area;
         node->friction = vec3_add(node->friction, vec3_scale(traction.cf, area));
         node->squares += area * traction.cp * traction.cp;
-        node->lack = vec3_subtract(node->lack, vec3_scale(force, area));
+        node->deficit = vec3_subtract(node->deficit, vec3_scale(force, area));
         for (int axis = 0; axis < 3; axis++)
-            node->leverage[axis] =
-                vec3_add(node->leverage[axis], vec3_scale(spot->normal, area * spot->normal.v[axis]));
+            node->normal_tensor[axis] =
+                vec3_add(node->normal_tensor[axis], vec3_scale(point->normal, area * point->normal.v[axis]));
     }
 }
 
@@ -169,34 +172,34 @@ static Vec3 strength_of(const CorrectionNode *node)
 {
     Vec3 rows[3], strength = {{0}};
     for (int axis = 0; axis < 3; axis++) {
-        rows[axis] = node->leverage[axis];
-        rows[axis].v[axis] += least_leverage * node->area;
+        rows[axis] = node->normal_tensor[axis];
+        rows[axis].v[axis] += regularisation * node->area;
     }
     const double determinant = vec3_dot(rows[0], vec3_cross(rows[1], rows[2]));
     if (!(determinant > 0))
         return strength;
     for (int axis = 0; axis < 3; axis++)
         strength.v[axis] =
-            vec3_dot(node->lack, vec3_cross(rows[(axis + 1) % 3], rows[(axis + 2) % 3])) / determinant;
+            vec3_dot(node->deficit, vec3_cross(rows[(axis + 1) % 3], rows[(axis + 2) % 3])) / determinant;
     double change = 0; /* squared, and summed over the area */
     for (int axis = 0; axis < 3; axis++)
-        change += strength.v[axis] * vec3_dot(node->leverage[axis], strength);
+        change += strength.v[axis] * vec3_dot(node->normal_tensor[axis], strength);
     const double limit = most_change * most_change * (node->area + node->squares);
     return change > limit ? vec3_scale(strength, sqrt(limit / change)) : strength;
 }
 
-/* What pressure cannot give is asked of the wall law's friction. */
+/* The deficit that pressure cannot supply scales the wall law's friction. */
 static double gain_of(const CorrectionNode *node)
 {
-    Vec3 left = node->lack;
+    Vec3 left = node->deficit;
     for (int axis = 0; axis < 3; axis++)
-        left.v[axis] -= vec3_dot(node->leverage[axis], node->strength);
+        left.v[axis] -= vec3_dot(node->normal_tensor[axis], node->strength);
     const double share = vec3_dot(left, node->friction) / vec3_dot(node->friction, node->friction);
     const double doubt = share * share / (credible_share * credible_share);
     return isfinite(share) ? share / (1 + doubt * doubt) : 0;
 }
 
-void correction_settle(Correction *correction, bool adjusts_friction)
+void correction_solve(Correction *correction, bool adjusts_friction)
 {
     for (CorrectionNode *node = correction->nodes; node < correction->nodes + correction->node_count;
          node++) {
@@ -205,16 +208,16 @@ void correction_settle(Correction *correction, bool adjusts_friction)
     }
 }
 
-Traction correction_change(const Correction *correction, const SurfacePoint *spot, Traction traction)
+Traction correction_change(const Correction *correction, const SurfacePoint *point, Traction traction)
 {
-    const Tents tents = tents_at(&correction->grids[spot->body], spot->centre);
+    const NodeWeights weights = weights_at(&correction->grids[point->body], point->centre);
     double cp = 0, gain = 0;
     for (int corner = 0; corner < 8; corner++) {
-        const CorrectionNode *node = &correction->nodes[tents.node[corner]];
-        cp -= tents.share[corner] * vec3_dot(node->strength, spot->normal);
-        gain += tents.share[corner] * node->gain;
+        const CorrectionNode *node = &correction->nodes[weights.node[corner]];
+        cp -= weights.share[corner] * vec3_dot(node->strength, point->normal);
+        gain += weights.share[corner] * node->gain;
     }
-    /* The rim of a plate may have all the leverage, and next to no area. */
+    /* A plate's edge may supply all of the normal tensor along the plate, with almost no area. */
     const double limit = 2 * most_change * fmax(fabs(traction.cp), 1);
     return (Traction){fmin(fmax(cp, -limit), limit), vec3_scale(traction.cf, gain)};
 }

@@ -1,12 +1,12 @@
-/* The correction that would make the smooth values on each region of a body carry the force that the region
- * took. docs/reference/surface.md tells why they differ. Lengths are in finest cells, and forces are over the
- * wind's dynamic pressure. */
+/* Corrects the smoothed Cp and Cf so that they integrate to the measured force on each region of a body.
+ * docs/reference/surface.md explains why they differ. Lengths are in finest cells, and forces are divided by
+ * the wind's dynamic pressure. */
 #ifndef SQUALL_OUTPUT_SURFACE_FORCE_CORRECTION_H
 #define SQUALL_OUTPUT_SURFACE_FORCE_CORRECTION_H
 
 #include "output/surface/wall_means.h"
 
-/* A body's regions overlap, and are the tents of a lattice of nodes. */
+/* A body's regions overlap: each is the trilinear hat function of one node of this grid. */
 typedef struct {
     Bounds bounds;
     double spacing;
@@ -15,11 +15,11 @@ typedef struct {
     Vec3 force;    /* on rank 0: the whole body's mean, by momentum exchange */
 } CorrectionGrid;
 
-/* Integrals over a region, and what is made of them. */
+/* Integrals over a region, and the correction solved from them. */
 typedef struct {
-    Vec3 lack, friction;  /* forces: what is missing, and what the friction has */
-    Vec3 leverage[3];     /* of the normal's outer product with itself */
-    double area, squares; /* of 1, and of Cp squared */
+    Vec3 deficit, friction; /* forces: what is missing, and what the friction has */
+    Vec3 normal_tensor[3];  /* of the normal's outer product with itself */
+    double area, squares;   /* of 1, and of Cp squared */
     Vec3 strength;
     double gain;
 } CorrectionNode;
@@ -31,15 +31,15 @@ typedef struct {
     CorrectionNode *nodes; /* on rank 0 */
 } Correction;
 
-/* Collective. Takes in the patches' forces. Free it whatever the outcome. */
+/* Collective. Sums the link groups' forces onto the nodes. Free it whatever the outcome. */
 MUST_CHECK Status correction_create(Correction *correction, const Comm *comm, const Case *spec,
                                     const OutputMesh *output_mesh, const WallRecord *record,
                                     double dynamic_pressure, Error *error);
 void correction_free(Correction *correction);
 
-/* On rank 0, in turn: add every wet spot, settle, and ask for each one's change. */
-void correction_add(Correction *correction, const SurfacePoint *spot, Traction traction);
-void correction_settle(Correction *correction, bool adjusts_friction);
-Traction correction_change(const Correction *correction, const SurfacePoint *spot, Traction traction);
+/* On rank 0, in turn: add every wetted point, solve, and get each point's change. */
+void correction_add(Correction *correction, const SurfacePoint *point, Traction traction);
+void correction_solve(Correction *correction, bool adjusts_friction);
+Traction correction_change(const Correction *correction, const SurfacePoint *point, Traction traction);
 
 #endif

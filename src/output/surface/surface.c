@@ -13,7 +13,7 @@
 typedef struct {
     int64_t since; /* the sums cover the steps after this one */
     int64_t samples;
-    int64_t digest; /* of the patches, which another release may group differently */
+    int64_t digest; /* of the link groups, which another release may form differently */
 } SurfaceClock;
 
 typedef struct {
@@ -21,14 +21,14 @@ typedef struct {
     SurfaceClock clock;
     bool has_diverged;
 
-    /* For a checkpoint: this rank's stretch of all the sums. */
-    Order order;
-    LinkGroupSums *stretch;
+    /* For a checkpoint: this rank's range of the sums, sorted by key. */
+    Sort sort;
+    LinkGroupSums *sorted;
 
     BodySurface *bodies;
     bool is_written;
     Written written;
-} SurfaceWatch;
+} SurfaceOutput;
 
 /* That of the first row in the forces' means. */
 static int64_t window_start(const Lattice *lattice)
@@ -36,11 +36,11 @@ static int64_t window_start(const Lattice *lattice)
     return lattice->average_from - lattice->average_from % lattice->row_steps;
 }
 
-static Status allocate(const Run *run, SurfaceWatch **result, Error *error)
+static Status allocate(const Run *run, SurfaceOutput **result, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
     **result =
-        (SurfaceWatch){.sums = solver_wall_sums(run->solver), .clock.since = window_start(run->lattice)};
+        (SurfaceOutput){.sums = solver_wall_sums(run->solver), .clock.since = window_start(run->lattice)};
     TRY(ALLOCATE((*result)->bodies, run->spec->body_count, error));
     return wall_sums_create((*result)->sums, error);
 }
@@ -49,25 +49,25 @@ static Status create(const Run *run, void **result, Error *error)
 {
     if (run->spec->body_count == 0)
         return STATUS_OK;
-    SurfaceWatch *self;
+    SurfaceOutput *self;
     const Status status = allocate(run, &self, error);
     *result = self;
     return comm_agree(run->comm, status, error);
 }
 
-static void drop_stretch(SurfaceWatch *self)
+static void free_sorted(SurfaceOutput *self)
 {
-    order_free(&self->order);
-    free(self->stretch);
-    self->stretch = NULL;
+    sort_free(&self->sort);
+    free(self->sorted);
+    self->sorted = NULL;
 }
 
 static void destroy(void *state)
 {
-    SurfaceWatch *self = state;
+    SurfaceOutput *self = state;
     if (!self)
         return;
-    drop_stretch(self);
+    free_sorted(self);
     free(self->bodies);
     free(self);
 }
@@ -87,61 +87,61 @@ static Status list_keys(const WallSums *sums, int64_t **keys, int64_t *digest, E
 }
 
 /* Collective. */
-static Status open_stretch(SurfaceWatch *self, const Comm *comm, Error *error)
+static Status prepare_sorted(SurfaceOutput *self, const Comm *comm, Error *error)
 {
     int64_t *keys = NULL, digest = 0;
-    drop_stretch(self);
+    free_sorted(self);
     Status status = comm_agree(comm, list_keys(self->sums, &keys, &digest, error), error);
     if (status == STATUS_OK)
-        status = order_create(&self->order, comm, keys, self->sums->count, error);
+        status = sort_create(&self->sort, comm, keys, self->sums->count, error);
     free(keys);
     TRY(status);
     self->clock.digest = comm_sum(comm, digest);
     return comm_agree(
-        comm, ALLOCATE(self->stretch, size_max(self->sums->count, self->order.stretch.count), error), error);
+        comm, ALLOCATE(self->sorted, size_max(self->sums->count, self->sort.sorted.count), error), error);
 }
 
-static void add_arrays(const SurfaceWatch *self, const Comm *comm, SurfaceClock *clock, Registry *registry)
+static void add_arrays(const SurfaceOutput *self, const Comm *comm, SurfaceClock *clock, Registry *registry)
 {
-    const Order *order = &self->order;
+    const Sort *sort = &self->sort;
     registry_add_shared(registry, "wall_clock", clock, sizeof *clock / sizeof(int64_t), sizeof(int64_t),
                         comm->rank);
-    registry_add_stretch(registry, "wall_sums", self->stretch, order->first, order->stretch.count,
-                         order->total, sizeof(LinkGroupSums));
+    registry_add_stretch(registry, "wall_sums", self->sorted, sort->first, sort->sorted.count, sort->total,
+                         sizeof(LinkGroupSums));
 }
 
 static Status register_state(void *state, const Run *run, Registry *registry, Error *error)
 {
-    SurfaceWatch *self = state;
+    SurfaceOutput *self = state;
     if (!self || solver_step(run->solver) <= self->clock.since)
         return STATUS_OK;
-    TRY(open_stretch(self, run->comm, error));
-    TRY(comm_agree(run->comm, wall_sums_read(self->sums, self->stretch, error), error));
-    TRY(order_sort(&self->order, self->stretch, sizeof(LinkGroupSums), error));
+    TRY(prepare_sorted(self, run->comm, error));
+    TRY(comm_agree(run->comm, wall_sums_read(self->sums, self->sorted, error), error));
+    TRY(sort_forward(&self->sort, self->sorted, sizeof(LinkGroupSums), error));
     add_arrays(self, run->comm, &self->clock, registry);
     return STATUS_OK;
 }
 
 /* Collective. */
-static Status restore(SurfaceWatch *self, const Comm *comm, Checkpoint *checkpoint, bool *is_restored,
+static Status restore(SurfaceOutput *self, const Comm *comm, Checkpoint *checkpoint, bool *is_restored,
                       Error *error)
 {
     SurfaceClock stored;
     Registry state = {0};
-    TRY(open_stretch(self, comm, error));
+    TRY(prepare_sorted(self, comm, error));
     add_arrays(self, comm, &stored, &state);
     TRY(migration_restore_optional(checkpoint, &state, is_restored, error));
     *is_restored = *is_restored && stored.digest == self->clock.digest;
     if (!*is_restored)
         return STATUS_OK;
     self->clock = stored;
-    TRY(order_unsort(&self->order, self->stretch, sizeof(LinkGroupSums), error));
-    return comm_agree(comm, wall_sums_write(self->sums, self->stretch, error), error);
+    TRY(sort_backward(&self->sort, self->sorted, sizeof(LinkGroupSums), error));
+    return comm_agree(comm, wall_sums_write(self->sums, self->sorted, error), error);
 }
 
 static Status begin(void *state, const Run *run, const Resumption *resumption, Error *error)
 {
-    SurfaceWatch *self = state;
+    SurfaceOutput *self = state;
     const int64_t now = solver_step(run->solver);
     if (!self || !resumption || now <= self->clock.since)
         return STATUS_OK;
@@ -151,7 +151,7 @@ static Status begin(void *state, const Run *run, const Resumption *resumption, E
         return STATUS_OK;
     bool is_restored = false;
     const Status status = restore(self, run->comm, resumption->checkpoint, &is_restored, error);
-    drop_stretch(self);
+    free_sorted(self);
     if (!is_restored)
         notes_add(resumption->notes, NOTE_NOTICE,
                   "the checkpoint has no sums for the surface, so its means start from %.6g s",
@@ -162,7 +162,7 @@ static Status begin(void *state, const Run *run, const Resumption *resumption, E
 static Status observe(void *state, const Run *run, const Sample *sample, Error *error)
 {
     (void)run, (void)error;
-    SurfaceWatch *self = state;
+    SurfaceOutput *self = state;
     if (!self)
         return STATUS_OK;
     self->has_diverged = sample->is_last && !sample->loads;
@@ -186,9 +186,9 @@ static Status read_sums(const WallSums *sums, WallLinkGroup **link_groups, LinkG
 /* A diverged flow leaves the files of the last checkpoint. */
 static Status publish(void *state, const Run *run, Error *error)
 {
-    SurfaceWatch *self = state;
+    SurfaceOutput *self = state;
     if (self)
-        drop_stretch(self);
+        free_sorted(self);
     if (!self || self->clock.samples == 0 || self->has_diverged)
         return STATUS_OK;
     const double start = clock_seconds();
@@ -225,7 +225,7 @@ static json_t *describe_body(const Run *run, const BodySurface *body)
 
 static Status summarise(const void *state, const Run *run, json_t *summary, Error *error)
 {
-    const SurfaceWatch *self = state;
+    const SurfaceOutput *self = state;
     json_t *surface, *bodies;
     if (!self || !self->is_written)
         return STATUS_OK;

@@ -12,14 +12,14 @@ Status surface_accumulator_create(SurfaceAccumulator *accumulator, const Case *s
                                   const OutputMesh *output_mesh, bool has_fine, Error *error)
 {
     *accumulator = (SurfaceAccumulator){.spec = spec, .output_mesh = output_mesh, .has_fine = has_fine};
-    return ALLOCATE(accumulator->paints, output_mesh->shown_count, error);
+    return ALLOCATE(accumulator->means, output_mesh->shown_count, error);
 }
 
 void surface_accumulator_free(SurfaceAccumulator *accumulator)
 {
     output_mesh_free(&accumulator->fine);
-    free(accumulator->paints);
-    free(accumulator->fine_paints);
+    free(accumulator->means);
+    free(accumulator->fine_means);
 }
 
 static Vec3 blend_vectors(Vec3 mean, Vec3 value, double share)
@@ -27,11 +27,11 @@ static Vec3 blend_vectors(Vec3 mean, Vec3 value, double share)
     return vec3_add(mean, vec3_scale(vec3_subtract(value, mean), share));
 }
 
-static void blend(Paint *paint, const SurfaceValues *values, double area)
+static void blend(TriangleMean *triangle, const SurfaceValues *values, double area)
 {
-    SurfaceValues *mean = &paint->values;
-    paint->area += area;
-    const double share = area / paint->area;
+    SurfaceValues *mean = &triangle->values;
+    triangle->area += area;
+    const double share = area / triangle->area;
     mean->cp += share * (values->cp - mean->cp);
     mean->cf = blend_vectors(mean->cf, values->cf, share);
     mean->cp_correction += share * (values->cp_correction - mean->cp_correction);
@@ -39,18 +39,18 @@ static void blend(Paint *paint, const SurfaceValues *values, double area)
     mean->y_plus += share * (values->y_plus - mean->y_plus);
 }
 
-Status surface_accumulator_paint(SurfaceAccumulator *accumulator, const Fragment *fragment,
-                                 const SurfaceValues *values, Error *error)
+Status surface_accumulator_add(SurfaceAccumulator *accumulator, const Fragment *fragment,
+                               const SurfaceValues *values, Error *error)
 {
-    blend(&accumulator->paints[fragment->triangle], values, polygon_area(&fragment->polygon));
+    blend(&accumulator->means[fragment->triangle], values, polygon_area(&fragment->polygon));
     if (!accumulator->has_fine)
         return STATUS_OK;
     OutputMesh *fine = &accumulator->fine;
     TRY(output_mesh_add_polygon(fine, &fragment->polygon,
                                 accumulator->output_mesh->triangles[fragment->triangle].part, error));
-    TRY(RESERVE(accumulator->fine_paints, accumulator->fine_capacity, fine->triangle_count, error));
+    TRY(RESERVE(accumulator->fine_means, accumulator->fine_capacity, fine->triangle_count, error));
     for (; fine->shown_count < fine->triangle_count; fine->shown_count++)
-        accumulator->fine_paints[fine->shown_count] = (Paint){*values, HUGE_VAL};
+        accumulator->fine_means[fine->shown_count] = (TriangleMean){*values, HUGE_VAL};
     return STATUS_OK;
 }
 
@@ -70,7 +70,7 @@ static Status name_bodies_and_parts(const SurfaceAccumulator *accumulator, Surfa
 }
 
 static Status fill_file(const SurfaceAccumulator *accumulator, const OutputMesh *output_mesh,
-                        const Paint *paints, SurfaceFile *file, Error *error)
+                        const TriangleMean *means, SurfaceFile *file, Error *error)
 {
     *file =
         (SurfaceFile){.point_count = output_mesh->points.count, .triangle_count = output_mesh->shown_count};
@@ -82,11 +82,11 @@ static Status fill_file(const SurfaceAccumulator *accumulator, const OutputMesh 
     }
     for (int64_t i = 0; i < file->triangle_count; i++) {
         const Polygon triangle = output_mesh_polygon(output_mesh, i);
-        const SurfaceValues *values = &paints[i].values;
+        const SurfaceValues *values = &means[i].values;
         memcpy(file->corners[i], output_mesh->triangles[i].corner, sizeof *file->corners);
         file->part[i] = output_mesh->triangles[i].part;
         file->body[i] = accumulator->output_mesh->parts[file->part[i]].body;
-        file->wetted[i] = paints[i].area > 0 ? (float)fmin(paints[i].area / polygon_area(&triangle), 1) : 0;
+        file->wetted[i] = means[i].area > 0 ? (float)fmin(means[i].area / polygon_area(&triangle), 1) : 0;
         file->cp[i] = (float)values->cp;
         file->cp_correction[i] = (float)values->cp_correction;
         file->y_plus[i] = (float)values->y_plus;
@@ -99,11 +99,11 @@ static Status fill_file(const SurfaceAccumulator *accumulator, const OutputMesh 
 }
 
 static Status write_output_mesh(const SurfaceAccumulator *accumulator, const OutputMesh *output_mesh,
-                                const Paint *paints, const char *path, int64_t *bytes, Error *error)
+                                const TriangleMean *means, const char *path, int64_t *bytes, Error *error)
 {
     SurfaceFile file;
     struct stat written;
-    Status status = fill_file(accumulator, output_mesh, paints, &file, error);
+    Status status = fill_file(accumulator, output_mesh, means, &file, error);
     if (status == STATUS_OK)
         status = surface_file_write(&file, path, error);
     *bytes += stat(path, &written) == 0 ? written.st_size : 0;
@@ -116,8 +116,8 @@ Status surface_accumulator_write(const SurfaceAccumulator *accumulator, const ch
 {
     *bytes = 0;
     if (accumulator->has_fine)
-        TRY(write_output_mesh(accumulator, &accumulator->fine, accumulator->fine_paints,
+        TRY(write_output_mesh(accumulator, &accumulator->fine, accumulator->fine_means,
                               folder_path(folder, SURFACE_FINE_FILE_NAME, "").text, bytes, error));
-    return write_output_mesh(accumulator, accumulator->output_mesh, accumulator->paints,
+    return write_output_mesh(accumulator, accumulator->output_mesh, accumulator->means,
                              folder_path(folder, SURFACE_FILE_NAME, "").text, bytes, error);
 }

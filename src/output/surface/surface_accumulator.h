@@ -1,4 +1,5 @@
-/* Takes the values of a skin's wet shreds, and writes them as its files. Only rank 0 has one. */
+/* Averages wetted fragments onto the output mesh's triangles, and writes the surface files. Only rank 0 has
+ * one. */
 #ifndef SQUALL_OUTPUT_SURFACE_SURFACE_ACCUMULATOR_H
 #define SQUALL_OUTPUT_SURFACE_SURFACE_ACCUMULATOR_H
 
@@ -14,16 +15,16 @@ typedef struct {
 typedef struct {
     SurfaceValues values;
     double area;
-} Paint;
+} TriangleMean;
 
 /* Starts as {0}. */
 typedef struct {
     const Case *spec;
     const OutputMesh *output_mesh;
-    Paint *paints; /* for each triangle that is shown */
+    TriangleMean *means; /* for each triangle that is shown */
     bool has_fine;
-    OutputMesh fine; /* the shreds, without any list of parts */
-    Paint *fine_paints;
+    OutputMesh fine; /* the fragments, without a list of parts */
+    TriangleMean *fine_means;
     int64_t fine_capacity;
 } SurfaceAccumulator;
 
@@ -32,8 +33,8 @@ MUST_CHECK Status surface_accumulator_create(SurfaceAccumulator *accumulator, co
                                              const OutputMesh *output_mesh, bool has_fine, Error *error);
 void surface_accumulator_free(SurfaceAccumulator *accumulator);
 
-MUST_CHECK Status surface_accumulator_paint(SurfaceAccumulator *accumulator, const Fragment *fragment,
-                                            const SurfaceValues *values, Error *error);
+MUST_CHECK Status surface_accumulator_add(SurfaceAccumulator *accumulator, const Fragment *fragment,
+                                          const SurfaceValues *values, Error *error);
 MUST_CHECK Status surface_accumulator_write(const SurfaceAccumulator *accumulator, const char *folder,
                                             int64_t *bytes, Error *error);
 

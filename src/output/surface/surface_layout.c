@@ -3,12 +3,13 @@
 #include "geometry/tessellate/output_mesh.h"
 #include "output/surface/wall_means.h"
 
-/* Shreds are two cells long, or longer on more than this area. So rank 0 holds no more than the meshes and
- * about half a million shreds, however large the grid. */
+/* Fragments are two cells long, or longer above this area. So rank 0 holds no more than the meshes and about
+ * half a million fragments, however large the grid. */
 static const double least_fragment_cells = 2, area_at_least_size = 4e5;
 static const double sides_in_fragment = 0.7; /* so that a shape's triangles are seldom cut again */
 
-/* Triangles that are longer than this many shreds hide the flow, once they have this share of the area. */
+/* Triangles longer than this many fragments are too coarse to show the flow. Above this share of the area,
+ * they call for the fine file. */
 static const double coarse_length = 4, coarse_share = 0.1;
 
 /* Typical figures. */
@@ -16,7 +17,8 @@ static const double link_groups_on_a_cell_face = 1.6, fine_triangles_in_a_square
 static const double fine_triangles_along_a_fragment = 2.5; /* of a needle, which has next to no area */
 static const double file_bytes_a_triangle = 106, writer_bytes_a_triangle = 350;
 
-/* In seconds. A mesh's own triangles are dearer than the others, since each looks further for wall cells. */
+/* In seconds. A mesh's own triangles cost more than the others, since each searches further for wall
+ * cells. */
 static const double shared_byte = 35e-9, unshared_byte = 20e-9, mesh_triangle = 6e-6;
 
 SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene)

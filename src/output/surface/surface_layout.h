@@ -12,7 +12,7 @@ typedef struct {
     double files, sums; /* on the disk; the sums are in the checkpoint */
     double writer;      /* on rank 0 while it writes */
 
-    /* One thread's seconds to make the files: what threads share, and what they do not. */
+    /* Seconds on one thread to make the files: the parallel part and the serial part. */
     double shared_seconds, unshared_seconds;
 } SurfaceLayout;
 
@@ -24,7 +24,7 @@ static inline double surface_layout_seconds(SurfaceLayout layout, int threads)
 /* The scene may be NULL, and there is then no surface. */
 SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene);
 
-/* That a rank takes on the host for each of its patches, while the surface is written. */
+/* Host memory per link group while the surface is written. */
 double surface_layout_link_group_bytes(void);
 
 #endif

@@ -8,7 +8,7 @@
 #include "output/surface/surface_layout.h"
 #include "wall_model/wall_model.h"
 
-enum { BATCH = 1 << 13, TALLY_SUMS = sizeof(Tally) / sizeof(int64_t) };
+enum { BATCH = 1 << 13, SUMS_PER_POINT = sizeof(SmoothingSums) / sizeof(int64_t) };
 
 typedef struct {
     float cp, cf[3];
@@ -24,31 +24,31 @@ typedef struct {
     WallMeans means;
     Correction correction;
 
-    SurfacePoint *spots; /* a batch */
-    Tally *tallies;
+    SurfacePoint *points; /* a batch */
+    SmoothingSums *weighted;
     int batched;
 
     /* On rank 0. */
-    Estimate *estimates; /* for each shred */
-    int64_t estimate_count, estimate_capacity, painted;
+    Estimate *estimates; /* per fragment */
+    int64_t estimate_count, estimate_capacity, accumulated;
     SurfaceAccumulator accumulator;
     BodySurface *bodies;
 } Mapper;
 
-static void keep_estimate(Mapper *self, const SurfacePoint *spot, const Tally *tally)
+static void keep_estimate(Mapper *self, const SurfacePoint *point, const SmoothingSums *weighted)
 {
     Estimate *estimate = &self->estimates[self->estimate_count++];
-    *estimate = (Estimate){.is_wet = tally->witnesses > 0};
+    *estimate = (Estimate){.is_wet = weighted->visible_cells > 0};
     if (!estimate->is_wet)
         return;
-    const Traction traction = wall_means_traction(&self->means, spot, tally, self->dynamic_pressure);
-    correction_add(&self->correction, spot, traction);
+    const Traction traction = wall_means_traction(&self->means, point, weighted, self->dynamic_pressure);
+    correction_add(&self->correction, point, traction);
     estimate->cp = (float)traction.cp;
     for (int axis = 0; axis < 3; axis++)
         estimate->cf[axis] = (float)traction.cf.v[axis];
 }
 
-/* Collective, since every rank meets the same shreds. */
+/* Collective: every rank visits the same fragments. */
 static Status estimate_batch(Mapper *self, Error *error)
 {
     const Comm *comm = self->run->comm;
@@ -56,10 +56,10 @@ static Status estimate_batch(Mapper *self, Error *error)
     TRY(comm_agree(comm, RESERVE(self->estimates, self->estimate_capacity, needed, error), error));
 #pragma omp parallel for schedule(dynamic, 64) if (self->batched == BATCH)
     for (int i = 0; i < self->batched; i++)
-        self->tallies[i] = wall_means_tally(&self->means, &self->spots[i]);
-    comm_total(comm, self->tallies, (int64_t)self->batched * TALLY_SUMS);
+        self->weighted[i] = wall_means_smooth(&self->means, &self->points[i]);
+    comm_total(comm, self->weighted, (int64_t)self->batched * SUMS_PER_POINT);
     for (int i = 0; i < self->batched && comm->rank == 0; i++)
-        keep_estimate(self, &self->spots[i], &self->tallies[i]);
+        keep_estimate(self, &self->points[i], &self->weighted[i]);
     self->batched = 0;
     return STATUS_OK;
 }
@@ -67,26 +67,26 @@ static Status estimate_batch(Mapper *self, Error *error)
 static Status add_to_batch(void *context, const Fragment *fragment, Error *error)
 {
     Mapper *self = context;
-    self->spots[self->batched++] = fragment->spot;
+    self->points[self->batched++] = fragment->spot;
     return self->batched == BATCH ? estimate_batch(self, error) : STATUS_OK;
 }
 
-static void add_to_body(BodySurface *body, const SurfacePoint *spot, const SurfaceValues *values)
+static void add_to_body(BodySurface *body, const SurfacePoint *point, const SurfaceValues *values)
 {
-    const Vec3 traction = vec3_subtract(values->cf, vec3_scale(spot->normal, values->cp));
-    body->area += spot->area;
-    body->y_plus += spot->area * values->y_plus;
+    const Vec3 traction = vec3_subtract(values->cf, vec3_scale(point->normal, values->cp));
+    body->area += point->area;
+    body->y_plus += point->area * values->y_plus;
     body->y_plus_max = fmax(body->y_plus_max, values->y_plus);
-    body->pressure_drag -= spot->area * values->cp * spot->normal.v[0];
-    body->friction_drag += spot->area * values->cf.v[0];
-    body->residual = vec3_subtract(body->residual, vec3_scale(traction, spot->area));
-    body->adjustment += spot->area * values->cp_correction * values->cp_correction;
+    body->pressure_drag -= point->area * values->cp * point->normal.v[0];
+    body->friction_drag += point->area * values->cf.v[0];
+    body->residual = vec3_subtract(body->residual, vec3_scale(traction, point->area));
+    body->adjustment += point->area * values->cp_correction * values->cp_correction;
 }
 
-static Status paint(void *context, const Fragment *fragment, Error *error)
+static Status accumulate(void *context, const Fragment *fragment, Error *error)
 {
     Mapper *self = context;
-    const Estimate *estimate = &self->estimates[self->painted++];
+    const Estimate *estimate = &self->estimates[self->accumulated++];
     if (!estimate->is_wet || fragment->triangle >= self->output_mesh.shown_count)
         return STATUS_OK;
     const Traction raw = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
@@ -98,26 +98,27 @@ static Status paint(void *context, const Fragment *fragment, Error *error)
                                   .cf_correction = change.cf,
                                   .y_plus = friction_speed / (2 * self->finest.viscosity)};
     add_to_body(&self->bodies[fragment->spot.body], &fragment->spot, &values);
-    return surface_accumulator_paint(&self->accumulator, fragment, &values, error);
+    return surface_accumulator_add(&self->accumulator, fragment, &values, error);
 }
 
-static Status paint_and_write(Mapper *self, int64_t *bytes, Error *error)
+static Status accumulate_and_write(Mapper *self, int64_t *bytes, Error *error)
 {
     const Case *spec = self->run->spec;
     for (int body = 0; body < spec->body_count; body++)
         self->bodies[body] = (BodySurface){.residual = self->correction.grids[body].force};
-    correction_settle(&self->correction, wall_model_is_used(spec));
+    correction_solve(&self->correction, wall_model_is_used(spec));
     TRY(surface_accumulator_create(&self->accumulator, spec, &self->output_mesh, self->layout.has_fine_file,
                                    error));
-    TRY(fragments_visit(&self->output_mesh, &spec->grid, self->layout.fragment_size, paint, self, error));
+    TRY(fragments_visit(&self->output_mesh, &spec->grid, self->layout.fragment_size, accumulate, self,
+                        error));
     return surface_accumulator_write(&self->accumulator, self->run->folder, bytes, error);
 }
 
 static Status prepare(Mapper *self, const WallRecord *record, Error *error)
 {
     const Run *run = self->run;
-    TRY(ALLOCATE(self->spots, BATCH, error));
-    TRY(ALLOCATE(self->tallies, BATCH, error));
+    TRY(ALLOCATE(self->points, BATCH, error));
+    TRY(ALLOCATE(self->weighted, BATCH, error));
     TRY(output_mesh_create(run->scene, self->layout.spacing, &self->output_mesh, error));
     return wall_means_create(&self->means, run->spec, &self->finest, run->scene, record, error);
 }
@@ -131,7 +132,7 @@ static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error 
     TRY(fragments_visit(&self->output_mesh, &run->spec->grid, self->layout.fragment_size, add_to_batch, self,
                         error));
     TRY(estimate_batch(self, error));
-    return comm_agree(run->comm, run->comm->rank == 0 ? paint_and_write(self, bytes, error) : STATUS_OK,
+    return comm_agree(run->comm, run->comm->rank == 0 ? accumulate_and_write(self, bytes, error) : STATUS_OK,
                       error);
 }
 
@@ -149,8 +150,8 @@ Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *
     correction_free(&self.correction);
     wall_means_free(&self.means);
     output_mesh_free(&self.output_mesh);
-    free(self.spots);
-    free(self.tallies);
+    free(self.points);
+    free(self.weighted);
     free(self.estimates);
     return status;
 }

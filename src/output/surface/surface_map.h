@@ -1,4 +1,4 @@
-/* From the ranks' sums on their patches to the values on the bodies' triangles, and their files. */
+/* Maps the ranks' sums on link groups to values on the bodies' triangles, and writes them. */
 #ifndef SQUALL_OUTPUT_SURFACE_SURFACE_MAP_H
 #define SQUALL_OUTPUT_SURFACE_SURFACE_MAP_H
 

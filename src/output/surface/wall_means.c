@@ -8,16 +8,16 @@
 #include "solver/boundary/wall_motion.h"
 #include "wall_model/wall_model.h"
 
-/* In cells. Less leaves the stairs showing, and more blunts the peaks. */
+/* In cells. Less lets the staircase show, and more blunts the peaks. */
 static const double smoothing_radius = 3;
 
-/* Of the ball that it covers, so that the next wall of a stack is outside. */
+/* The kernel is flattened along the normal by this factor, to exclude a nearby parallel wall. */
 static const double flattening = 2;
 
 /* In cells. A wet wall has a cell within a link's length. */
 static const double visibility_reach = 1.8, standoff = 0.03;
 
-enum { BLOCK = 4, IMAGE_DEPTH = 4 }; /* cells */
+enum { BIN_SIZE = 4, IMAGE_DEPTH = 4 }; /* cells */
 
 /* No term reaches 2^5 x 2^VALUE_BITS x FULL_WEIGHT, so hundreds of them cannot overflow. */
 enum { VALUE_BITS = 36, FULL_WEIGHT = 1 << 12 };
@@ -37,29 +37,30 @@ Vec3 wall_record_force(const WallRecord *record, int link_group)
 
 static void sum_links(uint32_t links, WallMean *mean)
 {
-    int cover = 0, cubes[CUBES] = {0};
+    int cover = 0, third_moments[THIRD_MOMENTS] = {0};
     for (; links; links &= links - 1) {
         const int link = __builtin_ctz(links), area = link_area(link);
         const int c[3] = {link_step(link, 0), link_step(link, 1), link_step(link, 2)};
         cover += area;
-        for (int i = 0; i < CUBES_XYZ; i++)
-            cubes[i] += area * c[i / 3] * c[i / 3] * c[i % 3];
-        cubes[CUBES_XYZ] += area * c[0] * c[1] * c[2];
+        for (int i = 0; i < THIRD_MOMENT_XYZ; i++)
+            third_moments[i] += area * c[i / 3] * c[i / 3] * c[i % 3];
+        third_moments[THIRD_MOMENT_XYZ] += area * c[0] * c[1] * c[2];
     }
     mean->cover = (int16_t)cover;
-    for (int i = 0; i < CUBES; i++)
-        mean->cubes[i] = (int8_t)cubes[i];
+    for (int i = 0; i < THIRD_MOMENTS; i++)
+        mean->third_moments[i] = (int8_t)third_moments[i];
 }
 
-/* Where the sum over c_i c_j c_k is among the cubes. */
-static int cube_of(int i, int j, int k)
+/* The index of the sum over c_i c_j c_k in `third_moments`. */
+static int third_moment_index(int i, int j, int k)
 {
-    return i == j ? 3 * i + k : i == k ? 3 * i + j : j == k ? 3 * j + i : CUBES_XYZ;
+    return i == j ? 3 * i + k : i == k ? 3 * i + j : j == k ? 3 * j + i : THIRD_MOMENT_XYZ;
 }
 
-static Vec3 stairs_of(const WallMean *mean)
+static Vec3 staircase_area(const WallMean *mean)
 {
-    return vec3_scale(vec3(mean->cubes[0], mean->cubes[4], mean->cubes[8]), -1.0 / LINK_AREA_UNITS);
+    return vec3_scale(vec3(mean->third_moments[0], mean->third_moments[4], mean->third_moments[8]),
+                      -1.0 / LINK_AREA_UNITS);
 }
 
 static Vec3 wall_velocity(const Grid *grid, const WallLinkGroup *link_group, const SurfaceMotion *motion)
@@ -72,22 +73,23 @@ static Vec3 wall_velocity(const Grid *grid, const WallLinkGroup *link_group, con
                : vec3_add(motion->velocity, vec3_cross(motion->spin, vec3_subtract(hit, motion->centre)));
 }
 
-/* What the links would take from fluid that moved with the wall. It cancels over a stretch of stairs, but on
- * one patch of a spinning wall it can outweigh the friction. */
+/* The force on the links from fluid that moves with the wall. It cancels along the staircase, but on one link
+ * group of a spinning wall it can outweigh the friction. */
 static Vec3 force_without_shear(const WallMean *mean, double pressure, Vec3 u)
 {
-    const Vec3 stairs = stairs_of(mean);
+    const Vec3 staircase = staircase_area(mean);
     Vec3 force =
-        vec3_add(vec3_scale(stairs, vec3_dot(u, u) / 2 - pressure), vec3_scale(u, vec3_dot(stairs, u)));
+        vec3_add(vec3_scale(staircase, vec3_dot(u, u) / 2 - pressure), vec3_scale(u, vec3_dot(staircase, u)));
     for (int term = 0; term < 27; term++) {
         const int i = term / 9, j = term / 3 % 3, k = term % 3;
-        force.v[i] += 1.5 / LINK_AREA_UNITS * mean->cubes[cube_of(i, j, k)] * u.v[j] * u.v[k];
+        force.v[i] +=
+            1.5 / LINK_AREA_UNITS * mean->third_moments[third_moment_index(i, j, k)] * u.v[j] * u.v[k];
     }
     return force;
 }
 
-/* A no-slip patch's shear is the rest of its force. On a sliding wall that is mostly the stairs' noise, so
- * there it is the wall law's. */
+/* On a no-slip wall, shear is the rest of a link group's force. On a modelled wall that is mostly staircase
+ * noise, so the wall law's stress is used. */
 static WallMean mean_of(const Case *spec, const WallRecord *record, int index, const SurfaceMotion *motions)
 {
     const WallLinkGroup *link_group = &record->link_groups[index];
@@ -102,7 +104,8 @@ static WallMean mean_of(const Case *spec, const WallRecord *record, int index, c
         wall_model_is_used(spec)
             ? vec3_scale(vec3_of_integers(sums->stress), sample_unit * cover)
             : vec3_subtract(wall_record_force(record, index), force_without_shear(&mean, pressure, wall));
-    const Vec3 stairs = stairs_of(&mean), facing = vec3_length(stairs) > 0 ? vec3_unit(stairs) : stairs;
+    const Vec3 staircase = staircase_area(&mean),
+               facing = vec3_length(staircase) > 0 ? vec3_unit(staircase) : staircase;
     mean.pressure = llrint(pressure * cover * units);
     for (int axis = 0; axis < 3; axis++) {
         mean.shear[axis] = llrint(shear.v[axis] * units);
@@ -118,9 +121,9 @@ static void mirror(WallMean *mean, int axis)
     mean->shear[axis] = -mean->shear[axis];
     mean->hit[axis] = -mean->hit[axis];
     mean->facing[axis] = -mean->facing[axis];
-    for (int i = 0; i < CUBES; i++)
-        if (i == CUBES_XYZ || i % 3 == axis)
-            mean->cubes[i] = (int8_t)-mean->cubes[i];
+    for (int i = 0; i < THIRD_MOMENTS; i++)
+        if (i == THIRD_MOMENT_XYZ || i % 3 == axis)
+            mean->third_moments[i] = (int8_t)-mean->third_moments[i];
 }
 
 typedef struct {
@@ -128,7 +131,7 @@ typedef struct {
     int64_t count, capacity;
 } MeanList;
 
-/* Without them, a mean beside a seam or a plane of symmetry would lean to one side. */
+/* Without images, a mean beside a periodic face or a symmetry plane would be one-sided. */
 static Status add_images(MeanList *list, const Grid *grid, int axis, Error *error)
 {
     const int32_t length = (int32_t)grid->cells[axis];
@@ -157,38 +160,38 @@ static Vec3 hit_of(const WallMean *mean)
                     vec3_of_floats(mean->hit));
 }
 
-static Box blocks_round(Vec3 point, double reach)
+static Box bins_round(Vec3 point, double reach)
 {
-    Box blocks;
+    Box bins;
     for (int axis = 0; axis < 3; axis++) {
-        blocks.lo[axis] = (int64_t)floor((point.v[axis] - reach) / BLOCK);
-        blocks.hi[axis] = (int64_t)floor((point.v[axis] + reach) / BLOCK) + 1;
+        bins.lo[axis] = (int64_t)floor((point.v[axis] - reach) / BIN_SIZE);
+        bins.hi[axis] = (int64_t)floor((point.v[axis] + reach) / BIN_SIZE) + 1;
     }
-    return blocks;
+    return bins;
 }
 
-static int64_t block_of(const WallMeans *means, const WallMean *mean)
+static int64_t bin_of(const WallMeans *means, const WallMean *mean)
 {
-    return box_offset(means->blocks, blocks_round(hit_of(mean), 0).lo);
+    return box_offset(means->bins, bins_round(hit_of(mean), 0).lo);
 }
 
-static Status sort_into_blocks(WallMeans *means, const MeanList *list, Error *error)
+static Status sort_into_bins(WallMeans *means, const MeanList *list, Error *error)
 {
     Bounds hits = bounds_empty();
     for (int64_t i = 0; i < list->count; i++)
         bounds_include(&hits, hit_of(&list->items[i]));
     for (int axis = 0; axis < 3 && list->count > 0; axis++) {
-        means->blocks.lo[axis] = blocks_round(hits.min, 0).lo[axis];
-        means->blocks.hi[axis] = blocks_round(hits.max, 0).hi[axis];
+        means->bins.lo[axis] = bins_round(hits.min, 0).lo[axis];
+        means->bins.hi[axis] = bins_round(hits.max, 0).hi[axis];
     }
-    TRY(ALLOCATE(means->first, box_cells(means->blocks) + 1, error));
+    TRY(ALLOCATE(means->first, box_cells(means->bins) + 1, error));
     TRY(ALLOCATE(means->means, list->count, error));
     for (int64_t i = 0; i < list->count; i++)
-        means->first[block_of(means, &list->items[i])]++;
-    for (int64_t block = 0; block < box_cells(means->blocks); block++)
-        means->first[block + 1] += means->first[block];
+        means->first[bin_of(means, &list->items[i])]++;
+    for (int64_t bin = 0; bin < box_cells(means->bins); bin++)
+        means->first[bin + 1] += means->first[bin];
     for (int64_t i = 0; i < list->count; i++)
-        means->means[--means->first[block_of(means, &list->items[i])]] = list->items[i];
+        means->means[--means->first[bin_of(means, &list->items[i])]] = list->items[i];
     TRY(ALLOCATE(means->hits, list->count, error));
     for (int64_t i = 0; i < list->count; i++)
         means->hits[i] = hit_of(&means->means[i]);
@@ -208,7 +211,7 @@ static Status build(WallMeans *means, const Case *spec, const Lattice *finest, c
         list->items[i] = mean_of(spec, record, i, motions);
     for (int axis = 0; axis < (grid_is_flat(&spec->grid) ? 2 : 3); axis++)
         TRY(add_images(list, &spec->grid, axis, error));
-    return sort_into_blocks(means, list, error);
+    return sort_into_bins(means, list, error);
 }
 
 Status wall_means_create(WallMeans *means, const Case *spec, const Lattice *finest, const Scene *scene,
@@ -229,84 +232,85 @@ void wall_means_free(WallMeans *means)
     free(means->hits);
 }
 
-static Vec3 eye_of(const SurfacePoint *spot)
+static Vec3 ray_origin(const SurfacePoint *point)
 {
-    return vec3_add(spot->centre, vec3_scale(spot->normal, standoff / 2));
+    return vec3_add(point->centre, vec3_scale(point->normal, standoff / 2));
 }
 
-static void add_mean(const WallMeans *means, const SurfacePoint *spot, const WallMean *mean, Vec3 way,
-                     Tally *tally)
+static void add_mean(const WallMeans *means, const SurfacePoint *point, const WallMean *mean, Vec3 offset,
+                     SmoothingSums *weighted)
 {
     const Vec3 facing = vec3_of_floats(mean->facing);
     const double radius_squared = smoothing_radius * smoothing_radius;
-    const double rise = vec3_dot(way, spot->normal), agreement = 2 * vec3_dot(facing, spot->normal);
+    const double rise = vec3_dot(offset, point->normal), agreement = 2 * vec3_dot(facing, point->normal);
     const double nearness =
-        1 - (vec3_dot(way, way) + (flattening * flattening - 1) * rise * rise) / radius_squared;
+        1 - (vec3_dot(offset, offset) + (flattening * flattening - 1) * rise * rise) / radius_squared;
     int64_t weight = 0;
     if (nearness > 0 && agreement > 0)
         weight = (int64_t)(FULL_WEIGHT * nearness * nearness * nearness * (agreement < 1 ? agreement : 1));
 
     /* A centre may lie right on its wall, and then only its links tell which side it is on. */
     const Vec3 to_cell =
-        vec3_add(vec3_subtract(way, vec3_of_floats(mean->hit)), vec3_scale(facing, standoff));
-    if (vec3_dot(to_cell, spot->normal) > 0 &&
+        vec3_add(vec3_subtract(offset, vec3_of_floats(mean->hit)), vec3_scale(facing, standoff));
+    if (vec3_dot(to_cell, point->normal) > 0 &&
         vec3_dot(to_cell, to_cell) < visibility_reach * visibility_reach) {
-        weight++; /* in a gap, or on a detail smaller than a cell, no patch may face the spot's way */
-        if (tally->witnesses == 0)
-            tally->witnesses =
-                visibility_is_clear(means->scene, spot->body, eye_of(spot), vec3_add(spot->centre, to_cell));
+        weight++; /* in a gap, or on a detail smaller than a cell, no link group may face along the normal */
+        if (weighted->visible_cells == 0)
+            weighted->visible_cells = visibility_is_clear(means->scene, point->body, ray_origin(point),
+                                                          vec3_add(point->centre, to_cell));
     }
     if (weight == 0)
         return;
-    tally->cover += weight * mean->cover;
-    tally->pressure += weight * mean->pressure;
+    weighted->cover += weight * mean->cover;
+    weighted->pressure += weight * mean->pressure;
     for (int axis = 0; axis < 3; axis++)
-        tally->shear[axis] += weight * mean->shear[axis];
-    for (int i = 0; i < CUBES && !means->is_modelled; i++)
-        tally->cubes[i] += weight * mean->cubes[i];
+        weighted->shear[axis] += weight * mean->shear[axis];
+    for (int i = 0; i < THIRD_MOMENTS && !means->is_modelled; i++)
+        weighted->third_moments[i] += weight * mean->third_moments[i];
 }
 
-Tally wall_means_tally(const WallMeans *means, const SurfacePoint *spot)
+SmoothingSums wall_means_smooth(const WallMeans *means, const SurfacePoint *point)
 {
-    Tally tally = {0};
+    SmoothingSums weighted = {0};
     /* An end that lies on a face of the tunnel would see the images beyond it. */
-    if (!bounds_enclose(means->tunnel, (Bounds){eye_of(spot), eye_of(spot)}))
-        return tally;
-    const Box blocks = box_intersection(blocks_round(spot->centre, smoothing_radius), means->blocks);
-    for (int64_t z = blocks.lo[2]; z < blocks.hi[2] && box_cells(blocks) > 0; z++) {
-        for (int64_t y = blocks.lo[1]; y < blocks.hi[1]; y++) {
-            const int64_t *first = means->first + box_offset(means->blocks, (int64_t[]){blocks.lo[0], y, z});
-            for (int64_t i = first[0], end = first[box_length(blocks, 0)]; i < end; i++) {
-                const Vec3 way = vec3_subtract(means->hits[i], spot->centre);
-                if (vec3_dot(way, way) < smoothing_radius * smoothing_radius)
-                    add_mean(means, spot, &means->means[i], way, &tally);
+    if (!bounds_enclose(means->tunnel, (Bounds){ray_origin(point), ray_origin(point)}))
+        return weighted;
+    const Box bins = box_intersection(bins_round(point->centre, smoothing_radius), means->bins);
+    for (int64_t z = bins.lo[2]; z < bins.hi[2] && box_cells(bins) > 0; z++) {
+        for (int64_t y = bins.lo[1]; y < bins.hi[1]; y++) {
+            const int64_t *first = means->first + box_offset(means->bins, (int64_t[]){bins.lo[0], y, z});
+            for (int64_t i = first[0], end = first[box_length(bins, 0)]; i < end; i++) {
+                const Vec3 offset = vec3_subtract(means->hits[i], point->centre);
+                if (vec3_dot(offset, offset) < smoothing_radius * smoothing_radius)
+                    add_mean(means, point, &means->means[i], offset, &weighted);
             }
         }
     }
-    return tally;
+    return weighted;
 }
 
 /* The force along `force` that the links take from a unit shear stress along `stress`. A link c takes
  * 3 (c . stress) (-c . normal) c for each unit of its area. */
-static double response(const Tally *tally, Vec3 normal, Vec3 force, Vec3 stress)
+static double response(const SmoothingSums *weighted, Vec3 normal, Vec3 force, Vec3 stress)
 {
     double sum = 0;
     for (int term = 0; term < 27; term++) {
         const int i = term / 9, j = term / 3 % 3, k = term % 3;
-        sum += (double)tally->cubes[cube_of(i, j, k)] * force.v[i] * stress.v[j] * normal.v[k];
+        sum += (double)weighted->third_moments[third_moment_index(i, j, k)] * force.v[i] * stress.v[j] *
+               normal.v[k];
     }
-    return -3 * sum / (double)tally->cover;
+    return -3 * sum / (double)weighted->cover;
 }
 
-/* A riser takes more of the shear than a tread, so dividing by area alone would show the stairs. That must
- * serve where the links face both ways, and barely respond. */
-static Vec3 stress_behind(const Tally *tally, Vec3 normal, Vec3 force)
+/* Links respond to shear according to their direction, so dividing by area alone would show the staircase. It
+ * is still the fallback where links face both ways and barely respond. */
+static Vec3 stress_from_force(const SmoothingSums *weighted, Vec3 normal, Vec3 force)
 {
     const double least = 0.25;
     const Vec3 u = vec3_unit(vec3_cross(normal, fabs(normal.v[2]) < 0.5 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
     const Vec3 v = vec3_cross(normal, u);
-    const double uu = response(tally, normal, u, u), uv = response(tally, normal, u, v),
-                 vv = response(tally, normal, v, v), along_u = vec3_dot(force, u),
+    const double uu = response(weighted, normal, u, u), uv = response(weighted, normal, u, v),
+                 vv = response(weighted, normal, v, v), along_u = vec3_dot(force, u),
                  along_v = vec3_dot(force, v);
     if (uu <= least || (uu - least) * (vv - least) <= uv * uv)
         return force;
@@ -315,13 +319,13 @@ static Vec3 stress_behind(const Tally *tally, Vec3 normal, Vec3 force)
         1 / (uu * vv - uv * uv));
 }
 
-Traction wall_means_traction(const WallMeans *means, const SurfacePoint *spot, const Tally *tally,
+Traction wall_means_traction(const WallMeans *means, const SurfacePoint *point, const SmoothingSums *weighted,
                              double dynamic_pressure)
 {
     const double unit =
-        LINK_AREA_UNITS / ((double)(INT64_C(1) << VALUE_BITS) * (double)tally->cover * dynamic_pressure);
-    Vec3 shear = vec3_scale(vec3_of_integers(tally->shear), unit);
-    shear = vec3_subtract(shear, vec3_scale(spot->normal, vec3_dot(shear, spot->normal)));
-    return (Traction){(double)tally->pressure * unit,
-                      means->is_modelled ? shear : stress_behind(tally, spot->normal, shear)};
+        LINK_AREA_UNITS / ((double)(INT64_C(1) << VALUE_BITS) * (double)weighted->cover * dynamic_pressure);
+    Vec3 shear = vec3_scale(vec3_of_integers(weighted->shear), unit);
+    shear = vec3_subtract(shear, vec3_scale(point->normal, vec3_dot(shear, point->normal)));
+    return (Traction){(double)weighted->pressure * unit,
+                      means->is_modelled ? shear : stress_from_force(weighted, point->normal, shear)};
 }

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* The side of the curves' box, and the most stretches along one. */
-enum { CURVE_UNITS = 4000, STRETCHES = 700 };
+/* The size of the curves' viewBox, and the most bins along x. */
+enum { CURVE_UNITS = 4000, BINS = 700 };
 
 static double clamp(double value, double low, double high)
 {
@@ -67,9 +67,9 @@ static void add_vertex(const Chart *chart, Series x, Series y, int64_t i)
                     lround(CURVE_UNITS * (1 - clamp(up, -9, 10))));
 }
 
-static double stretch_of(const Chart *chart, Series x, int64_t i)
+static double bin_of(const Chart *chart, Series x, int64_t i)
 {
-    return floor(STRETCHES * clamp(axis_place(chart->x, series_at(x, i)), 0, 1));
+    return floor(BINS * clamp(axis_place(chart->x, series_at(x, i)), 0, 1));
 }
 
 void chart_curve(const Chart *chart, Series x, Series y, const char *style)
@@ -78,10 +78,9 @@ void chart_curve(const Chart *chart, Series x, Series y, const char *style)
                 "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\"><polyline class=\"%s\" points=\"",
                 CURVE_UNITS, CURVE_UNITS, style);
     for (int64_t first = 0, end; first < y.count; first = end) {
-        const double stretch = stretch_of(chart, x, first);
+        const double bin = bin_of(chart, x, first);
         int64_t lowest = first, highest = first;
-        for (end = first + 1; end < y.count && y.count > STRETCHES && stretch_of(chart, x, end) <= stretch;
-             end++) {
+        for (end = first + 1; end < y.count && y.count > BINS && bin_of(chart, x, end) <= bin; end++) {
             lowest = series_at(y, end) < series_at(y, lowest) ? end : lowest;
             highest = series_at(y, end) > series_at(y, highest) ? end : highest;
         }

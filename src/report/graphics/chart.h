@@ -16,7 +16,7 @@ typedef struct {
 void chart_begin(const Chart *chart, const char *style);
 void chart_end(const Chart *chart);
 
-/* If there are too many points to see, x must rise, and only the extremes of each stretch are drawn. */
+/* If there are too many points to see, x must increase, and only the extremes of each bin are drawn. */
 void chart_curve(const Chart *chart, Series x, Series y, const char *style);
 
 void chart_line(const Chart *chart, double x0, double y0, double x1, double y1, const char *style);

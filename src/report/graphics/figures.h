@@ -1,4 +1,4 @@
-/* Numbers as people read them. What is not finite becomes a dash. */
+/* Formats numbers for display. What is not finite becomes a dash. */
 #ifndef SQUALL_REPORT_GRAPHICS_FIGURES_H
 #define SQUALL_REPORT_GRAPHICS_FIGURES_H
 
