@@ -36,7 +36,7 @@ wall_time=$((end - start - 20))s
 
 # Some versions of srun do not inherit --cpus-per-task. See `srun --mpi=list` if pmix is missing.
 # --wait ends a job that has lost a rank. --kill-on-bad-exit would also hide the status of one that stops.
-# timeout ends a leg that overruns, on a slow disk say, while the job can still requeue itself.
+# timeout ends a segment that overruns, on a slow disk say, while the job can still requeue itself.
 status=0
 timeout --foreground "$((end - start - 10))" \
     srun --mpi=pmix --cpus-per-task="$OMP_NUM_THREADS" --kill-on-bad-exit=0 --wait=60 \

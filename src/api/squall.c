@@ -33,16 +33,16 @@ struct squall_run {
     Segment segment;
 };
 
-/* What a call changes in its thread, and puts back. */
+/* The calling thread's settings, which each call changes and restores. */
 typedef struct {
     locale_t locale;
     int threads;
-} Caller;
+} ThreadState;
 
 /* Numbers in files are those of the "C" locale, and another run may have another device and other threads. */
-static Caller enter(const squall_run *run)
+static ThreadState enter(const squall_run *run)
 {
-    Caller caller = {uselocale(run->locale), 1};
+    ThreadState caller = {uselocale(run->locale), 1};
 #ifdef _OPENMP
     caller.threads = omp_get_max_threads();
 #endif
@@ -53,7 +53,7 @@ static Caller enter(const squall_run *run)
     return caller;
 }
 
-static squall_status leave(Caller caller, Status status, const Error *cause, squall_error *error)
+static squall_status leave(ThreadState caller, Status status, const Error *cause, squall_error *error)
 {
 #ifdef _OPENMP
     omp_set_num_threads(caller.threads);
@@ -106,19 +106,19 @@ static Status copy_strings(squall_run *run, Error *error)
     return STATUS_OK;
 }
 
-static bool are_counts_sound(const squall_options *options)
+static bool are_options_valid(const squall_options *options)
 {
-    bool is_sound = options->override_count >= 0 && options->override_count <= CONFIG_MAX_OVERRIDES &&
+    bool is_valid = options->override_count >= 0 && options->override_count <= CONFIG_MAX_OVERRIDES &&
                     options->device_count >= 0 && options->device_count <= DEVICE_LIST_MAX &&
                     options->wall_time >= 0 && (options->overrides || !options->override_count) &&
                     (options->devices || !options->device_count);
-    for (int i = 0; is_sound && i < options->override_count; i++)
-        is_sound = options->overrides[i] != NULL;
-    for (int i = 0; is_sound && i < options->device_count; i++)
-        is_sound = options->devices[i] >= 0;
+    for (int i = 0; is_valid && i < options->override_count; i++)
+        is_valid = options->overrides[i] != NULL;
+    for (int i = 0; is_valid && i < options->device_count; i++)
+        is_valid = options->devices[i] >= 0;
     for (int axis = 0; axis < 3; axis++)
-        is_sound &= options->split[0] ? options->split[axis] > 0 : options->split[axis] == 0;
-    return is_sound;
+        is_valid &= options->split[0] ? options->split[axis] > 0 : options->split[axis] == 0;
+    return is_valid;
 }
 
 static Status configure(squall_run *run, const char *case_path, const squall_options *options, Error *error)
@@ -126,7 +126,7 @@ static Status configure(squall_run *run, const char *case_path, const squall_opt
     RunConfig *config = &run->config;
     if (!case_path)
         return FAIL(error, STATUS_BAD_INPUT, "no case was given");
-    if (!are_counts_sound(options))
+    if (!are_options_valid(options))
         return FAIL(error, STATUS_BAD_INPUT, "overrides, devices, split or wall_time are out of range");
     *config = (RunConfig){.case_path = case_path,
                           .out = options->out,
@@ -198,7 +198,7 @@ squall_status squall_create(MPI_Comm parent, const char *case_path, const squall
         (Messenger){comm.rank == 0 && run->callbacks.message ? pass_message : NULL, .context = run};
     run->job = job_open(&run->comm, &run->config, &run->messenger);
     run->job.started = started;
-    const Caller caller = enter(run);
+    const ThreadState caller = enter(run);
     status = segment_begin(&run->segment, &run->job, (Listener){pass_event, run}, &cause);
     const squall_status outcome = leave(caller, status, &cause, error);
     if (status == STATUS_OK)
@@ -211,7 +211,7 @@ squall_status squall_create(MPI_Comm parent, const char *case_path, const squall
 squall_status squall_advance(squall_run *run, int64_t steps, squall_error *error)
 {
     Error cause;
-    const Caller caller = enter(run);
+    const ThreadState caller = enter(run);
     const Status status = steps < 0 ? FAIL(&cause, STATUS_BAD_INPUT, "a run cannot go back")
                                     : segment_advance(&run->segment, steps, &cause);
     return leave(caller, status, &cause, error);
@@ -220,7 +220,7 @@ squall_status squall_advance(squall_run *run, int64_t steps, squall_error *error
 squall_status squall_checkpoint(squall_run *run, squall_error *error)
 {
     Error cause;
-    const Caller caller = enter(run);
+    const ThreadState caller = enter(run);
     return leave(caller, segment_checkpoint(&run->segment, &cause), &cause, error);
 }
 
@@ -229,7 +229,7 @@ squall_status squall_sample(squall_run *run, int count, const double *points, sq
 {
     _Static_assert(sizeof *flows == VARIABLE_COUNT * sizeof(double), "it is a row of probes.csv");
     Error cause;
-    const Caller caller = enter(run);
+    const ThreadState caller = enter(run);
     const Status status =
         count < 0 || count > SQUALL_MAX_SAMPLES
             ? FAIL(&cause, STATUS_BAD_INPUT, "there may be 0 to %d samples, not %d", SQUALL_MAX_SAMPLES,
@@ -279,7 +279,7 @@ void squall_destroy(squall_run *run)
 {
     if (!run)
         return;
-    const Caller caller = enter(run);
+    const ThreadState caller = enter(run);
     segment_close(&run->segment);
     job_close(&run->job);
     comm_close(&run->comm);

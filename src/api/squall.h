@@ -1,7 +1,7 @@
 /* libsquall: Squall's solver, for C and C++ programs. Build with `pkg-config --cflags --libs squall`.
  *
  * A run is what `squall run` does: it reads a case, steps it, and writes a result folder, with the same bits.
- * The caller sets the pace, and may read forces and the flow between steps.
+ * The caller decides when to step, and may read forces and the flow between steps.
  *
  * The library prints nothing, installs no signal handler and never exits. An error within MPI goes to the
  * communicator's error handler, or is fatal if that would return.
@@ -59,7 +59,7 @@ typedef struct {
     /* On every rank, at each row of forces.csv. It may call squall_sample(). */
     void (*observe)(void *context, squall_run *run);
 
-    /* On every rank, after each stretch of steps, which takes up to a quarter of a second. */
+    /* On every rank, after each batch of steps, which takes up to a quarter of a second. */
     void (*progress)(void *context, const squall_run *run);
 
     /* On every rank, as often. SIGUSR1, SIGINT, SIGTERM or SIGHUP from any of them stops the run with a
@@ -140,8 +140,8 @@ squall_state squall_get_state(const squall_run *run);
 /* NULL if there is no such body. They are numbered from 0, in the case's order. */
 const char *squall_body_name(const squall_run *run, int body);
 
-/* Those of the latest row, on a body or on SQUALL_ALL_BODIES. False if there is no such body, or no row yet.
- */
+/* The forces of the latest row, on a body or on SQUALL_ALL_BODIES. False if there is no such body, or no row
+ * yet. */
 bool squall_get_forces(const squall_run *run, int body, squall_forces *forces);
 
 /* Takes NULL too. An unfinished run keeps its last checkpoint, and gets no summary. */

@@ -1,4 +1,4 @@
-/* squall bench */
+/* squall bench: measures MLUPS against the copy bandwidth, and checks the result. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,13 +19,15 @@ static const double repeat_seconds = 0.25;
 /* One step's rounding in fp32 is about 3e-7 of the wind speed. */
 static const double spot_rounding = 3e-6, mass_rounding = 1e-6;
 
-/* In 16 bits a value is off by up to a code, and so is the density that the others are taken against. */
+/* In 16 bits a value is off by up to a quantisation step, and so is the density that the others are taken
+ * against. */
 static double spot_tolerance(const Job *job)
 {
     return spot_rounding + 2 * cell_format_of(job->spec).density_unit / job->lattice.wind_speed;
 }
 
-/* In 16 bits each store adds up to half a code of noise. Six standard deviations of its walk are allowed. */
+/* In 16 bits each store adds up to half a quantisation step of noise. Six standard deviations of its random
+ * walk are allowed. */
 static double mass_tolerance(const Job *job)
 {
     const double cells = (double)nest_cells(&job->spec->nest);
@@ -69,9 +71,9 @@ static Status parse_periodic_box(Job *job, const Options *options, Error *error)
 
 static Status time_steps(const Job *job, int64_t steps, Timers *timers, double *seconds, Error *error)
 {
-    const Stopwatch watch = timers_start(job->solver);
+    const Stopwatch stopwatch = timers_start(job->solver);
     TRY(solver_advance(job->solver, steps, error));
-    *seconds = comm_max(job->comm, timers_add_solving(timers, job->solver, watch));
+    *seconds = comm_max(job->comm, timers_add_solving(timers, job->solver, stopwatch));
     return STATUS_OK;
 }
 

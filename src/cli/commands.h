@@ -1,21 +1,21 @@
-/* The program, short of starting and ending MPI. */
+/* Prepares the process and dispatches the commands: all of the program but starting and ending MPI. */
 #ifndef SQUALL_CLI_COMMANDS_H
 #define SQUALL_CLI_COMMANDS_H
 
 #include "cli/options.h"
 #include "run/job.h"
 
-/* First of all, before MPI starts. */
+/* Call it first, before MPI starts. */
 void commands_prepare_process(void);
 
-/* Once it has. An error within MPI then ends the job with a message and STATUS_FAULT. */
+/* Call it once MPI has started. An error within MPI then ends the job with a message and STATUS_FAULT. */
 Comm commands_open_world(void);
 
-/* Collective. Does what the command line says. On failure, rank 0 prints the one message.
- * `started` is when the process did, by clock_seconds(). */
+/* Collective. Does what the command line says. On failure, rank 0 prints the one message. `started` is the
+ * process's start time, by clock_seconds(). */
 MUST_CHECK Status commands_execute(const Comm *comm, double started, int argc, char **argv);
 
-/* Each is collective, and is given a job with nothing in it yet, which the caller closes. */
+/* Each is collective, and is given a newly opened job, which the caller closes. */
 MUST_CHECK Status command_init(Job *job, const Options *options, Error *error);
 MUST_CHECK Status command_plan(Job *job, const Options *options, Error *error);
 MUST_CHECK Status command_run(Job *job, const Options *options, Error *error);

@@ -1,4 +1,4 @@
-/* squall devices. The lists are those of rank 0's node. */
+/* squall devices: lists the devices of rank 0's node, and the one that each rank would take. */
 #include <stdio.h>
 
 #include "cli/commands.h"

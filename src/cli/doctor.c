@@ -1,4 +1,4 @@
-/* squall doctor */
+/* squall doctor: runs the checks of a cluster, and advises on options. */
 #include "config.h"
 
 #include "cli/doctor.h"
@@ -17,7 +17,7 @@
 void doctor_record(Doctor *doctor, const char *check, Status status, const Error *finding)
 {
     const bool has_passed = status == STATUS_OK;
-    if (print_is_talking(doctor->job->comm, doctor->options))
+    if (print_shows_progress(doctor->job->comm, doctor->options))
         printf("%-7s %s: %s\n", has_passed ? "ok" : "FAILED", check, finding->message);
     if (!has_passed)
         text_append(&doctor->problems, "  %s: %s\n", check, finding->message);
@@ -28,7 +28,7 @@ void doctor_record(Doctor *doctor, const char *check, Status status, const Error
                                json_with_item(json_incref(json_object_get(doctor->report, "checks")), entry));
 }
 
-/* Only those that choose a transport: the others of these prefixes hold addresses and keys. */
+/* Only the variables that choose a transport: others with these prefixes hold addresses and keys. */
 static json_t *describe_transport_settings(void)
 {
     static const char *const names[] = {"UCX_TLS",         "UCX_NET_DEVICES",

@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 
 typedef struct {
-    Job *job; /* bound, and without a case */
+    Job *job; /* with its devices chosen, and without a case */
     const Options *options;
     json_t *report; /* what --json prints, or NULL if memory has run out */
     int failures;

@@ -1,4 +1,4 @@
-/* Checkpoints and the lock, on the file system that results will go to. */
+/* squall doctor: tests checkpoints and the lock on the file system that results will go to. */
 #include "cli/doctor.h"
 
 #include <errno.h>
@@ -29,7 +29,7 @@ static Status find_folder(const Job *job, const char *parent, const char *folder
                 parent, job->comm->rank, job->binding.own.host, strerror(errno));
 }
 
-/* The second takes the place of the first, which is where a client's cache of names can mislead it. */
+/* The second checkpoint replaces the first, which exposes a file system client's stale cache of names. */
 static Status write_checkpoints(Job *job, const char *folder, Written *written, Error *error)
 {
     Text case_text = {0};
@@ -68,8 +68,8 @@ static Status check_checkpoint(Doctor *doctor, Job *job, const char *folder, Err
 static Status try_second_lock(const Job *job, const char *folder, Error *error)
 {
     FolderLock lock = {0};
-    Notes unheard = {0};
-    const Status status = folder_lock(folder, 0, &lock, &unheard, error);
+    Notes ignored = {0};
+    const Status status = folder_lock(folder, 0, &lock, &ignored, error);
     folder_release(&lock);
     if (status != STATUS_OK)
         return status == STATUS_BAD_INPUT ? STATUS_OK : status;
@@ -83,9 +83,9 @@ static Status check_lock(const Job *job, const char *folder, Error *finding)
 {
     const Comm *comm = job->comm;
     FolderLock lock = {0};
-    Notes unheard = {0};
+    Notes ignored = {0};
     Status status = comm_agree(
-        comm, comm->rank == 0 ? folder_lock(folder, 0, &lock, &unheard, finding) : STATUS_OK, finding);
+        comm, comm->rank == 0 ? folder_lock(folder, 0, &lock, &ignored, finding) : STATUS_OK, finding);
     if (status == STATUS_OK)
         status = comm_agree(comm, comm->node_rank == 0 ? try_second_lock(job, folder, finding) : STATUS_OK,
                             finding);

@@ -1,4 +1,5 @@
-/* One small case on the CPU, on each rank's device alone, and split over all ranks. */
+/* squall doctor: compares a small case's checksum on the CPU, on each rank's device, and split over all
+ * ranks. */
 #include "cli/doctor.h"
 
 #include <string.h>
@@ -25,10 +26,10 @@ static Status run_small_case(Job *run, Digest *digest, Error *error)
     job_divide_grid(run);
     TRY(job_build(run, error));
     TRY(solver_advance(run->solver, STEPS, error));
-    FlowStats reduction;
-    TRY(solver_reduce(run->solver, true, &reduction, error));
-    *digest = digest_of(&reduction);
-    return job_check_flow(run, &reduction, error);
+    FlowStats stats;
+    TRY(solver_reduce(run->solver, true, &stats, error));
+    *digest = digest_of(&stats);
+    return job_check_flow(run, &stats, error);
 }
 
 static Job open_run(const Comm *comm, Messenger *messenger, BackendKind backend, RankDevice rank_device)
@@ -49,7 +50,7 @@ static Status run_alone(BackendKind backend, RankDevice rank_device, Digest *dig
     return status;
 }
 
-static Status run_on_processor(RankDevice rank_device, Digest *digest, Error *error)
+static Status run_on_cpu(RankDevice rank_device, Digest *digest, Error *error)
 {
     DeviceList list;
     TRY(device_list(BACKEND_CPU, NULL, &list, error));
@@ -65,7 +66,7 @@ static Status compare(Digest found, Digest expected, Error *error)
                 found.digits, expected.digits);
 }
 
-static Status agree_with_place(const Job *job, Status status, const char *device, Error *error)
+static Status agree_naming_rank(const Job *job, Status status, const char *device, Error *error)
 {
     if (status != STATUS_OK)
         error_prefix(error, "on rank %d (%s, %s): ", job->comm->rank, job->binding.own.host, device);
@@ -76,18 +77,18 @@ static Status check_each_rank(const Job *job, Digest *expected, Error *error)
 {
     const RankDevice *own = &job->binding.own;
     Digest found = {""};
-    Status status = run_on_processor(*own, &found, error);
+    Status status = run_on_cpu(*own, &found, error);
     *expected = found;
     comm_broadcast(job->comm, expected, sizeof *expected);
-    TRY(agree_with_place(job, status == STATUS_OK ? compare(found, *expected, error) : status, "its CPU",
-                         error));
+    TRY(agree_naming_rank(job, status == STATUS_OK ? compare(found, *expected, error) : status, "its CPU",
+                          error));
     if (job->binding.backend != BACKEND_CPU &&
         (status = run_alone(job->binding.backend, *own, &found, error)) == STATUS_OK)
         status = compare(found, *expected, error);
-    return agree_with_place(job, status, own->device.name, error);
+    return agree_naming_rank(job, status, own->device.name, error);
 }
 
-/* Gives whether it passed. Files are checked with the run on the host's path. */
+/* Returns whether it passed. Files are checked with the run that has host halos. */
 static bool check_split(Doctor *doctor, bool has_device_halos, Digest expected, const char *folder)
 {
     const Job *job = doctor->job;

@@ -1,4 +1,4 @@
-/* --help */
+/* Prints --help. */
 #ifndef SQUALL_CLI_HELP_H
 #define SQUALL_CLI_HELP_H
 

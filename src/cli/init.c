@@ -1,4 +1,4 @@
-/* squall init */
+/* squall init: prints a new case for meshes, sized for the machine. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@
 
 _Static_assert((int)USAGE_MAX_FILES <= CASE_MAX_BODIES, "each file is a body");
 
-/* That of the file which a link in /proc leads to. */
+/* The folder of the file that a link in /proc points to. */
 static bool find_folder_of(const char *link, char folder[PATH_MAX])
 {
     struct stat about;
@@ -61,7 +61,8 @@ static void print_heading(const Machine *machine, const Inference *inference, co
     putchar('\n');
 }
 
-/* The case goes to a file, where the user might never see them. If these go there too, they do no harm. */
+/* Repeats the notes on standard error, since the case goes to a file. As YAML comments, they do no harm if
+ * they end up in it. */
 static void repeat_notes(const Notes *notes, bool only_warnings)
 {
     struct stat out, err;
@@ -75,8 +76,8 @@ static void repeat_notes(const Notes *notes, bool only_warnings)
 
 Status command_init(Job *job, const Options *options, Error *error)
 {
-    const Request request = {options->files, options->file_count, options->unit, options->rotate,
-                             options->speed, options->floor,      options->kind};
+    const InitRequest request = {options->files, options->file_count, options->unit, options->rotate,
+                                 options->speed, options->floor,      options->kind};
     Inference inference;
     TRY(job_bind(job, error));
     TRY(comm_agree(job->comm, inference_create(&request, &inference, &job->notes, error), error));

@@ -1,3 +1,4 @@
+/* The program's entry point: starts MPI, runs the command and ends MPI. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 /* Started without a launcher, Open MPI 4 looks for ssh to start a daemon. Told not to, it gives all such runs
  * one temporary folder, which the first to finish removes from under the others. So each gets its own. */
-static bool isolate_lone_run(char folder[PATH_MAX])
+static bool isolate_singleton(char folder[PATH_MAX])
 {
     if (getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK"))
         return false;
@@ -26,7 +27,7 @@ int main(int argc, char **argv)
     const double started = clock_seconds();
     commands_prepare_process();
     char folder[PATH_MAX];
-    const bool is_isolated = isolate_lone_run(folder);
+    const bool is_isolated = isolate_singleton(folder);
 
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);

@@ -1,4 +1,4 @@
-/* squall mesh */
+/* squall mesh: describes a mesh file and its defects. */
 #include <stdio.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* The command line. */
+/* Parses the command line. */
 #ifndef SQUALL_CLI_OPTIONS_H
 #define SQUALL_CLI_OPTIONS_H
 

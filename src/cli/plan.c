@@ -1,4 +1,4 @@
-/* squall plan */
+/* squall plan: forecasts a case's memory, disk use and run time, and gives its warnings. */
 #include <stdio.h>
 
 #include "base/amount.h"
@@ -17,7 +17,7 @@ typedef struct {
     Machine machine;
     Problem problem;
     Forecast forecast;
-    DiskEstimate space;
+    DiskEstimate disk;
 } Plan;
 
 static double mlups_of(const Plan *plan)
@@ -55,11 +55,11 @@ static json_t *describe_costs(const Plan *plan, json_t *object)
     object =
         json_with(object, "fits", json_boolean(memory_model_fullness(&plan->machine, forecast->memory) <= 1));
     object = json_with(object, "wall_cells_per_rank", describe_walls(plan));
-    object = json_with(object, "disk_bytes", json_figure(disk_kept(plan->space)));
+    object = json_with(object, "disk_bytes", json_figure(disk_kept(plan->disk)));
     object = json_with(object, "disk",
-                       json_pack("{sfsfsfsfsf}", "peak", disk_peak(plan->space), "checkpoint",
-                                 plan->space.checkpoint, "fields", plan->space.fields, "surface",
-                                 plan->space.surface, "rows", plan->space.rows));
+                       json_pack("{sfsfsfsfsf}", "peak", disk_peak(plan->disk), "checkpoint",
+                                 plan->disk.checkpoint, "fields", plan->disk.fields, "surface",
+                                 plan->disk.surface, "rows", plan->disk.rows));
     object = json_with(object, "seconds",
                        json_pack("{sfsfsfsf}", "total", time_model_total(seconds), "setup", seconds.setup,
                                  "solve", seconds.solve, "output", seconds.output));
@@ -123,9 +123,9 @@ static void print_costs(const Plan *plan)
     else
         printf("; this machine has %s free\n", amount_of_bytes((double)machine->node_memory).text);
     printf("Disk      %s: fields %s, surface %s, checkpoint %s, rows %s\n",
-           amount_of_bytes(disk_kept(plan->space)).text, amount_of_bytes(plan->space.fields).text,
-           amount_of_bytes(plan->space.surface).text, amount_of_bytes(plan->space.checkpoint).text,
-           amount_of_bytes(plan->space.rows).text);
+           amount_of_bytes(disk_kept(plan->disk)).text, amount_of_bytes(plan->disk.fields).text,
+           amount_of_bytes(plan->disk.surface).text, amount_of_bytes(plan->disk.checkpoint).text,
+           amount_of_bytes(plan->disk.rows).text);
     printf("Run time  about %s: set-up %s, solve %s at %.0f MLUPS, output %s\n",
            amount_of_time(time_model_total(seconds)).text, amount_of_time(seconds.setup).text,
            amount_of_time(seconds.solve).text, mlups_of(plan), amount_of_time(seconds.output).text);
@@ -137,7 +137,7 @@ static void print_costs(const Plan *plan)
         puts("          from a stand-in that was timed on this machine, without the cost of halos");
 }
 
-static Status foresee(Job *job, Plan *plan, Error *error)
+static Status make_plan(Job *job, Plan *plan, Error *error)
 {
     const double start = clock_seconds();
     TRY(job_read_case(job, error));
@@ -147,25 +147,25 @@ static Status foresee(Job *job, Plan *plan, Error *error)
     job_divide_grid(job);
     plan->problem = job_as_problem(job);
     TRY(comm_agree(job->comm, case_warnings_of_answer(&plan->problem, &job->notes, error), error));
-    const Reading reading = forecast_reading_since(job->comm, start);
+    const LoadCost loading = forecast_load_cost(job->comm, start);
     plan->machine = target_machine(job);
-    plan->space = disk_foreseen(job->spec, &job->lattice, job->scene);
+    plan->disk = disk_foreseen(job->spec, &job->lattice, job->scene);
 
     Calibration calibration;
     const double cells = (double)nest_cells(&job->spec->nest) / plan->machine.ranks;
     TRY(calibration_measure(&plan->machine, job->spec, cells, &calibration, error));
-    TRY(forecast_model(&plan->machine, &plan->problem, &calibration, reading, &plan->forecast, error));
-    return forecast_time_case(&plan->machine, &plan->problem, &calibration, reading, &plan->forecast, error);
+    TRY(forecast_model(&plan->machine, &plan->problem, &calibration, loading, &plan->forecast, error));
+    return forecast_time_case(&plan->machine, &plan->problem, &calibration, loading, &plan->forecast, error);
 }
 
 Status command_plan(Job *job, const Options *options, Error *error)
 {
     Plan plan = {.job = job};
-    TRY(foresee(job, &plan, error));
+    TRY(make_plan(job, &plan, error));
     case_warnings_of_cost(&plan.machine, &plan.problem, &plan.forecast, &job->notes);
     const FilePath folder =
         folder_default_name(options->file, options->run.overrides, options->run.override_count);
-    disk_check(options->run.out ? options->run.out : folder.text, job->spec, plan.space, &job->notes);
+    disk_check(options->run.out ? options->run.out : folder.text, job->spec, plan.disk, &job->notes);
     if (options->json)
         return print_json(job->comm, describe(&plan), error);
     if (job->comm->rank == 0) {

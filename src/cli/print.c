@@ -12,7 +12,7 @@ void print_message(void *options, MessageKind kind, const char *line)
         puts(line);
 }
 
-bool print_is_talking(const Comm *comm, const Options *options)
+bool print_shows_progress(const Comm *comm, const Options *options)
 {
     return comm->rank == 0 && !options->quiet && !options->json;
 }

@@ -1,4 +1,5 @@
-/* The progress line. On a terminal it redraws itself. In a log it is whole lines, ever further apart. */
+/* Prints the progress line. On a terminal it redraws itself. In a log it is whole lines, ever further
+ * apart. */
 #ifndef SQUALL_CLI_PROGRESS_H
 #define SQUALL_CLI_PROGRESS_H
 

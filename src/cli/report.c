@@ -1,4 +1,4 @@
-/* squall report */
+/* squall report: rebuilds a run's report, or compares several runs. */
 #include <stdio.h>
 
 #include "cli/commands.h"
@@ -17,7 +17,7 @@ static Status compare_several(const Job *job, const Options *options, Error *err
 {
     const char *out = job->config->out ? job->config->out : ".";
     TRY(report_compare(options->files, options->file_count, out, error));
-    if (print_is_talking(job->comm, options))
+    if (print_shows_progress(job->comm, options))
         printf("Wrote %s/" COMPARISON_NAME " and %s/" COMPARISON_TABLE_NAME "\n", out, out);
     return STATUS_OK;
 }

@@ -37,7 +37,8 @@ static int poll_signals(void *context)
     return signals_received();
 }
 
-/* Whoever interrupts now may have seen that --overwrite is aimed at the wrong folder. */
+/* An interrupt now ends the process at once: the user may have seen that --overwrite names the wrong
+ * folder. */
 static void guard_results(void *context, bool is_pending)
 {
     (void)context;
@@ -47,7 +48,7 @@ static void guard_results(void *context, bool is_pending)
 Status command_run(Job *job, const Options *options, Error *error)
 {
     const RunConfig *config = &options->run;
-    Console console = {options, .shows_progress = print_is_talking(job->comm, options)};
+    Console console = {options, .shows_progress = print_shows_progress(job->comm, options)};
     const double time_left = fmax(config->wall_time - (clock_seconds() - job->started), 1e-9);
     const squall_options choices = {
         .overrides = config->overrides,

@@ -1,5 +1,5 @@
-/* Requests to stop: SIGUSR1, and the interrupts SIGINT, SIGTERM and SIGHUP. The first interrupt waits until
- * it is asked for, and a second ends the process. Nothing here is collective. */
+/* Handles requests to stop: SIGUSR1, and the interrupts SIGINT (Ctrl-C), SIGTERM and SIGHUP. The first
+ * interrupt is held until it is polled, and a second ends the process. Nothing here is collective. */
 #ifndef SQUALL_CLI_SIGNALS_H
 #define SQUALL_CLI_SIGNALS_H
 

@@ -40,7 +40,8 @@ static Status predict(const Job *job, int zone, const int64_t cell[3], Cumulants
         int64_t from[3];
         for (int axis = 0; axis < 3; axis++) {
             from[axis] = cell[axis] - link_step(link, axis);
-            /* Where a box is its own neighbour, the cell itself is a better witness than its ghost. */
+            /* Where a block is its own periodic neighbour, read the cell itself, which also checks its
+             * ghost. */
             if (split->is_periodic[axis] &&
                 box_length(solver_voxels(job->solver, zone)->box, axis) == split->cells[axis])
                 from[axis] = from[axis] < 0                    ? split->cells[axis] - 1

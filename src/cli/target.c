@@ -14,21 +14,21 @@ static void fill_gpu_nodes(const Job *job, int cores, Machine *machine)
     machine->node_ranks =
         (int)size_min(job->config->device_count ? job->config->device_count : listed, machine->ranks);
     machine->threads = (int)size_max(cores / machine->node_ranks, 1);
-    machine->share = machine->device_ranks; /* those at hand take turns */
+    machine->share = machine->device_ranks; /* this job's ranks share a GPU */
     machine->device_ranks = 1;
 }
 
 /* The ranks of a node share its memory's speed, so all its threads are measured together. */
-static void fill_processor_nodes(const Job *job, int cores, Machine *machine)
+static void fill_cpu_nodes(const Job *job, int cores, Machine *machine)
 {
-    const int at_hand = job->comm->node_size;
+    const int job_node_ranks = job->comm->node_size;
     machine->node_ranks = machine->device_ranks = (int)size_min(cores, machine->ranks);
     machine->threads = cores / machine->node_ranks;
     if (getenv("OMP_NUM_THREADS"))
         machine->threads = (int)size_min(machine->threads, machine->own_threads);
-    machine->own_threads = (int)size_max(machine->threads * machine->node_ranks / at_hand, 1);
+    machine->own_threads = (int)size_max(machine->threads * machine->node_ranks / job_node_ranks, 1);
     machine->share = machine->backend == BACKEND_CPU ? (double)machine->threads / machine->own_threads
-                                                     : (double)at_hand / machine->node_ranks;
+                                                     : (double)job_node_ranks / machine->node_ranks;
 }
 
 Machine target_machine(const Job *job)
@@ -50,9 +50,9 @@ Machine target_machine(const Job *job)
     };
     for (int i = 0; i < comm->node_size; i++)
         machine.device_ranks += device_map_same_device(own, &job->binding.node_rank_devices[i]);
-    if (!machine_is_at_hand(&machine)) {
-        (own->device.is_gpu ? fill_gpu_nodes : fill_processor_nodes)(
-            job, comm_processor_share(comm) * comm->node_size, &machine);
+    if (!machine_is_this_job(&machine)) {
+        (own->device.is_gpu ? fill_gpu_nodes
+                            : fill_cpu_nodes)(job, comm_processor_share(comm) * comm->node_size, &machine);
     }
 
     /* Every rank must come to the same forecast, whatever its own node has. */
@@ -63,9 +63,9 @@ Machine target_machine(const Job *job)
     return agreed;
 }
 
-Phrase target_describe(const Machine *machine)
+MachineText target_describe(const Machine *machine)
 {
-    Phrase phrase;
+    MachineText phrase;
     char ranks[32] = "";
     if (machine->ranks > 1)
         snprintf(ranks, sizeof ranks, "%d ranks, %s ", machine->ranks,

@@ -1,4 +1,4 @@
-/* What users are told of the command line. The parser, --help and the manual page all read these tables. */
+/* The tables that describe the command line. The parser, --help and the manual page all read them. */
 #ifndef SQUALL_CLI_USAGE_H
 #define SQUALL_CLI_USAGE_H
 

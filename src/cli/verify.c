@@ -1,4 +1,4 @@
-/* squall verify. Rank 0 runs the oracle and hands its field round a piece at a time. */
+/* squall verify: compares a run with the oracle. Rank 0 runs that, and broadcasts its field in pieces. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ typedef struct {
     double *expected, *found;
     BodyLoad *loads;
     double velocity, pressure, force; /* the largest differences, each over its scale */
-} Trial;
+} Comparison;
 
 /* fmax() would lose a NaN. */
 static void keep_largest(double *largest, double difference)
@@ -35,106 +35,106 @@ static Status check_oracle_fits(const Job *job, Error *error)
                 job->spec->path, 1e-9 * (double)needed, 1e-9 * (double)available);
 }
 
-static Status run_oracle(const Job *job, Trial *trial, Error *error)
+static Status run_oracle(const Job *job, Comparison *comparison, Error *error)
 {
-    TRY(ALLOCATE(trial->expected, (int64_t)PIECE_CELLS * FLOW_VALUES, error));
-    TRY(ALLOCATE(trial->found, (int64_t)PIECE_CELLS * FLOW_VALUES, error));
-    TRY(ALLOCATE(trial->loads, job->spec->body_count, error));
+    TRY(ALLOCATE(comparison->expected, (int64_t)PIECE_CELLS * FLOW_VALUES, error));
+    TRY(ALLOCATE(comparison->found, (int64_t)PIECE_CELLS * FLOW_VALUES, error));
+    TRY(ALLOCATE(comparison->loads, job->spec->body_count, error));
     if (job->comm->rank > 0)
         return STATUS_OK;
-    TRY(oracle_create(job->spec, &job->lattice, job->scene, &trial->oracle, error));
+    TRY(oracle_create(job->spec, &job->lattice, job->scene, &comparison->oracle, error));
     for (int64_t step = 0; step < job->lattice.steps; step++)
-        oracle_step(trial->oracle);
+        oracle_step(comparison->oracle);
     return STATUS_OK;
 }
 
-static Status compare_piece(const Job *job, Trial *trial, int zone, Box piece, Error *error)
+static Status compare_piece(const Job *job, Comparison *comparison, int zone, Box piece, Error *error)
 {
     int64_t cell[3];
-    for (int64_t i = 0; trial->oracle && i < box_cells(piece); i++) {
+    for (int64_t i = 0; comparison->oracle && i < box_cells(piece); i++) {
         box_cell_at(piece, i, cell);
-        oracle_flow(trial->oracle, zone, cell, &trial->expected[i * FLOW_VALUES]);
+        oracle_flow(comparison->oracle, zone, cell, &comparison->expected[i * FLOW_VALUES]);
     }
-    comm_broadcast(job->comm, trial->expected, box_cells(piece) * FLOW_VALUES * (int64_t)sizeof(double));
+    comm_broadcast(job->comm, comparison->expected, box_cells(piece) * FLOW_VALUES * (int64_t)sizeof(double));
 
     const Voxels *voxels = solver_voxels(job->solver, zone);
     const Box own = box_intersection(piece, voxels->box);
     const double speed = job->lattice.wind_speed;
-    TRY(comm_agree(job->comm, solver_read_flow(job->solver, zone, &own, 1, trial->found, error), error));
+    TRY(comm_agree(job->comm, solver_read_flow(job->solver, zone, &own, 1, comparison->found, error), error));
     for (int64_t i = 0; i < box_cells(own); i++) {
         box_cell_at(own, i, cell);
         if (voxels->solid[box_offset(voxels->box, cell)] || !nest_owns(&job->spec->nest, zone, cell))
             continue;
-        const double *found = &trial->found[i * FLOW_VALUES];
-        const double *expected = &trial->expected[box_offset(piece, cell) * FLOW_VALUES];
-        keep_largest(&trial->pressure, (found[DENSITY] - expected[DENSITY]) / 3 / (speed * speed / 2));
+        const double *found = &comparison->found[i * FLOW_VALUES];
+        const double *expected = &comparison->expected[box_offset(piece, cell) * FLOW_VALUES];
+        keep_largest(&comparison->pressure, (found[DENSITY] - expected[DENSITY]) / 3 / (speed * speed / 2));
         for (int k = UX; k <= UZ; k++)
-            keep_largest(&trial->velocity, (found[k] - expected[k]) / speed);
+            keep_largest(&comparison->velocity, (found[k] - expected[k]) / speed);
     }
     return STATUS_OK;
 }
 
-static void compare_loads(const Job *job, Trial *trial)
+static void compare_loads(const Job *job, Comparison *comparison)
 {
     const Case *spec = job->spec;
     const double cell = spec->grid.cell,
                  area = spec->reference.area / (spec->dimensions == 3 ? cell * cell : cell);
     const double scale = job->lattice.wind_speed * job->lattice.wind_speed / 2 * area;
-    solver_take_loads(job->solver, trial->loads);
-    for (int body = 0; trial->oracle && body < spec->body_count; body++) {
+    solver_take_loads(job->solver, comparison->loads);
+    for (int body = 0; comparison->oracle && body < spec->body_count; body++) {
         Vec3 force, moment;
-        oracle_load(trial->oracle, body, &force, &moment);
+        oracle_load(comparison->oracle, body, &force, &moment);
         for (int axis = 0; axis < 3; axis++) {
-            keep_largest(&trial->force, (trial->loads[body].force.v[axis] - force.v[axis]) / scale);
-            keep_largest(&trial->force, (trial->loads[body].moment.v[axis] - moment.v[axis]) /
-                                            (scale * spec->reference.length / cell));
+            keep_largest(&comparison->force, (comparison->loads[body].force.v[axis] - force.v[axis]) / scale);
+            keep_largest(&comparison->force, (comparison->loads[body].moment.v[axis] - moment.v[axis]) /
+                                                 (scale * spec->reference.length / cell));
         }
     }
 }
 
-static Status compare(const Job *job, Trial *trial, Error *error)
+static Status compare(const Job *job, Comparison *comparison, Error *error)
 {
-    FlowStats reduction;
+    FlowStats stats;
     TRY(solver_advance(job->solver, job->lattice.steps, error));
-    TRY(solver_reduce(job->solver, true, &reduction, error));
-    TRY(job_check_flow(job, &reduction, error));
-    TRY(comm_agree(job->comm, run_oracle(job, trial, error), error));
+    TRY(solver_reduce(job->solver, true, &stats, error));
+    TRY(job_check_flow(job, &stats, error));
+    TRY(comm_agree(job->comm, run_oracle(job, comparison, error), error));
 
     for (int zone = 0; zone < job->spec->nest.count; zone++) {
         const Box whole = job->spec->nest.zones[zone].cells;
         for (int64_t offset = 0; offset < box_cells(whole);) {
             const Box piece = box_piece(whole, offset, PIECE_CELLS);
-            TRY(compare_piece(job, trial, zone, piece, error));
+            TRY(compare_piece(job, comparison, zone, piece, error));
             offset += box_cells(piece);
         }
     }
-    compare_loads(job, trial);
-    trial->velocity = comm_max(job->comm, trial->velocity);
-    trial->pressure = comm_max(job->comm, trial->pressure);
+    compare_loads(job, comparison);
+    comparison->velocity = comm_max(job->comm, comparison->velocity);
+    comparison->pressure = comm_max(job->comm, comparison->pressure);
     return STATUS_OK;
 }
 
-static Status report(const Job *job, const Options *options, const Trial *trial, Error *error)
+static Status report(const Job *job, const Options *options, const Comparison *comparison, Error *error)
 {
     const double tolerance = options->tolerance;
-    const bool has_passed = trial->velocity <= tolerance;
+    const bool has_passed = comparison->velocity <= tolerance;
     if (options->json) {
-        json_t *verdict = json_pack("{sososososbsI}", "linf_over_u", json_figure(trial->velocity), "linf_cp",
-                                    json_figure(trial->pressure), "linf_coefficients",
-                                    json_figure(trial->force), "tolerance", json_figure(tolerance), "passed",
-                                    has_passed, "steps", (json_int_t)job->lattice.steps);
-        TRY(print_json(job->comm, banner_describe(job, verdict), error));
+        json_t *result = json_pack("{sososososbsI}", "linf_over_u", json_figure(comparison->velocity),
+                                   "linf_cp", json_figure(comparison->pressure), "linf_coefficients",
+                                   json_figure(comparison->force), "tolerance", json_figure(tolerance),
+                                   "passed", has_passed, "steps", (json_int_t)job->lattice.steps);
+        TRY(print_json(job->comm, banner_describe(job, result), error));
     } else if (job->comm->rank == 0) {
         printf("linf_over_u %.3g\nlinf_cp %.3g\nlinf_coefficients %.3g\n%s after %" PRId64
                " steps, with tolerance %g\n",
-               trial->velocity, trial->pressure, trial->force, has_passed ? "Passed" : "Failed",
-               job->lattice.steps, tolerance);
+               comparison->velocity, comparison->pressure, comparison->force,
+               has_passed ? "Passed" : "Failed", job->lattice.steps, tolerance);
     }
     if (has_passed)
         return STATUS_OK;
     return FAIL(error, STATUS_CHECK_FAILED,
                 "the %s backend differs from the oracle by %.3g of the wind speed, over the tolerance of %g",
-                backend_name(job->binding.backend), trial->velocity, tolerance);
+                backend_name(job->binding.backend), comparison->velocity, tolerance);
 }
 
 Status command_verify(Job *job, const Options *options, Error *error)
@@ -148,13 +148,13 @@ Status command_verify(Job *job, const Options *options, Error *error)
     TRY(job_build(job, error));
     banner_tell(job);
 
-    Trial trial = {0};
-    Status status = compare(job, &trial, error);
+    Comparison comparison = {0};
+    Status status = compare(job, &comparison, error);
     if (status == STATUS_OK)
-        status = report(job, options, &trial, error);
-    oracle_destroy(trial.oracle);
-    free(trial.expected);
-    free(trial.found);
-    free(trial.loads);
+        status = report(job, options, &comparison, error);
+    oracle_destroy(comparison.oracle);
+    free(comparison.expected);
+    free(comparison.found);
+    free(comparison.loads);
     return status;
 }

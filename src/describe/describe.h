@@ -1,4 +1,4 @@
-/* Files that are made from the program's own tables, and kept in docs/. None of this is in the program. */
+/* Generates files in docs/ from the program's own tables. None of this is linked into the program. */
 #ifndef SQUALL_DESCRIBE_DESCRIBE_H
 #define SQUALL_DESCRIBE_DESCRIBE_H
 

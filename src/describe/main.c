@@ -1,3 +1,4 @@
+/* Prints the manual page or the case schema, for `make update-docs`. */
 #include <stdio.h>
 #include <string.h>
 

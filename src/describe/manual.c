@@ -1,3 +1,4 @@
+/* Writes the manual page from the tables of commands, options and case keys. */
 #include "config.h"
 
 #include <string.h>

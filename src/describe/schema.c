@@ -1,3 +1,4 @@
+/* Writes the JSON Schema of case files from the table of keys. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -8,11 +8,11 @@
 
 static const double timing_seconds = 0.3, longest_step = 0.25;
 
-/* A stand-in is a stack of tilted plates on two levels. Its size is the plates' width in cells. */
+/* The synthetic case is a stack of tilted plates on two levels. Its size is the plates' width in cells. */
 enum { LEAST_SIZE = 8, MOST_PLATES = 6, PLATE_PITCH = 14 };
 
-/* In three dimensions and in two, about this many cells for each of the size's cube or square. */
-static const double stand_in_bulk[] = {[2] = 9, [3] = 14};
+/* Its cells, roughly, over its size squared in 2D or cubed in 3D. */
+static const double cells_per_size[] = {[2] = 9, [3] = 14};
 
 /* Enough to outgrow the caches, and to keep every core busy. */
 static const double gpu_cells = 4e7, cpu_cells = 2e6, thread_cells = 5e5;
@@ -21,11 +21,11 @@ typedef struct {
     Work work;
     double pass_seconds[PASS_COUNT];
     Timings whole;
-} Timing;
+} Measurement;
 
-static void write_stand_in(const Case *like, double size, Text *yaml)
+static void write_synthetic(const Case *like, double size, Text *yaml)
 {
-    const bool is_flat = like->dimensions == 2;
+    const bool is_2d = like->dimensions == 2;
     text_append(
         yaml,
         "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.001}\nstart: {flow: wind, noise: 0.01}\n"
@@ -33,7 +33,7 @@ static void write_stand_in(const Case *like, double size, Text *yaml)
         "grid: {cell: 1, levels: 2, wake: 1}\n",
         like->model.precision, like->model.smagorinsky, wall_model_word(like));
     const double side = 2 * ceil(0.7 * size + 14);
-    if (is_flat)
+    if (is_2d)
         text_append(yaml, "tunnel: {min: [%g, %g], max: [%g, %g]}\n", -side, -side, 2 * side, side);
     else
         text_append(yaml, "tunnel: {min: [%g, %g, %g], max: [%g, %g, %g]}\n", -side, -side, -side, 2 * side,
@@ -42,7 +42,7 @@ static void write_stand_in(const Case *like, double size, Text *yaml)
     const int plates = (int)fmin(fmax(size / PLATE_PITCH, 1), MOST_PLATES);
     for (int i = 0; i < plates; i++) {
         const double low = size * ((i + 0.5) / plates - 0.5), half = size / 2;
-        if (is_flat)
+        if (is_2d)
             text_append(yaml, "  p%d: {box: {min: [%g, %g], max: [%g, %g]}, rotate: [0, 0, 17]}\n", i, -half,
                         low, half, low + 2);
         else
@@ -59,13 +59,13 @@ static Status create_solver(const Comm *comm, Device *device, const Problem *pro
     return solver_create(&setup, solver, error);
 }
 
-static Status build_stand_in(const Comm *alone, Device *device, const Text *yaml, SyntheticCase *stand_in,
-                             Solver **solver, Work *work, Error *error)
+static Status build_synthetic(const Comm *self, Device *device, const Text *yaml, SyntheticCase *synthetic,
+                              Solver **solver, Work *work, Error *error)
 {
-    TRY(synthetic_case_parse(stand_in, "stand-in", yaml, error));
-    TRY(synthetic_case_resolve(stand_in, NULL, 1, (SplitWishes){0}, error));
-    const Problem problem = synthetic_case_as_problem(stand_in);
-    TRY(create_solver(alone, device, &problem, false, solver, error));
+    TRY(synthetic_case_parse(synthetic, "stand-in", yaml, error));
+    TRY(synthetic_case_resolve(synthetic, NULL, 1, (SplitWishes){0}, error));
+    const Problem problem = synthetic_case_as_problem(synthetic);
+    TRY(create_solver(self, device, &problem, false, solver, error));
     CellCounts counts;
     TRY(counts_estimate(problem.spec, problem.scene, problem.partition, &counts, error));
     for (int zone = 0; zone < problem.spec->nest.count; zone++) {
@@ -91,80 +91,81 @@ static Status time_batch(const Comm *comm, Solver *solver, int64_t steps, Timing
     return STATUS_OK;
 }
 
-/* In batches of up to `most` steps, as between a run's surveys. A GPU records its first two, so they are
+/* In batches of up to `most` steps, as between a run's reductions. A GPU records its first two, so they are
  * slow. */
-static Status time_steps(const Comm *comm, Solver *solver, int64_t most, double patience, Timings *each,
+static Status time_steps(const Comm *comm, Solver *solver, int64_t most, double budget, Timings *each,
                          Error *error)
 {
-    Timings first = {0}, warming = {0}, all = {0};
+    Timings first = {0}, warm_up = {0}, all = {0};
     TRY(time_batch(comm, solver, 1, &first, error));
-    TRY(time_batch(comm, solver, 1, &warming, error));
-    const int64_t steps = (int64_t)fmin(fmax(patience / 4 / warming.step, 1), (double)most);
+    TRY(time_batch(comm, solver, 1, &warm_up, error));
+    const int64_t steps = (int64_t)fmin(fmax(budget / 4 / warm_up.step, 1), (double)most);
     for (int i = 0; i < 2 && steps > 1; i++)
-        TRY(time_batch(comm, solver, steps, &warming, error));
+        TRY(time_batch(comm, solver, steps, &warm_up, error));
     int64_t batches = 0;
-    for (; all.step + all.reduction < patience; batches++)
+    for (; all.step + all.reduction < budget; batches++)
         TRY(time_batch(comm, solver, steps, &all, error));
     each->step = all.step / (double)(batches * steps);
     each->reduction = all.reduction / (double)batches;
     return STATUS_OK;
 }
 
-static Status time_parts(const Comm *alone, Device *device, Solver *solver, double patience, Timing *timing,
-                         Error *error)
+static Status time_passes(const Comm *self, Device *device, Solver *solver, double budget,
+                          Measurement *measured, Error *error)
 {
-    TRY(time_steps(alone, solver, 32, patience / 4, &timing->whole, error));
+    TRY(time_steps(self, solver, 32, budget / 4, &measured->whole, error));
     int repeats = 0;
-    for (const double start = clock_seconds(); repeats < 2 || clock_seconds() - start < patience; repeats++)
-        solver_time_passes(solver, timing->pass_seconds);
+    for (const double start = clock_seconds(); repeats < 2 || clock_seconds() - start < budget; repeats++)
+        solver_time_passes(solver, measured->pass_seconds);
     for (PassId pass = 0; pass < PASS_COUNT; pass++)
-        timing->pass_seconds[pass] /= repeats;
+        measured->pass_seconds[pass] /= repeats;
     return device_finish(device, error);
 }
 
-/* Each rank has its own, and all time theirs at once, since they may share a device or its memory. */
-static Status time_stand_in(const Machine *machine, Device *device, const Case *like, double size,
-                            Timing *timing, Error *error)
+/* Each rank has its own case, and all time theirs at once, since they may share a device or its memory. */
+static Status time_synthetic(const Machine *machine, Device *device, const Case *like, double size,
+                             Measurement *measured, Error *error)
 {
-    Comm alone = comm_open(MPI_COMM_SELF);
-    SyntheticCase stand_in = {0};
+    Comm self = comm_open(MPI_COMM_SELF);
+    SyntheticCase synthetic = {0};
     Solver *solver = NULL;
     Text yaml = {0};
-    *timing = (Timing){0};
-    write_stand_in(like, size, &yaml);
+    *measured = (Measurement){0};
+    write_synthetic(like, size, &yaml);
     Status status =
         comm_agree(machine->comm,
-                   build_stand_in(&alone, device, &yaml, &stand_in, &solver, &timing->work, error), error);
-    const double patience = size > LEAST_SIZE ? timing_seconds : timing_seconds / 10;
+                   build_synthetic(&self, device, &yaml, &synthetic, &solver, &measured->work, error), error);
+    const double budget = size > LEAST_SIZE ? timing_seconds : timing_seconds / 10;
     if (status == STATUS_OK)
         status =
-            comm_agree(machine->comm, time_parts(&alone, device, solver, patience, timing, error), error);
+            comm_agree(machine->comm, time_passes(&self, device, solver, budget, measured, error), error);
     text_free(&yaml);
     solver_destroy(solver);
-    synthetic_case_free(&stand_in);
-    comm_close(&alone);
+    synthetic_case_free(&synthetic);
+    comm_close(&self);
     return status;
 }
 
-static double large_size(const Machine *machine, const Case *like, double cells, const Timing *small)
+static double large_size(const Machine *machine, const Case *like, double cells, const Measurement *small)
 {
     const double useful =
         machine->device.is_gpu ? gpu_cells : fmax(cpu_cells, thread_cells * machine->own_threads);
     const double room = (double)machine->device.memory / machine->comm->node_size / 4;
-    const double patient = small->work.cells * longest_step / small->whole.step;
-    cells = fmin(machine->device.is_gpu ? useful : fmin(useful, cells / machine->share), patient);
+    const double within_step_limit = small->work.cells * longest_step / small->whole.step;
+    cells = fmin(machine->device.is_gpu ? useful : fmin(useful, cells / machine->share), within_step_limit);
     cells = fmin(cells, room / (2 * stored_cell_bytes(like)));
-    return fmax(round(pow(cells / stand_in_bulk[like->dimensions], 1.0 / like->dimensions)), 2 * LEAST_SIZE);
+    return fmax(round(pow(cells / cells_per_size[like->dimensions], 1.0 / like->dimensions)), 2 * LEAST_SIZE);
 }
 
-/* The slope from the small stand-in to the large, which leaves out what a launch costs whatever its size. */
+/* The slope from the small synthetic case to the large, which leaves out what a launch costs whatever its
+ * size. */
 static double slope(double small_seconds, double small_units, double seconds, double units)
 {
     return units > small_units ? fmax((seconds - small_seconds) / (units - small_units), seconds / units / 4)
                                : 0;
 }
 
-static void fit(const Timing *small, const Timing *large, Calibration *calibration)
+static void fit(const Measurement *small, const Measurement *large, Calibration *calibration)
 {
     double launching = small->whole.step, launches = 0;
     for (PassId pass = 0; pass < PASS_COUNT; pass++) {
@@ -182,22 +183,22 @@ static void fit(const Timing *small, const Timing *large, Calibration *calibrati
 
 static Status open_device(const Machine *machine, const Case *spec, Device **device, Error *error)
 {
-    Notes unheard = {0};
+    Notes ignored = {0};
     const DeviceSettings settings = solver_device_settings(spec, machine->own_threads, machine->comm->rank);
     return comm_agree(machine->comm,
-                      device_open(machine->backend, &machine->own_device, settings, device, &unheard, error),
+                      device_open(machine->backend, &machine->own_device, settings, device, &ignored, error),
                       error);
 }
 
 static Status measure(const Machine *machine, Device *device, const Case *like, double cells,
                       Calibration *calibration, Error *error)
 {
-    Timing small, large;
-    TRY(time_stand_in(machine, device, like, LEAST_SIZE, &small, error));
+    Measurement small, large;
+    TRY(time_synthetic(machine, device, like, LEAST_SIZE, &small, error));
     const double size = -comm_max(machine->comm, -large_size(machine, like, cells, &small));
-    TRY(time_stand_in(machine, device, like, size, &large, error));
+    TRY(time_synthetic(machine, device, like, size, &large, error));
     /* Without a queue, a launch costs too little to tell from the noise. */
-    fit(device_traits(device)->is_synchronous ? &(Timing){0} : &small, &large, calibration);
+    fit(device_traits(device)->is_synchronous ? &(Measurement){0} : &small, &large, calibration);
     calibration->traits = *device_traits(device);
     for (PassId pass = 0; pass < PASS_COUNT; pass++)
         calibration->unit[pass] /= machine->share;
@@ -230,7 +231,7 @@ Status calibration_time_case(const Machine *machine, const Problem *problem, Tim
     const double start = clock_seconds();
     if (status == STATUS_OK)
         status = create_solver(machine->comm, device, problem, machine->has_device_halos, &solver, error);
-    timings->making = comm_max(machine->comm, clock_seconds() - start);
+    timings->setup = comm_max(machine->comm, clock_seconds() - start);
     if (status == STATUS_OK)
         status = time_steps(machine->comm, solver, size_min(problem->lattice->row_steps, LATTICE_LOOK_STEPS),
                             2 * timing_seconds, timings, error);

@@ -1,10 +1,10 @@
-/* How fast this machine's device does each kind of work. Everything here is collective. */
+/* Measures how fast this machine's device does each kind of work. Everything here is collective. */
 #ifndef SQUALL_PLAN_CALIBRATION_H
 #define SQUALL_PLAN_CALIBRATION_H
 
 #include "plan/work_model.h"
 
-/* In seconds, on one rank of the venue. */
+/* In seconds, on one rank of the machine. */
 typedef struct {
     DeviceTraits traits;
     double unit[PASS_COUNT];
@@ -14,16 +14,17 @@ typedef struct {
     int64_t driver_bytes; /* that an open device takes on the host */
 } Calibration;
 
-/* Times stand-ins that have a resolved case's precision, walls and subgrid model, and up to `cells` cells. */
+/* Times synthetic cases that have a resolved case's precision, walls and subgrid model, and up to `cells`
+ * cells. */
 MUST_CHECK Status calibration_measure(const Machine *machine, const Case *like, double cells,
                                       Calibration *calibration, Error *error);
 
 /* Seconds that the solver takes. */
 typedef struct {
-    double making, step, reduction;
+    double setup, step, reduction;
 } Timings;
 
-/* Times a few steps of the case itself, on a venue that is at hand and has room for it. */
+/* Times a few steps of the case itself, if it is planned for this job's ranks and fits their memory. */
 MUST_CHECK Status calibration_time_case(const Machine *machine, const Problem *problem, Timings *timings,
                                         Error *error);
 

@@ -12,9 +12,9 @@
 #include "plan/resolution.h"
 
 static const double most_blockage = 0.05;
-static const double sound_in_air = 343, densest_gas = 100; /* m/s and kg/m3 */
-static const double least_widths_averaged = 10;            /* two periods of shedding */
-static const double least_widths_clear[2] = {2, 3};        /* of the inlet, and of the outlet */
+static const double sound_speed_in_air = 343, densest_gas = 100; /* m/s and kg/m3 */
+static const double least_widths_averaged = 10;                  /* two periods of shedding */
+static const double least_widths_clear[2] = {2, 3};              /* of the inlet, and of the outlet */
 static const double least_gap_share = 0.005;
 static const double most_output_bytes = 1e11, most_output_share = 0.25;
 
@@ -67,9 +67,9 @@ static void warn_of_near_end(const Problem *problem, int side, Notes *notes)
     }
 }
 
-static void warn_of_compressible(const Case *spec, Notes *notes)
+static void warn_of_compressibility(const Case *spec, Notes *notes)
 {
-    const double mach = spec->wind.speed / sound_in_air;
+    const double mach = spec->wind.speed / sound_speed_in_air;
     if (mach > LATTICE_COMPRESSIBLE_MACH && spec->fluid.density < densest_gas && spec->fluid.reynolds == 0)
         notes_add(
             notes, NOTE_DOUBT,
@@ -150,7 +150,7 @@ static Status warn_of_gaps(const Problem *problem, Notes *notes, Error *error)
 
 Status case_warnings_of_answer(const Problem *problem, Notes *notes, Error *error)
 {
-    warn_of_compressible(problem->spec, notes);
+    warn_of_compressibility(problem->spec, notes);
     if (problem->spec->body_count == 0)
         return STATUS_OK;
     warn_of_blockage(problem, notes);
@@ -182,13 +182,13 @@ static void warn_of_memory(const Machine *machine, const Forecast *forecast, Not
                   machine->device.is_gpu ? "GPUs" : "nodes");
 }
 
-/* A large grid cannot help a large checkpoint, so only what outweighs that counts as too much. */
+/* A large grid cannot avoid a large checkpoint, so only what outweighs that counts as too much. */
 static void warn_of_output(const Problem *problem, const Forecast *forecast, Notes *notes)
 {
-    const DiskEstimate space = disk_foreseen(problem->spec, problem->lattice, problem->scene);
-    const double kept = space.fields + space.rows, total = time_model_total(forecast->seconds);
+    const DiskEstimate disk = disk_foreseen(problem->spec, problem->lattice, problem->scene);
+    const double kept = disk.fields + disk.rows, total = time_model_total(forecast->seconds);
     const double unremarkable_seconds = 30;
-    if (kept > fmax(most_output_bytes, 2 * space.state) ||
+    if (kept > fmax(most_output_bytes, 2 * disk.state) ||
         forecast->seconds.output > fmax(most_output_share * total, unremarkable_seconds))
         notes_add(notes, NOTE_WARNING,
                   "there is much output: %s of fields and rows, and writing may take %.0f%% of the run; in "

@@ -11,22 +11,23 @@
 #include "solver/subdomain.h"
 #include "wall_model/wall_model.h"
 
-/* Planes take far longer to find than links, so only every few bricks get theirs. */
-enum { PLANED_BRICKS = 96 };
+/* Wall frames take far longer to fit than links to find, so only about this many bricks get them. */
+enum { FRAMED_BRICKS = 96 };
 enum { SAMPLED_ROWS = 256, LONGEST_ROW = 4096, BATCH_CELLS = 32 };
 
 typedef struct {
     const Case *spec;
     const Scene *scene;
     int zone, level;
-} Site;
+} ZoneContext;
 
-static Status find_voxels(const Site *site, Box box, Voxels *voxels, Error *error)
+static Status find_voxels(const ZoneContext *context, Box box, Voxels *voxels, Error *error)
 {
-    return subdomain_find_voxels(site->scene, &site->spec->nest, site->zone, box, voxels, error);
+    return subdomain_find_voxels(context->scene, &context->spec->nest, context->zone, box, voxels, error);
 }
 
-/* With resolved walls, a cell has a patch for each surface that cuts it. Gives those from `least` on. */
+/* With resolved walls, a cell has a link group for each surface that cuts it. Counts the surfaces from
+ * `least` on. */
 static int count_surfaces(const CutCell *cell, int least)
 {
     int count = 0;
@@ -39,8 +40,8 @@ static int count_surfaces(const CutCell *cell, int least)
     return count;
 }
 
-/* Wall cells are stepped in batches, and all wait for the one with the most patches. `first` is as in
- * Footings, or NULL for resolved walls. */
+/* Wall cells are stepped in batches, and all wait for the one with the most link groups. `first` is as in
+ * WallFrames, or NULL for resolved walls. */
 static void count_link_groups(const Voxels *voxels, const int64_t *first, ZoneCounts *tally)
 {
     for (int64_t batch = 0; batch < voxels->cut_count; batch += BATCH_CELLS) {
@@ -60,21 +61,22 @@ static void count_link_groups(const Voxels *voxels, const int64_t *first, ZoneCo
     }
 }
 
-static Status count_layer(const Site *site, const Voxels *voxels, double *cells, Error *error)
+static Status count_near_wall(const ZoneContext *context, const Voxels *voxels, double *cells, Error *error)
 {
     WallBand band = {0};
     const Status status =
-        wall_band_find(site->scene, site->level, voxels, (double)NEAR_WALL_DEPTH, &band, error);
+        wall_band_find(context->scene, context->level, voxels, (double)NEAR_WALL_DEPTH, &band, error);
     *cells += (double)band.count;
     free(band.cells);
     return status;
 }
 
-static Status count_planes(const Site *site, const Voxels *voxels, ZoneCounts *tally, Error *error)
+static Status count_wall_frames(const ZoneContext *context, const Voxels *voxels, ZoneCounts *tally,
+                                Error *error)
 {
     WallFrames frames = {0};
     const double start = clock_seconds();
-    const Status status = wall_frames_find(site->scene, site->level, voxels, &frames, error);
+    const Status status = wall_frames_find(context->scene, context->level, voxels, &frames, error);
     tally->seconds += clock_seconds() - start;
     if (status == STATUS_OK)
         count_link_groups(voxels, frames.first, tally);
@@ -82,57 +84,59 @@ static Status count_planes(const Site *site, const Voxels *voxels, ZoneCounts *t
     return status;
 }
 
-/* The layer fills bricks more unevenly than walls do, so a slice of each says more than all of a few. */
-static Status count_layer_slices(const Site *site, const WallSample *wall_sample, ZoneCounts *counts,
-                                 Error *error)
+/* Near-wall cells fill bricks more unevenly than wall cells do, so a slice of each brick is a better sample
+ * than a few whole ones. */
+static Status count_near_wall_slices(const ZoneContext *context, const WallSample *sample, ZoneCounts *counts,
+                                     Error *error)
 {
-    for (int i = 0; i < wall_sample->count; i++) {
-        Box slice = wall_sample->bricks[i];
-        const double slices = wall_sample->count > PLANED_BRICKS ? (double)box_length(slice, 1) : 1;
+    for (int i = 0; i < sample->count; i++) {
+        Box slice = sample->bricks[i];
+        const double slices = sample->count > FRAMED_BRICKS ? (double)box_length(slice, 1) : 1;
         if (slices > 1) {
             slice.lo[1] += (int64_t)(slices * wall_sample_scatter(i).v[2]);
             slice.hi[1] = slice.lo[1] + 1;
         }
         Voxels voxels;
-        TRY(find_voxels(site, slice, &voxels, error));
+        TRY(find_voxels(context, slice, &voxels, error));
         double cells = 0;
-        const Status status = count_layer(site, &voxels, &cells, error);
+        const Status status = count_near_wall(context, &voxels, &cells, error);
         voxels_free(&voxels);
         TRY(status);
-        counts->layer_cells += wall_sample->weight * slices * cells;
+        counts->layer_cells += sample->weight * slices * cells;
     }
     return STATUS_OK;
 }
 
-/* What the bricks with planes show is scaled to the wall cells of all. */
-static Status count_bricks(const Site *site, const WallSample *wall_sample, ZoneCounts *counts, Error *error)
+/* Counts from the bricks with wall frames are scaled to the wall cells of all bricks. */
+static Status count_bricks(const ZoneContext *context, const WallSample *sample, ZoneCounts *counts,
+                           Error *error)
 {
-    const bool is_modelled = wall_model_is_used(site->spec);
-    const int stride = (int)size_divide_up(wall_sample->count, PLANED_BRICKS);
-    ZoneCounts all = {0}, planed = {0};
-    for (int i = 0; i < wall_sample->count; i++) {
+    const bool is_modelled = wall_model_is_used(context->spec);
+    const int stride = (int)size_divide_up(sample->count, FRAMED_BRICKS);
+    ZoneCounts all = {0}, framed = {0};
+    for (int i = 0; i < sample->count; i++) {
         Voxels voxels;
         const double start = clock_seconds();
-        TRY(find_voxels(site, wall_sample->bricks[i], &voxels, error));
+        TRY(find_voxels(context, sample->bricks[i], &voxels, error));
         all.seconds += clock_seconds() - start;
         count_link_groups(&voxels, NULL, &all);
-        const bool is_planed =
+        const bool has_frames =
             is_modelled && i % stride == (int)(stride * wall_sample_scatter(i / stride).v[1]);
-        const Status status = is_planed ? count_planes(site, &voxels, &planed, error) : STATUS_OK;
+        const Status status = has_frames ? count_wall_frames(context, &voxels, &framed, error) : STATUS_OK;
         voxels_free(&voxels);
         TRY(status);
     }
-    const ZoneCounts *detailed = planed.wall_cells > 0 ? &planed : &all;
-    const double scale = wall_sample->weight * all.wall_cells / fmax(detailed->wall_cells, 1);
-    const double body_scale = wall_sample->weight * all.body_cells / fmax(detailed->body_cells, 1);
-    counts->wall_cells = wall_sample->weight * all.wall_cells;
-    counts->body_cells = wall_sample->weight * all.body_cells;
+    const ZoneCounts *detailed = framed.wall_cells > 0 ? &framed : &all;
+    const double scale = sample->weight * all.wall_cells / fmax(detailed->wall_cells, 1);
+    const double body_scale = sample->weight * all.body_cells / fmax(detailed->body_cells, 1);
+    counts->wall_cells = sample->weight * all.wall_cells;
+    counts->body_cells = sample->weight * all.body_cells;
     counts->link_groups = scale * detailed->link_groups;
     counts->body_link_groups = body_scale * detailed->body_link_groups;
     counts->further_passes = (all.body_cells > 0 ? body_scale : scale) * detailed->further_passes;
     counts->seconds =
-        wall_sample->weight * all.seconds + (all.body_cells > 0 ? body_scale : scale) * planed.seconds;
-    return is_modelled ? count_layer_slices(site, wall_sample, counts, error) : STATUS_OK;
+        sample->weight * all.seconds + (all.body_cells > 0 ? body_scale : scale) * framed.seconds;
+    return is_modelled ? count_near_wall_slices(context, sample, counts, error) : STATUS_OK;
 }
 
 static Box sampled_row(Box box, int index)
@@ -147,19 +151,19 @@ static Box sampled_row(Box box, int index)
     return row;
 }
 
-/* Solids lie far from walls too, and the search for the layer crosses the whole box. */
-static Status count_rows(const Site *site, Box box, ZoneCounts *counts, Error *error)
+/* Solids lie far from walls too, and the search for near-wall cells crosses the whole box. */
+static Status count_rows(const ZoneContext *context, Box box, ZoneCounts *counts, Error *error)
 {
     for (int i = 0; i < SAMPLED_ROWS && box_cells(box) > 0; i++) {
         Voxels row;
-        TRY(find_voxels(site, sampled_row(box, i), &row, error));
+        TRY(find_voxels(context, sampled_row(box, i), &row, error));
         const double weight = (double)box_cells(box) / (double)box_cells(row.box) / SAMPLED_ROWS;
         for (int64_t k = 0; k < box_cells(row.box); k++)
             counts->solid_cells += weight * row.solid[k];
         double unused = 0;
         const double start = clock_seconds();
         const Status status =
-            wall_model_is_used(site->spec) ? count_layer(site, &row, &unused, error) : STATUS_OK;
+            wall_model_is_used(context->spec) ? count_near_wall(context, &row, &unused, error) : STATUS_OK;
         counts->seconds += weight * (clock_seconds() - start);
         voxels_free(&row);
         TRY(status);
@@ -167,42 +171,44 @@ static Status count_rows(const Site *site, Box box, ZoneCounts *counts, Error *e
     return STATUS_OK;
 }
 
-static Status sample_wall_sample(const Site *site, Box box, WallSample *wall_sample, Error *error)
+static Status sample_walls(const ZoneContext *context, Box box, WallSample *sample, Error *error)
 {
-    return wall_sample_sample(site->scene, site->level, box, wall_model_reach(site->spec), wall_sample,
+    return wall_sample_sample(context->scene, context->level, box, wall_model_reach(context->spec), sample,
                               error);
 }
 
-static Status find_most_walled(const Site *site, const Split *split, int *rank, Error *error)
+static Status find_rank_with_most_walls(const ZoneContext *context, const Split *split, int *rank,
+                                        Error *error)
 {
-    WallSample wall_sample = {0};
+    WallSample sample = {0};
     const Status status =
-        sample_wall_sample(site, nest_stepped(&site->spec->nest, site->zone), &wall_sample, error);
-    for (int i = 0, most = 0; i < wall_sample.count && status == STATUS_OK; i++) {
-        const int holder = split_rank_at(split, wall_sample.bricks[i].lo);
-        const Box box = split_box(split, holder);
+        sample_walls(context, nest_stepped(&context->spec->nest, context->zone), &sample, error);
+    for (int i = 0, most = 0; i < sample.count && status == STATUS_OK; i++) {
+        const int owner = split_rank_at(split, sample.bricks[i].lo);
+        const Box box = split_box(split, owner);
         int held = 0;
-        for (int k = 0; k < wall_sample.count; k++)
-            held += box_contains(box, wall_sample.bricks[k].lo);
-        *rank = held > most ? holder : *rank;
+        for (int k = 0; k < sample.count; k++)
+            held += box_contains(box, sample.bricks[k].lo);
+        *rank = held > most ? owner : *rank;
         most = held > most ? held : most;
     }
-    free(wall_sample.bricks);
+    free(sample.bricks);
     return status;
 }
 
-static Status count_zone(const Site *site, const Partition *partition, ZoneCounts *counts, Error *error)
+static Status count_zone(const ZoneContext *context, const Partition *partition, ZoneCounts *counts,
+                         Error *error)
 {
-    const Split *split = &partition->splits[site->zone];
+    const Split *split = &partition->splits[context->zone];
     if (partition->ranks > 1)
-        TRY(find_most_walled(site, split, &counts->rank, error));
+        TRY(find_rank_with_most_walls(context, split, &counts->rank, error));
     const Box box = split_box(split, counts->rank);
-    WallSample wall_sample = {0};
-    Status status = sample_wall_sample(site, box, &wall_sample, error);
+    WallSample sample = {0};
+    Status status = sample_walls(context, box, &sample, error);
     if (status == STATUS_OK)
-        status = count_bricks(site, &wall_sample, counts, error);
-    free(wall_sample.bricks);
-    return status == STATUS_OK ? count_rows(site, box, counts, error) : status;
+        status = count_bricks(context, &sample, counts, error);
+    free(sample.bricks);
+    return status == STATUS_OK ? count_rows(context, box, counts, error) : status;
 }
 
 CellCounts counts_of_empty_tunnel(const Nest *nest, const Partition *partition)
@@ -227,7 +233,7 @@ Status counts_estimate(const Case *spec, const Scene *scene, const Partition *pa
     omp_set_num_threads(1);
 #endif
     for (int zone = 0; zone < spec->nest.count && status == STATUS_OK; zone++)
-        status = count_zone(&(Site){spec, scene, zone, spec->nest.zones[zone].level}, partition,
+        status = count_zone(&(ZoneContext){spec, scene, zone, spec->nest.zones[zone].level}, partition,
                             &counts->zones[zone], error);
 #ifdef _OPENMP
     omp_set_num_threads(threads);

@@ -1,5 +1,5 @@
-/* How many cells of each kind a rank will hold, from samples that the solver's own geometry works out.
- * Nothing here is collective. */
+/* Estimates how many cells of each kind a rank will hold, by voxelising samples with the solver's own
+ * geometry code. Nothing here is collective. */
 #ifndef SQUALL_PLAN_CELL_COUNTS_H
 #define SQUALL_PLAN_CELL_COUNTS_H
 

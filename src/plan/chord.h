@@ -1,4 +1,4 @@
-/* A wing's mean aerodynamic chord. */
+/* Measures a wing's mean aerodynamic chord. */
 #ifndef SQUALL_PLAN_CHORD_H
 #define SQUALL_PLAN_CHORD_H
 

@@ -7,9 +7,9 @@
 
 const char *const classify_words[KIND_COUNT] = {"auto", "car", "wing", "site", "bluff"};
 
-/* Of the height. */
+/* Gaps and overlaps with the floor, as shares of the height. */
 static const double touching = 0.01;
-static const double most_sunk = 0.1;      /* tyres, stilts or footings that pierce the floor */
+static const double most_sunk = 0.1;      /* tyres, stilts or foundations that pierce the floor */
 static const double most_clearance = 0.2; /* a car's body without its wheels */
 
 static const double wing_thickness = 0.3, wing_aspect_ratio = 0.8; /* at the most, and at the least */
@@ -70,7 +70,7 @@ static bool covers_its_bounds(const Features *features)
            size.v[2] < fmin(size.v[0], size.v[1]);
 }
 
-/* Under half of it is more than a plinth. */
+/* It includes ground if under half of its planform rises above the lowest slice. */
 static Status find_ground(const MeshSet *mesh_set, Features *features, Error *error)
 {
     if (!covers_its_bounds(features) ||

@@ -1,4 +1,4 @@
-/* Whether meshes are of a vehicle, a wing, a site or a bluff body. Nothing here is collective. */
+/* Classifies meshes as a vehicle, a wing, a site or a bluff body. Nothing here is collective. */
 #ifndef SQUALL_PLAN_CLASSIFY_H
 #define SQUALL_PLAN_CLASSIFY_H
 

@@ -3,16 +3,16 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-Reading forecast_reading_since(const Comm *comm, double start)
+LoadCost forecast_load_cost(const Comm *comm, double start)
 {
-    Reading reading = {comm_max(comm, clock_seconds() - start), {0}};
-    reading.baseline.resident = (int64_t)comm_max(comm, (double)memory_resident());
-    reading.baseline.peak = (int64_t)comm_max(comm, (double)memory_peak());
-    return reading;
+    LoadCost loading = {comm_max(comm, clock_seconds() - start), {0}};
+    loading.baseline.resident = (int64_t)comm_max(comm, (double)memory_resident());
+    loading.baseline.peak = (int64_t)comm_max(comm, (double)memory_peak());
+    return loading;
 }
 
 Status forecast_model(const Machine *machine, const Problem *problem, const Calibration *calibration,
-                      Reading reading, Forecast *forecast, Error *error)
+                      LoadCost loading, Forecast *forecast, Error *error)
 {
     CellCounts *counts = &forecast->counts;
     *forecast = (Forecast){.counts = counts_of_empty_tunnel(&problem->spec->nest, problem->partition)};
@@ -22,24 +22,24 @@ Status forecast_model(const Machine *machine, const Problem *problem, const Cali
                        error));
         comm_broadcast(machine->comm, counts, sizeof *counts); /* its times differ between ranks */
     }
-    reading.baseline.resident += calibration->driver_bytes;
-    forecast->memory = memory_model_of(machine, problem, counts, &calibration->traits, reading.baseline);
-    forecast->solver = time_model_model(machine, problem, counts, calibration, &forecast->parts);
-    forecast->seconds = time_model_of(machine, problem, calibration, forecast->solver, reading.seconds);
+    loading.baseline.resident += calibration->driver_bytes;
+    forecast->memory = memory_model_of(machine, problem, counts, &calibration->traits, loading.baseline);
+    forecast->solver = time_model_timings(machine, problem, counts, calibration, &forecast->parts);
+    forecast->seconds = time_model_of(machine, problem, calibration, forecast->solver, loading.seconds);
     return STATUS_OK;
 }
 
 Status forecast_time_case(const Machine *machine, const Problem *problem, const Calibration *calibration,
-                          Reading reading, Forecast *forecast, Error *error)
+                          LoadCost loading, Forecast *forecast, Error *error)
 {
     const double patience = 4, fewest_steps = 4, most_fullness = 0.25;
-    const bool is_quick = forecast->solver.making + fewest_steps * forecast->solver.step < patience;
+    const bool is_quick = forecast->solver.setup + fewest_steps * forecast->solver.step < patience;
     const bool is_possible =
-        machine_is_at_hand(machine) && memory_model_fullness(machine, forecast->memory) < most_fullness;
+        machine_is_this_job(machine) && memory_model_fullness(machine, forecast->memory) < most_fullness;
     if (comm_sum(machine->comm, is_quick && is_possible) < machine->comm->size)
         return STATUS_OK;
     TRY(calibration_time_case(machine, problem, &forecast->solver, error));
     forecast->is_timed = true;
-    forecast->seconds = time_model_of(machine, problem, calibration, forecast->solver, reading.seconds);
+    forecast->seconds = time_model_of(machine, problem, calibration, forecast->solver, loading.seconds);
     return STATUS_OK;
 }

@@ -1,4 +1,4 @@
-/* What a run will cost. */
+/* Forecasts a run's memory and time. */
 #ifndef SQUALL_PLAN_FORECAST_H
 #define SQUALL_PLAN_FORECAST_H
 
@@ -8,10 +8,10 @@
 typedef struct {
     double seconds;
     Baseline baseline;
-} Reading;
+} LoadCost;
 
-/* Collective; all get the slowest rank's. `start` is by clock_seconds(). */
-Reading forecast_reading_since(const Comm *comm, double start);
+/* Collective; every rank gets the maximum over ranks. `start` is by clock_seconds(). */
+LoadCost forecast_load_cost(const Comm *comm, double start);
 
 typedef struct {
     CellCounts counts;
@@ -24,12 +24,12 @@ typedef struct {
 
 /* Collective. By the model alone. Without a scene it is quick, and leaves out the walls. */
 MUST_CHECK Status forecast_model(const Machine *machine, const Problem *problem,
-                                 const Calibration *calibration, Reading reading, Forecast *forecast,
+                                 const Calibration *calibration, LoadCost loading, Forecast *forecast,
                                  Error *error);
 
 /* Collective. Improves a forecast by timing the case itself, if that is possible and takes only seconds. */
 MUST_CHECK Status forecast_time_case(const Machine *machine, const Problem *problem,
-                                     const Calibration *calibration, Reading reading, Forecast *forecast,
+                                     const Calibration *calibration, LoadCost loading, Forecast *forecast,
                                      Error *error);
 
 #endif

@@ -55,7 +55,7 @@ static void warn_of_ground(const Inference *inference, const Features *features,
                   features->raised_objects, features->objects);
 }
 
-/* A little below z = 0 are tyres or footings, and a little above it a car's body without its wheels. */
+/* A little below z = 0 are tyres or foundations, and a little above it a car's body without its wheels. */
 static double floor_height(Bounds bounds, bool stands_by_itself)
 {
     const Vec3 size = bounds_size(bounds);
@@ -93,7 +93,7 @@ static void note_floor(const Inference *inference, const Features *features, Not
 
 static Status choose_floor(Inference *inference, const Features *features, Notes *notes, Error *error)
 {
-    const Request *request = &inference->request;
+    const InitRequest *request = &inference->request;
     const bool is_vehicle = inference->kind == KIND_CAR || request->floor == FLOOR_MOVING;
     inference->floor_height =
         floor_height(inference->bounds, (features->has_base && !is_vehicle) || features->has_wheels ||
@@ -108,7 +108,7 @@ static Status choose_floor(Inference *inference, const Features *features, Notes
     return STATUS_OK;
 }
 
-static void doubt_unit(const Inference *inference, double metres_a_unit, Notes *notes)
+static void warn_of_unit(const Inference *inference, double metres_a_unit, Notes *notes)
 {
     const double size = bounds_longest_side(inference->bounds), units = size / metres_a_unit;
     const bool is_site = inference->kind == KIND_SITE;
@@ -130,8 +130,8 @@ static void doubt_unit(const Inference *inference, double metres_a_unit, Notes *
         notes_add(notes, NOTE_WARNING, "the mesh is only %.4g mm across, so check its unit", 1000 * size);
 }
 
-/* By a round distance, since a tunnel far away has corners that nobody can read. */
-static void bring_near(Inference *inference)
+/* Moves distant bodies by a round distance, so that the tunnel's coordinates stay readable. */
+static void move_near_origin(Inference *inference)
 {
     const Bounds given = inference->bounds;
     const double step = pow(10, floor(log10(bounds_longest_side(given))));
@@ -157,7 +157,7 @@ static Status check_size(const MeshSet *mesh_set, const char *path, Error *error
     return STATUS_OK;
 }
 
-/* While the portrait stands upright. `turn` is the placement that the case will have. */
+/* Call it while the meshes stand upright. `turn` is the placement that the case will have. */
 static void choose_reference(Inference *inference, const MeshSet *mesh_set, const Features *features,
                              Placement turn)
 {
@@ -182,7 +182,7 @@ static void choose_reference(Inference *inference, const MeshSet *mesh_set, cons
 
 static Status measure(MeshSet *mesh_set, Inference *inference, Notes *notes, Error *error)
 {
-    const Request *request = &inference->request;
+    const InitRequest *request = &inference->request;
     const double scale = request->unit ? key_choice(case_units, request->unit)->value : 1;
     const Placement turn = placement_turned(scale, request->rotate);
     const Vec3 quarters = placement_quarter_turns(request->rotate);
@@ -209,16 +209,16 @@ static Status measure(MeshSet *mesh_set, Inference *inference, Notes *notes, Err
         TRY(mesh_set_area(mesh_set, 0, bounds_everywhere(), &inference->frontal_area, error));
     note_kind(inference, notes);
     TRY(choose_floor(inference, &features, notes, error));
-    doubt_unit(inference, scale, notes);
+    warn_of_unit(inference, scale, notes);
     warn_of_ground(inference, &features, notes);
     for (int i = 0; i < mesh_set->count; i++)
         if (mesh_set->meshes[i].remarks.length > 0)
             notes_add(notes, NOTE_NOTICE, "%s: %s", request->paths[i], mesh_set->meshes[i].remarks.data);
-    bring_near(inference);
+    move_near_origin(inference);
     return STATUS_OK;
 }
 
-Status inference_create(const Request *request, Inference *inference, Notes *notes, Error *error)
+Status inference_create(const InitRequest *request, Inference *inference, Notes *notes, Error *error)
 {
     *inference = (Inference){.request = *request};
     MeshSet mesh_set;

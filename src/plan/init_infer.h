@@ -1,4 +1,5 @@
-/* What a new case is made from: meshes, and how they seem meant to stand. Nothing here is collective. */
+/* Infers from meshes how a new case should be set up: kind, floor and references. Nothing here is
+ * collective. */
 #ifndef SQUALL_PLAN_INIT_INFER_H
 #define SQUALL_PLAN_INIT_INFER_H
 
@@ -14,11 +15,11 @@ typedef struct {
     double speed;
     FloorChoice floor;
     MeshKind kind;
-} Request;
+} InitRequest;
 
 /* Lengths are in metres, where the bodies will stand. */
 typedef struct {
-    Request request;
+    InitRequest request;
     int dimensions;
     Vec3 translate; /* brings them from far away to near the origin */
     Bounds bounds;
@@ -36,6 +37,7 @@ typedef struct {
 } Inference;
 
 /* The notes tell what it guessed, and warn of a likely wrong unit. */
-MUST_CHECK Status inference_create(const Request *request, Inference *inference, Notes *notes, Error *error);
+MUST_CHECK Status inference_create(const InitRequest *request, Inference *inference, Notes *notes,
+                                   Error *error);
 
 #endif

@@ -22,11 +22,11 @@ typedef struct {
     const Inference *inference;
     Resolution resolution;
     Text *yaml;
-} Draft;
+} CaseWriter;
 
 typedef struct {
     char text[CASE_MAX_NAME_BYTES];
-} Words;
+} ShortText;
 
 static double significant(double value, int digits)
 {
@@ -35,38 +35,39 @@ static double significant(double value, int digits)
     return strtod(text, NULL);
 }
 
-static Words point_of(Vec3 point, int dimensions)
+static ShortText format_point(Vec3 point, int dimensions)
 {
-    Words words = {"["};
+    ShortText formatted = {"["};
     for (int axis = 0; axis < dimensions; axis++) {
-        const size_t used = strlen(words.text);
-        snprintf(words.text + used, sizeof words.text - used, "%s%s",
+        const size_t used = strlen(formatted.text);
+        snprintf(formatted.text + used, sizeof formatted.text - used, "%s%s",
                  name_number(significant(point.v[axis], 12) + 0).digits, axis + 1 < dimensions ? ", " : "]");
     }
-    return words;
+    return formatted;
 }
 
-/* Ends the line that has been begun. */
-static void remark(const Draft *draft, const char *comment)
+/* Ends the current line with a YAML comment. */
+static void write_comment(const CaseWriter *writer, const char *comment)
 {
-    const Text *yaml = draft->yaml;
+    const Text *yaml = writer->yaml;
     const char *line_feed = yaml->data ? strrchr(yaml->data, '\n') : NULL;
     const int used = (int)(line_feed ? strlen(line_feed + 1) : (size_t)yaml->length);
-    text_append(draft->yaml, "%*s  # %s\n", used < COMMENT_COLUMN ? COMMENT_COLUMN - used : 0, "", comment);
+    text_append(writer->yaml, "%*s  # %s\n", used < COMMENT_COLUMN ? COMMENT_COLUMN - used : 0, "", comment);
 }
 
-static void write_key(const Draft *draft, const char *key, const char *value, const char *comment)
+static void write_key(const CaseWriter *writer, const char *key, const char *value, const char *comment)
 {
-    text_append(draft->yaml, "%s: %s", key, value);
-    remark(draft, comment);
+    text_append(writer->yaml, "%s: %s", key, value);
+    write_comment(writer, comment);
 }
 
-static void write_number(const Draft *draft, const char *key, double value, int digits, const char *comment)
+static void write_number(const CaseWriter *writer, const char *key, double value, int digits,
+                         const char *comment)
 {
-    write_key(draft, key, name_number(significant(value, digits)).digits, comment);
+    write_key(writer, key, name_number(significant(value, digits)).digits, comment);
 }
 
-/* As for the boxes round it. */
+/* The same width that sizes the refined boxes round a body. */
 static double body_width(const Inference *inference)
 {
     const Vec3 size = bounds_size(inference->bounds);
@@ -90,7 +91,8 @@ static Vec3 round_centre(const Inference *inference)
     return centre;
 }
 
-/* About 1% of blockage, counting a floor as a mirror. Lift and a section are felt from much further away. */
+/* About 1% of blockage, counting a floor as a mirror. Lifting bodies and 2D sections disturb the flow much
+ * further away. */
 Bounds init_tunnel(const Inference *inference)
 {
     const Vec3 size = bounds_size(inference->bounds);
@@ -107,10 +109,10 @@ Bounds init_tunnel(const Inference *inference)
 }
 
 /* In whole coarsest cells from the bodies' middle, or from the floor. */
-static Bounds fitted_tunnel(const Draft *draft)
+static Bounds fitted_tunnel(const CaseWriter *writer)
 {
-    const Inference *inference = draft->inference;
-    const double cell = draft->resolution.cell, coarsest = ldexp(cell, draft->resolution.levels - 1);
+    const Inference *inference = writer->inference;
+    const double cell = writer->resolution.cell, coarsest = ldexp(cell, writer->resolution.levels - 1);
     Bounds tunnel = init_tunnel(inference);
     for (int axis = 0; axis < 3; axis++) {
         const bool is_floor = axis == 2 && inference->floor != FLOOR_NONE;
@@ -125,65 +127,65 @@ static Bounds fitted_tunnel(const Draft *draft)
     return tunnel;
 }
 
-static void write_wind(const Draft *draft)
+static void write_wind(const CaseWriter *writer)
 {
-    const Inference *inference = draft->inference;
-    text_append(draft->yaml, "fluid:\n");
-    write_number(draft, "  density", 1.204, 4, "kg/m3, for air at 20 C; water has 998");
-    write_number(draft, "  kinematic_viscosity", air_viscosity, 4, "m2/s; water has 1.0e-6");
-    text_append(draft->yaml, "wind:\n");
-    write_number(draft, "  speed", inference->request.speed, 6, "m/s, along +x");
+    const Inference *inference = writer->inference;
+    text_append(writer->yaml, "fluid:\n");
+    write_number(writer, "  density", 1.204, 4, "kg/m3, for air at 20 C; water has 998");
+    write_number(writer, "  kinematic_viscosity", air_viscosity, 4, "m2/s; water has 1.0e-6");
+    text_append(writer->yaml, "wind:\n");
+    write_number(writer, "  speed", inference->request.speed, 6, "m/s, along +x");
     if (inference->floor == FLOOR_WALL) {
-        text_append(draft->yaml, "  # profile: {power: 0.14, height: %s}",
+        text_append(writer->yaml, "  # profile: {power: 0.14, height: %s}",
                     name_number(significant(inference->bounds.max.v[2] - inference->floor_height, 3)).digits);
-        remark(draft, "wind over open country, with that speed at this height");
+        write_comment(writer, "wind over open country, with that speed at this height");
     }
 }
 
-static void write_tunnel(const Draft *draft, Bounds tunnel)
+static void write_tunnel(const CaseWriter *writer, Bounds tunnel)
 {
-    const Inference *inference = draft->inference;
-    text_append(draft->yaml, "tunnel:\n");
-    write_key(draft, "  min", point_of(tunnel.min, inference->dimensions).text,
+    const Inference *inference = writer->inference;
+    text_append(writer->yaml, "tunnel:\n");
+    write_key(writer, "  min", format_point(tunnel.min, inference->dimensions).text,
               "m; wide enough to stand for open air");
-    text_append(draft->yaml, "  max: %s\n", point_of(tunnel.max, inference->dimensions).text);
+    text_append(writer->yaml, "  max: %s\n", format_point(tunnel.max, inference->dimensions).text);
     if (inference->floor != FLOOR_NONE)
-        write_key(draft, "  faces", inference->floor == FLOOR_WALL ? "{zmin: wall}" : "{zmin: moving}",
+        write_key(writer, "  faces", inference->floor == FLOOR_WALL ? "{zmin: wall}" : "{zmin: moving}",
                   "the floor: `wall` is fixed, and `moving` is a rolling road");
-    write_key(draft, "  turntable", "0", "degrees of yaw, about z");
-    text_append(draft->yaml, "grid:\n");
-    write_number(draft, "  cell", draft->resolution.cell, 4,
+    write_key(writer, "  turntable", "0", "degrees of yaw, about z");
+    text_append(writer->yaml, "grid:\n");
+    write_number(writer, "  cell", writer->resolution.cell, 4,
                  inference->dimensions == 3 ? "m, at the bodies; half the size takes about 16 times as long"
                                             : "m, at the bodies; half the size takes about 8 times as long");
-    write_number(draft, "  levels", draft->resolution.levels, 2, "sizes of cell, each twice the last");
+    write_number(writer, "  levels", writer->resolution.levels, 2, "sizes of cell, each twice the last");
 }
 
 /* Without its suffixes, and with nothing that would need care in a --set, which splits at dots. */
-static Words name_of_file(const char *path)
+static ShortText name_of_file(const char *path)
 {
     const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
-    Words name;
+    ShortText name;
     snprintf(name.text, sizeof name.text / 2, "%.*s", (int)name_mesh_stem(file), file);
     for (char *c = name.text; *c; c++)
         if ((unsigned char)*c <= ' ' || strchr(".=", *c))
             *c = '_';
-    return name_fault_of_body(name.text) ? (Words){"body"} : name;
+    return name_fault_of_body(name.text) ? (ShortText){"body"} : name;
 }
 
 /* Those names have no spaces, so a number after one cannot clash. */
-static Words name_of_body(const Request *request, int index)
+static ShortText name_of_body(const InitRequest *request, int index)
 {
-    const Words own = name_of_file(request->paths[index]);
+    const ShortText own = name_of_file(request->paths[index]);
     int namesakes = 0;
     for (int i = 0; i < index; i++)
         namesakes += strcmp(name_of_file(request->paths[i]).text, own.text) == 0;
-    Words name = own;
+    ShortText name = own;
     if (namesakes > 0)
         snprintf(name.text, sizeof name.text, "%.100s %d", own.text, namesakes + 1);
     return name;
 }
 
-static Status write_path(const Draft *draft, const char *given, const char *folder, Error *error)
+static Status write_path(const CaseWriter *writer, const char *given, const char *folder, Error *error)
 {
     /* The file itself may be a link, which is then kept. */
     const char *slash = strrchr(given, '/');
@@ -199,9 +201,9 @@ static Status write_path(const Draft *draft, const char *given, const char *fold
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: a case cannot hold this path, which is not UTF-8; rename the file or its folder",
                     path);
-    text_append(draft->yaml, "    mesh: ");
-    emitter_quote(written, draft->yaml);
-    remark(draft, "a relative path starts from this file's folder");
+    text_append(writer->yaml, "    mesh: ");
+    emitter_quote(written, writer->yaml);
+    write_comment(writer, "a relative path starts from this file's folder");
     return STATUS_OK;
 }
 
@@ -222,75 +224,76 @@ static Vec3 with_incidence(const Inference *inference)
 }
 
 /* The pivot is the point of the mesh that ends up at reference.centre, so other angles leave it there. */
-static void write_placement(const Draft *draft)
+static void write_placement(const CaseWriter *writer)
 {
-    const Inference *inference = draft->inference;
+    const Inference *inference = writer->inference;
     const Placement turn = placement_turned(1, inference->request.rotate);
     const Vec3 middle = vec3_subtract(round_centre(inference), inference->translate);
     const Vec3 pivot =
         vec3(vec3_dot(turn.axes[0], middle), vec3_dot(turn.axes[1], middle), vec3_dot(turn.axes[2], middle));
     const Vec3 translate = vec3_add(inference->translate, vec3_subtract(middle, pivot));
-    char comment[sizeof(Words) + 64] = "degrees about x, y and z";
+    char comment[sizeof(ShortText) + 64] = "degrees about x, y and z";
     if (inference->lift_axis)
         snprintf(comment, sizeof comment, "degrees about x, y and z; %s raises the nose by 4",
-                 point_of(with_incidence(inference), 3).text);
-    write_key(draft, "    rotate", point_of(inference->request.rotate, 3).text, comment);
-    write_key(draft, "    pivot", point_of(pivot, inference->dimensions).text, "m; what it turns round");
+                 format_point(with_incidence(inference), 3).text);
+    write_key(writer, "    rotate", format_point(inference->request.rotate, 3).text, comment);
+    write_key(writer, "    pivot", format_point(pivot, inference->dimensions).text, "m; what it turns round");
     if (vec3_length(translate) > 0)
-        write_key(draft, "    translate", point_of(translate, inference->dimensions).text,
+        write_key(writer, "    translate", format_point(translate, inference->dimensions).text,
                   "m; then puts it in its place");
 }
 
-static Status write_bodies(const Draft *draft, const char *folder, Error *error)
+static Status write_bodies(const CaseWriter *writer, const char *folder, Error *error)
 {
-    const Inference *inference = draft->inference;
-    const Request *request = &inference->request;
-    text_append(draft->yaml, "bodies:");
+    const Inference *inference = writer->inference;
+    const InitRequest *request = &inference->request;
+    text_append(writer->yaml, "bodies:");
     if (inference->floor == FLOOR_MOVING)
-        remark(draft, "wheels stand still, unless each axle is a body with a `spin`");
+        write_comment(writer, "wheels stand still, unless each axle is a body with a `spin`");
     else
-        text_append(draft->yaml, "\n");
+        text_append(writer->yaml, "\n");
     for (int i = 0; i < request->count; i++) {
-        text_append(draft->yaml, "  ");
-        emitter_quote(name_of_body(request, i).text, draft->yaml);
-        text_append(draft->yaml, ":\n");
-        TRY(write_path(draft, request->paths[i], folder, error));
-        write_key(draft, "    unit", request->unit ? request->unit : "m",
+        text_append(writer->yaml, "  ");
+        emitter_quote(name_of_body(request, i).text, writer->yaml);
+        text_append(writer->yaml, ":\n");
+        TRY(write_path(writer, request->paths[i], folder, error));
+        write_key(writer, "    unit", request->unit ? request->unit : "m",
                   "if this is wrong, run squall init again with --unit");
-        write_placement(draft);
+        write_placement(writer);
     }
     return STATUS_OK;
 }
 
 /* The defaults do not suit a wing. For a mesh that is turned, the figures show what became of them. */
-static void write_reference(const Draft *draft)
+static void write_reference(const CaseWriter *writer)
 {
-    const Inference *inference = draft->inference;
+    const Inference *inference = writer->inference;
     const double length = inference->reference_length;
     const bool is_turned = vec3_length(inference->request.rotate) > 0;
-    text_append(draft->yaml, "reference:\n");
-    write_key(draft, "  centre", point_of(round_centre(inference), inference->dimensions).text,
+    text_append(writer->yaml, "reference:\n");
+    write_key(writer, "  centre", format_point(round_centre(inference), inference->dimensions).text,
               inference->lift_axis ? "m; the quarter chord, for moments and the turntable"
                                    : "m; for moments and the turntable");
     if (is_turned || inference->lift_axis)
-        write_number(draft, "  length",
-                     length > 1e-3 * draft->resolution.cell ? length : body_width(inference), 4,
+        write_number(writer, "  length",
+                     length > 1e-3 * writer->resolution.cell ? length : body_width(inference), 4,
                      inference->lift_axis ? "m; the mean aerodynamic chord" : "m");
     if (inference->lift_axis && inference->reference_area > 0)
-        write_number(draft, "  area", inference->reference_area, 4,
+        write_number(writer, "  area", inference->reference_area, 4,
                      inference->dimensions == 3 ? "m2; a wing's coefficients are on its planform"
                                                 : "m2/m; an aerofoil's coefficients are on its chord");
     else if (inference->is_tube)
-        write_number(draft, "  area", inference->reference_area, 4,
+        write_number(writer, "  area", inference->reference_area, 4,
                      "m2; the disc that a tube's walls enclose");
     else if (inference->reference_area > 0)
-        write_number(draft, is_turned ? "  area" : "  # area", inference->reference_area, 4,
+        write_number(writer, is_turned ? "  area" : "  # area", inference->reference_area, 4,
                      "coefficients are on the frontal area");
     if (inference->lift_axis == 1 && inference->dimensions == 3)
-        write_key(draft, "  lift", "[0, 1, 0]", "its span is along z");
+        write_key(writer, "  lift", "[0, 1, 0]", "its span is along z");
 }
 
-/* In metres of wind: for the wake to form, or for lift to build up. A bluff body's bubble is slow. */
+/* In metres of wind: for the wake to form, or for lift to build up. A bluff body's recirculation bubble forms
+ * slowly. */
 static double forming_distance(const Inference *inference)
 {
     const double length = bounds_size(inference->bounds).v[0];
@@ -303,7 +306,7 @@ static double forming_distance(const Inference *inference)
 }
 
 /* A bluff body sheds as seldom as once in twelve widths, and a bar across the wind, such as a tower, does so
- * strongly. Round any section, sound rings on for long. */
+ * strongly. In 2D, acoustic waves die away slowly. */
 static double averaged_distance(const Inference *inference)
 {
     const Vec3 size = bounds_size(inference->bounds);
@@ -312,36 +315,36 @@ static double averaged_distance(const Inference *inference)
     return (is_bar || inference->dimensions == 2 ? 80 : is_bluff(inference) ? 50 : 15) * width;
 }
 
-static void write_run(const Draft *draft, Bounds tunnel)
+static void write_run(const CaseWriter *writer, Bounds tunnel)
 {
-    const Inference *inference = draft->inference;
+    const Inference *inference = writer->inference;
     const double speed = inference->request.speed;
     const double across =
         fmax(bounds_size(tunnel).v[1], inference->dimensions == 3 ? bounds_size(tunnel).v[2] : 0);
     const double highest = inference->dimensions == 2 && is_bluff(inference) ? section_mach : usual_mach;
     /* In a slow, viscous flow the usual step would take the relaxation time past 1.25. */
     const double mach =
-        fmax(fmin(highest, 0.25 * sqrt(3) * speed * draft->resolution.cell / air_viscosity), 1e-6);
-    text_append(draft->yaml, "model:\n");
-    write_number(draft, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
+        fmax(fmin(highest, 0.25 * sqrt(3) * speed * writer->resolution.cell / air_viscosity), 1e-6);
+    text_append(writer->yaml, "model:\n");
+    write_number(writer, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
 
-    const double gentle_start = LATTICE_RAMP_CROSSINGS * mach * across;
-    const double settled = significant((gentle_start + forming_distance(inference)) / speed, 2);
-    text_append(draft->yaml, "run:\n");
-    write_number(draft, "  time", settled + averaged_distance(inference) / speed, 3,
+    const double ramp = LATTICE_RAMP_CROSSINGS * mach * across;
+    const double settled = significant((ramp + forming_distance(inference)) / speed, 2);
+    text_append(writer->yaml, "run:\n");
+    write_number(writer, "  time", settled + averaged_distance(inference) / speed, 3,
                  "s; a longer run narrows the intervals, and --resume extends one");
-    write_number(draft, "  average_from", settled, 2, "s; by then the wake has formed");
+    write_number(writer, "  average_from", settled, 2, "s; by then the wake has formed");
 }
 
 Status init_write(const Inference *inference, Resolution resolution, const char *folder, Text *yaml,
                   Error *error)
 {
-    const Draft draft = {inference, resolution, yaml};
-    const Bounds tunnel = fitted_tunnel(&draft);
-    write_wind(&draft);
-    write_tunnel(&draft, tunnel);
-    TRY(write_bodies(&draft, folder, error));
-    write_reference(&draft);
-    write_run(&draft, tunnel);
+    const CaseWriter writer = {inference, resolution, yaml};
+    const Bounds tunnel = fitted_tunnel(&writer);
+    write_wind(&writer);
+    write_tunnel(&writer, tunnel);
+    TRY(write_bodies(&writer, folder, error));
+    write_reference(&writer);
+    write_run(&writer, tunnel);
     return text_check(yaml, error);
 }

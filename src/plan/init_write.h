@@ -1,4 +1,4 @@
-/* A new case, as YAML with comments. Nothing here is collective. */
+/* Writes a new case as YAML with comments. Nothing here is collective. */
 #ifndef SQUALL_PLAN_INIT_WRITE_H
 #define SQUALL_PLAN_INIT_WRITE_H
 

@@ -1,4 +1,5 @@
-/* Where a case is to run: on the ranks at hand, or on more that are taken to be like them. */
+/* Describes the machine and the case that a forecast is for. The machine is this job's ranks, or more that
+ * are assumed to be like them. */
 #ifndef SQUALL_PLAN_MACHINE_H
 #define SQUALL_PLAN_MACHINE_H
 
@@ -8,7 +9,7 @@
 #include "solver/partition.h"
 
 typedef struct {
-    const Comm *comm; /* the ranks at hand */
+    const Comm *comm; /* this job's ranks */
     BackendKind backend;
     DeviceInfo own_device; /* that this process measures, */
     int own_threads;       /* and with how many threads */
@@ -23,7 +24,7 @@ typedef struct {
     SplitWishes wishes;
 } Machine;
 
-static inline bool machine_is_at_hand(const Machine *machine)
+static inline bool machine_is_this_job(const Machine *machine)
 {
     return machine->ranks == machine->comm->size;
 }
@@ -32,11 +33,11 @@ static inline bool machine_is_at_hand(const Machine *machine)
 typedef struct {
     const Case *spec;
     const Lattice *lattice;
-    const Scene *scene; /* NULL while its walls are left out of account */
+    const Scene *scene; /* NULL while its walls are ignored */
     const Partition *partition;
 } Problem;
 
-/* Steps through the ranks whose boxes a forecast looks at: all, or a few thousand that include the last. */
+/* Steps through the ranks whose boxes a forecast examines: all, or a few thousand that include the last. */
 static inline int machine_next_rank(int rank, int ranks)
 {
     enum { MOST = 4096 };

@@ -14,7 +14,7 @@ static PassMemory bytes_for_cells(const Machine *machine, const Problem *problem
     const Case *spec = problem->spec;
     const Footprint footprint = partition_footprint(problem->partition, spec, traits->lanes, rank);
     const double cell_bytes = stored_cell_bytes(spec);
-    double messages = 0, porters = 0, tables = 0;
+    double messages = 0, host_copies = 0, tables = 0;
     for (int zone = 0; zone < spec->nest.count; zone++) {
         const Split *split = &problem->partition->splits[zone];
         const Box box = split_box(split, rank);
@@ -25,13 +25,13 @@ static PassMemory bytes_for_cells(const Machine *machine, const Problem *problem
             messages +=
                 cell_bytes *
                 (double)transfer_traffic(kind, &spec->nest, problem->partition->splits, zone, rank).shipped;
-        porters += cell_bytes * (double)host_copy_capacity(box);
+        host_copies += cell_bytes * (double)host_copy_capacity(box);
         tables += (double)(box_length(box, 1) + 2) * (double)(box_length(box, 2) + 2) * sizeof(Number);
         tables += (double)(REDUCER_FOLDS + reducer_items(box, traits)) * sizeof(Reduction);
     }
     const bool is_staged = machine->backend != BACKEND_CPU && !machine->has_device_halos;
-    return (PassMemory){(double)footprint.device + messages + porters + tables,
-                        (double)footprint.host + porters + (is_staged ? messages : 0), 0,
+    return (PassMemory){(double)footprint.device + messages + host_copies + tables,
+                        (double)footprint.host + host_copies + (is_staged ? messages : 0), 0,
                         (double)footprint.largest_buffer};
 }
 
@@ -89,18 +89,18 @@ Footprint memory_model_of(const Machine *machine, const Problem *problem, const 
                        saturated(most.largest_buffer)};
 }
 
-double memory_model_buffer_fullness(const Machine *machine, Footprint demand)
+double memory_model_buffer_fullness(const Machine *machine, Footprint footprint)
 {
     return machine->device.buffer_limit > 0
-               ? (double)demand.largest_buffer / (double)machine->device.buffer_limit
+               ? (double)footprint.largest_buffer / (double)machine->device.buffer_limit
                : 0;
 }
 
-double memory_model_fullness(const Machine *machine, Footprint demand)
+double memory_model_fullness(const Machine *machine, Footprint footprint)
 {
-    const double host = (double)demand.host * machine->node_ranks / (double)machine->node_memory;
-    const double device = (double)demand.device * machine->device_ranks / (double)machine->device.memory;
+    const double host = (double)footprint.host * machine->node_ranks / (double)machine->node_memory;
+    const double device = (double)footprint.device * machine->device_ranks / (double)machine->device.memory;
     return machine->backend == BACKEND_CPU
                ? host
-               : fmax(fmax(host, device), memory_model_buffer_fullness(machine, demand));
+               : fmax(fmax(host, device), memory_model_buffer_fullness(machine, footprint));
 }

@@ -38,8 +38,8 @@ static void add_shortfall(const Case *spec, Shortfall *shortfall, const Componen
     }
 }
 
-/* Infinite where the wall model supplies the layer. Otherwise it is Blasius's, 5 L / sqrt(Re). */
-static double cells_in_layer(const Problem *problem, const Component *object)
+/* Infinite where the wall model supplies the boundary layer. Otherwise it is Blasius's, 5 L / sqrt(Re). */
+static double cells_in_boundary_layer(const Problem *problem, const Component *object)
 {
     const Case *spec = problem->spec;
     const FlowScales scales = scene_measures(problem->scene).scales[object->body];
@@ -60,7 +60,7 @@ static bool is_slender(const Case *spec, const Component *object)
            (spec->dimensions == 3 && 4 * shadow[0] < fmax(shadow[1], shadow[2]));
 }
 
-static void warn_of_layer(const Problem *problem, Shortfall thin, NoteKind kind, Notes *notes)
+static void warn_of_boundary_layer(const Problem *problem, Shortfall thin, NoteKind kind, Notes *notes)
 {
     const Case *spec = problem->spec;
     const FlowScales scales = scene_measures(problem->scene).scales[thin.largest->body];
@@ -99,7 +99,8 @@ void resolution_check(const Problem *problem, Notes *notes)
     for (const Component *object = objects->items; object < objects->items + objects->count; object++) {
         if (object->is_ground && skips_ground)
             continue;
-        const double across = cells_across(spec, object->bounds), layer = cells_in_layer(problem, object);
+        const double across = cells_across(spec, object->bounds),
+                     layer = cells_in_boundary_layer(problem, object);
         const double along = bounds_size(object->bounds).v[0] / spec->grid.cell;
         total += size_of(spec, object);
         if (round(across) < RESOLUTION_CELLS_ACROSS)
@@ -122,5 +123,5 @@ void resolution_check(const Problem *problem, Notes *notes)
                   "is rough below %d; lower grid.cell, and see how far the answer moves",
                   spec->bodies[blunt.largest->body].name, blunt.cells, RESOLUTION_CELLS_ALONG);
     if (thin.largest)
-        warn_of_layer(problem, thin, thin.size >= important ? NOTE_DOUBT : NOTE_WARNING, notes);
+        warn_of_boundary_layer(problem, thin, thin.size >= important ? NOTE_DOUBT : NOTE_WARNING, notes);
 }

@@ -1,4 +1,4 @@
-/* Whether the cells are fine enough for the bodies, and for their boundary layers. */
+/* Checks that the cells are fine enough for the bodies, and for their boundary layers. */
 #ifndef SQUALL_PLAN_RESOLUTION_H
 #define SQUALL_PLAN_RESOLUTION_H
 
@@ -11,7 +11,8 @@ enum { RESOLUTION_CELLS_ACROSS = 20, RESOLUTION_CELLS_ALONG = 250, RESOLUTION_CE
 /* A slender body is more than this many times as long as it is wide. */
 enum { RESOLUTION_SLENDERNESS = 2 };
 
-/* Adds a doubt for each shortfall, or only a warning if the objects concerned are too small to matter. */
+/* Adds a NOTE_DOUBT for each shortfall, or only a warning if the objects concerned are too small to
+ * matter. */
 void resolution_check(const Problem *problem, Notes *notes);
 
 #endif

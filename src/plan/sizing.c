@@ -1,5 +1,5 @@
-/* Cells come from a ladder of round sizes. Quick forecasts, which leave out the walls, find the rung; a full
- * one, which reads the meshes, then shows how much the walls add. */
+/* Cell sizes come from a series of round numbers. Quick forecasts, which leave out the walls, choose one; a
+ * full forecast, which reads the meshes, then shows how much the walls add. */
 #include "plan/sizing.h"
 
 #include <limits.h>
@@ -12,8 +12,8 @@
 #include "plan/resolution.h"
 #include "plan/synthetic_case.h"
 
-static const double rungs[] = {1,   1.1, 1.25, 1.4, 1.6, 1.8, 2,   2.25, 2.5, 2.8,
-                               3.2, 3.6, 4,    4.5, 5,   5.6, 6.4, 7.2,  8,   9};
+static const double round_sizes[] = {1,   1.1, 1.25, 1.4, 1.6, 1.8, 2,   2.25, 2.5, 2.8,
+                                     3.2, 3.6, 4,    4.5, 5,   5.6, 6.4, 7.2,  8,   9};
 static const double usual_budget = 180, most_fullness = 0.7;
 
 /* In cells: the fewest along a body, and enough for a first answer along a slender one and across any. */
@@ -27,25 +27,25 @@ typedef struct {
     const Inference *inference;
     const char *folder;
     double budget;
-    int coarsest, finest; /* rungs */
+    int coarsest, finest; /* indices for cell_of() */
     Calibration calibration;
-    Reading reading;
+    LoadCost loading;
     double time_factor, memory_factor; /* of a full forecast over a quick one */
 } Search;
 
-static double cell_of(int rung)
+static double cell_of(int index)
 {
-    const int decade = (int)floor((double)rung / COUNT_OF(rungs));
-    return rungs[rung - decade * COUNT_OF(rungs)] * pow(10, decade);
+    const int decade = (int)floor((double)index / COUNT_OF(round_sizes));
+    return round_sizes[index - decade * COUNT_OF(round_sizes)] * pow(10, decade);
 }
 
-static int rung_near(double cell)
+static int index_near(double cell)
 {
-    return (int)lround(COUNT_OF(rungs) * log10(cell));
+    return (int)lround(COUNT_OF(round_sizes) * log10(cell));
 }
 
-static Status read_draft(const Search *search, Resolution resolution, bool has_scene,
-                         SyntheticCase *candidate, Error *error)
+static Status make_candidate(const Search *search, Resolution resolution, bool has_scene,
+                             SyntheticCase *candidate, Error *error)
 {
     char path[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s/new case", search->folder ? search->folder : ".");
@@ -66,22 +66,22 @@ static Status read_draft(const Search *search, Resolution resolution, bool has_s
                                   search->machine->wishes, error);
 }
 
-/* In full if there are notes, which then get the case's warnings. */
+/* A full forecast if `notes` is given, which then gets the case's warnings; otherwise a quick one. */
 static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing *sizing, Error *error)
 {
     const Machine *machine = search->machine;
     const double start = clock_seconds();
     SyntheticCase candidate = {0};
     Status status =
-        comm_agree(machine->comm, read_draft(search, resolution, notes, &candidate, error), error);
+        comm_agree(machine->comm, make_candidate(search, resolution, notes, &candidate, error), error);
     const Problem problem = synthetic_case_as_problem(&candidate);
     if (status == STATUS_OK && notes) {
         status = comm_agree(machine->comm, case_warnings_of_answer(&problem, notes, error), error);
-        search->reading.seconds = comm_max(machine->comm, clock_seconds() - start);
+        search->loading.seconds = comm_max(machine->comm, clock_seconds() - start);
     }
     Forecast forecast;
     if (status == STATUS_OK)
-        status = forecast_model(machine, &problem, &search->calibration, search->reading, &forecast, error);
+        status = forecast_model(machine, &problem, &search->calibration, search->loading, &forecast, error);
     if (status == STATUS_OK)
         *sizing = (Sizing){resolution, nest_cells(&candidate.spec->nest),
                            notes ? case_warnings_blockage(&problem) : 0, time_model_total(forecast.seconds),
@@ -98,14 +98,14 @@ static int most_levels(const Inference *inference, double cell)
 }
 
 /* A further level must save a few percent. */
-static Status assess_rung(Search *search, int rung, Sizing *best, Error *error)
+static Status assess_size(Search *search, int index, Sizing *best, Error *error)
 {
-    const int most = most_levels(search->inference, cell_of(rung));
+    const int most = most_levels(search->inference, cell_of(index));
     const int least = (int)size_max(most - LEVELS_TRIED + 1, 1);
-    TRY(assess(search, (Resolution){cell_of(rung), least}, NULL, best, error));
+    TRY(assess(search, (Resolution){cell_of(index), least}, NULL, best, error));
     for (int levels = least + 1; levels <= most; levels++) {
         Sizing sizing;
-        TRY(assess(search, (Resolution){cell_of(rung), levels}, NULL, &sizing, error));
+        TRY(assess(search, (Resolution){cell_of(index), levels}, NULL, &sizing, error));
         *best = sizing.seconds < 0.97 * best->seconds ? sizing : *best;
     }
     return STATUS_OK;
@@ -119,12 +119,12 @@ static bool is_affordable(const Search *search, const Sizing *sizing, double tim
 }
 
 /* The finest that seems affordable, or else the coarsest. */
-static Status find_rung(Search *search, int *rung, Sizing *quick, Error *error)
+static Status find_size(Search *search, int *index, Sizing *quick, Error *error)
 {
-    TRY(assess_rung(search, search->coarsest, quick, error));
-    for (*rung = search->coarsest; *rung > search->finest; --*rung) {
+    TRY(assess_size(search, search->coarsest, quick, error));
+    for (*index = search->coarsest; *index > search->finest; --*index) {
         Sizing finer;
-        TRY(assess_rung(search, *rung - 1, &finer, error));
+        TRY(assess_size(search, *index - 1, &finer, error));
         if (!is_affordable(search, &finer, search->time_factor, search->memory_factor))
             break;
         *quick = finer;
@@ -132,12 +132,12 @@ static Status find_rung(Search *search, int *rung, Sizing *quick, Error *error)
     return STATUS_OK;
 }
 
-static Status measure_calibration(Search *search, Error *error)
+static Status calibrate(Search *search, Error *error)
 {
     const double cell = cell_of((search->coarsest + search->finest) / 2);
     SyntheticCase like = {0};
     Status status =
-        read_draft(search, (Resolution){cell, most_levels(search->inference, cell)}, false, &like, error);
+        make_candidate(search, (Resolution){cell, most_levels(search->inference, cell)}, false, &like, error);
     status = comm_agree(search->machine->comm, status, error);
     if (status == STATUS_OK)
         status = calibration_measure(search->machine, like.spec, HUGE_VAL, &search->calibration, error);
@@ -167,8 +167,8 @@ static void bound_search(Search *search, bool is_first_answer)
                      (inference->dimensions == 3),
                  fmax(fmax(tunnel.v[0], tunnel.v[1]), tunnel.v[2]) / (double)GRID_MAX_LENGTH);
     search->coarsest =
-        rung_near(fmax(fmin(longest / fewest_along, building / fewest_across_building), possible));
-    search->finest = rung_near(is_first_answer ? fmax(enough, possible) : possible);
+        index_near(fmax(fmin(longest / fewest_along, building / fewest_across_building), possible));
+    search->finest = index_near(is_first_answer ? fmax(enough, possible) : possible);
 }
 
 Status sizing_choose(const Machine *machine, const Inference *inference, const char *folder, double budget,
@@ -177,25 +177,25 @@ Status sizing_choose(const Machine *machine, const Inference *inference, const c
     Search search = {
         machine,           inference, folder, budget > 0 ? budget : usual_budget, .time_factor = 1.5,
         .memory_factor = 1};
-    search.reading = forecast_reading_since(machine->comm, clock_seconds());
+    search.loading = forecast_load_cost(machine->comm, clock_seconds());
     bound_search(&search, true);
-    TRY(measure_calibration(&search, error));
+    TRY(calibrate(&search, error));
     bound_search(&search, budget == 0);
     const int given_notes = notes->count;
     for (int round = 0, assessed = INT_MAX; round < MOST_ROUNDS; round++) {
-        int rung;
+        int index;
         Sizing quick;
-        TRY(find_rung(&search, &rung, &quick, error));
-        if (rung == assessed)
+        TRY(find_size(&search, &index, &quick, error));
+        if (index == assessed)
             break;
         notes->count = given_notes;
         TRY(assess(&search, quick.resolution, notes, sizing, error));
-        assessed = rung;
+        assessed = index;
         search.time_factor = sizing->seconds / quick.seconds;
         search.memory_factor = (double)memory_model_bytes(machine, sizing->memory) /
                                (double)memory_model_bytes(machine, quick.memory);
         if (!is_affordable(&search, sizing, 1, 1))
-            search.finest = (int)size_min(rung + 1, search.coarsest);
+            search.finest = (int)size_min(index + 1, search.coarsest);
         else if (round > 0)
             break;
     }

@@ -1,4 +1,4 @@
-/* The finest cells that a machine affords for a sketch. */
+/* Chooses the finest cells for a new case that fit a machine's memory and a time budget. */
 #ifndef SQUALL_PLAN_SIZING_H
 #define SQUALL_PLAN_SIZING_H
 

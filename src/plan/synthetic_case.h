@@ -1,4 +1,4 @@
-/* A case that Squall has written for itself, to time it or to weigh it up. Nothing here is collective. */
+/* Loads a case that Squall has generated itself, for calibration or sizing. Nothing here is collective. */
 #ifndef SQUALL_PLAN_SYNTHETIC_CASE_H
 #define SQUALL_PLAN_SYNTHETIC_CASE_H
 
@@ -12,7 +12,7 @@ typedef struct {
     Partition partition;
 } SyntheticCase;
 
-/* These two come in turn. Free it whatever the outcome. Given `measures`, the bodies are not read. */
+/* Call these two in order. Free it whatever the outcome. Given `measures`, the bodies are not read. */
 MUST_CHECK Status synthetic_case_parse(SyntheticCase *synthetic, const char *path, const Text *yaml,
                                        Error *error);
 MUST_CHECK Status synthetic_case_resolve(SyntheticCase *synthetic, const BodyMeasures *measures, int ranks,

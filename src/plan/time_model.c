@@ -3,7 +3,7 @@
 #include "case/fields.h"
 #include "output/disk_estimate.h"
 
-/* Set-up visits each cell on the host, and a processor also takes a fault for each new page. */
+/* Set-up visits each cell on the host, and a CPU run also takes a fault for each new page. */
 static const double host_cell_seconds = 2e-9, first_touch_steps = 4;
 
 /* Assumed for each node, up to what a large file system gives one job. */
@@ -28,8 +28,8 @@ static double sum_of(const StepParts *parts)
     return seconds;
 }
 
-Timings time_model_model(const Machine *machine, const Problem *problem, const CellCounts *counts,
-                         const Calibration *calibration, StepParts *parts)
+Timings time_model_timings(const Machine *machine, const Problem *problem, const CellCounts *counts,
+                           const Calibration *calibration, StepParts *parts)
 {
     const Nest *nest = &problem->spec->nest;
     const CellCounts empty = counts_of_empty_tunnel(nest, problem->partition);
@@ -37,16 +37,17 @@ Timings time_model_model(const Machine *machine, const Problem *problem, const C
     *parts = (StepParts){0};
     for (int zone = 0; zone < nest->count; zone++) {
         const Work largest = work_in_zone(problem, zone, &empty.zones[zone], &calibration->traits);
-        StepParts walled = *parts, plain = *parts;
+        StepParts with_walls = *parts, without_walls = *parts;
         add_work(work_in_zone(problem, zone, &counts->zones[zone], &calibration->traits), calibration,
-                 &walled);
-        add_work(largest, calibration, &plain);
-        *parts = machine->ranks > 1 && sum_of(&plain) > sum_of(&walled) ? plain : walled;
+                 &with_walls);
+        add_work(largest, calibration, &without_walls);
+        *parts =
+            machine->ranks > 1 && sum_of(&without_walls) > sum_of(&with_walls) ? without_walls : with_walls;
         model.step = sum_of(parts);
         model.reduction += calibration->reduction_zone + largest.cells * calibration->reduction_cell;
-        model.making += counts->zones[zone].seconds / machine->threads + largest.cells * host_cell_seconds;
+        model.setup += counts->zones[zone].seconds / machine->threads + largest.cells * host_cell_seconds;
         if (!machine->device.is_gpu)
-            model.making += largest.cells * first_touch_steps * calibration->unit[PASS_BULK];
+            model.setup += largest.cells * first_touch_steps * calibration->unit[PASS_BULK];
     }
     return model;
 }
@@ -72,24 +73,24 @@ static double sampling_seconds(const Machine *machine, const Problem *problem, c
 /* The surface is written with each checkpoint. So are mean fields, but they are small beside it. */
 static double writing_seconds(const Machine *machine, const Problem *problem, double solve)
 {
-    const DiskEstimate space = disk_foreseen(problem->spec, problem->lattice, problem->scene);
+    const DiskEstimate disk = disk_foreseen(problem->spec, problem->lattice, problem->scene);
     const double interval = problem->spec->output.checkpoint,
                  times = 1 + (interval > 0 ? floor(solve / interval) : 0);
-    const double surface = surface_layout_seconds(space.surface_layout, machine->threads);
-    const double shared = space.fields * field_byte + times * space.checkpoint * checkpoint_byte;
-    const double bytes = space.fields + space.rows + times * (space.checkpoint + space.surface);
+    const double surface = surface_layout_seconds(disk.surface_layout, machine->threads);
+    const double shared = disk.fields * field_byte + times * disk.checkpoint * checkpoint_byte;
+    const double bytes = disk.fields + disk.rows + times * (disk.checkpoint + disk.surface);
     return bytes / disk_rate(machine) + shared / machine->threads / machine->ranks + times * surface;
 }
 
 RunTime time_model_of(const Machine *machine, const Problem *problem, const Calibration *calibration,
-                      Timings timings, double reading)
+                      Timings timings, double loading)
 {
     const Lattice *lattice = problem->lattice;
     const double steps = (double)lattice->steps,
                  row_steps = (double)size_min(lattice->row_steps, lattice->steps);
     const double reductions = ceil(steps / row_steps * ceil(row_steps / LATTICE_LOOK_STEPS));
     const double solve = steps * timings.step + reductions * timings.reduction;
-    return (RunTime){reading + calibration->opening + timings.making, solve,
+    return (RunTime){loading + calibration->opening + timings.setup, solve,
                      sampling_seconds(machine, problem, calibration) +
                          writing_seconds(machine, problem, solve)};
 }

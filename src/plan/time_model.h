@@ -1,4 +1,4 @@
-/* How long a run will take. Nothing here is collective. */
+/* Predicts how long a run will take. Nothing here is collective. */
 #ifndef SQUALL_PLAN_TIME_MODEL_H
 #define SQUALL_PLAN_TIME_MODEL_H
 
@@ -15,17 +15,18 @@ typedef struct {
     double pass_seconds[PASS_COUNT], launches;
 } StepParts;
 
-/* What a rehearsal would show. Zones step in turn, so each takes as long as its slowest rank. */
-Timings time_model_model(const Machine *machine, const Problem *problem, const CellCounts *counts,
-                         const Calibration *calibration, StepParts *parts);
+/* Predicts what calibration_time_case() would measure. Zones step in turn, so each takes as long as its
+ * slowest rank. */
+Timings time_model_timings(const Machine *machine, const Problem *problem, const CellCounts *counts,
+                           const Calibration *calibration, StepParts *parts);
 
-/* `reading` is the time that the case and its meshes took. */
+/* `loading` is the time taken to read the case and its meshes. */
 RunTime time_model_of(const Machine *machine, const Problem *problem, const Calibration *calibration,
-                      Timings timings, double reading);
+                      Timings timings, double loading);
 
-static inline double time_model_total(RunTime time_model)
+static inline double time_model_total(RunTime seconds)
 {
-    return time_model.setup + time_model.solve + time_model.output;
+    return seconds.setup + seconds.solve + seconds.output;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* What a rank does in one coarsest step, in units whose cost calibration.h measures. Nothing here is
+/* Counts a rank's work in one coarsest step, in units whose cost calibration.h measures. Nothing here is
  * collective. */
 #ifndef SQUALL_PLAN_WORK_MODEL_H
 #define SQUALL_PLAN_WORK_MODEL_H
@@ -9,10 +9,10 @@
 
 typedef struct {
     double units[PASS_COUNT], launches[PASS_COUNT];
-    double cells; /* that a survey reads */
+    double cells; /* that a reduction reads */
 } Work;
 
-/* Of the rank that the census counted. */
+/* The work of `counts->rank`. */
 Work work_in_zone(const Problem *problem, int zone, const ZoneCounts *counts, const DeviceTraits *traits);
 
 #endif

@@ -1,4 +1,4 @@
-/* What users are told of a job: its case, its grid and its ranks. */
+/* Describes a job to the user, as text or JSON: its case, its grid and its ranks. */
 #ifndef SQUALL_RUN_BANNER_H
 #define SQUALL_RUN_BANNER_H
 
@@ -6,13 +6,13 @@
 
 #include "run/job.h"
 
-/* The case, the map of ranks and the notes so far. */
+/* The case, the map of ranks to devices, and the notes so far. */
 void banner_tell(const Job *job);
 
 void banner_tell_case(const Job *job);
 
 /* The first adds the grid and the flow; the second, which is collective, also the ranks, their devices and
- * the warnings. Both take over `object`, as json_with() does. */
+ * the warnings. Both take ownership of `object`, as json_with() does. */
 json_t *banner_describe_case(const Job *job, json_t *object);
 json_t *banner_describe(const Job *job, json_t *object);
 

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "device/nvidia.h"
 
-/* Collective. Gives every rank the message of the lowest that failed, with its place. */
-static Status agree_with_place(const Comm *comm, const RankDevice *own, Status status, Error *error)
+/* Collective. Gives every rank the error of the lowest rank that failed, naming that rank and its host. */
+static Status agree_naming_rank(const Comm *comm, const RankDevice *own, Status status, Error *error)
 {
     if (status != STATUS_OK && comm->size > 1)
         error_prefix(error, "on rank %d (%s), ", comm->rank, own->host);
@@ -20,27 +20,26 @@ static Status list_backend(const Comm *comm, const RunConfig *config, Binding *b
     Status status = device_list(binding->backend, config->platform, list, error);
     if (status == STATUS_OK && needs_gpu && device_best_grade(list) < GRADE_INTEGRATED)
         status = FAIL(error, STATUS_FAULT, "no device: it has no usable GPU");
-    status = agree_with_place(comm, &binding->own, status, error);
+    status = agree_naming_rank(comm, &binding->own, status, error);
     if (status != STATUS_OK)
         error_prefix(error, "the %s backend cannot be used: ", backend_name(binding->backend));
     return status;
 }
 
-/* PoCL answers where a GPU's OpenCL driver is missing. */
-static void notice_processor_behind_opencl(const Comm *comm, Binding *binding, const DeviceList *list)
+/* Where a GPU's OpenCL driver is missing, PoCL may still offer the CPU. */
+static void check_opencl_uses_gpu(const Comm *comm, Binding *binding, const DeviceList *list)
 {
-    const bool takes_processor = device_best_grade(list) < GRADE_INTEGRATED;
+    const bool takes_cpu = device_best_grade(list) < GRADE_INTEGRATED;
     Error cause;
     error_format(&cause, "OpenCL offers only the processor%s%s", *list->skipped.unusable ? ": " : "",
                  list->skipped.unusable);
-    if (agree_with_place(comm, &binding->own, takes_processor ? STATUS_FAULT : STATUS_OK, &cause) !=
-            STATUS_OK &&
+    if (agree_naming_rank(comm, &binding->own, takes_cpu ? STATUS_FAULT : STATUS_OK, &cause) != STATUS_OK &&
         comm_sum(comm, list->has_gpu || nvidia_has_gpu()) > 0)
         error_format(&binding->idle_gpus, "there is a GPU, but %s. To run on that, name its --platform",
                      cause.message);
 }
 
-/* Left to itself, it takes the first backend for which every rank has a GPU. */
+/* By default, takes the first backend for which every rank has a GPU. */
 static Status choose_backend(const Comm *comm, const RunConfig *config, Binding *binding, DeviceList *list,
                              Notes *notes, Error *error)
 {
@@ -48,7 +47,7 @@ static Status choose_backend(const Comm *comm, const RunConfig *config, Binding 
         binding->backend = config->platform ? BACKEND_OPENCL : config->backend;
         TRY(list_backend(comm, config, binding, false, list, error));
         if (binding->backend == BACKEND_OPENCL && !config->platform)
-            notice_processor_behind_opencl(comm, binding, list);
+            check_opencl_uses_gpu(comm, binding, list);
         return STATUS_OK;
     }
     Error cause = {""};
@@ -86,7 +85,7 @@ static int choose_threads(const Comm *comm)
     return wanted >= 1 && wanted <= MOST ? (int)wanted : share;
 }
 
-static Status allocate_rank_devices(const Comm *comm, Binding *binding, View **views, Error *error)
+static Status allocate_rank_devices(const Comm *comm, Binding *binding, DeviceView **views, Error *error)
 {
     binding->rank_count = comm->rank == 0 ? comm->size : 0;
     TRY(ALLOCATE(binding->rank_devices, binding->rank_count, error));
@@ -98,10 +97,10 @@ static Status take_device(const Comm *comm, const RunConfig *config, const Devic
                           Error *error)
 {
     RankDevice *own = &binding->own;
-    View *views = NULL;
+    DeviceView *views = NULL;
     Status status = comm_agree(comm, allocate_rank_devices(comm, binding, &views, error), error);
     if (status == STATUS_OK) {
-        const View view = device_map_view(list);
+        const DeviceView view = device_map_view(list);
         comm_gather_on_node(comm, &view, sizeof view, views);
         binding->hides_peers = comm_sum(comm, !device_map_same_view(&view, &views[0])) > 0;
         status = device_map_take(views, comm->node_rank, list, binding->backend, config, own, error);
@@ -148,33 +147,31 @@ void binding_free(Binding *binding)
 json_t *binding_describe(const Binding *binding)
 {
     json_t *ranks = json_array();
-    for (const RankDevice *rank_device = binding->rank_devices;
-         rank_device < binding->rank_devices + binding->rank_count; rank_device++)
+    for (const RankDevice *entry = binding->rank_devices; entry < binding->rank_devices + binding->rank_count;
+         entry++)
         ranks = json_with_item(
-            ranks,
-            json_pack("{sisosisososi}", "rank", rank_device->rank, "host", json_any_text(rank_device->host),
-                      "device", rank_device->device.index, "name", json_any_text(rank_device->device.name),
-                      "driver", json_any_text(rank_device->device.driver), "threads", rank_device->threads));
+            ranks, json_pack("{sisosisososi}", "rank", entry->rank, "host", json_any_text(entry->host),
+                             "device", entry->device.index, "name", json_any_text(entry->device.name),
+                             "driver", json_any_text(entry->device.driver), "threads", entry->threads));
     return ranks;
 }
 
 void binding_tell(Messenger *messenger, const Binding *binding)
 {
     for (int rank = 0; rank < binding->rank_count; rank++) {
-        const RankDevice *rank_device = &binding->rank_devices[rank];
+        const RankDevice *entry = &binding->rank_devices[rank];
         int last = rank;
         while (last + 1 < binding->rank_count &&
-               device_map_same_device(rank_device, &binding->rank_devices[last + 1]))
+               device_map_same_device(entry, &binding->rank_devices[last + 1]))
             last++;
         if (last > rank)
             message(messenger, MESSAGE_INFO, "  ranks %d-%d", rank, last);
         else
             message(messenger, MESSAGE_INFO, "  rank %d", rank);
-        message(messenger, MESSAGE_INFO, " on %s: %s device %d, %s", rank_device->host,
-                backend_name(binding->backend), rank_device->device.index, rank_device->device.name);
+        message(messenger, MESSAGE_INFO, " on %s: %s device %d, %s", entry->host,
+                backend_name(binding->backend), entry->device.index, entry->device.name);
         if (binding->backend == BACKEND_CPU)
-            message(messenger, MESSAGE_INFO, ", %d thread%s", rank_device->threads,
-                    rank_device->threads == 1 ? "" : "s");
+            message(messenger, MESSAGE_INFO, ", %d thread%s", entry->threads, entry->threads == 1 ? "" : "s");
         message(messenger, MESSAGE_INFO, "\n");
         rank = last;
     }

@@ -1,4 +1,4 @@
-/* Which backend the job uses, and which device each rank takes. */
+/* Chooses the job's backend and each rank's device. */
 #ifndef SQUALL_RUN_BINDING_H
 #define SQUALL_RUN_BINDING_H
 
@@ -20,7 +20,7 @@ typedef struct {
 } Binding;
 
 /* Collective. It opens no device. Free it whatever the outcome. A run on CPUs that was meant for GPUs would
- * waste its allocation, so commands that run are refused that, and the others get a warning. */
+ * waste its allocation, so it is an error, or a warning with `tolerates_idle_gpus`. */
 MUST_CHECK Status binding_choose(const Comm *comm, const RunConfig *config, Binding *binding, Notes *notes,
                                  Error *error);
 void binding_free(Binding *binding);

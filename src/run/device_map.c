@@ -13,20 +13,20 @@ static int list_candidates(const DeviceList *list, int indices[DEVICE_LIST_MAX])
     return count;
 }
 
-View device_map_view(const DeviceList *list)
+DeviceView device_map_view(const DeviceList *list)
 {
     int indices[DEVICE_LIST_MAX] = {0};
-    View view = {.count = list_candidates(list, indices)};
+    DeviceView view = {.count = list_candidates(list, indices)};
     memcpy(view.first, list->items[indices[0]].identity, sizeof view.first);
     return view;
 }
 
-bool device_map_same_view(const View *a, const View *b)
+bool device_map_same_view(const DeviceView *a, const DeviceView *b)
 {
     return a->count == b->count && memcmp(a->first, b->first, sizeof a->first) == 0;
 }
 
-Status device_map_take(const View *views, int node_rank, const DeviceList *list, BackendKind backend,
+Status device_map_take(const DeviceView *views, int node_rank, const DeviceList *list, BackendKind backend,
                        const RunConfig *config, RankDevice *rank_device, Error *error)
 {
     for (int i = 0; i < config->device_count; i++)
@@ -68,7 +68,7 @@ Sharing device_map_sharing(const RankDevice *rank_devices, int count, const Devi
     for (int i = 0; i < list->count && !has_idle; i++)
         has_idle = list->items[i].is_gpu && device_grade(&list->items[i]) == device_best_grade(list) &&
                    !is_taken(&list->items[i], rank_devices, count);
-    return !is_shared ? SHARING_NONE : has_idle ? SHARING_BESIDE_IDLE_GPU : SHARING_FOR_WANT_OF_GPUS;
+    return !is_shared ? SHARING_NONE : has_idle ? SHARING_BESIDE_IDLE_GPU : SHARING_TOO_FEW_GPUS;
 }
 
 bool device_map_same_device(const RankDevice *a, const RankDevice *b)

@@ -1,15 +1,15 @@
-/* Which of its node's devices each rank takes. Nothing here is collective, or looks at the machine. */
+/* Assigns a node's devices to its ranks. Nothing here is collective or queries the hardware. */
 #ifndef SQUALL_RUN_DEVICE_MAP_H
 #define SQUALL_RUN_DEVICE_MAP_H
 
 #include "run/run_config.h"
 
-/* The devices of the best grade that a rank can see, in brief. A launcher may show each rank only some of its
+/* A summary of the best-grade devices that a rank can see. A launcher may show each rank only some of its
  * node's. */
 typedef struct {
     int count;
     uint8_t first[sizeof((DeviceInfo){0}.identity)];
-} View;
+} DeviceView;
 
 typedef struct {
     char host[64];
@@ -20,19 +20,19 @@ typedef struct {
 } RankDevice;
 
 /* From best to worst. */
-typedef enum { SHARING_NONE, SHARING_FOR_WANT_OF_GPUS, SHARING_BESIDE_IDLE_GPU } Sharing;
+typedef enum { SHARING_NONE, SHARING_TOO_FEW_GPUS, SHARING_BESIDE_IDLE_GPU } Sharing;
 
-View device_map_view(const DeviceList *list);
+DeviceView device_map_view(const DeviceList *list);
 
-bool device_map_same_view(const View *a, const View *b);
+bool device_map_same_view(const DeviceView *a, const DeviceView *b);
 
-/* Sets the seat's device. Ranks that see the same devices take them in turn, or those of them that the
- * options name. `views` are those of the node's ranks. */
-MUST_CHECK Status device_map_take(const View *views, int node_rank, const DeviceList *list,
+/* Sets `rank_device->device`. Ranks that see the same devices take them, or those that --devices names,
+ * round-robin. `views` are those of the node's ranks. */
+MUST_CHECK Status device_map_take(const DeviceView *views, int node_rank, const DeviceList *list,
                                   BackendKind backend, const RunConfig *config, RankDevice *rank_device,
                                   Error *error);
 
-/* Of a node's seats, as far as a rank that sees `list` can tell. */
+/* How a node's ranks share GPUs, as far as a rank that sees `list` can tell. */
 Sharing device_map_sharing(const RankDevice *rank_devices, int count, const DeviceList *list);
 
 bool device_map_same_device(const RankDevice *a, const RankDevice *b);

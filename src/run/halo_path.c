@@ -4,24 +4,24 @@
 
 Status halo_path_open_device(const Job *job, Device **device, Error *error)
 {
-    Notes unheard = {0};
+    Notes ignored = {0};
     const DeviceSettings settings = {32, job->binding.own.threads, job->comm->rank, .omits_kernels = true};
     return comm_agree(
         job->comm,
-        device_open(job->binding.backend, &job->binding.own.device, settings, device, &unheard, error),
+        device_open(job->binding.backend, &job->binding.own.device, settings, device, &ignored, error),
         error);
 }
 
 /* On a shared GPU, device buffers measured slower than going through the host. Between GPUs that are hidden
  * from each other, CUDA IPC fails. */
-static bool favours_device(const Job *job)
+static bool prefers_device_halos(const Job *job)
 {
     const Binding *binding = &job->binding;
     return binding->backend == BACKEND_CUDA && comm_is_cuda_aware(job->comm) && !binding->is_shared &&
            !binding->hides_peers && !job_loops_back(job);
 }
 
-/* A device that cannot be opened is a fault of its own, and says nothing of MPI. */
+/* Failing to open the device is an error, not a sign that MPI lacks CUDA support. */
 static Status try_device_halos(const Job *job, bool *works, Error *error)
 {
     Device *device = NULL;
@@ -31,7 +31,7 @@ static Status try_device_halos(const Job *job, bool *works, Error *error)
     return status;
 }
 
-static Status insist_on_device(Job *job, Error *error)
+static Status require_device_halos(Job *job, Error *error)
 {
     if (job->binding.backend != BACKEND_CUDA)
         return FAIL(error, STATUS_BAD_INPUT,
@@ -47,11 +47,11 @@ static Status insist_on_device(Job *job, Error *error)
 Status halo_path_choose(Job *job, Error *error)
 {
     const HaloChoice choice = job->config->halo;
-    const bool is_at_hand = job_ranks(job) == job->comm->size;
-    if (choice == HALO_DEVICE && is_at_hand)
-        return insist_on_device(job, error);
-    job->has_device_halos = choice == HALO_DEVICE || (choice == HALO_AUTO && favours_device(job));
-    if (!job->has_device_halos || !is_at_hand || job->comm->size == 1)
+    const bool is_this_job = job_ranks(job) == job->comm->size;
+    if (choice == HALO_DEVICE && is_this_job)
+        return require_device_halos(job, error);
+    job->has_device_halos = choice == HALO_DEVICE || (choice == HALO_AUTO && prefers_device_halos(job));
+    if (!job->has_device_halos || !is_this_job || job->comm->size == 1)
         return STATUS_OK;
     TRY(try_device_halos(job, &job->has_device_halos, error));
     if (!job->has_device_halos)

@@ -1,10 +1,10 @@
-/* Whether halos go straight from the device, or through the host. Everything here is collective. */
+/* Chooses whether MPI sends halos from device or host memory. Everything here is collective. */
 #ifndef SQUALL_RUN_HALO_PATH_H
 #define SQUALL_RUN_HALO_PATH_H
 
 #include "run/job.h"
 
-/* Sets the job's has_device_halos, once it is bound. */
+/* Sets the job's has_device_halos, after binding_choose(). */
 MUST_CHECK Status halo_path_choose(Job *job, Error *error);
 
 /* Opens the rank's device without its kernels. Close it whatever the outcome. */

@@ -181,12 +181,12 @@ static Status open_device(Job *job, Error *error)
 bool job_is_stray(const Job *job)
 {
     static const char *const task_counts[] = {"SLURM_STEP_NUM_TASKS", "PMI_SIZE"};
-    bool has_company = false;
+    bool has_several_tasks = false;
     for (int i = 0; i < COUNT_OF(task_counts); i++) {
         const char *tasks = getenv(task_counts[i]);
-        has_company |= tasks && strtol(tasks, NULL, 10) > 1;
+        has_several_tasks |= tasks && strtol(tasks, NULL, 10) > 1;
     }
-    return job->comm->size == 1 && has_company && !getenv("OMPI_COMM_WORLD_SIZE");
+    return job->comm->size == 1 && has_several_tasks && !getenv("OMPI_COMM_WORLD_SIZE");
 }
 
 void job_use_threads(const Job *job)
@@ -256,15 +256,15 @@ void job_close(Job *job)
     text_free(&job->case_text);
 }
 
-Status job_check_flow(const Job *job, const FlowStats *reduction, Error *error)
+Status job_check_flow(const Job *job, const FlowStats *stats, Error *error)
 {
-    if (reduction->not_finite + reduction->runaway == 0)
+    if (stats->not_finite + stats->runaway == 0)
         return STATUS_OK;
-    const Grid *grid = &job->spec->nest.grids[reduction->first_bad.level];
-    const int64_t step = solver_step(job->solver), *cell = reduction->first_bad.cell;
+    const Grid *grid = &job->spec->nest.grids[stats->first_bad.level];
+    const int64_t step = solver_step(job->solver), *cell = stats->first_bad.cell;
     char level[32] = "";
     if (job->spec->nest.count > 1)
-        snprintf(level, sizeof level, " of level %d", reduction->first_bad.level);
+        snprintf(level, sizeof level, " of level %d", stats->first_bad.level);
     char advice[160] = "Try a lower model.mach or smaller cells";
     if (job->spec->model.precision == 16)
         snprintf(advice, sizeof advice,
@@ -276,7 +276,7 @@ Status job_check_flow(const Job *job, const FlowStats *reduction, Error *error)
                 "the flow diverged by step %" PRId64 " (%.6g s): cells not finite %" PRId64
                 ", out of range %" PRId64 "; the first is cell (%" PRId64 ", %" PRId64 ", %" PRId64
                 ")%s at (%.6g, %.6g, %.6g) m. %s",
-                step, (double)step * job->lattice.time_step, reduction->not_finite, reduction->runaway,
-                cell[0], cell[1], cell[2], level, grid_centre(grid, 0, cell[0]),
-                grid_centre(grid, 1, cell[1]), grid_centre(grid, 2, cell[2]), advice);
+                step, (double)step * job->lattice.time_step, stats->not_finite, stats->runaway, cell[0],
+                cell[1], cell[2], level, grid_centre(grid, 0, cell[0]), grid_centre(grid, 1, cell[1]),
+                grid_centre(grid, 2, cell[2]), advice);
 }

@@ -1,5 +1,5 @@
-/* From a case file to a solver that is ready to step: what the commands have in common.
- * Everything that can fail here is collective. */
+/* Turns a case file into a solver that is ready to step; the commands share these stages. Everything that can
+ * fail here is collective. */
 #ifndef SQUALL_RUN_JOB_H
 #define SQUALL_RUN_JOB_H
 
@@ -11,7 +11,7 @@ typedef struct {
     const Comm *comm;
     const RunConfig *config;
     Messenger *messenger;
-    double started; /* when the caller did, by clock_seconds() */
+    double started; /* the caller's start time, by clock_seconds() */
     Notes notes;
     Text case_text; /* the file's */
     Case *spec;
@@ -32,7 +32,7 @@ Job job_open(const Comm *comm, const RunConfig *config, Messenger *messenger);
 MUST_CHECK Status job_read_case(Job *job, Error *error);
 MUST_CHECK Status job_parse_case(Job *job, const char *path, const Text *text, Error *error);
 
-/* After job_read_case(): parses it again, for a run that goes on from a stored case. */
+/* After job_read_case(): parses it again, for a run that resumes from a stored case. */
 MUST_CHECK Status job_parse_resumed(Job *job, const Case *stored, Error *error);
 
 /* Reads a case's file on rank 0, and gives every rank its text. */
@@ -48,10 +48,10 @@ MUST_CHECK Status job_bind(Job *job, Error *error);
 MUST_CHECK Status job_resolve(Job *job, Error *error);
 void job_divide_grid(Job *job);
 
-/* Gives the host's loops the threads of the binding, which job_bind() does too. */
+/* Sets the OpenMP thread count from the binding, as job_bind() does too. */
 void job_use_threads(const Job *job);
 
-/* Those of --ranks, or else those at hand. */
+/* The value of --ranks, or else the communicator's size. */
 int job_ranks(const Job *job);
 
 /* Whether --loopback sends some periodic faces through MPI. */
@@ -70,7 +70,7 @@ bool job_is_stray(const Job *job);
     "the launcher started several tasks, but MPI sees one rank in each; try srun --mpi=pmix, or the mpirun " \
     "of the MPI that Squall was built with"
 
-/* STATUS_DIVERGED, with the step and the place, if the survey found bad cells. */
-MUST_CHECK Status job_check_flow(const Job *job, const FlowStats *reduction, Error *error);
+/* STATUS_DIVERGED, with the step and the place, if the reduction found bad cells. */
+MUST_CHECK Status job_check_flow(const Job *job, const FlowStats *stats, Error *error);
 
 #endif

@@ -9,8 +9,8 @@ static Case *earlier_case(const Restart *restart)
     return restart->checkpoint.spec ? restart->checkpoint.spec : restart->finished_case;
 }
 
-/* Without a checkpoint the run would start again, so a summary that may be a finished run's is not passed
- * over. */
+/* Without a checkpoint the run would start again, so an unreadable summary is an error: it may be a finished
+ * run's. */
 static Status read_summary(Restart *restart, const char *folder, bool has_checkpoint, Error *error)
 {
     restart->summary = folder_load_summary(folder);
@@ -25,7 +25,7 @@ static Status read_summary(Restart *restart, const char *folder, bool has_checkp
                 folder);
 }
 
-/* Only rank 0 reads the folder's case, and the others get it from there. */
+/* Rank 0 reads the folder's case and broadcasts it. */
 static Status share_finished_case(Restart *restart, const Comm *comm, const char *folder, Error *error)
 {
     Text text = {0};
@@ -126,14 +126,14 @@ Status resume_restore(Restart *restart, const Job *job, const Registry *state, F
     return STATUS_OK;
 }
 
-/* A place in the case file may be spelt otherwise, or have moved. */
-static const char *after_place(const char *text)
+/* Skips a notice's file and line, which may differ between segments. */
+static const char *skip_location(const char *text)
 {
     const char *colon = strstr(text, ": ");
     return colon ? colon : text;
 }
 
-void resume_recall_notices(const Restart *restart, Notes *notes)
+void resume_copy_notices(const Restart *restart, Notes *notes)
 {
     const json_t *notices = json_object_get(restart->checkpoint.about, "notices");
     const int own = notes->count;
@@ -141,7 +141,7 @@ void resume_recall_notices(const Restart *restart, Notes *notes)
         const char *text = json_as_text(json_array_get(notices, i));
         bool is_new = true;
         for (int k = 0; k < own && is_new; k++)
-            is_new = strcmp(after_place(notes->items[k].text), after_place(text)) != 0;
+            is_new = strcmp(skip_location(notes->items[k].text), skip_location(text)) != 0;
         if (is_new)
             notes_add(notes, NOTE_NOTICE, "%s", text);
     }

@@ -1,12 +1,12 @@
-/* What --resume finds in a result folder, and whether a job may go on from it. Every function is collective,
- * and none changes a file. */
+/* Finds what --resume needs in a result folder, and checks that the job may continue from it. Every function
+ * is collective, and none changes a file. */
 #ifndef SQUALL_RUN_RESUME_H
 #define SQUALL_RUN_RESUME_H
 
 #include "output/core/observer.h"
 #include "run/job.h"
 
-/* Starts as {0}, which is a folder with nothing to go on from. */
+/* Starts as {0}, which is a folder with nothing to resume. */
 typedef struct {
     Checkpoint checkpoint;  /* open if it has a case */
     json_t *summary;        /* on rank 0, if it can be read */
@@ -14,7 +14,7 @@ typedef struct {
     Case *finished_case;    /* only if it did so without a checkpoint */
 } Restart;
 
-/* Before the job is planned, since it supplies what the case leaves open. Close the past whatever the
+/* Before the job is planned, since it supplies what the case leaves open. Close `restart` whatever the
  * outcome. */
 MUST_CHECK Status resume_find(Restart *restart, Job *job, const char *folder, Error *error);
 void resume_close(Restart *restart);
@@ -22,14 +22,15 @@ void resume_close(Restart *restart);
 /* Refuses a planned job that differs in more than `run` and `output`. */
 MUST_CHECK Status resume_check(const Restart *restart, const Job *job, const char *folder, Error *error);
 
-/* Loads the checkpoint into `state`, the solver's arrays among them, and surveys the flow thoroughly. */
+/* Loads the checkpoint into `state`, the solver's arrays among them, and makes a thorough reduction of the
+ * flow. */
 MUST_CHECK Status resume_restore(Restart *restart, const Job *job, const Registry *state, FlowStats *fluid,
                                  Error *error);
 
 /* Notes how the statistics are affected. It is not collective. */
 Resumption resume_compare_output(Restart *restart, Job *job);
 
-/* Adds the notices of earlier legs that this one has not given again. */
-void resume_recall_notices(const Restart *restart, Notes *notes);
+/* Adds the notices of earlier segments that this one has not given again. */
+void resume_copy_notices(const Restart *restart, Notes *notes);
 
 #endif

@@ -1,4 +1,4 @@
-/* How a case is to be run: all that is not in the case itself. */
+/* The options of a run that are not part of its case. */
 #ifndef SQUALL_RUN_RUN_CONFIG_H
 #define SQUALL_RUN_RUN_CONFIG_H
 
@@ -27,10 +27,10 @@ typedef struct {
     int split[3];
     HaloChoice halo;
     bool loopback[3];
-    int64_t ranks; /* to plan for, in place of those at hand */
+    int64_t ranks; /* to plan for, in place of the communicator's size */
 } RunConfig;
 
-/* Both give whether the name is known. */
+/* Both return whether the name is known. */
 bool config_take_backend(RunConfig *config, const char *name);
 bool config_take_halo(RunConfig *config, const char *name);
 

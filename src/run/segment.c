@@ -12,8 +12,8 @@
 #include "run/banner.h"
 #include "run/summary.h"
 
-/* A job that has been killed takes a moment to let go of its lock. */
-static const double resume_patience_seconds = 3;
+/* A job that has been killed takes a moment to release its lock. */
+static const double resume_lock_wait_seconds = 3;
 
 static bool has_results(const Segment *segment, const Job *job)
 {
@@ -35,8 +35,8 @@ static Status check_folder(const Segment *segment, const Job *job, bool may_hold
 
 static Status lock_and_check(Segment *segment, Job *job, bool may_hold_results, Error *error)
 {
-    const double patience = job->config->resume ? resume_patience_seconds : 0;
-    TRY(folder_lock(segment->folder, patience, &segment->lock, &job->notes, error));
+    const double wait_seconds = job->config->resume ? resume_lock_wait_seconds : 0;
+    TRY(folder_lock(segment->folder, wait_seconds, &segment->lock, &job->notes, error));
     return check_folder(segment, job, may_hold_results, error);
 }
 
@@ -53,7 +53,7 @@ static Status reserve_folder(Segment *segment, Job *job, Error *error)
 }
 
 /* After planning, which names the default fields. */
-static Status check_losses(Segment *segment, Job *job, Error *error)
+static Status check_nothing_is_lost(Segment *segment, Job *job, Error *error)
 {
     if (job->config->overwrite)
         return STATUS_OK;
@@ -91,7 +91,7 @@ static Status on_rank_0(Status (*action)(Segment *, Job *, Error *), Segment *se
     return comm_agree(job->comm, status, error);
 }
 
-static Status take_up_checkpoint(Segment *segment, Job *job, Error *error)
+static Status start_from_checkpoint(Segment *segment, Job *job, Error *error)
 {
     TimeLoop *loop = &segment->loop;
     const Registry state = time_loop_state(loop);
@@ -103,14 +103,14 @@ static Status take_up_checkpoint(Segment *segment, Job *job, Error *error)
     return results_begin(&loop->results, &resumption, &job->notes, error);
 }
 
-static Status begin_afresh(Segment *segment, Job *job, Error *error)
+static Status start_fresh(Segment *segment, Job *job, Error *error)
 {
     TimeLoop *loop = &segment->loop;
     if (job->spec->start.from)
         TRY(init_from_checkpoint(&loop->results.run, &job->notes, error));
     TRY(solver_reduce(job->solver, false, &loop->sample.fluid, error));
     TRY(on_rank_0(claim_folder, segment, job, error));
-    listener_hear(loop->listener, EVENT_OVERWRITE_BEGINS);
+    listener_notify(loop->listener, EVENT_OVERWRITE_BEGINS);
     if (job->comm->rank == 0 && job->config->overwrite)
         backup_remove(segment->folder);
     if (job->config->resume)
@@ -118,7 +118,7 @@ static Status begin_afresh(Segment *segment, Job *job, Error *error)
     return results_begin(&loop->results, NULL, &job->notes, error);
 }
 
-static Status set_out(Segment *segment, Job *job, Error *error)
+static Status set_up(Segment *segment, Job *job, Error *error)
 {
     TimeLoop *loop = &segment->loop;
     const Problem problem = job_as_problem(job);
@@ -127,15 +127,15 @@ static Status set_out(Segment *segment, Job *job, Error *error)
     loop->results.run = job_as_run(job, segment->folder);
     TRY(comm_agree(job->comm, ALLOCATE(loop->loads, job->spec->body_count, error), error));
     TRY(results_open(&loop->results, error));
-    TRY(segment->restart.checkpoint.spec ? take_up_checkpoint(segment, job, error)
-                                         : begin_afresh(segment, job, error));
+    TRY(segment->restart.checkpoint.spec ? start_from_checkpoint(segment, job, error)
+                                         : start_fresh(segment, job, error));
     banner_tell(job);
-    resume_recall_notices(&segment->restart, &job->notes);
+    resume_copy_notices(&segment->restart, &job->notes);
     resume_close(&segment->restart);
     return STATUS_OK;
 }
 
-/* If its results cannot be written, the divergence is still the news. */
+/* The divergence is the error to report, even if writing its results fails too. */
 static Status report_divergence(TimeLoop *loop, Error *error)
 {
     Error later;
@@ -155,7 +155,7 @@ static Status report_stop(const TimeLoop *loop, Error *error)
                 loop->job->lattice.steps);
 }
 
-/* The answer is kept even if a large file could not be written. */
+/* The summary is written even if a large file could not be. */
 static Status report_end(const TimeLoop *loop, Error *error)
 {
     const Job *job = loop->job;
@@ -186,7 +186,7 @@ static bool has_nothing_to_do(const Restart *restart, const Job *job)
 }
 
 /* A run that was killed after its summary has only its report still to write, and its backup to remove. */
-static void leave_finished(const Segment *segment, const Job *job)
+static void tidy_finished_run(const Segment *segment, const Job *job)
 {
     message(job->messenger, MESSAGE_INFO,
             "Nothing to do: %s finished at step %" PRId64
@@ -216,27 +216,27 @@ Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error
     TRY(job_read_case(job, error));
     TRY(on_rank_0(reserve_folder, segment, job, error));
     if (config->overwrite && comm_sum(job->comm, segment->lock.is_held && has_results(segment, job)) > 0)
-        listener_hear(listener, EVENT_OVERWRITE_PENDING);
+        listener_notify(listener, EVENT_OVERWRITE_PENDING);
     if (job->config->resume && comm_sum(job->comm, segment->lock.is_held) > 0)
         TRY(resume_find(&segment->restart, job, segment->folder, error));
     TRY(job_plan(job, error));
     TRY(resume_check(&segment->restart, job, segment->folder, error));
     if (has_nothing_to_do(&segment->restart, job)) {
-        leave_finished(segment, job);
+        tidy_finished_run(segment, job);
         segment->is_finished = true;
         return STATUS_OK;
     }
-    TRY(on_rank_0(check_losses, segment, job, error));
+    TRY(on_rank_0(check_nothing_is_lost, segment, job, error));
     TRY(checkpoint_check_case(job->comm, job->spec, error));
 
     TimeLoop *loop = &segment->loop;
-    TRY(set_out(segment, job, error));
+    TRY(set_up(segment, job, error));
     loop->timers.setup = clock_seconds() - start;
     time_loop_begin(loop);
     return STATUS_OK;
 }
 
-/* Of what the time loop has just done. */
+/* Writes the summary if the time loop has diverged, stopped or finished, and records the status. */
 static Status conclude(Segment *segment, Status status, Error *error)
 {
     TimeLoop *loop = &segment->loop;
@@ -254,7 +254,7 @@ static Status conclude(Segment *segment, Status status, Error *error)
     return status;
 }
 
-static Status repeat_ending(const Segment *segment, Error *error)
+static Status repeat_end_status(const Segment *segment, Error *error)
 {
     *error = segment->cause;
     return segment->ending;
@@ -263,14 +263,14 @@ static Status repeat_ending(const Segment *segment, Error *error)
 Status segment_advance(Segment *segment, int64_t steps, Error *error)
 {
     if (segment->is_finished || segment->ending != STATUS_OK)
-        return repeat_ending(segment, error);
+        return repeat_end_status(segment, error);
     return conclude(segment, time_loop_advance(&segment->loop, steps, error), error);
 }
 
 Status segment_checkpoint(Segment *segment, Error *error)
 {
     if (segment->ending != STATUS_OK)
-        return repeat_ending(segment, error);
+        return repeat_end_status(segment, error);
     if (!segment->is_finished)
         return conclude(segment, time_loop_checkpoint(&segment->loop, error), error);
     if (segment->loop.job->spec->output.checkpoint > 0)

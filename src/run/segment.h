@@ -13,16 +13,16 @@ typedef struct {
     FolderLock lock;
     Restart restart;
     TimeLoop loop;
-    bool is_finished; /* which it may have been before it began; the job then has no solver */
+    bool is_finished; /* possibly before this segment; the job then has no solver */
     Status ending;    /* other than STATUS_OK once it cannot go on, */
     Error cause;      /* and why */
 } Segment;
 
-/* For a job with nothing in it yet. Close the leg whatever the outcome, and before the job. */
+/* For a newly opened job. Close the segment whatever the outcome, and before the job. */
 MUST_CHECK Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error);
 void segment_close(Segment *segment);
 
-/* Whatever ends the run here writes its summary and report too. */
+/* If the run ends here, for any reason, these also write its summary and report. */
 MUST_CHECK Status segment_advance(Segment *segment, int64_t steps, Error *error);
 MUST_CHECK Status segment_checkpoint(Segment *segment, Error *error);
 

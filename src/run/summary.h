@@ -1,4 +1,4 @@
-/* How a run ended: summary.json, and the same in short for whoever is watching. */
+/* Writes summary.json at the end of a segment, and a short version as messages. */
 #ifndef SQUALL_RUN_SUMMARY_H
 #define SQUALL_RUN_SUMMARY_H
 

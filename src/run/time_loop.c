@@ -15,8 +15,9 @@ Registry time_loop_state(TimeLoop *loop)
     return state;
 }
 
-/* It depends on the step alone, so a run looks at the same steps wherever it pauses or is resumed. */
-static int64_t next_look(const Job *job, int64_t step)
+/* It depends on the step alone, so a run makes its reductions at the same steps wherever it pauses or is
+ * resumed. */
+static int64_t next_reduction_step(const Job *job, int64_t step)
 {
     const Lattice *lattice = &job->lattice;
     const int64_t row = step - step % lattice->row_steps;
@@ -24,12 +25,12 @@ static int64_t next_look(const Job *job, int64_t step)
     return size_min(row + beyond, fields_next_record(job->spec, step));
 }
 
-static bool is_look(const Job *job, int64_t step)
+static bool is_reduction_step(const Job *job, int64_t step)
 {
-    return next_look(job, step - 1) == step;
+    return next_reduction_step(job, step - 1) == step;
 }
 
-static Status look(TimeLoop *loop, bool is_thorough, Error *error)
+static Status reduce_and_check(TimeLoop *loop, bool is_thorough, Error *error)
 {
     const Job *job = loop->job;
     const Stopwatch stopwatch = timers_start(job->solver);
@@ -45,23 +46,23 @@ static Status look(TimeLoop *loop, bool is_thorough, Error *error)
     return STATUS_OK;
 }
 
-/* Goes on to the next look at the flow, or pauses after `most` steps. */
+/* Steps to the next reduction, or pauses after `most` steps. */
 static Status advance(TimeLoop *loop, int64_t most, Error *error)
 {
     const Job *job = loop->job;
-    const int64_t now = loop->sample.step, steps = size_min(next_look(job, now) - now, most);
+    const int64_t now = loop->sample.step, steps = size_min(next_reduction_step(job, now) - now, most);
     loop->sample = (Sample){.step = now + steps, .is_last = now + steps == job->lattice.steps};
     const Stopwatch stopwatch = timers_start(job->solver);
     TRY(solver_advance(job->solver, steps, error));
     triggers_note_steps(&loop->triggers, steps, timers_add_solving(&loop->timers, job->solver, stopwatch));
     loop->is_pending = true;
-    if (!is_look(job, loop->sample.step))
+    if (!is_reduction_step(job, loop->sample.step))
         return STATUS_OK;
-    TRY(look(loop, loop->sample.is_last, error));
+    TRY(reduce_and_check(loop, loop->sample.is_last, error));
     if (loop->sample.step % job->lattice.row_steps == 0 || loop->sample.is_last) {
         solver_peek_loads(job->solver, loop->loads);
         loop->has_loads = true;
-        listener_hear(loop->listener, EVENT_ROW);
+        listener_notify(loop->listener, EVENT_ROW);
     }
     return STATUS_OK;
 }
@@ -94,7 +95,7 @@ static void postpone_failure(TimeLoop *loop, const Error *error)
     notes_add(&loop->job->notes, NOTE_WARNING, "the results are incomplete: %s", error->message);
 }
 
-/* The fields and the surface must not take the disk's last room from the summary. */
+/* The fields and the surface must not take the disk space that the summary needs. */
 static void publish_last(TimeLoop *loop)
 {
     const Run *run = &loop->results.run;
@@ -106,11 +107,11 @@ static void publish_last(TimeLoop *loop)
 }
 
 /* Makes the outputs of the present step, if it has any. */
-static Status record(TimeLoop *loop, Error *error)
+static Status write_outputs(TimeLoop *loop, Error *error)
 {
     const Job *job = loop->job;
     Sample *sample = &loop->sample;
-    if (sample->step > job->lattice.average_from && is_look(job, sample->step))
+    if (sample->step > job->lattice.average_from && is_reduction_step(job, sample->step))
         loop->top_speed = fmax(loop->top_speed, sample->fluid.speed_max);
     sample->is_between_rows = sample->step % job->lattice.row_steps != 0 && !sample->is_last;
     if (sample->is_between_rows)
@@ -129,60 +130,62 @@ static Status record(TimeLoop *loop, Error *error)
     return STATUS_OK;
 }
 
-/* The thorough look keeps a diverged flow from replacing a sound one. */
-static Status save(TimeLoop *loop, Error *error)
+/* The thorough reduction keeps a diverged flow from replacing a finite checkpoint. */
+static Status write_checkpoint(TimeLoop *loop, Error *error)
 {
     if (!loop->sample.is_last)
-        TRY(look(loop, true, error));
+        TRY(reduce_and_check(loop, true, error));
     const Status status = results_save(&loop->results, time_loop_state(loop), &loop->sample.fluid, error);
     loop->timers.output += loop->results.checkpoint.seconds;
     return status;
 }
 
-static Status consult(TimeLoop *loop, Decision *verdict, Error *error)
+static Status poll_triggers(TimeLoop *loop, TriggerDecision *decision, Error *error)
 {
-    TRY(triggers_poll(&loop->triggers, listener_hear(loop->listener, EVENT_STOP_POLL), verdict, error));
-    loop->stride = verdict->steps;
-    loop->stop = verdict->stop > loop->stop ? verdict->stop : loop->stop;
+    TRY(triggers_poll(&loop->triggers, listener_notify(loop->listener, EVENT_STOP_POLL), decision, error));
+    loop->stride = decision->steps;
+    loop->stop = decision->stop > loop->stop ? decision->stop : loop->stop;
     return STATUS_OK;
 }
 
-/* After a checkpoint the watch is asked again, so that one checkpoint serves a stop that has become due. */
-static Status attend(TimeLoop *loop, bool wants_checkpoint, Error *error)
+/* After a checkpoint the triggers are polled again, so that one checkpoint serves a stop that has become
+ * due. */
+static Status handle_triggers(TimeLoop *loop, bool wants_checkpoint, Error *error)
 {
-    Decision verdict;
-    TRY(consult(loop, &verdict, error));
-    if (!verdict.is_checkpoint_due && !wants_checkpoint)
-        return record(loop, error);
+    TriggerDecision decision;
+    TRY(poll_triggers(loop, &decision, error));
+    if (!decision.is_checkpoint_due && !wants_checkpoint)
+        return write_outputs(loop, error);
     const double start = clock_seconds();
-    TRY(save(loop, error));
-    TRY(record(loop, error));
+    TRY(write_checkpoint(loop, error));
+    TRY(write_outputs(loop, error));
     TRY(publish(loop, error));
     triggers_note_checkpoint(&loop->triggers, clock_seconds() - start);
-    return consult(loop, &verdict, error);
+    return poll_triggers(loop, &decision, error);
 }
 
 /* A disk without room for the last checkpoint may still take the last rows and the fields. */
-static Status finish(TimeLoop *loop, Error *error)
+static Status complete_last_step(TimeLoop *loop, Error *error)
 {
     TRY(triggers_check_folder(&loop->triggers, error));
-    if (loop->job->spec->output.checkpoint > 0 && save(loop, error) != STATUS_OK)
+    if (loop->job->spec->output.checkpoint > 0 && write_checkpoint(loop, error) != STATUS_OK)
         postpone_failure(loop, error);
-    const Status status = record(loop, error);
+    const Status status = write_outputs(loop, error);
     if (status != STATUS_OK && loop->is_incomplete && strcmp(loop->failure.message, error->message) != 0)
         error_prefix(error, "%s; after that, ", loop->failure.message);
     return status;
 }
 
-/* Makes whatever is due at the present step. The first step has its checkpoint, or needs none. */
-static Status settle(TimeLoop *loop, bool wants_checkpoint, Error *error)
+/* Writes the checkpoint and outputs due at the present step. A segment's first step has a checkpoint already,
+ * or needs none. */
+static Status complete_step(TimeLoop *loop, bool wants_checkpoint, Error *error)
 {
     if (!loop->is_pending)
         return STATUS_OK;
     loop->is_pending = false;
-    TRY(loop->sample.step == loop->first_step ? record(loop, error)
-        : loop->sample.is_last                ? finish(loop, error)
-                                              : attend(loop, wants_checkpoint, error));
+    TRY(loop->sample.step == loop->first_step ? write_outputs(loop, error)
+        : loop->sample.is_last                ? complete_last_step(loop, error)
+                                              : handle_triggers(loop, wants_checkpoint, error));
     if (loop->sample.is_last || loop->stop == STOP_FILE)
         triggers_end(&loop->triggers);
     return STATUS_OK;
@@ -195,32 +198,32 @@ void time_loop_begin(TimeLoop *loop)
     loop->sample.is_last = loop->first_step == job->lattice.steps;
     loop->is_pending = true;
     loop->stride = 1;
-    const DiskEstimate space = disk_foreseen(job->spec, &job->lattice, job->scene);
+    const DiskEstimate disk = disk_foreseen(job->spec, &job->lattice, job->scene);
     loop->triggers =
         triggers_begin(job->comm, loop->results.run.folder, loop->lock, job->started, job->config->wall_time,
-                       job->spec->output.checkpoint, (int64_t)space.state);
+                       job->spec->output.checkpoint, (int64_t)disk.state);
     /* A checkpoint before the means begin has no surface, so its time is no guide to the last one's. */
     triggers_reserve_time(&loop->triggers,
-                          surface_layout_seconds(space.surface_layout, job->binding.own.threads));
-    triggers_reserve_time(&loop->triggers, report_guess_seconds(space.surface));
+                          surface_layout_seconds(disk.surface_layout, job->binding.own.threads));
+    triggers_reserve_time(&loop->triggers, report_guess_seconds(disk.surface));
 }
 
 Status time_loop_advance(TimeLoop *loop, int64_t steps, Error *error)
 {
     const int64_t target = size_sum(loop->sample.step, steps);
     while (loop->sample.is_last || loop->sample.step < target) {
-        TRY(settle(loop, false, error));
+        TRY(complete_step(loop, false, error));
         if (loop->sample.is_last || loop->stop != STOP_NONE)
             break;
         TRY(advance(loop, size_min(loop->stride, target - loop->sample.step), error));
-        listener_hear(loop->listener, EVENT_PROGRESS);
+        listener_notify(loop->listener, EVENT_PROGRESS);
     }
     return STATUS_OK;
 }
 
 Status time_loop_checkpoint(TimeLoop *loop, Error *error)
 {
-    return settle(loop, true, error);
+    return complete_step(loop, true, error);
 }
 
 json_t *time_loop_describe(const TimeLoop *loop, json_t *summary)

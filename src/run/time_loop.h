@@ -1,4 +1,4 @@
-/* A run's steps, from its start or its checkpoint to its end or an early stop. Every function is collective.
+/* Steps a run from its start or its checkpoint to its end or an early stop. Every function is collective.
  *
  * A checkpoint is written before the outputs of its own step, and a resumed run begins by making those again.
  * So a run that is killed while it writes its last outputs loses nothing, and one that is extended drops the
@@ -11,23 +11,23 @@
 #include "run/timers.h"
 #include "run/triggers.h"
 
-/* What the caller of a run hears of, on every rank. */
+/* Events passed to the run's caller, on every rank. */
 typedef enum {
     EVENT_OVERWRITE_PENDING,
     EVENT_OVERWRITE_BEGINS,
     EVENT_ROW,
     EVENT_PROGRESS,
-    EVENT_STOP_POLL, /* the answer is the signal that asks for a stop, or 0 */
+    EVENT_STOP_POLL, /* returns the signal that asks for a stop, or 0 */
 } RunEvent;
 
 typedef struct {
-    int (*hear)(void *context, RunEvent event);
+    int (*notify)(void *context, RunEvent event);
     void *context;
 } Listener;
 
-static inline int listener_hear(Listener listener, RunEvent event)
+static inline int listener_notify(Listener listener, RunEvent event)
 {
-    return listener.hear(listener.context, event);
+    return listener.notify(listener.context, event);
 }
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     Sample sample;
     bool is_pending; /* its outputs are still to be made, so a checkpoint can come first */
     Triggers triggers;
-    int64_t stride;   /* the most steps to take before asking the watch again */
+    int64_t stride;   /* the most steps to take before polling the triggers again */
     double top_speed; /* in the averaging window */
     int64_t first_step;
     StopCause stop;
@@ -49,17 +49,18 @@ typedef struct {
     Error failure;      /* which says so */
 } TimeLoop;
 
-/* The solver's registered arrays, and the course's own. */
+/* The solver's registered arrays, and the time loop's own. */
 Registry time_loop_state(TimeLoop *loop);
 
-/* The sample must hold a survey of the solver's present step; a thorough one unless that is 0. */
+/* The sample must hold a reduction of the solver's present step; a thorough one unless that is 0. */
 void time_loop_begin(TimeLoop *loop);
 
 /* Up to the last step, or a stop. After STATUS_DIVERGED, the sample holds the flow in which that was found.
  */
 MUST_CHECK Status time_loop_advance(TimeLoop *loop, int64_t steps, Error *error);
 
-/* Of the present step, unless it has one or is step 0. A stop that has become due is taken too. */
+/* Checkpoints the present step, unless it has a checkpoint or is step 0. It also acts on a stop that is
+ * due. */
 MUST_CHECK Status time_loop_checkpoint(TimeLoop *loop, Error *error);
 
 /* Adds to the summary what stopped the run, or what it failed to write. It is not collective. */

@@ -9,13 +9,13 @@ Stopwatch timers_start(const Solver *solver)
     return (Stopwatch){clock_seconds(), solver_waits(solver)};
 }
 
-double timers_add_solving(Timers *timers, const Solver *solver, Stopwatch watch)
+double timers_add_solving(Timers *timers, const Solver *solver, Stopwatch stopwatch)
 {
     const Stopwatch now = timers_start(solver);
-    timers->solve += now.start - watch.start;
-    timers->waits.halos += now.waits.halos - watch.waits.halos;
-    timers->waits.reductions += now.waits.reductions - watch.waits.reductions;
-    return now.start - watch.start;
+    timers->solve += now.start - stopwatch.start;
+    timers->waits.halos += now.waits.halos - stopwatch.waits.halos;
+    timers->waits.reductions += now.waits.reductions - stopwatch.waits.reductions;
+    return now.start - stopwatch.start;
 }
 
 /* Collective. */

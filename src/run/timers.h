@@ -1,4 +1,4 @@
-/* Where a job's time and memory went, over all ranks. */
+/* Records a job's time by phase, and its peak memory, over all ranks. */
 #ifndef SQUALL_RUN_TIMERS_H
 #define SQUALL_RUN_TIMERS_H
 
@@ -17,11 +17,11 @@ typedef struct {
     SolverWaits waits;
 } Stopwatch;
 
-/* These two enclose a spell of solving. The second returns its seconds. */
+/* These two enclose a timed interval of solving. The second returns its seconds. */
 Stopwatch timers_start(const Solver *solver);
-double timers_add_solving(Timers *timers, const Solver *solver, Stopwatch watch);
+double timers_add_solving(Timers *timers, const Solver *solver, Stopwatch stopwatch);
 
-/* Collective. Adds `seconds` and `peak_host_bytes`. It takes over `object`, as json_with() does. */
+/* Collective. Adds `seconds` and `peak_host_bytes`. It takes ownership of `object`, as json_with() does. */
 json_t *timers_describe(const Comm *comm, Timers timers, json_t *object);
 
 #endif

@@ -8,8 +8,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-/* The time between consultations, unless one step takes longer, and the least between looks at the folder. */
-static const double pause_seconds = 0.25;
+/* The time between polls, unless one step takes longer, and the least between checks of the folder. */
+static const double poll_seconds = 0.25;
 
 /* For the first checkpoint. Few disks are slower. */
 static const double guessed_bytes_a_second = 2e7;
@@ -51,7 +51,7 @@ Triggers triggers_begin(const Comm *comm, const char *folder, const FolderLock *
         .interval = interval > 0 ? interval : HUGE_VAL,
         .save_seconds = fmin((double)checkpoint_bytes / guessed_bytes_a_second, fmax(deadline - now, 0) / 4),
         .saved_at = now,
-        .looked_at = -HUGE_VAL,
+        .folder_checked_at = -HUGE_VAL,
     };
 }
 
@@ -74,12 +74,12 @@ void triggers_note_checkpoint(Triggers *triggers, double seconds)
 
 /* A shared disk's speed varies, so a checkpoint is allowed twice its longest time. While that time is only a
  * guess, the checkpoint comes first, and the run goes on if there turns out to be room. */
-static Decision read_clock(const Triggers *triggers, double now)
+static TriggerDecision decide_by_clock(const Triggers *triggers, double now)
 {
-    const double steps = fmin(fmax(floor(pause_seconds / triggers->step_seconds), 1), INT32_MAX);
+    const double steps = fmin(fmax(floor(poll_seconds / triggers->step_seconds), 1), INT32_MAX);
     const bool is_late =
         now + steps * triggers->step_seconds + 2 * triggers->save_seconds >= triggers->deadline;
-    return (Decision){
+    return (TriggerDecision){
         .stop = is_late && triggers->has_saved ? STOP_WALL_TIME : STOP_NONE,
         .is_checkpoint_due = is_late || now - triggers->saved_at >= triggers->interval,
         .steps = (int64_t)steps,
@@ -87,25 +87,26 @@ static Decision read_clock(const Triggers *triggers, double now)
 }
 
 typedef struct {
-    Decision verdict;
+    TriggerDecision decision;
     bool is_folder_gone;
-} Finding;
+} PollResult;
 
-static Finding investigate(Triggers *triggers, StopCause signalled)
+static PollResult poll_on_rank_0(Triggers *triggers, StopCause signalled)
 {
     const bool has_signal = signalled != STOP_NONE;
     const double now = clock_seconds();
-    Finding finding = {read_clock(triggers, now), false};
+    PollResult result = {decide_by_clock(triggers, now), false};
     if (has_signal)
-        finding.verdict.stop = signalled;
-    if (has_signal || finding.verdict.is_checkpoint_due || now - triggers->looked_at >= pause_seconds) {
+        result.decision.stop = signalled;
+    if (has_signal || result.decision.is_checkpoint_due ||
+        now - triggers->folder_checked_at >= poll_seconds) {
         if (folder_holds(triggers->folder, "STOP", ""))
-            finding.verdict.stop = STOP_FILE;
-        finding.is_folder_gone = file_has_left(triggers->folder, triggers->lock->folder);
-        triggers->looked_at = now;
+            result.decision.stop = STOP_FILE;
+        result.is_folder_gone = file_has_left(triggers->folder, triggers->lock->folder);
+        triggers->folder_checked_at = now;
     }
-    finding.verdict.is_checkpoint_due |= finding.verdict.stop != STOP_NONE;
-    return finding;
+    result.decision.is_checkpoint_due |= result.decision.stop != STOP_NONE;
+    return result;
 }
 
 static Status report_vanished(const Triggers *triggers, Error *error)
@@ -113,15 +114,15 @@ static Status report_vanished(const Triggers *triggers, Error *error)
     return FAIL(error, STATUS_FAULT, "%s: the result folder has vanished", triggers->folder);
 }
 
-Status triggers_poll(Triggers *triggers, int signal, Decision *verdict, Error *error)
+Status triggers_poll(Triggers *triggers, int signal, TriggerDecision *decision, Error *error)
 {
     const StopCause signalled = (StopCause)comm_max(triggers->comm, cause_of(signal));
-    Finding finding = {0};
+    PollResult result = {0};
     if (triggers->comm->rank == 0)
-        finding = investigate(triggers, signalled);
-    comm_broadcast(triggers->comm, &finding, sizeof finding);
-    *verdict = finding.verdict;
-    return finding.is_folder_gone ? report_vanished(triggers, error) : STATUS_OK;
+        result = poll_on_rank_0(triggers, signalled);
+    comm_broadcast(triggers->comm, &result, sizeof result);
+    *decision = result.decision;
+    return result.is_folder_gone ? report_vanished(triggers, error) : STATUS_OK;
 }
 
 Status triggers_check_folder(const Triggers *triggers, Error *error)

@@ -1,5 +1,5 @@
-/* Decides when a run saves itself and when it stops early: by the wall clock, a signal or a STOP file.
- * None of that can change a result. Rank 0's clock speaks for all. */
+/* Decides when a run writes a checkpoint and when it stops early: by the wall clock, a signal or a STOP file.
+ * None of that can change a result. Only rank 0's clock is used. */
 #ifndef SQUALL_RUN_TRIGGERS_H
 #define SQUALL_RUN_TRIGGERS_H
 
@@ -17,14 +17,14 @@ typedef enum {
     STOP_FILE
 } StopCause;
 
-/* The summary's word for it. */
+/* Its name in summary.json. */
 const char *triggers_stop_name(StopCause cause);
 
 typedef struct {
     StopCause stop;
     bool is_checkpoint_due; /* always so with a stop */
-    int64_t steps;          /* the most to take before asking again */
-} Decision;
+    int64_t steps;          /* the most to take before the next poll */
+} TriggerDecision;
 
 /* Times are those of clock_seconds(). */
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     double deadline, interval; /* either may be infinite */
     double save_seconds;       /* the longest that a checkpoint has taken; before the first, a guess */
     bool has_saved;
-    double saved_at, looked_at;
+    double saved_at, folder_checked_at;
     double step_seconds;
 } Triggers;
 
@@ -42,7 +42,7 @@ typedef struct {
 Triggers triggers_begin(const Comm *comm, const char *folder, const FolderLock *lock, double started,
                         double wall_time, double interval, int64_t checkpoint_bytes);
 
-/* Keeps more time for the end, but no more than a quarter of what is left. */
+/* Reserves more time for the final output, but at most a quarter of what is left. */
 void triggers_reserve_time(Triggers *triggers, double seconds);
 
 void triggers_note_steps(Triggers *triggers, int64_t steps, double seconds);
@@ -50,10 +50,10 @@ void triggers_note_checkpoint(Triggers *triggers, double seconds);
 
 /* Collective. Both fail if the folder is gone, or another has taken its name. `signal` is this rank's, or 0.
  */
-MUST_CHECK Status triggers_poll(Triggers *triggers, int signal, Decision *verdict, Error *error);
+MUST_CHECK Status triggers_poll(Triggers *triggers, int signal, TriggerDecision *decision, Error *error);
 MUST_CHECK Status triggers_check_folder(const Triggers *triggers, Error *error);
 
-/* Removes the STOP file, so that it does not stop the next leg too. */
+/* Removes the STOP file, so that it does not stop the next segment too. */
 void triggers_end(const Triggers *triggers);
 
 #endif

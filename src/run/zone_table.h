@@ -1,4 +1,4 @@
-/* The grid's boxes, as users are told of them. */
+/* Describes the grid's boxes to the user, as text or JSON. */
 #ifndef SQUALL_RUN_ZONE_TABLE_H
 #define SQUALL_RUN_ZONE_TABLE_H
 
@@ -10,7 +10,7 @@
 /* A table of a refined grid's boxes, and what they cost. */
 void zone_table_tell(Messenger *messenger, const Case *spec, const Partition *partition);
 
-/* Adds the grid's size and its split. It takes over `object`, as json_with() does. */
+/* Adds the grid's size and its split. It takes ownership of `object`, as json_with() does. */
 json_t *zone_table_describe(const Case *spec, const Partition *partition, json_t *object);
 
 #endif

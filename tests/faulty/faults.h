@@ -7,7 +7,7 @@
  *   FAULT_SYNC=1                   fail every fsync()
  *   FAULT_LOOKUP=PATH              fail every lstat() of that path
  *   FAULT_HOLD=lookup|sync|report  no fault, but at the first of these make a file `held`, and wait on it
- *   FAULT_COUNTS=STEPS             no fault, but print what the process holds, at that interval
+ *   FAULT_CENSUS=STEPS             no fault, but print what the process holds, at that interval
  *   FAULT_CELL="STEP MOMENT VALUE" put a value in the rank's last cell after that step
  *   FAULT_BIAS=VALUE               add to every ux of the rank whenever the solver pauses */
 #ifndef SQUALL_TESTS_FAULTS_H

@@ -1,4 +1,4 @@
-/* What happens whenever the solver pauses: wrong numbers in the flow, or a census. */
+/* Whenever the solver pauses, injects wrong numbers into the flow, or prints the resources held. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static Status change_moment(Solver *solver, int zone, Box box, int moment, doubl
     return status;
 }
 
-static Status take_counts(Error *error)
+static Status print_resources(Error *error)
 {
     Text pages = {0};
     const Status status = file_read("/proc/self/statm", 1024, &pages, error);
@@ -40,11 +40,11 @@ static Status take_counts(Error *error)
 Status wrap_solver_advance(Solver *solver, int64_t steps, Error *error)
 {
     TRY(real_solver_advance(solver, steps, error));
-    const char *counts = getenv("FAULT_CENSUS");
-    if (counts && solver_step(solver) % strtol(counts, NULL, 10) == 0)
-        return take_counts(error);
-    const char *struck_zone = getenv("FAULT_ZONE");
-    const int zone = struck_zone ? (int)strtol(struck_zone, NULL, 10) : 0;
+    const char *interval = getenv("FAULT_CENSUS");
+    if (interval && solver_step(solver) % strtol(interval, NULL, 10) == 0)
+        return print_resources(error);
+    const char *faulty_zone = getenv("FAULT_ZONE");
+    const int zone = faulty_zone ? (int)strtol(faulty_zone, NULL, 10) : 0;
     const Box box = solver_voxels(solver, zone)->box;
     char *cell = getenv("FAULT_CELL"), *bias = getenv("FAULT_BIAS");
     if (faults.is_struck_rank && bias)

@@ -40,7 +40,7 @@ bool faults_refuse(Acquisition kind)
     return true;
 }
 
-static void *hold(void *block)
+static void *remember_block(void *block)
 {
     if (faults.held[ACQUIRE_HOST] == MAX_BLOCKS)
         abort();
@@ -49,7 +49,7 @@ static void *hold(void *block)
     return block;
 }
 
-static void let_go(const void *block)
+static void forget_block(const void *block)
 {
     for (long i = 0; i < faults.held[ACQUIRE_HOST]; i++)
         if (blocks[i] == block)
@@ -58,44 +58,44 @@ static void let_go(const void *block)
 
 void *wrap_malloc(size_t bytes)
 {
-    return faults_refuse(ACQUIRE_HOST) ? NULL : hold(real_malloc(bytes));
+    return faults_refuse(ACQUIRE_HOST) ? NULL : remember_block(real_malloc(bytes));
 }
 
 void *wrap_calloc(size_t count, size_t size)
 {
-    return faults_refuse(ACQUIRE_HOST) ? NULL : hold(real_calloc(count, size));
+    return faults_refuse(ACQUIRE_HOST) ? NULL : remember_block(real_calloc(count, size));
 }
 
 void *wrap_realloc(void *block, size_t bytes)
 {
     if (faults_refuse(ACQUIRE_HOST))
         return NULL;
-    let_go(block);
-    return hold(real_realloc(block, bytes));
+    forget_block(block);
+    return remember_block(real_realloc(block, bytes));
 }
 
 int wrap_posix_memalign(void **block, size_t alignment, size_t bytes)
 {
     const int result = faults_refuse(ACQUIRE_HOST) ? ENOMEM : real_posix_memalign(block, alignment, bytes);
     if (result == 0)
-        hold(*block);
+        remember_block(*block);
     return result;
 }
 
 void wrap_free(void *block)
 {
-    let_go(block);
+    forget_block(block);
     real_free(block);
 }
 
 FILE *wrap_fopen(const char *path, const char *mode)
 {
-    return faults_refuse(ACQUIRE_HOST) ? NULL : hold(real_fopen(path, mode));
+    return faults_refuse(ACQUIRE_HOST) ? NULL : remember_block(real_fopen(path, mode));
 }
 
 int wrap_fclose(FILE *file)
 {
-    let_go(file);
+    forget_block(file);
     return real_fclose(file);
 }
 

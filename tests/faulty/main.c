@@ -1,3 +1,4 @@
+/* The entry point of squall-faulty: runs a command once, or sweeps a fault over its acquisitions. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

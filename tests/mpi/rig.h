@@ -1,5 +1,6 @@
-/* What the tests of the solver's insides share. Each program runs under any number of ranks, and takes the
- * backend's name as its argument. A failed assertion aborts, because the other ranks would wait for ever. */
+/* Shared set-up for the tests of the solver's internals. Each program runs under any number of ranks, and
+ * takes the backend's name as its argument. A failed assertion aborts, because the other ranks would wait for
+ * ever. */
 #ifndef SQUALL_TESTS_RIG_H
 #define SQUALL_TESTS_RIG_H
 

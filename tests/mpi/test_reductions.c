@@ -23,7 +23,7 @@ typedef struct {
 } Bench;
 
 /* Values are whole multiples of 2^-10, so the test's own sums are exact in integers. Cell 0 is fluid. */
-static int64_t level_of(int64_t number, int moment)
+static int64_t scaled_value(int64_t number, int moment)
 {
     return (int64_t)((uint64_t)(number * 10 + moment + 1) * 2654435761U >> 7 & 1023) - 511;
 }
@@ -74,7 +74,8 @@ static void fill(Bench *bench, double poison)
     ASSERT_OK(ALLOCATE(values, box_cells(block->box) * MOMENTS, error));
     for (int64_t i = 0; i < box_cells(block->box) * MOMENTS; i++) {
         const int64_t number = number_of(block, i / MOMENTS);
-        values[i] = is_solid(number, cells) ? poison : (double)level_of(number, (int)(i % MOMENTS)) / 1024;
+        values[i] =
+            is_solid(number, cells) ? poison : (double)scaled_value(number, (int)(i % MOMENTS)) / 1024;
     }
     poison_everything(block, poison);
     write_cells(bench, block->box, values);
@@ -118,7 +119,7 @@ static void close_bench(Bench *bench)
     job_close(&bench->job);
 }
 
-static Reduction reduction_all(Bench *bench)
+static Reduction reduce_all(Bench *bench)
 {
     Reduction reduction;
     ASSERT_OK(reducer_run(&bench->reducer, &bench->block, true, &reduction, error));
@@ -143,21 +144,21 @@ static void check_sums(Bench *bench)
             continue;
         int64_t square = 0;
         for (int k = UX; k <= UZ; k++)
-            square += level_of(number, k) * level_of(number, k);
+            square += scaled_value(number, k) * scaled_value(number, k);
         fluid++;
         squares += square;
-        density += level_of(number, DENSITY);
+        density += scaled_value(number, DENSITY);
         fastest = square > square_max ? number : fastest;
         square_min = size_min(square_min, square);
         square_max = size_max(square_max, square);
-        density_min = size_min(density_min, level_of(number, DENSITY));
-        density_max = size_max(density_max, level_of(number, DENSITY));
+        density_min = size_min(density_min, scaled_value(number, DENSITY));
+        density_max = size_max(density_max, scaled_value(number, DENSITY));
     }
     const int precision = bench->block.precision;
     const double poisons[] = {nan(""), (double)FLT_MAX, -(double)FLT_MAX, 0.999};
     for (int i = 0; i < COUNT_OF(poisons); i++) {
         fill(bench, poisons[i]);
-        const Reduction reduction = reduction_all(bench);
+        const Reduction reduction = reduce_all(bench);
         assert_int_equal(reduction.fluid, fluid);
         assert_int_equal(reduction.not_finite + reduction.runaway, 0);
         assert_sum(reduction.speed_squared, squares, 20);
@@ -187,7 +188,7 @@ static void check_bad_cells(Bench *bench)
             double q[MOMENTS] = {0};
             q[(back + i) % (is_finite ? SXX : MOMENTS)] = values[i];
             write_cells(bench, own, q);
-            const Reduction reduction = reduction_all(bench);
+            const Reduction reduction = reduce_all(bench);
             assert_int_equal(reduction.not_finite, !is_finite);
             assert_int_equal(reduction.runaway, is_finite);
             assert_int_equal(reduction.first_bad, number);

@@ -1,4 +1,4 @@
-/* What a run's future does and does not depend on. */
+/* A run depends only on its registered arrays: not on solid cells, the split or the width of indices. */
 #include "rig.h"
 
 #include <stdlib.h>
@@ -69,7 +69,7 @@ static Voxels whole_zone(const Job *job, int zone)
     return whole;
 }
 
-/* In solids and hidden cells, in ghosts and halos that stand for them, and behind walls. */
+/* In solids and covered cells, in ghosts and halos that stand for them, and behind walls. */
 static void poison_solids(const Job *job, int zone, const Voxels *whole)
 {
     const Grid *grid = nest_grid(&job->spec->nest, zone);
@@ -150,7 +150,7 @@ static void hand_over(const Comm *world, const StateArray *from, const StateArra
     free(part);
 }
 
-/* Part-way through the gentle start, a row of forces and an interval of the mass correction. */
+/* Part-way through the ramp, a row of forces and an interval of the mass correction. */
 static void registered_arrays_continue_a_run_on_other_ranks(void **state)
 {
     Comm world = comm_open(MPI_COMM_WORLD), fewer;
@@ -210,25 +210,25 @@ static void pretend_cells_before(Subdomain *subdomain, int64_t cells)
     ASSERT_OK(bulk_plan(&subdomain->bulk, block, &subdomain->voxels, tiling, error));
 }
 
-static Reduction run_level(const Job *job, int64_t cells_before)
+static Reduction run_subdomain(const Job *job, int64_t cells_before)
 {
-    Subdomain level = {.block = {.comm = job->comm,
-                                 .device = job->device,
-                                 .spec = job->spec,
-                                 .lattice = job->lattice,
-                                 .split = job->partition.splits[0]}};
+    Subdomain subdomain = {.block = {.comm = job->comm,
+                                     .device = job->device,
+                                     .spec = job->spec,
+                                     .lattice = job->lattice,
+                                     .split = job->partition.splits[0]}};
     Reduction reduction;
-    ASSERT_OK(subdomain_create(&level, job->scene, false, error));
-    pretend_cells_before(&level, cells_before);
-    subdomain_begin(&level);
-    step_table_fill(&level.step_table, &level.block, 1, 5);
+    ASSERT_OK(subdomain_create(&subdomain, job->scene, false, error));
+    pretend_cells_before(&subdomain, cells_before);
+    subdomain_begin(&subdomain);
+    step_table_fill(&subdomain.step_table, &subdomain.block, 1, 5);
     for (int slot = 0; slot < 5; slot++) {
-        subdomain_update(&level, slot);
-        subdomain_finish(&level, slot);
+        subdomain_update(&subdomain, slot);
+        subdomain_finish(&subdomain, slot);
     }
-    ASSERT_OK(reducer_run(&level.reducer, &level.block, true, &reduction, error));
-    pretend_cells_before(&level, -cells_before);
-    subdomain_free(&level);
+    ASSERT_OK(reducer_run(&subdomain.reducer, &subdomain.block, true, &reduction, error));
+    pretend_cells_before(&subdomain, -cells_before);
+    subdomain_free(&subdomain);
     return reduction;
 }
 
@@ -240,11 +240,11 @@ static void indices_beyond_32_bits_do_not_wrap(void **state)
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Job job;
         rig_prepare(&job, &comm, *state, cases[i]);
-        const Reduction expected = run_level(&job, 0);
+        const Reduction expected = run_subdomain(&job, 0);
         assert_true(expected.fluid > 0);
         /* A GPU's tile has narrow indices at the first, and wide ones at the second. */
         for (int bits = 30; bits <= 31; bits++) {
-            const Reduction found = run_level(&job, INT64_C(3) << bits);
+            const Reduction found = run_subdomain(&job, INT64_C(3) << bits);
             assert_memory_equal(&found, &expected, sizeof found);
         }
         job_close(&job);

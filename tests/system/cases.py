@@ -167,7 +167,7 @@ STRIPED = {
     "output": {"probes": {"wall": [3.95, 5.1]}},
 }
 
-# The coarser level is flat, and the finer one is not. Its box spans periodic x.
+# The coarser level is one cell thick, and the finer one is not. Its box spans periodic x.
 SHEET = {
     "fluid": {"kinematic_viscosity": 0.02},
     "wind": {"speed": 1},

@@ -29,7 +29,7 @@ def draft_kind():
         return next((kind for kind in MAGIC if MAGIC[kind] == magic), None)
 
 
-def start_leg(backend, split):
+def start_segment(backend, split):
     """Gives the launcher, and the ranks' process ids."""
     ids = Path("ids")
     ids.write_text("")
@@ -80,7 +80,7 @@ def campaign(kills, seed, backends):
     while counts["kills"] < kills or FOLDER.exists():
         backend, split = chance.choice(backends), chance.choice(list(SPLITS))
         aim, share, takes_all = AIMS[counts["kills"] % len(AIMS)], chance.random(), chance.random() < 0.5
-        process, ids = start_leg(backend, split)
+        process, ids = start_segment(backend, split)
         victims = ids if takes_all else [chance.choice(ids)]
         is_struck = False
         if counts["kills"] < kills:

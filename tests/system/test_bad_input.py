@@ -87,7 +87,7 @@ def test_an_override_of_a_misspelt_body_lists_the_bodies():
 def test_a_backend_asked_for_by_name_never_falls_back():
     hidden = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": "/nonexistent", "OCL_ICD_FILENAMES": ""}
     listing = json.loads(squall("devices", "--json", env=hidden, ranks=2).stdout)
-    assert (listing["backend"], [seat["rank"] for seat in listing["ranks"]]) == ("cpu", [0, 1])
+    assert (listing["backend"], [entry["rank"] for entry in listing["ranks"]]) == ("cpu", [0, 1])
     for backend in ("cuda", "opencl"):
         reason = listing["backends"][backend]["reason"]
         assert reason.startswith(("not built", "no driver", "no device"))

@@ -150,40 +150,40 @@ FILMED = changed(
 
 
 @pytest.fixture
-def first_leg():
+def first_segment():
     """Its checkpoint is of step 50, and its film runs on to step 64, as if it had been killed there."""
     run(changed(FILMED, run={"steps": 50}), out="resumed.out")
     shutil.copy(run(changed(FILMED, run={"steps": 64})).folder / "film.nc", "resumed.out")
     return Path("resumed.out")
 
 
-def test_a_resumed_run_trims_its_records_and_goes_on_with_its_means(first_leg):
+def test_a_resumed_run_trims_its_records_and_goes_on_with_its_means(first_segment):
     assert "means" not in resume(FILMED, ranks=2).stdout
-    assert Results(first_leg).bits() == run(FILMED).bits()
-    assert (first_leg / "film.nc").stat().st_size == pytest.approx(
+    assert Results(first_segment).bits() == run(FILMED).bits()
+    assert (first_segment / "film.nc").stat().st_size == pytest.approx(
         Path("result.out/film.nc").stat().st_size, abs=8
     )
 
 
-def test_changed_entries_begin_again_and_lose_no_records(first_leg):
+def test_changed_entries_begin_again_and_lose_no_records(first_segment):
     entries = {"mean": {"cell": 0.2}, "film": {"every": 7 * STEP}}
     said = resume(with_fields(FILMED, **entries)).stdout
     assert "no sums that fit mean.nc" in said and "kept as film.until-50.nc" in said
-    assert records(first_leg / "film.until-50.nc")["time"] / STEP == pytest.approx(range(0, 50, 7))
-    assert records(first_leg / "film.nc")["time"] / STEP == pytest.approx([*range(56, 100, 7), 100])
+    assert records(first_segment / "film.until-50.nc")["time"] / STEP == pytest.approx(range(0, 50, 7))
+    assert records(first_segment / "film.nc")["time"] / STEP == pytest.approx([*range(56, 100, 7), 100])
     later = run(changed(with_fields(FILMED, **entries), run={"average_from": 49.5 * STEP}))
-    assert variables_in(first_leg / "mean.nc")["uxuy"] == variables_in(later.folder / "mean.nc")["uxuy"]
+    assert variables_in(first_segment / "mean.nc")["uxuy"] == variables_in(later.folder / "mean.nc")["uxuy"]
 
 
-def test_a_new_window_restarts_the_means_and_a_lost_series_begins_again(first_leg):
-    (first_leg / "film.nc").write_bytes((first_leg / "film.nc").read_bytes()[:300])
+def test_a_new_window_restarts_the_means_and_a_lost_series_begins_again(first_segment):
+    (first_segment / "film.nc").write_bytes((first_segment / "film.nc").read_bytes()[:300])
     later = changed(FILMED, run={"average_from": 70 * STEP})
     assert "film.nc is damaged" in resume(later).stdout
-    assert len(records(first_leg / "film.nc")["time"]) == 8
-    assert variables_in(first_leg / "mean.nc") == variables_in(run(later).folder / "mean.nc")
+    assert len(records(first_segment / "film.nc")["time"]) == 8
+    assert variables_in(first_segment / "mean.nc") == variables_in(run(later).folder / "mean.nc")
 
 
-def test_the_fields_of_a_killed_run_are_cleared(first_leg):
-    (first_leg / "summary.json").unlink()
-    run(with_fields(FILMED), out=first_leg)
-    assert [path.name for path in first_leg.glob("*.nc")] == ["checkpoint.nc"]
+def test_the_fields_of_a_killed_run_are_cleared(first_segment):
+    (first_segment / "summary.json").unlink()
+    run(with_fields(FILMED), out=first_segment)
+    assert [path.name for path in first_segment.glob("*.nc")] == ["checkpoint.nc"]

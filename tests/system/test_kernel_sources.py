@@ -60,7 +60,7 @@ def compile_text(compiler, text, *flags):
     return subprocess.run(command, input=text, text=True, capture_output=True, timeout=120)
 
 
-def assert_sound(compiler, text, *flags):
+def assert_compiles_cleanly(compiler, text, *flags):
     result = compile_text(compiler, text, *flags)
     assert result.returncode == 0, result.stderr
     assert re.search("sequence-point|unsequenced", compile_text(compiler, text + UNSEQUENCED, *flags).stderr)
@@ -83,13 +83,17 @@ def test_gpu_program(compiler, dialect, storage, buffers):
         "RESIDENT_TILES": 2,
         "TILE_INDEX": "uint32_t",
     } | ({"NVIDIA_ARCHITECTURE": 90} if nvidia else {})
-    assert_sound(compiler, text, "-x", language, *(f"-D{name}={value}" for name, value in constants.items()))
+    assert_compiles_cleanly(
+        compiler, text, "-x", language, *(f"-D{name}={value}" for name, value in constants.items())
+    )
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("name", ["cpu_bulk.c", "cpu_items.c"])
 def test_cpu_program(compiler, name):
-    assert_sound(compiler, f'#include "device/{name}"\n', "-x", "c", "-DSTORAGE=16", "-DVECTOR_BYTES=16")
+    assert_compiles_cleanly(
+        compiler, f'#include "device/{name}"\n', "-x", "c", "-DSTORAGE=16", "-DVECTOR_BYTES=16"
+    )
 
 
 def test_no_kernel_file_is_left_out():

@@ -43,7 +43,8 @@ def test_the_boxes_are_printed_and_summarised():
     assert summary["updates"] == 37 * (2 * fine + coarse)
     assert summary["mlups"] == pytest.approx(1e-6 * summary["updates"] / summary["seconds"]["solve"])
     assert summary["fluid"]["volume"] == 33 * 14 * 13
-    # With their rims, the three are 33, 26 and 28 cells long; the larger halves are 17, 14 and 14.
+    # With their coarse-fine buffers, the three are 33, 26 and 28 cells long.
+    # The larger halves are 17, 14 and 14.
     across = np.array([14 * 13, 2 * 28 * 26, 2 * 26 * 26])
     assert summary["imbalance"] == pytest.approx(2 * (across @ [17, 14, 14]) / (across @ [33, 26, 28]))
 

@@ -21,7 +21,7 @@ def test_sixty_four_ranks():
     assert together.bits() == alone
 
 
-def test_pockets_that_span_ranks_and_periodic_faces():
+def test_cavities_that_span_ranks_and_periodic_faces():
     """The fluid upstream of the dam is sealed. The cup drains only through the periodic face."""
     case = changed(
         cases.TINY,
@@ -36,7 +36,7 @@ def test_pockets_that_span_ranks_and_periodic_faces():
         output={"probes": {}},
     )
     alone = run(case, env=ONE_THREAD).bits()
-    squall("verify", "case.yaml", "--backend", "cpu", env=ONE_THREAD)  # the oracle finds pockets its own way
+    squall("verify", "case.yaml", "--backend", "cpu", env=ONE_THREAD)  # the oracle finds cavities its own way
     assert run(case, "--split", "3x2x1", ranks=6, env=ONE_THREAD).bits() == alone
 
 

@@ -99,7 +99,7 @@ def test_the_uncorrected_leak_is_that_of_the_steps_between_corrections():
     assert leak == pytest.approx(gains[-len(gains) // 4 :].mean(), rel=0.1)
 
 
-def test_the_gentle_start_leaves_a_sealed_pocket_to_come_to_rest():
+def test_the_ramp_leaves_a_sealed_cavity_to_come_to_rest():
     """Walls that dragged its fluid along would hold its ends 40 times the wind's dynamic pressure apart."""
     sides = {
         "front": (-2, -3, 0.2, 3),

@@ -52,8 +52,8 @@ def alter_the_mesh():
         ("striped", 32),
     ],
 )
-def test_legs_on_other_ranks_give_the_bits_of_one_run(name, bits):
-    """The legs end within a row, the gentle start and an interval of the mass correction."""
+def test_segments_on_other_ranks_give_the_bits_of_one_run(name, bits):
+    """The segments end within a row, the ramp and an interval of the mass correction."""
     case = changed(cases.ALL[name], run={"average_from": 0.05}, output={"every": 0.025})
     case = changed(case, model={"precision": bits})
     case = until(case, max(case["run"]["steps"], 30))
@@ -113,7 +113,7 @@ def test_a_signal_reaches_a_run_on_a_device(backend):
     assert "stopped by SIGUSR1" in the_one_message(finish(process, status=75))
 
 
-def test_what_may_change_between_legs():
+def test_what_may_change_between_segments():
     case = changed(cases.BUSY, run={"steps": 20})
     assert "starts from the beginning" in resume(case).stdout
     finished = contents_of("resumed.out")

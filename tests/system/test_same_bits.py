@@ -75,7 +75,7 @@ def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
         ("closed", (2, 2, 1)),  # a rank meets one neighbour on several sides
         ("grazing", (2, 2, 2)),  # wall cells meet across the corner
         ("open", (1, 2, 2)),
-        ("car", (3, 2, 1)),  # a pocket across a seam, and a flood that passes from rank to rank
+        ("car", (3, 2, 1)),  # a cavity across two blocks, and a flood fill from rank to rank
         ("flat", (2, 2, 1)),
         ("flat64", (1, 1, 2)),  # an empty rank
         ("busy64", (1, 3, 1)),
@@ -93,7 +93,7 @@ def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
         ("nested", (1, 1, 1)),
         ("nested", (2, 2, 2)),
         ("nested16", (1, 1, 7)),  # boxes two cells thick on the belt, and a rank with no coarsest cells
-        ("paired", (2, 3, 1)),  # rims and linings in halos across periodic faces
+        ("paired", (2, 3, 1)),  # coarse-fine buffers and restriction layers in periodic halos
         ("paired16", (1, 1, 1)),
         ("striped64", (1, 3, 1)),
         ("sheet", (3, 1, 2)),

@@ -59,7 +59,7 @@ def test_an_inlet_reaches_the_wind_by_steps_far_smaller_than_a_code():
     assert np.sqrt(2 * energy) == pytest.approx(1, abs=0.001)
 
 
-def test_a_cell_that_saturates_between_two_looks_ends_the_run(backend):
+def test_a_cell_that_saturates_between_two_reductions_ends_the_run(backend):
     """Under sudden gravity a closed column swings to twice the pressure at which it settles."""
     fluid = {"kinematic_viscosity": 2, "acceleration": [8, 0]}
     tunnel = {"faces": {"x": "slip", "y": "periodic"}}
@@ -74,7 +74,7 @@ def test_a_cell_that_saturates_between_two_looks_ends_the_run(backend):
 
 
 def test_a_start_from_a_flow_too_fast_for_the_range_ends_the_run():
-    """Without its drive the channel would be back within range by the first look."""
+    """Without its drive the channel would be back within range by the first reduction."""
     channel = box(8, tunnel={"faces": {"x": "periodic", "y": "wall"}}, fluid={"kinematic_viscosity": 2})
     driven = changed(channel, fluid={"acceleration": [-1.2, 0]}, model={"precision": 32}, run={"steps": 600})
     source = run(changed(driven, output={"checkpoint": "1h"}))

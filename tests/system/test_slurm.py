@@ -49,7 +49,7 @@ def test_one_node_with_mpirun_stops_on_a_signal(cluster):
 
 
 def test_a_long_run_continues_itself(cluster):
-    """A leg with no time at all still takes one step."""
+    """A segment with no time at all still takes one step."""
     case = write_case(changed(cases.BUSY, run={"steps": 2}))
     job = cluster.submit(*SMALL, JOBS / "long.sbatch", case, AWKWARD, "--backend=cpu", "--wall-time=0.001s")
     expected = run(case).bits()
@@ -68,7 +68,7 @@ def test_a_long_run_is_ended_by_a_stop_file(cluster):
 
 
 @pytest.mark.parametrize("has_saved", [True, False])
-def test_a_leg_that_overruns_goes_on_if_it_has_saved(has_saved):
+def test_a_segment_that_overruns_goes_on_if_it_has_saved(has_saved):
     """Slurm's least time limit is a minute, so its commands are stand-ins. The controller is busy, too."""
     saving = "sleep 0.1; touch checkpoint.nc" if has_saved else "touch -d yesterday checkpoint.nc"
     stand_ins = {"squeue": "exit 1", "srun": f"{saving}; exec sleep 60", "scontrol": 'echo "$@"'}

@@ -95,7 +95,7 @@ def test_a_key_that_is_left_out_keeps_its_value_but_a_body_does_not():
     assert "bodies.ball" in the_one_message(resume(renamed, status=2))
 
 
-def test_notices_outlast_the_leg_that_gave_them():
+def test_notices_outlast_the_segment_that_gave_them():
     case = changed(cases.FLAT, tunnel={"max": [6.75, 2.3]}, model={"mach": "auto"}, fluid={"reynolds": 0.5})
     resume(changed(case, run={"steps": 2}))
     first = Results("resumed.out").summary["notices"]

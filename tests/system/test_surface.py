@@ -161,8 +161,8 @@ def test_ends_on_the_tunnels_faces_are_dry():
 
 
 @pytest.mark.parametrize(("reynolds", "is_warned"), [(20, False), (1e6, True)])
-def test_the_rim_of_a_plate_is_not_given_its_drag(reynolds, is_warned):
-    """On 8 cells, only at a low Reynolds number does friction outweigh the rim."""
+def test_the_edge_of_a_plate_is_not_given_its_drag(reynolds, is_warned):
+    """On 8 cells, only at a low Reynolds number does friction outweigh the edge."""
     plate = {"plate": {"box": {"min": [-0.5, -0.5, 0.01], "max": [0.5, 0.5, 0.01]}}}
     case = changed(cases.SPHERE, reference={"area": 1}, output={"fields": {}}) | {"bodies": plate}
     results = run(changed(case, fluid={"reynolds": reynolds}))

@@ -41,8 +41,8 @@ OUT = Path("resumed.out")
 
 
 @pytest.fixture(scope="module")
-def legs(tmp_path_factory):
-    """The checkpoint of a short leg, and the bits of the whole run."""
+def segments(tmp_path_factory):
+    """The checkpoint of a short segment, and the bits of the whole run."""
     folder = tmp_path_factory.mktemp("legs")
     first = run(write_case(SHORT, folder / "short.yaml"), out=folder / "short.out")
     whole = run(write_case(LONGER, folder / "longer.yaml"), out=folder / "longer.out")
@@ -50,10 +50,10 @@ def legs(tmp_path_factory):
 
 
 @pytest.fixture
-def checkpoint(legs):
+def checkpoint(segments):
     OUT.mkdir()
-    (OUT / "checkpoint.nc").write_bytes(legs[0])
-    return legs[0]
+    (OUT / "checkpoint.nc").write_bytes(segments[0])
+    return segments[0]
 
 
 def assert_is_intact(checkpoint, folder=OUT):
@@ -61,7 +61,7 @@ def assert_is_intact(checkpoint, folder=OUT):
     assert not list(folder.glob(".*"))
 
 
-def faulty_leg(case=LONGER, backend="cpu", *arguments, **options):
+def faulty_segment(case=LONGER, backend="cpu", *arguments, **options):
     return faulty(
         "run", write_case(case), "--out", OUT, "--resume", "--backend", backend, *arguments, **options
     )
@@ -103,22 +103,22 @@ def small_disk(namespaces):
         yield inside(holder.pid), disk, Path(f"/proc/{holder.pid}/root{disk}")
 
 
-def test_a_really_full_disk(small_disk, legs):
+def test_a_really_full_disk(small_disk, segments):
     prefix, disk, seen = small_disk
-    (seen / "checkpoint.nc").write_bytes(legs[0])
+    (seen / "checkpoint.nc").write_bytes(segments[0])
     (seen / "filler").write_bytes(bytes(1300000))
     case = Path(write_case(LONGER)).resolve()
     process = resume(case, out=disk, prefix=prefix, ranks=2, status=4)
     assert "Warning: the output may not fit the disk" in process.stdout
     assert "checkpoint.nc: cannot write: No space left on device" in the_one_message(process)
-    assert_is_intact(legs[0], seen)
+    assert_is_intact(segments[0], seen)
     assert "No space left" in Results(seen).summary["incomplete"]
-    assert Results(seen).summary["forces"] == legs[1]["forces"]
+    assert Results(seen).summary["forces"] == segments[1]["forces"]
     assert "Drag  Cd" in process.stdout
 
     (seen / "filler").unlink()
     assert "may not fit" not in resume(case, out=disk, prefix=prefix).stdout
-    assert Results(seen).bits() == legs[1]
+    assert Results(seen).bits() == segments[1]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_a_really_full_disk(small_disk, legs):
 def test_a_write_that_fails_late(checkpoint, fault, rank, words):
     """With so small a buffer, a collective write would take several rounds, and hang after the failure."""
     layer = {"OMPI_MCA_io": "ompio", "OMPI_MCA_io_ompio_bytes_per_agg": "65536"}
-    process = faulty_leg(
+    process = faulty_segment(
         LONGER, "cpu", "--split=1x1x2", env=fault | layer, ranks=2, rank=rank, status=4, timeout=60
     )
     assert re.search(f"checkpoint.nc: cannot write: .*{words}", the_one_message(process))
@@ -171,7 +171,7 @@ def test_a_folder_that_is_lost_in_mid_run(namespaces, mount, ranks, words):
 
 
 def test_a_failed_look_up_is_not_taken_for_no_checkpoint(checkpoint):
-    faulty_leg(env={"FAULT_LOOKUP": f"{OUT}/checkpoint.nc"})
+    faulty_segment(env={"FAULT_LOOKUP": f"{OUT}/checkpoint.nc"})
     assert Results(OUT).summary["first_step"] == 10
 
 
@@ -217,30 +217,30 @@ def test_a_time_series_that_is_removed_in_mid_run():
     assert "film.nc is missing, so it begins again" in resume("case.yaml", steps).stdout
 
 
-def test_a_device_that_fails_in_mid_run_on_one_rank(backend, checkpoint, legs):
+def test_a_device_that_fails_in_mid_run_on_one_rank(backend, checkpoint, segments):
     if backend == "cpu":
         pytest.skip("a launch on the CPU is a function call")
     case = changed(LONGER, output={"checkpoint": "0.001s"})
-    process = faulty_leg(case, backend, env={"FAULT_LAUNCH": "100"}, ranks=2, rank=1, status=4)
+    process = faulty_segment(case, backend, env={"FAULT_LAUNCH": "100"}, ranks=2, rank=1, status=4)
     assert "rank 1, device" in the_one_message(process)
     assert 10 < checkpoint_step(OUT) < 30
     resume(case)
-    assert Results(OUT).bits() == legs[1]
+    assert Results(OUT).bits() == segments[1]
 
 
 def test_a_device_without_memory_leaves_the_folder_alone(backend, checkpoint):
     if backend == "cpu":
         pytest.skip("the CPU's memory is the host's")
-    process = faulty_leg(backend=backend, env={"FAULT_MEMORY": "300000"}, ranks=2, rank=1, status=4)
+    process = faulty_segment(backend=backend, env={"FAULT_MEMORY": "300000"}, ranks=2, rank=1, status=4)
     assert re.search("rank 1, device .*allocat", the_one_message(process))
     assert os.listdir(OUT) == ["checkpoint.nc"]
     assert_is_intact(checkpoint)
 
 
-def test_a_diverged_flow_never_replaces_a_sound_one(checkpoint):
-    """A checkpoint falls due just as a stress goes wrong, which the look at each row would not read."""
+def test_a_diverged_flow_never_replaces_a_finite_one(checkpoint):
+    """A checkpoint falls due just as a stress goes wrong, which the reduction at each row would not read."""
     (OUT / "STOP").touch()
-    message = the_one_message(faulty_leg(env={"FAULT_CELL": "11 9 nan"}, status=3))
+    message = the_one_message(faulty_segment(env={"FAULT_CELL": "11 9 nan"}, status=3))
     assert re.search(r"by step 11 .* at \(.*\) m\. Try a lower model.mach", message)
     assert_is_intact(checkpoint)
     assert Results(OUT).summary["status"] == "diverged"

@@ -179,14 +179,14 @@ def test_the_ahmed_body():
     assert 1.8 * 0.8 * 0.6 - summary["fluid"]["volume"] == pytest.approx(0.110909, rel=0.04)
 
 
-def test_a_sealed_pocket_keeps_its_pressure():
+def test_a_sealed_cavity_keeps_its_pressure():
     """Its mass is fixed, so its mean pressure is the one it started with."""
     fields = run(changed(cases.CAR, run={"steps": 3000})).fields()
     x, y = np.meshgrid(fields["x"], fields["y"])
-    pocket = fields["p"][0][(x > 0) & (x < 2.03) & (y < 0.62)]
-    assert np.isfinite(pocket).sum() > 60
-    assert np.nanmax(abs(pocket)) > 0.1
-    assert abs(np.nanmean(pocket)) < 1e-3
+    cavity = fields["p"][0][(x > 0) & (x < 2.03) & (y < 0.62)]
+    assert np.isfinite(cavity).sum() > 60
+    assert np.nanmax(abs(cavity)) > 0.1
+    assert abs(np.nanmean(cavity)) < 1e-3
 
 
 @pytest.mark.parametrize("angle", [0, 30])

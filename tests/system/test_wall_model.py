@@ -147,7 +147,7 @@ def nose_drag(offset, cells=12):
 
 
 def test_drag_does_not_jump_when_a_face_passes_a_row_of_cells():
-    """Suction on one more row of stairs must not count as thrust."""
+    """Suction on one more row of the staircase must not count as thrust."""
     assert nose_drag(0.52) == pytest.approx(nose_drag(0.48), rel=0.08)
 
 

@@ -19,116 +19,117 @@ typedef struct {
     Text yaml;
     uint64_t seed;
     int dimensions;
-} Author;
+} Generator;
 
-static void add_number(Author *author, const char *key, double low, double high)
+static void add_number(Generator *generator, const char *key, double low, double high)
 {
-    text_append(&author->yaml, "%s: %.17g, ", key, uniform(&author->seed, low, high));
+    text_append(&generator->yaml, "%s: %.17g, ", key, uniform(&generator->seed, low, high));
 }
 
-static void maybe_add_number(Author *author, const char *key, double low, double high)
+static void maybe_add_number(Generator *generator, const char *key, double low, double high)
 {
-    if (pick(&author->seed, 2))
-        add_number(author, key, low, high);
+    if (pick(&generator->seed, 2))
+        add_number(generator, key, low, high);
 }
 
-static void add_point(Author *author, const char *key, double low, double high)
+static void add_point(Generator *generator, const char *key, double low, double high)
 {
-    text_append(&author->yaml, "%s: [", key);
-    for (int axis = 0; axis < author->dimensions; axis++)
-        text_append(&author->yaml, "%.17g, ", uniform(&author->seed, low, high));
-    text_append(&author->yaml, "], ");
+    text_append(&generator->yaml, "%s: [", key);
+    for (int axis = 0; axis < generator->dimensions; axis++)
+        text_append(&generator->yaml, "%.17g, ", uniform(&generator->seed, low, high));
+    text_append(&generator->yaml, "], ");
 }
 
-static void add_one_of(Author *author, const char *const *pieces)
+static void add_one_of(Generator *generator, const char *const *pieces)
 {
     int count = 0;
     while (pieces[count])
         count++;
-    text_append(&author->yaml, "%s", pieces[pick(&author->seed, count)]);
+    text_append(&generator->yaml, "%s", pieces[pick(&generator->seed, count)]);
 }
-#define ADD(author, ...) add_one_of(author, (const char *const[]){__VA_ARGS__, NULL})
+#define ADD(generator, ...) add_one_of(generator, (const char *const[]){__VA_ARGS__, NULL})
 
 static const char *const awkward_names[] = {
     "'null'", "'a: b, #c'", "'=1+\"x\"\\'", "' é 風 🚗 '", "\"\\n\\t\\x01\\x7f\\N\\L\\ufeff\\uffff\"", "'*<<'",
 };
 
-static void add_body(Author *author, const char *name)
+static void add_body(Generator *generator, const char *name)
 {
-    text_append(&author->yaml, "%s: {", name);
-    ADD(author, "mesh: 'ü \"1\".stl', ", "mesh: /a.obj, unit: in, parts: ['*a', b], ",
+    text_append(&generator->yaml, "%s: {", name);
+    ADD(generator, "mesh: 'ü \"1\".stl', ", "mesh: /a.obj, unit: in, parts: ['*a', b], ",
         "sphere: {diameter: 0.1}, ", "cylinder: {diameter: 0.3, axis: [0, 0, -2]}, ",
         "box: {min: [0, 0, 0], max: [1, 2, 3]}, ");
-    maybe_add_number(author, "scale", 1e-6, 1e-4);
-    add_point(author, "translate", -1, 1);
-    ADD(author, "", "rotate: [0, 0, 33.3], pivot: [1, -0.0, 0], ");
-    ADD(author, "", "spin: {centre: [1, 0, 0], axis: [0, 0, 1], radius: 0.2}",
+    maybe_add_number(generator, "scale", 1e-6, 1e-4);
+    add_point(generator, "translate", -1, 1);
+    ADD(generator, "", "rotate: [0, 0, 33.3], pivot: [1, -0.0, 0], ");
+    ADD(generator, "", "spin: {centre: [1, 0, 0], axis: [0, 0, 1], radius: 0.2}",
         "spin: {centre: [1, 0, 0], axis: [0, 0, 1], radius: 0.2, surface_speed: 0}");
-    text_append(&author->yaml, "}, ");
+    text_append(&generator->yaml, "}, ");
 }
 
-static void add_tunnel(Author *author)
+static void add_tunnel(Generator *generator)
 {
-    const bool counted = pick(&author->seed, 3) == 0;
-    const char *third = author->dimensions == 3 ? ", 3" : "";
-    ADD(author, "tunnel: {");
+    const bool counted = pick(&generator->seed, 3) == 0;
+    const char *third = generator->dimensions == 3 ? ", 3" : "";
+    ADD(generator, "tunnel: {");
     if (counted) {
-        text_append(&author->yaml, "min: [-0.7, -0.1%s], max: [2.1, 1.1%s], ", third[0] ? ", -0.1" : "",
+        text_append(&generator->yaml, "min: [-0.7, -0.1%s], max: [2.1, 1.1%s], ", third[0] ? ", -0.1" : "",
                     third[0] ? ", 1.1" : "");
     } else {
-        add_point(author, "min", -3, 0);
-        add_point(author, "max", 1, 4);
+        add_point(generator, "min", -3, 0);
+        add_point(generator, "max", 1, 4);
     }
-    maybe_add_number(author, "turntable", -90, 90);
-    const bool parabolic = pick(&author->seed, 3) == 0;
+    maybe_add_number(generator, "turntable", -90, 90);
+    const bool parabolic = pick(&generator->seed, 3) == 0;
     if (parabolic)
-        ADD(author, "faces: {ymin: wall}", "faces: {ymax: wall}");
+        ADD(generator, "faces: {ymin: wall}", "faces: {ymax: wall}");
     else
-        ADD(author, "", "faces: {ymin: moving}",
+        ADD(generator, "", "faces: {ymin: moving}",
             "faces: {xmax: symmetry, xmin: slip, ymax: {moving: [7, 0, 0]}}");
-    ADD(author, "}\ngrid: {");
+    ADD(generator, "}\ngrid: {");
     if (counted)
-        text_append(&author->yaml, "cells: [7, 3%s]", third);
+        text_append(&generator->yaml, "cells: [7, 3%s]", third);
     else
-        add_number(author, "cell", 0.001, 0.3);
-    ADD(author, "}\nwind: {");
-    add_number(author, "speed", 0.01, 100);
+        add_number(generator, "cell", 0.001, 0.3);
+    ADD(generator, "}\nwind: {");
+    add_number(generator, "speed", 0.01, 100);
     if (parabolic)
-        ADD(author, "profile: parabolic");
+        ADD(generator, "profile: parabolic");
     else
-        ADD(author, "", "profile: {power: 0.14, height: 0.3}", "profile: {roughness: 3e-5, height: 10}");
-    ADD(author, "}\n");
+        ADD(generator, "", "profile: {power: 0.14, height: 0.3}", "profile: {roughness: 3e-5, height: 10}");
+    ADD(generator, "}\n");
 }
 
-static void add_settings(Author *author)
+static void add_settings(Generator *generator)
 {
-    const bool reynolds = pick(&author->seed, 2);
-    ADD(author, "fluid: {");
-    add_number(author, reynolds ? "reynolds" : "kinematic_viscosity", 1e-6, 10);
-    add_point(author, "acceleration", -1e-7, 1e-7);
-    ADD(author, "}\nreference: {");
+    const bool reynolds = pick(&generator->seed, 2);
+    ADD(generator, "fluid: {");
+    add_number(generator, reynolds ? "reynolds" : "kinematic_viscosity", 1e-6, 10);
+    add_point(generator, "acceleration", -1e-7, 1e-7);
+    ADD(generator, "}\nreference: {");
     if (reynolds)
-        add_number(author, "length", 0.1, 1);
-    maybe_add_number(author, "area", 0.1, 1);
-    ADD(author, "", author->dimensions == 3 ? "lift: [0, 0.3, 0.7]" : "lift: [0, -3]");
-    ADD(author, "}\nmodel: {");
-    maybe_add_number(author, "mach", 0.01, 0.5);
-    ADD(author, "", "smagorinsky: auto, walls: auto", "smagorinsky: 0, precision: 64",
+        add_number(generator, "length", 0.1, 1);
+    maybe_add_number(generator, "area", 0.1, 1);
+    ADD(generator, "", generator->dimensions == 3 ? "lift: [0, 0.3, 0.7]" : "lift: [0, -3]");
+    ADD(generator, "}\nmodel: {");
+    maybe_add_number(generator, "mach", 0.01, 0.5);
+    ADD(generator, "", "smagorinsky: auto, walls: auto", "smagorinsky: 0, precision: 64",
         "smagorinsky: 0.17, walls: modelled");
-    ADD(author, "}\n", "}\nstart: rest\n",
+    ADD(generator, "}\n", "}\nstart: rest\n",
         "}\nstart: {flow: taylor-green, noise: 0.1, seed: 999999999999999}\n");
-    ADD(author, "run: {steps: 1, ", "run: {steps: 999999999999, ", "run: {time: 0.77, ", "run: {time: 31, ");
-    maybe_add_number(author, "average_from", 0, 0.7);
-    ADD(author, "}\noutput: {");
-    maybe_add_number(author, "every", 1e-5, 0.1);
-    ADD(author, "", "fields: {}, ", "fields: {a b: {}, c: }, ");
-    ADD(author, "probes: {");
-    for (int i = pick(&author->seed, COUNT_OF(awkward_names) + 1); i < COUNT_OF(awkward_names); i++)
-        add_point(author, awkward_names[i], 0, 1);
-    ADD(author, "}}\nbodies: {");
-    for (int i = pick(&author->seed, COUNT_OF(awkward_names) + 1); i < COUNT_OF(awkward_names); i++)
-        add_body(author, awkward_names[i]);
-    ADD(author, "}\n");
+    ADD(generator, "run: {steps: 1, ", "run: {steps: 999999999999, ", "run: {time: 0.77, ",
+        "run: {time: 31, ");
+    maybe_add_number(generator, "average_from", 0, 0.7);
+    ADD(generator, "}\noutput: {");
+    maybe_add_number(generator, "every", 1e-5, 0.1);
+    ADD(generator, "", "fields: {}, ", "fields: {a b: {}, c: }, ");
+    ADD(generator, "probes: {");
+    for (int i = pick(&generator->seed, COUNT_OF(awkward_names) + 1); i < COUNT_OF(awkward_names); i++)
+        add_point(generator, awkward_names[i], 0, 1);
+    ADD(generator, "}}\nbodies: {");
+    for (int i = pick(&generator->seed, COUNT_OF(awkward_names) + 1); i < COUNT_OF(awkward_names); i++)
+        add_body(generator, awkward_names[i]);
+    ADD(generator, "}\n");
 }
 
 static Case *resolve(const char *path, const Text *yaml, BodyMeasures bodies, Lattice *lattice)
@@ -177,16 +178,16 @@ static void assert_same_case(const Case *a, const Case *b)
 static void a_resolved_case_gives_the_same_bits_from_another_folder(void **state)
 {
     (void)state;
-    Author author = {.seed = 1};
+    Generator generator = {.seed = 1};
     for (int trial = 0; trial < 300; trial++) {
-        author.dimensions = 2 + pick(&author.seed, 2);
-        add_tunnel(&author);
-        add_settings(&author);
-        const double scale = pick(&author.seed, 2);
-        const BodyMeasures bodies = {uniform(&author.seed, 0, scale), 0.3 * scale,
+        generator.dimensions = 2 + pick(&generator.seed, 2);
+        add_tunnel(&generator);
+        add_settings(&generator);
+        const double scale = pick(&generator.seed, 2);
+        const BodyMeasures bodies = {uniform(&generator.seed, 0, scale), 0.3 * scale,
                                      .fastest_surface = 90 * scale};
         Lattice lattice, lattice_again;
-        Case *spec = resolve("here/case.yaml", &author.yaml, bodies, &lattice);
+        Case *spec = resolve("here/case.yaml", &generator.yaml, bodies, &lattice);
         Text written = {0};
         Error error;
         assert_int_equal(case_write(spec, &written, &error), STATUS_OK);
@@ -198,7 +199,7 @@ static void a_resolved_case_gives_the_same_bits_from_another_folder(void **state
         case_destroy(again);
         case_destroy(spec);
         text_free(&written);
-        text_free(&author.yaml);
+        text_free(&generator.yaml);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The map from ranks to devices, on imagined nodes. */
+/* The map from ranks to devices, on simulated nodes. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -24,9 +24,9 @@ static const Node nodes[] = {
     {{"abcd", "abcd", "abcd", "abcd"}, "abcd", SHARING_NONE},
     {{"abcd", "abcd", "abcd"}, "abc", SHARING_NONE},
     {{"abcdefgh"}, "a", SHARING_NONE},
-    {{"ab", "ab", "ab", "ab", "ab"}, "ababa", SHARING_FOR_WANT_OF_GPUS},
+    {{"ab", "ab", "ab", "ab", "ab"}, "ababa", SHARING_TOO_FEW_GPUS},
     {{"c", "a", "d", "b"}, "cadb", SHARING_NONE}, /* each sees only its own, as device 0 */
-    {{"a", "a", "b", "b"}, "aabb", SHARING_FOR_WANT_OF_GPUS},
+    {{"a", "a", "b", "b"}, "aabb", SHARING_TOO_FEW_GPUS},
     {{"ab", "ab", "cd", "cd"}, "abcd", SHARING_NONE}, /* each sees those of its socket */
     {{"ab", "cd", "ab", "cd"}, "acbd", SHARING_NONE},
     {{"ab", "ab", "ab", "cd"}, "abac", SHARING_BESIDE_IDLE_GPU},
@@ -46,7 +46,7 @@ static int assert_device_map(const Node *node, const RunConfig *config, int firs
 {
     const int count = (int)strlen(node->taken);
     static DeviceList lists[MOST_ON_NODE];
-    View views[MOST_ON_NODE];
+    DeviceView views[MOST_ON_NODE];
     for (int i = 0; i < count; i++) {
         lists[i] = list_of(node->seen[i]);
         views[i] = device_map_view(&lists[i]);
@@ -66,7 +66,7 @@ static int assert_device_map(const Node *node, const RunConfig *config, int firs
     return count;
 }
 
-static void unlike_nodes_rank_device_thousands_of_ranks(void **state)
+static void thousands_of_ranks_are_mapped_on_unlike_nodes(void **state)
 {
     (void)state;
     static RankDevice rank_devices[MOST_RANKS + MOST_ON_NODE];
@@ -104,7 +104,7 @@ static void a_named_device_that_a_rank_cannot_see_is_refused(void **state)
 {
     (void)state;
     const DeviceList list = list_of("c");
-    const View view = device_map_view(&list);
+    const DeviceView view = device_map_view(&list);
     const RunConfig config = {.devices = {0, 1}, .device_count = 2};
     RankDevice rank_device = {.host = "n7"};
     Error error;
@@ -124,7 +124,7 @@ static void ranks_on_one_processor_share_no_gpu(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(unlike_nodes_rank_device_thousands_of_ranks),
+        cmocka_unit_test(thousands_of_ranks_are_mapped_on_unlike_nodes),
         cmocka_unit_test(named_devices_are_taken_in_turn),
         cmocka_unit_test(a_named_device_that_a_rank_cannot_see_is_refused),
         cmocka_unit_test(ranks_on_one_processor_share_no_gpu),

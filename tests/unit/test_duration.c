@@ -1,3 +1,4 @@
+/* Parsing of durations, such as the value of --wall-time. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-/* What plan finds out without a device: the census of walls, narrow gaps, and the warnings. */
+/* What plan finds out without a device: the counts of wall cells, narrow gaps, and the warnings. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -16,10 +16,11 @@
 #include "plan/synthetic_case.h"
 #include "wall_model/wall_band.h"
 
-/* A sound case: 1.8% of blockage, 32 cells across, and 15 widths averaged. */
-static const char sound[] = "fluid: {kinematic_viscosity: 0.001}\nwind: {speed: 1}\ngrid: {cell: 0.03125}\n"
-                            "tunnel: {min: [-4, -3.75, -3.75], max: [8, 3.75, 3.75]}\nrun: {time: 30}\n"
-                            "bodies: {a: {box: {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5]}}}\n";
+/* A case without warnings: 1.8% of blockage, 32 cells across, and 15 widths averaged. */
+static const char good_case[] =
+    "fluid: {kinematic_viscosity: 0.001}\nwind: {speed: 1}\ngrid: {cell: 0.03125}\n"
+    "tunnel: {min: [-4, -3.75, -3.75], max: [8, 3.75, 3.75]}\nrun: {time: 30}\n"
+    "bodies: {a: {box: {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5]}}}\n";
 
 static SyntheticCase fixture_of(int ranks, const char *const *overrides)
 {
@@ -29,7 +30,7 @@ static SyntheticCase fixture_of(int ranks, const char *const *overrides)
     SyntheticCase made = {0};
     Notes notes = {0};
     Error error;
-    if (case_parse("c.yaml", sound, strlen(sound), overrides, count, &made.spec, &notes, &error) !=
+    if (case_parse("c.yaml", good_case, strlen(good_case), overrides, count, &made.spec, &notes, &error) !=
             STATUS_OK ||
         scene_create(made.spec, &made.scene, &notes, &error) != STATUS_OK ||
         case_resolve(made.spec, scene_measures(made.scene), &made.lattice, &notes, &error) != STATUS_OK) {
@@ -71,7 +72,7 @@ static void a_sample_counts_the_walls_of_a_trillion_cells(void **state)
     synthetic_case_free(&fixture);
 }
 
-static void the_counts_is_of_the_rank_with_the_most_walls(void **state)
+static void the_counts_are_of_the_rank_with_the_most_walls(void **state)
 {
     (void)state;
     SyntheticCase fixture =
@@ -188,7 +189,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_counts_the_walls_of_a_trillion_cells),
-        cmocka_unit_test(the_counts_is_of_the_rank_with_the_most_walls),
+        cmocka_unit_test(the_counts_are_of_the_rank_with_the_most_walls),
         cmocka_unit_test(a_gap_is_found_though_no_cell_is_in_it),
         cmocka_unit_test(what_is_thin_or_touches_or_is_far_is_no_gap),
         cmocka_unit_test(a_mesh_has_gaps_only_outside_itself),

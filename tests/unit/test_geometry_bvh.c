@@ -1,4 +1,4 @@
-/* Searches of the tree miss no facet, and pass over most, even when all share one cell. */
+/* Searches of the BVH miss no facet, and pass over most, even when all share one cell. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

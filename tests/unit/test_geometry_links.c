@@ -139,7 +139,7 @@ static void walls_cut_half_way_unless_a_body_comes_first(void **state)
                   after = tunnel_cut_cell(tunnel, (int64_t[]){4, 2, 0});
     assert_int_equal(before.surface[link_along(1, 0, -1)], SURFACE_FIRST_BODY);
     assert_int_equal(before.fraction[link_along(1, 0, -1)], 51);
-    assert_int_equal(after.surface[link_along(-1, 0, -1)], 4); /* a dead heat */
+    assert_int_equal(after.surface[link_along(-1, 0, -1)], 4); /* a tie */
     tunnel_destroy(tunnel);
 }
 

@@ -1,4 +1,4 @@
-/* What init makes of a mesh, and that the case which it drafts fits its cells and gets no warning. */
+/* What init makes of a mesh, and that the case which it writes fits its cells and gets no warning. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -119,7 +119,7 @@ static void check_incidence(const Case *spec, const char *yaml)
     assert_true(fabs(spec->reference.length - 1) < 1e-3);
 }
 
-static void check_draft(const Specimen *specimen, const Inference *inference)
+static void check_written_case(const Specimen *specimen, const Inference *inference)
 {
     const double size = vec3_length(vec3_subtract(inference->bounds.max, inference->bounds.min));
     const double decade = pow(10, floor(log10(size / 2000)));
@@ -161,7 +161,7 @@ static void each_body_is_taken_for_what_it_is(void **state)
         char path[] = "/tmp/squall-sketch-XXXXXX";
         write_specimen(specimen, path);
         const char *const paths[] = {path};
-        const Request request = {paths, 1, specimen->unit, specimen->rotate, 30, FLOOR_AUTO, KIND_AUTO};
+        const InitRequest request = {paths, 1, specimen->unit, specimen->rotate, 30, FLOOR_AUTO, KIND_AUTO};
         Inference inference;
         Notes notes = {0};
         Error error;
@@ -171,7 +171,7 @@ static void each_body_is_taken_for_what_it_is(void **state)
             fail_msg("%s: floor %d, %d dimensions, lift along %d", specimen->name, inference.floor,
                      inference.dimensions, inference.lift_axis);
         check_notes(specimen, &notes);
-        check_draft(specimen, &inference);
+        check_written_case(specimen, &inference);
         unlink(path);
     }
 }

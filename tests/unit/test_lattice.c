@@ -133,7 +133,7 @@ static void references_come_from_the_bodies_or_the_tunnel(void **state)
     assert_true(MEASURED(0, 0.25, 0, BALL, PLANE).length == 0.25);
 }
 
-static void only_walls_in_an_inflow_start_gently(void **state)
+static void only_walls_in_an_inflow_are_ramped(void **state)
 {
     (void)state;
     const int crossings = 139; /* 4 x 20 cells x sqrt(3) */
@@ -208,7 +208,7 @@ int main(void)
         cmocka_unit_test(times_become_whole_steps),
         cmocka_unit_test(the_subgrid_model_is_off_where_the_grid_resolves_the_flow),
         cmocka_unit_test(references_come_from_the_bodies_or_the_tunnel),
-        cmocka_unit_test(only_walls_in_an_inflow_start_gently),
+        cmocka_unit_test(only_walls_in_an_inflow_are_ramped),
         cmocka_unit_test(averages_begin_after_half_the_run_and_the_ramp),
         cmocka_unit_test(inaccurate_settings_are_warned_of),
         cmocka_unit_test(the_default_step_is_short_enough_for_viscosity_and_blockage),

@@ -10,65 +10,66 @@ typedef struct {
     int dimensions, levels;
     double cell;
     Vec3 min, size;
-} Author;
+} Generator;
 
-static void add_corners(const Author *author, Bounds bounds, Text *yaml)
+static void add_corners(const Generator *generator, Bounds bounds, Text *yaml)
 {
     for (int corner = 0; corner < 2; corner++) {
         text_append(yaml, corner ? "max: [" : "min: [");
-        for (int axis = 0; axis < author->dimensions; axis++)
+        for (int axis = 0; axis < generator->dimensions; axis++)
             text_append(yaml, "%.17g, ", (corner ? bounds.max : bounds.min).v[axis]);
         text_append(yaml, "], ");
     }
 }
 
-static void add_tunnel(Author *author, int least_cells, int most_cells, Text *yaml)
+static void add_tunnel(Generator *generator, int least_cells, int most_cells, Text *yaml)
 {
     static const char *const kinds[] = {"slip", "wall", "symmetry", "outlet", "{moving: [0, 0, 0]}", "inlet"};
     text_append(yaml, "wind: {speed: 1}\nrun: {steps: 9}\ntunnel: {faces: {");
-    const bool blows = pick(&author->seed, 2);
-    for (int axis = 0; axis < author->dimensions; axis++) {
-        const bool periodic = (axis > 0 || !blows) && pick(&author->seed, 3) == 0;
+    const bool blows = pick(&generator->seed, 2);
+    for (int axis = 0; axis < generator->dimensions; axis++) {
+        const bool periodic = (axis > 0 || !blows) && pick(&generator->seed, 3) == 0;
         const int choices = axis > 0 ? 5 + blows : 3;
-        const char *low = kinds[pick(&author->seed, choices)], *high = kinds[pick(&author->seed, choices)];
+        const char *low = kinds[pick(&generator->seed, choices)],
+                   *high = kinds[pick(&generator->seed, choices)];
         if (periodic)
             text_append(yaml, "%c: periodic, ", 'x' + axis);
         else if (axis > 0 || !blows)
             text_append(yaml, "%cmin: %s, %cmax: %s, ", 'x' + axis, low, 'x' + axis, high);
-        const int cells =
-            least_cells + (periodic ? 1 : 4) + pick(&author->seed, pick(&author->seed, 4) ? most_cells : 6);
-        author->min.v[axis] = uniform(&author->seed, -50, 50) * author->cell;
-        author->size.v[axis] = ldexp(cells * author->cell, author->levels - 1);
+        const int cells = least_cells + (periodic ? 1 : 4) +
+                          pick(&generator->seed, pick(&generator->seed, 4) ? most_cells : 6);
+        generator->min.v[axis] = uniform(&generator->seed, -50, 50) * generator->cell;
+        generator->size.v[axis] = ldexp(cells * generator->cell, generator->levels - 1);
     }
     text_append(yaml, "}, ");
-    add_corners(author, (Bounds){author->min, vec3_add(author->min, author->size)}, yaml);
+    add_corners(generator, (Bounds){generator->min, vec3_add(generator->min, generator->size)}, yaml);
     text_append(yaml, "}\n");
 }
 
 /* In the tunnel; some lie on its faces, and some on grid lines. */
-static Bounds random_bounds(Author *author, double largest_share, bool may_be_flat)
+static Bounds random_bounds(Generator *generator, double largest_share, bool may_be_flat)
 {
-    Bounds bounds = {author->min, author->min};
-    for (int axis = 0; axis < author->dimensions; axis++) {
-        const double size = author->size.v[axis];
-        const double length = may_be_flat && pick(&author->seed, 5) == 0
+    Bounds bounds = {generator->min, generator->min};
+    for (int axis = 0; axis < generator->dimensions; axis++) {
+        const double size = generator->size.v[axis];
+        const double length = may_be_flat && pick(&generator->seed, 5) == 0
                                   ? 0
-                                  : size * uniform(&author->seed, 0.01, 1) * largest_share;
-        const double start = uniform(&author->seed, 0, size - length);
-        const double starts[] = {0, size - length, floor(start / author->cell) * author->cell, start};
-        bounds.min.v[axis] += starts[size_min(pick(&author->seed, 12), 3)];
+                                  : size * uniform(&generator->seed, 0.01, 1) * largest_share;
+        const double start = uniform(&generator->seed, 0, size - length);
+        const double starts[] = {0, size - length, floor(start / generator->cell) * generator->cell, start};
+        bounds.min.v[axis] += starts[size_min(pick(&generator->seed, 12), 3)];
         bounds.max.v[axis] = bounds.min.v[axis] + length;
     }
     return bounds;
 }
 
 /* The same entries go into the two texts in opposite orders. */
-static void add_entries(Author *author, int count, double largest_share, bool are_bodies, Text yaml[2])
+static void add_entries(Generator *generator, int count, double largest_share, bool are_bodies, Text yaml[2])
 {
     for (int reversed = 0; reversed < 2; reversed++) {
         for (int n = 0; n < count; n++) {
             const int i = reversed ? count - 1 - n : n;
-            Author own = *author;
+            Generator own = *generator;
             own.seed ^= (uint64_t)(i + 1) * 0x9e3779b97f4a7c15U;
             text_append(&yaml[reversed], "%d: {%s", i, are_bodies ? "box: {" : "");
             add_corners(&own, random_bounds(&own, largest_share, !are_bodies), &yaml[reversed]);
@@ -79,7 +80,7 @@ static void add_entries(Author *author, int count, double largest_share, bool ar
                             i > 0 && pick(&own.seed, 2) ? pick(&own.seed, own.levels) : 0);
         }
     }
-    pick(&author->seed, 1);
+    pick(&generator->seed, 1);
 }
 
 static void add_to_both(Text yaml[2], const char *text)
@@ -88,14 +89,15 @@ static void add_to_both(Text yaml[2], const char *text)
     text_append(&yaml[1], "%s", text);
 }
 
-static void add_grid_and_bodies(Author *author, int boxes, int bodies, double largest_share, Text yaml[2])
+static void add_grid_and_bodies(Generator *generator, int boxes, int bodies, double largest_share,
+                                Text yaml[2])
 {
-    text_append(&yaml[0], "grid: {cell: %.17g, levels: %d, %s refine: {", author->cell, author->levels,
-                pick(&author->seed, 2) ? "margin: 0, wake: 0," : "");
+    text_append(&yaml[0], "grid: {cell: %.17g, levels: %d, %s refine: {", generator->cell, generator->levels,
+                pick(&generator->seed, 2) ? "margin: 0, wake: 0," : "");
     text_append(&yaml[1], "%s", yaml[0].data);
-    add_entries(author, boxes, largest_share, false, yaml);
+    add_entries(generator, boxes, largest_share, false, yaml);
     add_to_both(yaml, "}}\nbodies: {");
-    add_entries(author, bodies, largest_share, true, yaml);
+    add_entries(generator, bodies, largest_share, true, yaml);
     add_to_both(yaml, "}\n");
 }
 
@@ -179,7 +181,7 @@ static void assert_requests_are_held(const Case *spec)
 }
 
 /* Asked for as they are, the zones are legal boxes, and must not change. */
-static void assert_zones_are_stable(const Author *author, const Case *spec, const char *yaml)
+static void assert_zones_are_stable(const Generator *generator, const Case *spec, const char *yaml)
 {
     Text boxes = {0};
     text_append(&boxes, "grid.refine={");
@@ -191,7 +193,7 @@ static void assert_zones_are_stable(const Author *author, const Case *spec, cons
             bounds.max.v[axis] += (double)spec->nest.zones[zone].cells.hi[axis] * grid->cell;
         }
         text_append(&boxes, "%d: {", zone);
-        add_corners(author, bounds, &boxes);
+        add_corners(generator, bounds, &boxes);
         text_append(&boxes, "level: %d}, ", spec->nest.zones[zone].level);
     }
     text_append(&boxes, "}");
@@ -202,13 +204,13 @@ static void assert_zones_are_stable(const Author *author, const Case *spec, cons
 }
 
 /* Returns whether the limit on zones was met. It frees the texts. */
-static bool check_case(const Author *author, Text yaml[2])
+static bool check_case(const Generator *generator, Text yaml[2])
 {
     Refined refined = REFINED(yaml[0].data, NULL), reversed = REFINED(yaml[1].data, NULL);
     assert_zones_keep_rules(refined.spec);
     assert_requests_are_held(refined.spec);
     assert_same_nest(&refined.spec->nest, &reversed.spec->nest);
-    assert_zones_are_stable(author, refined.spec, yaml[0].data);
+    assert_zones_are_stable(generator, refined.spec, yaml[0].data);
     assert_reads_back(&refined);
     case_destroy(refined.spec);
     case_destroy(reversed.spec);
@@ -220,19 +222,20 @@ static bool check_case(const Author *author, Text yaml[2])
 static void random_cases_keep_the_rules(void **state)
 {
     (void)state;
-    Author author = {.seed = 1};
+    Generator generator = {.seed = 1};
     int crowded_cases = 0;
     for (int trial = 0; trial < 400; trial++) {
         const bool crowded = trial % 20 == 0;
-        author.dimensions = 2 + pick(&author.seed, 2);
-        author.levels = 1 + crowded + pick(&author.seed, 5);
-        author.cell = uniform(&author.seed, 0.001, 3);
+        generator.dimensions = 2 + pick(&generator.seed, 2);
+        generator.levels = 1 + crowded + pick(&generator.seed, 5);
+        generator.cell = uniform(&generator.seed, 0.001, 3);
         Text yaml[2] = {{0}};
-        add_tunnel(&author, crowded ? 300 : 0, 80, &yaml[0]);
-        const int bodies = pick(&author.seed, crowded ? 60 : 4);
-        const int boxes = (crowded ? 60 : bodies == 0) + pick(&author.seed, 6);
-        add_grid_and_bodies(&author, boxes, bodies, crowded ? 0.002 : uniform(&author.seed, 0.01, 0.5), yaml);
-        crowded_cases += check_case(&author, yaml);
+        add_tunnel(&generator, crowded ? 300 : 0, 80, &yaml[0]);
+        const int bodies = pick(&generator.seed, crowded ? 60 : 4);
+        const int boxes = (crowded ? 60 : bodies == 0) + pick(&generator.seed, 6);
+        add_grid_and_bodies(&generator, boxes, bodies, crowded ? 0.002 : uniform(&generator.seed, 0.01, 0.5),
+                            yaml);
+        crowded_cases += check_case(&generator, yaml);
     }
     assert_true(crowded_cases >= 10);
 }
@@ -240,10 +243,10 @@ static void random_cases_keep_the_rules(void **state)
 static void the_most_bodies_and_boxes_are_placed_quickly(void **state)
 {
     (void)state;
-    Author author = {.seed = 2, .dimensions = 2, .levels = NEST_MAX_LEVELS, .cell = 1};
+    Generator generator = {.seed = 2, .dimensions = 2, .levels = NEST_MAX_LEVELS, .cell = 1};
     Text yaml[2] = {{0}};
-    add_tunnel(&author, 4000, 80, &yaml[0]);
-    add_grid_and_bodies(&author, CASE_MAX_REFINE_BOXES, CASE_MAX_BODIES, 1e-7, yaml);
+    add_tunnel(&generator, 4000, 80, &yaml[0]);
+    add_grid_and_bodies(&generator, CASE_MAX_REFINE_BOXES, CASE_MAX_BODIES, 1e-7, yaml);
     const clock_t start = clock();
     Refined refined = REFINED(yaml[0].data, NULL);
     const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;

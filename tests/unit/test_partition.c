@@ -1,4 +1,4 @@
-/* Zones over ranks, and the routes between them, at sizes that no test could run. */
+/* Zones over ranks, and the transfer plans between them, at sizes that no test could run. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

@@ -94,7 +94,7 @@ static void assert_received_as_sent(const Split *split, int rank, const Neighbou
     assert_int_equal(matches, 1);
 }
 
-/* A box with its rim, but for the ghosts of the tunnel's faces. */
+/* A box with its halo, but for the ghosts of the tunnel's faces. */
 static Box with_halo(const Split *split, Box box)
 {
     for (int axis = 0; axis < 3 && box_cells(box) > 0; axis++) {
@@ -106,7 +106,7 @@ static Box with_halo(const Split *split, Box box)
     return box;
 }
 
-static void assert_sound_plan(const Split *split, int rank)
+static void assert_valid_plan(const Split *split, int rank)
 {
     const Neighbours own = neighbours_of(split, rank);
     const Box box = split_box(split, rank), held = with_halo(split, box);
@@ -126,14 +126,14 @@ static void assert_sound_plan(const Split *split, int rank)
     assert_int_equal(covered, box_cells(held) - box_cells(box));
 }
 
-static void assert_sound(const Split *split)
+static void assert_valid_split(const Split *split)
 {
     assert_even_tiling(split);
     for (int rank = 0; rank < ranks_of(split); rank++)
-        assert_sound_plan(split, rank);
+        assert_valid_plan(split, rank);
 }
 
-static void huge_grids_are_tiled_and_their_rims_covered(void **state)
+static void huge_grids_are_tiled_and_their_halos_covered(void **state)
 {
     (void)state;
     const int counts[] = {1, 2, 7, 60, 1001, MOST_RANKS};
@@ -141,7 +141,7 @@ static void huge_grids_are_tiled_and_their_rims_covered(void **state)
         for (int i = 0; i < COUNT_OF(counts); i++) {
             Split split = grids[grid];
             split_choose(&split, counts[i]);
-            assert_sound(&split);
+            assert_valid_split(&split);
         }
     }
 }
@@ -157,7 +157,7 @@ static void so_is_every_small_split_with_any_faces(void **state)
             split.is_periodic[axis] = code % KINDS / MOST_PARTS >= 1;
             split.loops_back[axis] = code % KINDS / MOST_PARTS == 2;
         }
-        assert_sound(&split);
+        assert_valid_split(&split);
     }
 }
 
@@ -193,7 +193,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splits_have_the_cheapest_halo),
         cmocka_unit_test(every_rank_count_is_used_in_full),
-        cmocka_unit_test(huge_grids_are_tiled_and_their_rims_covered),
+        cmocka_unit_test(huge_grids_are_tiled_and_their_halos_covered),
         cmocka_unit_test(so_is_every_small_split_with_any_faces),
         cmocka_unit_test(a_rank_that_loops_back_is_its_own_neighbour),
         cmocka_unit_test(a_face_too_large_for_one_message_is_refused),
