@@ -177,7 +177,7 @@ typedef struct {
 
 /* A cell's sums: the means of its first FLOW_VALUES moments; in the stresses' places, sums of products of
  * the velocity's deviations from its mean; then the mean speed, and the sum of its squared deviations. */
-enum { SUM_SPEED = MOMENTS, SUM_GUSTS, SUMS, SUMS_BLOCK = 32 };
+enum { SUM_SPEED = MOMENTS, SUM_SPEED_M2, SUMS, SUMS_BLOCK = 32 };
 
 typedef struct {
     Sampling sampling;

@@ -43,7 +43,7 @@ EXACT_INLINE int64_t greater(int64_t a, int64_t b)
 }
 
 /* The reduction of no cells: the identity of every operator. */
-EXACT_INLINE Reduction reduction_of_nothing(void)
+EXACT_INLINE Reduction reduction_identity(void)
 {
     const int64_t most = GREATEST_KEY;
     const Reduction reduction = {{0, 0}, {0, 0}, 0, 0, 0, 0, most, most, -most, most, -most, most, {0, 0}};

@@ -34,9 +34,9 @@ INLINE vreal ramp_of(const WallBatch *batch, real ramp)
 }
 
 /* On a 2D grid the three z variants of a link take one path. */
-INLINE int link_path(int link, bool is_flat)
+INLINE int link_path(int link, bool is_2d)
 {
-    return is_flat ? link / 3 * 3 + 1 : link;
+    return is_2d ? link / 3 * 3 + 1 : link;
 }
 
 /* `left` counts the listed cells from `first` on. */

@@ -9,13 +9,13 @@
 /* The population that streams in along each link. Where the link is cut, the cell's own instead: nothing
  * behind a wall is ever used. */
 INLINE void gather_populations(const Layout layout, STATE_IN(old), const WallBatch *batch,
-                               const vreal own[MOMENTS], bool is_flat, bool is_modelled,
-                               vreal arriving[LINKS], FlowSample *sample)
+                               const vreal own[MOMENTS], bool is_2d, bool is_modelled, vreal arriving[LINKS],
+                               FlowSample *sample)
 {
     UNROLL_ON_GPU
-    for (int i = 0; i < (is_flat ? LINKS / 3 : LINKS); i++) {
+    for (int i = 0; i < (is_2d ? LINKS / 3 : LINKS); i++) {
         /* The three links from one row come together, while it is in cache. */
-        const int link = is_flat ? 3 * i + 1 : i % 3 * 9 + i / 3, back = LINKS - 1 - link;
+        const int link = is_2d ? 3 * i + 1 : i % 3 * 9 + i / 3, back = LINKS - 1 - link;
         const int64_t across = layout.row * link_component(back, 1) + layout.plane * link_component(back, 2);
         vreal q[MOMENTS];
         load_neighbours(layout.coding, STATE(old), &batch->cells, link_component(back, 0), across,
@@ -23,16 +23,16 @@ INLINE void gather_populations(const Layout layout, STATE_IN(old), const WallBat
         if (is_modelled)
             add_to_sample(batch, back, q, sample);
         UNROLL_ON_GPU
-        for (int variant = link - is_flat; variant <= link + is_flat; variant++)
+        for (int variant = link - is_2d; variant <= link + is_2d; variant++)
             arriving[variant] = population(q, variant);
     }
 }
 
 /* If this link is in the group, bounces its population back and adds its force and moment to `load`. */
 INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, const vreal own[MOMENTS],
-                   int link, bool is_flat, bool is_modelled, vreal arriving[LINKS], vreal load[6])
+                   int link, bool is_2d, bool is_modelled, vreal arriving[LINKS], vreal load[6])
 {
-    const int back = LINKS - 1 - link, path = link_path(link, is_flat);
+    const int back = LINKS - 1 - link, path = link_path(link, is_2d);
     const LaneMask is_cut = has_link(link_group->links, path);
     if (path == LINKS / 2 || !ANY(is_cut))
         return;
@@ -100,7 +100,7 @@ INLINE void sum_moments(const vreal arriving[LINKS], vreal m[3][3][3])
         GLOBAL const Surface *RESTRICT surfaces, GLOBAL const Number *RESTRICT wind,                         \
         GLOBAL Load *RESTRICT loads, GLOBAL const StepParams *RESTRICT step_table
 
-INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_flat, WALL_BUFFERS)
+INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_2d, WALL_BUFFERS)
 {
     const int64_t left = args.count - item * LANES;
     if (left <= 0)
@@ -116,7 +116,7 @@ INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_flat, W
     clear_sample(&sample);
     if (is_modelled)
         begin_sample(&batch, frames, &sample);
-    gather_populations(args.layout, STATE(old), &batch, q, is_flat, is_modelled, arriving, &sample);
+    gather_populations(args.layout, STATE(old), &batch, q, is_2d, is_modelled, arriving, &sample);
     if (is_modelled)
         end_sample(&sample);
     prefetch_scattered(STATE(next), &batch.cells, 0);
@@ -132,11 +132,11 @@ INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_flat, W
             FrameBatch frame;
             read_frames(&batch, i, frames, &frame);
             eddy_viscosity = most(eddy_viscosity, apply_slip(&link_group, &frame, &sample, q,
-                                                             REAL_FROM_BITS(args.viscosity), is_flat, load));
+                                                             REAL_FROM_BITS(args.viscosity), is_2d, load));
         }
         UNROLL_ON_GPU
         for (int link = 0; link < LINKS; link++)
-            bounce(&batch, &link_group, q, link, is_flat, is_modelled, arriving, load);
+            bounce(&batch, &link_group, q, link, is_2d, is_modelled, arriving, load);
         add_loads(&batch, &link_group, load, loads);
     }
 

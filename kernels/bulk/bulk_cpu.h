@@ -78,19 +78,19 @@ INLINE void begin_row(Pipeline *RESTRICT line, const Layout layout, STATE_IN(old
 }
 
 /* Takes in row y of plane z, and writes the row that this completes: one back along y and along z. */
-INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t z, bool is_flat,
-                     STATE_IN(old), STATE_OUT(next), uint32_t seed, Scratch *RESTRICT scratch)
+INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t z, bool is_2d, STATE_IN(old),
+                     STATE_OUT(next), uint32_t seed, Scratch *RESTRICT scratch)
 {
     const Layout layout = args->layout;
     const Fluid fluid = args->fluid;
-    const uint32_t tag = cell_tag(args->numbering, tile->lo[0], y - 1, is_flat ? 0 : z - 1);
+    const uint32_t tag = cell_tag(args->numbering, tile->lo[0], y - 1, is_2d ? 0 : z - 1);
     const int64_t width = tile->hi[0] - tile->lo[0], vectors = (width + LANES - 1) / LANES;
     const int64_t start = cell_index(layout, tile->lo[0], y, z);
     const int64_t ahead = y < tile->hi[1]   ? start + layout.row
                           : z < tile->hi[2] ? cell_index(layout, tile->lo[0], tile->lo[1] - 1, z + 1)
                                             : start;
     const int64_t target = start - layout.row - layout.plane, row_in_plane = (y - 1 - tile->lo[1]) * vectors;
-    const bool completes_y = y > tile->lo[1], completes_z = is_flat || z > tile->lo[2];
+    const bool completes_y = y > tile->lo[1], completes_z = is_2d || z > tile->lo[2];
     const bool past_cache = layout.count > CACHED_STATE_BYTES / (MOMENTS * (int64_t)sizeof(code));
 
     begin_row(&scratch->line, layout, STATE(old), start - tile->lo[0], tile->lo[0]);
@@ -104,7 +104,7 @@ INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t 
         march_y(h, scratch->row[v].y_stay, scratch->row[v].y_up[y & 1]);
         if (!completes_y)
             continue;
-        if (is_flat)
+        if (is_2d)
             wrap_z(h);
         else
             march_z(h, scratch->plane[row_in_plane + v].stay, scratch->plane[row_in_plane + v].up[z & 1]);
@@ -125,14 +125,14 @@ INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t 
     }
 }
 
-INLINE void step_tile(const BulkArgs *args, int32_t index, bool is_flat, STATE_IN(old), STATE_OUT(next),
+INLINE void step_tile(const BulkArgs *args, int32_t index, bool is_2d, STATE_IN(old), STATE_OUT(next),
                       const StepParams *step_table, Scratch *RESTRICT scratch)
 {
     const Tile tile = tile_at(*args, index);
-    const int32_t overlap = is_flat ? 0 : 1;
+    const int32_t overlap = is_2d ? 0 : 1;
     for (int32_t z = tile.lo[2] - overlap; z < tile.hi[2] + overlap; z++)
         for (int32_t y = tile.lo[1] - 1; y <= tile.hi[1]; y++)
-            step_row(args, &tile, y, z, is_flat, STATE(old), STATE(next), step_table[args->slot].dither,
+            step_row(args, &tile, y, z, is_2d, STATE(old), STATE(next), step_table[args->slot].dither,
                      scratch);
     STORE_FENCE();
 }

@@ -11,8 +11,7 @@ void step_bulk_flat(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
     const bool is_owned = x >= tile.lo[0] && x < tile.hi[0];
     const uint32_t seed = step_table[args.slot].dither;
     const int64_t row = args.layout.row;
-    int64_t cell =
-        cell_index(args.layout, wrapped_x(args.layout, within_rim(x, tile.hi[0])), tile.lo[1] - 1, 0);
+    int64_t cell = cell_index(args.layout, wrapped_x(args.layout, at_most(x, tile.hi[0])), tile.lo[1] - 1, 0);
 
     real stay[9] = {0}, up[9] = {0}, later_up[9] = {0};
     Stored ahead;

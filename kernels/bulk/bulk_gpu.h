@@ -26,7 +26,7 @@ INLINE void find_tile(const BulkArgs args, int32_t *column, int32_t *layer)
 {
     const int32_t strip_tiles = args.strip * args.tiles[2];
     const int32_t first = GROUP_INDEX / strip_tiles * args.strip, within = GROUP_INDEX % strip_tiles;
-    const int32_t width = within_rim(args.strip, args.tiles[0] - first);
+    const int32_t width = at_most(args.strip, args.tiles[0] - first);
     *column = first + within % width;
     *layer = within / width;
 }
@@ -39,13 +39,13 @@ INLINE void begin_march(March *march, const BulkArgs args, int32_t column, int32
     const int32_t y = args.lo[1] - 1 + along / args.tile[0] * BAND_ROWS + march->warp * THREAD_CELLS;
     const int32_t z = args.lo[2] - 1 + layer * args.tile[2];
     const bool owns_column = lane > 0 && lane < TILE_WIDTH - 1 && x >= args.lo[0] && x < args.hi[0];
-    march->depth = within_rim(args.tile[2], args.hi[2] - z - 1);
+    march->depth = at_most(args.tile[2], args.hi[2] - z - 1);
     march->planes_left = march->depth + 1;
     march->tag = cell_tag(args.numbering, x, y, z - 1);
     UNROLL
     for (int i = 0; i < THREAD_CELLS; i++) {
-        march->cell[i] = (TILE_INDEX)cell_index(
-            args.layout, wrapped_x(args.layout, within_rim(x, args.hi[0])), within_rim(y + i, args.hi[1]), z);
+        march->cell[i] = (TILE_INDEX)cell_index(args.layout, wrapped_x(args.layout, at_most(x, args.hi[0])),
+                                                at_most(y + i, args.hi[1]), z);
         march->is_owned[i] = owns_column && y + i < args.hi[1];
         fetch_block(STATE(old), march->cell[i], &march->ahead[i]);
         UNROLL

@@ -76,7 +76,7 @@ INLINE void exchange_along_x(TileExchange *exchange, Parts *parts)
 }
 
 /* Threads past the tile overlap repeat its cell: they must reach the barriers, but load nothing new. */
-INLINE int32_t within_rim(int32_t position, int32_t end)
+INLINE int32_t at_most(int32_t position, int32_t end)
 {
     return position < end ? position : end;
 }

@@ -143,5 +143,5 @@ KERNEL void add_sample(ARGUMENTS(SampleArgs), STATE_IN(state), GLOBAL const uint
     const vreal speed = SQRT(FMA(flow[UX], flow[UX], FMA(flow[UY], flow[UY], flow[UZ] * flow[UZ])));
     const vreal speed_deviation = speed - SUM_OF(SUM_SPEED);
     SUM_OF(SUM_SPEED) = FMA(share, speed_deviation, SUM_OF(SUM_SPEED));
-    SUM_OF(SUM_GUSTS) = FMA(rest * speed_deviation, speed_deviation, SUM_OF(SUM_GUSTS));
+    SUM_OF(SUM_SPEED_M2) = FMA(rest * speed_deviation, speed_deviation, SUM_OF(SUM_SPEED_M2));
 }

@@ -165,7 +165,7 @@ KERNEL void reduce_cells(ARGUMENTS(ReductionArgs), STATE_IN(state), GLOBAL const
     const int64_t rows = (int64_t)args.layout.size[1] * args.layout.size[2];
     const int64_t share = (rows * args.width + args.items - 1) / args.items,
                   first = item / args.width * share;
-    Reduction reduction = reduction_of_nothing();
+    Reduction reduction = reduction_identity();
     for (int64_t row = first; row < lesser(first + share, rows); row++) {
         const int32_t y = (int32_t)(row % args.layout.size[1]), z = (int32_t)(row / args.layout.size[1]);
         const int64_t start = cell_index(args.layout, 0, y, z);
@@ -185,7 +185,7 @@ KERNEL void fold_reductions(ARGUMENTS(FoldArgs), GLOBAL const Reduction *RESTRIC
 {
     if (WORK_ITEM >= args.outputs)
         return;
-    Reduction reduction = reduction_of_nothing();
+    Reduction reduction = reduction_identity();
     for (int64_t i = WORK_ITEM; i < args.inputs; i += args.outputs)
         reduction = reduction_merge(reduction, inputs[i]);
     outputs[WORK_ITEM] = reduction;

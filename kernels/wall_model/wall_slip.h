@@ -97,12 +97,12 @@ INLINE WallProfile fit_profile(vreal speed, vreal height, real viscosity)
 /* Pressure on the risers of the staircase is no force on a smooth wall. Left in, it would make the drag
  * depend on the body's position in the grid. */
 INLINE void cancel_staircase_force(const LinkGroupBatch *link_group, const FrameBatch *frames, vreal density,
-                                   bool is_flat, vreal load[6])
+                                   bool is_2d, vreal load[6])
 {
     vreal force[3] = {CONSTANT(0.0), CONSTANT(0.0), CONSTANT(0.0)};
     UNROLL_ON_GPU
     for (int link = 0; link < LINKS; link++) {
-        const vreal push = SELECT(has_link(link_group->links, link_path(link, is_flat)),
+        const vreal push = SELECT(has_link(link_group->links, link_path(link, is_2d)),
                                   REAL(-2.0) * link_weight(link) * density, CONSTANT(0.0));
         UNROLL
         for (int k = 0; k < 3; k++)
@@ -120,7 +120,7 @@ INLINE void cancel_staircase_force(const LinkGroupBatch *link_group, const Frame
 
 /* Adds the slip to the link group's velocity and begins its load. Returns its eddy viscosity. */
 INLINE vreal apply_slip(LinkGroupBatch *link_group, const FrameBatch *frames, const FlowSample *sample,
-                        const vreal own[MOMENTS], real viscosity, bool is_flat, vreal load[6])
+                        const vreal own[MOMENTS], real viscosity, bool is_2d, vreal load[6])
 {
     vreal beside[3], above[3];
     relative_velocity(&link_group->motion, &own[UX], beside);
@@ -139,7 +139,7 @@ INLINE vreal apply_slip(LinkGroupBatch *link_group, const FrameBatch *frames, co
     for (int k = 0; k < 3; k++)
         link_group->motion.velocity[k] =
             FMA(share, FMA(-stopped, frames->edge_normal[k], above[k]), link_group->motion.velocity[k]);
-    cancel_staircase_force(link_group, frames, sliding * own[DENSITY], is_flat, load);
+    cancel_staircase_force(link_group, frames, sliding * own[DENSITY], is_2d, load);
     return SELECT(link_group->links != 0, profile.eddy_viscosity * frames->turbulence, CONSTANT(0.0));
 }
 

@@ -93,7 +93,7 @@ Status file_write(const char *path, const void *bytes, size_t count, Error *erro
     return FAIL(error, STATUS_FAULT, "%s: cannot write: %s", path, strerror(cause));
 }
 
-bool file_has_left(const char *path, int descriptor)
+bool file_was_replaced(const char *path, int descriptor)
 {
     struct stat named, held;
     if (stat(path, &named) != 0)

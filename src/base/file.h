@@ -16,6 +16,6 @@ MUST_CHECK Status file_write(const char *path, const void *bytes, size_t count, 
 MUST_CHECK Status file_make_folders(const char *path, Error *error);
 
 /* Whether an open file or folder is known to be no longer the one at `path`. */
-bool file_has_left(const char *path, int descriptor);
+bool file_was_replaced(const char *path, int descriptor);
 
 #endif

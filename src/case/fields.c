@@ -182,7 +182,7 @@ Status fields_resolve(Case *spec, const Lattice *lattice, const Bounds *bodies, 
     return check_mean_patches(spec, error);
 }
 
-int fields_find_heir(const Case *spec, const FieldEntry *earlier)
+int fields_find_successor(const Case *spec, const FieldEntry *earlier)
 {
     FieldEntry placed = *earlier;
     fields_place(spec, &placed);

@@ -33,7 +33,7 @@ bool fields_shows_covered(const Case *spec, const FieldEntry *entry);
 bool fields_need_views(const Case *spec);
 
 /* The entry with the same name, points and kind as one from an earlier segment of the run; or -1. */
-int fields_find_heir(const Case *spec, const FieldEntry *earlier);
+int fields_find_successor(const Case *spec, const FieldEntry *earlier);
 
 /* The first step after `step` at which a time series has a record, or else the last of the run. */
 int64_t fields_next_record(const Case *spec, int64_t step);

@@ -10,7 +10,7 @@
 enum { LATTICE_RAMP_CROSSINGS = 4 };
 
 /* The most steps between reductions of the flow, however far apart the rows are. */
-enum { LATTICE_LOOK_STEPS = 100 };
+enum { LATTICE_REDUCTION_STEPS = 100 };
 
 /* What sets the Reynolds number of one body's flow. */
 typedef struct {

@@ -31,7 +31,7 @@ static json_t *describe_walls(const Plan *plan)
     double walls = 0, layer = 0;
     for (int zone = 0; zone < plan->job->spec->nest.count; zone++) {
         walls += plan->forecast.counts.zones[zone].wall_cells;
-        layer += plan->forecast.counts.zones[zone].layer_cells;
+        layer += plan->forecast.counts.zones[zone].near_wall_cells;
     }
     return json_pack("{sIsI}", "cut", (json_int_t)walls, "layer", (json_int_t)layer);
 }
@@ -149,7 +149,7 @@ static Status make_plan(Job *job, Plan *plan, Error *error)
     TRY(comm_agree(job->comm, case_warnings_of_answer(&plan->problem, &job->notes, error), error));
     const LoadCost loading = forecast_load_cost(job->comm, start);
     plan->machine = target_machine(job);
-    plan->disk = disk_foreseen(job->spec, &job->lattice, job->scene);
+    plan->disk = disk_estimate_of(job->spec, &job->lattice, job->scene);
 
     Calibration calibration;
     const double cells = (double)nest_cells(&job->spec->nest) / plan->machine.ranks;

@@ -37,7 +37,7 @@ const CommandUsage usage_commands[COMMAND_COUNT] = {
         {{"squall run car.yaml", "Results go to car.out"},
          {"mpirun -np 4 squall run car.yaml", "On four ranks, with the same answer to the last bit"},
          {"squall run car.yaml --set tunnel.turntable=5", "One point of a sweep, in a folder of its own"},
-         {"squall run car.yaml --resume --wall-time 3h50m", "Any leg of a long job"}}},
+         {"squall run car.yaml --resume --wall-time 3h50m", "Any segment of a long job"}}},
     [COMMAND_REPORT] = {"report", "DIR...", 1, USAGE_MAX_FILES,
         "Rebuild a run's report, or compare several runs",
         "With one result folder, rebuilds its report.html, even while the run goes on. With several, writes "

@@ -126,7 +126,7 @@ Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status
 
 Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error)
 {
-    ReductionWithStatus combined = {status == STATUS_OK ? *reduction : reduction_of_nothing(),
+    ReductionWithStatus combined = {status == STATUS_OK ? *reduction : reduction_identity(),
                                     status != STATUS_OK};
     MPI_Allreduce(MPI_IN_PLACE, &combined, 1, comm->reduction_type, comm->reduction_merge, comm->world);
     *reduction = combined.reduction;

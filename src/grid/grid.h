@@ -59,7 +59,7 @@ static inline double grid_centre(const Grid *grid, int axis, int64_t index)
 }
 
 /* Whether each cell is its own neighbour along z, as in every two-dimensional case. */
-static inline bool grid_is_flat(const Grid *grid)
+static inline bool grid_is_2d(const Grid *grid)
 {
     return grid->cells[2] == 1 && grid->faces[2][0] == FACE_PERIODIC;
 }

@@ -35,12 +35,12 @@ static Box moved_out(const Nest *nest, int zone, Box box, int layers)
 
 Box nest_stepped(const Nest *nest, int zone)
 {
-    return moved_out(nest, zone, nest->zones[zone].cells, NEST_RIM);
+    return moved_out(nest, zone, nest->zones[zone].cells, NEST_BUFFER);
 }
 
-Box nest_unfilled(const Nest *nest, int zone)
+Box nest_unprolonged(const Nest *nest, int zone)
 {
-    return moved_out(nest, zone, nest->zones[zone].cells, NEST_RIM - NEST_FILLED);
+    return moved_out(nest, zone, nest->zones[zone].cells, NEST_BUFFER - NEST_PROLONGED);
 }
 
 Box nest_covered(const Nest *nest, int zone, int layers)

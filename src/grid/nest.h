@@ -12,7 +12,7 @@ enum { NEST_MAX_LEVELS = 12, NEST_MAX_ZONES = 64 };
  * transfer has mostly decayed before it reaches an owned cell. A zone has a coarse-fine buffer, whose outer
  * layers are ghost cells filled by prolongation. The parent has an overlap, and behind that the restriction
  * layer. */
-enum { NEST_RIM = 4, NEST_FILLED = 2, NEST_OVERLAP = 3 };
+enum { NEST_BUFFER = 4, NEST_PROLONGED = 2, NEST_OVERLAP = 3 };
 
 /* One box of one level. Each side lies on a face of the tunnel, or else is an interface with its parent.
  *  - It starts and ends on its parent's cells, and is at least 4 of them long for each interface.
@@ -78,7 +78,7 @@ bool nest_has_interface(const Nest *nest, int zone, int axis, int side);
 Box nest_stepped(const Nest *nest, int zone);
 
 /* Those of them that are never filled by prolongation. */
-Box nest_unfilled(const Nest *nest, int zone);
+Box nest_unprolonged(const Nest *nest, int zone);
 
 /* The cells of its parent that a zone covers, less `layers` within each interface. These may be negative. */
 Box nest_covered(const Nest *nest, int zone, int layers);

@@ -16,7 +16,7 @@ static Vec3 point_on_body(const OracleZone *zone, int body, const int64_t cell[3
         const double centre = grid_centre(grid, axis, cell[axis]),
                      period = grid->cell * (double)grid->cells[axis];
         point.v[axis] = centre;
-        if (axis == 2 && grid_is_flat(grid))
+        if (axis == 2 && grid_is_2d(grid))
             continue;
         point.v[axis] += grid->cell * offset.v[axis];
         if (grid->faces[axis][0] == FACE_PERIODIC && fabs(centre - middle.v[axis]) > period / 2)

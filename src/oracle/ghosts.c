@@ -14,7 +14,7 @@ static Populations mirrored(const Populations *cell, int axis)
 static bool is_beside_prolonged(const OracleZone *zone, const int64_t cell[3])
 {
     const Nest *nest = &zone->spec->nest;
-    const Box cells = nest_unfilled(nest, zone->index);
+    const Box cells = nest_unprolonged(nest, zone->index);
     for (int axis = 0; axis < 3; axis++)
         if ((cell[axis] < cells.lo[axis] && nest_has_interface(nest, zone->index, axis, 0)) ||
             (cell[axis] >= cells.hi[axis] && nest_has_interface(nest, zone->index, axis, 1)))

@@ -6,7 +6,7 @@ static bool leads_out(const Grid *grid, const Voxels *voxels, const bool *is_sea
                       int axis, int side)
 {
     const CutCell *cut = voxels_find_cut(voxels, cell);
-    if ((cut && (cut->cut >> link_towards(axis, side) & 1)) || (axis == 2 && grid_is_flat(grid)))
+    if ((cut && (cut->cut >> link_towards(axis, side) & 1)) || (axis == 2 && grid_is_2d(grid)))
         return false;
     if (!grid_has_face(grid, FACE_OUTLET))
         return true;

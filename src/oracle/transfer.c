@@ -108,8 +108,8 @@ static Weight prolongation_weight(int64_t fine, int64_t offset)
 
 static Sample interpolated(const OracleZone *parent, const int64_t fine[3])
 {
-    const bool is_flat = parent->spec->dimensions == 2;
-    const Box offsets = {{-1, -1, is_flat ? 0 : -1}, {2, 2, is_flat ? 1 : 2}};
+    const bool is_2d = parent->spec->dimensions == 2;
+    const Box offsets = {{-1, -1, is_2d ? 0 : -1}, {2, 2, is_2d ? 1 : 2}};
     Sample sample = {0};
     for (int64_t i = 0; i < box_cells(offsets); i++) {
         int64_t offset[3], coarse[3];
@@ -118,7 +118,7 @@ static Sample interpolated(const OracleZone *parent, const int64_t fine[3])
         for (int axis = 0; axis < 3; axis++) {
             coarse[axis] = fine[axis] / 2 + offset[axis];
             weights[axis] =
-                axis == 2 && is_flat ? (Weight){1, 0} : prolongation_weight(fine[axis], offset[axis]);
+                axis == 2 && is_2d ? (Weight){1, 0} : prolongation_weight(fine[axis], offset[axis]);
         }
         add_to_sample(&sample, stencil_flow(parent, coarse), weights);
     }
@@ -127,7 +127,7 @@ static Sample interpolated(const OracleZone *parent, const int64_t fine[3])
 
 void oracle_prolong(const OracleZone *parent, OracleZone *child)
 {
-    const Box stepped = child->voxels.box, inside = nest_unfilled(&child->spec->nest, child->index);
+    const Box stepped = child->voxels.box, inside = nest_unprolonged(&child->spec->nest, child->index);
     for (int64_t i = 0; i < box_cells(stepped); i++) {
         int64_t cell[3];
         box_cell_at(stepped, i, cell);
@@ -140,8 +140,8 @@ void oracle_prolong(const OracleZone *parent, OracleZone *child)
 
 static Sample averaged(const OracleZone *child, const int64_t coarse[3])
 {
-    const bool is_flat = child->spec->dimensions == 2;
-    const Box offsets = {{0, 0, 0}, {2, 2, is_flat ? 1 : 2}};
+    const bool is_2d = child->spec->dimensions == 2;
+    const Box offsets = {{0, 0, 0}, {2, 2, is_2d ? 1 : 2}};
     Sample sample = {0};
     for (int64_t i = 0; i < box_cells(offsets); i++) {
         int64_t offset[3], fine[3];
@@ -149,7 +149,7 @@ static Sample averaged(const OracleZone *child, const int64_t coarse[3])
         box_cell_at(offsets, i, offset);
         for (int axis = 0; axis < 3; axis++) {
             fine[axis] = 2 * coarse[axis] + offset[axis];
-            weights[axis] = axis == 2 && is_flat ? (Weight){1, 0} : (Weight){0.5, offset[axis] ? 2 : -2};
+            weights[axis] = axis == 2 && is_2d ? (Weight){1, 0} : (Weight){0.5, offset[axis] ? 2 : -2};
         }
         add_to_sample(&sample, flow_of(oracle_zone_now(child, fine)), weights);
     }

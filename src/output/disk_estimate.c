@@ -19,7 +19,7 @@ enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
 /* Ample for the summary's own figures, and for those of each body or probe. */
 enum { SUMMARY_BYTES = 16384, SUBJECT_BYTES = 6144 };
 
-DiskEstimate disk_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene)
+DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Scene *scene)
 {
     const int bodies = spec->body_count, probes = spec->output.probe_count;
     DiskEstimate estimate = {

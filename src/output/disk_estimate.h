@@ -14,7 +14,7 @@ typedef struct {
 } DiskEstimate;
 
 /* Of a resolved case. The scene may be NULL. */
-DiskEstimate disk_foreseen(const Case *spec, const Lattice *lattice, const Scene *scene);
+DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Scene *scene);
 
 /* What is left at the end, and the most at any time. */
 double disk_kept(DiskEstimate estimate);

@@ -63,7 +63,7 @@ static Status build_synthetic(const Comm *self, Device *device, const Text *yaml
                               Solver **solver, Work *work, Error *error)
 {
     TRY(synthetic_case_parse(synthetic, "stand-in", yaml, error));
-    TRY(synthetic_case_resolve(synthetic, NULL, 1, (SplitWishes){0}, error));
+    TRY(synthetic_case_resolve(synthetic, NULL, 1, (SplitRequest){0}, error));
     const Problem problem = synthetic_case_as_problem(synthetic);
     TRY(create_solver(self, device, &problem, false, solver, error));
     CellCounts counts;
@@ -233,8 +233,9 @@ Status calibration_time_case(const Machine *machine, const Problem *problem, Tim
         status = create_solver(machine->comm, device, problem, machine->has_device_halos, &solver, error);
     timings->setup = comm_max(machine->comm, clock_seconds() - start);
     if (status == STATUS_OK)
-        status = time_steps(machine->comm, solver, size_min(problem->lattice->row_steps, LATTICE_LOOK_STEPS),
-                            2 * timing_seconds, timings, error);
+        status =
+            time_steps(machine->comm, solver, size_min(problem->lattice->row_steps, LATTICE_REDUCTION_STEPS),
+                       2 * timing_seconds, timings, error);
     solver_destroy(solver);
     device_close(device);
     return status;

@@ -57,7 +57,7 @@ static void count_link_groups(const Voxels *voxels, const int64_t *first, ZoneCo
             tally->link_groups += (double)link_groups;
             tally->body_link_groups += (double)(bodies ? link_groups - (surfaces - bodies) : 0);
         }
-        tally->further_passes += (double)((most - 1) * (end - batch));
+        tally->extra_link_groups += (double)((most - 1) * (end - batch));
     }
 }
 
@@ -102,7 +102,7 @@ static Status count_near_wall_slices(const ZoneContext *context, const WallSampl
         const Status status = count_near_wall(context, &voxels, &cells, error);
         voxels_free(&voxels);
         TRY(status);
-        counts->layer_cells += sample->weight * slices * cells;
+        counts->near_wall_cells += sample->weight * slices * cells;
     }
     return STATUS_OK;
 }
@@ -133,7 +133,7 @@ static Status count_bricks(const ZoneContext *context, const WallSample *sample,
     counts->body_cells = sample->weight * all.body_cells;
     counts->link_groups = scale * detailed->link_groups;
     counts->body_link_groups = body_scale * detailed->body_link_groups;
-    counts->further_passes = (all.body_cells > 0 ? body_scale : scale) * detailed->further_passes;
+    counts->extra_link_groups = (all.body_cells > 0 ? body_scale : scale) * detailed->extra_link_groups;
     counts->seconds =
         sample->weight * all.seconds + (all.body_cells > 0 ? body_scale : scale) * framed.seconds;
     return is_modelled ? count_near_wall_slices(context, sample, counts, error) : STATUS_OK;
@@ -173,7 +173,7 @@ static Status count_rows(const ZoneContext *context, Box box, ZoneCounts *counts
 
 static Status sample_walls(const ZoneContext *context, Box box, WallSample *sample, Error *error)
 {
-    return wall_sample_sample(context->scene, context->level, box, wall_model_reach(context->spec), sample,
+    return wall_sample_create(context->scene, context->level, box, wall_model_reach(context->spec), sample,
                               error);
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     int threads;                  /* of each rank */
     double share;                 /* a rank's speed, over what this process measures */
     bool has_device_halos;
-    SplitWishes wishes;
+    SplitRequest wishes;
 } Machine;
 
 static inline bool machine_is_this_job(const Machine *machine)

@@ -8,7 +8,7 @@ Status synthetic_case_parse(SyntheticCase *synthetic, const char *path, const Te
 }
 
 Status synthetic_case_resolve(SyntheticCase *synthetic, const BodyMeasures *measures, int ranks,
-                              SplitWishes wishes, Error *error)
+                              SplitRequest wishes, Error *error)
 {
     Notes ignored = {0};
     if (!measures)

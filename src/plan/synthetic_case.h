@@ -16,7 +16,7 @@ typedef struct {
 MUST_CHECK Status synthetic_case_parse(SyntheticCase *synthetic, const char *path, const Text *yaml,
                                        Error *error);
 MUST_CHECK Status synthetic_case_resolve(SyntheticCase *synthetic, const BodyMeasures *measures, int ranks,
-                                         SplitWishes wishes, Error *error);
+                                         SplitRequest wishes, Error *error);
 void synthetic_case_free(SyntheticCase *synthetic);
 
 static inline Problem synthetic_case_as_problem(const SyntheticCase *synthetic)

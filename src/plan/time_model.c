@@ -73,7 +73,7 @@ static double sampling_seconds(const Machine *machine, const Problem *problem, c
 /* The surface is written with each checkpoint. So are mean fields, but they are small beside it. */
 static double writing_seconds(const Machine *machine, const Problem *problem, double solve)
 {
-    const DiskEstimate disk = disk_foreseen(problem->spec, problem->lattice, problem->scene);
+    const DiskEstimate disk = disk_estimate_of(problem->spec, problem->lattice, problem->scene);
     const double interval = problem->spec->output.checkpoint,
                  times = 1 + (interval > 0 ? floor(solve / interval) : 0);
     const double surface = surface_layout_seconds(disk.surface_layout, machine->threads);
@@ -88,7 +88,7 @@ RunTime time_model_of(const Machine *machine, const Problem *problem, const Cali
     const Lattice *lattice = problem->lattice;
     const double steps = (double)lattice->steps,
                  row_steps = (double)size_min(lattice->row_steps, lattice->steps);
-    const double reductions = ceil(steps / row_steps * ceil(row_steps / LATTICE_LOOK_STEPS));
+    const double reductions = ceil(steps / row_steps * ceil(row_steps / LATTICE_REDUCTION_STEPS));
     const double solve = steps * timings.step + reductions * timings.reduction;
     return (RunTime){loading + calibration->opening + timings.setup, solve,
                      sampling_seconds(machine, problem, calibration) +

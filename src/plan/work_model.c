@@ -14,7 +14,7 @@ static double ghost_units(const Problem *problem, int zone, int rank)
     const Split *split = &problem->partition->splits[zone];
     const Grid *grid = nest_grid(nest, zone);
     double units = 0;
-    for (int face = 0; face < (grid_is_flat(grid) ? 4 : 6); face++) {
+    for (int face = 0; face < (grid_is_2d(grid) ? 4 : 6); face++) {
         const int axis = face / 2, side = face % 2;
         const bool wraps_itself = axis == 0 && grid->faces[0][0] == FACE_PERIODIC;
         if (!split_has_neighbour(split, rank, axis, side) && !nest_has_interface(nest, zone, axis, side) &&
@@ -53,7 +53,7 @@ Work work_in_zone(const Problem *problem, int zone, const ZoneCounts *counts, co
     const Nest *nest = &problem->spec->nest;
     const Box box = split_box(&problem->partition->splits[zone], counts->rank);
     ZoneCounts all = *counts;
-    all.indices = (double)block_layout(box, grid_is_flat(nest_grid(nest, zone)), traits->lanes).count;
+    all.indices = (double)block_layout(box, grid_is_2d(nest_grid(nest, zone)), traits->lanes).count;
     all.ghost_cells = ghost_units(problem, zone, counts->rank);
     all.interface_cells = interface_units(problem, zone);
     all.skips_solid_tiles = !traits->is_host_memory;

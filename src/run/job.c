@@ -66,7 +66,7 @@ static Status check_loopback(const Job *job, Error *error)
                         "--loopback %c needs periodic faces along %c, and this case has none", 'x' + axis,
                         'x' + axis);
     }
-    if (job->config->loopback[2] && grid_is_flat(nest_grid(&job->spec->nest, 0)))
+    if (job->config->loopback[2] && grid_is_2d(nest_grid(&job->spec->nest, 0)))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--loopback z needs three dimensions: a flat grid has no halo along z");
     return STATUS_OK;

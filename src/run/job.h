@@ -16,7 +16,7 @@ typedef struct {
     Text case_text; /* the file's */
     Case *spec;
     Binding binding;
-    SplitWishes wishes;
+    SplitRequest wishes;
     Partition partition;
     bool has_device_halos;
     Scene *scene;

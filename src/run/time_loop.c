@@ -21,7 +21,8 @@ static int64_t next_reduction_step(const Job *job, int64_t step)
 {
     const Lattice *lattice = &job->lattice;
     const int64_t row = step - step % lattice->row_steps;
-    const int64_t beyond = size_min(size_round_up(step + 1 - row, LATTICE_LOOK_STEPS), lattice->row_steps);
+    const int64_t beyond =
+        size_min(size_round_up(step + 1 - row, LATTICE_REDUCTION_STEPS), lattice->row_steps);
     return size_min(row + beyond, fields_next_record(job->spec, step));
 }
 
@@ -198,7 +199,7 @@ void time_loop_begin(TimeLoop *loop)
     loop->sample.is_last = loop->first_step == job->lattice.steps;
     loop->is_pending = true;
     loop->stride = 1;
-    const DiskEstimate disk = disk_foreseen(job->spec, &job->lattice, job->scene);
+    const DiskEstimate disk = disk_estimate_of(job->spec, &job->lattice, job->scene);
     loop->triggers =
         triggers_begin(job->comm, loop->results.run.folder, loop->lock, job->started, job->config->wall_time,
                        job->spec->output.checkpoint, (int64_t)disk.state);

@@ -102,7 +102,7 @@ static PollResult poll_on_rank_0(Triggers *triggers, StopCause signalled)
         now - triggers->folder_checked_at >= poll_seconds) {
         if (folder_holds(triggers->folder, "STOP", ""))
             result.decision.stop = STOP_FILE;
-        result.is_folder_gone = file_has_left(triggers->folder, triggers->lock->folder);
+        result.is_folder_gone = file_was_replaced(triggers->folder, triggers->lock->folder);
         triggers->folder_checked_at = now;
     }
     result.decision.is_checkpoint_due |= result.decision.stop != STOP_NONE;
@@ -127,7 +127,8 @@ Status triggers_poll(Triggers *triggers, int signal, TriggerDecision *decision, 
 
 Status triggers_check_folder(const Triggers *triggers, Error *error)
 {
-    const bool is_gone = triggers->comm->rank == 0 && file_has_left(triggers->folder, triggers->lock->folder);
+    const bool is_gone =
+        triggers->comm->rank == 0 && file_was_replaced(triggers->folder, triggers->lock->folder);
     return comm_sum(triggers->comm, is_gone) > 0 ? report_vanished(triggers, error) : STATUS_OK;
 }
 

@@ -6,7 +6,7 @@
 #include "solver/refinement/level_transfer.h"
 #include "solver/state_fields.h"
 
-static Split split_zone(const Nest *nest, int zone, int ranks, SplitWishes wishes)
+static Split split_zone(const Nest *nest, int zone, int ranks, SplitRequest wishes)
 {
     const Box stepped = nest_stepped(nest, zone);
     Split split = {.keeps_pairs = nest->count > 1};
@@ -24,7 +24,7 @@ static Split split_zone(const Nest *nest, int zone, int ranks, SplitWishes wishe
     return split;
 }
 
-Partition partition_of(const Nest *nest, int ranks, SplitWishes wishes)
+Partition partition_of(const Nest *nest, int ranks, SplitRequest wishes)
 {
     Partition partition = {.ranks = ranks};
     for (int zone = 0; zone < nest->count; zone++)
@@ -48,7 +48,7 @@ Footprint partition_footprint(const Partition *partition, const Case *spec, int 
     Footprint total = {0};
     for (int zone = 0; zone < spec->nest.count; zone++) {
         const Box box = split_box(&partition->splits[zone], rank);
-        const Layout layout = block_layout(box, grid_is_flat(nest_grid(&spec->nest, zone)), lanes);
+        const Layout layout = block_layout(box, grid_is_2d(nest_grid(&spec->nest, zone)), lanes);
         total.device = size_sum(total.device, layout.count / 8); /* a bit for each cell that is not owned */
         total.host = size_sum(total.host, box_cells(box));
         for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++) {

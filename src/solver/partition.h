@@ -10,14 +10,14 @@
 typedef struct {
     int parts[3];
     bool loops_back[3];
-} SplitWishes;
+} SplitRequest;
 
 typedef struct {
     int ranks;
     Split splits[NEST_MAX_ZONES];
 } Partition;
 
-Partition partition_of(const Nest *nest, int ranks, SplitWishes wishes);
+Partition partition_of(const Nest *nest, int ranks, SplitRequest wishes);
 
 /* The time of a step if each zone waits for its busiest rank, over the balanced time. Coarse-fine buffers and
  * covered cells count, and wall cells as much as others. */

@@ -45,14 +45,14 @@ static void launch_near_wall(Subdomain *subdomain, BlockPart part, int slot)
 
 static double near_wall_work(const ZoneCounts *counts)
 {
-    return counts->layer_cells;
+    return counts->near_wall_cells;
 }
 
 static PassMemory near_wall_memory(const Case *spec, const ZoneCounts *counts)
 {
     (void)spec;
-    const double list = counts->layer_cells * sizeof(NearWallCell);
-    return (PassMemory){list, 0, list + counts->layer_cells * sizeof(WallBandCell), list};
+    const double list = counts->near_wall_cells * sizeof(NearWallCell);
+    return (PassMemory){list, 0, list + counts->near_wall_cells * sizeof(WallBandCell), list};
 }
 
 /* Bounce-back at walls, and the forces on bodies. */
@@ -78,7 +78,7 @@ static double walls_work(const ZoneCounts *counts)
     /* The tunnel's walls lie in whole rows, and take no loads. A cell takes its link groups in turn. */
     const double face_cell = 0.7, extra_link_group = 0.7;
     return counts->body_cells + face_cell * (counts->wall_cells - counts->body_cells) +
-           extra_link_group * counts->further_passes;
+           extra_link_group * counts->extra_link_groups;
 }
 
 static PassMemory walls_memory(const Case *spec, const ZoneCounts *counts)

@@ -31,8 +31,8 @@ typedef struct {
     double wall_cells; /* with a cut link */
     double body_cells; /* those of them whose links a body cuts */
     double link_groups, body_link_groups;
-    double further_passes; /* link groups beyond each cell's first */
-    double layer_cells;
+    double extra_link_groups; /* link groups beyond each cell's first */
+    double near_wall_cells;
     double solid_cells; /* in bodies, or hidden by a finer level */
     double seconds;     /* that one thread will take to find them all */
 

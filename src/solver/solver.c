@@ -185,7 +185,7 @@ int64_t solver_step(const Solver *solver)
 
 static Status reduce_own_cells(Solver *solver, bool is_thorough, Reduction *total, Error *error)
 {
-    *total = reduction_of_nothing();
+    *total = reduction_identity();
     for (int zone = 0; zone < nest_of(solver)->count; zone++) {
         Subdomain *subdomain = subdomain_of(solver, zone);
         Reduction part;
@@ -298,12 +298,12 @@ const Split *solver_split(const Solver *solver, int zone)
     return &subdomain_of(solver, zone)->block.split;
 }
 
-Status solver_pick_flow(Solver *solver, Selection selection, double *values, Error *error)
+Status solver_read_selection(Solver *solver, Selection selection, double *values, Error *error)
 {
     return readout_selected_flow(subdomain_of(solver, selection.zone), selection, values, error);
 }
 
-Status solver_pick_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error)
+Status solver_read_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error)
 {
     return readout_marks(subdomain_of(solver, selection.zone), selection, marks, error);
 }

@@ -97,8 +97,8 @@ void solver_update_views(Solver *solver);
 const Split *solver_split(const Solver *solver, int zone);
 
 /* For each cell of a selection within this rank's box: as solver_read_flow(), and its marks. */
-MUST_CHECK Status solver_pick_flow(Solver *solver, Selection selection, double *values, Error *error);
-MUST_CHECK Status solver_pick_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error);
+MUST_CHECK Status solver_read_selection(Solver *solver, Selection selection, double *values, Error *error);
+MUST_CHECK Status solver_read_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error);
 
 /* For a selection over all ranks. The solver must outlive it. Destroy it even after a failure. */
 MUST_CHECK Status solver_create_averager(Solver *solver, Selection selection, Averager **result,

@@ -56,7 +56,7 @@ static void clear_solids(const StateArray *array, Box box, char *cells)
 static Status read_moments(const StateArray *array, Box box, void *elements, Error *error)
 {
     Subdomain *subdomain = array->owner;
-    TRY(host_copy_fetch(&subdomain->host_copy, &subdomain->block, box, elements, error));
+    TRY(host_copy_download(&subdomain->host_copy, &subdomain->block, box, elements, error));
     clear_solids(array, box, elements);
     return STATUS_OK;
 }
@@ -64,7 +64,7 @@ static Status read_moments(const StateArray *array, Box box, void *elements, Err
 static Status write_moments(const StateArray *array, Box box, const void *elements, Error *error)
 {
     Subdomain *subdomain = array->owner;
-    return host_copy_deliver(&subdomain->host_copy, &subdomain->block, box, elements, error);
+    return host_copy_upload(&subdomain->host_copy, &subdomain->block, box, elements, error);
 }
 
 static int64_t *side_of(Box *box, int axis, int side)

@@ -60,3 +60,18 @@ const StateField state_fields[STATE_FIELD_COUNT] = {
     INFLOW("zmin", 4),
     INFLOW("zmax", 5),
 };
+
+Status state_fields_create(Block *block, Error *error)
+{
+    for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++)
+        if (field->create)
+            TRY(field->create(block, error));
+    return STATUS_OK;
+}
+
+void state_fields_free(Block *block)
+{
+    for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++)
+        if (field->free)
+            field->free(block);
+}

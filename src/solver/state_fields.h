@@ -27,4 +27,8 @@ typedef struct {
 enum { STATE_FIELD_COUNT = 7 };
 extern const StateField state_fields[STATE_FIELD_COUNT];
 
+/* After block_create(). Free them whatever the outcome. */
+MUST_CHECK Status state_fields_create(Block *block, Error *error);
+void state_fields_free(Block *block);
+
 #endif

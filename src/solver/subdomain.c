@@ -31,9 +31,7 @@ static Status create_all_but_passes(Subdomain *subdomain, const Scene *scene, bo
 {
     Block *block = &subdomain->block;
     TRY(block_create(block, error));
-    for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++)
-        if (field->create)
-            TRY(field->create(block, error));
+    TRY(state_fields_create(block, error));
     TRY(subdomain_find_voxels(scene, &block->spec->nest, block->zone, block->box, &subdomain->voxels, error));
     TRY(step_table_create(&subdomain->step_table, block, error));
     TRY(halo_create(&subdomain->halo, block, mpi_reads_device, error));
@@ -66,9 +64,7 @@ void subdomain_free(Subdomain *subdomain)
     reducer_free(&subdomain->reducer, block);
     halo_free(&subdomain->halo, block);
     voxels_free(&subdomain->voxels);
-    for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++)
-        if (field->free)
-            field->free(block);
+    state_fields_free(block);
     block_free(block);
 }
 

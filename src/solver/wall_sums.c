@@ -68,13 +68,13 @@ void wall_sums_sample(const WallSums *sums, int64_t step)
     }
 }
 
-static void find_hit(const WallCell *cell, bool is_flat, WallLinkGroup *link_group)
+static void find_hit(const WallCell *cell, bool is_2d, WallLinkGroup *link_group)
 {
     int total = 0, sum[3] = {0};
     for (int link = 0; link < LINKS; link++) {
         const int area = link_group->links >> link & 1 ? link_area(link) : 0;
         total += area;
-        for (int axis = 0; axis < (is_flat ? 2 : 3) && area > 0; axis++)
+        for (int axis = 0; axis < (is_2d ? 2 : 3) && area > 0; axis++)
             sum[axis] += area * cell->fraction[link] * link_step(link, axis);
     }
     for (int axis = 0; axis < 3; axis++)

@@ -30,6 +30,6 @@ ThinWall thin_wall_from(const Scene *scene, Vec3 foot, int sense)
     if (nearest_wall(scene, 0, place, max_deviation).surface < SURFACE_FIRST_BODY)
         return (ThinWall){0};
     const ThinWall thin_wall = probe(scene, place, vec3(0, 1, 0));
-    return thin_wall.is_found || grid_is_flat(&scene->spec->grid) ? thin_wall
-                                                                  : probe(scene, place, vec3(0, 0, 1));
+    return thin_wall.is_found || grid_is_2d(&scene->spec->grid) ? thin_wall
+                                                                : probe(scene, place, vec3(0, 0, 1));
 }

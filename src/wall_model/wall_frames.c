@@ -17,7 +17,7 @@ enum { EDGE_PROBES = 8, CELLS_AT_ONCE = 2048 };
 typedef struct {
     const Scene *scene;
     int level;
-    bool is_flat;
+    bool is_2d;
     const CutCell *cell;
 } Site;
 
@@ -37,7 +37,7 @@ static double linear_step(double value, double low, double high)
 
 static Vec3 link_vector(const Site *site, int link)
 {
-    return vec3(link_step(link, 0), link_step(link, 1), site->is_flat ? 0 : link_step(link, 2));
+    return vec3(link_step(link, 0), link_step(link, 1), site->is_2d ? 0 : link_step(link, 2));
 }
 
 /* `slant` is the factor for each axis that the link moves along. */
@@ -94,10 +94,10 @@ static double open_fraction(const Site *site, Vec3 normal)
     return open / all;
 }
 
-static Vec3 perpendicular_to(Vec3 normal, bool is_flat)
+static Vec3 perpendicular_to(Vec3 normal, bool is_2d)
 {
     int least = 2;
-    for (int axis = 1; axis >= 0 && !is_flat; axis--)
+    for (int axis = 1; axis >= 0 && !is_2d; axis--)
         if (fabs(normal.v[axis]) < fabs(normal.v[least]))
             least = axis;
     Vec3 aside = {{0}};
@@ -110,9 +110,9 @@ static Vec3 perpendicular_to(Vec3 normal, bool is_flat)
 static void probe_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[EDGE_PROBES])
 {
     const double half = sqrt(0.5), cosines[EDGE_PROBES] = {1, half, 0, -half, -1, -half, 0, half};
-    const Vec3 first = perpendicular_to(normal, site->is_flat), second = vec3_cross(normal, first);
+    const Vec3 first = perpendicular_to(normal, site->is_2d), second = vec3_cross(normal, first);
     const Vec3 foot = vec3_add(hit, vec3_scale(normal, hit_standoff));
-    for (int i = 0; i < EDGE_PROBES; i += site->is_flat ? EDGE_PROBES / 2 : 1) {
+    for (int i = 0; i < EDGE_PROBES; i += site->is_2d ? EDGE_PROBES / 2 : 1) {
         const Vec3 way =
             vec3_add(vec3_scale(first, cosines[i]), vec3_scale(second, cosines[(i + 6) % EDGE_PROBES]));
         const Vec3 away = away_from_wall(site, vec3_add(foot, way));
@@ -217,7 +217,7 @@ static int64_t find_for_cell(const void *context, int64_t index, void *found)
 
 Status wall_frames_find(const Scene *scene, int level, const Voxels *voxels, WallFrames *frames, Error *error)
 {
-    const Site site = {scene, level, grid_is_flat(&scene->spec->nest.grids[level]), voxels->cut_cells};
+    const Site site = {scene, level, grid_is_2d(&scene->spec->nest.grids[level]), voxels->cut_cells};
     const ParallelList parallel_list = {.places = voxels->cut_count,
                                         .places_at_once = CELLS_AT_ONCE,
                                         .most_items = LINK_COUNT,

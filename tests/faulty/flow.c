@@ -52,7 +52,7 @@ Status wrap_solver_advance(Solver *solver, int64_t steps, Error *error)
     if (!faults.is_struck_rank || !cell || strtol(cell, &cell, 10) != solver_step(solver))
         return STATUS_OK;
     const int moment = (int)strtol(cell, &cell, 10);
-    const int64_t inset = zone > 0 ? NEST_RIM + 1 : 1;
+    const int64_t inset = zone > 0 ? NEST_BUFFER + 1 : 1;
     const int64_t last[3] = {box.hi[0] - inset, box.hi[1] - inset, box.hi[2] - 1};
     return change_moment(solver, zone, box_round(last, 0), moment, strtod(cell, NULL), error);
 }

@@ -10,6 +10,7 @@
 #include "solver/block/host_copy.h"
 #include "solver/block/reducer.h"
 #include "solver/block/scalar_bits.h"
+#include "solver/state_fields.h"
 
 __extension__ typedef __int128 Wide;
 
@@ -62,7 +63,7 @@ static void write_cells(Bench *bench, Box box, const double *values)
     double *stored;
     ASSERT_OK(ALLOCATE(stored, box_cells(box) * MOMENTS, error));
     cell_format_encode(cell_format_of(bench->block.spec), values, box_cells(box), stored);
-    ASSERT_OK(host_copy_deliver(&bench->host_copy, &bench->block, box, stored, error));
+    ASSERT_OK(host_copy_upload(&bench->host_copy, &bench->block, box, stored, error));
     free(stored);
 }
 
@@ -102,6 +103,7 @@ static void open_bench(Bench *bench, const Comm *comm, const RunConfig *config, 
                      .lattice = job->lattice,
                      .split = partition_of(&job->spec->nest, comm->size, job->wishes).splits[0]};
     ASSERT_OK(block_create(block, error));
+    ASSERT_OK(state_fields_create(block, error));
     uint8_t *solid;
     ASSERT_OK(ALLOCATE(solid, box_cells(block->box), error));
     for (int64_t i = 0; i < box_cells(block->box); i++)
@@ -115,6 +117,7 @@ static void close_bench(Bench *bench)
 {
     host_copy_free(&bench->host_copy, &bench->block);
     reducer_free(&bench->reducer, &bench->block);
+    state_fields_free(&bench->block);
     block_free(&bench->block);
     job_close(&bench->job);
 }

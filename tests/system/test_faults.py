@@ -107,7 +107,7 @@ def test_a_failed_launch_names_rank_device_kernel_and_step(backend):
         steps.append((kernel, int(step)))
     assert {kernel for kernel, _ in steps} == {
         "step_bulk",
-        "redo_walls",
+        "update_wall_cells",
         "pack_cells",
         "unpack_cells",
         "fill_faces",

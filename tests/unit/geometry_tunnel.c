@@ -188,7 +188,7 @@ static void assert_cell_obeys_rules(const Tunnel *tunnel, const int64_t cell[3])
             assert_true(own.fraction[link] + other.fraction[back] <= FRACTION_UNITS);
         }
         const int level = link_along(link_step(link, 0), link_step(link, 1), 0);
-        if (grid_is_flat(grid))
+        if (grid_is_2d(grid))
             assert_true(is_cut(&own, link) == is_cut(&own, level) &&
                         own.fraction[link] == own.fraction[level]);
     }

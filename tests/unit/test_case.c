@@ -140,7 +140,7 @@ static void two_corners_of_two_numbers_make_a_plane(void **state)
                              "bodies.c={cylinder: {centre: [1, 0.5, 7], diameter: 0.1}}",
                              "bodies.c.spin={centre: [1, 0.5], radius: 0.05}");
     assert_int_equal(spec->dimensions, 2);
-    assert_true(grid_is_flat(&spec->grid) && grid_centre(&spec->grid, 2, 0) == 0 && spec->grid.cell == 0.1);
+    assert_true(grid_is_2d(&spec->grid) && grid_centre(&spec->grid, 2, 0) == 0 && spec->grid.cell == 0.1);
     assert_vec3(spec->reference.lift, 0, 1, 0);
     assert_vec3(spec->bodies->centre, 1, 0.5, 0);
     assert_vec3(spec->bodies->axis, 0, 0, 1);

@@ -37,7 +37,7 @@ static SyntheticCase fixture_of(int ranks, const char *const *overrides)
         fail_msg("%s", error.message);
         abort();
     }
-    made.partition = partition_of(&made.spec->nest, ranks, (SplitWishes){0});
+    made.partition = partition_of(&made.spec->nest, ranks, (SplitRequest){0});
     return made;
 }
 #define FIXTURE(ranks, ...) fixture_of(ranks, (const char *const[]){__VA_ARGS__, NULL})
@@ -68,7 +68,7 @@ static void a_sample_counts_the_walls_of_a_trillion_cells(void **state)
     const ZoneCounts counts = finest_counts(&fixture);
     assert_true(nest_cells(&fixture.spec->nest) > 1000000000000);
     assert_near(counts.wall_cells, 1.5 * area, 0.1);
-    assert_near(counts.layer_cells, ((double)NEAR_WALL_DEPTH - 1.5) * area, 0.15);
+    assert_near(counts.near_wall_cells, ((double)NEAR_WALL_DEPTH - 1.5) * area, 0.15);
     synthetic_case_free(&fixture);
 }
 

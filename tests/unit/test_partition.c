@@ -47,7 +47,7 @@ static void no_rank_has_a_tenth_more_than_the_mean(void **state)
     (void)state;
     const Nest nest = ahmed_nest();
     for (int ranks = 2; ranks <= 64; ranks += 2) {
-        const Partition partition = partition_of(&nest, ranks, (SplitWishes){0});
+        const Partition partition = partition_of(&nest, ranks, (SplitRequest){0});
         const double imbalance = busiest_over_mean(&partition, &nest);
         assert_true(imbalance <= 1.1);
         assert_true(fabs(partition_imbalance(&partition, &nest) - imbalance) < 1e-12);
@@ -73,8 +73,8 @@ static void a_rank_gets_each_filled_cell_of_its_box_and_halo_once(void **state)
     (void)state;
     enum { RANKS = 360, ZONE = 2 };
     const Nest nest = ahmed_nest();
-    const Partition partition = partition_of(&nest, RANKS, (SplitWishes){0});
-    const Box stepped = nest_stepped(&nest, ZONE), unfilled = nest_unfilled(&nest, ZONE);
+    const Partition partition = partition_of(&nest, RANKS, (SplitRequest){0});
+    const Box stepped = nest_stepped(&nest, ZONE), unfilled = nest_unprolonged(&nest, ZONE);
     TransferPlan plan = {&partition.splits[ZONE - 1], &partition.splits[ZONE], true, true, {{{0}, {0}}}};
     box_peel(stepped, unfilled, plan.regions);
     for (int rank = 0; rank < RANKS; rank++) {

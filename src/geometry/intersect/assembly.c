@@ -10,7 +10,7 @@ static Bounds span_of_centres(const Grid *grid, int64_t margin)
 {
     Bounds span;
     for (int axis = 0; axis < 3; axis++) {
-        const int64_t widening = axis == 2 && grid_is_flat(grid) ? 1 : margin;
+        const int64_t widening = axis == 2 && grid_is_2d(grid) ? 1 : margin;
         span.min.v[axis] = (double)(point_cell_centre(0) - widening);
         span.max.v[axis] = (double)(point_cell_centre(grid->cells[axis] - 1) + widening);
     }

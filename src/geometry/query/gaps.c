@@ -77,7 +77,7 @@ static Gaps measure_gaps(const Scene *scene, const WallSample *wall_sample, int 
     for (int i = 0; i < points; i++) {
         Vec3 point;
         near_body +=
-            pick_point(wall_sample, i, grid_is_flat(grid), &point) && probe_from(scene, point, &found[i]);
+            pick_point(wall_sample, i, grid_is_2d(grid), &point) && probe_from(scene, point, &found[i]);
     }
     for (int i = 0; i < points; i++)
         if (found[i].width > 0)
@@ -114,7 +114,7 @@ Status gaps_measure(const Scene *scene, Gaps *gaps, Error *error)
         return STATUS_OK;
     WallSample wall_sample = {0};
     Gaps *found = NULL;
-    Status status = wall_sample_sample(scene, 0, cells_round_bodies(scene), GAPS_NARROW, &wall_sample, error);
+    Status status = wall_sample_create(scene, 0, cells_round_bodies(scene), GAPS_NARROW, &wall_sample, error);
     const int points = (int)size_min(size_product(wall_sample.count, POINTS_IN_BRICK), MOST_POINTS);
     if (status == STATUS_OK)
         status = ALLOCATE(found, points, error);

@@ -175,7 +175,7 @@ static void search_faces(Search *search, const Grid *grid)
 Nearest nearest_wall(const Scene *scene, int level, Vec3 point, double reach)
 {
     const Grid *grid = &scene->spec->nest.grids[level];
-    Search search = {grid, point, reach, grid_is_flat(grid), NO_SURFACE, reach * reach, {{0}}};
+    Search search = {grid, point, reach, grid_is_2d(grid), NO_SURFACE, reach * reach, {{0}}};
     search_faces(&search, grid);
     if (level == 0)
         search_bodies(&search, scene);

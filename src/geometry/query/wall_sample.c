@@ -48,7 +48,7 @@ static void keep_sample(WallSample *sample, const Box *found, int count, int64_t
     sample->weight *= stratum;
 }
 
-Status wall_sample_sample(const Scene *scene, int level, Box within, double reach, WallSample *sample,
+Status wall_sample_create(const Scene *scene, int level, Box within, double reach, WallSample *sample,
                           Error *error)
 {
     TRY(ALLOCATE(sample->bricks, WALL_SAMPLE_MAX_BRICKS, error));

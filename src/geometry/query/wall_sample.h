@@ -17,7 +17,7 @@ typedef struct {
 
 /* Samples the bricks of a box that may hold a cell within `reach` cells of a wall. The result is
  * deterministic. */
-MUST_CHECK Status wall_sample_sample(const Scene *scene, int level, Box within, double reach,
+MUST_CHECK Status wall_sample_create(const Scene *scene, int level, Box within, double reach,
                                      WallSample *sample, Error *error);
 
 /* The n-th of a fixed sequence of random points in the unit cube. */

@@ -36,11 +36,11 @@ void output_mesh_free(OutputMesh *output);
 /* Estimates for an output mesh, without building it. Areas are rough, and are in finest cells within the
  * tunnel. */
 typedef struct {
-    double triangles;   /* that meshes have, and that spheres have however small they are */
-    double area;        /* of all bodies */
-    double ruled_area;  /* that is tessellated */
-    double coarse_area; /* of meshes' triangles that are longer than `length` cells along an axis */
-    double coarse_span; /* the sum of their lengths */
+    double triangles;        /* that meshes have, and that spheres have however small they are */
+    double area;             /* of all bodies */
+    double tessellated_area; /* that is tessellated */
+    double coarse_area;      /* of meshes' triangles that are longer than `length` cells along an axis */
+    double coarse_span;      /* the sum of their lengths */
 } OutputMeshMeasures;
 
 OutputMeshMeasures output_mesh_measures(const Scene *scene, double length);

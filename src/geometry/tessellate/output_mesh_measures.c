@@ -44,12 +44,12 @@ OutputMeshMeasures output_mesh_measures(const Scene *scene, double length)
     for (int i = 0; i < scene->assembly_count; i++)
         add_surface(&scene->assemblies[i].surface, tunnel, length, &measures);
     if (scene->spec->dimensions == 2)
-        measures = (OutputMeshMeasures){.area = measures.area, .ruled_area = measures.area};
+        measures = (OutputMeshMeasures){.area = measures.area, .tessellated_area = measures.area};
     for (int body = 0; body < scene->spec->body_count; body++) {
         const double area =
             scene->bodies[body].assembly ? 0 : area_of_shape(&scene->bodies[body].shape, tunnel);
         measures.area += area;
-        measures.ruled_area += area;
+        measures.tessellated_area += area;
         if (scene->bodies[body].shape.round_axes == 3)
             measures.triangles += 2 * 6 * FEWEST_ROUND_DIVISIONS * FEWEST_ROUND_DIVISIONS;
     }

@@ -18,7 +18,7 @@ static Status deliver(Subdivider *self, Error *error)
         return STATUS_OK;
     fragment->spot.centre =
         vec3_scale(vec3_subtract(polygon_centroid(&fragment->polygon), grid->origin), 1 / grid->cell);
-    if (grid_is_flat(grid))
+    if (grid_is_2d(grid))
         fragment->spot.centre.v[2] = 0.5;
     return self->visit(self->context, fragment, error);
 }

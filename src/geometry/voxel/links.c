@@ -15,7 +15,7 @@ bool links_period(const Grid *grid, int link, int64_t period[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         const int step = link_step(link, axis);
-        if (step != 0 && (grid->faces[axis][0] != FACE_PERIODIC || (axis == 2 && grid_is_flat(grid))))
+        if (step != 0 && (grid->faces[axis][0] != FACE_PERIODIC || (axis == 2 && grid_is_2d(grid))))
             return false;
         period[axis] = step * grid->cells[axis];
     }
@@ -31,7 +31,7 @@ bool links_reach_wall(const Grid *grid, int axis, int64_t index)
 static LinkPath path_along_axis(const Grid *grid, int axis, int64_t index, int step, int64_t stride)
 {
     const LinkPath none = {.wall = NO_WALL};
-    if (axis == 2 && grid_is_flat(grid))
+    if (axis == 2 && grid_is_2d(grid))
         return none;
     const int half_link = step * (axis == 0 ? 9 : axis == 1 ? 3 : 1), side = step > 0;
     const FaceKind face = grid->faces[axis][side];

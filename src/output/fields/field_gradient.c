@@ -8,7 +8,8 @@
 /* The width of a one-sided difference. It must fit a zone's coarse-fine buffer, less the ghost cells, and its
  * parent's overlap. */
 enum { REACH = 2 };
-_Static_assert(REACH <= NEST_RIM - NEST_FILLED && (int)REACH <= NEST_OVERLAP, "differences cross interfaces");
+_Static_assert(REACH <= NEST_BUFFER - NEST_PROLONGED && (int)REACH <= NEST_OVERLAP,
+               "differences cross interfaces");
 
 /* A cell among those along one axis. */
 typedef struct {

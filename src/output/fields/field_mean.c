@@ -111,7 +111,7 @@ static void evaluate(const void *self, int64_t cell, double values[FIELD_VARIABL
     for (int variable = 0; variable < VARIABLE_COUNT; variable++)
         values[variable] = units_variable(reader->units, sums, variable);
     values[FIELD_SPEED] = sums[SUM_SPEED] * reader->units.speed;
-    values[FIELD_SPEED_RMS] = sqrt(sums[SUM_GUSTS] * reader->per_product);
+    values[FIELD_SPEED_RMS] = sqrt(sums[SUM_SPEED_M2] * reader->per_product);
     for (int k = SXX; k < MOMENTS; k++)
         values[FIELD_UXUX + k - SXX] = sums[k] * reader->per_product;
 }

@@ -8,14 +8,14 @@ typedef struct {
 static Status read_flow(const void *self, StridedBox cells, void *flows, Error *error)
 {
     const Origin *origin = self;
-    return solver_pick_flow(
+    return solver_read_selection(
         origin->solver, (Selection){origin->selection.zone, origin->selection.is_view, cells}, flows, error);
 }
 
 static Status read_marks(const void *self, StridedBox cells, void *marks, Error *error)
 {
     const Origin *origin = self;
-    return solver_pick_marks(
+    return solver_read_marks(
         origin->solver, (Selection){origin->selection.zone, origin->selection.is_view, cells}, marks, error);
 }
 

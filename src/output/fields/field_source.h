@@ -22,7 +22,7 @@ static inline Selection field_selection(const Case *spec, const FieldEntry *entr
     return (Selection){zone, fields_shows_covered(spec, entry), fields_patch(spec, entry, zone)};
 }
 
-/* As redistribution_fetch(), of what solver_pick_flow() and solver_pick_marks() give. */
+/* As redistribution_fetch(), of what solver_read_selection() and solver_read_marks() give. */
 MUST_CHECK Status field_gather_flow(const Redistribution *redistribution, Solver *solver, Selection selection,
                                     double *flows, Status status, Error *error);
 MUST_CHECK Status field_gather_marks(const Redistribution *redistribution, Solver *solver,

@@ -77,7 +77,7 @@ static Status begin(void *self, const Run *run, const Resumption *resumption, Er
     const Case *before = resumption->checkpoint->spec;
     for (int i = 0; i < before->output.field_count; i++) {
         const FieldEntry *earlier = &before->output.fields[i];
-        const int successor = fields_find_heir(run->spec, earlier);
+        const int successor = fields_find_successor(run->spec, earlier);
         int64_t records = 0;
         if (earlier->every > 0)
             TRY(field_series_resume(run, resumption, earlier,

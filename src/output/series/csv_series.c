@@ -84,7 +84,7 @@ static Status verify_and_restore(CsvSeries *csv_series, const Run *run, Error *e
 {
     const FilePath path = folder_path(run->folder, csv_series->layout->file, "");
     FILE *copy = NULL;
-    if (file_has_left(path.text, fileno(csv_series->file))) {
+    if (file_was_replaced(path.text, fileno(csv_series->file))) {
         unlink(path.text);
         if (!(copy = fopen(path.text, "w+")))
             return cannot_write(csv_series, run, error);

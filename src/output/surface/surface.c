@@ -106,8 +106,8 @@ static void add_arrays(const SurfaceOutput *self, const Comm *comm, SurfaceClock
     const Sort *sort = &self->sort;
     registry_add_shared(registry, "wall_clock", clock, sizeof *clock / sizeof(int64_t), sizeof(int64_t),
                         comm->rank);
-    registry_add_stretch(registry, "wall_sums", self->sorted, sort->first, sort->sorted.count, sort->total,
-                         sizeof(LinkGroupSums));
+    registry_add_range(registry, "wall_sums", self->sorted, sort->first, sort->sorted.count, sort->total,
+                       sizeof(LinkGroupSums));
 }
 
 static Status register_state(void *state, const Run *run, Registry *registry, Error *error)

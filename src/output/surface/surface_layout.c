@@ -30,9 +30,10 @@ SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene)
     const double spacing = sides_in_fragment * fragment;
     const OutputMeshMeasures output_mesh = output_mesh_measures(scene, coarse_length * fragment);
     const bool has_fine_file = output_mesh.coarse_area > coarse_share * area;
-    const double own = output_mesh.triangles + 2 * output_mesh.ruled_area / (spacing * spacing);
+    const double own = output_mesh.triangles + 2 * output_mesh.tessellated_area / (spacing * spacing);
     const double fine =
-        own + fine_triangles_in_a_square_fragment * (area - output_mesh.ruled_area) / (fragment * fragment) +
+        own +
+        fine_triangles_in_a_square_fragment * (area - output_mesh.tessellated_area) / (fragment * fragment) +
         fine_triangles_along_a_fragment * output_mesh.coarse_span / fragment;
     const double triangles = own + (has_fine_file ? fine : 0);
     const double files = file_bytes_a_triangle * triangles;

@@ -209,7 +209,7 @@ static Status build(WallMeans *means, const Case *spec, const Lattice *finest, c
 #pragma omp parallel for if (record->count > SIZE_WORTH_THREADS)
     for (int i = 0; i < record->count; i++)
         list->items[i] = mean_of(spec, record, i, motions);
-    for (int axis = 0; axis < (grid_is_flat(&spec->grid) ? 2 : 3); axis++)
+    for (int axis = 0; axis < (grid_is_2d(&spec->grid) ? 2 : 3); axis++)
         TRY(add_images(list, &spec->grid, axis, error));
     return sort_into_bins(means, list, error);
 }

@@ -9,17 +9,17 @@
 
 enum { MIN_ALIGNMENT = 8 }; /* cells: on a GPU, rows then start on a cache line */
 
-Layout block_layout(Box box, bool is_flat, int lanes)
+Layout block_layout(Box box, bool is_2d, int lanes)
 {
     /* Each row's first owned cell is aligned, so its low ghost is the last index of the row before. */
     const int64_t alignment = size_max(lanes, MIN_ALIGNMENT);
     const int64_t row = size_round_up(box_length(box, 0) + 2, alignment);
     const int64_t plane = size_product(row, box_length(box, 1) + 2);
     return (Layout){
-        .origin = alignment + row + (is_flat ? 0 : plane),
+        .origin = alignment + row + (is_2d ? 0 : plane),
         .row = row,
-        .plane = is_flat ? 0 : plane,
-        .count = size_sum(size_product(plane, is_flat ? 1 : box_length(box, 2) + 2), 2 * alignment),
+        .plane = is_2d ? 0 : plane,
+        .count = size_sum(size_product(plane, is_2d ? 1 : box_length(box, 2) + 2), 2 * alignment),
         .size = {(int32_t)box_length(box, 0), (int32_t)box_length(box, 1), (int32_t)box_length(box, 2)},
     };
 }
@@ -87,13 +87,13 @@ static Status tabulate_wind(Block *block, Error *error)
 Status block_create(Block *block, Error *error)
 {
     block->grid = nest_grid(&block->spec->nest, block->zone);
-    const bool is_flat = grid_is_flat(block->grid);
+    const bool is_2d = grid_is_2d(block->grid);
     block->box = split_box(&block->split, block->comm->rank);
     block->interior = find_interior(block);
     block->ghost_width[0] = block->ghost_width[1] = 1;
-    block->ghost_width[2] = !is_flat;
+    block->ghost_width[2] = !is_2d;
     block->precision = device_precision(block->device);
-    block->layout = block_layout(block->box, is_flat, device_traits(block->device)->lanes);
+    block->layout = block_layout(block->box, is_2d, device_traits(block->device)->lanes);
     if (block->split.is_periodic[0] && !split_has_neighbour(&block->split, block->comm->rank, 0, 0))
         block->layout.x_period = block->layout.size[0];
     block->layout.coding = cell_format_coding(cell_format_of(block->spec), true);

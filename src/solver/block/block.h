@@ -43,7 +43,7 @@ typedef struct {
 MUST_CHECK Status block_create(Block *block, Error *error);
 void block_free(Block *block);
 
-Layout block_layout(Box box, bool is_flat, int lanes);
+Layout block_layout(Box box, bool is_2d, int lanes);
 
 /* The box with its ghosts and halos. */
 Box block_with_ghosts(const Block *block);

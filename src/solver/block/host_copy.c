@@ -117,14 +117,14 @@ Status host_copy_write(HostCopy *host_copy, const Block *block, Box box, const d
         const Box piece = box_piece(box, offset, host_copy->capacity);
         cell_format_encode(cell_format_of(block->spec), values + offset * MOMENTS, box_cells(piece),
                            host_copy->staging.data);
-        TRY(host_copy_deliver(host_copy, block, piece, host_copy->staging.data, error));
+        TRY(host_copy_upload(host_copy, block, piece, host_copy->staging.data, error));
         offset += box_cells(piece);
     }
     return STATUS_OK;
 }
 
 /* These two bypass the staging memory: a driver overlaps its own staging with the transfer. */
-Status host_copy_fetch(HostCopy *host_copy, const Block *block, Box box, void *cells, Error *error)
+Status host_copy_download(HostCopy *host_copy, const Block *block, Box box, void *cells, Error *error)
 {
     Remainder rest = {&box, 1, 0};
     Batch batch;
@@ -136,7 +136,7 @@ Status host_copy_fetch(HostCopy *host_copy, const Block *block, Box box, void *c
     return STATUS_OK;
 }
 
-Status host_copy_deliver(HostCopy *host_copy, const Block *block, Box box, const void *cells, Error *error)
+Status host_copy_upload(HostCopy *host_copy, const Block *block, Box box, const void *cells, Error *error)
 {
     Remainder rest = {&box, 1, 0};
     Batch batch;

@@ -32,9 +32,9 @@ MUST_CHECK Status host_copy_write(HostCopy *host_copy, const Block *block, Box b
                                   Error *error);
 
 /* Whole cells as they are stored, block_cell_bytes() each. */
-MUST_CHECK Status host_copy_fetch(HostCopy *host_copy, const Block *block, Box box, void *cells,
-                                  Error *error);
-MUST_CHECK Status host_copy_deliver(HostCopy *host_copy, const Block *block, Box box, const void *cells,
-                                    Error *error);
+MUST_CHECK Status host_copy_download(HostCopy *host_copy, const Block *block, Box box, void *cells,
+                                     Error *error);
+MUST_CHECK Status host_copy_upload(HostCopy *host_copy, const Block *block, Box box, const void *cells,
+                                   Error *error);
 
 #endif

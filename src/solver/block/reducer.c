@@ -108,7 +108,7 @@ Status reducer_run(Reducer *reducer, const Block *block, bool is_thorough, Reduc
     device_download(block->device, QUEUE_COMPUTE, reducer->host_folded, reducer->folded,
                     fold.outputs * (int64_t)sizeof(Reduction));
     TRY(device_finish(block->device, error));
-    *reduction = reduction_of_nothing();
+    *reduction = reduction_identity();
     for (int i = 0; i < fold.outputs; i++)
         *reduction = reduction_merge(*reduction, reducer->host_folded[i]);
     weight_by_volume(reduction, block->spec->dimensions * block_level(block));

@@ -41,8 +41,8 @@ void registry_add_shared(Registry *registry, const char *name, void *elements, i
                                         elements, read_memory, write_memory, 0});
 }
 
-void registry_add_stretch(Registry *registry, const char *name, void *elements, int64_t first, int64_t count,
-                          int64_t total, int element_bytes)
+void registry_add_range(Registry *registry, const char *name, void *elements, int64_t first, int64_t count,
+                        int64_t total, int element_bytes)
 {
     const Box whole = {{0, 0, 0}, {total, 1, 1}}, own = {{first, 0, 0}, {first + count, 1, 1}};
     registry_add(registry, (StateArray){name, 0, element_bytes, whole, own, own, elements, read_memory,

@@ -40,7 +40,7 @@ void registry_add_shared(Registry *registry, const char *name, void *elements, i
                          int element_bytes, int rank);
 
 /* For host memory that holds this rank's range of a list. */
-void registry_add_stretch(Registry *registry, const char *name, void *elements, int64_t first, int64_t count,
-                          int64_t total, int element_bytes);
+void registry_add_range(Registry *registry, const char *name, void *elements, int64_t first, int64_t count,
+                        int64_t total, int element_bytes);
 
 #endif

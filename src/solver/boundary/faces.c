@@ -72,7 +72,7 @@ static Status allocate_inflows(Faces *faces, const Block *block, Error *error)
 static int32_t last_within(const Block *block, int axis, int side)
 {
     const Nest *nest = &block->spec->nest;
-    const Box cells = nest_unfilled(nest, block->zone);
+    const Box cells = nest_unprolonged(nest, block->zone);
     if (!nest_has_interface(nest, block->zone, axis, side))
         return side ? INT32_MAX : INT32_MIN;
     return (int32_t)((side ? cells.hi[axis] - 1 : cells.lo[axis]) - block->box.lo[axis]);

@@ -36,7 +36,7 @@ static TransferPlan describe_plan(TransferKind kind, const Nest *nest, int zone,
                          kind != TRANSFER_AVERAGE,
                          {{{0}, {0}}}};
     if (kind == TRANSFER_PROLONGATION)
-        box_peel(nest_stepped(nest, zone), nest_unfilled(nest, zone), plan.regions);
+        box_peel(nest_stepped(nest, zone), nest_unprolonged(nest, zone), plan.regions);
     else if (kind == TRANSFER_RESTRICTION)
         box_peel(nest_covered(nest, zone, NEST_OVERLAP), nest_hidden(nest, zone), plan.regions);
     else
