@@ -75,8 +75,10 @@ static int pass_event(void *context, RunEvent event)
 {
     squall_run *run = context;
     const squall_callbacks *callbacks = &run->callbacks;
-    if (event == EVENT_ROW && callbacks->observe)
+    if (event == EVENT_ROW && callbacks->observe) {
         callbacks->observe(callbacks->context, run);
+        device_make_current(run->job.device); /* it may have sampled another run */
+    }
     if (event == EVENT_PROGRESS && callbacks->progress)
         callbacks->progress(callbacks->context, run);
     if ((event == EVENT_OVERWRITE_PENDING || event == EVENT_OVERWRITE_BEGINS) && callbacks->overwriting)
@@ -243,7 +245,7 @@ squall_status squall_sample(squall_run *run, int count, const double *points, sq
 squall_state squall_get_state(const squall_run *run)
 {
     const Job *job = &run->job;
-    const int64_t step = job->solver ? solver_step(job->solver) : job->lattice.steps;
+    const int64_t step = job->solver ? solver_step(job->solver) : run->segment.restart.finished_steps;
     return (squall_state){
         .step = step,
         .steps = job->lattice.steps,

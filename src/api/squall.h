@@ -8,7 +8,7 @@
  *
  * A process may hold several runs. Call from one thread at a time, and one that may call MPI. The working
  * folder must stay the same while a run has relative paths, and the library enters the result folder for a
- * moment as it opens a NetCDF file.
+ * moment as it opens a NetCDF file. With CUDA, a call leaves its run's context current.
  *
  * Every function that takes a squall_error is collective over the run's ranks, which give the same arguments
  * and get the same results; so is squall_destroy(). All quantities are in SI units, and in two dimensions
@@ -48,8 +48,8 @@ typedef enum {
     SQUALL_MESSAGE_RESULT,  /* the coefficients and the verdict */
 } squall_message_kind;
 
-/* Any may be NULL. Each gets `context`. None may call a collective function of this header, unless it says
- * so. */
+/* Any may be NULL. Each gets `context`, and runs in the "C" locale. None may call a collective function of
+ * this header, unless it says so. */
 typedef struct {
     void *context;
 
@@ -118,16 +118,23 @@ const char *squall_version(void);
 void squall_prepare_process(void);
 
 /* Reads and checks the case, takes the devices, locks the result folder and starts the flow. `options` may be
- * NULL. `*run` is NULL after a failure. The run works on a copy of `comm`. */
+ * NULL. `*run` is NULL after a failure. The run works on a copy of `comm`.
+ *
+ * With `resume`, a run that has finished already is not loaded: it has no forces to get, and no flow to
+ * sample. */
 squall_status squall_create(MPI_Comm comm, const char *case_path, const squall_options *options,
                             squall_run **run, squall_error *error);
 
 /* Takes that many steps, or those that are left: INT64_MAX runs to the end. How a run is cut into calls
- * changes no result. The last step writes the fields, the summary and the report. After any status but
- * SQUALL_OK, the run cannot go on. */
+ * changes no result. The last step writes the fields, the summary and the report. Files get the rows of
+ * the step at which it pauses with the next call that steps, saves or destroys the run.
+ *
+ * After SQUALL_DIVERGED, SQUALL_FAULT or SQUALL_STOPPED, from this or from squall_checkpoint(), the run
+ * cannot go on. Destroy it, and resume from its last checkpoint. */
 squall_status squall_advance(squall_run *run, int64_t steps, squall_error *error);
 
-/* Writes a checkpoint of the present step, from which `resume` goes on. */
+/* Writes a checkpoint of the present step, from which `resume` goes on. Step 0 gets none, since `resume` then
+ * starts afresh. The last step has one already, unless output.checkpoint is never; then it is too late. */
 squall_status squall_checkpoint(squall_run *run, squall_error *error);
 
 /* The present flow at up to SQUALL_MAX_SAMPLES points, as probes would read it. `points` has x, y and z for
@@ -141,7 +148,7 @@ squall_state squall_get_state(const squall_run *run);
 const char *squall_body_name(const squall_run *run, int body);
 
 /* The forces of the latest row, on a body or on SQUALL_ALL_BODIES. False if there is no such body, or no row
- * yet. */
+ * since squall_create(). */
 bool squall_get_forces(const squall_run *run, int body, squall_forces *forces);
 
 /* Takes NULL too. An unfinished run keeps its last checkpoint, and gets no summary. */

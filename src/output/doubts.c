@@ -78,7 +78,7 @@ void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
                 continue;
             notes_add(
                 notes, NOTE_DOUBT,
-                "body \"%s\" has a C%c of %.3g, but its surface carries %.3g; the rest acts on the staircase "
+                "body \"%s\" has a C%c of %.3g, but its surface carries %.3g; the rest acts on the stairs "
                 "that cells make of a curved wall, on closed holes, or on edges and parts thinner than a "
                 "cell; lower grid.cell",
                 body->name, forces[i][1], force.v[i], force.v[i] - residual.v[i]);

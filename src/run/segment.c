@@ -110,7 +110,8 @@ static Status start_fresh(Segment *segment, Job *job, Error *error)
         TRY(init_from_checkpoint(&loop->results.run, &job->notes, error));
     TRY(solver_reduce(job->solver, false, &loop->sample.fluid, error));
     TRY(on_rank_0(claim_folder, segment, job, error));
-    listener_notify(loop->listener, EVENT_OVERWRITE_BEGINS);
+    if (job->config->overwrite)
+        listener_notify(loop->listener, EVENT_OVERWRITE_BEGINS);
     if (job->comm->rank == 0 && job->config->overwrite)
         backup_remove(segment->folder);
     if (job->config->resume)
@@ -273,14 +274,18 @@ Status segment_checkpoint(Segment *segment, Error *error)
         return repeat_end_status(segment, error);
     if (!segment->is_finished)
         return conclude(segment, time_loop_checkpoint(&segment->loop, error), error);
-    if (segment->loop.job->spec->output.checkpoint > 0)
+    const Job *job = segment->loop.job;
+    if (job->solver ? job->spec->output.checkpoint > 0
+                    : segment->restart.checkpoint.step >= job->lattice.steps)
         return STATUS_OK;
-    return FAIL(error, STATUS_BAD_INPUT, "%s: the run has finished, and output.checkpoint is never",
+    return FAIL(error, STATUS_BAD_INPUT, "%s: the run finished with output.checkpoint set to never",
                 segment->folder);
 }
 
 void segment_close(Segment *segment)
 {
+    if (segment->ending == STATUS_OK) /* a failure costs nothing that a resumed run needs */
+        time_loop_flush(&segment->loop, &segment->cause);
     resume_close(&segment->restart);
     results_close(&segment->loop.results);
     free(segment->loop.loads);

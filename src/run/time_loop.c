@@ -227,6 +227,13 @@ Status time_loop_checkpoint(TimeLoop *loop, Error *error)
     return complete_step(loop, true, error);
 }
 
+Status time_loop_flush(TimeLoop *loop, Error *error)
+{
+    const bool is_due = loop->is_pending && !loop->sample.is_last;
+    loop->is_pending = false;
+    return is_due ? write_outputs(loop, error) : STATUS_OK;
+}
+
 json_t *time_loop_describe(const TimeLoop *loop, json_t *summary)
 {
     if (loop->is_incomplete)

@@ -63,6 +63,9 @@ MUST_CHECK Status time_loop_advance(TimeLoop *loop, int64_t steps, Error *error)
  * due. */
 MUST_CHECK Status time_loop_checkpoint(TimeLoop *loop, Error *error);
 
+/* Writes the present step's outputs, for a run that is left unfinished. */
+Status time_loop_flush(TimeLoop *loop, Error *error);
+
 /* Adds to the summary what stopped the run, or what it failed to write. It is not collective. */
 json_t *time_loop_describe(const TimeLoop *loop, json_t *summary);
 

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from pathlib import Path
 
 import cases
 import pytest
@@ -51,6 +52,15 @@ def test_a_checkpoint_is_of_the_present_step(offset):
     assert checkpoint_step("a") == step
     client(f"resume case.yaml a advance {END}")
     assert Results("a").bits() == whole.bits()
+
+
+def test_a_run_that_is_left_keeps_its_last_row():
+    step = int(run(CASE).column("forces.csv", "step")[0])
+    client(f"create case.yaml a advance {step}", ranks=2)
+    assert (
+        Path("a/forces.csv").read_text().splitlines()
+        == Path("result.out/forces.csv").read_text().splitlines()[:3]
+    )
 
 
 def test_each_rank_can_have_a_run_of_its_own():

@@ -247,6 +247,8 @@ Status probes_sample(const Run *run, int count, const double *points, double *va
         status = gather_flows(probes, &sampling, error);
     if (status == STATUS_OK)
         status = solver_reduce(run->solver, false, &fluid, error);
+    if (status == STATUS_OK && fluid.not_finite + fluid.runaway > 0)
+        status = FAIL(error, STATUS_DIVERGED, "the flow has diverged, so it cannot be sampled");
     for (int i = 0; i < count && status == STATUS_OK; i++)
         interpolate(probes, i, units_of_flow(run, &fluid), &values[(int64_t)i * VARIABLE_COUNT]);
     destroy(probes);
