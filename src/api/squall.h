@@ -118,12 +118,12 @@ const char *squall_version(void);
 void squall_prepare_process(void);
 
 /* Reads and checks the case, takes the devices, locks the result folder and starts the flow. `options` may be
- * NULL. `*run` is NULL after a failure. The run works on a copy of `comm`.
+ * NULL. `*result` is NULL after a failure. The run works on a copy of `parent`.
  *
  * With `resume`, a run that has finished already is not loaded: it has no forces to get, and no flow to
  * sample. */
-squall_status squall_create(MPI_Comm comm, const char *case_path, const squall_options *options,
-                            squall_run **run, squall_error *error);
+squall_status squall_create(MPI_Comm parent, const char *case_path, const squall_options *options,
+                            squall_run **result, squall_error *error);
 
 /* Takes that many steps, or those that are left: INT64_MAX runs to the end. How a run is cut into calls
  * changes no result. The last step writes the fields, the summary and the report. Files get the rows of

@@ -110,7 +110,7 @@ static Status refuse_fixed_faces(const Case *spec, int axis, const Clearance cle
     const Body *body = clearances[side].body;
     error_prefix(error, "make the tunnel %.15g m along %c, or change the cell: ", fitted_length(spec, axis),
                  'x' + axis);
-    if (is_touched(spec, clearances[side]))
+    if (body && is_touched(spec, clearances[side]))
         error_prefix(error, "%s: body \"%s\" touches the face %c%s, which must stay; ", body->place,
                      body->name, 'x' + axis, side ? "max" : "min");
     else
@@ -158,7 +158,8 @@ static void note_clearance(const Case *spec, int axis, int side, Clearance clear
                   "--overwrite starts again with the face in its place",
                   'x' + axis, side ? "max" : "min", shift,
                   is_touched(spec, clearance) ? "a body that touches it" : "where wind.profile starts");
-    else if (shift > 0 && clearance.gap < clearance.size && shift > notable_growth * clearance.gap)
+    else if (shift > 0 && clearance.body && clearance.gap < clearance.size &&
+             shift > notable_growth * clearance.gap)
         notes_add(
             notes, NOTE_WARNING,
             "moving the face %c%s took its gap to body \"%s\" from %.3g to %.3g m; to keep the gap, make "
