@@ -138,8 +138,20 @@ static Status prepare_trial(Channel *channel, uint8_t **scratch, bool *is_readab
     return is_host_readable(channel->outgoing.packed.handle, is_readable, error);
 }
 
+/* At its first message, UCX takes the inaccessible address ranges for device memory. It would miss the
+ * decoy's. */
+static Status send_first_message(const Comm *comm, Error *error)
+{
+    static char words[2]; /* a message that fails may still use them */
+    Ring ring = ring_open(comm, RING_WITHIN_NODE);
+    const Status status = ring_shift(&ring, &words[0], &words[1], 1, timeout_seconds, error);
+    ring_close(&ring);
+    return comm_agree(comm, status, error);
+}
+
 Status halo_trial_device(const Comm *comm, Device *device, Error *error)
 {
+    TRY(send_first_message(comm, error));
     Channel channel = {.device = device};
     uint8_t *scratch = NULL;
     bool is_readable = false;
