@@ -52,7 +52,7 @@ expect_refusal() {
 }
 
 rocky8() {
-    conda_build rocky8 8.5 2.28 -O2
+    conda_build rocky8 8.5 2.28 -O1
     expect_refusal 'built for MPICH' PKG_CONFIG_PATH="$libraries/lib/pkgconfig"
     expect_refusal 'built for Open MPI' MPICC="$libraries/bin/mpicc" PNETCDF_LIBS="$(cc -print-file-name=libpnetcdf.so)"
     SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$home/rocky8 run_tests test_other_builds

@@ -35,7 +35,7 @@ static void free_moments(Block *block)
 
 static FieldBytes moments_bytes(const Case *spec, Layout layout)
 {
-    return (FieldBytes){size_product(layout.count, 2 * stored_cell_bytes(spec)),
+    return (FieldBytes){size_product(layout.count, INT64_C(2) * stored_cell_bytes(spec)),
                         moment_bytes(spec->model.precision, layout, 0)};
 }
 
