@@ -307,7 +307,7 @@ typedef struct {
 /* Name, constant, arguments and number of buffers of the kernels that take one work item at a time. */
 #define FOR_EACH_ITEM_KERNEL(X)                                                                              \
     X(update_wall_cells, KERNEL_WALLS, WallArgs, 13)                                                         \
-    X(update_wall_cells_flat, KERNEL_WALLS_FLAT, WallArgs, 13)                                               \
+    X(update_wall_cells_2d, KERNEL_WALLS_2D, WallArgs, 13)                                                   \
     X(mix_near_wall, KERNEL_NEAR_WALL, WallArgs, 7)                                                          \
     X(fill_faces, KERNEL_FACES, FaceArgs, 10)                                                                \
     X(prolong_cells, KERNEL_PROLONG, TransferArgs, 10)                                                       \

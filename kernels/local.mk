@@ -6,7 +6,7 @@ gpu_common_files = $(srcdir)/kernels/dialect/prelude_gpu.h $(srcdir)/kernels/wal
 	$(srcdir)/kernels/storage/quantize.h $(srcdir)/kernels/bulk/stream.h $(srcdir)/kernels/bulk/collide.h $(srcdir)/kernels/bulk/tile_exchange.h
 gpu_tile_files = $(srcdir)/kernels/bulk/bulk_gpu.h
 gpu_other_files = $(srcdir)/kernels/exact.h $(srcdir)/kernels/storage/lanes.h $(srcdir)/kernels/storage/slab_range.h \
-	$(srcdir)/kernels/bulk/tile.h $(srcdir)/kernels/bulk/bulk_flat.h \
+	$(srcdir)/kernels/bulk/tile.h $(srcdir)/kernels/bulk/bulk_2d.h \
 	$(srcdir)/kernels/boundary/population.h $(srcdir)/kernels/boundary/motion.h $(srcdir)/kernels/wall_model/wall_law.h \
 	$(srcdir)/kernels/boundary/wall_batch.h $(srcdir)/kernels/wall_model/wall_slip.h $(srcdir)/kernels/boundary/walls.h \
 	$(srcdir)/kernels/wall_model/near_wall.h $(srcdir)/kernels/diagnostics/wall_sums.h \

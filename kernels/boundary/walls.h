@@ -153,7 +153,7 @@ KERNEL void update_wall_cells(ARGUMENTS(WallArgs), WALL_BUFFERS)
                       wind, loads, step_table);
 }
 
-KERNEL void update_wall_cells_flat(ARGUMENTS(WallArgs), WALL_BUFFERS)
+KERNEL void update_wall_cells_2d(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
     update_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, link_groups, frames, surfaces,
                       wind, loads, step_table);

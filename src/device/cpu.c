@@ -126,7 +126,7 @@ static Status cpu_open(const DeviceInfo *info, DeviceSettings settings, TileSett
     *traits = (DeviceTraits){
         .lanes = path->vector_bytes / real_bytes,
         .shell = {64, 10, 8},
-        .flat_tiling = tiling,
+        .tiling_2d = tiling,
         .tilings = 1, /* the size of the caches decides */
         .run = 256,
         .row_width = 1,
@@ -134,7 +134,7 @@ static Status cpu_open(const DeviceInfo *info, DeviceSettings settings, TileSett
         .is_synchronous = true,
         .is_host_memory = true,
     };
-    traits->flat_tiling.size[1] = tiling.size[2];
+    traits->tiling_2d.size[1] = tiling.size[2];
 
     Cpu *cpu;
     TRY(ALLOCATE(cpu, 1, error));
@@ -243,7 +243,7 @@ static void run_items(const Cpu *cpu, const Launch *launch)
 static Status cpu_launch(void *self, const Launch *launch, Error *error)
 {
     (void)error;
-    if (launch->kernel == KERNEL_BULK || launch->kernel == KERNEL_BULK_FLAT)
+    if (launch->kernel == KERNEL_BULK || launch->kernel == KERNEL_BULK_2D)
         run_tiles(self, launch);
     else
         run_items(self, launch);

@@ -19,7 +19,7 @@
 void CPU_VARIANT(cpu_bulk)(const Launch *launch, int64_t first, int64_t end, void *scratch)
 {
     for (int32_t tile = (int32_t)first; tile < end; tile++) {
-        if (launch->kernel == KERNEL_BULK_FLAT)
+        if (launch->kernel == KERNEL_BULK_2D)
             step_tile(launch->arguments, tile, true, BUFFERS_7, scratch);
         else
             step_tile(launch->arguments, tile, false, BUFFERS_7, scratch);

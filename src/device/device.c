@@ -53,10 +53,9 @@ const char *backend_name(BackendKind backend)
 const KernelInfo *kernel_info(KernelId kernel)
 {
 #define KERNEL_INFO(name, constant, arguments, buffers) [constant] = {#name, sizeof(arguments), buffers},
-    static const KernelInfo kernels[KERNEL_COUNT] = {
-        [KERNEL_BULK] = {"step_bulk", sizeof(BulkArgs), 8},
-        [KERNEL_BULK_FLAT] = {"step_bulk_flat", sizeof(BulkArgs), 7},
-        FOR_EACH_ITEM_KERNEL(KERNEL_INFO)};
+    static const KernelInfo kernels[KERNEL_COUNT] = {[KERNEL_BULK] = {"step_bulk", sizeof(BulkArgs), 8},
+                                                     [KERNEL_BULK_2D] = {"step_bulk_2d", sizeof(BulkArgs), 7},
+                                                     FOR_EACH_ITEM_KERNEL(KERNEL_INFO)};
     return &kernels[kernel];
 }
 

@@ -18,7 +18,7 @@
 typedef enum { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT } BackendKind;
 
 #define KERNEL_CONSTANT(name, constant, arguments, buffers) constant,
-typedef enum { KERNEL_BULK, KERNEL_BULK_FLAT, FOR_EACH_ITEM_KERNEL(KERNEL_CONSTANT) KERNEL_COUNT } KernelId;
+typedef enum { KERNEL_BULK, KERNEL_BULK_2D, FOR_EACH_ITEM_KERNEL(KERNEL_CONSTANT) KERNEL_COUNT } KernelId;
 
 /* Work in a queue runs in order. Kernels all go to the compute queue. */
 typedef enum { QUEUE_COMPUTE, QUEUE_COPY, QUEUE_COUNT } Queue;
@@ -91,7 +91,7 @@ typedef enum { AUTOTUNE_NEVER, AUTOTUNE_IF_LARGE, AUTOTUNE_ALWAYS } AutotuneMode
 typedef struct {
     int lanes;    /* cells that are stored together; regions are cut at multiples of it along x */
     int shell[3]; /* the thinnest launch of the bulk kernel that wastes little on tile overlap */
-    Tiling flat_tiling;
+    Tiling tiling_2d;
     int tilings; /* to choose from in three dimensions; the first is the usual best */
     AutotuneMode autotune;
     int run;             /* consecutive cells for one work item of a SlabRange */

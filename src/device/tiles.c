@@ -39,16 +39,16 @@ static int real_bytes(const Gpu *gpu)
 
 int tiles_group_threads(TileShape shape, KernelId kernel)
 {
-    return kernel == KERNEL_BULK        ? TILE_WIDTH * shape.warps
-           : kernel == KERNEL_BULK_FLAT ? TILE_WIDTH
-                                        : ITEM_GROUP_THREADS;
+    return kernel == KERNEL_BULK      ? TILE_WIDTH * shape.warps
+           : kernel == KERNEL_BULK_2D ? TILE_WIDTH
+                                      : ITEM_GROUP_THREADS;
 }
 
 int64_t tiles_local_bytes(const Gpu *gpu, TileShape shape, KernelId kernel)
 {
-    const int buffers = kernel == KERNEL_BULK        ? shape.buffers
-                        : kernel == KERNEL_BULK_FLAT ? NO_TILE.buffers
-                                                     : 0;
+    const int buffers = kernel == KERNEL_BULK      ? shape.buffers
+                        : kernel == KERNEL_BULK_2D ? NO_TILE.buffers
+                                                   : 0;
     return (int64_t)buffers * EXCHANGED_VALUES * tiles_group_threads(shape, kernel) * real_bytes(gpu);
 }
 
@@ -63,9 +63,9 @@ DeviceTraits tiles_traits(const Gpu *gpu)
     return (DeviceTraits){
         .lanes = 1,
         .shell = {14, 14, 8},
-        .flat_tiling = {.size = {TILE_WIDTH - 2, gpu->setting.depth ? gpu->setting.depth : 64, 1},
-                        .threads = TILE_WIDTH,
-                        .at_once = 24 * gpu->multiprocessors},
+        .tiling_2d = {.size = {TILE_WIDTH - 2, gpu->setting.depth ? gpu->setting.depth : 64, 1},
+                      .threads = TILE_WIDTH,
+                      .at_once = 24 * gpu->multiprocessors},
         .tilings = gpu->setting.rows ? 1 : GROUP_SHAPES * MARCHES,
         .run = 1,
         .row_width = 32,

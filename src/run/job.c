@@ -68,7 +68,7 @@ static Status check_loopback(const Job *job, Error *error)
     }
     if (job->config->loopback[2] && grid_is_2d(nest_grid(&job->spec->nest, 0)))
         return FAIL(error, STATUS_BAD_INPUT,
-                    "--loopback z needs three dimensions: a flat grid has no halo along z");
+                    "--loopback z needs three dimensions: a 2D grid has no halo along z");
     return STATUS_OK;
 }
 

@@ -109,7 +109,7 @@ Status autotune_tiling(const Subdomain *subdomain, int64_t most_indices, Tiling 
     const BulkNeeds needs = {most_indices, block->fluid.subgrid != 0};
     int choice = 0;
     *chosen_by = CHOSEN_BY_RULE;
-    *tiling = device_traits(block->device)->flat_tiling;
+    *tiling = device_traits(block->device)->tiling_2d;
     if (!block->ghost_width[2])
         return STATUS_OK;
     if (should_autotune(block))

@@ -13,13 +13,13 @@ static Status deliver(Subdivider *self, Error *error)
 {
     const Grid *grid = self->grid;
     Fragment *fragment = &self->fragment;
-    fragment->spot.area = polygon_area(&fragment->polygon) / (grid->cell * grid->cell);
-    if (!(fragment->spot.area > 0))
+    fragment->point.area = polygon_area(&fragment->polygon) / (grid->cell * grid->cell);
+    if (!(fragment->point.area > 0))
         return STATUS_OK;
-    fragment->spot.centre =
+    fragment->point.centre =
         vec3_scale(vec3_subtract(polygon_centroid(&fragment->polygon), grid->origin), 1 / grid->cell);
     if (grid_is_2d(grid))
-        fragment->spot.centre.v[2] = 0.5;
+        fragment->point.centre.v[2] = 0.5;
     return self->visit(self->context, fragment, error);
 }
 
@@ -51,8 +51,8 @@ Status fragments_visit(const OutputMesh *output_mesh, const Grid *grid, double s
         if (output_mesh->triangles[i].is_unused || !(vec3_length(area) > 0))
             continue;
         self.fragment.triangle = i;
-        self.fragment.spot.normal = vec3_unit(area);
-        self.fragment.spot.body = output_mesh->parts[output_mesh->triangles[i].part].body;
+        self.fragment.point.normal = vec3_unit(area);
+        self.fragment.point.body = output_mesh->parts[output_mesh->triangles[i].part].body;
         TRY(cut(&self, bounds_of_grid(grid), error));
     }
     return STATUS_OK;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     int64_t triangle;
     Polygon polygon;
-    SurfacePoint spot;
+    SurfacePoint point;
 } Fragment;
 
 typedef Status FragmentVisitor(void *context, const Fragment *fragment, Error *error);

@@ -67,7 +67,7 @@ static Status estimate_batch(Mapper *self, Error *error)
 static Status add_to_batch(void *context, const Fragment *fragment, Error *error)
 {
     Mapper *self = context;
-    self->points[self->batched++] = fragment->spot;
+    self->points[self->batched++] = fragment->point;
     return self->batched == BATCH ? estimate_batch(self, error) : STATUS_OK;
 }
 
@@ -90,14 +90,14 @@ static Status accumulate(void *context, const Fragment *fragment, Error *error)
     if (!estimate->is_wet || fragment->triangle >= self->output_mesh.shown_count)
         return STATUS_OK;
     const Traction raw = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
-    const Traction change = correction_change(&self->correction, &fragment->spot, raw);
+    const Traction change = correction_change(&self->correction, &fragment->point, raw);
     const double friction_speed = sqrt(vec3_length(raw.cf) * self->dynamic_pressure);
     const SurfaceValues values = {.cp = raw.cp,
                                   .cf = raw.cf,
                                   .cp_correction = change.cp,
                                   .cf_correction = change.cf,
                                   .y_plus = friction_speed / (2 * self->finest.viscosity)};
-    add_to_body(&self->bodies[fragment->spot.body], &fragment->spot, &values);
+    add_to_body(&self->bodies[fragment->point.body], &fragment->point, &values);
     return surface_accumulator_add(&self->accumulator, fragment, &values, error);
 }
 

@@ -131,7 +131,7 @@ static Status flag_idle_tiles(Bulk *bulk, const Block *block, const Voxels *voxe
 
 Status bulk_plan(Bulk *bulk, const Block *block, const Voxels *voxels, Tiling tiling, Error *error)
 {
-    *bulk = (Bulk){.tiling = block->ghost_width[2] ? tiling : device_traits(block->device)->flat_tiling};
+    *bulk = (Bulk){.tiling = block->ghost_width[2] ? tiling : device_traits(block->device)->tiling_2d};
     Box shell[BOX_SIDES];
     box_peel(block->box, block->interior, shell);
     for (int side = 0; side < BOX_SIDES; side++)
@@ -151,7 +151,7 @@ void bulk_launch(const Bulk *bulk, const Block *block, BlockPart part, Buffer st
         BulkArgs args = bulk->regions[part][i];
         args.slot = slot;
         device_launch(
-            block->device, block->ghost_width[2] ? KERNEL_BULK : KERNEL_BULK_FLAT,
+            block->device, block->ghost_width[2] ? KERNEL_BULK : KERNEL_BULK_2D,
             tile_count(&args) * bulk->tiling.threads, &args,
             (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), step_table, bulk->is_idle});
     }

@@ -234,7 +234,7 @@ void walls_launch(const Walls *walls, const Block *block, BlockPart part, Buffer
 {
     const WallArgs args = walls_arguments(block, walls->first[part], walls->count[part], slot);
     const int64_t batches = size_divide_up(args.count, device_traits(block->device)->lanes);
-    device_launch(block->device, block->ghost_width[2] ? KERNEL_WALLS : KERNEL_WALLS_FLAT, batches, &args,
+    device_launch(block->device, block->ghost_width[2] ? KERNEL_WALLS : KERNEL_WALLS_2D, batches, &args,
                   (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), walls->cells,
                              walls->link_groups, walls->frames, walls->surfaces, block->wind, walls->loads,
                              step_table});

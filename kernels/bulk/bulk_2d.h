@@ -1,8 +1,8 @@
 /* The bulk step of a 2D grid on a GPU. A work group is one row, with a thread of tile overlap at each end,
  * and marches through y. */
 GROUP_KERNEL(TILE_WIDTH, 1)
-void step_bulk_flat(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
-                    GLOBAL const StepParams *RESTRICT step_table)
+void step_bulk_2d(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
+                  GLOBAL const StepParams *RESTRICT step_table)
 {
     LOCAL_ARRAY(real4, memory, EXCHANGE_BUFFERS * EXCHANGE_SIZE(TILE_WIDTH));
     TileExchange exchange = {memory, TILE_WIDTH, THREAD_INDEX, 0};
