@@ -271,9 +271,9 @@ def test_another_users_job_on_the_node_is_no_obstacle(namespaces, checkpoint):
 def test_a_long_run_holds_no_more_than_a_short_one(backend):
     """The first checkpoint and surface page in code, so they must fall in the run's first half."""
     is_slow = backend == "opencl" and not devices()[backend]["devices"][0]["gpu"]
-    steps = 2000 if is_slow and not IS_LONG else 100000
+    steps, period = (2000, "0.01s") if is_slow and not IS_LONG else (100000, "0.2s")
     case = changed(
-        cases.ENDLESS, run={"steps": steps, "average_from": 0}, output={"every": 0.577, "checkpoint": "0.2s"}
+        cases.ENDLESS, run={"steps": steps, "average_from": 0}, output={"every": 0.577, "checkpoint": period}
     )
     env = {"FAULT_CENSUS": str(steps // 10)}
     output = faulty("run", write_case(case), "--backend", backend, "--quiet", env=env, timeout=900).stdout
