@@ -28,8 +28,7 @@ static void check_mesh(const Mesh *mesh)
     }
     MeshReport report;
     Error error;
-    require(mesh_describe(mesh, &report, &error) == STATUS_OK && isfinite(report.volume));
-    mesh_report_free(&report);
+    require(mesh_inspect(mesh, &report, &error) == STATUS_OK && isfinite(report.volume));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "geometry/mesh/read.h"
 #include "geometry/repair/inspect.h"
 #include "geometry_tunnel.h"
 
@@ -52,8 +53,8 @@ static void assert_voxels_have_volume(char *path, const MeshReport *report)
 {
     Tunnel *tunnel = tunnel_create(48, 48, 48);
     Body *body = tunnel_add_file(tunnel, path);
-    body->scale = 4.7 / vec3_length(vec3_subtract(report->max, report->min));
-    body->pivot = vec3_scale(vec3_add(report->min, report->max), body->scale / 2);
+    body->scale = 4.7 / vec3_length(vec3_subtract(report->bounds.max, report->bounds.min));
+    body->pivot = vec3_scale(vec3_add(report->bounds.min, report->bounds.max), body->scale / 2);
     body->translate = vec3_scale(body->pivot, -1);
     body->rotate = vec3(17, 29, 41);
     tunnel_build(tunnel);
@@ -67,15 +68,17 @@ static void every_file_gives_its_solid(void **state)
     (void)state;
     for (const Sample *sample = samples; sample < samples + COUNT_OF(samples); sample++) {
         Path path = path_of(sample->name);
-        MeshReport report;
+        Mesh mesh = {0};
+        MeshReport report = {0};
         Error error;
-        if (mesh_inspect(path.text, &report, &error) != STATUS_OK)
+        if (mesh_read(path.text, &mesh, &error) != STATUS_OK ||
+            mesh_inspect(&mesh, &report, &error) != STATUS_OK)
             fail_msg("%s", error.message);
-        assert_int_equal(report.triangles, sample->triangles);
+        assert_int_equal(mesh.triangle_count, sample->triangles);
         assert_int_equal(report.watertight, sample->watertight);
         assert_near(report.volume, sample->volume, sample->tolerance * sample->volume);
         assert_voxels_have_volume(path.text, &report);
-        mesh_report_free(&report);
+        mesh_free(&mesh);
     }
 }
 

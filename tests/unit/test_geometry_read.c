@@ -99,27 +99,27 @@ static void assert_read(Text file, int64_t triangles, const char *remark)
     text_free(&file);
 }
 
-static MeshReport describe(Text file)
+/* The caller frees the mesh. */
+static MeshReport inspect(Text file, Mesh *mesh)
 {
-    Mesh mesh = {0};
     MeshReport report = {0};
     Error error;
-    if (mesh_parse("my mesh", &file, &mesh, &error) != STATUS_OK ||
-        mesh_describe(&mesh, &report, &error) != STATUS_OK)
+    if (mesh_parse("my mesh", &file, mesh, &error) != STATUS_OK ||
+        mesh_inspect(mesh, &report, &error) != STATUS_OK)
         fail_msg("%s", error.message);
-    mesh_free(&mesh);
     text_free(&file);
     return report;
 }
 
 static void assert_is_the_box(Text file)
 {
-    MeshReport report = describe(file);
-    assert_int_equal(report.triangles, 12);
-    assert_true(report.watertight && report.volume == 24 && report.shells == 1 &&
-                report.reversed_triangles == 0);
-    assert_true(report.min.v[0] == -1 && report.max.v[2] == 5);
-    mesh_report_free(&report);
+    Mesh mesh = {0};
+    const MeshReport report = inspect(file, &mesh);
+    assert_int_equal(mesh.triangle_count, 12);
+    assert_true(report.watertight && report.volume == 24 && report.counts.shells == 1 &&
+                report.counts.reversed_triangles == 0);
+    assert_true(report.bounds.min.v[0] == -1 && report.bounds.max.v[2] == 5);
+    mesh_free(&mesh);
 }
 
 static void assert_unreadable(Text file, const char *words)
@@ -217,11 +217,12 @@ static void quirks_of_obj_are_read(void **state)
                 "left out points, lines and curves, which have no area (3, from line 4)");
     assert_read(text_of(TRIANGLE "f 1 2 3\nface 3 2 1\n"), 1,
                 "left out statements that are not OBJ (1, from line 5)");
-    MeshReport report =
-        describe(utf16_of(text_of("v 0 0 0\nv 1,250 0 0\nv 0 -0,5 0\ng caf\xe9\nf 1 2 3\n"), false, true));
-    assert_true(report.max.v[0] == 1.25 && report.min.v[1] == -0.5);
-    assert_string_equal(report.parts ? report.parts[0].name : "", "caf\xc3\xa9");
-    mesh_report_free(&report);
+    Mesh mesh = {0};
+    const MeshReport report = inspect(
+        utf16_of(text_of("v 0 0 0\nv 1,250 0 0\nv 0 -0,5 0\ng caf\xe9\nf 1 2 3\n"), false, true), &mesh);
+    assert_true(report.bounds.max.v[0] == 1.25 && report.bounds.min.v[1] == -0.5);
+    assert_string_equal(mesh.parts ? mesh_part_name(&mesh, 0) : "", "caf\xc3\xa9");
+    mesh_free(&mesh);
 }
 
 static void joined_files_are_read_whole_or_refused(void **state)
@@ -347,17 +348,18 @@ static void part_names_become_valid_text(void **state)
     for (int i = 0; i < 200; i++)
         text_append(&file, "\xc3\xa9");
     text_append(&file, "\nf 1 2 3\n");
-    MeshReport report = describe(file);
+    Mesh mesh = {0};
+    inspect(file, &mesh);
     const char *const names[] = {"default", "aile avanc\xc3\xa9", "caf\xc3\xa9", "\xc3\xad\xc2\xa0??."};
-    assert_int_equal(report.part_count, COUNT_OF(names) + 1);
-    for (int i = 0; i < report.part_count; i++) {
+    assert_int_equal(mesh.part_count, COUNT_OF(names) + 1);
+    for (int i = 0; i < mesh.part_count; i++) {
         if (i < COUNT_OF(names))
-            assert_string_equal(report.parts[i].name, names[i]);
+            assert_string_equal(mesh_part_name(&mesh, i), names[i]);
         else
-            assert_int_equal(strlen(report.parts[i].name), 254);
-        assert_int_equal(report.parts[i].triangles, i == 1 ? 2 : 1);
+            assert_int_equal(strlen(mesh_part_name(&mesh, i)), 254);
+        assert_int_equal(mesh.parts[i].triangle_count, i == 1 ? 2 : 1);
     }
-    mesh_report_free(&report);
+    mesh_free(&mesh);
 }
 
 static void the_report_counts_what_is_wrong(void **state)
@@ -374,16 +376,17 @@ static void the_report_counts_what_is_wrong(void **state)
     soup_add(&soup, vec3(0, 0, 0), vec3(1, 0, 0), vec3(0, -1, -1));
     soup_print_ascii(&soup, "", &file);
     soup_free(&soup);
-    MeshReport report = describe(file);
+    Mesh mesh = {0};
+    const MeshReport report = inspect(file, &mesh);
     assert_false(report.watertight);
     assert_near(report.volume, 1, 1e-12);
-    assert_int_equal(report.open_edges, 5);
-    assert_int_equal(report.non_manifold_edges, 1);
-    assert_int_equal(report.duplicate_triangles, 1);
-    assert_int_equal(report.degenerate_triangles, 1);
-    assert_int_equal(report.reversed_triangles, 1);
-    assert_true(report.shells == 1 && report.sheets == 1);
-    mesh_report_free(&report);
+    assert_int_equal(report.counts.open_edges, 5);
+    assert_int_equal(report.counts.non_manifold_edges, 1);
+    assert_int_equal(report.counts.duplicate_triangles, 1);
+    assert_int_equal(report.counts.degenerate_triangles, 1);
+    assert_int_equal(report.counts.reversed_triangles, 1);
+    assert_true(report.counts.shells == 1 && report.counts.sheets == 1);
+    mesh_free(&mesh);
 }
 
 static void bad_text_is_refused_by_line(void **state)

@@ -29,12 +29,15 @@ typedef struct {
 } Facet;
 
 typedef struct {
-    int64_t open_edges, non_manifold_edges;
-    int64_t duplicate_triangles, degenerate_triangles, reversed_triangles;
-    int64_t shells, sheets;
-    int64_t filled_shells; /* those with holes in the flow */
-    int64_t ducts;         /* the sheets that are tubes along the wind, with both ends in the flow */
-    double volume;         /* in cubed point units */
+    int64_t open_edges;           /* with one triangle */
+    int64_t non_manifold_edges;   /* with three or more */
+    int64_t duplicate_triangles;  /* repeats of an earlier one, facing either way */
+    int64_t degenerate_triangles; /* of no area */
+    int64_t reversed_triangles;   /* facing inwards, or against the rest of their sheet */
+    int64_t shells, sheets;       /* pieces that enclose a solid, and those that are thin walls */
+    int64_t filled_shells;        /* those with holes in the flow */
+    int64_t ducts;                /* the sheets that are tubes along the wind, with both ends in the flow */
+    double volume;                /* in cubed point units */
 } RepairCounts;
 
 typedef struct {
