@@ -29,14 +29,6 @@ static Status number_positions(const Mesh *mesh, int32_t *position_of, int64_t *
     return status;
 }
 
-static void connect(const Mesh *mesh, const int32_t *position_of, int32_t *sets)
-{
-    for (const Triangle *triangle = mesh->triangles; triangle < mesh->triangles + mesh->triangle_count;
-         triangle++)
-        for (int k = 1; k < 3; k++)
-            union_find_unite(sets, position_of[triangle->vertex[0]], position_of[triangle->vertex[k]]);
-}
-
 /* `ordinal` is 0 until the component has been begun, and then its place counted from 1. */
 static Status add_triangle(Components *components, int32_t *ordinal, const Vec3 corner[3], Error *error)
 {
@@ -59,8 +51,10 @@ Status connectivity_find(const Mesh *mesh, const Placement *placement, Component
         status = union_find_create(&sets, position_count, error);
     if (status == STATUS_OK)
         status = ALLOCATE(ordinal_of_root, position_count, error);
-    if (status == STATUS_OK)
-        connect(mesh, position_of, sets);
+    for (int64_t i = 0; i < mesh->triangle_count && status == STATUS_OK; i++)
+        for (int k = 1; k < 3; k++)
+            union_find_unite(sets, position_of[mesh->triangles[i].vertex[0]],
+                             position_of[mesh->triangles[i].vertex[k]]);
     for (int64_t i = 0; i < mesh->triangle_count && status == STATUS_OK; i++) {
         Vec3 corner[3];
         mesh_corners(mesh, i, placement, corner);

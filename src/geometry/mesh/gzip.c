@@ -1,11 +1,8 @@
 #include "geometry/mesh/gzip.h"
 
-#include <stdlib.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/memory.h"
 #include "base/sizes.h"
 #include "geometry/mesh/scanner.h"
 
@@ -22,22 +19,10 @@ bool gzip_is_packed(const Text *contents)
     return member_starts_at(contents, 0);
 }
 
-static void *allocate(void *error, unsigned count, unsigned size)
-{
-    void *memory;
-    return memory_allocate(&memory, count, size, error) == STATUS_OK ? memory : NULL;
-}
-
-static void release(void *error, void *memory)
-{
-    (void)error;
-    free(memory);
-}
-
 static Status explain(const z_stream *stream, int result, int64_t offset, Error *error)
 {
     if (result == Z_MEM_ERROR)
-        return STATUS_FAULT; /* allocate() wrote the message */
+        return FAIL(error, STATUS_FAULT, "out of host memory while unpacking");
     if (result == Z_BUF_ERROR)
         return FAIL(error, STATUS_BAD_INPUT, "byte %" PRId64 ": the gzip data ends early; it is truncated",
                     offset);
@@ -93,7 +78,7 @@ static Status measure_and_inflate(z_stream *stream, const Text *packed, int64_t 
 
 Status gzip_unpack(const Text *packed, int64_t limit, Text *plain, Error *error)
 {
-    z_stream stream = {.zalloc = allocate, .zfree = release, .opaque = error};
+    z_stream stream = {0};
     const int result = inflateInit2(&stream, GZIP_WINDOW_BITS);
     if (result != Z_OK)
         return explain(&stream, result, 0, error);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "base/memory.h"
 #include "case/yaml/names.h"
@@ -87,13 +88,9 @@ Text *mesh_next_remark(Mesh *mesh)
     return &mesh->remarks;
 }
 
-/* FNV-1a. */
 static int64_t hash_name(const char *name)
 {
-    uint32_t hash = 2166136261U;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 16777619U;
-    return hash;
+    return (int64_t)crc32_z(0, (const Bytef *)name, strlen(name));
 }
 
 /* Two hashes and the length stand for the name, since a collision would only shorten a listing. */

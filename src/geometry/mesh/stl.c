@@ -6,26 +6,15 @@
 #include "geometry/mesh/read.h"
 #include "geometry/mesh/triangulate.h"
 
-enum { COUNT_OFFSET = 80, HEADER_BYTES = 84, RECORD_BYTES = 50, POINT_BYTES = 12 };
+enum { COUNT_OFFSET = 80, HEADER_BYTES = 84, RECORD_BYTES = 50, NORMAL_BYTES = 12 };
 
-static uint32_t little_endian(const char *bytes)
-{
-    uint32_t value = 0;
-    for (int i = 3; i >= 0; i--)
-        value = value << 8 | (unsigned char)bytes[i];
-    return value;
-}
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a binary STL's numbers are read as they lie");
 
-static Vec3 binary_point(const char *bytes)
+static int64_t count_in_header(const char *header)
 {
-    Vec3 point;
-    for (int axis = 0; axis < 3; axis++, bytes += sizeof(float)) {
-        const uint32_t bits = little_endian(bytes);
-        float value;
-        memcpy(&value, &bits, sizeof value);
-        point.v[axis] = (double)value;
-    }
-    return point;
+    uint32_t count;
+    memcpy(&count, header + COUNT_OFFSET, sizeof count);
+    return count;
 }
 
 /* Text has no bytes below a tab. */
@@ -42,7 +31,7 @@ static int64_t counted_length(const char *start, int64_t length)
 {
     if (length < HEADER_BYTES)
         return 0;
-    const int64_t counted = HEADER_BYTES + RECORD_BYTES * (int64_t)little_endian(start + COUNT_OFFSET);
+    const int64_t counted = HEADER_BYTES + RECORD_BYTES * count_in_header(start);
     return counted <= length ? counted : 0;
 }
 
@@ -77,8 +66,10 @@ bool stl_is_binary(const Text *contents)
 
 static Status parse_record(const char *record, Mesh *mesh, Error *error)
 {
-    for (size_t corner = 1; corner <= 3; corner++)
-        TRY(mesh_add_vertex(mesh, binary_point(record + corner * POINT_BYTES), error));
+    float corners[3][3];
+    memcpy(corners, record + NORMAL_BYTES, sizeof corners);
+    for (int corner = 0; corner < 3; corner++)
+        TRY(mesh_add_vertex(mesh, vec3_of_floats(corners[corner]), error));
     const int32_t end = (int32_t)mesh->vertex_count;
     return mesh_add_triangle(mesh, end - 3, end - 2, end - 1, error);
 }
@@ -135,8 +126,7 @@ static int64_t end_of_joined(const Text *contents)
 
 static Status refuse_count(const Text *contents, int64_t end, Error *error)
 {
-    const int64_t count = little_endian(contents->data + COUNT_OFFSET),
-                  bytes = contents->length - HEADER_BYTES;
+    const int64_t count = count_in_header(contents->data), bytes = contents->length - HEADER_BYTES;
     if (count == 0 || end == 0 || bytes % RECORD_BYTES == 0)
         return FAIL(error, STATUS_BAD_INPUT,
                     "byte %d: the header counts %" PRId64 " triangles, but the file's %" PRId64
@@ -158,7 +148,7 @@ Status stl_parse_binary(const Text *contents, Mesh *mesh, Error *error)
                     contents->length);
     /* An exporter that writes to a stream cannot go back to fill in the count. */
     const int64_t bytes = contents->length - HEADER_BYTES, spare = bytes % RECORD_BYTES;
-    if (little_endian(contents->data + COUNT_OFFSET) == 0 && spare <= 2 &&
+    if (count_in_header(contents->data) == 0 && spare <= 2 &&
         strspn(contents->data + contents->length - spare, "\r\n") == (size_t)spare &&
         !is_padding(contents->data + HEADER_BYTES, bytes))
         return parse_records(contents, 0, bytes / RECORD_BYTES, mesh, error);
@@ -166,8 +156,7 @@ Status stl_parse_binary(const Text *contents, Mesh *mesh, Error *error)
     if (end == 0 || !is_trailer(contents, end))
         return refuse_count(contents, end, error);
     for (int64_t start = 0; start < end; start += counted_length(contents->data + start, end - start))
-        TRY(parse_records(contents, start, little_endian(contents->data + start + COUNT_OFFSET), mesh,
-                          error));
+        TRY(parse_records(contents, start, count_in_header(contents->data + start), mesh, error));
     if (!is_padding(contents->data + end, contents->length - end))
         text_append(mesh_next_remark(mesh), "ignored the %" PRId64 " bytes after the last triangle",
                     contents->length - end);

@@ -29,8 +29,6 @@ static void keep_surplus(Boundary *boundary, TripleSet *edges, int32_t *surplus)
 
 Status boundary_cancel(Boundary *boundary, Error *error)
 {
-    if (boundary->count == 0)
-        return STATUS_OK;
     TripleSet edges = {0};
     int32_t *surplus;
     Status status = ALLOCATE(surplus, boundary->count, error);

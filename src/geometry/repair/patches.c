@@ -198,10 +198,3 @@ Status patches_find(RepairedMesh *surface, Bounds flow, Patches *patches, Error 
     free(sides.open);
     return status;
 }
-
-void patches_free(Patches *patches)
-{
-    free(patches->joined);
-    free(patches->boundary.edges);
-    *patches = (Patches){0};
-}

@@ -18,9 +18,8 @@ MUST_CHECK Status weld_mesh(const Mesh *mesh, const uint16_t *body_of_part, cons
                             RepairedMesh *surface, Error *error);
 
 /* Numbers the patches, and orients each one's facets the way that most of its area faces. The patches start
- * as {0}, and the caller frees them whatever the outcome. */
+ * as {0}, and the caller frees their arrays whatever the outcome. */
 MUST_CHECK Status patches_find(RepairedMesh *surface, Bounds flow, Patches *patches, Error *error);
-void patches_free(Patches *patches);
 
 /* Marks fins and partitions as sheets and removes their boundary edges. Other patches whose boundary edges
  * meet become one piece. */

@@ -5,22 +5,19 @@
 #include "geometry/mesh/clip.h"
 #include "geometry/repair/repair.h"
 
-static Status repair(RepairedMesh *surface, HoleRules rules, Patches *patches, Bounds flow, Error *error)
-{
-    TRY(patches_find(surface, flow, patches, error));
-    TRY(pieces_gather(surface, patches, error));
-    TRY(holes_fill(surface, patches, error));
-    return shells_classify(surface, rules, patches->count, flow, error);
-}
-
 Status repaired_mesh_create(const Mesh *mesh, const uint16_t *body_of_part, HoleRules rules,
                             const Placement *placement, Bounds flow, RepairedMesh *surface, Error *error)
 {
     TRY(weld_mesh(mesh, body_of_part, placement, surface, error));
     Patches patches = {0};
-    const Status status = repair(surface, rules, &patches, flow, error);
-    patches_free(&patches);
-    return status;
+    Status status = patches_find(surface, flow, &patches, error);
+    if (status == STATUS_OK)
+        status = pieces_gather(surface, &patches, error);
+    if (status == STATUS_OK)
+        status = holes_fill(surface, &patches, error);
+    free(patches.joined);
+    free(patches.boundary.edges);
+    return status == STATUS_OK ? shells_classify(surface, rules, patches.count, flow, error) : status;
 }
 
 void repaired_mesh_free(RepairedMesh *surface)

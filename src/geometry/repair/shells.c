@@ -63,21 +63,6 @@ static bool is_shell(const Piece *piece)
            piece->hole_area <= rounding_margin * most_open * piece->area;
 }
 
-static void add_to_opening(const RepairedMesh *surface, const Facet *filler, Bounds flow, Vec3 stream,
-                           Opening hole[2])
-{
-    Vec3 corner[3];
-    facet_positions(surface, filler, 1, corner);
-    const Polygon within = clip_triangle(corner, flow);
-    const Vec3 normal = polygon_area_vector(&within);
-    const double area = vec3_length(normal);
-    if (filler->bridges || fabs(vec3_dot(normal, stream)) <= least_end_cosine * area)
-        return;
-    Opening *opening = &hole[vec3_dot(normal, stream) > 0];
-    opening->area += area;
-    opening->moment = vec3_add(opening->moment, vec3_scale(polygon_centroid(&within), area));
-}
-
 static void end_hole(Opening hole[2], Piece *piece)
 {
     for (int way = 0; way < 2; way++) {
@@ -87,21 +72,32 @@ static void end_hole(Opening hole[2], Piece *piece)
     }
 }
 
-static void measure_filler(const RepairedMesh *surface, const Facet *filler, Bounds flow, Piece *piece)
+static void measure_filler(const RepairedMesh *surface, const Facet *filler, Bounds flow, Vec3 stream,
+                           Opening hole[2], Piece *piece)
 {
+    Vec3 corner[3];
+    facet_positions(surface, filler, 1, corner);
+    const Polygon within = clip_triangle(corner, flow);
+    const Vec3 normal = polygon_area_vector(&within);
+    const double area = vec3_length(normal);
+    piece->has_fillers = true;
+    piece->filler_area += area;
+    if (filler->bridges)
+        return;
+
     Bounds upstream = flow, downstream = flow;
     upstream.min.v[0] = -HUGE_VAL;
     upstream.max.v[0] = flow.min.v[0];
     downstream.min.v[0] = flow.max.v[0];
     downstream.max.v[0] = HUGE_VAL;
-    piece->has_fillers = true;
-    const double area = facet_area_within(surface, filler, flow);
-    piece->filler_area += area;
-    if (filler->bridges)
-        return;
     piece->hole_area += area;
     piece->opens_upstream |= facet_area_within(surface, filler, upstream) > 0;
     piece->opens_downstream |= facet_area_within(surface, filler, downstream) > 0;
+    if (fabs(vec3_dot(normal, stream)) <= least_end_cosine * area)
+        return;
+    Opening *opening = &hole[vec3_dot(normal, stream) > 0];
+    opening->area += area;
+    opening->moment = vec3_add(opening->moment, vec3_scale(polygon_centroid(&within), area));
 }
 
 static double cone_volume_times_six(Point apex, const Point corner[3])
@@ -126,12 +122,10 @@ static void measure_pieces(const RepairedMesh *surface, HoleRules rules, Bounds 
         piece->volume_times_six += cone_volume_times_six(piece->anchor, corner);
         if (piece->rule == HOLES_AUTO)
             piece->rule = rules.bodies[facet->body].holes;
-        if (facet->role == FACET_FILLER) {
-            measure_filler(surface, facet, flow, piece);
-            add_to_opening(surface, facet, flow, rules.stream, hole);
-        } else if (piece->has_fillers) {
+        if (facet->role == FACET_FILLER)
+            measure_filler(surface, facet, flow, rules.stream, hole, piece);
+        else if (piece->has_fillers)
             piece->area += facet_area_within(surface, facet, flow);
-        }
         if (facet->begins_hole)
             end_hole(hole, piece);
     }
