@@ -56,13 +56,6 @@ bool cache_find(const Text *key, Text *binary)
     return found && !binary->failed;
 }
 
-static Status write_entry(const CachePath *path, const Text *entry, Error *error)
-{
-    TRY(text_check(entry, error));
-    TRY(file_make_folders(path->folder, error));
-    return file_write(path->file, entry->data, (size_t)entry->length, error);
-}
-
 void cache_keep(const Text *key, const void *binary, size_t bytes)
 {
     CachePath path;
@@ -74,7 +67,9 @@ void cache_keep(const Text *key, const void *binary, size_t bytes)
     text_append_bytes(&entry, &checksum, sizeof checksum);
     text_append_bytes(&entry, binary, bytes);
     Error unused;
-    const Status ignored = write_entry(&path, &entry, &unused);
-    (void)ignored;
+    if (!entry.failed && file_make_folders(path.folder, &unused) == STATUS_OK) {
+        const Status ignored = file_write(path.file, entry.data, (size_t)entry.length, &unused);
+        (void)ignored;
+    }
     text_free(&entry);
 }

@@ -106,19 +106,22 @@ static Status explain_failure(const Nvrtc *nvrtc, nvrtcProgram program, const ch
     return STATUS_FAULT;
 }
 
-static Status build(const Nvrtc *nvrtc, nvrtcProgram program, const char *target, Text *cubin, Error *error)
+/* The caller destroys `*program` even after a failure. */
+static Status build(const Nvrtc *nvrtc, const Text *source, const char *target, nvrtcProgram *program,
+                    Text *cubin, Error *error)
 {
     const char *const options[] = {target, "--fmad=false"};
-    if (nvrtc->nvrtcCompileProgram(program, COUNT_OF(options), options) != NVRTC_SUCCESS)
-        return explain_failure(nvrtc, program, target, error);
+    TRY(CALL(nvrtcCreateProgram, program, source->data, "squall.cu", 0, NULL, NULL));
+    if (nvrtc->nvrtcCompileProgram(*program, COUNT_OF(options), options) != NVRTC_SUCCESS)
+        return explain_failure(nvrtc, *program, target, error);
     size_t bytes;
-    char *binary;
-    TRY(CALL(nvrtcGetCUBINSize, program, &bytes));
-    TRY(ALLOCATE(binary, (int64_t)bytes, error));
-    const Status status = CALL(nvrtcGetCUBIN, program, binary);
-    text_append_bytes(cubin, binary, bytes);
-    free(binary);
-    return status != STATUS_OK ? status : text_check(cubin, error);
+    TRY(CALL(nvrtcGetCUBINSize, *program, &bytes));
+    TRY(text_reserve(cubin, (int64_t)bytes, error));
+    TRY(CALL(nvrtcGetCUBIN, *program, cubin->data + cubin->length));
+    cubin->length += (int64_t)bytes;
+    cubin->data[cubin->length] = '\0';
+    cache_keep(source, cubin->data, (size_t)cubin->length);
+    return STATUS_OK;
 }
 
 Status cuda_compile(const Gpu *gpu, TileShape shape, Text *cubin, Error *error)
@@ -134,16 +137,10 @@ Status cuda_compile(const Gpu *gpu, TileShape shape, Text *cubin, Error *error)
                 target);
     gpu_append_program(&source, kernel_prelude_cuda, gpu, shape);
     Status status = text_check(&source, error);
-    if (status != STATUS_OK || cache_find(&source, cubin))
-        goto done;
-    status = CALL(nvrtcCreateProgram, &program, source.data, "squall.cu", 0, NULL, NULL);
-    if (status != STATUS_OK)
-        goto done;
-    status = build(nvrtc, program, target, cubin, error);
-    if (status == STATUS_OK)
-        cache_keep(&source, cubin->data, (size_t)cubin->length);
-    nvrtc->nvrtcDestroyProgram(&program);
-done:
+    if (status == STATUS_OK && !cache_find(&source, cubin))
+        status = build(nvrtc, &source, target, &program, cubin, error);
+    if (program)
+        nvrtc->nvrtcDestroyProgram(&program);
     text_free(&source);
     return status;
 }

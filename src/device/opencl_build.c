@@ -29,22 +29,14 @@ static int nvidia_architecture(const OpenclTarget *target)
     return architecture >= LEAST_ARCHITECTURE && strtol(driver, NULL, 10) >= LEAST_DRIVER ? architecture : 0;
 }
 
-static Status read_fp_config(const OpenclTarget *target, int precision, cl_device_fp_config *fp_config,
-                             Error *error)
-{
-    *fp_config = 0;
-    return OPENCL_QUERY(target, precision == 64 ? CL_DEVICE_DOUBLE_FP_CONFIG : CL_DEVICE_SINGLE_FP_CONFIG,
-                        *fp_config);
-}
-
-Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error *error)
+Status opencl_examine(OpenclTarget *target, Gpu *gpu, Notes *notes, Error *error)
 {
     const cl_device_fp_config exact = CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | CL_FP_DENORM;
-    cl_device_fp_config fp_config;
-    TRY(read_fp_config(target, gpu->precision, &fp_config, error));
-    if (!fp_config)
+    TRY(OPENCL_QUERY(target, gpu->precision == 64 ? CL_DEVICE_DOUBLE_FP_CONFIG : CL_DEVICE_SINGLE_FP_CONFIG,
+                     target->fp_config));
+    if (!target->fp_config)
         return FAIL(error, STATUS_BAD_INPUT, "it has no 64-bit arithmetic; set model.precision to 32");
-    if (gpu->precision < 64 && (fp_config & exact) != exact)
+    if (gpu->precision < 64 && (target->fp_config & exact) != exact)
         notes_add(
             notes, NOTE_REMARK,
             "this OpenCL device does not round exactly or keep denormals, so the last bits of its results "
@@ -64,25 +56,6 @@ Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error 
     gpu->multiprocessor_bytes = gpu->nvidia_architecture == 75            ? 64 << 10
                                 : gpu->nvidia_architecture || gpu->is_cpu ? INT32_MAX
                                                                           : gpu->local_bytes;
-    return STATUS_OK;
-}
-
-typedef struct {
-    char text[128];
-} BuildOptions;
-
-static Status choose_options(const OpenclTarget *target, const Gpu *gpu, TileShape shape,
-                             BuildOptions *options, Error *error)
-{
-    cl_device_fp_config fp_config;
-    TRY(read_fp_config(target, gpu->precision, &fp_config, error));
-    /* Asking a device for rounding that it lacks would fail the build. */
-    const bool rounds = gpu->precision < 64 && (fp_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
-    const int length = snprintf(options->text, sizeof options->text, "-cl-std=CL1.2 -w%s",
-                                rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    if (gpu->nvidia_architecture && shape.warps)
-        snprintf(options->text + length, sizeof options->text - (size_t)length, " -cl-nv-maxrregcount=%d",
-                 tiles_thread_registers(shape));
     return STATUS_OK;
 }
 
@@ -145,11 +118,17 @@ static Status build_from_source(const OpenclTarget *target, const Text *source, 
 Status opencl_build(const OpenclTarget *target, const Gpu *gpu, TileShape shape, cl_program *program,
                     Error *error)
 {
-    BuildOptions chosen;
-    const char *options = chosen.text;
+    /* Asking a device for rounding that it lacks would fail the build. */
+    const bool rounds = gpu->precision < 64 && (target->fp_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    char options[128];
+    const int length = snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s",
+                                rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    if (gpu->nvidia_architecture && shape.warps)
+        snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%d",
+                 tiles_thread_registers(shape));
+
     char name[1024], version[1024];
     cl_device_type type;
-    TRY(choose_options(target, gpu, shape, &chosen, error));
     TRY(OPENCL_QUERY(target, CL_DEVICE_NAME, name));
     TRY(OPENCL_QUERY(target, CL_DRIVER_VERSION, version));
     TRY(OPENCL_QUERY(target, CL_DEVICE_TYPE, type));

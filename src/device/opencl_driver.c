@@ -135,7 +135,7 @@ static void list_platform(const Platforms *platforms, int platform, DeviceList *
     list->platform = platform;
     list->count = find_devices(platforms, platform, devices);
     for (int i = 0; i < list->count; i++) {
-        const OpenclTarget target = {platforms->driver, devices[i], NULL};
+        const OpenclTarget target = {.driver = platforms->driver, .device = devices[i]};
         DeviceInfo *info = &list->items[i];
         Error reason;
         *info = (DeviceInfo){.index = i, .platform = platform};

@@ -30,6 +30,7 @@ typedef struct {
     OpenclDriver driver;
     cl_device_id device;
     cl_context context;
+    cl_device_fp_config fp_config; /* in the run's precision, after opencl_examine() */
 } OpenclTarget;
 
 MUST_CHECK Status opencl_check(const char *function, cl_int result, Error *error);
@@ -44,7 +45,7 @@ MUST_CHECK Status opencl_list(const char *wanted, DeviceList *list, Error *error
 MUST_CHECK Status opencl_find(const DeviceInfo *info, OpenclTarget *target, Error *error);
 
 /* Completes `gpu`, whose precision is set, and says if the device will not round as the others do. */
-MUST_CHECK Status opencl_examine(const OpenclTarget *target, Gpu *gpu, Notes *notes, Error *error);
+MUST_CHECK Status opencl_examine(OpenclTarget *target, Gpu *gpu, Notes *notes, Error *error);
 
 /* The caller releases `*program` even after a failure. */
 MUST_CHECK Status opencl_build(const OpenclTarget *target, const Gpu *gpu, TileShape shape,
