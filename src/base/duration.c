@@ -6,8 +6,6 @@
 
 #include "base/memory.h"
 
-static const char digits[] = "0123456789";
-
 /* Consumes a number made only of these characters. */
 static bool take_number(const char **text, const char *characters, double *number)
 {
@@ -18,25 +16,17 @@ static bool take_number(const char **text, const char *characters, double *numbe
     return end > start && end == start + strspn(start, characters);
 }
 
-static bool take_character(const char **text, char character)
-{
-    const bool is_next = **text == character;
-    *text += is_next;
-    return is_next;
-}
-
 /* [DAYS-]HOURS:MINUTES:SECONDS */
 static bool parse_clock(const char *text, double *total)
 {
-    double days = 0, hours, minutes, seconds;
-    if (strchr(text, '-') && !(take_number(&text, digits, &days) && take_character(&text, '-')))
-        return false;
-    if (!(take_number(&text, digits, &hours) && take_character(&text, ':') &&
-          take_number(&text, digits, &minutes) && take_character(&text, ':') &&
-          take_number(&text, digits, &seconds)))
-        return false;
-    *total = ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
-    return !*text && minutes < 60 && seconds < 60;
+    enum { DAYS, HOURS, MINUTES, SECONDS, FIELDS };
+    static const char ends[FIELDS] = {'-', ':', ':', '\0'};
+    double field[FIELDS] = {0};
+    for (int i = strchr(text, '-') ? DAYS : HOURS; i < FIELDS; i++)
+        if (!take_number(&text, "0123456789", &field[i]) || *text++ != ends[i])
+            return false;
+    *total = ((field[DAYS] * 24 + field[HOURS]) * 60 + field[MINUTES]) * 60 + field[SECONDS];
+    return field[MINUTES] < 60 && field[SECONDS] < 60;
 }
 
 /* Consumes a unit and returns its length in seconds, or 0 if no unit follows. */

@@ -2,14 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-
-static void keep_on_one_line(char *message)
-{
-    for (char *c = message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 0x7f)
-            *c = '?';
-}
 
 void error_format(Error *error, const char *format, ...)
 {
@@ -17,19 +9,18 @@ void error_format(Error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    keep_on_one_line(error->message);
+    for (char *c = error->message; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 0x7f)
+            *c = '?';
 }
 
 void error_prefix(Error *error, const char *format, ...)
 {
     const Error cause = *error;
+    Error prefix;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(prefix.message, sizeof prefix.message, format, arguments);
     va_end(arguments);
-    const size_t used = strlen(error->message);
-    const size_t kept = strnlen(cause.message, sizeof error->message - used - 1);
-    memcpy(error->message + used, cause.message, kept);
-    error->message[used + kept] = '\0';
-    keep_on_one_line(error->message);
+    error_format(error, "%s%s", prefix.message, cause.message);
 }

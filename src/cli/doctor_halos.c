@@ -1,8 +1,6 @@
 /* squall doctor: tests and times each halo path. */
 #include "cli/doctor.h"
 
-#include <stdio.h>
-
 #include "base/memory.h"
 #include "run/halo_path.h"
 #include "solver/block/halo_trial.h"

@@ -192,14 +192,6 @@ Status folder_read_case(const char *folder, Text *text, Case **spec, Error *erro
     return case_parse_stored(path.text, text->data, (size_t)text->length, spec, error);
 }
 
-Status folder_load_case(const char *folder, Case **spec, Error *error)
-{
-    Text text = {0};
-    const Status status = folder_read_case(folder, &text, spec, error);
-    text_free(&text);
-    return status;
-}
-
 bool folder_is_series(const Case *spec, const char *name)
 {
     for (int i = 0; spec && i < spec->output.field_count; i++)
@@ -285,8 +277,10 @@ static Status clear(Removal removal, const Case *spec, Error *error)
     folder_remove_leftovers(folder);
     json_t *summary = folder_load_summary(folder);
     Case *earlier = NULL;
+    Text text = {0};
     /* A killed run leaves no summary to name its fields. */
-    Status status = summary ? STATUS_OK : folder_load_case(folder, &earlier, error);
+    Status status = summary ? STATUS_OK : folder_read_case(folder, &text, &earlier, error);
+    text_free(&text);
     if (status != STATUS_FAULT)
         status = remove_results(removal, spec, earlier, json_object_get(summary, "fields"), error);
     case_destroy(earlier);

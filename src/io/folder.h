@@ -26,8 +26,7 @@ bool folder_lacks(const char *folder, const char *name);
 /* NULL if it is missing or cannot be read. The caller releases it. */
 json_t *folder_load_summary(const char *folder);
 
-/* Load the folder's case.yaml. A missing or invalid one is bad input. The second also gives its text. */
-MUST_CHECK Status folder_load_case(const char *folder, Case **spec, Error *error);
+/* Gives the folder's case.yaml, and its text. A missing or invalid one is bad input. */
 MUST_CHECK Status folder_read_case(const char *folder, Text *text, Case **spec, Error *error);
 
 /* Whether any file has the name of one that the case's run may write. */

@@ -8,7 +8,6 @@
 
 #include "base/memory.h"
 #include "io/folder.h"
-#include "io/json.h"
 #include "io/surface_file.h"
 
 static const char page_mark[] = " · Squall</title>", comparison_mark[] = ",status,verdict,cd,cd_error,cl,";

@@ -5,7 +5,6 @@
 #include <sys/xattr.h>
 
 #include "base/file.h"
-#include "base/memory.h"
 #include "base/sizes.h"
 
 /* Each storage target then writes its share in well under a second. Beyond MOST_STRIPES, locks and look-ups

@@ -12,14 +12,10 @@
 
 #define MAX_BYTES (INT64_C(1) << 35)
 
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-#define OPENING_ORDER "LittleEndian"
-#else
-#define OPENING_ORDER "BigEndian"
-#endif
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are written as they lie");
 
 static const char opening[] = "<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\" version=\"1.0\" "
-                              "byte_order=\"" OPENING_ORDER "\" header_type=\"UInt64\">\n<PolyData>\n";
+                              "byte_order=\"LittleEndian\" header_type=\"UInt64\">\n<PolyData>\n";
 static const char closing[] = "</Piece>\n</PolyData>\n</VTKFile>\n";
 
 typedef struct {

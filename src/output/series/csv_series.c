@@ -118,16 +118,14 @@ static Status write_text(const StateArray *array, Box box, const void *bytes, Er
     return STATUS_OK;
 }
 
-static Registry state_of(CsvSeries *csv_series, const Run *run, int64_t bytes)
+static void add_state(CsvSeries *csv_series, const Run *run, int64_t bytes, Registry *state)
 {
     const Box whole = {{0, 0, 0}, {bytes, 1, 1}}, own = run->comm->rank == 0 ? whole : (Box){{0}, {0}};
-    Registry state = {0};
-    registry_add(&state, (StateArray){csv_series->layout->file, 0, 1, whole, own, own, csv_series, read_text,
-                                      write_text, 0});
+    registry_add(state, (StateArray){csv_series->layout->file, 0, 1, whole, own, own, csv_series, read_text,
+                                     write_text, 0});
     if (csv_series->layout->alike_from)
-        registry_add_shared(&state, csv_series->layout->alike_from, &csv_series->alike_from, 1,
+        registry_add_shared(state, csv_series->layout->alike_from, &csv_series->alike_from, 1,
                             sizeof csv_series->alike_from, run->comm->rank);
-    return state;
 }
 
 Status csv_series_register_state(void *csv_series, const Run *run, Registry *registry, Error *error)
@@ -136,9 +134,7 @@ Status csv_series_register_state(void *csv_series, const Run *run, Registry *reg
     TRY(comm_agree(run->comm, self->file ? verify_and_restore(self, run, error) : STATUS_OK, error));
     int64_t bytes = self->file ? ftello(self->file) : 0;
     comm_broadcast(run->comm, &bytes, sizeof bytes);
-    const Registry state = state_of(self, run, bytes);
-    for (int i = 0; i < state.count; i++)
-        registry_add(registry, state.arrays[i]);
+    add_state(self, run, bytes, registry);
     return STATUS_OK;
 }
 
@@ -167,7 +163,8 @@ static Status restore(CsvSeries *csv_series, const Run *run, const Resumption *r
 {
     Variable text;
     TRY(checkpoint_find(resumption->checkpoint, csv_series->layout->file, 0, &text, error));
-    const Registry state = state_of(csv_series, run, box_cells(text.extent));
+    Registry state = {0};
+    add_state(csv_series, run, box_cells(text.extent), &state);
     for (int i = 0; i < state.count; i++)
         TRY(checkpoint_restore(resumption->checkpoint, &state.arrays[i], error));
     if (resumption->has_new_rows)

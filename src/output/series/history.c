@@ -15,10 +15,10 @@ static Status create(const Run *run, void **self, Error *error)
     return comm_agree(run->comm, status, error);
 }
 
-static Status record(CsvSeries *csv_series, const Run *run, const Sample *sample, Error *error)
+static Status observe(void *csv_series, const Run *run, const Sample *sample, Error *error)
 {
     const FlowStats *fluid = &sample->fluid;
-    if (sample->step > 0 && !sample->loads)
+    if (run->comm->rank > 0 || (sample->step > 0 && !sample->loads))
         return STATUS_OK;
     const FlowUnits units = units_of_flow(run, fluid);
     const double row[] = {
@@ -30,11 +30,6 @@ static Status record(CsvSeries *csv_series, const Run *run, const Sample *sample
     };
     csv_series_add(csv_series, run, sample->step, NULL, row);
     return csv_series_flush(csv_series, run, sample, error);
-}
-
-static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
-{
-    return run->comm->rank == 0 ? record(self, run, sample, error) : STATUS_OK;
 }
 
 const Observer history_observer = {
