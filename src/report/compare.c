@@ -1,8 +1,6 @@
 /* Writes compare.html and compare.csv. */
 #include <string.h>
 
-#include "report/compare_grids.h"
-#include "report/compare_table.h"
 #include "report/graphics/page.h"
 #include "report/report.h"
 #include "report/studies.h"

@@ -1,8 +1,9 @@
-#include "report/compare_grids.h"
+/* Whether the runs of a comparison had the same boxes and planes, which by default follow the bodies. */
 
 #include <fnmatch.h>
 
 #include "grid/bounds.h"
+#include "report/studies.h"
 
 static Bounds bounds_of(const json_t *box)
 {
@@ -75,24 +76,12 @@ static void write_common_boxes(Text *html, const Sweep *sweep)
     text_append(html, "</pre>\n");
 }
 
-static bool planes_differ(const Sweep *sweep)
-{
-    const char *key;
-    json_t *unused;
-    json_object_foreach(sweep->differing, key, unused)
-    {
-        if (fnmatch("output.fields.mean-xy.min.z", key, 0) == 0 ||
-            fnmatch("output.fields.mean-xz.min.y", key, 0) == 0)
-            return true;
-    }
-    return false;
-}
-
 void compare_grids_write(Text *html, const Sweep *sweep)
 {
     if (differ_only_in_boxes(sweep))
         write_common_boxes(html, sweep);
-    if (planes_differ(sweep))
+    if (JSON_AT(sweep->differing, "output.fields.mean-xy.min.z") ||
+        JSON_AT(sweep->differing, "output.fields.mean-xz.min.y"))
         text_append(html,
                     "<p class=\"mark doubtful\" id=\"planes\">Their default planes, <code>mean-xy</code> and "
                     "<code>mean-xz</code>, lie in different places, since they go through the middle of each "

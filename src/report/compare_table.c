@@ -1,4 +1,4 @@
-#include "report/compare_table.h"
+/* The runs of a sweep, a row each. */
 
 #include <string.h>
 
@@ -24,13 +24,9 @@ static bool is_shown(const Sweep *sweep, int key)
 static void write_headings(Text *html, const Sweep *sweep)
 {
     text_append(html, "<div class=\"table\"><table class=\"runs\">\n<tr>");
-    for (int key = 0; key < sweep->key_count; key++) {
-        if (!is_shown(sweep, key))
-            continue;
-        text_append(html, "<th>");
-        page_name(html, sweep->keys[key].name);
-        text_append(html, "</th>");
-    }
+    for (int key = 0; key < sweep->key_count; key++)
+        if (is_shown(sweep, key))
+            page_name_between(html, "<th>", sweep->keys[key].name, "</th>");
     for (int i = 0; i < COUNT_OF(shown); i++)
         if (sweep->has_quantity[shown[i]])
             text_append(html, "<th>%s</th>", sweep_quantity(shown[i]).symbol);
@@ -63,9 +59,7 @@ static void write_row(Text *html, const Sweep *sweep, const SweepRun *run, bool 
         text_append(html, "<td>%s</td>", figure_percent(run->efficiency).text);
     text_append(html, "<td class=\"words\" title=\"");
     page_text(html, run->folder);
-    text_append(html, "\"><small>");
-    page_name(html, run->folder);
-    text_append(html, "</small></td></tr>\n");
+    page_name_between(html, "\"><small>", run->folder, "</small></td></tr>\n");
 }
 
 void compare_table_as_html(Text *html, const Sweep *sweep)

@@ -1,8 +1,8 @@
 noinst_LIBRARIES += libreport.a
 libreport_a_SOURCES = \
 	src/report/compare.c \
-	src/report/compare_grids.c src/report/compare_grids.h \
-	src/report/compare_table.c src/report/compare_table.h \
+	src/report/compare_grids.c \
+	src/report/compare_table.c \
 	src/report/drag.c src/report/drag.h \
 	src/report/mirror.c src/report/mirror.h \
 	src/report/render.c src/report/render.h \

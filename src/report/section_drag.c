@@ -34,9 +34,7 @@ static void write_bar(Text *html, Axis range, double value)
 static void write_body_row(Report *report, Axis range, BodyDrag body)
 {
     const json_t *own = JSON_AT(report->record.summary, "forces", "bodies", body.name);
-    text_append(&report->html, "<tr><th>");
-    page_name(&report->html, body.name);
-    text_append(&report->html, "</th>");
+    page_name_between(&report->html, "<tr><th>", body.name, "</th>");
     write_bar(&report->html, range, body.drag);
     for (int i = 0; i < record_force_count(&report->record); i++)
         page_coefficient_cell(&report->html, JSON_FIGURE_AT(own, record_coefficients[i].key, "mean"),
@@ -91,11 +89,8 @@ static void write_part_name(Text *html, const SurfaceFile *surface, PartDrag par
     text_append(html, "<tr><th>");
     const bool is_whole_body = part.body >= 0 && (!*part.name || surface->part_count == surface->body_count);
     page_name(html, is_whole_body ? body : part.name);
-    if (!is_whole_body && part.body >= 0 && surface->body_count > 1 && strcmp(body, part.name) != 0) {
-        text_append(html, " <small>of ");
-        page_name(html, body);
-        text_append(html, "</small>");
-    }
+    if (!is_whole_body && part.body >= 0 && surface->body_count > 1 && strcmp(body, part.name) != 0)
+        page_name_between(html, " <small>of ", body, "</small>");
     text_append(html, "</th>");
 }
 

@@ -101,9 +101,7 @@ void section_probes(Report *report)
     page_begin_table(html, spec->dimensions == 3 ? PROBE_HEADINGS "|u<sub>z</sub> (m/s)" : PROBE_HEADINGS);
     for (int probe = 0; probe < spec->output.probe_count && probe < MOST_PROBES; probe++) {
         const char *name = spec->output.probes[probe].name;
-        text_append(html, "<tr><th>");
-        page_name(html, name);
-        text_append(html, "</th>");
+        page_name_between(html, "<tr><th>", name, "</th>");
         for (int i = 0; i <= spec->dimensions && i < COUNT_OF(variables); i++)
             text_append(html, "<td>%s <small>± %s</small></td>",
                         figure_of(JSON_FIGURE_AT(probes, name, variables[i], "mean"), 4).text,

@@ -2,6 +2,7 @@
 
 #include <pnetcdf.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "io/dataset.h"
 
@@ -109,10 +110,7 @@ static int find_variable(const Source *source, const char *name)
         ncmpi_inq_varndims(source->file.id, id, &rank) != NC_NOERR || rank != 4 ||
         ncmpi_inq_vardimid(source->file.id, id, dimensions) != NC_NOERR)
         return -1;
-    for (int i = 0; i < 4; i++)
-        if (dimensions[i] != source->dimensions[i])
-            return -1;
-    return id;
+    return memcmp(dimensions, source->dimensions, sizeof dimensions) == 0 ? id : -1;
 }
 
 /* Adds the variable, or its square. Rows are read whole and thinned here, far quicker than in MPI. */

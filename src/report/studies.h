@@ -14,6 +14,13 @@ void study_grids(Text *html, Sweep *sweep, int key);
 /* Fills in the runs' speed-ups. It does nothing unless the sweep is such a study. */
 void study_scaling(Text *html, Sweep *sweep);
 
+/* Appends a paragraph for each way in which the runs' boxes or planes differ, with what to do. */
+void compare_grids_write(Text *html, const Sweep *sweep);
+
+/* The studies must have been made. */
+void compare_table_as_html(Text *html, const Sweep *sweep);
+void compare_table_as_csv(Text *csv, const Sweep *sweep);
+
 /* What the studies share. */
 void study_write_value(Text *html, const Sweep *sweep, const SweepRun *run, int key);
 void study_write_family(Text *html, const Sweep *sweep, const Family *family);

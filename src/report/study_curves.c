@@ -24,9 +24,7 @@ void study_write_family(Text *html, const Sweep *sweep, const Family *family)
     for (int key = 0; key < sweep->key_count; key++) {
         if (!(family->shared_keys >> key & 1))
             continue;
-        text_append(html, "%s", separator);
-        page_name(html, sweep->keys[key].name);
-        text_append(html, " = ");
+        page_name_between(html, separator, sweep->keys[key].name, " = ");
         study_write_value(html, sweep, family->runs[0], key);
         separator = ", ";
     }

@@ -22,7 +22,7 @@ static void take_figures(SweepRun *run, const RunRecord *record)
                                                          : JSON_AT(total, sweep_quantity(i).key);
         run->means[i] = i == STROUHAL ? json_as_figure(statistics) : JSON_FIGURE_AT(statistics, "mean");
         run->errors[i] = JSON_FIGURE_AT(statistics, "error");
-        run->extrapolations[i] = richardson_without_grids();
+        run->extrapolations[i] = richardson_without_limit(TREND_TOO_FEW);
     }
     if (run->behaviour == BEHAVIOUR_STEADY)
         run->means[STROUHAL] = nan("");

@@ -36,14 +36,9 @@ static double distance_to_limit(const GridResult grids[3], double order)
     return (grids[0].value - grids[1].value) / (pow(grids[1].cell / grids[0].cell, order) - 1);
 }
 
-static Extrapolation without_limit(GridTrend trend)
+Extrapolation richardson_without_limit(GridTrend trend)
 {
     return (Extrapolation){trend, nan(""), nan(""), nan(""), nan(""), nan("")};
-}
-
-Extrapolation richardson_without_grids(void)
-{
-    return without_limit(TREND_TOO_FEW);
 }
 
 Extrapolation richardson_extrapolate(const GridResult grids[3])
@@ -52,12 +47,12 @@ Extrapolation richardson_extrapolate(const GridResult grids[3])
     const double fine_noise = noise_between(grids[0], grids[1]),
                  coarse_noise = noise_between(grids[1], grids[2]);
     if (fabs(fine) <= fine_noise || fabs(coarse) <= coarse_noise)
-        return without_limit(TREND_WITHIN_NOISE);
+        return richardson_without_limit(TREND_WITHIN_NOISE);
     if (coarse / fine < 0)
-        return without_limit(TREND_NOT_MONOTONE);
+        return richardson_without_limit(TREND_NOT_MONOTONE);
     const double order = order_for(grids, coarse / fine);
     if (order < least_order)
-        return without_limit(TREND_NOT_SHRINKING);
+        return richardson_without_limit(TREND_NOT_SHRINKING);
     return (Extrapolation){
         .trend = TREND_CONVERGING,
         .order = order,

@@ -23,7 +23,7 @@ typedef struct {
     double uncertainty;                 /* of the finest value, from the grid */
 } Extrapolation;
 
-Extrapolation richardson_without_grids(void);
+Extrapolation richardson_without_limit(GridTrend trend);
 
 /* Fits value = extrapolated + C cell^order. Cells rise, by any ratios. */
 Extrapolation richardson_extrapolate(const GridResult grids[3]);

@@ -7,7 +7,6 @@
 #include "stats/statistics.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "base/vector.h"

@@ -79,6 +79,13 @@ void page_name(Text *html, const char *name)
     text_append(html, "</bdi>");
 }
 
+void page_name_between(Text *html, const char *before, const char *name, const char *after)
+{
+    text_append(html, "%s", before);
+    page_name(html, name);
+    text_append(html, "%s", after);
+}
+
 void page_note(Text *html, const char *style, const json_t *note)
 {
     text_append(html, "<p class=\"%s\">", style);

@@ -20,6 +20,7 @@ void page_end_table(Text *html);
  * direction of writing to itself. Control characters, and bytes that are not UTF-8, become U+FFFD. */
 void page_text(Text *html, const char *text);
 void page_name(Text *html, const char *name);
+void page_name_between(Text *html, const char *before, const char *name, const char *after);
 
 /* A cell that holds a coefficient and its interval. */
 void page_coefficient_cell(Text *html, double mean, double error);

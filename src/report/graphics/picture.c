@@ -6,14 +6,10 @@
 #include "base/base64.h"
 #include "base/memory.h"
 
-static int64_t row_bytes(const Picture *picture)
-{
-    return (int64_t)picture->width * (picture->palette ? 1 : 4);
-}
-
 Status picture_allocate(Picture *picture, Error *error)
 {
-    return ALLOCATE(picture->pixels, row_bytes(picture) * picture->height, error);
+    return ALLOCATE(picture->pixels, (int64_t)picture->width * picture->height * (picture->palette ? 1 : 4),
+                    error);
 }
 
 Status picture_write(Text *html, const Picture *picture, const char *description, Error *error)
