@@ -13,6 +13,8 @@
 enum { DENSITY, UX, UY, UZ, SXX, SYY, SZZ, SXY, SXZ, SYZ, MOMENTS };
 enum { FLOW_VALUES = UZ + 1 };
 
+enum { BRICK_SHIFT = 2, BRICK_SIDE = 1 << BRICK_SHIFT };
+
 /* The bits of a float or a double, whichever the run uses. */
 typedef uint64_t Number;
 
@@ -32,13 +34,17 @@ typedef struct {
     FixedPoint density, velocity;
 } Coding;
 
-/* Cell (x, y, z) of a block has the index origin + x + row * y + plane * z. Ghosts lie at -1 and at `size`.
+/* A block is stored in one of two ways.
+ *  - As a box. Cell (x, y, z), counted from `lo`, has the index origin + x + row * y + plane * z. Ghosts and
+ *    halos lie at -1 and at `size`.
+ *  - As bricks, one after another, in each of which the same holds. Brick 0 stands for all that are missing.
  * On a 2D grid `plane` is 0, which makes each cell its own neighbour along z. */
 typedef struct {
     int64_t origin, row, plane;
-    int64_t count; /* indices in all, with ghosts and padding */
-    int32_t size[3];
-    int32_t x_period; /* size[0] if the box is its own neighbour along x, otherwise 0 */
+    int64_t count;          /* indices in all, with ghosts and padding */
+    int32_t lo[3], size[3]; /* the bounds of the block's own cells */
+    int32_t x_period;       /* size[0] if the box is its own neighbour along x, otherwise 0 */
+    int32_t brick_cells;    /* or 0 for a box */
     Coding coding;
 } Layout;
 
@@ -46,6 +52,14 @@ typedef struct {
 typedef struct {
     int64_t origin, row, plane;
 } Numbering;
+
+/* Where the cells round one are stored. Along each axis they lie in two bricks at most, the second from the
+ * offset `split` on. A cell's index follows from the strides, plus its brick's `jump`. */
+typedef struct {
+    int64_t index;
+    int32_t jump[8];
+    int16_t split[3], unused;
+} Neighbourhood;
 
 typedef struct {
     Number relaxation_time;
@@ -86,47 +100,68 @@ enum {
     CPU_SCRATCH_REALS = 18 * CPU_TILE_AREA + 64 * CPU_TILE_WIDTH,
 };
 
-/* ---- Lists of boxes, for ghosts and transfers. A work item takes `run` consecutive cells of the list. */
+/* ---- The bulk step on bricks. A tile's table has a layer of bricks after another, with one more all round.
+ * An entry is the index of a brick's first cell, plus IS_READ_ONLY unless the tile updates it. */
+
+enum { IS_READ_ONLY = 1 };
 
 typedef struct {
-    int64_t first; /* cells in the slabs before it */
-    int32_t lo[3], size[3];
-    int32_t x_step, unused; /* from one of its cells to the next along x */
-} Slab;
+    int32_t table, layers;
+    uint32_t tag, unused; /* of its lowest cell */
+} BrickTile;
 
-typedef struct {
-    int64_t cells;
-    int32_t slabs, run;
-} SlabRange;
-
-/* Packed cells hold their first `moments` values, one cell after another. */
 typedef struct {
     Layout layout;
-    SlabRange slab_range;
-    int32_t moments, unused;
+    Numbering numbering;
+    Fluid fluid;
+    int32_t columns, rows; /* bricks in a tile */
+    int32_t first, slot;
+} BrickArgs;
+
+/* A GPU's tile is two bricks wide and one high, so that a warp has a cell for each thread. */
+enum { GPU_TILE_COLUMNS = 2, BRICK_X_SLOTS = 64, BRICK_Y_SLOTS = 48, CPU_TILE_COLUMNS = 32 };
+
+/* ---- Lists of cells by index. A work item takes `run` consecutive entries, or one for each lane. */
+
+enum { NO_CELL = -1 };
+
+/* Packed cells hold their first `values` values, one cell after another. */
+typedef struct {
+    int64_t count;
+    int32_t run, values;
 } PackArgs;
 
-/* GHOST_NONE: a halo, behind a wall, or beyond a coarse-fine buffer. Only stencils between levels
- * extrapolate. */
-enum { GHOST_NONE, GHOST_WRAP, GHOST_MIRROR, GHOST_INLET, GHOST_OUTLET, GHOST_EXTRAPOLATE };
+/* Consecutive cells, which lie in one block of storage at either end. */
+typedef struct {
+    int64_t from, to;
+    int32_t span, unused;
+} CellCopy;
+
+enum { GHOST_MIRROR, GHOST_INLET, GHOST_OUTLET };
+
+/* Consecutive ghosts. They are `step` from the cells that they start from, taking an axis at a time. */
+typedef struct {
+    int64_t source;
+    Number wind;
+    int32_t step[3];
+    uint8_t below, above; /* a bit for each axis along which they lie beyond that face */
+    uint8_t span;
+    uint8_t
+        only_copies; /* prolonged cells are invalid at every other step, so their ghosts keep no history */
+} Ghost;
 
 /* In 16 bits an inlet's ghosts also keep their inflow as floats, since it changes by far less than a code a
- * step. A face's table starts at `inflow`, and covers the other two axes, ghost cells included, the lower one
- * fastest. */
+ * step. They come first in the list, and have three for each lane. */
 typedef struct {
-    Layout layout;
-    SlabRange slab_range;
-    int64_t inflow[3][2];
+    Coding coding;
     Number inlet_rate[3];
     int32_t rule[3][2];
-    int32_t within[3][2]; /* the first and last index that prolongation does not fill */
-    int32_t slot;
-    int32_t is_refined;
+    int32_t count, slot;
+    int32_t is_refined, unused;
 } FaceArgs;
 
 typedef struct {
     Layout layout;
-    SlabRange slab_range;
     Numbering numbering;
     Fluid fluid;
     Number wind_share; /* 1 to start with the wind, else 0 */
@@ -134,57 +169,95 @@ typedef struct {
     Number wavenumber[3];
     Number noise[3];
     uint64_t seed;
+    int64_t run;
 } StartArgs;
 
-/* ---- Between levels. A work item takes a listed cell for each lane. Slabs list cells of the coarser level,
- * and all cells count from the corner of the source's box. */
+/* ---- Between levels, which are always bricks. A target is an index in a state, or in a packed buffer. Of a
+ * group of 2 x 2 x 2 targets, only the `wanted` ones are written, and packed one after another. */
 
-/* For each slab: which of the target's cells to write, and their indices in a state or a packed buffer. */
 typedef struct {
-    int64_t origin, row, plane;
-    int32_t lo[3], hi[3];
-} Destination;
+    Neighbourhood parent;
+    int64_t target;
+    uint32_t tag, wanted;
+} Prolongation;
+
+typedef struct {
+    int32_t first_child, target;
+    uint32_t tag;
+} Restriction;
+
+/* A target whose stencil walls or faces disturb, with weights of its own. See src/interface/stencil.h. */
+typedef struct {
+    int32_t first_term, terms, target;
+    uint32_t tag;
+} Interpolation;
+
+typedef struct {
+    int32_t source;
+    uint32_t mirrors;
+    Number weight, slope[3];
+} InterpolationTerm;
+
+/* For views: a brick, and the group of the next level's cells that it covers. */
+typedef struct {
+    uint64_t covered; /* a bit for each cell of the brick that holds a mean itself */
+    int32_t brick, target;
+    uint32_t wanted, unused;
+} Averaging;
 
 /* Where a mean over finer cells keeps the share of them that is fluid. */
 enum { FLUID_SHARE = FLOW_VALUES };
 
 typedef struct {
-    Layout layout;       /* the source's */
-    Numbering numbering; /* the target's */
-    SlabRange slab_range;
+    Coding coding;
+    Numbering numbering;   /* the target's */
     Number response;       /* the target's stress for a unit rate of strain */
     Number force_shift[3]; /* the target's half-step force shift less the source's */
-    int32_t rule[3][2];
-    int32_t children; /* of a cell: 8, or 4 on a 2D grid */
-    int32_t is_finest, is_packed, slot;
+    int32_t children;      /* of a cell: 8, or 4 on a 2D grid */
+    int32_t is_packed;
+    int32_t count, slot;
 } TransferArgs;
 
+/* A face of a coarse cell at an interface, on either level. Its axes are swapped so that the first is normal
+ * to it, and its first cell is the lowest of those just below it. */
+typedef struct {
+    Neighbourhood cells;
+    int32_t axis;
+    uint32_t walls; /* a bit for each side of the other two axes where it meets a wall of the tunnel */
+} FluxFace;
+
+/* A covered cell at an interface, or its first child. A coarse flux, or a defect, is named by its place among
+ * this rank's, or by the complement of its place in the incoming messages. */
+typedef struct {
+    int32_t cell, first_face;
+    uint32_t tag;
+    uint16_t faces, high_faces; /* their count, and a bit for each that lies above the cell */
+} RefluxedChildren;
+
+typedef struct {
+    int32_t cell, defect;
+    uint32_t tag;
+} RefluxedParent;
+
+typedef struct {
+    Coding coding;
+    Numbering numbering;
+    int32_t children;
+    int32_t first, count, slot;
+    int32_t is_adding, unused; /* to the last substep's fluxes */
+} RefluxArgs;
+
 /* ---- Fields. */
-
-/* A strided box of cells, by their indices in a state or among sums. */
-typedef struct {
-    int64_t first, stride[3];
-    int64_t count;
-    int32_t size[2];
-} Sampling;
-
-/* A work item takes `run` consecutive cells. */
-typedef struct {
-    Sampling sampling;
-    int32_t run, values;
-    int32_t is_unpacking, unused;
-} StridedPackArgs;
 
 /* A cell's sums: the means of its first FLOW_VALUES moments; in the stresses' places, sums of products of
  * the velocity's deviations from its mean; then the mean speed, and the sum of its squared deviations. */
 enum { SUM_SPEED = MOMENTS, SUM_SPEED_M2, SUMS, SUMS_BLOCK = 32 };
 
 typedef struct {
-    Sampling sampling;
+    int64_t count;
     Coding coding;
     Number zero[FLOW_VALUES]; /* what is stored for fluid at rest, at zero pressure */
     Number share, rest;       /* 1 / n and 1 - 1 / n, for the n-th sample */
-    int32_t is_view, unused;
 } SampleArgs;
 
 /* ---- Walls. */
@@ -194,6 +267,7 @@ typedef struct {
 enum { LINKS = 27, HALF_LINK = 127, SEALED_LINK = LINKS / 2 };
 
 typedef struct {
+    Neighbourhood cells;
     int32_t at[3];
     uint32_t cut;
     int32_t first_link_group;
@@ -206,15 +280,24 @@ typedef struct {
 typedef struct {
     uint32_t links;
     int32_t surface;
-    int32_t load; /* its place among the loads, or -1 on a tunnel face */
+    int32_t load;  /* its place among the loads, or -1 if it has none, as on a tunnel face */
+    int32_t share; /* likewise among the LoadShares */
 } LinkGroup;
+
+/* Where a body crosses an interface: see src/interface/wall_share.h. The part that counts has its own load.
+ */
+typedef struct {
+    float weight, closure[3];
+    int32_t load;
+} LoadShare;
 
 /* A cell with no cut link that is nearer than NEAR_WALL_DEPTH to a modelled wall. */
 #define NEAR_WALL_DEPTH 4.5F
 typedef struct {
+    int64_t index;
     int32_t at[3];
     int32_t surface;
-    float from_wall[3];
+    float from_wall[3], unused;
 } NearWallCell;
 
 /* A surface moves at velocity + spin x r, with r measured from the centre of cell `anchor`, plus `offset`. */
@@ -253,7 +336,7 @@ typedef struct {
     int64_t overflows;
 } LoadTotal;
 
-/* Consecutive loads on one body. */
+/* Consecutive loads on one body, or with a body of -1, loads that do not count. */
 typedef struct {
     int32_t first, count, body;
 } LoadSpan;
@@ -284,7 +367,7 @@ typedef struct {
     uint64_t digest[2];
 } Reduction;
 
-/* `width` neighbouring work items share each row. */
+/* `width` neighbouring work items share each range of indices. */
 typedef struct {
     Layout layout;
     Numbering numbering;
@@ -306,20 +389,27 @@ typedef struct {
 
 /* Name, constant, arguments and number of buffers of the kernels that take one work item at a time. */
 #define FOR_EACH_ITEM_KERNEL(X)                                                                              \
-    X(update_wall_cells, KERNEL_WALLS, WallArgs, 13)                                                         \
-    X(update_wall_cells_2d, KERNEL_WALLS_2D, WallArgs, 13)                                                   \
+    X(update_wall_cells, KERNEL_WALLS, WallArgs, 14)                                                         \
+    X(update_wall_cells_2d, KERNEL_WALLS_2D, WallArgs, 14)                                                   \
     X(mix_near_wall, KERNEL_NEAR_WALL, WallArgs, 7)                                                          \
-    X(fill_faces, KERNEL_FACES, FaceArgs, 10)                                                                \
-    X(prolong_cells, KERNEL_PROLONG, TransferArgs, 10)                                                       \
-    X(restrict_cells, KERNEL_RESTRICT, TransferArgs, 10)                                                     \
-    X(average_cells, KERNEL_AVERAGE, TransferArgs, 10)                                                       \
+    X(fill_faces, KERNEL_FACES, FaceArgs, 9)                                                                 \
+    X(prolong_cells, KERNEL_PROLONG, TransferArgs, 9)                                                        \
+    X(restrict_cells, KERNEL_RESTRICT, TransferArgs, 9)                                                      \
+    X(interpolate_cells, KERNEL_INTERPOLATE, TransferArgs, 10)                                               \
+    X(average_cells, KERNEL_AVERAGE, TransferArgs, 9)                                                        \
+    X(find_coarse_fluxes, KERNEL_COARSE_FLUXES, RefluxArgs, 5)                                               \
+    X(find_fine_fluxes, KERNEL_FINE_FLUXES, RefluxArgs, 5)                                                   \
+    X(reflux_children, KERNEL_REFLUX_CHILDREN, RefluxArgs, 8)                                                \
+    X(reflux_parents, KERNEL_REFLUX_PARENTS, RefluxArgs, 5)                                                  \
     X(pack_cells, KERNEL_PACK, PackArgs, 5)                                                                  \
     X(unpack_cells, KERNEL_UNPACK, PackArgs, 5)                                                              \
-    X(pack_strided, KERNEL_PACK_STRIDED, StridedPackArgs, 4)                                                 \
+    X(copy_cells, KERNEL_COPY, PackArgs, 4)                                                                  \
+    X(pack_values, KERNEL_PACK_VALUES, PackArgs, 3)                                                          \
     X(add_sample, KERNEL_SAMPLE, SampleArgs, 5)                                                              \
-    X(copy_sums, KERNEL_COPY_SUMS, StridedPackArgs, 2)                                                       \
+    X(pack_sums, KERNEL_PACK_SUMS, PackArgs, 3)                                                              \
+    X(unpack_sums, KERNEL_UNPACK_SUMS, PackArgs, 3)                                                          \
     X(start_flow, KERNEL_START, StartArgs, 6)                                                                \
-    X(reduce_cells, KERNEL_REDUCE, ReductionArgs, 5)                                                         \
+    X(reduce_cells, KERNEL_REDUCE, ReductionArgs, 6)                                                         \
     X(fold_reductions, KERNEL_FOLD, FoldArgs, 2)                                                             \
     X(collect_loads, KERNEL_COLLECT, CountArgs, 3)                                                           \
     X(accumulate_loads, KERNEL_ACCUMULATE, CountArgs, 2)                                                     \

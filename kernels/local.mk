@@ -5,14 +5,13 @@ gpu_common_files = $(srcdir)/kernels/dialect/prelude_gpu.h $(srcdir)/kernels/wal
 	$(srcdir)/kernels/storage/storage.h \
 	$(srcdir)/kernels/storage/quantize.h $(srcdir)/kernels/bulk/stream.h $(srcdir)/kernels/bulk/collide.h $(srcdir)/kernels/bulk/tile_exchange.h
 gpu_tile_files = $(srcdir)/kernels/bulk/bulk_gpu.h
-gpu_other_files = $(srcdir)/kernels/exact.h $(srcdir)/kernels/storage/lanes.h $(srcdir)/kernels/storage/slab_range.h \
-	$(srcdir)/kernels/bulk/tile.h $(srcdir)/kernels/bulk/bulk_2d.h \
+gpu_other_files = $(srcdir)/kernels/exact.h $(srcdir)/kernels/storage/lanes.h $(srcdir)/kernels/storage/pack.h \
+	$(srcdir)/kernels/bulk/tile.h $(srcdir)/kernels/bulk/bulk_2d.h $(srcdir)/kernels/bulk/bricks_gpu.h $(srcdir)/kernels/bulk/start.h \
 	$(srcdir)/kernels/boundary/population.h $(srcdir)/kernels/boundary/motion.h $(srcdir)/kernels/wall_model/wall_law.h \
 	$(srcdir)/kernels/boundary/wall_batch.h $(srcdir)/kernels/wall_model/wall_slip.h $(srcdir)/kernels/boundary/walls.h \
-	$(srcdir)/kernels/wall_model/near_wall.h $(srcdir)/kernels/diagnostics/wall_sums.h \
-	$(srcdir)/kernels/boundary/faces.h $(srcdir)/kernels/storage/pack.h $(srcdir)/kernels/bulk/start.h \
-	$(srcdir)/kernels/refinement/transfer_lanes.h $(srcdir)/kernels/refinement/level_transfer.h $(srcdir)/kernels/diagnostics/reduction.h $(srcdir)/kernels/boundary/mass.h \
-	$(srcdir)/kernels/diagnostics/field_sample.h
+	$(srcdir)/kernels/wall_model/near_wall.h $(srcdir)/kernels/boundary/faces.h $(srcdir)/kernels/boundary/mass.h \
+	$(srcdir)/kernels/refinement/targets.h $(srcdir)/kernels/refinement/level_transfer.h $(srcdir)/kernels/refinement/reflux.h $(srcdir)/kernels/refinement/view.h \
+	$(srcdir)/kernels/diagnostics/wall_sums.h $(srcdir)/kernels/diagnostics/reduction.h $(srcdir)/kernels/diagnostics/field_sample.h
 gpu_files = $(gpu_preludes) $(gpu_common_files) $(gpu_tile_files) $(gpu_other_files)
 
 embedded_kernels.c: $(gpu_files) $(srcdir)/build-aux/embed
@@ -24,5 +23,5 @@ embedded_kernels.c: $(gpu_files) $(srcdir)/build-aux/embed
 	  $(srcdir)/build-aux/embed kernel_sources_other $(gpu_other_files); } >$@.part && mv $@.part $@
 
 CLEANFILES += embedded_kernels.c
-EXTRA_DIST += $(gpu_files) build-aux/embed kernels/README.md kernels/bulk/bulk_cpu.h kernels/storage/half.h \
+EXTRA_DIST += $(gpu_files) build-aux/embed kernels/README.md kernels/bulk/bulk_cpu.h kernels/bulk/bricks_cpu.h kernels/storage/half.h \
 	kernels/dialect/prelude_c.h kernels/dialect/prelude_c_vector.h kernels/dialect/prelude_c_shorts.h

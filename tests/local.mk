@@ -2,12 +2,13 @@
 if CAN_TEST
 check_PROGRAMS = \
 	tests/test_case tests/test_case_refusals tests/test_case_write tests/test_lattice \
-	tests/test_refinement tests/test_nest_rules tests/test_partition \
-	tests/test_convergence tests/test_pictures \
+	tests/test_refinement tests/test_fields tests/test_nest tests/test_partition \
+	tests/test_interface tests/test_convergence tests/test_pictures \
 	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_device_map \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
 	tests/test_geometry_repair tests/test_geometry_files tests/test_geometry_bvh \
-	tests/test_forecast tests/test_init_infer tests/describe \
+	tests/test_geometry_levels tests/test_region \
+	tests/test_forecast tests/test_init_infer tests/test_init_details tests/describe \
 	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty tests/client \
 	tests/stub_cuda.so tests/stub_nvrtc.so tests/stub_opencl.so tests/stub_mpi.so tests/stub_files.so
 if CUDA
@@ -29,6 +30,7 @@ tests_test_case_SOURCES = tests/unit/test_case.c
 tests_test_case_refusals_SOURCES = tests/unit/test_case_refusals.c
 tests_test_case_write_SOURCES = tests/unit/test_case_write.c tests/unit/dice.h
 tests_test_lattice_SOURCES = tests/unit/test_lattice.c
+tests_test_interface_SOURCES = tests/unit/test_interface.c tests/unit/dice.h
 tests_test_duration_SOURCES = tests/unit/test_duration.c
 tests_test_statistics_SOURCES = tests/unit/test_statistics.c
 tests_test_convergence_SOURCES = tests/unit/test_convergence.c tests/unit/dice.h
@@ -38,13 +40,15 @@ tests_test_sizes_SOURCES = tests/unit/test_sizes.c
 tests_test_split_SOURCES = tests/unit/test_split.c
 tests_test_partition_SOURCES = tests/unit/test_partition.c
 tests_test_forecast_SOURCES = tests/unit/test_forecast.c
+tests_test_init_details_SOURCES = tests/unit/test_init_details.c tests/unit/dice.h
 tests_test_init_infer_SOURCES = tests/unit/test_init_infer.c
 tests_test_device_map_SOURCES = tests/unit/test_device_map.c
 tests_test_cuda_compiler_SOURCES = tests/unit/test_cuda_compiler.c
 
 refinement_helpers = tests/unit/refined_case.c tests/unit/refined_case.h
-tests_test_refinement_SOURCES = tests/unit/test_refinement.c $(refinement_helpers)
-tests_test_nest_rules_SOURCES = tests/unit/test_nest_rules.c tests/unit/dice.h $(refinement_helpers)
+tests_test_refinement_SOURCES = tests/unit/test_refinement.c tests/unit/dice.h $(refinement_helpers)
+tests_test_fields_SOURCES = tests/unit/test_fields.c $(refinement_helpers)
+tests_test_nest_SOURCES = tests/unit/test_nest.c tests/unit/dice.h $(refinement_helpers)
 
 geometry_helpers = tests/unit/geometry_soup.c tests/unit/geometry_soup.h \
 	tests/unit/geometry_tunnel.c tests/unit/geometry_tunnel.h
@@ -53,6 +57,8 @@ tests_test_geometry_scene_SOURCES = tests/unit/test_geometry_scene.c $(geometry_
 tests_test_geometry_links_SOURCES = tests/unit/test_geometry_links.c $(geometry_helpers)
 tests_test_geometry_repair_SOURCES = tests/unit/test_geometry_repair.c $(geometry_helpers)
 tests_test_geometry_files_SOURCES = tests/unit/test_geometry_files.c $(geometry_helpers)
+tests_test_geometry_levels_SOURCES = tests/unit/test_geometry_levels.c tests/unit/dice.h $(geometry_helpers)
+tests_test_region_SOURCES = tests/unit/test_region.c tests/unit/dice.h
 tests_test_geometry_bvh_SOURCES = tests/unit/test_geometry_bvh.c tests/unit/dice.h
 
 tests_test_reductions_SOURCES = tests/mpi/test_reductions.c tests/mpi/rig.c tests/mpi/rig.h

@@ -1,5 +1,6 @@
 /* The ghost cells beyond the tunnel's faces. A ghost on an edge or corner takes the rule of x, then of y,
- * then of z. It applies them itself, starting from an owned or halo cell, so one launch fills every face. */
+ * then of z. It applies them itself, starting from an own or halo cell, so one launch fills every face.
+ * Beyond periodic faces lie halos instead. */
 
 INLINE void mirror(vreal q[MOMENTS], int axis)
 {
@@ -18,11 +19,11 @@ INLINE void apply_outlet(vreal q[MOMENTS], int axis, real inward)
 
 /* At low viscosity, stress can change sign at every step and never decay. Such a wave would reflect between
  * an outlet that copies it and a finer level upstream, and grow. A mean with the last step's damps it. */
-INLINE void damp_outlet_stress(vreal q[MOMENTS], const vreal before[MOMENTS], LaneMask only_copies)
+INLINE void damp_outlet_stress(vreal q[MOMENTS], const vreal before[MOMENTS])
 {
     UNROLL
     for (int k = SXX; k < MOMENTS; k++)
-        q[k] = SELECT(only_copies, q[k], REAL(0.5) * (q[k] + before[k]));
+        q[k] = REAL(0.5) * (q[k] + before[k]);
 }
 
 /* The inflow responds to a change of pressure, which lets sound out, and relaxes slowly to the wind's mass
@@ -37,92 +38,59 @@ INLINE void apply_inlet(vreal q[MOMENTS], const vreal before[MOMENTS], int axis,
     q[UX + axis] = before[UX + axis] + change;
 }
 
-/* Inlets and outlets use the last step's values, but prolonged cells are invalid at every other step. So
- * their ghosts only copy them. */
-INLINE LaneMask is_beside_prolonged(const FaceArgs args, const int32_t at[3])
+/* `inflows` has the first of its lanes' inflows along this axis. */
+INLINE void fill_inlet(const FaceArgs args, STATE_IN(old), const Ghost ghost, int64_t index, int axis,
+                       real inward, GLOBAL const StepParams *params, GLOBAL real *inflows, vreal q[MOMENTS])
 {
-    const bool is_row_within = at[1] >= args.within[1][0] && at[1] <= args.within[1][1] &&
-                               at[2] >= args.within[2][0] && at[2] <= args.within[2][1];
-    vbits is_within = {0};
-    for (int lane = 0; lane < LANES; lane++)
-        LANE(is_within, lane) =
-            is_row_within && at[0] + lane >= args.within[0][0] && at[0] + lane <= args.within[0][1];
-    return is_within == 0;
+    vreal before[MOMENTS] = {q[DENSITY], q[UX], q[UY], q[UZ]};
+    if (!params->is_first)
+        load_span(args.coding, STATE(old), index, before);
+    for (int lane = 0; STORAGE == 16 && lane < ghost.span && !params->is_first; lane++)
+        LANE(before[UX + axis], lane) = inflows[lane];
+    if (!ghost.only_copies)
+        apply_inlet(q, before, axis, inward, REAL_FROM_BITS(ghost.wind),
+                    REAL_FROM_BITS(args.inlet_rate[axis]), REAL_FROM_BITS(params->inlet_admittance[axis]));
+    for (int lane = 0; STORAGE == 16 && lane < ghost.span; lane++)
+        inflows[lane] = LANE(q[UX + axis], lane);
 }
 
-#if STORAGE == 16
-/* Where a ghost keeps its inflow along an axis. Those of a span follow one another. */
-INLINE int64_t inflow_index(const FaceArgs args, const int32_t at[3], int axis)
-{
-    const int lower = axis == 0 ? 1 : 0, higher = axis == 2 ? 1 : 2;
-    return (at[axis] < 0 ? args.inflow[axis][0] : args.inflow[axis][1]) + at[lower] + 1 +
-           (int64_t)(args.layout.size[lower] + 2) * (at[higher] + 1);
-}
-#endif
-
-KERNEL void fill_faces(ARGUMENTS(FaceArgs), STATE_IN(old), STATE_OUT(next), GLOBAL const Slab *RESTRICT slabs,
-                       GLOBAL const Number *RESTRICT wind, GLOBAL const StepParams *RESTRICT step_table,
+KERNEL void fill_faces(ARGUMENTS(FaceArgs), STATE_IN(old), STATE_OUT(next),
+                       GLOBAL const Ghost *RESTRICT ghosts, GLOBAL const StepParams *RESTRICT step_table,
                        GLOBAL real *RESTRICT inflows)
 {
-    (void)inflows;
-    const Coding coding = args.layout.coding;
+    if (WORK_ITEM >= args.count)
+        return;
     GLOBAL const StepParams *params = &step_table[args.slot];
-    for (Cursor c = slab_range_begin(args.slab_range, slabs, WORK_ITEM); c.position < c.end;
-         slab_range_next(&c, slabs)) {
-        slab_range_widen(&c, slabs, args.layout);
-        int32_t at[3], rule[3];
-        UNROLL
-        for (int axis = 0; axis < 3; axis++) {
-            const int32_t last = args.layout.size[axis] - 1;
-            const bool is_low = c.at[axis] < 0;
-            rule[axis] = is_low ? args.rule[axis][0] : c.at[axis] > last ? args.rule[axis][1] : GHOST_NONE;
-            at[axis] = rule[axis] == GHOST_NONE               ? c.at[axis]
-                       : is_low == (rule[axis] == GHOST_WRAP) ? last
-                                                              : 0;
-        }
-        const int32_t source_y = at[1], source_z = at[2];
-        if (rule[0] != GHOST_NONE) {
-            prefetch_rows_ahead(next, args.layout, at);
-            prefetch_rows_ahead(next, args.layout, c.at);
-        }
-        vreal q[MOMENTS];
-        load_span(coding, STATE(next), cell_index(args.layout, at[0], at[1], at[2]), q);
-        UNROLL
-        for (int axis = 0; axis < 3; axis++) {
-            const real inward = c.at[axis] < 0 ? REAL(1.0) : REAL(-1.0);
-            at[axis] = c.at[axis];
-            if (rule[axis] == GHOST_MIRROR) {
-                mirror(q, axis);
-            } else if (rule[axis] == GHOST_OUTLET) {
-                apply_outlet(q, axis, inward);
-                if (args.is_refined && !params->is_first) {
-                    vreal before[MOMENTS];
-                    load_span(coding, STATE(old), cell_index(args.layout, at[0], at[1], at[2]), before);
-                    damp_outlet_stress(q, before, is_beside_prolonged(args, c.at));
-                }
-            } else if (rule[axis] == GHOST_INLET) {
-                vreal before[MOMENTS] = {q[DENSITY], q[UX], q[UY], q[UZ]};
-                if (!params->is_first)
-                    load_span(coding, STATE(old), cell_index(args.layout, at[0], at[1], at[2]), before);
-#if STORAGE == 16
-                GLOBAL real *inflow = inflows + inflow_index(args, c.at, axis);
-                for (int lane = 0; lane < c.span && !params->is_first; lane++)
-                    LANE(before[UX + axis], lane) = inflow[lane];
+    const Ghost ghost = ghosts[WORK_ITEM];
+#if LANES > 1 /* a face across x has one cell in each row, which no hardware prefetcher foresees */
+    GLOBAL const Ghost *ahead = &ghosts[lesser(WORK_ITEM + 4, args.count - 1)];
+    prefetch_cell(STATE(next), ahead->source);
+    prefetch_cell(STATE(next), ahead->source + ahead->step[0]);
 #endif
-                const vreal copied[3] = {q[UX], q[UY], q[UZ]};
-                const LaneMask only_copies = is_beside_prolonged(args, c.at);
-                apply_inlet(q, before, axis, inward, wind_at(wind, args.layout, source_y, source_z),
-                            REAL_FROM_BITS(args.inlet_rate[axis]),
-                            REAL_FROM_BITS(params->inlet_admittance[axis]));
-                UNROLL
-                for (int k = 0; k < 3; k++)
-                    q[UX + k] = SELECT(only_copies, copied[k], q[UX + k]);
-#if STORAGE == 16
-                for (int lane = 0; lane < c.span; lane++)
-                    inflow[lane] = LANE(q[UX + axis], lane);
-#endif
+    int64_t index = ghost.source;
+    vreal q[MOMENTS];
+    load_span(args.coding, STATE(next), index, q);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (!((ghost.below | ghost.above) >> axis & 1))
+            continue;
+        const bool is_below = ghost.below >> axis & 1;
+        const int32_t rule = is_below ? args.rule[axis][0] : args.rule[axis][1];
+        const real inward = is_below ? REAL(1.0) : REAL(-1.0);
+        index += ghost.step[axis];
+        if (rule == GHOST_MIRROR) {
+            mirror(q, axis);
+        } else if (rule == GHOST_INLET) {
+            fill_inlet(args, STATE(old), ghost, index, axis, inward, params,
+                       STORAGE == 16 ? inflows + (3 * WORK_ITEM + axis) * LANES : inflows, q);
+        } else {
+            apply_outlet(q, axis, inward);
+            if (args.is_refined && !params->is_first && !ghost.only_copies) {
+                vreal before[MOMENTS];
+                load_span(args.coding, STATE(old), index, before);
+                damp_outlet_stress(q, before);
             }
         }
-        store_span(coding, STATE(next), cell_index(args.layout, at[0], at[1], at[2]), c.span, q, NO_DITHER);
     }
+    store_span(args.coding, STATE(next), index, ghost.span, q, NO_DITHER);
 }

@@ -6,7 +6,7 @@ typedef struct {
     int most_link_groups;
     vbits cut;
     vreal wind;
-    Scattered cells;
+    Neighbours cells;
 } WallBatch;
 
 /* One link group of each cell. A cell that has no more groups has no links here. */
@@ -14,7 +14,7 @@ typedef struct {
     vbits links;
     Motion motion;
     vreal arm_scale;
-    int32_t load[LANES];
+    int32_t load[LANES], share[LANES];
 } LinkGroupBatch;
 
 /* The WallFrame of each of those. */
@@ -48,16 +48,23 @@ INLINE void read_walls(const Layout layout, GLOBAL const WallCell *first, int64_
     batch->most_link_groups = 0;
     for (int lane = 0; lane < LANES; lane++) {
         GLOBAL const WallCell *wall = &batch->walls[lane];
-        batch->cells.index[lane] = cell_index(layout, wall->at[0], wall->at[1], wall->at[2]);
-        batch->cells.beside[0][lane] = wrapped_x(layout, wall->at[0] - 1) - wall->at[0];
-        batch->cells.beside[1][lane] = 0;
-        batch->cells.beside[2][lane] = wrapped_x(layout, wall->at[0] + 1) - wall->at[0];
+        read_neighbourhood(&wall->cells, lane, &batch->cells);
         LANE(batch->cut, lane) = wall->cut;
         LANE(batch->wind, lane) = wind_at(wind, layout, wall->at[1], wall->at[2]);
         if (wall->link_group_count > batch->most_link_groups)
             batch->most_link_groups = wall->link_group_count;
     }
-    locate_cells(&batch->cells);
+}
+
+/* The cell along a link from each, or the cell itself where the link is cut: nothing behind a wall is used.
+ */
+INLINE void load_along(const Layout layout, STATE_IN(state), const WallBatch *batch, int link,
+                       const vreal own[MOMENTS], vreal q[MOMENTS])
+{
+    const vindex index = neighbour_at(&batch->cells, layout.row, layout.plane, link_component(link, 0),
+                                      link_component(link, 1), link_component(link, 2));
+    load_cells_unless(layout.coding, STATE(state), index, has_link(batch->cut, link), batch->cells.index, own,
+                      q);
 }
 
 INLINE vbits read_tags(const WallBatch *batch, const Numbering numbering)
@@ -89,6 +96,7 @@ INLINE void read_link_groups(const WallBatch *batch, int index, GLOBAL const Lin
         GLOBAL const LinkGroup *listed = &link_groups[is_listed ? wall->first_link_group + index : 0];
         LANE(link_group->links, lane) = is_listed ? listed->links : 0;
         link_group->load[lane] = is_listed ? listed->load : -1;
+        link_group->share[lane] = listed->share;
         LANE(link_group->arm_scale, lane) = REAL_FROM_BITS(surfaces[listed->surface].arm_scale);
         read_motion(&surfaces[listed->surface], wall->at, lane, &link_group->motion);
     }
@@ -112,22 +120,48 @@ INLINE void read_frames(const WallBatch *batch, int index, GLOBAL const WallFram
     }
 }
 
+INLINE void add_load(GLOBAL Load *total, const real load[6], real arm_scale)
+{
+    UNROLL
+    for (int k = 0; k < 6; k++) {
+        const real term = k < 3 ? load[k] : load[k] * arm_scale;
+        if (term > -(real)LOAD_LIMIT && term < (real)LOAD_LIMIT)
+            total->sum[k] += (int64_t)(term * (real)((int64_t)1 << LOAD_BITS));
+        else
+            total->overflows++;
+    }
+}
+
+INLINE void take_share(GLOBAL const LoadShare *share, real density, const real arm[3], real load[6])
+{
+    const real closure[3] = {(real)share->closure[0] * density, (real)share->closure[1] * density,
+                             (real)share->closure[2] * density};
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const int i = (k + 1) % 3, j = (k + 2) % 3;
+        load[k] = FMA((real)share->weight, load[k], closure[k]);
+        load[3 + k] = FMA((real)share->weight, load[3 + k], FMA(arm[i], closure[j], -(arm[j] * closure[i])));
+    }
+}
+
 /* Adds each link group's force and moment to its sums. */
 INLINE void add_loads(const WallBatch *batch, const LinkGroupBatch *link_group, const vreal load[6],
-                      GLOBAL Load *loads)
+                      vreal density, GLOBAL const LoadShare *shares, GLOBAL Load *loads)
 {
     for (int lane = 0; lane < batch->count; lane++) {
         if (link_group->load[lane] < 0)
             continue;
-        GLOBAL Load *total = &loads[link_group->load[lane]];
+        real own[6];
         UNROLL
-        for (int k = 0; k < 6; k++) {
-            const real term =
-                k < 3 ? LANE(load[k], lane) : LANE(load[k], lane) * LANE(link_group->arm_scale, lane);
-            if (term > -(real)LOAD_LIMIT && term < (real)LOAD_LIMIT)
-                total->sum[k] += (int64_t)(term * (real)((int64_t)1 << LOAD_BITS));
-            else
-                total->overflows++;
-        }
+        for (int k = 0; k < 6; k++)
+            own[k] = LANE(load[k], lane);
+        add_load(&loads[link_group->load[lane]], own, LANE(link_group->arm_scale, lane));
+        if (link_group->share[lane] < 0)
+            continue;
+        GLOBAL const LoadShare *share = &shares[link_group->share[lane]];
+        const vreal *arms = link_group->motion.arm;
+        const real arm[3] = {LANE(arms[0], lane), LANE(arms[1], lane), LANE(arms[2], lane)};
+        take_share(share, LANE(density, lane), arm, own);
+        add_load(&loads[share->load], own, LANE(link_group->arm_scale, lane));
     }
 }

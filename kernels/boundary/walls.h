@@ -6,8 +6,7 @@
 #define HAS_WALL_MODEL 1
 #endif
 
-/* The population that streams in along each link. Where the link is cut, the cell's own instead: nothing
- * behind a wall is ever used. */
+/* The population that streams in along each link. Where the link is cut, the cell's own instead. */
 INLINE void gather_populations(const Layout layout, STATE_IN(old), const WallBatch *batch,
                                const vreal own[MOMENTS], bool is_2d, bool is_modelled, vreal arriving[LINKS],
                                FlowSample *sample)
@@ -16,10 +15,8 @@ INLINE void gather_populations(const Layout layout, STATE_IN(old), const WallBat
     for (int i = 0; i < (is_2d ? LINKS / 3 : LINKS); i++) {
         /* The three links from one row come together, while it is in cache. */
         const int link = is_2d ? 3 * i + 1 : i % 3 * 9 + i / 3, back = LINKS - 1 - link;
-        const int64_t across = layout.row * link_component(back, 1) + layout.plane * link_component(back, 2);
         vreal q[MOMENTS];
-        load_neighbours(layout.coding, STATE(old), &batch->cells, link_component(back, 0), across,
-                        has_link(batch->cut, back), own, q);
+        load_along(layout, STATE(old), batch, back, own, q);
         if (is_modelled)
             add_to_sample(batch, back, q, sample);
         UNROLL_ON_GPU
@@ -98,7 +95,8 @@ INLINE void sum_moments(const vreal arriving[LINKS], vreal m[3][3][3])
     STATE_IN(old), STATE_OUT(next), GLOBAL const WallCell *RESTRICT walls,                                   \
         GLOBAL const LinkGroup *RESTRICT link_groups, GLOBAL const WallFrame *RESTRICT frames,               \
         GLOBAL const Surface *RESTRICT surfaces, GLOBAL const Number *RESTRICT wind,                         \
-        GLOBAL Load *RESTRICT loads, GLOBAL const StepParams *RESTRICT step_table
+        GLOBAL const LoadShare *RESTRICT shares, GLOBAL Load *RESTRICT loads,                                \
+        GLOBAL const StepParams *RESTRICT step_table
 
 INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_2d, WALL_BUFFERS)
 {
@@ -108,9 +106,7 @@ INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_2d, WAL
     WallBatch batch;
     vreal arriving[LINKS], q[MOMENTS], m[3][3][3];
     read_walls(args.layout, &walls[args.first + item * LANES], left, wind, &batch);
-    /* The bulk step has left nothing in cache, but the batches before have read all rows but the furthest. */
-    prefetch_scattered(STATE(old), &batch.cells, args.layout.row + args.layout.plane);
-    load_beside(args.layout.coding, STATE(old), &batch.cells, 0, q);
+    load_cells(args.layout.coding, STATE(old), batch.cells.index, q);
     const bool is_modelled = HAS_WALL_MODEL && args.is_modelled;
     FlowSample sample;
     clear_sample(&sample);
@@ -119,7 +115,6 @@ INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_2d, WAL
     gather_populations(args.layout, STATE(old), &batch, q, is_2d, is_modelled, arriving, &sample);
     if (is_modelled)
         end_sample(&sample);
-    prefetch_scattered(STATE(next), &batch.cells, 0);
 
     const vreal ramp = ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp));
     vreal eddy_viscosity = CONSTANT(0.0);
@@ -137,26 +132,26 @@ INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_2d, WAL
         UNROLL_ON_GPU
         for (int link = 0; link < LINKS; link++)
             bounce(&batch, &link_group, q, link, is_2d, is_modelled, arriving, load);
-        add_loads(&batch, &link_group, load, loads);
+        add_loads(&batch, &link_group, load, q[DENSITY], shares, loads);
     }
 
     sum_moments(arriving, m);
     const vreal relaxation_time = SPLAT(REAL_FROM_BITS(step_table[args.slot].wall_relaxation_time));
     collide_with(m, args.fluid, FMA(eddy_viscosity, CONSTANT(3.0), relaxation_time), q);
-    store_scattered(args.layout.coding, STATE(next), &batch.cells, batch.count, q,
-                    dither_at(step_table[args.slot].dither, read_tags(&batch, args.numbering)));
+    store_cells(args.layout.coding, STATE(next), batch.cells.index, batch.count, q,
+                dither_at(step_table[args.slot].dither, read_tags(&batch, args.numbering)));
 }
 
 KERNEL void update_wall_cells(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
     update_wall_batch(args, WORK_ITEM, false, STATE(old), STATE(next), walls, link_groups, frames, surfaces,
-                      wind, loads, step_table);
+                      wind, shares, loads, step_table);
 }
 
 KERNEL void update_wall_cells_2d(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
     update_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, link_groups, frames, surfaces,
-                      wind, loads, step_table);
+                      wind, shares, loads, step_table);
 }
 
 /* Sums a span of loads, and clears them. */

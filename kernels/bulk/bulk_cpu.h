@@ -2,10 +2,13 @@
  * along x by shifting lanes, and along y and z through rolling buffers that stay in cache.
  * A tile must start on a whole vector, and end on one or at the end of the row. */
 
-enum {
-    ROW_VECTORS = CPU_TILE_WIDTH / LANES,
-    CACHED_STATE_BYTES = 8 << 20, /* a larger state is stored past the cache, which saves reading it first */
-};
+enum { ROW_VECTORS = CPU_TILE_WIDTH / LANES };
+
+/* A larger state is stored past the cache, which saves reading it first. */
+INLINE bool is_past_cache(const Layout layout)
+{
+    return layout.count > (8 << 20) / (MOMENTS * (int64_t)sizeof(code));
+}
 
 typedef struct {
     vreal stay[9], up[9], down[9]; /* of the vector that is completed next, */
@@ -91,7 +94,7 @@ INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t 
                                             : start;
     const int64_t target = start - layout.row - layout.plane, row_in_plane = (y - 1 - tile->lo[1]) * vectors;
     const bool completes_y = y > tile->lo[1], completes_z = is_2d || z > tile->lo[2];
-    const bool past_cache = layout.count > CACHED_STATE_BYTES / (MOMENTS * (int64_t)sizeof(code));
+    const bool past_cache = is_past_cache(layout);
 
     begin_row(&scratch->line, layout, STATE(old), start - tile->lo[0], tile->lo[0]);
     if (tile->hi[0] != layout.x_period)

@@ -83,8 +83,8 @@ INLINE void spread_plane(March *march, TileExchange *exchange, const Layout layo
         split_y(h, &parts[i]);
     }
     begin_exchange(exchange);
-    offer(exchange, GOING_DOWN, parts[0].down);
-    offer(exchange, GOING_UP, parts[THREAD_CELLS - 1].up);
+    write_parts(exchange, GOING_DOWN, parts[0].down);
+    write_parts(exchange, GOING_UP, parts[THREAD_CELLS - 1].up);
     BARRIER();
 }
 
@@ -99,9 +99,9 @@ INLINE void gather_along_y(const TileExchange *exchange, const Parts parts[THREA
         arrived.down[k] = parts[i < THREAD_CELLS - 1 ? i + 1 : i].down[k];
     }
     if (i == 0)
-        take(exchange, GOING_UP, TILE_WIDTH, arrived.up);
+        read_parts(exchange, GOING_UP, TILE_WIDTH, arrived.up);
     if (i == THREAD_CELLS - 1)
-        take(exchange, GOING_DOWN, TILE_WIDTH, arrived.down);
+        read_parts(exchange, GOING_DOWN, TILE_WIDTH, arrived.down);
     join_y(&arrived, h);
 }
 

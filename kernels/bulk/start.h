@@ -1,14 +1,14 @@
 /* The initial flow: the wind, a Taylor-Green vortex and noise, each with an amplitude that may be 0. */
 
-/* `waves` holds the sine and cosine of each cell's phase: the box's x, then its y, then its z. */
+/* `waves` holds the sine and cosine of each cell's phase: the layout's x, then its y, then its z. */
 INLINE void set_vortex(const StartArgs args, GLOBAL const Number *waves, const int32_t at[3], real q[MOMENTS])
 {
     real sine[3], cosine[3], doubled[3], k[3];
     int64_t table = 0;
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        sine[axis] = REAL_FROM_BITS(waves[2 * (table + at[axis])]);
-        cosine[axis] = REAL_FROM_BITS(waves[2 * (table + at[axis]) + 1]);
+        sine[axis] = REAL_FROM_BITS(waves[2 * (table + at[axis] - args.layout.lo[axis])]);
+        cosine[axis] = REAL_FROM_BITS(waves[2 * (table + at[axis] - args.layout.lo[axis]) + 1]);
         doubled[axis] = (cosine[axis] - sine[axis]) * (cosine[axis] + sine[axis]);
         k[axis] = REAL_FROM_BITS(args.wavenumber[axis]);
         table += args.layout.size[axis];
@@ -41,17 +41,29 @@ INLINE real noise_at(uint64_t seed, int64_t number, int axis)
     return (real)((int32_t)(bits >> 40) - (1 << 23)) / (real)(1 << 23);
 }
 
-KERNEL void start_flow(ARGUMENTS(StartArgs), STATE_OUT(state), GLOBAL const Slab *RESTRICT slabs,
+INLINE bool is_within(const Layout layout, const int32_t at[3])
+{
+    bool is_inside = true;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        is_inside &= (at[axis] >= layout.lo[axis]) & (at[axis] - layout.lo[axis] < layout.size[axis]);
+    return is_inside;
+}
+
+KERNEL void start_flow(ARGUMENTS(StartArgs), STATE_OUT(state), GLOBAL const int32_t *RESTRICT bricks,
                        GLOBAL const Number *RESTRICT wind, GLOBAL const Number *RESTRICT waves)
 {
-    for (Cursor c = slab_range_begin(args.slab_range, slabs, WORK_ITEM); c.position < c.end;
-         slab_range_next(&c, slabs)) {
-        const int64_t number =
-            args.numbering.origin + c.at[0] + args.numbering.row * c.at[1] + args.numbering.plane * c.at[2];
+    const int64_t end = lesser((WORK_ITEM + 1) * args.run, args.layout.count);
+    for (int64_t index = greater(WORK_ITEM * args.run, args.layout.origin); index < end; index++) {
+        int32_t at[3];
+        find_cell(args.layout, bricks, index, at);
+        if (!is_within(args.layout, at))
+            continue;
+        const int64_t number = cell_number(args.numbering, at);
         real q[MOMENTS] = {0};
         if (args.vortex[0] != 0)
-            set_vortex(args, waves, c.at, q);
-        q[UX] += REAL_FROM_BITS(args.wind_share) * wind_at(wind, args.layout, c.at[1], c.at[2]);
+            set_vortex(args, waves, at, q);
+        q[UX] += REAL_FROM_BITS(args.wind_share) * wind_at(wind, args.layout, at[1], at[2]);
         UNROLL
         for (int axis = 0; axis < 3; axis++) {
             if (args.noise[axis] != 0)
@@ -63,7 +75,7 @@ KERNEL void start_flow(ARGUMENTS(StartArgs), STATE_OUT(state), GLOBAL const Slab
         UNROLL
         for (int k = 0; k < MOMENTS; k++)
             lanes[k] = SPLAT(q[k]);
-        store_span(args.layout.coding, STATE(state), cell_index(args.layout, c.at[0], c.at[1], c.at[2]), 1,
-                   lanes, dither_at(0, TAGS_FROM((uint32_t)number)));
+        store_span(args.layout.coding, STATE(state), index, 1, lanes,
+                   dither_at(0, TAGS_FROM((uint32_t)number)));
     }
 }

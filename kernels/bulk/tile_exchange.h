@@ -24,7 +24,8 @@ INLINE LOCAL real *ninths_going(const TileExchange *exchange, int way)
     return (LOCAL real *)fours_going(exchange, 2) + way * exchange->threads;
 }
 
-/* Every thread of the group calls this, then offer(), then BARRIER(), and then may call take(). */
+/* Every thread of the group calls this, then write_parts(), then BARRIER(), and then may call read_parts().
+ */
 INLINE void begin_exchange(TileExchange *exchange)
 {
 #if EXCHANGE_BUFFERS == 1
@@ -35,7 +36,7 @@ INLINE void begin_exchange(TileExchange *exchange)
 #endif
 }
 
-INLINE void offer(const TileExchange *exchange, int way, const real values[9])
+INLINE void write_parts(const TileExchange *exchange, int way, const real values[9])
 {
     const real4 first = {values[0], values[1], values[2], values[3]};
     const real4 second = {values[4], values[5], values[6], values[7]};
@@ -45,7 +46,7 @@ INLINE void offer(const TileExchange *exchange, int way, const real values[9])
 }
 
 /* From the thread that is `distance` back along the way. */
-INLINE void take(const TileExchange *exchange, int way, int distance, real values[9])
+INLINE void read_parts(const TileExchange *exchange, int way, int distance, real values[9])
 {
     const int sender = exchange->thread + (way == GOING_UP ? -distance : distance);
     const real4 first = fours_going(exchange, way)[sender];
@@ -67,11 +68,11 @@ INLINE void exchange_along_x(TileExchange *exchange, Parts *parts)
     }
 #else
     begin_exchange(exchange);
-    offer(exchange, GOING_UP, parts->up);
-    offer(exchange, GOING_DOWN, parts->down);
+    write_parts(exchange, GOING_UP, parts->up);
+    write_parts(exchange, GOING_DOWN, parts->down);
     BARRIER();
-    take(exchange, GOING_UP, exchange->thread > 0, parts->up);
-    take(exchange, GOING_DOWN, exchange->thread < exchange->threads - 1, parts->down);
+    read_parts(exchange, GOING_UP, exchange->thread > 0, parts->up);
+    read_parts(exchange, GOING_DOWN, exchange->thread < exchange->threads - 1, parts->down);
 #endif
 }
 

@@ -1,5 +1,4 @@
-/* Sums, extremes and a digest of a box's fluid cells. Work items loop over owned cells only, so padding and
- * ghosts never count, and there is no last block to pad. */
+/* Sums, extremes and a digest of the fluid cells that a block owns. */
 
 /* Judged by their bits, since isnan() and isinf() answer differently from one dialect to the next. */
 INLINE uint64_t magnitude_bits(real value)
@@ -38,8 +37,17 @@ INLINE vreal speed_squared_of(const vreal q[MOMENTS], const Fluid fluid)
     return FMA(u[0], u[0], FMA(u[1], u[1], u[2] * u[2]));
 }
 
-/* A work item meets its cells in rising order of their numbers, so the first of equals stays. */
-INLINE void reduce_flow(Reduction *reduction, real density, real speed_squared, int64_t number)
+/* A cell's number is seldom needed, and costs divisions. */
+INLINE int64_t number_at(const ReductionArgs args, GLOBAL const int32_t *bricks, int64_t index)
+{
+    int32_t at[3];
+    find_cell(args.layout, bricks, index, at);
+    return cell_number(args.numbering, at);
+}
+
+/* In a box a work item meets its cells in rising order of their numbers, so the first of equals stays. */
+INLINE void reduce_flow(Reduction *reduction, const ReductionArgs args, GLOBAL const int32_t *bricks,
+                        real density, real speed_squared, int64_t index)
 {
     const int64_t speed_key = (int64_t)REAL_TO_BITS(speed_squared);
     const int64_t density_key = reduction_key(REAL_TO_BITS(density), PRECISION);
@@ -47,7 +55,9 @@ INLINE void reduce_flow(Reduction *reduction, real density, real speed_squared, 
     reduction->density = add_fixed(reduction->density, density);
     if (speed_key > reduction->speed_squared_max) {
         reduction->speed_squared_max = speed_key;
-        reduction->fastest = number;
+        reduction->fastest = number_at(args, bricks, index);
+    } else if (speed_key == reduction->speed_squared_max && args.layout.brick_cells) {
+        reduction->fastest = lesser(reduction->fastest, number_at(args, bricks, index));
     }
     reduction->speed_squared_min = lesser(reduction->speed_squared_min, speed_key);
     reduction->density_min = lesser(reduction->density_min, density_key);
@@ -64,23 +74,24 @@ INLINE void add_to_digest(Reduction *reduction, const real q[MOMENTS], int64_t n
     reduction->digest[1] += scramble(hash);
 }
 
-INLINE void reduce_cell(Reduction *reduction, const Coding coding, const real q[MOMENTS], real speed_squared,
-                        bool is_thorough, int64_t number)
+INLINE void reduce_cell(Reduction *reduction, const ReductionArgs args, GLOBAL const int32_t *bricks,
+                        const real q[MOMENTS], real speed_squared, int64_t index)
 {
-    const uint64_t stress = is_thorough ? largest_magnitude(q + SXX, 6) : 0;
+    const Coding coding = args.layout.coding;
+    const uint64_t stress = args.thorough ? largest_magnitude(q + SXX, 6) : 0;
     reduction->fluid++;
     if (magnitude_bits(q[DENSITY]) < magnitude_bits(limit_of(coding.density)) &&
         largest_magnitude(q + UX, 3) < magnitude_bits(limit_of(coding.velocity)) && stress < INFINITY_BITS) {
-        reduce_flow(reduction, q[DENSITY], speed_squared, number);
-        if (is_thorough)
-            add_to_digest(reduction, q, number);
+        reduce_flow(reduction, args, bricks, q[DENSITY], speed_squared, index);
+        if (args.thorough)
+            add_to_digest(reduction, q, number_at(args, bricks, index));
         return;
     }
     if (STORAGE != 16 && (largest_magnitude(q, 4) >= INFINITY_BITS || stress >= INFINITY_BITS))
         reduction->not_finite++;
     else
         reduction->runaway++;
-    reduction->first_bad = lesser(reduction->first_bad, number);
+    reduction->first_bad = lesser(reduction->first_bad, number_at(args, bricks, index));
 }
 
 #if LANES > 1
@@ -107,10 +118,10 @@ INLINE ExactSum add_lanes(ExactSum sum, vreal values)
 
 /* Nearly every block has only finite cells in range and no new extreme, and adds to nothing but the sums.
  * Returns whether this was one. */
-INLINE bool reduce_plain_block(Reduction *reduction, const Coding coding, const vreal q[MOMENTS],
+INLINE bool reduce_plain_block(Reduction *reduction, const Layout layout, const vreal q[MOMENTS],
                                vreal speed_squared, uint32_t fluid)
 {
-    const real limit = limit_of(coding.velocity);
+    const real limit = limit_of(layout.coding.velocity);
     const LaneMask is_fluid = ((RealBits)1 << lane_numbers() & fluid) != 0;
     LaneMask is_plain =
         lies_within(q[DENSITY], reduction->density_min, reduction->density_max) &
@@ -118,6 +129,8 @@ INLINE bool reduce_plain_block(Reduction *reduction, const Coding coding, const 
     UNROLL
     for (int k = UX; k <= UZ; k++)
         is_plain &= (q[k] > -limit) & (q[k] < limit);
+    if (layout.brick_cells)
+        is_plain &= speed_squared != from_key(reduction->speed_squared_max);
     if (ANY(is_fluid & ~is_plain))
         return false;
     reduction->fluid += __builtin_popcount(fluid);
@@ -130,14 +143,14 @@ INLINE bool reduce_plain_block(Reduction *reduction, const Coding coding, const 
 
 /* `fluid` has a bit for each lane that counts. */
 INLINE void reduce_block(Reduction *reduction, const ReductionArgs args, STATE_IN(state), int64_t cell,
-                         uint32_t fluid, int64_t number)
+                         uint32_t fluid, GLOBAL const int32_t *bricks)
 {
     const Coding coding = args.layout.coding;
     vreal q[MOMENTS];
-    load_span(coding, STATE(state), cell, q); /* of which the compiler drops the stresses */
+    load_block(coding, STATE(state), cell, q); /* of which the compiler drops the stresses */
     const vreal speed_squared = speed_squared_of(q, args.fluid);
 #if LANES > 1
-    if (!args.thorough && reduce_plain_block(reduction, coding, q, speed_squared, fluid))
+    if (!args.thorough && reduce_plain_block(reduction, args.layout, q, speed_squared, fluid))
         return;
 #endif
     for (int lane = 0; lane < LANES; lane++) {
@@ -151,33 +164,26 @@ INLINE void reduce_block(Reduction *reduction, const ReductionArgs args, STATE_I
             for (int k = SXX; k < MOMENTS; k++)
                 one[k] = LANE(whole[k], lane);
         }
-        reduce_cell(reduction, coding, one, LANE(speed_squared, lane), args.thorough, number + lane);
+        reduce_cell(reduction, args, bricks, one, LANE(speed_squared, lane), cell + lane);
     }
 }
 
 /* `unowned` has one bit for each index of the layout. */
 KERNEL void reduce_cells(ARGUMENTS(ReductionArgs), STATE_IN(state), GLOBAL const uint32_t *RESTRICT unowned,
-                         GLOBAL Reduction *RESTRICT reductions)
+                         GLOBAL const int32_t *RESTRICT bricks, GLOBAL Reduction *RESTRICT reductions)
 {
     if (WORK_ITEM >= args.items)
         return;
-    const int32_t item = (int32_t)WORK_ITEM, length = args.layout.size[0];
-    const int64_t rows = (int64_t)args.layout.size[1] * args.layout.size[2];
-    const int64_t share = (rows * args.width + args.items - 1) / args.items,
-                  first = item / args.width * share;
+    const int64_t stride = (int64_t)args.width * LANES, teams = args.items / args.width;
+    const int64_t share = (args.layout.count + teams * stride - 1) / (teams * stride) * stride;
+    const int64_t first = WORK_ITEM / args.width * share, end = lesser(first + share, args.layout.count);
     Reduction reduction = reduction_identity();
-    for (int64_t row = first; row < lesser(first + share, rows); row++) {
-        const int32_t y = (int32_t)(row % args.layout.size[1]), z = (int32_t)(row / args.layout.size[1]);
-        const int64_t start = cell_index(args.layout, 0, y, z);
-        const int64_t number = args.numbering.origin + args.numbering.row * y + args.numbering.plane * z;
-        for (int32_t x = item % args.width * LANES; x < length; x += args.width * LANES) {
-            const int32_t lanes = x + (LANES - 1) < length ? LANES : length - x;
-            const uint32_t fluid = ~unowned[(start + x) >> 5] >> ((start + x) & 31) & ((1U << lanes) - 1);
-            if (fluid)
-                reduce_block(&reduction, args, STATE(state), start + x, fluid, number + x);
-        }
+    for (int64_t cell = first + WORK_ITEM % args.width * LANES; cell < end; cell += stride) {
+        const uint32_t fluid = ~unowned[cell >> 5] >> (cell & 31) & ((1U << LANES) - 1);
+        if (fluid)
+            reduce_block(&reduction, args, STATE(state), cell, fluid, bricks);
     }
-    reductions[item] = reduction;
+    reductions[WORK_ITEM] = reduction;
 }
 
 KERNEL void fold_reductions(ARGUMENTS(FoldArgs), GLOBAL const Reduction *RESTRICT inputs,

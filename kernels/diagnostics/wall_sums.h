@@ -18,10 +18,8 @@ INLINE void take_sample(const Layout layout, STATE_IN(state), const WallBatch *b
     for (int link = 0; link < LINKS; link++) {
         if (layout.plane == 0 && link_component(link, 2) != 0)
             continue;
-        const int64_t across = layout.row * link_component(link, 1) + layout.plane * link_component(link, 2);
         vreal q[MOMENTS];
-        load_neighbours(layout.coding, STATE(state), &batch->cells, link_component(link, 0), across,
-                        has_link(batch->cut, link), own, q);
+        load_along(layout, STATE(state), batch, link, own, q);
         add_to_sample(batch, link, q, sample);
     }
     end_sample(sample);
@@ -65,7 +63,7 @@ KERNEL void sample_walls(ARGUMENTS(WallArgs), STATE_IN(state), GLOBAL const Wall
     FlowSample sample;
     vreal own[MOMENTS];
     read_walls(args.layout, &walls[args.first + WORK_ITEM * LANES], left, wind, &batch);
-    load_beside(args.layout.coding, STATE(state), &batch.cells, 0, own);
+    load_cells(args.layout.coding, STATE(state), batch.cells.index, own);
     clear_sample(&sample);
     if (is_modelled)
         take_sample(args.layout, STATE(state), &batch, frames, own, &sample);

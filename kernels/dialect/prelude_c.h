@@ -10,12 +10,14 @@
 #if PRECISION == 32
 typedef float real;
 typedef uint32_t RealBits;
+typedef int32_t RealSigned;
 #define SCALAR_FMA fmaf
 #define SCALAR_SQRT sqrtf
 #define REAL(literal) literal##f
 #else
 typedef double real;
 typedef uint64_t RealBits;
+typedef int64_t RealSigned;
 #define SCALAR_FMA fma
 #define SCALAR_SQRT sqrt
 #define REAL(literal) literal

@@ -2,7 +2,13 @@
 typedef real vreal __attribute__((vector_size(VECTOR_BYTES)));
 typedef RealBits vbits __attribute__((vector_size(VECTOR_BYTES)));
 typedef __typeof__((vreal){0} < (vreal){0}) LaneMask; /* all ones in a lane where a comparison holds */
+typedef RealSigned vint __attribute__((vector_size(VECTOR_BYTES)));
+typedef vbits vindex;
 #define LANE(vector, lane) (vector)[lane]
+#define SPLAT_INT(value) ((vint){0} + (int32_t)(value))
+#define SELECT_INT(mask, chosen, otherwise) ((vint)SELECT(mask, (vreal)(chosen), (vreal)(otherwise)))
+#define INDEX_PLUS(index, offset) ((index) + (vindex)(offset))
+#define TO_INDEX(number) ((RealBits)(number))
 
 #if VECTOR_BYTES > 16
 #include <immintrin.h>
@@ -51,7 +57,7 @@ INLINE vreal vector_fma(vreal a, vreal b, vreal c)
 #endif
 
 #if VECTOR_BYTES == 32
-#define ANY(mask) (INTRINSIC(movemask)((vreal)(mask)) != 0)
+#define LANE_BITS(mask) ((uint32_t)INTRINSIC(movemask)((vreal)(mask)))
 #define SELECT(mask, chosen, otherwise) ((vreal)INTRINSIC(blendv)(otherwise, chosen, (vreal)(mask)))
 #else
 #if PRECISION == 32
@@ -59,7 +65,7 @@ INLINE vreal vector_fma(vreal a, vreal b, vreal c)
 #else
 #define MASK_REGISTER(mask) _mm512_test_epi64_mask((__m512i)(mask), (__m512i)(mask))
 #endif
-#define ANY(mask) (MASK_REGISTER(mask) != 0)
+#define LANE_BITS(mask) ((uint32_t)MASK_REGISTER(mask))
 #define SELECT(mask, chosen, otherwise) ((vreal)INTRINSIC(mask_mov)(otherwise, MASK_REGISTER(mask), chosen))
 #endif
 
@@ -98,13 +104,13 @@ INLINE vreal vector_permute(vreal value, vbits from)
     return result;
 }
 
-INLINE bool vector_any(LaneMask mask)
+INLINE uint32_t vector_lane_bits(LaneMask mask)
 {
-    bool is_set = false;
+    uint32_t bits = 0;
     UNROLL
     for (int lane = 0; lane < LANES; lane++)
-        is_set |= mask[lane] != 0;
-    return is_set;
+        bits |= (uint32_t)mask[lane] & 1U << lane;
+    return bits;
 }
 
 INLINE vreal vector_select(LaneMask mask, vreal chosen, vreal otherwise)
@@ -115,12 +121,28 @@ INLINE vreal vector_select(LaneMask mask, vreal chosen, vreal otherwise)
 #define LANES_FROM vector_lanes_from
 #define SELECT vector_select
 #define PERMUTE vector_permute
-#define ANY vector_any
+#define LANE_BITS vector_lane_bits
 #define SQRT vector_sqrt
 #define SPLAT(value) ((value) - (vreal){0}) /* subtracting zero keeps the sign of a zero */
 #define STORE_PAST_CACHE(address, value) (*(address) = (value))
 #define STORE_FENCE() ((void)0)
 #endif
+
+#define ANY(mask) (LANE_BITS(mask) != 0)
+
+/* In each lane, the one that a constant `from` names among those of `low` and then of `high`. */
+INLINE vreal shuffle_pair(vreal low, vreal high, vbits from)
+{
+#ifdef __clang__
+    vreal result = {0};
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        result[lane] = (from[lane] < LANES ? low : high)[from[lane] % LANES];
+    return result;
+#else
+    return __builtin_shuffle(low, high, from);
+#endif
+}
 
 #define FMA(a, b, c) _Generic(a, real : SCALAR_FMA, default : vector_fma)(a, b, c)
 

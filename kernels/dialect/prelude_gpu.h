@@ -3,7 +3,13 @@
 typedef real vreal;
 typedef uint32_t vbits;
 typedef bool LaneMask;
+typedef int32_t vint;
+typedef int64_t vindex;
 #define SPLAT(value) (value)
+#define SPLAT_INT(value) (value)
+#define SELECT_INT SELECT
+#define INDEX_PLUS(index, offset) ((index) + (offset))
+#define TO_INDEX(number) (number)
 #define LANE(vector, lane) (*((void)(lane), &(vector)))
 #define TO_REAL(bits) ((real)(bits))
 #define SELECT(mask, chosen, otherwise) ((mask) ? (chosen) : (otherwise))
@@ -11,6 +17,10 @@ typedef bool LaneMask;
 #ifndef UNROLL_ON_GPU
 #define UNROLL_ON_GPU UNROLL
 #endif
+#ifndef PREFETCH_TO_CACHE
+#define PREFETCH_TO_CACHE(address) ((void)(address))
+#endif
+#define KEEP_ROLLED _Pragma("unroll 1")
 #define TAGS_FROM(first) (first)
 #define BITS_OF(value) ((uint32_t)REAL_TO_BITS(value))
 #define SIGNED_TO_REAL(bits) ((real)(int32_t)(bits))

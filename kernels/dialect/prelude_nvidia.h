@@ -48,6 +48,8 @@ INLINE int32_t same_in_warp(int32_t value)
 }
 #define WARP_INDEX same_in_warp(THREAD_INDEX / TILE_WIDTH)
 
+#define PREFETCH_TO_CACHE(address) PTX volatile("prefetch.global.L2 [%0];" : : "l"((uint64_t)(address)))
+
 /* As in prelude_gpu.h. */
 #if STORAGE == 16
 INLINE void from_shorts(uint32_t word, float values[2])

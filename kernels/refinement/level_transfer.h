@@ -22,73 +22,6 @@ INLINE void rebuild_stress(const TransferArgs args, vreal gradient[3][3], vreal 
 
 /* ---- Prolongation, from coarse to fine. A stencil is the 27 cells round a parent, with x fastest. */
 
-/* The cell to load for the one `step` from `at`. Ghosts are filled later, so beyond a face it is one within.
- */
-INLINE int32_t stencil_cell(const TransferArgs args, int axis, int32_t at, int step)
-{
-    const int32_t last = args.layout.size[axis] - 1;
-    const int32_t rule = at + step < 0      ? args.rule[axis][0]
-                         : at + step > last ? args.rule[axis][1]
-                                            : GHOST_NONE;
-    return rule == GHOST_NONE     ? at + step
-           : rule == GHOST_WRAP   ? last - at
-           : rule == GHOST_MIRROR ? at
-                                  : at - 2 * step;
-}
-
-/* Mirrors or extrapolates the cells from stencil_cell() to give the values beyond the face. */
-INLINE void extend_past_face(const TransferArgs args, const ParentBatch *parents, int axis, int side,
-                             vreal stencil[LINKS][FLOW_VALUES])
-{
-    const int32_t rule = args.rule[axis][side], stride = axis == 0 ? 1 : axis == 1 ? 3 : 9;
-    if (rule != GHOST_MIRROR && rule != GHOST_EXTRAPOLATE)
-        return;
-    vbits distance = {0};
-    for (int lane = 0; lane < LANES; lane++)
-        LANE(distance, lane) = (uint32_t)(parents->at[axis][lane] - (side ? args.layout.size[axis] - 1 : 0));
-    const LaneMask is_at_face = distance == 0;
-    if (!ANY(is_at_face))
-        return;
-    UNROLL_ON_GPU
-    for (int line = 0; line < 9; line++) {
-        const int middle = line / stride * 3 * stride + stride + line % stride,
-                  outwards = side ? stride : -stride;
-        vreal *beyond = stencil[middle + outwards];
-        UNROLL
-        for (int k = 0; k < FLOW_VALUES; k++) {
-            const vreal parabola =
-                FMA(stencil[middle][k] - stencil[middle - outwards][k], CONSTANT(3.0), beyond[k]);
-            const vreal image = k == UX + axis ? -beyond[k] : beyond[k];
-            beyond[k] = SELECT(is_at_face, rule == GHOST_MIRROR ? image : parabola, beyond[k]);
-        }
-    }
-}
-
-INLINE void load_stencil(const TransferArgs args, STATE_IN(source), const ParentBatch *parents,
-                         vreal stencil[LINKS][FLOW_VALUES])
-{
-    UNROLL_ON_GPU
-    for (int line = 0; line < 9; line++) {
-        Scattered row;
-        for (int lane = 0; lane < LANES; lane++) {
-            const int32_t x = parents->at[0][lane];
-            row.index[lane] =
-                cell_index(args.layout, x, stencil_cell(args, 1, parents->at[1][lane], line % 3 - 1),
-                           stencil_cell(args, 2, parents->at[2][lane], line / 3 - 1));
-            UNROLL
-            for (int step = -1; step <= 1; step++)
-                row.beside[step + 1][lane] = stencil_cell(args, 0, x, step) - x;
-        }
-        locate_cells(&row);
-        UNROLL_ON_GPU
-        for (int step = -1; step <= 1; step++)
-            load_flow(args.layout.coding, STATE(source), &row, step, stencil[3 * line + step + 1]);
-    }
-    UNROLL_ON_GPU
-    for (int face = 0; face < 6; face++)
-        extend_past_face(args, parents, face / 2, face % 2, stencil);
-}
-
 /* Of the parabola whose means over three cells are given: its mean over a child of the middle one, and its
  * slope there for a child's width. `eighth` is negative for the lower child. */
 INLINE vreal child_value(const vreal line[3], vreal eighth)
@@ -125,14 +58,25 @@ INLINE vreal interpolate(vreal stencil[LINKS][FLOW_VALUES], int k, const vreal e
     return child_value(planes, eighths[2]);
 }
 
-KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
+KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL const Prolongation *RESTRICT list,
                           GLOBAL const StepParams *RESTRICT step_table)
 {
-    ParentBatch parents;
-    vreal stencil[LINKS][FLOW_VALUES];
-    if (!read_parents(args.slab_range, slabs, WORK_ITEM, &parents))
+    const int lanes = LANES_USED(args.count);
+    if (lanes == 0)
         return;
-    load_stencil(args, STATE(source), &parents, stencil);
+    Neighbours parents;
+    vbits tags = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        read_neighbourhood(&LISTED(list, args.count, lane)->parent, lane, &parents);
+        LANE(tags, lane) = LISTED(list, args.count, lane)->tag;
+    }
+    vreal stencil[LINKS][FLOW_VALUES];
+    UNROLL_ON_GPU
+    for (int i = 0; i < LINKS; i++)
+        load_flow(args.coding, STATE(source),
+                  neighbour_at(&parents, BRICK_SIDE, brick_plane(args.children), i % 3 - 1, i / 3 % 3 - 1,
+                               args.children == 8 ? i / 9 - 1 : 0),
+                  stencil[i]);
     for (int child = 0; child < args.children; child++) {
         vreal q[MOMENTS], eighths[3], gradient[3][3];
         UNROLL
@@ -149,42 +93,36 @@ KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
         }
         rebuild_stress(args, gradient, q);
         Stored block;
-        encode(args.layout.coding, q,
-               dither_at(step_table[args.slot].dither, target_tags(args.numbering, &parents, 2, child)),
-               &block);
-        store_targets(&parents, 2, child, &block, args.is_packed, TRANSFER_TARGETS);
+        encode(args.coding, q,
+               dither_at(step_table[args.slot].dither, tags + child_tag(args.numbering, child)), &block);
+        for (int lane = 0; lane < lanes; lane++) {
+            GLOBAL const Prolongation *listed = LISTED(list, args.count, lane);
+            store_member(args, listed->target, listed->wanted, child, &block, lane, TRANSFER_TARGETS);
+        }
     }
 }
 
 /* ---- Restriction, from fine to coarse. On a 2D grid the upper four children are the lower four again. */
 
-/* One of the four pairs of children along x. */
-INLINE void locate_children(const Layout layout, const ParentBatch *parents, int pair, Scattered *row)
-{
-    for (int lane = 0; lane < LANES; lane++) {
-        row->index[lane] =
-            cell_index(layout, target_of(parents, lane, 0, 2, 0), target_of(parents, lane, 1, 2, 2 * pair),
-                       target_of(parents, lane, 2, 2, 2 * pair));
-        row->beside[0][lane] = row->beside[1][lane] = 0;
-        row->beside[2][lane] = 1;
-    }
-    locate_cells(row);
-}
-
-KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
+KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL const Restriction *RESTRICT list,
                            GLOBAL const StepParams *RESTRICT step_table)
 {
-    ParentBatch parents;
-    if (!read_parents(args.slab_range, slabs, WORK_ITEM, &parents))
+    const int lanes = LANES_USED(args.count);
+    if (lanes == 0)
         return;
-    vreal sums[FLOW_VALUES][4], rises[FLOW_VALUES][4]; /* of each pair */
+    vindex children = {0};
+    vbits tags = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        LANE(children, lane) = TO_INDEX(LISTED(list, args.count, lane)->first_child);
+        LANE(tags, lane) = LISTED(list, args.count, lane)->tag;
+    }
+    vreal sums[FLOW_VALUES][4], rises[FLOW_VALUES][4]; /* of each pair along x */
     UNROLL_ON_GPU
     for (int pair = 0; pair < 4; pair++) {
-        Scattered row;
+        const vindex first = children + TO_INDEX(child_offset(2 * pair % args.children));
         vreal low[FLOW_VALUES], high[FLOW_VALUES];
-        locate_children(args.layout, &parents, pair, &row);
-        load_flow(args.layout.coding, STATE(source), &row, 0, low);
-        load_flow(args.layout.coding, STATE(source), &row, 1, high);
+        load_flow(args.coding, STATE(source), first, low);
+        load_flow(args.coding, STATE(source), first + 1, high);
         UNROLL
         for (int k = 0; k < FLOW_VALUES; k++) {
             sums[k][pair] = high[k] + low[k];
@@ -204,47 +142,38 @@ KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
     }
     rebuild_stress(args, gradient, q);
     Stored block;
-    encode(args.layout.coding, q,
-           dither_at(step_table[args.slot].dither, target_tags(args.numbering, &parents, 1, 0)), &block);
-    store_targets(&parents, 1, 0, &block, args.is_packed, TRANSFER_TARGETS);
+    encode(args.coding, q, dither_at(step_table[args.slot].dither, tags), &block);
+    for (int lane = 0; lane < lanes; lane++)
+        store_target(args, LISTED(list, args.count, lane)->target, &block, lane, TRANSFER_TARGETS);
 }
 
-/* For output: the mean flow of the fluid in each cell, and in FLUID_SHARE how much of the cell that is.
- * `unowned` marks the source's solids, or on a coarser level the cells that hold such means already. */
-KERNEL void average_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL const uint32_t *RESTRICT unowned)
+/* ---- Either way, beside walls and faces. Such cells are few, so a work item takes one. */
+
+KERNEL void interpolate_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
+                              GLOBAL const Interpolation *RESTRICT list,
+                              GLOBAL const StepParams *RESTRICT step_table,
+                              GLOBAL const InterpolationTerm *RESTRICT terms)
 {
-    ParentBatch parents;
-    if (!read_parents(args.slab_range, slabs, WORK_ITEM, &parents))
+    if (WORK_ITEM >= args.count)
         return;
-    vreal mean[MOMENTS] = {CONSTANT(0.0)}, total = CONSTANT(0.0);
-    for (int child = 0; child < args.children; child++) {
-        Scattered row;
-        vreal q[MOMENTS];
-        vbits marks = {0};
-        locate_children(args.layout, &parents, child / 2, &row);
-        for (int lane = 0; lane < LANES; lane++) {
-            const int64_t index = row.index[lane] + child % 2;
-            LANE(marks, lane) = unowned[index >> 5] >> (index & 31) & 1;
-        }
-        if (child % 2)
-            load_beside(args.layout.coding, STATE(source), &row, 1, q);
-        else
-            load_beside(args.layout.coding, STATE(source), &row, 0, q);
-        const vreal share =
-            SELECT(marks == 0, CONSTANT(1.0), args.is_finest ? CONSTANT(0.0) : q[FLUID_SHARE]);
+    const Interpolation listed = list[WORK_ITEM];
+    vreal q[MOMENTS] = {CONSTANT(0.0)}, gradient[3][3] = {{CONSTANT(0.0)}};
+    for (int32_t i = listed.first_term; i < listed.first_term + listed.terms; i++) {
+        const InterpolationTerm term = terms[i];
+        vreal flow[MOMENTS];
+        load_span(args.coding, STATE(source), term.source, flow);
+        q[DENSITY] = FMA(SPLAT(REAL_FROM_BITS(term.weight)), flow[DENSITY], q[DENSITY]);
         UNROLL
-        for (int k = 0; k < FLOW_VALUES; k++)
-            mean[k] = SELECT(share > REAL(0.0), FMA(share, q[k], mean[k]), mean[k]);
-        total += share;
+        for (int k = 0; k < 3; k++) {
+            const vreal velocity = term.mirrors >> k & 1 ? -flow[UX + k] : flow[UX + k];
+            q[UX + k] = FMA(SPLAT(REAL_FROM_BITS(term.weight)), velocity, q[UX + k]);
+            UNROLL
+            for (int axis = 0; axis < 3; axis++)
+                gradient[axis][k] = FMA(SPLAT(REAL_FROM_BITS(term.slope[axis])), velocity, gradient[axis][k]);
+        }
     }
-    UNROLL
-    for (int k = 0; k < FLOW_VALUES; k++)
-        mean[k] = SELECT(total > REAL(0.0), mean[k] / total, CONSTANT(0.0));
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        mean[UX + k] += REAL_FROM_BITS(args.force_shift[k]);
-    mean[FLUID_SHARE] = total / (real)args.children;
+    rebuild_stress(args, gradient, q);
     Stored block;
-    encode(args.layout.coding, mean, NO_DITHER, &block);
-    store_targets(&parents, 1, 0, &block, args.is_packed, TRANSFER_TARGETS);
+    encode(args.coding, q, dither_at(step_table[args.slot].dither, TAGS_FROM(listed.tag)), &block);
+    store_target(args, listed.target, &block, 0, TRANSFER_TARGETS);
 }

@@ -1,115 +1,124 @@
 /* Loading and storing a cell in each lane, where the cells are not a whole block of storage. */
 
-#if LANES > 1
-/* The blocks that hold a cell for each lane. */
-typedef struct {
-    vbits block, place; /* for each lane: which block, and where in it */
-    int64_t first_cell[LANES];
-    int count;
-} Blocks;
-#endif
+/* The entry of a list that a lane takes. Lanes past the end repeat the last. */
+#define LISTED(list, count, lane) (&(list)[lesser(WORK_ITEM * LANES + (lane), (count)-1)])
 
-/* Cells that may lie anywhere. Fill in `index` and `beside`, then call locate_cells(). */
+/* The lanes of the work item that have an entry, which may be none. */
+#define LANES_USED(count) ((int)greater(lesser((count)-WORK_ITEM * LANES, LANES), 0))
+
+/* A Neighbourhood in each lane. */
 typedef struct {
-    int64_t index[LANES];
-    int32_t beside[3][LANES]; /* from there to the cells at x - 1, x and x + 1 */
-#if LANES > 1
-    Blocks blocks[3]; /* of those three; a step along y or z moves whole blocks */
-#endif
-} Scattered;
+    vindex index;
+    vint jump[8], split[3];
+} Neighbours;
+
+INLINE void read_neighbourhood(GLOBAL const Neighbourhood *listed, int lane, Neighbours *neighbours)
+{
+    LANE(neighbours->index, lane) = TO_INDEX(listed->index);
+    UNROLL
+    for (int part = 0; part < 8; part++)
+        LANE(neighbours->jump[part], lane) = listed->jump[part];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        LANE(neighbours->split[axis], lane) = listed->split[axis];
+}
+
+/* What to add, beyond the strides, to the index of the cell at this offset. */
+INLINE vint jump_to(const Neighbours *neighbours, int x, int y, int z)
+{
+    const int offset[3] = {x, y, z};
+    vint jumps[8];
+    UNROLL
+    for (int part = 0; part < 8; part++)
+        jumps[part] = neighbours->jump[part];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const LaneMask is_beyond = neighbours->split[axis] <= offset[axis];
+        UNROLL
+        for (int part = 0; part < 4; part++)
+            if (part < 4 >> axis)
+                jumps[part] = SELECT_INT(is_beyond, jumps[2 * part + 1], jumps[2 * part]);
+    }
+    return jumps[0];
+}
+
+INLINE vindex neighbour_at(const Neighbours *neighbours, int64_t row, int64_t plane, int x, int y, int z)
+{
+    return INDEX_PLUS(neighbours->index + TO_INDEX(x + row * y + plane * z), jump_to(neighbours, x, y, z));
+}
 
 #if LANES == 1
 
-#define locate_cells(cells)
-#define prefetch_scattered(state, cells, across)
-
-/* The cells `along` from each in its row. */
-INLINE void load_beside(const Coding coding, STATE_IN(state), const Scattered *cells, int along,
-                        vreal q[MOMENTS])
+INLINE void load_cells(const Coding coding, STATE_IN(state), vindex index, vreal q[MOMENTS])
 {
-    load_block(coding, STATE(state), cells->index[0] + cells->beside[along + 1][0], q);
+    load_block(coding, STATE(state), index, q);
 }
 
-/* Each cell's neighbour, `along` cells on in its row and `across` indices on from there. Lanes in `stays`
- * take their own cell instead, which `own` holds. */
-INLINE void load_neighbours(const Coding coding, STATE_IN(state), const Scattered *cells, int along,
-                            int64_t across, LaneMask stays, const vreal own[MOMENTS], vreal q[MOMENTS])
+/* Lanes in `stays` take the cell at `own_index` instead, which `own` holds. */
+INLINE void load_cells_unless(const Coding coding, STATE_IN(state), vindex index, LaneMask stays,
+                              vindex own_index, const vreal own[MOMENTS], vreal q[MOMENTS])
 {
     (void)own;
-    load_block(coding, STATE(state),
-               stays ? cells->index[0] : cells->index[0] + (cells->beside[along + 1][0] + across), q);
+    load_block(coding, STATE(state), stays ? own_index : index, q);
 }
 
 #else
 
-INLINE void locate_cells(Scattered *cells)
-{
-    for (int along = -1; along <= 1; along++) {
-        Blocks *blocks = &cells->blocks[along + 1];
-        int64_t previous = -1;
-        int last = -1;
-        for (int lane = 0; lane < LANES; lane++) {
-            const int64_t cell = cells->index[lane] + cells->beside[along + 1][lane],
-                          first_cell = cell & -(int64_t)LANES;
-            last += first_cell != previous;
-            blocks->first_cell[last] = previous = first_cell;
-            blocks->block[lane] = (RealBits)last;
-            blocks->place[lane] = (RealBits)(cell - first_cell);
-        }
-        blocks->count = last + 1;
-    }
-}
-
-INLINE void prefetch_scattered(STATE_IN(state), const Scattered *cells, int64_t across)
-{
-    for (int i = 0; i < cells->blocks[1].count; i++)
-        prefetch_cell(STATE(state), cells->blocks[1].first_cell[i] + across);
-}
-
 /* Listed cells mostly share blocks, so permuting each block beats a gather, which many processors do slowly.
  */
-INLINE void load_from_blocks(const Coding coding, STATE_IN(state), const Blocks *blocks, int64_t shift,
-                             vreal q[MOMENTS])
+INLINE void load_lanes(const Coding coding, STATE_IN(state), vindex index, LaneMask wanted, vreal q[MOMENTS])
 {
-    vreal whole[MOMENTS];
-    load_block(coding, STATE(state), blocks->first_cell[0] + shift, whole);
-    UNROLL
-    for (int k = 0; k < MOMENTS; k++)
-        q[k] = PERMUTE(whole[k], blocks->place);
-    for (int i = 1; i < blocks->count; i++) {
-        const LaneMask is_here = blocks->block == (RealBits)i;
-        load_block(coding, STATE(state), blocks->first_cell[i] + shift, whole);
+    const vindex blocks = index / LANES, places = index % LANES;
+    for (uint32_t left = LANE_BITS(wanted); left;) {
+        const RealBits block = blocks[__builtin_ctz(left)];
+        const LaneMask is_here = (blocks == block) & wanted;
+        vreal whole[MOMENTS];
+        load_block(coding, STATE(state), (int64_t)block * LANES, whole);
         UNROLL
         for (int k = 0; k < MOMENTS; k++)
-            q[k] = SELECT(is_here, PERMUTE(whole[k], blocks->place), q[k]);
+            q[k] = SELECT(is_here, PERMUTE(whole[k], places), q[k]);
+        left &= ~LANE_BITS(is_here);
     }
 }
 
-INLINE void load_beside(const Coding coding, STATE_IN(state), const Scattered *cells, int along,
-                        vreal q[MOMENTS])
+INLINE void load_cells(const Coding coding, STATE_IN(state), vindex index, vreal q[MOMENTS])
 {
-    load_from_blocks(coding, STATE(state), &cells->blocks[along + 1], 0, q);
-}
-
-INLINE void load_neighbours(const Coding coding, STATE_IN(state), const Scattered *cells, int along,
-                            int64_t across, LaneMask stays, const vreal own[MOMENTS], vreal q[MOMENTS])
-{
-    load_from_blocks(coding, STATE(state), &cells->blocks[along + 1], across, q);
     UNROLL
     for (int k = 0; k < MOMENTS; k++)
-        q[k] = SELECT(stays, own[k], q[k]);
+        q[k] = CONSTANT(0.0);
+    load_lanes(coding, STATE(state), index, SPLAT_INT(0) == 0, q);
+}
+
+INLINE void load_cells_unless(const Coding coding, STATE_IN(state), vindex index, LaneMask stays,
+                              vindex own_index, const vreal own[MOMENTS], vreal q[MOMENTS])
+{
+    (void)own_index;
+    UNROLL
+    for (int k = 0; k < MOMENTS; k++)
+        q[k] = own[k];
+    load_lanes(coding, STATE(state), index, ~stays, q);
 }
 
 #endif
 
+/* Density and velocity alone. */
+INLINE void load_flow(const Coding coding, STATE_IN(state), vindex index, vreal flow[FLOW_VALUES])
+{
+    vreal q[MOMENTS];
+    load_cells(coding, STATE(state), index, q); /* of which the compiler drops the stresses */
+    UNROLL
+    for (int k = 0; k < FLOW_VALUES; k++)
+        flow[k] = q[k];
+}
+
 /* Stores the first `lanes` of them. */
-INLINE void store_scattered(const Coding coding, STATE_OUT(state), const Scattered *cells, int lanes,
-                            const vreal q[MOMENTS], vreal dither)
+INLINE void store_cells(const Coding coding, STATE_OUT(state), vindex index, int lanes,
+                        const vreal q[MOMENTS], vreal dither)
 {
     Stored block;
     encode(coding, q, dither, &block);
     for (int lane = 0; lane < lanes; lane++)
-        put_lane(STATE(state), cells->index[lane], &block, lane);
+        put_lane(STATE(state), (int64_t)LANE(index, lane), &block, lane);
 }
 
 /* A span is consecutive cells of one block, from `cell` on, in the first lanes. */

@@ -1,35 +1,60 @@
-/* Copies cells, as stored, between a state and a packed buffer, for halos, probes and fields. */
+/* Copies listed cells as they are stored, for halos, probes, fields and checkpoints. */
 
-KERNEL void pack_cells(ARGUMENTS(PackArgs), STATE_IN(state), GLOBAL const Slab *RESTRICT slabs,
+/* A face across x has one cell in each row, which no hardware prefetcher foresees. */
+INLINE void prefetch_listed(STATE_IN(state), GLOBAL const int64_t *cells, int64_t position, int64_t count)
+{
+    const int64_t ahead = LANES > 1 ? cells[lesser(position + 4, count - 1)] : NO_CELL;
+    if (ahead > 0 && ahead != cells[position] + 4)
+        prefetch_cell(STATE(state), ahead);
+}
+
+/* NO_CELL gives zeros. */
+KERNEL void pack_cells(ARGUMENTS(PackArgs), STATE_IN(state), GLOBAL const int64_t *RESTRICT cells,
                        GLOBAL code *RESTRICT packed)
 {
-    for (Cursor c = slab_range_begin(args.slab_range, slabs, WORK_ITEM); c.position < c.end;
-         slab_range_next(&c, slabs)) {
-        slab_range_widen(&c, slabs, args.layout);
-        prefetch_rows_ahead(state, args.layout, c.at);
-        const int64_t first = cell_index(args.layout, c.at[0], c.at[1], c.at[2]);
-        for (int i = 0; i < c.span; i++) {
-            UNROLL
-            for (int k = 0; k < MOMENTS; k++)
-                if (k < args.moments)
-                    packed[(c.position + i) * args.moments + k] = *MOMENT_AT(state, first + i, k);
-        }
+    for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++) {
+        const int64_t cell = cells[i];
+        prefetch_listed(STATE(state), cells, i, args.count);
+        UNROLL
+        for (int k = 0; k < MOMENTS; k++)
+            if (k < args.values)
+                packed[i * args.values + k] = cell == NO_CELL ? 0 : *MOMENT_AT(state, cell, k);
     }
 }
 
 /* Takes whole cells only. */
-KERNEL void unpack_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const Slab *RESTRICT slabs,
+KERNEL void unpack_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const int64_t *RESTRICT cells,
                          GLOBAL const code *RESTRICT packed)
 {
-    for (Cursor c = slab_range_begin(args.slab_range, slabs, WORK_ITEM); c.position < c.end;
-         slab_range_next(&c, slabs)) {
-        slab_range_widen(&c, slabs, args.layout);
-        prefetch_rows_ahead(state, args.layout, c.at);
-        const int64_t first = cell_index(args.layout, c.at[0], c.at[1], c.at[2]);
-        for (int i = 0; i < c.span; i++) {
-            UNROLL
-            for (int k = 0; k < MOMENTS; k++)
-                *MOMENT_AT(state, first + i, k) = packed[(c.position + i) * MOMENTS + k];
-        }
+    for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++) {
+        const int64_t cell = cells[i];
+        prefetch_listed(STATE(state), cells, i, args.count);
+        UNROLL
+        for (int k = 0; k < MOMENTS; k++)
+            if (cell != NO_CELL)
+                *MOMENT_AT(state, cell, k) = packed[i * MOMENTS + k];
     }
+}
+
+/* Within one state. A work item takes one entry. */
+KERNEL void copy_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const CellCopy *RESTRICT copies)
+{
+    if (WORK_ITEM >= args.count)
+        return;
+    const CellCopy copy = copies[WORK_ITEM];
+    Stored block;
+    fetch_block(STATE(state), copy.from, &block);
+    if (LANES == 1 || copy.span == LANES) {
+        put_block(STATE(state), copy.to, &block);
+        return;
+    }
+    for (int i = 0; i < copy.span; i++)
+        put_lane(STATE(state), copy.to + i, &block, (int)((copy.from + i) % LANES));
+}
+
+KERNEL void pack_values(ARGUMENTS(PackArgs), GLOBAL const real *RESTRICT values,
+                        GLOBAL const int32_t *RESTRICT places, GLOBAL real *RESTRICT packed)
+{
+    for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++)
+        packed[i] = values[places[i]];
 }

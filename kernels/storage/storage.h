@@ -27,10 +27,33 @@ INLINE int32_t wrapped_x(const Layout layout, int32_t x)
     return x < 0 ? x + layout.x_period : x < layout.size[0] ? x : x - layout.x_period;
 }
 
-/* Tables of the wind cover the box's y and z, ghosts included. */
+/* Tables of the wind cover the y and z of the block's own cells. */
 INLINE real wind_at(GLOBAL const Number *wind, const Layout layout, int32_t y, int32_t z)
 {
-    return REAL_FROM_BITS(wind[(int64_t)(z + 1) * (layout.size[1] + 2) + y + 1]);
+    return REAL_FROM_BITS(wind[(int64_t)(z - layout.lo[2]) * layout.size[1] + y - layout.lo[1]]);
+}
+
+/* The place in its level of the cell at an index. `bricks` has that of each brick's first cell. */
+INLINE void find_cell(const Layout layout, GLOBAL const int32_t *bricks, int64_t index, int32_t at[3])
+{
+    if (layout.brick_cells) {
+        const int32_t brick = (int32_t)index / layout.brick_cells,
+                      within = (int32_t)index % layout.brick_cells;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = bricks[3 * brick + axis] + (within >> BRICK_SHIFT * axis) % BRICK_SIDE;
+        return;
+    }
+    const int64_t offset = index - layout.origin, z = layout.plane ? offset / layout.plane : 0;
+    const int64_t in_plane = offset - z * layout.plane, y = in_plane / layout.row;
+    at[0] = layout.lo[0] + (int32_t)(in_plane - y * layout.row);
+    at[1] = layout.lo[1] + (int32_t)y;
+    at[2] = layout.lo[2] + (int32_t)z;
+}
+
+INLINE int64_t cell_number(const Numbering numbering, const int32_t at[3])
+{
+    return numbering.origin + at[0] + numbering.row * at[1] + numbering.plane * at[2];
 }
 
 /* Where the first of a cell's `width` values lies in one array; the others follow LANES apart. */
@@ -108,7 +131,14 @@ INLINE void prefetch_cell(STATE_IN(state), int64_t cell)
 #else
 
 #define put_lane(state, cell, block, lane) put_block(state, cell, block)
-#define prefetch_cell(state, cell) /* a GPU has other threads to run meanwhile */
+
+INLINE void prefetch_cell(STATE_IN(state), int64_t cell)
+{
+    PREFETCH_TO_CACHE(state_flow + cell * FLOW_WIDTH(STORAGE));
+    if (STORAGE != 16)
+        PREFETCH_TO_CACHE(state_stress + cell * (SXZ - SXX));
+    PREFETCH_TO_CACHE(state_shear + cell * (MOMENTS - SXZ));
+}
 
 #if STORAGE == 16
 

@@ -40,19 +40,17 @@ KERNEL void mix_near_wall(ARGUMENTS(WallArgs), STATE_OUT(next), GLOBAL const Nea
     const int64_t left = args.count - WORK_ITEM * LANES;
     if (left <= 0)
         return;
-    Scattered cells;
+    vindex cells = {0};
     Motion motion;
     vreal q[MOMENTS], local_wind, normal[3], relative[3], traction[3];
     for (int lane = 0; lane < LANES; lane++) {
         GLOBAL const NearWallCell *cell = &listed[args.first + WORK_ITEM * LANES + lane];
-        cells.index[lane] = cell_index(args.layout, cell->at[0], cell->at[1], cell->at[2]);
+        LANE(cells, lane) = TO_INDEX(cell->index);
         LANE(local_wind, lane) = wind_at(wind, args.layout, cell->at[1], cell->at[2]);
         read_motion(&surfaces[cell->surface], cell->at, lane, &motion);
         UNROLL
-        for (int k = 0; k < 3; k++) {
-            cells.beside[k][lane] = 0;
+        for (int k = 0; k < 3; k++)
             LANE(normal[k], lane) = (real)cell->from_wall[k];
-        }
     }
     const vreal distance = length_of(normal);
     UNROLL
@@ -60,8 +58,7 @@ KERNEL void mix_near_wall(ARGUMENTS(WallArgs), STATE_OUT(next), GLOBAL const Nea
         motion.arm[k] -= normal[k];
         normal[k] /= distance;
     }
-    locate_cells(&cells);
-    load_beside(args.layout.coding, STATE(next), &cells, 0, q);
+    load_cells(args.layout.coding, STATE(next), cells, q);
     ramp_motion(&motion, SPLAT(REAL_FROM_BITS(step_table[args.slot].ramp)), local_wind);
     relative_velocity(&motion, &q[UX], relative);
     find_traction(q, normal, traction);
@@ -81,6 +78,5 @@ KERNEL void mix_near_wall(ARGUMENTS(WallArgs), STATE_OUT(next), GLOBAL const Nea
         q[SXX + k] = FMA(REAL(2.0) * change, normal[k] * traction[k], q[SXX + k]);
         q[SXY + k] = FMA(change, FMA(normal[i], traction[j], normal[j] * traction[i]), q[SXY + k]);
     }
-    store_scattered(args.layout.coding, STATE(next), &cells, left > LANES - 1 ? LANES : (int)left, q,
-                    NO_DITHER);
+    store_cells(args.layout.coding, STATE(next), cells, left > LANES - 1 ? LANES : (int)left, q, NO_DITHER);
 }

@@ -251,7 +251,7 @@ squall_state squall_get_state(const squall_run *run)
         .steps = job->lattice.steps,
         .time = (double)step * job->lattice.time_step,
         .time_step = job->lattice.time_step,
-        .updates = nest_updates(&job->spec->nest),
+        .updates = partition_updates(&job->partition),
         .is_finished = run->segment.is_finished,
         .dimensions = job->spec->dimensions,
         .body_count = job->spec->body_count,

@@ -91,7 +91,7 @@ typedef struct {
 typedef struct {
     int64_t step, steps; /* of the coarsest level: those taken, and those of the whole run */
     double time, time_step;
-    double updates; /* of cells, in one step */
+    double updates; /* of fluid cells, in one step */
     bool is_finished;
     int dimensions, body_count;
     const char *folder;

@@ -3,6 +3,7 @@ libbase_a_SOURCES = \
 	src/base/amount.c src/base/amount.h \
 	src/base/base64.c src/base/base64.h \
 	src/base/box.h \
+	src/base/box_copy.h \
 	src/base/clock.h \
 	src/base/duration.c src/base/duration.h \
 	src/base/error.c src/base/error.h \
@@ -11,6 +12,7 @@ libbase_a_SOURCES = \
 	src/base/messages.c src/base/messages.h \
 	src/base/notes.c src/base/notes.h \
 	src/base/parallel_list.c src/base/parallel_list.h \
+	src/base/region.c src/base/region.h \
 	src/base/sizes.h \
 	src/base/strided_box.h \
 	src/base/text.c src/base/text.h \

@@ -21,6 +21,17 @@ static inline int64_t strided_box_cell(const StridedBox *box, int axis, int64_t 
     return box->origin[axis] + index * box->step[axis];
 }
 
+/* From the first index's cell to the last's. It is empty if they are. */
+static inline Box strided_box_span(StridedBox box)
+{
+    Box span;
+    for (int axis = 0; axis < 3; axis++) {
+        span.lo[axis] = strided_box_cell(&box, axis, box.indices.lo[axis]);
+        span.hi[axis] = strided_box_cell(&box, axis, box.indices.hi[axis] - 1) + 1;
+    }
+    return span;
+}
+
 /* The first index at or beyond a cell, ignoring the limits in `indices`. */
 static inline int64_t strided_box_index_from(const StridedBox *box, int axis, int64_t cell)
 {

@@ -34,7 +34,7 @@ static Status read_case(Reader *reader, const char *path)
     TRY(read_apply_rules(reader));
     TRY(read_fit_grid(reader));
     if (reader->stored)
-        stored_keep_boxes(reader->stored, reader->spec);
+        TRY(stored_keep_levels(reader->stored, reader->spec, reader->error));
     return read_check_regions(reader);
 }
 
@@ -77,11 +77,24 @@ Status case_parse_stored(const char *path, const char *text, size_t length, Case
     return finish(status, &document, (Reader){.notes = &discarded, .error = error}, result);
 }
 
+static void free_patterns(char **patterns, int count)
+{
+    for (int i = 0; i < count; i++)
+        free(patterns[i]);
+    free(patterns);
+}
+
+static void free_refine_entry(RefineEntry *entry)
+{
+    free_patterns(entry->parts, entry->part_count);
+    free(entry->body_name);
+    free(entry->place);
+    free(entry->name);
+}
+
 static void free_body(Body *body)
 {
-    for (int i = 0; i < body->part_count; i++)
-        free(body->parts[i]);
-    free(body->parts);
+    free_patterns(body->parts, body->part_count);
     free(body->mesh);
     free(body->place);
     free(body->name);
@@ -101,11 +114,10 @@ void case_destroy(Case *spec)
         free(spec->output.fields[i].name);
         free(spec->output.fields[i].place);
     }
-    for (int i = 0; i < spec->refinement.box_count; i++) {
-        free(spec->refinement.boxes[i].name);
-        free(spec->refinement.boxes[i].place);
-    }
-    free(spec->refinement.boxes);
+    for (int i = 0; i < spec->refinement.entry_count; i++)
+        free_refine_entry(&spec->refinement.entries[i]);
+    nest_free(&spec->nest);
+    free(spec->refinement.entries);
     free(spec->bodies);
     free(spec->output.probes);
     free(spec->output.fields);

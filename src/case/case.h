@@ -19,7 +19,7 @@ enum {
     CASE_MAX_BODIES = 1000,
     CASE_MAX_PROBES = 1000,
     CASE_MAX_FIELDS = 100,
-    CASE_MAX_REFINE_BOXES = 1000,
+    CASE_MAX_REFINE_ENTRIES = 1000,
 };
 #define CASE_MAX_STEPS 1e12
 #define CASE_LEAST_MACH 1e-6
@@ -58,6 +58,7 @@ typedef struct {
     Vec3 rotate, pivot, translate;
     Spin spin;
     double transition; /* NaN for model.transition */
+    int64_t level;     /* at its surface, unless something asks for a finer one */
 } Body;
 
 typedef struct {
@@ -66,13 +67,19 @@ typedef struct {
     Vec3 position;
 } Probe;
 
-/* A box that must have cells of `level` or finer. */
+/* A box, or the shell round a body's surface, that must have cells of `level` or finer. */
 typedef struct {
     char *name;
     char *place;
-    Bounds bounds; /* as given: they may reach beyond the tunnel */
     int64_t level;
-} RefineBox;
+    bool is_box;
+    Bounds bounds;   /* as given: they may reach beyond the tunnel */
+    char *body_name; /* NULL for a box */
+    int body;        /* its place in the case's list */
+    char **parts;
+    int part_count;  /* 0: the whole body */
+    double distance; /* m; the shell has grid.layers cells even if this is less */
+} RefineEntry;
 
 /* NAME.nc: a uniform grid of points, at the end of the run, as a time series, or as means over time. */
 typedef struct {
@@ -85,8 +92,9 @@ typedef struct {
     double cell;          /* resolved; m between points */
     int64_t variables;    /* resolved: a set of FieldVariable */
     int64_t record_steps; /* resolved: `every` in steps */
-    int zone;             /* resolved: the finest that holds the box */
-    int level;            /* resolved: the zone's, or a finer one if `cell` asks for that */
+    int base_level;       /* resolved: the finest whose extent holds the box */
+    int level;            /* resolved: that one, or a finer one if `cell` asks for it */
+    bool shows_covered;   /* resolved: some points are covered cells, each the mean of the fluid in it */
     StridedBox points;    /* resolved: cells of that level, with indices from 0 */
 } FieldEntry;
 
@@ -99,9 +107,9 @@ typedef enum { WALLS_AUTO, WALLS_RESOLVED, WALLS_MODELLED } WallKind;
 typedef struct {
     char *path;      /* of the case file, as the user gave it */
     int dimensions;  /* 2 or 3 */
-    bool is_resumed; /* it resumes a stored run, whose tunnel and boxes are kept */
+    bool is_resumed; /* it resumes a stored run, whose tunnel and levels are kept */
     Grid grid;       /* the tunnel after fitting, in the finest cells */
-    Nest nest;       /* only its first zone until it is resolved */
+    Nest nest;       /* complete once the case is resolved; a copy by assignment shares its regions */
     struct {
         double density;
         double kinematic_viscosity;
@@ -125,8 +133,10 @@ typedef struct {
         int64_t levels;
         int64_t coarsest_cells[3];
         double margin, wake; /* of the boxes round bodies, in body widths */
-        int box_count;
-        RefineBox *boxes;
+        int64_t layers;      /* as given; see case_layers() */
+        int64_t box_level;   /* the finest that has boxes round bodies */
+        int entry_count;
+        RefineEntry *entries;
     } refinement;
     Body *bodies;
     int body_count;
@@ -171,8 +181,8 @@ MUST_CHECK Status case_parse(const char *path, const char *text, size_t length, 
                              int override_count, Case **result, Notes *notes, Error *error);
 
 /* The same for a run that resumes from `stored`: each key that the case leaves unset takes its stored value,
- * and the stored tunnel and boxes stay. The case must have been parsed without it, and what was noted then is
- * not noted again. */
+ * and the stored tunnel and levels stay. The case must have been parsed without it, and what was noted then
+ * is not noted again. */
 MUST_CHECK Status case_parse_resumed(const char *path, const char *text, size_t length,
                                      const char *const *overrides, int override_count, const Case *stored,
                                      Case **result, Notes *notes, Error *error);
@@ -197,6 +207,12 @@ MUST_CHECK Status case_write_reference(Text *markdown, Error *error);
 static inline bool case_face_is_free(const Case *spec, int axis, int side)
 {
     return face_may_move(spec->grid.faces[axis][side]) && !spec->tunnel.is_held[axis][side];
+}
+
+/* The cells that each level reaches from a surface. A level needs room for the next one's overlap. */
+static inline int64_t case_layers(const Case *spec)
+{
+    return size_max(spec->refinement.layers, NEST_MARGIN);
 }
 
 static inline double case_transition(const Case *spec, int body)

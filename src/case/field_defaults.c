@@ -1,14 +1,19 @@
 #include "case/field_defaults.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/union_find.h"
 #include "case/fields.h"
 #include "grid/snap.h"
 
-enum { MEAN_ENTRIES = 3 };
-_Static_assert(NEST_MAX_ZONES + MEAN_ENTRIES <= CASE_MAX_FIELDS, "the default entries must read back");
-_Static_assert((int)NEST_MAX_ZONES <= FIELDS_MAX_MEAN_PATCHES / MEAN_ENTRIES, "and must be allowed");
+enum { MOST_FINEST_ENTRIES = 64, MEAN_ENTRIES = 3 };
+_Static_assert(1 + MOST_FINEST_ENTRIES + MEAN_ENTRIES <= CASE_MAX_FIELDS,
+               "the default entries must read back");
+_Static_assert((int)NEST_MAX_LEVELS <= FIELDS_MAX_MEAN_PATCHES / MEAN_ENTRIES, "and must be allowed");
+
+/* A shell fills little of its bounds. Its entry may have the greater of these numbers of points. */
+enum { POINTS_PER_CELL = 2, FEW_POINTS = 1 << 22 };
 
 /* The memory budget for the sums of `mean` is the greater of these. */
 static const double share_of_solver = 0.1, small_sums_bytes = 256e6;
@@ -31,39 +36,82 @@ static Status add_entry(Case *spec, const char *name, FieldEntry entry, Error *e
     return memory_copy_string(&added->place, spec->path, error);
 }
 
-/* A zone's rank by size among those of level 0, from 0 for the largest. */
-static int rank_by_size(const Nest *nest, int zone)
+/* A connected part of level 0. */
+typedef struct {
+    Box bounds;
+    int64_t cells;
+} Component;
+
+/* Each is put at the place of its first box. */
+static void find_components(const Region *region, int32_t *sets, Component *components)
 {
-    const int64_t own = box_cells(nest->zones[zone].cells);
-    int rank = 0;
-    for (int other = 1; other < nest->count; other++) {
-        const int64_t cells = box_cells(nest->zones[other].cells);
-        rank += nest->zones[other].level == 0 && (cells > own || (cells == own && other < zone));
+    for (int32_t i = 0; i < region->count; i++) {
+        const Box touching = box_hull(box_round(region->boxes[i].lo, 1), box_round(region->boxes[i].hi, 0));
+        for (int64_t other = i; region_next_within(region, touching, &other);)
+            union_find_unite(sets, i, (int32_t)other);
     }
-    return rank;
+    for (int32_t i = 0; i < region->count; i++) {
+        Component *component = &components[union_find_root(sets, i)];
+        component->bounds =
+            component->cells ? box_hull(component->bounds, region->boxes[i]) : region->boxes[i];
+        component->cells += box_cells(region->boxes[i]);
+    }
 }
 
-static Status add_finest(Case *spec, int rank, Error *error)
+static FieldEntry finest_entry(const Case *spec, Component component)
 {
-    const Nest *nest = &spec->nest;
-    char name[32] = "finest";
-    if (rank > 0)
-        snprintf(name, sizeof name, "finest-%d", rank + 1);
-    for (int zone = 1; zone < nest->count; zone++) {
-        if (nest->zones[zone].level > 0 || rank_by_size(nest, zone) != rank)
-            continue;
-        const Bounds bounds = snap_bounds_of(&spec->grid, spec->dimensions, nest->zones[zone].cells);
-        return add_entry(spec, name, (FieldEntry){.bounds = bounds}, error);
+    const int64_t most = size_max(POINTS_PER_CELL * component.cells, FEW_POINTS);
+    FieldEntry entry = {.bounds = snap_bounds_of(&spec->grid, spec->dimensions, component.bounds),
+                        .cell = spec->grid.cell};
+    for (Box points = component.bounds; box_cells(points) > most; points = box_halved(points))
+        entry.cell *= 2;
+    return entry;
+}
+
+static Status add_largest(Case *spec, Component *components, int64_t count, Error *error)
+{
+    for (int rank = 0; rank < MOST_FINEST_ENTRIES; rank++) {
+        Component *largest = components;
+        for (Component *other = components; other < components + count; other++)
+            largest = other->cells > largest->cells ? other : largest;
+        if (largest->cells == 0)
+            break;
+        char name[32] = "finest";
+        if (rank > 0)
+            snprintf(name, sizeof name, "finest-%d", rank + 1);
+        TRY(add_entry(spec, name, finest_entry(spec, *largest), error));
+        largest->cells = 0;
     }
     return STATUS_OK;
+}
+
+static Status add_finest(Case *spec, Error *error)
+{
+    const Region *extent = &spec->nest.regions[0].extent;
+    if (nest_levels(&spec->nest) == 1 || extent->count == 0)
+        return STATUS_OK;
+    int32_t *sets;
+    Component *components = NULL;
+    Status status = union_find_create(&sets, extent->count, error);
+    if (status == STATUS_OK)
+        status = ALLOCATE(components, extent->count, error);
+    if (status == STATUS_OK) {
+        find_components(extent, sets, components);
+        status = add_largest(spec, components, extent->count, error);
+    }
+    free(sets);
+    free(components);
+    return status;
 }
 
 /* Two states of ten numbers a cell. Ghosts and padding are left out, since they depend on the split. */
 static double solver_bytes(const Case *spec)
 {
+    const Nest *nest = &spec->nest;
     double cells = 0;
-    for (int zone = 0; zone < spec->nest.count; zone++)
-        cells += (double)box_cells(nest_stepped(&spec->nest, zone));
+    for (int level = 0; level < nest_levels(nest); level++)
+        cells +=
+            (double)(region_cells(&nest->regions[level].active) + region_cells(nest_hidden(nest, level)));
     return cells * 2 * 10 * spec->model.precision / 8;
 }
 
@@ -72,7 +120,7 @@ static FieldEntry whole_mean(const Case *spec)
     const double most = fmax(share_of_solver * solver_bytes(spec), small_sums_bytes);
     FieldEntry entry = {.bounds = {spec->tunnel.min, spec->tunnel.max}, .is_mean = true};
     fields_place(spec, &entry);
-    while ((double)fields_device_bytes(spec, &entry) >= most) {
+    while ((double)fields_checkpoint_bytes(spec, &entry) >= most) {
         entry.cell *= 2;
         fields_place(spec, &entry);
     }
@@ -129,9 +177,8 @@ static FieldEntry mean_plane(const Case *spec, Bounds bodies, int across)
 Status field_defaults_add(Case *spec, const Bounds *bodies, Error *error)
 {
     int64_t capacity = spec->output.field_count;
-    TRY(RESERVE(spec->output.fields, capacity, capacity + spec->nest.count + MEAN_ENTRIES, error));
-    for (int rank = 0; rank < spec->nest.count; rank++)
-        TRY(add_finest(spec, rank, error));
+    TRY(RESERVE(spec->output.fields, capacity, capacity + MOST_FINEST_ENTRIES + MEAN_ENTRIES, error));
+    TRY(add_finest(spec, error));
     const Bounds hull = hull_of_bodies(spec, bodies);
     TRY(add_entry(spec, "mean", whole_mean(spec), error));
     if (spec->dimensions == 3)

@@ -5,11 +5,6 @@
 #include "case/field_defaults.h"
 #include "grid/snap.h"
 
-static int level_of(const Case *spec, int zone)
-{
-    return spec->nest.zones[zone].level;
-}
-
 /* The cells of level `to` that a box of level `from` reaches into. */
 static Box box_on_level(const Case *spec, Box box, int from, int to)
 {
@@ -20,39 +15,48 @@ static Box box_on_level(const Case *spec, Box box, int from, int to)
     return box;
 }
 
-static Box zone_on_level(const Case *spec, int zone, int level)
+static bool level_holds(const Case *spec, int level, Box cells)
 {
-    return box_on_level(spec, spec->nest.zones[zone].cells, level_of(spec, zone), level);
+    return region_cells_within(&spec->nest.regions[level].extent, cells) == box_cells(cells);
 }
 
-/* A plane on a grid line takes the layer above it, unless the zone ends there. */
-static Box cells_shown(const Case *spec, int zone, int level, Bounds bounds)
+/* A plane on a grid line takes the layer above it, or the one below along the axes that `lowered` has bits
+ * for. */
+static Box cells_shown(const Case *spec, int level, Bounds bounds, int lowered)
 {
-    const Box limits = zone_on_level(spec, zone, level);
     Box cells = snap_outwards(&spec->nest.grids[level], spec->dimensions, bounds);
     for (int axis = 0; axis < spec->dimensions; axis++) {
         if (cells.hi[axis] > cells.lo[axis])
             continue;
-        cells.lo[axis] -= cells.lo[axis] == limits.hi[axis];
+        cells.lo[axis] -= lowered >> axis & 1;
         cells.hi[axis] = cells.lo[axis] + 1;
     }
     return cells;
 }
 
-static int finest_zone_round(const Case *spec, Bounds bounds)
+/* Gives the entry's cells on that level. A plane where the level ends stays on it. */
+static Box find_base_level(const Case *spec, FieldEntry *entry)
 {
-    int zone = spec->nest.count - 1;
-    while (zone > 0 &&
-           !box_encloses(spec->nest.zones[zone].cells, cells_shown(spec, zone, level_of(spec, zone), bounds)))
-        zone--;
-    return zone;
+    for (entry->base_level = 0;; entry->base_level++) {
+        for (int lowered = 0; lowered < 8; lowered++) {
+            const Box cells = cells_shown(spec, entry->base_level, entry->bounds, lowered);
+            if (level_holds(spec, entry->base_level, cells))
+                return cells;
+        }
+    }
 }
 
-/* A finer level has a tighter tolerance, so the box may snap to a cell beyond its zone. Hence the clamp. */
-static Box cells_of_entry(const Case *spec, const FieldEntry *entry, int level)
+/* A finer level has a tighter tolerance, so the box may snap to a cell beyond `base`, where that level must
+ * still hold it. */
+static Box cells_of_entry(const Case *spec, const FieldEntry *entry, Box base, int level)
 {
-    const Box limits = zone_on_level(spec, entry->zone, level);
-    Box cells = cells_shown(spec, entry->zone, level, entry->bounds);
+    for (int face = 0; face < 2 * spec->dimensions; face++) {
+        Box wider = base;
+        (face % 2 ? wider.hi : wider.lo)[face / 2] += face % 2 ? 1 : -1;
+        base = level_holds(spec, entry->base_level, wider) ? wider : base;
+    }
+    const Box limits = box_on_level(spec, base, entry->base_level, level);
+    Box cells = cells_shown(spec, level, entry->bounds, 0);
     for (int axis = 0; axis < 3; axis++) {
         cells.lo[axis] = size_min(size_max(cells.lo[axis], limits.lo[axis]), limits.hi[axis] - 1);
         cells.hi[axis] = size_min(size_max(cells.hi[axis], cells.lo[axis] + 1), limits.hi[axis]);
@@ -60,13 +64,21 @@ static Box cells_of_entry(const Case *spec, const FieldEntry *entry, int level)
     return cells;
 }
 
-static int finest_level_met(const Case *spec, const FieldEntry *entry)
+static int finest_level_met(const Case *spec, Box finest_cells)
 {
-    const Box cells = cells_of_entry(spec, entry, 0);
-    int zone = spec->nest.count - 1;
-    while (box_cells(box_intersection(cells, zone_on_level(spec, zone, 0))) == 0)
-        zone--;
-    return level_of(spec, zone);
+    int level = 0;
+    while (!region_next_within(&spec->nest.regions[level].extent, box_on_level(spec, finest_cells, 0, level),
+                               &(int64_t){-1}))
+        level++;
+    return level;
+}
+
+static int64_t count_within(StridedBox points, const Region *cells)
+{
+    int64_t count = 0;
+    for (int64_t i = -1; region_next_within(cells, strided_box_span(points), &i);)
+        count = size_sum(count, box_cells(strided_box_within(points, cells->boxes[i]).indices));
+    return count;
 }
 
 /* Every `step`-th cell, with as many left over at each end. */
@@ -80,63 +92,52 @@ static StridedBox strided_box_across(Box cells, int64_t step)
     return strided_box;
 }
 
-/* Below the zone's own cell only powers of two will do, so that the points are regular on every level. */
+/* Below the base level's cell only powers of two will do, so that the points are regular on every level. */
 void fields_place(const Case *spec, FieldEntry *entry)
 {
-    entry->zone = finest_zone_round(spec, entry->bounds);
-    entry->level = level_of(spec, entry->zone);
+    const Box base = find_base_level(spec, entry);
+    entry->level = entry->base_level;
     const double own = spec->nest.grids[entry->level].cell, wanted = entry->cell > 0 ? entry->cell : own;
     const int doublings = (int)fmax(round(log2(wanted / spec->grid.cell)), 0);
     int64_t step = (int64_t)fmin(fmax(round(wanted / own), 1), GRID_MAX_LENGTH);
     if (doublings < entry->level) {
-        entry->level = (int)size_min(doublings, finest_level_met(spec, entry));
+        entry->level = (int)size_min(doublings, finest_level_met(spec, cells_of_entry(spec, entry, base, 0)));
         step = INT64_C(1) << (doublings - entry->level);
     }
-    entry->points = strided_box_across(cells_of_entry(spec, entry, entry->level), step);
+    entry->points = strided_box_across(cells_of_entry(spec, entry, base, entry->level), step);
     entry->cell = (double)step * spec->nest.grids[entry->level].cell;
+    entry->shows_covered = count_within(entry->points, &spec->nest.regions[entry->level].covered[0]) > 0;
 }
 
-Box fields_points_in(const Case *spec, const FieldEntry *entry, int zone)
+Box fields_points_in(const Case *spec, const FieldEntry *entry, int level, Box cells)
 {
-    if (box_cells(entry->points.indices) == 0 || zone < entry->zone || level_of(spec, zone) < entry->level)
+    if (box_cells(entry->points.indices) == 0 || level > entry->base_level || level < entry->level)
         return (Box){{0}, {0}};
-    return strided_box_within(entry->points, zone_on_level(spec, zone, entry->level)).indices;
+    return strided_box_within(entry->points, box_on_level(spec, cells, level, entry->level)).indices;
 }
 
-int64_t fields_cell_of(const Case *spec, const FieldEntry *entry, int zone, int axis, int64_t point)
+StridedBox fields_patch_in(const Case *spec, const FieldEntry *entry, int level, Box cells)
 {
-    return strided_box_cell(&entry->points, axis, point) >> (level_of(spec, zone) - entry->level);
-}
-
-StridedBox fields_patch(const Case *spec, const FieldEntry *entry, int zone)
-{
-    const Box points = fields_points_in(spec, entry, zone);
+    const Box points = fields_points_in(spec, entry, level, cells);
     StridedBox patch = strided_box_of_box((Box){{0}, {0}});
     for (int axis = 0; axis < 3 && box_cells(points) > 0; axis++) {
-        patch.origin[axis] = fields_cell_of(spec, entry, zone, axis, points.lo[axis]);
-        patch.step[axis] = size_max(entry->points.step[axis] >> (level_of(spec, zone) - entry->level), 1);
-        patch.indices.hi[axis] =
-            strided_box_index_from(&patch, axis,
-                                   fields_cell_of(spec, entry, zone, axis, points.hi[axis] - 1)) +
-            1;
+        const int64_t last = fields_cell_of(entry, level, axis, points.hi[axis] - 1);
+        patch.origin[axis] = fields_cell_of(entry, level, axis, points.lo[axis]);
+        patch.step[axis] = size_max(entry->points.step[axis] >> (level - entry->level), 1);
+        patch.indices.hi[axis] = strided_box_index_from(&patch, axis, last) + 1;
     }
     return patch;
 }
 
-bool fields_shows_covered(const Case *spec, const FieldEntry *entry)
+StridedBox fields_patch(const Case *spec, const FieldEntry *entry, int level)
 {
-    const Nest *nest = &spec->nest;
-    for (int child = entry->zone + 1; child < nest->count; child++)
-        if (level_of(spec, child) == entry->level - 1 &&
-            box_cells(strided_box_within(entry->points, nest_covered(nest, child, 0)).indices) > 0)
-            return true;
-    return false;
+    return fields_patch_in(spec, entry, level, region_bounds(&spec->nest.regions[level].extent));
 }
 
 bool fields_need_views(const Case *spec)
 {
     for (int i = 0; i < spec->output.field_count; i++)
-        if (fields_shows_covered(spec, &spec->output.fields[i]))
+        if (spec->output.fields[i].shows_covered)
             return true;
     return false;
 }
@@ -146,12 +147,12 @@ static Status check_mean_patches(const Case *spec, Error *error)
     int patches = 0;
     for (int i = 0; i < spec->output.field_count; i++) {
         const FieldEntry *entry = &spec->output.fields[i];
-        for (int zone = 0; zone < spec->nest.count && entry->is_mean; zone++)
-            patches += box_cells(fields_points_in(spec, entry, zone)) > 0;
+        for (int level = 0; level < nest_levels(&spec->nest) && entry->is_mean; level++)
+            patches += box_cells(fields_patch(spec, entry, level).indices) > 0;
         if (patches > FIELDS_MAX_MEAN_PATCHES)
             return FAIL(error, STATUS_BAD_INPUT,
                         "%s: output.fields.%s: the mean entries read over the limit of %d parts of the "
-                        "grid's boxes; have fewer of them, or leave out their `cell`",
+                        "grid's levels; have fewer of them, or leave out their `cell`",
                         entry->place, entry->name, FIELDS_MAX_MEAN_PATCHES);
     }
     return STATUS_OK;
@@ -188,7 +189,7 @@ int fields_find_successor(const Case *spec, const FieldEntry *earlier)
     fields_place(spec, &placed);
     for (int i = 0; i < spec->output.field_count; i++) {
         const FieldEntry *entry = &spec->output.fields[i];
-        const bool has_same_points = entry->zone == placed.zone && entry->level == placed.level &&
+        const bool has_same_points = entry->base_level == placed.base_level && entry->level == placed.level &&
                                      memcmp(&entry->points, &placed.points, sizeof placed.points) == 0;
         if (strcmp(entry->name, earlier->name) == 0 && has_same_points &&
             entry->is_mean == earlier->is_mean && (entry->every > 0) == (earlier->every > 0))
@@ -206,20 +207,36 @@ int64_t fields_next_record(const Case *spec, int64_t step)
     return next;
 }
 
-int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int zone, Box cells)
+static int64_t sums_bytes(const Case *spec)
 {
-    if (!entry->is_mean)
-        return 0;
-    return size_product(box_cells(strided_box_within(fields_patch(spec, entry, zone), cells).indices),
-                        (int64_t)FIELDS_SUMS * fields_value_bytes(spec));
+    return (int64_t)FIELDS_SUMS * fields_value_bytes(spec);
+}
+
+/* On a refined grid each cell has an index too. */
+int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int level, const Region *cells)
+{
+    const int64_t bytes = sums_bytes(spec) + (nest_levels(&spec->nest) > 1 ? (int64_t)sizeof(int64_t) : 0);
+    return entry->is_mean ? size_product(count_within(fields_patch(spec, entry, level), cells), bytes) : 0;
 }
 
 int64_t fields_device_bytes(const Case *spec, const FieldEntry *entry)
 {
+    const Nest *nest = &spec->nest;
     int64_t bytes = 0;
-    for (int zone = 0; zone < spec->nest.count; zone++)
-        bytes = size_sum(bytes, fields_device_bytes_in(spec, entry, zone, spec->nest.zones[zone].cells));
+    for (int level = 0; level < nest_levels(nest); level++) {
+        bytes = size_sum(bytes, fields_device_bytes_in(spec, entry, level, &nest->regions[level].active));
+        if (entry->shows_covered)
+            bytes = size_sum(bytes, fields_device_bytes_in(spec, entry, level, nest_hidden(nest, level)));
+    }
     return bytes;
+}
+
+int64_t fields_checkpoint_bytes(const Case *spec, const FieldEntry *entry)
+{
+    int64_t cells = 0;
+    for (int level = 0; level < nest_levels(&spec->nest) && entry->is_mean; level++)
+        cells = size_sum(cells, box_cells(fields_patch(spec, entry, level).indices));
+    return size_product(cells, sums_bytes(spec));
 }
 
 int64_t fields_record_bytes(const Case *spec, const FieldEntry *entry)

@@ -4,7 +4,7 @@
 
 #include "case/lattice.h"
 
-/* The limit over all mean entries. A patch is what one entry reads from one zone. Each patch is an array in
+/* The limit over all mean entries. A patch is what one entry reads from one level. Each patch is an array in
  * the checkpoint. */
 enum { FIELDS_MAX_MEAN_PATCHES = 256 };
 
@@ -16,20 +16,23 @@ enum { FIELDS_SUMS = FIELD_UYUZ + 1 };
 MUST_CHECK Status fields_resolve(Case *spec, const Lattice *lattice, const Bounds *bodies, Notes *notes,
                                  Error *error);
 
-/* Gives an entry its zone, level and points, and rounds its cell. */
+/* Gives an entry its levels and points, and rounds its cell. */
 void fields_place(const Case *spec, FieldEntry *entry);
 
-/* The cells of one zone that an entry reads. Where patches overlap, the later zone counts. */
-StridedBox fields_patch(const Case *spec, const FieldEntry *entry, int zone);
+/* The entry's points in a box of a level's cells; none if it does not read that level. */
+Box fields_points_in(const Case *spec, const FieldEntry *entry, int level, Box cells);
 
-/* The entry's points that lie in a zone. */
-Box fields_points_in(const Case *spec, const FieldEntry *entry, int zone);
+/* Along an axis, the cell of a level that one of those points lies in. */
+static inline int64_t fields_cell_of(const FieldEntry *entry, int level, int axis, int64_t point)
+{
+    return strided_box_cell(&entry->points, axis, point) >> (level - entry->level);
+}
 
-/* Along an axis, the cell of a zone that one of those points lies in. */
-int64_t fields_cell_of(const Case *spec, const FieldEntry *entry, int zone, int axis, int64_t point);
+/* The cells of those points, with indices from 0. A level's patch is that of the bounds of its extent. */
+StridedBox fields_patch_in(const Case *spec, const FieldEntry *entry, int level, Box cells);
+StridedBox fields_patch(const Case *spec, const FieldEntry *entry, int level);
 
-/* Whether it shows covered cells, each as the mean of the fluid in it; and whether any does. */
-bool fields_shows_covered(const Case *spec, const FieldEntry *entry);
+/* Whether any entry shows covered cells. */
 bool fields_need_views(const Case *spec);
 
 /* The entry with the same name, points and kind as one from an earlier segment of the run; or -1. */
@@ -44,12 +47,15 @@ static inline int fields_value_bytes(const Case *spec)
     return spec->model.precision == 64 ? sizeof(double) : sizeof(float);
 }
 
-/* An entry's sums on all devices together, and again in a checkpoint; 0 unless it is a mean.
- * partition_footprint() already counts each rank's share. */
+/* An entry's sums on all devices together; 0 unless it is a mean. partition_footprint() already counts each
+ * rank's share. */
 int64_t fields_device_bytes(const Case *spec, const FieldEntry *entry);
 
-/* Its share of them for the cells of a box of one zone. */
-int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int zone, Box cells);
+/* Its share of them for some of a level's cells. Hidden ones have sums only if it shows covered cells. */
+int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int level, const Region *cells);
+
+/* Its sums in a checkpoint, which holds whole patches. */
+int64_t fields_checkpoint_bytes(const Case *spec, const FieldEntry *entry);
 
 /* The bytes of one record of the entry's file, and of the whole file at the end of the run. */
 int64_t fields_record_bytes(const Case *spec, const FieldEntry *entry);

@@ -239,8 +239,8 @@ Status read_fit_grid(Reader *reader)
         return REFUSE(reader->error, node,
                       "this makes %" PRId64 " x %" PRId64 " x %" PRId64 " cells, over the limit of %" PRId64,
                       grid->cells[0], grid->cells[1], grid->cells[2], GRID_MAX_CELLS);
-    spec->nest = nest_of_tunnel(grid, levels_of(spec), spec->dimensions);
+    TRY(nest_create(&spec->nest, grid, levels_of(spec), spec->dimensions, reader->error));
     for (int axis = 0; axis < 3; axis++)
-        spec->refinement.coarsest_cells[axis] = nest_grid(&spec->nest, 0)->cells[axis];
+        spec->refinement.coarsest_cells[axis] = spec->nest.grids[levels_of(spec) - 1].cells[axis];
     return STATUS_OK;
 }

@@ -37,6 +37,8 @@ static const struct {
     {"grid", "dx size spacing resolution", USE("cell")},
     {"grid", "nx ny nz", USE("cells")},
     {"grid", "refinement boxes", USE("refine")},
+    {"grid.refine.\\*", "bodies surface mesh", USE("body")},
+    {"grid.refine.\\*", "layers thickness depth", USE("distance") ", in metres"},
     {"reference", "chord wheelbase diameter lref l_ref", USE("length")},
     {"reference", "sref s_ref aref a_ref", USE("area")},
     {"reference", "origin point cg cofr", USE("centre")},

@@ -10,6 +10,7 @@
 #define IN_CASE(member) SLOT(Case, member)
 #define IN_BODY(member) SLOT(Body, member)
 #define IN_FIELD(member) SLOT(FieldEntry, member)
+#define IN_REFINE(member) SLOT(RefineEntry, member)
 #define SELECTS(slot, value) .tag = slot, .tag_value = (value) /* NOLINT(bugprone-macro-parentheses) */
 #define DEFAULT(...) .fallback = {{__VA_ARGS__}}
 #define ENTRIES(Entry, counter, most)                                                                        \
@@ -17,6 +18,7 @@
 
 #define NEVER_OPEN .is_never_open = true
 #define RANGE(from, to) .low = (from), .high = (to)
+#define LEVEL RANGE(0, NEST_MAX_LEVELS - 1)
 #define SIGNED RANGE(-KEY_MAX_MAGNITUDE, KEY_MAX_MAGNITUDE)
 #define POSITIVE RANGE(1 / KEY_MAX_MAGNITUDE, KEY_MAX_MAGNITUDE)
 /* Room for whatever can be derived from other keys, because the resolved case must read back. */
@@ -26,7 +28,7 @@
     (offsetof(Entry, name) == offsetof(EntryHead, name) &&                                                   \
      offsetof(Entry, place) == offsetof(EntryHead, place))
 _Static_assert(BEGINS_WITH_HEAD(Body) && BEGINS_WITH_HEAD(Probe) && BEGINS_WITH_HEAD(FieldEntry) &&
-                   BEGINS_WITH_HEAD(RefineBox),
+                   BEGINS_WITH_HEAD(RefineEntry),
                "entries are named through an EntryHead");
 
 /* Where several words have one value, the resolved case shows the first. */
@@ -111,20 +113,30 @@ const Key case_keys[] = {
         .meaning = "Cells of the coarsest level along each axis; they must come out cubic"),
     KEY("grid.levels", INTEGER, IN_CASE(refinement.levels), RANGE(1, NEST_MAX_LEVELS), DEFAULT(1),
         .meaning = "Sizes of cell, each twice the last; level 0 is the finest"),
+    KEY("grid.layers", INTEGER, IN_CASE(refinement.layers), RANGE(1, 1000), DEFAULT(12),
+        .meaning = "Each level reaches this many of its cells, and at least 8, from a surface of that level or finer"),
+    KEY("grid.box_level", INTEGER, IN_CASE(refinement.box_level), LEVEL,
+        .meaning = "The finest level with a box round each body; finer ones follow its surface"),
     KEY("grid.margin", NUMBER, IN_CASE(refinement.margin), RANGE(0, 1000), DEFAULT(0.25),
-        .meaning = "Body widths of level 0 before and beside each body; doubles with each level"),
+        .meaning = "Body widths of `box_level` before and beside each body; doubles with each level"),
     KEY("grid.wake", NUMBER, IN_CASE(refinement.wake), RANGE(0, 1000), DEFAULT(1.5),
-        .meaning = "Body widths of level 0 behind each body; doubles with each level"),
-    KEY("grid.refine", ENTRIES, IN_CASE(refinement.boxes),
-        ENTRIES(RefineBox, refinement.box_count, CASE_MAX_REFINE_BOXES), .name_fault = name_fault,
-        .derived = "none", NEVER_OPEN, .meaning = "Boxes to refine, besides those round the bodies"),
+        .meaning = "Body widths of `box_level` behind each body; doubles with each level"),
+    KEY("grid.refine", ENTRIES, IN_CASE(refinement.entries),
+        ENTRIES(RefineEntry, refinement.entry_count, CASE_MAX_REFINE_ENTRIES), .name_fault = name_fault,
+        .derived = "none", NEVER_OPEN, .meaning = "Further boxes and surfaces to refine"),
     SECTION("grid.refine.*"),
-    KEY("grid.refine.*.min", POINT, SLOT(RefineBox, bounds.min), SIGNED, .required = true,
-        .meaning = "m; the low corner"),
-    KEY("grid.refine.*.max", POINT, SLOT(RefineBox, bounds.max), SIGNED, .required = true,
-        .meaning = "m; the high corner"),
-    KEY("grid.refine.*.level", INTEGER, SLOT(RefineBox, level), RANGE(0, NEST_MAX_LEVELS - 1),
-        .meaning = "The box gets this level's cells, or finer ones"),
+    KEY("grid.refine.*.min", POINT, IN_REFINE(bounds.min), SIGNED, .required = true, .alternative = true,
+        SELECTS(IN_REFINE(is_box), true), NEVER_OPEN, .meaning = "m; a box's low corner"),
+    KEY("grid.refine.*.max", POINT, IN_REFINE(bounds.max), SIGNED, .required = true, .needs = "min",
+        NEVER_OPEN, .meaning = "m; its high corner"),
+    KEY("grid.refine.*.body", NAME, IN_REFINE(body_name), .required = true, .alternative = true,
+        SELECTS(IN_REFINE(is_box), false), NEVER_OPEN, .meaning = "The body whose surface it follows"),
+    KEY("grid.refine.*.parts", PATTERNS, IN_REFINE(parts), .count = IN_REFINE(part_count), .needs = "body",
+        .derived = "the whole body", NEVER_OPEN, .meaning = "Picks that body's OBJ groups or STL solids by name"),
+    KEY("grid.refine.*.distance", NUMBER, IN_REFINE(distance), RANGE(0, KEY_MAX_MAGNITUDE), .needs = "body",
+        NEVER_OPEN, .meaning = "m from the surface, where that is more than `grid.layers` cells"),
+    KEY("grid.refine.*.level", INTEGER, IN_REFINE(level), LEVEL,
+        .meaning = "It gets this level's cells, or finer ones"),
 
     KEY("bodies", ENTRIES, IN_CASE(bodies), ENTRIES(Body, body_count, CASE_MAX_BODIES),
         .name_fault = name_fault_of_body, .derived = "none", NEVER_OPEN, .meaning = "What stands in the tunnel"),
@@ -167,6 +179,8 @@ const Key case_keys[] = {
     KEY("bodies.*.spin.radius", NUMBER, IN_BODY(spin.radius), POSITIVE, .required = true, .meaning = "m, before `scale`"),
     KEY("bodies.*.spin.surface_speed", NUMBER, IN_BODY(spin.surface_speed), SIGNED, .derived = "`wind.speed`",
         .meaning = "m/s at `radius`"),
+    KEY("bodies.*.level", INTEGER, IN_BODY(level), LEVEL,
+        .meaning = "The [level](#refinement) at its surface, unless something asks for a finer one"),
     KEY("bodies.*.transition", NUMBER, IN_BODY(transition), RANGE(0, CASE_NO_TRANSITION), .may_be_auto = true,
         .derived = "`auto`", .meaning = "Its own `model.transition`; 1e9 gives it [no-slip walls](walls.md#choosing)"),
 

@@ -26,6 +26,7 @@ typedef enum {
     VALUE_UNIT,     /* double, from a word */
     VALUE_DURATION, /* double, in seconds; 0 for the word "never" */
     VALUE_PATH,     /* char *, made absolute */
+    VALUE_NAME,     /* char *, the name of an entry elsewhere */
     VALUE_PATTERNS, /* char **, with a count */
     VALUE_WORDS,    /* int64_t, from a list of words: the bits that their values number */
     VALUE_SHARED,   /* stands for those siblings that name it and are not given themselves */
@@ -70,7 +71,7 @@ typedef struct {
     bool alternative;   /* excludes the siblings so marked; if required, any one of them will do */
     bool bare;          /* its value may stand for its whole section */
     bool spatial;       /* has no meaning in two dimensions */
-    const char *needs;  /* a sibling without which it has no meaning */
+    const char *needs;  /* a sibling without which it has no meaning, and is not required */
     const char *shared; /* the sibling that may stand for it */
 
     Slot tag; /* an enum or bool that equals tag_value exactly when the key is given */

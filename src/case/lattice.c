@@ -11,11 +11,6 @@
 static const double rows_per_length = 50;
 enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
 
-static int finest_substeps(const Case *spec)
-{
-    return 1 << (nest_levels(&spec->nest) - 1);
-}
-
 static double tunnel_length(const Case *spec, int axis)
 {
     return axis < spec->dimensions ? (double)spec->grid.cells[axis] * spec->grid.cell : 1;
@@ -49,7 +44,8 @@ static void resolve_reference(Case *spec, BodyMeasures bodies, Notes *notes)
 
 static void convert_units(const Case *spec, BodyMeasures bodies, Lattice *lattice)
 {
-    const double cell = nest_grid(&spec->nest, 0)->cell, viscosity = spec->fluid.kinematic_viscosity;
+    const double cell = spec->nest.grids[nest_coarsest(&spec->nest)].cell,
+                 viscosity = spec->fluid.kinematic_viscosity;
     lattice->smagorinsky = spec->model.smagorinsky;
     lattice->speed_unit = model_fastest_speed(spec, bodies.fastest_surface) * sqrt(3) / spec->model.mach;
     lattice->time_step = cell / lattice->speed_unit;
@@ -93,7 +89,8 @@ static int64_t ramp_steps(const Case *spec)
     if (spec->start.flow != START_WIND || !grid_has_face(grid, FACE_INLET) || !case_has_walls(spec))
         return 0;
     const double width = (double)size_max(grid->cells[1], grid->cells[2]);
-    return size_divide_up((int64_t)ceil(LATTICE_RAMP_CROSSINGS * sqrt(3) * width), finest_substeps(spec));
+    return size_divide_up((int64_t)ceil(LATTICE_RAMP_CROSSINGS * sqrt(3) * width),
+                          nest_finest_substeps(&spec->nest));
 }
 
 static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)
@@ -129,7 +126,7 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
     convert_units(spec, bodies, lattice);
     TRY(resolve_steps(spec, lattice, error));
     resolve_window(spec, lattice, notes);
-    TRY(refinement_place_zones(spec, bodies.bounds, notes, error));
+    TRY(refinement_complete_nest(spec, bodies.bounds, bodies.shells, notes, error));
     return fields_resolve(spec, lattice, bodies.bounds, notes, error);
 }
 

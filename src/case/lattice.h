@@ -16,6 +16,7 @@ enum { LATTICE_REDUCTION_STEPS = 100 };
 typedef struct {
     double length; /* m: along the wind, or across it if that is more; with the bodies that it touches */
     double speed;  /* m/s: the fastest of the wind, the faces and its own surface */
+    int64_t level; /* the coarsest at its surface */
 } FlowScales;
 
 /* What the case's defaults need to know of its bodies. All zero without any. */
@@ -26,6 +27,7 @@ typedef struct {
     const Bounds *bounds;     /* m: of each body's part inside the tunnel, as placed */
     double blocking_area;     /* the frontal area after every rotation */
     const FlowScales *scales; /* of each body; NULL if they count as one */
+    const Region *shells;     /* the cells of each level that its shells mark; if NULL, the bounds stand in */
 } BodyMeasures;
 
 /* The lattice parameters of one level. A case's own are those of its coarsest. */
@@ -46,7 +48,7 @@ typedef struct {
     int64_t average_from; /* rows after this step are averaged; below `steps` */
 } Lattice;
 
-/* Fills in the case's remaining defaults, places its zones and chooses the time step. */
+/* Fills in the case's remaining defaults, completes its nest and chooses the time step. */
 MUST_CHECK Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error);
 
 bool case_has_walls(const Case *spec);

@@ -25,11 +25,16 @@ double model_reynolds(const Case *spec, FlowScales scales)
     return scales.speed * scales.length / spec->fluid.kinematic_viscosity;
 }
 
+static double surface_cell(const Case *spec, FlowScales scales)
+{
+    return ldexp(spec->grid.cell, (int)scales.level);
+}
+
 double model_y_plus(const Case *spec, FlowScales scales)
 {
     const double reynolds = model_reynolds(spec, scales);
     const double skin_friction = fmax(0.664 / sqrt(reynolds), 0.0576 * pow(reynolds, -0.2));
-    return sqrt(skin_friction / 2) * reynolds * spec->grid.cell / (2 * scales.length);
+    return sqrt(skin_friction / 2) * reynolds * surface_cell(spec, scales) / (2 * scales.length);
 }
 
 static bool is_duct(const Case *spec)
@@ -55,13 +60,13 @@ static FlowScales scales_of_body(const Case *spec, BodyMeasures bodies, int body
     if (bodies.scales)
         return bodies.scales[body];
     return (FlowScales){fmax(bodies.length, spec->grid.cell),
-                        model_fastest_speed(spec, bodies.fastest_surface)};
+                        model_fastest_speed(spec, bodies.fastest_surface), spec->bodies[body].level};
 }
 
 static FlowScales governing_scales(const Case *spec, BodyMeasures bodies)
 {
     FlowScales governing = {fmax(fmax(tunnel_side(spec, 0), tunnel_side(spec, 1)), tunnel_side(spec, 2)),
-                            model_fastest_speed(spec, 0)};
+                            model_fastest_speed(spec, 0), 0};
     for (int i = 0; i < spec->body_count; i++) {
         const FlowScales own = scales_of_body(spec, bodies, i);
         const WallKind walls = model_best_walls(spec, own);
@@ -164,13 +169,14 @@ static bool may_be_unstable(const Case *spec, FlowScales governing)
         if (face_is_wall(spec->grid.faces[axis][0]) || face_is_wall(spec->grid.faces[axis][1]))
             gap = fmax(gap, tunnel_side(spec, axis));
     return !grid_has_face(&spec->grid, FACE_INLET) &&
-           model_reynolds(spec, (FlowScales){gap, governing.speed}) >= steady_duct_reynolds;
+           model_reynolds(spec, (FlowScales){gap, governing.speed, 0}) >= steady_duct_reynolds;
 }
 
 FlowScales model_defaults_resolve(Case *spec, BodyMeasures bodies, Notes *notes)
 {
     const FlowScales governing = governing_scales(spec, bodies);
-    const double cell_reynolds = model_reynolds(spec, (FlowScales){spec->grid.cell, spec->wind.speed});
+    const double cell_reynolds =
+        spec->wind.speed * surface_cell(spec, governing) / spec->fluid.kinematic_viscosity;
     if (isnan(spec->model.smagorinsky))
         spec->model.smagorinsky = cell_reynolds <= resolved_cell_reynolds ? 0 : usual_smagorinsky;
     if (isnan(spec->start.noise))

@@ -13,7 +13,7 @@ FlowScales model_defaults_resolve(Case *spec, BodyMeasures bodies, Notes *notes)
 
 double model_reynolds(const Case *spec, FlowScales scales);
 
-/* The height of half a finest cell in wall units, at the end of a flat plate. */
+/* The height of half a cell of the surface's level in wall units, at the end of a flat plate. */
 double model_y_plus(const Case *spec, FlowScales scales);
 
 /* What `auto` chooses. */

@@ -118,11 +118,12 @@ static const Node *node_of(const Key *key, const Node *section_node)
 static Status read_member(Reader *reader, const Key *section, const Key *key, const Node *map, void *owner)
 {
     const Node *node = node_of(key, map);
-    if (node && key->needs && !node_member(map, key->needs))
+    const bool applies = !key->needs || node_member(map, key->needs);
+    if (node && !applies)
         return REFUSE(reader->error, node, "this key goes only with '%s'", key->needs);
     if (node)
         return read_key(reader, key, node, owner);
-    if (key->required)
+    if (key->required && applies)
         return refuse_missing(reader, section, key, map);
     if (key->type == VALUE_SECTION && !key->tag.size)
         return read_key(reader, key, &(Node){.kind = NODE_MAP, .place = map->place}, owner);

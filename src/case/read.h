@@ -42,7 +42,7 @@ MUST_CHECK Status read_apply_rules(Reader *reader);
 /* Completes the grid, moving faces outwards if need be; face_moves_settle() later decides which. */
 MUST_CHECK Status read_fit_grid(Reader *reader);
 
-/* Checks probes, and the boxes of grid.refine and output.fields, against the fitted tunnel and levels. */
+/* Checks probes, grid.refine and output.fields against the fitted tunnel, its levels and its bodies. */
 MUST_CHECK Status read_check_regions(Reader *reader);
 
 #endif

@@ -26,6 +26,7 @@ void key_write_accepted(const Key *key, Text *markdown)
         [VALUE_VECTOR] = "vector",
         [VALUE_AXIAL] = "vector",
         [VALUE_PATH] = "path",
+        [VALUE_NAME] = "name",
         [VALUE_PATTERNS] = "patterns",
         [VALUE_SHARED] = "as below",
         [VALUE_DURATION] = "duration, or `never`",
@@ -50,6 +51,8 @@ void key_write_default(const Key *section, const Key *key, Text *markdown)
     if (key->required && key->alternative) {
         key_list_alternatives(section, "`", markdown);
         text_append(markdown, " is required");
+    } else if (key->required && key->needs) {
+        text_append(markdown, "required with `%s`", key->needs);
     } else if (!key_has_fallback(key)) {
         text_append(markdown, "%s", key->required ? "required" : key->derived);
     } else if (key->choices) {

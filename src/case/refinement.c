@@ -1,20 +1,16 @@
 #include "case/refinement.h"
 
-#include "grid/clustering.h"
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "grid/snap.h"
 
-enum {
-    BODY_CLEARANCE = 12, /* finest cells between a body and an interface */
-    FACE_SNAP = 8,       /* parent cells; a thinner strip between a default box and a face saves little */
-};
+/* In cells of the next level. A box is at least this long for each of its interfaces, so that it has a
+ * restriction layer. A strip between a default box and a face that is thinner than FACE_SNAP saves little. */
+enum { LENGTH_PER_INTERFACE = NEST_OVERLAP + 1, FACE_SNAP = 8 };
 
 /* In cells: more than the geometry's rounding can move a surface. */
 static const double touching = 0.01;
-
-/* How far a level's default box reaches beyond the body, in metres: [axis][low, high]. */
-typedef struct {
-    double beyond[3][2];
-} Reach;
 
 double refinement_extent_across(const Case *spec, Bounds body, int axis)
 {
@@ -37,15 +33,53 @@ double refinement_body_width(const Case *spec, Bounds body)
     return isinf(across) ? length : fmax(across, length / 4);
 }
 
-static Reach default_reach(const Case *spec, Bounds body, int level)
+int refinement_body_level(const Case *spec, int body, Bounds bounds)
 {
-    const double width = ldexp(refinement_body_width(spec, body), level);
-    const double margin = spec->refinement.margin * width, wake = spec->refinement.wake * width;
-    return (Reach){{{margin, wake}, {margin, margin}, {margin, margin}}};
+    const Box cells = snap_outwards(&spec->grid, spec->dimensions, bounds);
+    int64_t level = spec->bodies[body].level;
+    for (int i = 0; i < spec->refinement.entry_count; i++) {
+        const RefineEntry *entry = &spec->refinement.entries[i];
+        if (entry->is_box ? box_encloses(snap_outwards(&spec->grid, spec->dimensions, entry->bounds), cells)
+                          : entry->body == body && entry->part_count == 0)
+            level = size_min(level, entry->level);
+    }
+    return (int)level;
+}
+
+static int first_box_level(const Case *spec, int body)
+{
+    return (int)size_max(spec->refinement.box_level, spec->bodies[body].level);
+}
+
+/* Each level reaches NEST_MARGIN cells past the last, which gives it up to twice that many layers unasked. */
+static bool is_needed(const Case *spec, const Shell *shell)
+{
+    const int64_t first = shell->entry ? shell->entry->level : spec->bodies[shell->body].level;
+    const int64_t end = shell->entry ? spec->bodies[shell->body].level : first_box_level(spec, shell->body);
+    if (shell->level == first)
+        return first < end || (shell->entry && shell->entry->distance > 0);
+    return shell->level > first && shell->level < end && case_layers(spec) > INT64_C(2) * NEST_MARGIN;
+}
+
+bool refinement_next_shell(const Case *spec, Shell *shell)
+{
+    const int levels = spec->nest.is_complete ? 0 : nest_coarsest(&spec->nest);
+    for (int i = shell->next; i < (spec->body_count + spec->refinement.entry_count) * levels; i++) {
+        const int site = i / levels, level = i % levels;
+        const RefineEntry *entry =
+            site < spec->body_count ? NULL : &spec->refinement.entries[site - spec->body_count];
+        *shell = (Shell){entry ? entry->body : site, entry, level,
+                         (double)case_layers(spec) * spec->nest.grids[level].cell, i + 1};
+        if (entry && level == entry->level)
+            shell->distance = fmax(shell->distance, entry->distance);
+        if (!(entry && entry->is_box) && is_needed(spec, shell))
+            return true;
+    }
+    return false;
 }
 
 /* The cells of a level that hold those finest cells which the body touches, and `clearance` more. */
-static Box cells_round_body(const Case *spec, Bounds body, int clearance, int level)
+static Box cells_round_body(const Case *spec, Bounds body, double clearance, int level)
 {
     Box cells = box_of_size(spec->nest.grids[level].cells);
     for (int axis = 0; axis < spec->dimensions; axis++) {
@@ -57,110 +91,152 @@ static Box cells_round_body(const Case *spec, Bounds body, int clearance, int le
     return cells;
 }
 
-/* In parent cells. A side without any reach asks for the least that is legal, so it does not snap to a
- * face. */
-static Box default_box(const Case *spec, Bounds body, int level)
+/* Here and below, a level's box is in cells of the next. A side without any reach asks for the least, so it
+ * does not snap to a face. */
+static Box default_box(const Case *spec, Bounds body, int first_level, int level)
 {
     const Grid *parent = &spec->nest.grids[level + 1];
-    const Reach reach = default_reach(spec, body, level);
+    const double width = ldexp(refinement_body_width(spec, body), level - (int)spec->refinement.box_level);
+    const double margin = spec->refinement.margin * width, wake = spec->refinement.wake * width;
+    const double reach[3][2] = {{margin, wake}, {margin, margin}, {margin, margin}};
+    const double layers = (double)case_layers(spec);
     Bounds wanted = body;
     for (int axis = 0; axis < spec->dimensions; axis++) {
-        wanted.min.v[axis] -= reach.beyond[axis][0];
-        wanted.max.v[axis] += reach.beyond[axis][1];
+        wanted.min.v[axis] -= reach[axis][0];
+        wanted.max.v[axis] += reach[axis][1];
     }
     Box box = box_hull(snap_outwards(parent, spec->dimensions, wanted),
-                       cells_round_body(spec, body, BODY_CLEARANCE, level + 1));
+                       cells_round_body(spec, body, ldexp(layers, first_level), level + 1));
     for (int axis = 0; axis < spec->dimensions; axis++) {
         if (parent->faces[axis][0] == FACE_PERIODIC)
             continue;
-        if (reach.beyond[axis][0] > 0 && box.lo[axis] < FACE_SNAP)
+        if (reach[axis][0] > 0 && box.lo[axis] < FACE_SNAP)
             box.lo[axis] = 0;
-        if (reach.beyond[axis][1] > 0 && parent->cells[axis] - box.hi[axis] < FACE_SNAP)
+        if (reach[axis][1] > 0 && parent->cells[axis] - box.hi[axis] < FACE_SNAP)
             box.hi[axis] = parent->cells[axis];
+    }
+    return box_hull(box, cells_round_body(spec, body, ldexp(layers, level), level + 1));
+}
+
+/* Between periodic faces a box has two interfaces or none. */
+static void reach_near_faces(const Grid *parent, int axis, Box *box)
+{
+    const bool low = box->lo[axis] < NEST_FACE_GAP,
+               high = parent->cells[axis] - box->hi[axis] < NEST_FACE_GAP;
+    const bool spans = parent->faces[axis][0] == FACE_PERIODIC && (low || high);
+    if (low || spans)
+        box->lo[axis] = 0;
+    if (high || spans)
+        box->hi[axis] = parent->cells[axis];
+}
+
+static void lengthen(const Grid *parent, int axis, Box *box)
+{
+    const int64_t low = box->lo[axis] > 0, high = box->hi[axis] < parent->cells[axis];
+    const int64_t missing = size_max(LENGTH_PER_INTERFACE * (low + high) - box_length(*box, axis), 0);
+    const int64_t below = high ? low * missing / 2 : missing;
+    box->lo[axis] -= below;
+    box->hi[axis] += missing - below;
+}
+
+static Box grown(const Case *spec, int level, Box box)
+{
+    const Grid *parent = &spec->nest.grids[level + 1];
+    for (int axis = 0; axis < spec->dimensions; axis++) {
+        reach_near_faces(parent, axis, &box);
+        lengthen(parent, axis, &box);
+        reach_near_faces(parent, axis, &box);
     }
     return box;
 }
 
-static void add_boxes(const Case *spec, const Bounds *bodies, Clustering *clustering)
+/* The least box of a level that nests one of the last. */
+static Box room_round(const Case *spec, int level, Box finer)
 {
-    const int coarsest = nest_levels(&spec->nest) - 1;
-    for (int level = 0; level < coarsest; level++)
-        for (int i = 0; i < spec->body_count; i++)
-            clustering_add(clustering, level, default_box(spec, bodies[i], level));
-    for (int i = 0; i < spec->refinement.box_count; i++) {
-        const RefineBox *box = &spec->refinement.boxes[i];
-        if (box->level < coarsest)
-            clustering_add(clustering, (int)box->level,
-                           snap_outwards(&spec->nest.grids[box->level + 1], spec->dimensions, box->bounds));
+    for (int axis = 0; axis < spec->dimensions; axis++) {
+        finer.lo[axis] = size_max(finer.lo[axis] - NEST_MARGIN, 0);
+        finer.hi[axis] = size_min(finer.hi[axis] + NEST_MARGIN, spec->nest.grids[level].cells[axis]);
     }
+    return grown(spec, level, box_halved(finer));
 }
 
-/* Each kind of notice is given once, since a case may have a thousand causes for it. */
-static void note_cut_body(const Case *spec, const Bounds *bodies, Notes *notes)
+static Box default_box_at(const Case *spec, Bounds body, int first_level, int level)
 {
-    for (int i = 0; i < spec->body_count; i++) {
-        const Box body = snap_outwards(&spec->grid, spec->dimensions, bodies[i]);
-        const Box touched = cells_round_body(spec, bodies[i], 0, 0);
-        for (int k = 0; k < spec->refinement.box_count; k++) {
-            const RefineBox *box = &spec->refinement.boxes[k];
-            const Box cells = snap_outwards(&spec->grid, spec->dimensions, box->bounds);
-            if (box->level > 0 || box_cells(box_intersection(cells, touched)) == 0 ||
-                box_encloses(cells, body))
-                continue;
-            notes_add(notes, NOTE_NOTICE,
-                      "%s: box \"%s\" cuts through body \"%s\", so it was grown to hold the body", box->place,
-                      box->name, spec->bodies[i].name);
-            return;
-        }
-    }
+    const Box own = grown(spec, level, default_box(spec, body, first_level, level));
+    if (level == first_level)
+        return own;
+    return box_hull(own, room_round(spec, level, default_box_at(spec, body, first_level, level - 1)));
 }
 
-static void note_spanning_body(const Case *spec, const Bounds *bodies, Notes *notes)
+static Box given_box_at(const Case *spec, const RefineEntry *entry, int level)
 {
-    for (int i = 0; i < spec->body_count; i++) {
-        const Box touched = cells_round_body(spec, bodies[i], 0, 0);
-        for (int axis = 0; axis < spec->dimensions; axis++) {
-            if (box_length(touched, axis) < spec->grid.cells[axis])
-                continue;
-            notes_add(notes, NOTE_NOTICE,
-                      "%s: body \"%s\" spans the tunnel along %c, so the finest box was grown to span it too",
-                      spec->bodies[i].place, spec->bodies[i].name, 'x' + axis);
-            return;
-        }
+    if (level > entry->level)
+        return room_round(spec, level, given_box_at(spec, entry, level - 1));
+    return grown(spec, level, snap_outwards(&spec->nest.grids[level + 1], spec->dimensions, entry->bounds));
+}
+
+/* Each body and each entry gives at most one. Returns their number. */
+static int list_boxes(const Case *spec, const Bounds *bodies, bool has_shells, int level, Box *boxes)
+{
+    int count = 0;
+    for (int i = 0; i < spec->body_count; i++)
+        if (level >= first_box_level(spec, i))
+            boxes[count++] = default_box_at(spec, bodies[i], first_box_level(spec, i), level);
+    for (int i = 0; i < spec->refinement.entry_count; i++)
+        if (spec->refinement.entries[i].is_box && level >= spec->refinement.entries[i].level)
+            boxes[count++] = given_box_at(spec, &spec->refinement.entries[i], level);
+    for (Shell shell = {0}; !has_shells && refinement_next_shell(spec, &shell);) {
+        const double cells = fmin(shell.distance / spec->grid.cell, (double)GRID_MAX_LENGTH);
+        if (shell.level == level)
+            boxes[count++] = cells_round_body(spec, bodies[shell.body], cells, level + 1);
     }
+    return count;
+}
+
+static Status mark_level(const Case *spec, const Bounds *bodies, const Region *shells, int level,
+                         Region *marks, Error *error)
+{
+    Box *boxes;
+    TRY(ALLOCATE(boxes, spec->body_count + spec->refinement.entry_count, error));
+    const Status status =
+        region_of_boxes(boxes, list_boxes(spec, bodies, shells != NULL, level, boxes), marks, error);
+    free(boxes);
+    TRY(status);
+    TRY(nest_children(&spec->nest, marks, marks, error));
+    return shells ? region_combine(marks, REGION_UNION, &shells[level], marks, error) : STATUS_OK;
 }
 
 static void note_redundant_levels(const Nest *nest, Notes *notes)
 {
-    for (int zone = nest->count - 1; zone > 0; zone--) {
-        if (!box_encloses(nest->zones[zone].cells, box_of_size(nest_grid(nest, zone)->cells)))
+    for (int level = 0; level < nest_coarsest(nest); level++) {
+        if (region_cells(&nest->regions[level].extent) < box_cells(box_of_size(nest->grids[level].cells)))
             continue;
         notes_add(notes, NOTE_NOTICE,
                   "level %d covers the whole tunnel, so a coarser level does nothing; "
                   "grid.levels %d is enough",
-                  nest->zones[zone].level, nest->zones[zone].level + 1);
+                  level, level + 1);
         return;
     }
 }
 
-Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Error *error)
+Status refinement_complete_nest(Case *spec, const Bounds *bodies, const Region *shells, Notes *notes,
+                                Error *error)
 {
-    if (nest_levels(&spec->nest) == 1 || spec->nest.count > 1)
+    if (spec->nest.is_complete)
         return STATUS_OK;
-    Clustering clustering;
-    const int sites = spec->body_count + spec->refinement.box_count;
-    const Status status = clustering_create(&clustering, &spec->nest, spec->dimensions, sites, error);
-    if (status == STATUS_OK) {
-        add_boxes(spec, bodies, &clustering);
-        if (clustering_count(&clustering) > NEST_MAX_ZONES)
-            notes_add(notes, NOTE_NOTICE,
-                      "the grid would have %d boxes, so near ones were merged to keep within the limit of %d",
-                      clustering_count(&clustering), NEST_MAX_ZONES);
-        clustering_finish(&clustering);
-        note_cut_body(spec, bodies, notes);
-        note_spanning_body(spec, bodies, notes);
-        note_redundant_levels(&spec->nest, notes);
-    }
-    clustering_free(&clustering);
-    return status;
+    Region marks[NEST_MAX_LEVELS] = {{0}};
+    Status status = STATUS_OK;
+    for (int level = 0; level < nest_coarsest(&spec->nest) && status == STATUS_OK; level++)
+        status = mark_level(spec, bodies, shells, level, &marks[level], error);
+    if (status == STATUS_OK)
+        status = nest_complete(&spec->nest, marks, error);
+    for (int level = 0; level < NEST_MAX_LEVELS; level++)
+        region_free(&marks[level]);
+    TRY(status);
+    if (spec->nest.regions[0].extent.count == 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: level 0 would be empty, since no surface of that level is in the tunnel",
+                    spec->path);
+    note_redundant_levels(&spec->nest, notes);
+    return STATUS_OK;
 }

@@ -1,11 +1,27 @@
-/* Where a case gets its finer levels: round its bodies, and in the boxes that it names. */
+/* Where a case gets its finer levels: in boxes, and in shells that follow surfaces. */
 #ifndef SQUALL_CASE_REFINEMENT_H
 #define SQUALL_CASE_REFINEMENT_H
 
 #include "case/case.h"
 
-/* Completes the nest, unless it has the boxes of a stored run. `bodies` are the bounds of BodyMeasures. */
-MUST_CHECK Status refinement_place_zones(Case *spec, const Bounds *bodies, Notes *notes, Error *error);
+/* The cells of a level near a body's surface. Starts as {0}. */
+typedef struct {
+    int body;
+    const RefineEntry *entry; /* which may pick parts; NULL if the body itself asks */
+    int level;
+    double distance; /* m */
+    int next;
+} Shell;
+
+/* For `for (Shell shell = {0}; refinement_next_shell(spec, &shell);)`: those that the nest still needs. */
+bool refinement_next_shell(const Case *spec, Shell *shell);
+
+/* Completes the nest, unless it has the levels of a stored run. The arguments are those of BodyMeasures. */
+MUST_CHECK Status refinement_complete_nest(Case *spec, const Bounds *bodies, const Region *shells,
+                                           Notes *notes, Error *error);
+
+/* The finest level that the case asks for on the whole of a body. */
+int refinement_body_level(const Case *spec, int body, Bounds bounds);
 
 /* A body's extent along y or z. A half model counts as whole, and a body that spans a periodic axis as
  * endless. */

@@ -108,9 +108,10 @@ Status regions_fit_tunnel(Case *spec, Notes *notes, Error *error)
     for (int i = 0; i < spec->output.probe_count; i++)
         TRY(regions_check_probe(spec, &spec->output.probes[i], error));
     BoxList boxes = {spec, "grid.refine", notes, 0}, fields = {spec, "output.fields", notes, 0};
-    for (int i = 0; i < spec->refinement.box_count; i++) {
-        const RefineBox *box = &spec->refinement.boxes[i];
-        TRY(check_bounds(&boxes, box->place, box->name, box->bounds, error));
+    for (int i = 0; i < spec->refinement.entry_count; i++) {
+        const RefineEntry *box = &spec->refinement.entries[i];
+        if (box->is_box)
+            TRY(check_bounds(&boxes, box->place, box->name, box->bounds, error));
     }
     note_others_clipped(&boxes);
     for (int i = 0; i < spec->output.field_count; i++) {
@@ -123,17 +124,63 @@ Status regions_fit_tunnel(Case *spec, Notes *notes, Error *error)
     return STATUS_OK;
 }
 
-static Status check_box_levels(Reader *reader)
+static Status check_level(Reader *reader, const Node *node, int64_t level)
+{
+    const int coarsest = nest_coarsest(&reader->spec->nest);
+    if (level <= coarsest)
+        return STATUS_OK;
+    return REFUSE(reader->error, node, "with grid.levels %d the coarsest level is %d; use that or less",
+                  coarsest + 1, coarsest);
+}
+
+static Status check_levels(Reader *reader)
+{
+    const Node *bodies = node_member(reader->root, "bodies");
+    const Body *body = reader->spec->bodies;
+    for (const Node *node = bodies ? bodies->first : NULL; node; node = node->next, body++)
+        TRY(check_level(reader, node_member(node, "level"), body->level));
+    return check_level(reader, read_node(reader, "grid", "box_level"), reader->spec->refinement.box_level);
+}
+
+static Status refuse_unknown_body(Reader *reader, const Node *node)
+{
+    enum { MOST_LISTED = 8 };
+    const Case *spec = reader->spec;
+    Text names = {0};
+    text_append(&names, "%s", spec->body_count > 0 ? "" : "none");
+    for (int i = 0; i < spec->body_count && i < MOST_LISTED; i++)
+        text_append(&names, "%s'%.80s'", i ? ", " : "", spec->bodies[i].name);
+    Status status = text_check(&names, reader->error);
+    if (status == STATUS_OK)
+        status = REFUSE(reader->error, node, "there is no body '%.80s'; the case has %s%s", node->text,
+                        names.data, spec->body_count > MOST_LISTED ? " and more" : "");
+    text_free(&names);
+    return status;
+}
+
+static Status find_body(Reader *reader, const Node *node, RefineEntry *entry)
 {
     const Case *spec = reader->spec;
+    while (entry->body < spec->body_count && strcmp(spec->bodies[entry->body].name, entry->body_name) != 0)
+        entry->body++;
+    if (entry->body == spec->body_count)
+        return refuse_unknown_body(reader, node_member(node, "body"));
+    if (entry->part_count > 0 && spec->bodies[entry->body].kind != BODY_MESH)
+        return REFUSE(reader->error, node_member(node, "parts"),
+                      "body '%.80s' is not a mesh, so it has no parts; refine some of it with min and max",
+                      entry->body_name);
+    return STATUS_OK;
+}
+
+static Status resolve_refine_entries(Reader *reader)
+{
     const Node *list = read_node(reader, "grid", "refine");
-    const int coarsest = nest_levels(&spec->nest) - 1;
-    const RefineBox *box = spec->refinement.boxes;
-    for (const Node *node = list ? list->first : NULL; node; node = node->next, box++)
-        if (box->level > coarsest)
-            return REFUSE(reader->error, node_member(node, "level"),
-                          "with grid.levels %d the coarsest level is %d; use that or less", coarsest + 1,
-                          coarsest);
+    RefineEntry *entry = reader->spec->refinement.entries;
+    for (const Node *node = list ? list->first : NULL; node; node = node->next, entry++) {
+        TRY(check_level(reader, node_member(node, "level"), entry->level));
+        if (!entry->is_box)
+            TRY(find_body(reader, node, entry));
+    }
     return STATUS_OK;
 }
 
@@ -141,19 +188,21 @@ static Status check_finest_level_is_used(Reader *reader)
 {
     const Case *spec = reader->spec;
     const int levels = nest_levels(&spec->nest);
-    int finest = spec->body_count > 0 ? 0 : levels - 1;
-    for (int i = 0; i < spec->refinement.box_count; i++)
-        finest = (int)size_min(finest, spec->refinement.boxes[i].level);
+    int finest = levels - 1;
+    for (int i = 0; i < spec->body_count; i++)
+        finest = (int)size_min(finest, spec->bodies[i].level);
+    for (int i = 0; i < spec->refinement.entry_count; i++)
+        finest = (int)size_min(finest, spec->refinement.entries[i].level);
     if (finest == 0)
         return STATUS_OK;
     char lowering[64] = "";
-    if (spec->refinement.box_count > 0)
-        snprintf(lowering, sizeof lowering, ", with each box's level lowered by %d,", finest);
+    if (spec->body_count + spec->refinement.entry_count > 0)
+        snprintf(lowering, sizeof lowering, ", with every level in the case lowered by %d,", finest);
     char cell[64] = "the same grid.cells";
     if (!read_node(reader, "grid", "cells"))
         snprintf(cell, sizeof cell, "grid.cell %.15g", spec->nest.grids[finest].cell);
     return REFUSE(reader->error, read_node(reader, "grid", "levels"),
-                  "level 0 would be empty, since there is no body and no box of level 0 in grid.refine; "
+                  "level 0 would be empty, since no body and no entry of grid.refine has that level; "
                   "grid.levels %d and %s%s give the same grid",
                   levels - finest, cell, lowering);
 }
@@ -176,7 +225,8 @@ static Status resolve_contents(Reader *reader, const Node *node, FieldEntry *ent
 
 Status read_check_regions(Reader *reader)
 {
-    TRY(check_box_levels(reader));
+    TRY(check_levels(reader));
+    TRY(resolve_refine_entries(reader));
     TRY(regions_fit_tunnel(reader->spec, NULL, reader->error));
     TRY(check_finest_level_is_used(reader));
     const Node *list = read_node(reader, "output", "fields");

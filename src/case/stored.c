@@ -173,11 +173,13 @@ Status stored_fill_open_keys(const Case *stored, Document *document, Notes *note
     return status;
 }
 
-void stored_keep_boxes(const Case *stored, Case *spec)
+Status stored_keep_levels(const Case *stored, Case *spec, Error *error)
 {
-    if (nest_levels(&stored->nest) != nest_levels(&spec->nest) ||
+    if (!stored->nest.is_complete || nest_levels(&stored->nest) != nest_levels(&spec->nest) ||
         memcmp(stored->grid.cells, spec->grid.cells, sizeof spec->grid.cells) != 0)
-        return;
-    spec->nest.count = stored->nest.count;
-    memcpy(spec->nest.zones, stored->nest.zones, sizeof spec->nest.zones);
+        return STATUS_OK;
+    Region extents[NEST_MAX_LEVELS];
+    for (int level = 0; level < NEST_MAX_LEVELS; level++)
+        extents[level] = stored->nest.regions[level].extent;
+    return nest_complete(&spec->nest, extents, error);
 }

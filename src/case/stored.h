@@ -17,7 +17,7 @@ MUST_CHECK Status stored_migrate(Document *document, Error *error);
 /* Adds the stored value of each key that the document leaves out, or gives as `auto`. */
 MUST_CHECK Status stored_fill_open_keys(const Case *stored, Document *document, Notes *notes, Error *error);
 
-/* Gives a fitted case the stored boxes, if it has the same cells to put them on. */
-void stored_keep_boxes(const Case *stored, Case *spec);
+/* Gives a fitted case the stored levels, if they are known and it has the same cells to put them on. */
+MUST_CHECK Status stored_keep_levels(const Case *stored, Case *spec, Error *error);
 
 #endif

@@ -211,6 +211,14 @@ static Status read_path(Reader *reader, const Node *node, char **absolute)
     return text_check(&path, reader->error);
 }
 
+static Status read_name(const Node *node, const char *wanted, char **name, Error *error)
+{
+    TRY(expect_scalar(node, wanted, error));
+    if (name_fault(node->text))
+        return REFUSE(error, node, "%s", name_fault(node->text));
+    return memory_copy_string(name, node->text, error);
+}
+
 /* A single pattern needs no brackets. */
 static Status read_patterns(const Key *key, const Node *node, void *owner, Error *error)
 {
@@ -222,12 +230,8 @@ static Status read_patterns(const Key *key, const Node *node, void *owner, Error
     TRY(ALLOCATE(*patterns, count, error));
     slot_store(key->count, owner, count);
     const Node *item = listed ? node->first : node;
-    for (int i = 0; i < count; i++, item = item->next) {
-        TRY(expect_scalar(item, "the name of a part, or a pattern", error));
-        if (name_fault(item->text))
-            return REFUSE(error, item, "%s", name_fault(item->text));
-        TRY(memory_copy_string(&(*patterns)[i], item->text, error));
-    }
+    for (int i = 0; i < count; i++, item = item->next)
+        TRY(read_name(item, "the name of a part, or a pattern", &(*patterns)[i], error));
     return STATUS_OK;
 }
 
@@ -255,6 +259,8 @@ Status read_value(Reader *reader, const Key *key, const Node *node, void *owner)
         return read_duration(node, address, reader->error);
     case VALUE_PATH:
         return read_path(reader, node, address);
+    case VALUE_NAME:
+        return read_name(node, "one name", address, reader->error);
     case VALUE_PATTERNS:
         return read_patterns(key, node, owner, reader->error);
     default: /* a shared value is read by the keys that it stands for */

@@ -132,6 +132,7 @@ static void write_inline(const Writer *writer, const Key *key, const void *owner
         emit_plain(writer->yaml, key_duration(*(const double *)address).text);
         break;
     case VALUE_PATH:
+    case VALUE_NAME:
         emit_quoted(writer->yaml, *(char *const *)address);
         break;
     default:

@@ -95,7 +95,7 @@ static int compare_doubles(const void *a, const void *b)
 
 static Status measure(const Job *job, const Options *options, Figures *figures, Error *error)
 {
-    const double updates = nest_updates(&job->spec->nest);
+    const double updates = partition_updates(&job->partition);
     double seconds;
     Timers warm_up = {0};
     TRY(time_steps(job, WARM_UP_STEPS, &warm_up, &seconds, error));

@@ -23,7 +23,7 @@ static Status run_small_case(Job *run, Digest *digest, Error *error)
     text_free(&text);
     TRY(status);
     TRY(job_resolve(run, error));
-    job_divide_grid(run);
+    TRY(job_divide_grid(run, error));
     TRY(job_build(run, error));
     TRY(solver_advance(run->solver, STEPS, error));
     FlowStats stats;

@@ -74,28 +74,36 @@ static void repeat_notes(const Notes *notes, bool only_warnings)
             fprintf(stderr, "# %s: %s\n", notes_label(notes->items[i].kind), notes->items[i].text);
 }
 
-Status command_init(Job *job, const Options *options, Error *error)
+static Status print_case(Job *job, const Options *options, const Inference *inference, Error *error)
 {
-    const InitRequest request = {options->files, options->file_count, options->unit, options->rotate,
-                                 options->speed, options->floor,      options->kind};
-    Inference inference;
-    TRY(job_bind(job, error));
-    TRY(comm_agree(job->comm, inference_create(&request, &inference, &job->notes, error), error));
     const Machine machine = target_machine(job);
 
     /* A case that is known to lie beside its meshes can move with them. */
     char found[PATH_MAX];
     const char *folder = find_folder_of("/proc/self/fd/1", found) ? found : NULL;
     Sizing sizing;
-    TRY(sizing_choose(&machine, &inference, folder, options->budget, &sizing, &job->notes, error));
+    TRY(sizing_choose(&machine, inference, folder, options->budget, &sizing, &job->notes, error));
     Text yaml = {0};
     const Status status =
-        comm_agree(job->comm, init_write(&inference, sizing.resolution, folder, &yaml, error), error);
+        comm_agree(job->comm, init_write(inference, &sizing.resolution, folder, &yaml, error), error);
     if (status == STATUS_OK && job->comm->rank == 0) {
-        print_heading(&machine, &inference, &sizing, &job->notes);
+        print_heading(&machine, inference, &sizing, &job->notes);
         fputs(yaml.data, stdout);
         repeat_notes(&job->notes, options->quiet);
     }
     text_free(&yaml);
+    return status;
+}
+
+Status command_init(Job *job, const Options *options, Error *error)
+{
+    const InitRequest request = {options->files, options->file_count, options->unit, options->rotate,
+                                 options->speed, options->floor,      options->kind};
+    Inference inference;
+    TRY(job_bind(job, error));
+    Status status = comm_agree(job->comm, inference_create(&request, &inference, &job->notes, error), error);
+    if (status == STATUS_OK)
+        status = print_case(job, options, &inference, error);
+    inference_free(&inference);
     return status;
 }

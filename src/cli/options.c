@@ -208,7 +208,7 @@ const Option options_known[] = {
     {"--backend", "NAME", WITH_DEVICE, take_backend, 0, "auto, cpu, opencl or cuda"},
     {"--platform", "NAME", WITH_DEVICE, take_platform, 0, "the OpenCL platform to use: its number, or part of its name"},
     {"--devices", "0,2", WITH_DEVICE, take_devices, 0, "the numbers of the devices to use on each node"},
-    {"--split", "AxBxC", WITH_CASE, take_split, 0, "the number of ranks along x, y and z"},
+    {"--split", "AxBxC", WITH_CASE, take_split, 0, "the number of ranks along x, y and z, for a uniform grid"},
     {"--halo", "PATH", WITH_CASE, take_halo, 0, "auto, host, or device for a CUDA-aware MPI"},
     {"--tolerance", "T", VERIFY, take_tolerance, 0, "the largest difference over wind.speed; by default 9e-6"},
     {"--size", "NX,NY,NZ", BENCH, take_size, 0, "the box's cells, each 1 to 16777216; by default 256,256,256"},

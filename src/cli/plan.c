@@ -12,26 +12,37 @@
 #include "plan/case_warnings.h"
 #include "run/banner.h"
 
+/* The cells round bodies that are counted one by one, which takes some seconds. */
+enum { MOST_SURVEYED = 1 << 30 };
+
 typedef struct {
     const Job *job;
     Machine machine;
     Problem problem;
+    Calibration calibration;
     Forecast forecast;
     DiskEstimate disk;
 } Plan;
 
 static double mlups_of(const Plan *plan)
 {
-    return 1e-6 * nest_updates(&plan->job->spec->nest) * (double)plan->job->lattice.steps /
+    return 1e-6 * partition_updates(&plan->job->partition) * (double)plan->job->lattice.steps /
            plan->forecast.seconds.solve;
 }
 
 static json_t *describe_walls(const Plan *plan)
 {
     double walls = 0, layer = 0;
-    for (int zone = 0; zone < plan->job->spec->nest.count; zone++) {
-        walls += plan->forecast.counts.zones[zone].wall_cells;
-        layer += plan->forecast.counts.zones[zone].near_wall_cells;
+    for (int rank = 0; rank < plan->machine.ranks; rank++) {
+        LevelCounts all = {0};
+        for (int level = 0; level < plan->job->spec->nest.levels; level++) {
+            const LevelCounts counts =
+                counts_of(&plan->problem, &plan->forecast.rates, &plan->calibration.traits, level, rank);
+            all.wall_cells += counts.wall_cells;
+            all.near_wall_cells += counts.near_wall_cells;
+        }
+        walls = fmax(walls, all.wall_cells);
+        layer = fmax(layer, all.near_wall_cells);
     }
     return json_pack("{sIsI}", "cut", (json_int_t)walls, "layer", (json_int_t)layer);
 }
@@ -65,6 +76,7 @@ static json_t *describe_costs(const Plan *plan, json_t *object)
                                  "solve", seconds.solve, "output", seconds.output));
     object = json_with(object, "mlups", json_figure(mlups_of(plan)));
     object = json_with(object, "model_step", describe_step(&forecast->parts));
+    object = json_with(object, "counted", json_string(plan->job->partition.is_estimate ? "sample" : "all"));
     return json_with(object, "timed_on", json_string(forecast->is_timed ? "case" : "stand-in"));
 }
 
@@ -79,7 +91,8 @@ static json_t *describe(const Plan *plan)
     object = json_with(object, "time", json_figure((double)lattice->steps * lattice->time_step));
     object =
         json_with(object, "average_from", json_figure((double)lattice->average_from * lattice->time_step));
-    object = json_with(object, "updates", json_figure((double)lattice->steps * nest_updates(&spec->nest)));
+    object = json_with(object, "updates",
+                       json_figure((double)lattice->steps * partition_updates(&job->partition)));
     object = json_with(object, "mach", json_figure(spec->model.mach));
     object = json_with(object, "ranks", json_integer(plan->machine.ranks));
     object = json_with(object, "backend", json_string(backend_name(plan->machine.backend)));
@@ -93,7 +106,7 @@ static void print_flow(const Plan *plan)
 {
     const Case *spec = plan->job->spec;
     const Lattice *lattice = &plan->job->lattice;
-    const int *parts = plan->job->partition.splits[0].parts;
+    const int *parts = plan->job->partition.split.parts;
     banner_tell_case(plan->job);
     if (spec->body_count > 0)
         printf("Blockage  %.2g%%, by bodies %.0f cells long\n", 100 * case_warnings_blockage(&plan->problem),
@@ -102,7 +115,7 @@ static void print_flow(const Plan *plan)
            lattice->steps, spec->model.mach, (double)lattice->steps * lattice->time_step,
            (double)lattice->average_from * lattice->time_step);
     printf("Machine   %s", target_describe(&plan->machine).text);
-    if (plan->machine.ranks > 1 && spec->nest.count == 1)
+    if (plan->machine.ranks > 1 && spec->nest.levels == 1)
         printf("; split %dx%dx%d", parts[0], parts[1], parts[2]);
     if (plan->machine.ranks > 1 && plan->machine.backend != BACKEND_CPU)
         printf("; halos from %s memory", plan->machine.has_device_halos ? "device" : "host");
@@ -144,18 +157,19 @@ static Status make_plan(Job *job, Plan *plan, Error *error)
     TRY(job_bind(job, error));
     TRY(job_resolve(job, error));
     TRY(comm_agree(job->comm, probes_check(job->spec, job->scene, error), error));
-    job_divide_grid(job);
+    job->wishes.most_surveyed = MOST_SURVEYED;
+    TRY(job_divide_grid(job, error));
     plan->problem = job_as_problem(job);
     TRY(comm_agree(job->comm, case_warnings_of_answer(&plan->problem, &job->notes, error), error));
     const LoadCost loading = forecast_load_cost(job->comm, start);
     plan->machine = target_machine(job);
-    plan->disk = disk_estimate_of(job->spec, &job->lattice, job->scene);
+    plan->disk = disk_estimate_of(job->spec, &job->lattice, job->scene, &job->partition);
 
-    Calibration calibration;
-    const double cells = (double)nest_cells(&job->spec->nest) / plan->machine.ranks;
-    TRY(calibration_measure(&plan->machine, job->spec, cells, &calibration, error));
-    TRY(forecast_model(&plan->machine, &plan->problem, &calibration, loading, &plan->forecast, error));
-    return forecast_time_case(&plan->machine, &plan->problem, &calibration, loading, &plan->forecast, error);
+    Calibration *calibration = &plan->calibration;
+    const double cells = (double)partition_stored_cells(&job->partition) / plan->machine.ranks;
+    TRY(calibration_measure(&plan->machine, job->spec, cells, calibration, error));
+    TRY(forecast_model(&plan->machine, &plan->problem, calibration, loading, &plan->forecast, error));
+    return forecast_time_case(&plan->machine, &plan->problem, calibration, loading, &plan->forecast, error);
 }
 
 Status command_plan(Job *job, const Options *options, Error *error)

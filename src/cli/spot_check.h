@@ -11,7 +11,7 @@ typedef struct {
 } SpotCheck;
 
 /* Collective. Takes one more step, and redoes it with the oracle's arithmetic at cells scattered over each
- * rank's block, corners included. That works on a grid of any size. */
+ * rank's own, corners included. That works on a grid of any size. */
 MUST_CHECK Status spot_check_step(const Job *job, SpotCheck *check, Error *error);
 
 #endif

@@ -48,22 +48,14 @@ static Status run_oracle(const Job *job, Comparison *comparison, Error *error)
     return STATUS_OK;
 }
 
-static Status compare_piece(const Job *job, Comparison *comparison, int zone, Box piece, Error *error)
+static Status compare_box(const Job *job, Comparison *comparison, int level, Box piece, Box own, Error *error)
 {
-    int64_t cell[3];
-    for (int64_t i = 0; comparison->oracle && i < box_cells(piece); i++) {
-        box_cell_at(piece, i, cell);
-        oracle_flow(comparison->oracle, zone, cell, &comparison->expected[i * FLOW_VALUES]);
-    }
-    comm_broadcast(job->comm, comparison->expected, box_cells(piece) * FLOW_VALUES * (int64_t)sizeof(double));
-
-    const Voxels *voxels = solver_voxels(job->solver, zone);
-    const Box own = box_intersection(piece, voxels->box);
     const double speed = job->lattice.wind_speed;
-    TRY(comm_agree(job->comm, solver_read_flow(job->solver, zone, &own, 1, comparison->found, error), error));
+    TRY(solver_read_flow(job->solver, level, &own, 1, comparison->found, error));
     for (int64_t i = 0; i < box_cells(own); i++) {
+        int64_t cell[3];
         box_cell_at(own, i, cell);
-        if (voxels->solid[box_offset(voxels->box, cell)] || !nest_owns(&job->spec->nest, zone, cell))
+        if (!voxel_set_is_fluid(solver_voxels(job->solver, level), cell))
             continue;
         const double *found = &comparison->found[i * FLOW_VALUES];
         const double *expected = &comparison->expected[box_offset(piece, cell) * FLOW_VALUES];
@@ -72,6 +64,23 @@ static Status compare_piece(const Job *job, Comparison *comparison, int zone, Bo
             keep_largest(&comparison->velocity, (found[k] - expected[k]) / speed);
     }
     return STATUS_OK;
+}
+
+/* The level owns all of the piece. */
+static Status compare_piece(const Job *job, Comparison *comparison, int level, Box piece, Error *error)
+{
+    for (int64_t i = 0; comparison->oracle && i < box_cells(piece); i++) {
+        int64_t cell[3];
+        box_cell_at(piece, i, cell);
+        oracle_flow(comparison->oracle, level, cell, &comparison->expected[i * FLOW_VALUES]);
+    }
+    comm_broadcast(job->comm, comparison->expected, box_cells(piece) * FLOW_VALUES * (int64_t)sizeof(double));
+
+    const Region *own = solver_own_cells(job->solver, level, false);
+    Status status = STATUS_OK;
+    for (int64_t i = -1; status == STATUS_OK && region_next_within(own, piece, &i);)
+        status = compare_box(job, comparison, level, piece, box_intersection(piece, own->boxes[i]), error);
+    return comm_agree(job->comm, status, error);
 }
 
 static void compare_loads(const Job *job, Comparison *comparison)
@@ -100,12 +109,14 @@ static Status compare(const Job *job, Comparison *comparison, Error *error)
     TRY(job_check_flow(job, &stats, error));
     TRY(comm_agree(job->comm, run_oracle(job, comparison, error), error));
 
-    for (int zone = 0; zone < job->spec->nest.count; zone++) {
-        const Box whole = job->spec->nest.zones[zone].cells;
-        for (int64_t offset = 0; offset < box_cells(whole);) {
-            const Box piece = box_piece(whole, offset, PIECE_CELLS);
-            TRY(compare_piece(job, comparison, zone, piece, error));
-            offset += box_cells(piece);
+    for (int level = 0; level < nest_levels(&job->spec->nest); level++) {
+        const Region *owned = &job->spec->nest.regions[level].owned;
+        for (const Box *whole = owned->boxes; whole < owned->boxes + owned->count; whole++) {
+            for (int64_t offset = 0; offset < box_cells(*whole);) {
+                const Box piece = box_piece(*whole, offset, PIECE_CELLS);
+                TRY(compare_piece(job, comparison, level, piece, error));
+                offset += box_cells(piece);
+            }
         }
     }
     compare_loads(job, comparison);

@@ -139,6 +139,13 @@ int64_t comm_sum(const Comm *comm, int64_t value)
     return value;
 }
 
+int64_t comm_sum_before(const Comm *comm, int64_t value)
+{
+    int64_t sum;
+    MPI_Scan(&value, &sum, 1, MPI_INT64_T, MPI_SUM, comm->world);
+    return sum - value;
+}
+
 double comm_max(const Comm *comm, double value)
 {
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm->world);

@@ -49,6 +49,9 @@ void comm_gather_on_node(const Comm *comm, const void *item, int bytes, void *it
 int64_t comm_sum(const Comm *comm, int64_t value);
 double comm_max(const Comm *comm, double value);
 
+/* Over the ranks before this one. */
+int64_t comm_sum_before(const Comm *comm, int64_t value);
+
 /* Sums over all ranks, in place on rank 0. Other ranks' values are unchanged. */
 void comm_total(const Comm *comm, void *int64_values, int64_t count);
 

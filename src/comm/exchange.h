@@ -4,6 +4,9 @@
 
 #include "comm/comm.h"
 
+/* Every rank begins the exchanges of a step in one order, so they can share a tag. */
+enum { TAG_CELLS, TAG_REDISTRIBUTION };
+
 typedef struct {
     int rank, tag; /* the tag distinguishes several messages to one rank */
     int items;

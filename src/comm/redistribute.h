@@ -2,23 +2,26 @@
 #ifndef SQUALL_COMM_REDISTRIBUTE_H
 #define SQUALL_COMM_REDISTRIBUTE_H
 
-#include "base/strided_box.h"
+#include "base/region.h"
 #include "comm/comm.h"
-#include "comm/split.h"
 
 /* Starts as {0}. */
 typedef struct {
     const Comm *comm;
-    StridedBox *wanted; /* by each rank */
+    StridedBox *wanted;        /* by each rank */
+    Region *shares;            /* the indices that this rank gives to each */
+    int *sent_counts, *counts; /* of the boxes to and from each */
+    Box *boxes;                /* from all, in the order of ranks */
+    int64_t box_capacity;
     MPI_Request *requests;
-    void *outgoing;
+    void *outgoing, *incoming;
 } Redistribution;
 
-/* read() gives the elements of cells in the rank's own box, in the box_offset() order of `cells.indices`. */
+/* No cell is two ranks' own. read() gives the elements of some of the indices of `cells`, box after box. */
 typedef struct {
-    const Split *split;
+    const Region *own;
     int element_bytes;
-    Status (*read)(const void *self, StridedBox cells, void *elements, Error *error);
+    Status (*read)(const void *self, StridedBox cells, const Region *indices, void *elements, Error *error);
     const void *self;
 } CellReader;
 
@@ -27,9 +30,10 @@ MUST_CHECK Status redistribution_open(Redistribution *redistribution, const Comm
                                       Error *error);
 void redistribution_close(Redistribution *redistribution);
 
-/* Collective. `wanted` may be empty, and elements of cells outside the grid are unchanged. It keeps the first
- * failure, starting from `status`: after one, a rank stops reading but still exchanges messages. */
-MUST_CHECK Status redistribution_fetch(const Redistribution *redistribution, const CellReader *cell_reader,
+/* Collective. `wanted` may be empty, and elements of cells that no rank owns are unchanged. It keeps the
+ * first failure, starting from `status`. A failure to read shows on the other ranks only at the next fetch.
+ */
+MUST_CHECK Status redistribution_fetch(Redistribution *redistribution, const CellReader *cell_reader,
                                        StridedBox wanted, void *elements, Status status, Error *error);
 
 #endif

@@ -1,23 +1,15 @@
 #include "comm/split.h"
 
-/* The indivisible units along an axis: cells, or pairs of cells. */
-static int64_t units_along(const Split *split, int axis)
-{
-    return split->keeps_pairs ? size_max(split->cells[axis] / 2, 1) : split->cells[axis];
-}
-
 /* The parts along an axis that hold cells. */
 static int busy_parts(const Split *split, int axis)
 {
-    return (int)size_min(split->parts[axis], units_along(split, axis));
+    return (int)size_min(split->parts[axis], split->cells[axis]);
 }
 
 /* The first cell of a nonempty part. */
 static int64_t cut_at(const Split *split, int axis, int part)
 {
-    const int parts = busy_parts(split, axis);
-    const int64_t cells = units_along(split, axis) * part / parts * (split->keeps_pairs ? 2 : 1);
-    return split->origin[axis] + (part < parts ? cells : split->cells[axis]);
+    return split->cells[axis] * part / busy_parts(split, axis);
 }
 
 /* The last part along an axis is never the shorter. */
@@ -51,13 +43,6 @@ static int64_t cut_cost(const Split *split)
     return cost;
 }
 
-/* In updates: a cut costs one on each side, and every rank waits for the largest box. */
-static int64_t cost_of(const Split *split)
-{
-    const int64_t waiting = size_product(split_most_cells(split), busy_ranks(split));
-    return split->keeps_pairs ? size_sum(waiting, 2 * cut_cost(split)) : cut_cost(split);
-}
-
 void split_choose(Split *split, int ranks)
 {
     Split trial = *split;
@@ -72,7 +57,7 @@ void split_choose(Split *split, int ranks)
             trial.parts[1] = y;
             trial.parts[2] = ranks / x / y;
             const int gain = busy_ranks(&trial) - busy_ranks(split);
-            if (gain > 0 || (gain == 0 && cost_of(&trial) < cost_of(split)))
+            if (gain > 0 || (gain == 0 && cut_cost(&trial) < cut_cost(split)))
                 *split = trial;
         }
     }
@@ -114,23 +99,11 @@ int split_rank_at(const Split *split, const int64_t cell[3])
     return rank;
 }
 
-int split_neighbour(const Split *split, int rank, const int step[3])
+bool split_has_neighbour(const Split *split, int rank, int axis, int side)
 {
     int place[3];
     place_of(split, rank, place);
-    for (int axis = 0; axis < 3; axis++) {
-        const int parts = busy_parts(split, axis), next = place[axis] + step[axis];
-        const bool wraps = split->is_periodic[axis] && (parts > 1 || split->loops_back[axis]);
-        if (place[axis] >= parts || (!wraps && (next < 0 || next >= parts)))
-            return NO_RANK;
-        place[axis] = (next + parts) % parts;
-    }
-    return place[0] + split->parts[0] * (place[1] + split->parts[1] * place[2]);
-}
-
-bool split_has_neighbour(const Split *split, int rank, int axis, int side)
-{
-    int step[3] = {0};
-    step[axis] = side ? 1 : -1;
-    return split_neighbour(split, rank, step) != NO_RANK;
+    const int parts = busy_parts(split, axis);
+    const bool wraps = split->is_periodic[axis] && (parts > 1 || split->loops_back[axis]);
+    return box_cells(split_box(split, rank)) > 0 && (wraps || place[axis] != (side ? parts - 1 : 0));
 }

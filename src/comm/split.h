@@ -10,14 +10,9 @@ typedef struct {
     bool is_periodic[3];
     int parts[3];
     bool loops_back[3]; /* if periodic and not cut, the axis's faces go to the rank itself as messages */
-    int64_t origin[3];  /* the first cell */
-    bool keeps_pairs;   /* cuts lie an even number of cells from the origin, and at least two from the end */
 } Split;
 
-enum { NO_RANK = -1 };
-
-/* Sets `parts` to minimise idle ranks first, and then the halo's cost. With `keeps_pairs`, boxes differ more
- * in size, so imbalance counts too. */
+/* Sets `parts` to minimise idle ranks first, and then the halo's cost. */
 void split_choose(Split *split, int ranks);
 
 Box split_box(const Split *split, int rank);
@@ -28,10 +23,8 @@ int split_rank_at(const Split *split, const int64_t cell[3]);
 /* The size of the largest rank's box. */
 int64_t split_most_cells(const Split *split);
 
-/* The rank one step away, each component being -1, 0 or 1. NO_RANK where that leads through a face of the
- * tunnel, which includes the periodic faces of an axis that is neither cut nor loops back. */
-int split_neighbour(const Split *split, int rank, const int step[3]);
-
+/* False at a face of the tunnel, which includes the periodic faces of an axis that is neither cut nor loops
+ * back. */
 bool split_has_neighbour(const Split *split, int rank, int axis, int side);
 
 #endif

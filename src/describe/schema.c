@@ -76,6 +76,8 @@ static json_t *rules_of(const Key *section)
         needs_one |= key->alternative && key->required;
         if (key->alternative)
             alternatives = json_with_item(alternatives, requirement_of(key));
+        else if (key->required && key->needs)
+            rules = json_with_item(rules, json_pack("{s{s[s]}}", "dependencies", key->needs, key_name(key)));
         else if (is_required(key))
             rules = json_with_item(rules, requirement_of(key));
         if (key->needs)
@@ -147,6 +149,8 @@ static json_t *value_schema(const Key *section, const Key *key)
                          "minimum", 3600);
     case VALUE_PATH:
         return json_pack("{sssi}", "type", "string", "minLength", 1);
+    case VALUE_NAME:
+        return json_pack("{s[ss]}", "type", "string", "number");
     case VALUE_PATTERNS:
         return one_or_several(json_pack("{s[ss]}", "type", "string", "number"));
     case VALUE_SHARED:

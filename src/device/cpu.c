@@ -15,20 +15,24 @@
 typedef struct {
     const char *name;
     int vector_bytes;
-    CpuKernel *bulk[3], *items[3]; /* for 16, 32 and 64 bits */
+    CpuKernel *bulk[3], *bricks[3], *items[3]; /* for 16, 32 and 64 bits */
 } Path;
 
 /* Best first. */
 static const Path paths[] = {
 #ifdef HAVE_X86_PATHS
-    {"avx512", 64, {CPU_KERNELS(cpu_bulk, 64)}, {CPU_KERNELS(cpu_items, 64)}},
-    {"avx2", 32, {CPU_KERNELS(cpu_bulk, 32)}, {CPU_KERNELS(cpu_items, 32)}},
+    {"avx512", 64, {CPU_KERNELS(cpu_bulk, 64)}, {CPU_KERNELS(cpu_bricks, 64)}, {CPU_KERNELS(cpu_items, 64)}},
+    {"avx2", 32, {CPU_KERNELS(cpu_bulk, 32)}, {CPU_KERNELS(cpu_bricks, 32)}, {CPU_KERNELS(cpu_items, 32)}},
 #endif
-    {"portable", 16, {CPU_KERNELS(cpu_bulk, 16)}, {CPU_KERNELS(cpu_items, 16)}},
+    {"portable",
+     16,
+     {CPU_KERNELS(cpu_bulk, 16)},
+     {CPU_KERNELS(cpu_bricks, 16)},
+     {CPU_KERNELS(cpu_items, 16)}},
 };
 
 typedef struct {
-    CpuKernel *bulk, *items;
+    CpuKernel *bulk, *bricks, *items;
     int threads;
     Tiling tiling;
     Buffer scratch; /* an equal share for each thread */
@@ -127,7 +131,12 @@ static Status cpu_open(const DeviceInfo *info, DeviceSettings settings, TileSett
         .lanes = path->vector_bytes / real_bytes,
         .shell = {64, 10, 8},
         .tiling_2d = tiling,
-        .tilings = 1, /* the size of the caches decides */
+        .brick_tiling = {.size = {CPU_TILE_COLUMNS,
+                                  tiling.area / CPU_TILE_COLUMNS / (BRICK_SIDE * BRICK_SIDE), 64},
+                         .threads = 1,
+                         .at_once = settings.threads > 1 ? 4 * settings.threads : 1},
+        .most_cells = settings.precision == 64 ? INT64_MAX : UINT32_MAX, /* a lane holds an index */
+        .tilings = 1,                                                    /* the size of the caches decides */
         .run = 256,
         .row_width = 1,
         .busy_items = 16 * settings.threads,
@@ -140,6 +149,7 @@ static Status cpu_open(const DeviceInfo *info, DeviceSettings settings, TileSett
     TRY(ALLOCATE(cpu, 1, error));
     *self = cpu;
     cpu->bulk = path->bulk[settings.precision / 32];
+    cpu->bricks = path->bricks[settings.precision / 32];
     cpu->items = path->items[settings.precision / 32];
     cpu->threads = settings.threads;
     cpu->tiling = tiling;
@@ -229,6 +239,17 @@ static void run_tiles(const Cpu *cpu, const Launch *launch)
                   (char *)cpu->scratch.handle + thread * share);
 }
 
+/* Tiles of bricks are more or less full, so each thread takes the next that is left. */
+static void run_brick_tiles(const Cpu *cpu, const Launch *launch)
+{
+    const int64_t share = cpu->scratch.bytes / cpu->threads;
+    int64_t taken = 0;
+#pragma omp parallel for schedule(static, 1) num_threads(cpu->threads) if (launch->items > 1)
+    for (int thread = 0; thread < cpu->threads; thread++)
+        for (int64_t tile; (tile = __atomic_fetch_add(&taken, 1, __ATOMIC_RELAXED)) < launch->items;)
+            cpu->bricks(launch, tile, tile + 1, (char *)cpu->scratch.handle + thread * share);
+}
+
 /* Other work items vary in cost: a ghost on an x face costs as much as a vector of ghosts on another. */
 static void run_items(const Cpu *cpu, const Launch *launch)
 {
@@ -245,6 +266,8 @@ static Status cpu_launch(void *self, const Launch *launch, Error *error)
     (void)error;
     if (launch->kernel == KERNEL_BULK || launch->kernel == KERNEL_BULK_2D)
         run_tiles(self, launch);
+    else if (kernel_steps_bricks(launch->kernel))
+        run_brick_tiles(self, launch);
     else
         run_items(self, launch);
     return STATUS_OK;

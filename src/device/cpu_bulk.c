@@ -16,6 +16,8 @@
 
 #include "kernels/bulk/bulk_cpu.h"
 
+#include "kernels/bulk/bricks_cpu.h"
+
 void CPU_VARIANT(cpu_bulk)(const Launch *launch, int64_t first, int64_t end, void *scratch)
 {
     for (int32_t tile = (int32_t)first; tile < end; tile++) {
@@ -23,5 +25,15 @@ void CPU_VARIANT(cpu_bulk)(const Launch *launch, int64_t first, int64_t end, voi
             step_tile(launch->arguments, tile, true, BUFFERS_7, scratch);
         else
             step_tile(launch->arguments, tile, false, BUFFERS_7, scratch);
+    }
+}
+
+void CPU_VARIANT(cpu_bricks)(const Launch *launch, int64_t first, int64_t end, void *scratch)
+{
+    for (int32_t tile = (int32_t)first; tile < end; tile++) {
+        if (launch->kernel == KERNEL_BRICKS_2D)
+            step_brick_tile(launch->arguments, tile, true, BUFFERS_9, scratch);
+        else
+            step_brick_tile(launch->arguments, tile, false, BUFFERS_9, scratch);
     }
 }

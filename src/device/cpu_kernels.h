@@ -8,9 +8,9 @@
 typedef void CpuKernel(const Launch *launch, int64_t first, int64_t end, void *scratch);
 
 #define CPU_KERNELS(name, bytes) name##_##bytes##_16, name##_##bytes##_32, name##_##bytes##_64
-CpuKernel CPU_KERNELS(cpu_bulk, 64), CPU_KERNELS(cpu_items, 64);
-CpuKernel CPU_KERNELS(cpu_bulk, 32), CPU_KERNELS(cpu_items, 32);
-CpuKernel CPU_KERNELS(cpu_bulk, 16), CPU_KERNELS(cpu_items, 16);
+CpuKernel CPU_KERNELS(cpu_bulk, 64), CPU_KERNELS(cpu_bricks, 64), CPU_KERNELS(cpu_items, 64);
+CpuKernel CPU_KERNELS(cpu_bulk, 32), CPU_KERNELS(cpu_bricks, 32), CPU_KERNELS(cpu_items, 32);
+CpuKernel CPU_KERNELS(cpu_bulk, 16), CPU_KERNELS(cpu_bricks, 16), CPU_KERNELS(cpu_items, 16);
 
 /* The name for this compilation: NAME_<bytes in a vector>_<precision>. */
 #define CPU_VARIANT(name) CPU_VARIANT_OF(name, VECTOR_BYTES, STORAGE)

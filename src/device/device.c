@@ -53,9 +53,12 @@ const char *backend_name(BackendKind backend)
 const KernelInfo *kernel_info(KernelId kernel)
 {
 #define KERNEL_INFO(name, constant, arguments, buffers) [constant] = {#name, sizeof(arguments), buffers},
-    static const KernelInfo kernels[KERNEL_COUNT] = {[KERNEL_BULK] = {"step_bulk", sizeof(BulkArgs), 8},
-                                                     [KERNEL_BULK_2D] = {"step_bulk_2d", sizeof(BulkArgs), 7},
-                                                     FOR_EACH_ITEM_KERNEL(KERNEL_INFO)};
+    static const KernelInfo kernels[KERNEL_COUNT] = {
+        [KERNEL_BULK] = {"step_bulk", sizeof(BulkArgs), 8},
+        [KERNEL_BULK_2D] = {"step_bulk_2d", sizeof(BulkArgs), 7},
+        [KERNEL_BRICKS] = {"step_bricks", sizeof(BrickArgs), 9},
+        [KERNEL_BRICKS_2D] = {"step_bricks_2d", sizeof(BrickArgs), 9},
+        FOR_EACH_ITEM_KERNEL(KERNEL_INFO)};
     return &kernels[kernel];
 }
 
@@ -269,10 +272,10 @@ void device_download(Device *device, Queue queue, void *to, Buffer from, int64_t
 
 void device_copy(Device *device, Buffer to, Buffer from)
 {
-    assert(to.bytes == from.bytes);
     if (device->status == STATUS_OK && to.bytes > 0)
         record_fault(device,
-                     device->backend->copy(device->self, to.handle, from.handle, to.bytes, &device->fault),
+                     device->backend->copy(device->self, to.handle, from.handle,
+                                           size_min(to.bytes, from.bytes), &device->fault),
                      "copying after");
 }
 

@@ -18,7 +18,18 @@
 typedef enum { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT } BackendKind;
 
 #define KERNEL_CONSTANT(name, constant, arguments, buffers) constant,
-typedef enum { KERNEL_BULK, KERNEL_BULK_2D, FOR_EACH_ITEM_KERNEL(KERNEL_CONSTANT) KERNEL_COUNT } KernelId;
+typedef enum {
+    KERNEL_BULK,
+    KERNEL_BULK_2D,
+    KERNEL_BRICKS,
+    KERNEL_BRICKS_2D,
+    FOR_EACH_ITEM_KERNEL(KERNEL_CONSTANT) KERNEL_COUNT
+} KernelId;
+
+static inline bool kernel_steps_bricks(KernelId kernel)
+{
+    return kernel == KERNEL_BRICKS || kernel == KERNEL_BRICKS_2D;
+}
 
 /* Work in a queue runs in order. Kernels all go to the compute queue. */
 typedef enum { QUEUE_COMPUTE, QUEUE_COPY, QUEUE_COUNT } Queue;
@@ -92,10 +103,12 @@ typedef struct {
     int lanes;    /* cells that are stored together; regions are cut at multiples of it along x */
     int shell[3]; /* the thinnest launch of the bulk kernel that wastes little on tile overlap */
     Tiling tiling_2d;
-    int tilings; /* to choose from in three dimensions; the first is the usual best */
+    Tiling brick_tiling; /* sized in bricks. Tiles are made smaller until there are `at_once` */
+    int64_t most_cells;  /* in a state */
+    int tilings;         /* to choose from in three dimensions; the first is the usual best */
     AutotuneMode autotune;
-    int run;             /* consecutive cells for one work item of a SlabRange */
-    int row_width;       /* work items that should share a row */
+    int run;             /* consecutive entries of a list of cells for one work item */
+    int row_width;       /* work items that should share a range of cells */
     int busy_items;      /* enough work items to keep the device busy */
     bool is_synchronous; /* queued work is done by the time the call returns */
     bool can_record;     /* see device_record() */
@@ -160,6 +173,7 @@ void device_download(Device *device, Queue queue, void *to, Buffer from, int64_t
 void device_upload_part(Device *device, Queue queue, Buffer to, const void *from, int64_t offset,
                         int64_t bytes);
 void device_download_part(Device *device, Queue queue, void *to, Buffer from, int64_t offset, int64_t bytes);
+/* As much as both hold. */
 void device_copy(Device *device, Buffer to, Buffer from);
 
 /* Runs `items` work items, which may be none. `arguments` and `buffers` are as kernels/abi.h lists them. */

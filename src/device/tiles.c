@@ -39,13 +39,15 @@ static int real_bytes(const Gpu *gpu)
 
 int tiles_group_threads(TileShape shape, KernelId kernel)
 {
-    return kernel == KERNEL_BULK      ? TILE_WIDTH * shape.warps
-           : kernel == KERNEL_BULK_2D ? TILE_WIDTH
-                                      : ITEM_GROUP_THREADS;
+    return kernel == KERNEL_BULK                                     ? TILE_WIDTH * shape.warps
+           : kernel == KERNEL_BULK_2D || kernel_steps_bricks(kernel) ? TILE_WIDTH
+                                                                     : ITEM_GROUP_THREADS;
 }
 
 int64_t tiles_local_bytes(const Gpu *gpu, TileShape shape, KernelId kernel)
 {
+    if (kernel_steps_bricks(kernel))
+        return (int64_t)EXCHANGED_VALUES * (BRICK_X_SLOTS + BRICK_Y_SLOTS) * real_bytes(gpu);
     const int buffers = kernel == KERNEL_BULK      ? shape.buffers
                         : kernel == KERNEL_BULK_2D ? NO_TILE.buffers
                                                    : 0;
@@ -66,6 +68,12 @@ DeviceTraits tiles_traits(const Gpu *gpu)
         .tiling_2d = {.size = {TILE_WIDTH - 2, gpu->setting.depth ? gpu->setting.depth : 64, 1},
                       .threads = TILE_WIDTH,
                       .at_once = 24 * gpu->multiprocessors},
+        .brick_tiling = {.size = {GPU_TILE_COLUMNS, 1,
+                                  gpu->setting.depth ? (gpu->setting.depth + BRICK_SIDE - 1) / BRICK_SIDE
+                                                     : 8},
+                         .threads = TILE_WIDTH,
+                         .at_once = 60 * gpu->multiprocessors},
+        .most_cells = INT64_MAX,
         .tilings = gpu->setting.rows ? 1 : GROUP_SHAPES * MARCHES,
         .run = 1,
         .row_width = 32,

@@ -7,6 +7,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/intersect/cut_cell.h \
 	src/geometry/intersect/facet.c src/geometry/intersect/facet.h \
 	src/geometry/intersect/half_links.h \
+	src/geometry/intersect/point_grid.h \
 	src/geometry/intersect/shape.c src/geometry/intersect/shape.h \
 	src/geometry/mesh/clip.c src/geometry/mesh/clip.h \
 	src/geometry/mesh/components.c src/geometry/mesh/components.h \
@@ -25,6 +26,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/query/inside.c src/geometry/query/inside.h \
 	src/geometry/query/nearest.c src/geometry/query/nearest.h \
 	src/geometry/query/roundness.c src/geometry/query/roundness.h \
+	src/geometry/query/shell.c src/geometry/query/shell.h \
 	src/geometry/query/visibility.c src/geometry/query/visibility.h \
 	src/geometry/query/wall_sample.c src/geometry/query/wall_sample.h \
 	src/geometry/repair/boundary_edges.c src/geometry/repair/boundary_edges.h \
@@ -53,7 +55,10 @@ libgeometry_a_SOURCES = \
 	src/geometry/tessellate/output_mesh.c src/geometry/tessellate/output_mesh.h \
 	src/geometry/tessellate/output_mesh_measures.c \
 	src/geometry/tessellate/subdivide.c src/geometry/tessellate/subdivide.h \
+	src/geometry/tessellate/surface_levels.c src/geometry/tessellate/surface_levels.h \
 	src/geometry/tessellate/tessellation.c src/geometry/tessellate/tessellation.h \
 	src/geometry/voxel/links.c src/geometry/voxel/links.h \
+	src/geometry/voxel/survey.c src/geometry/voxel/survey.h \
+	src/geometry/voxel/voxel_set.c src/geometry/voxel/voxel_set.h \
 	src/geometry/voxel/voxel_tile.c src/geometry/voxel/voxel_tile.h \
 	src/geometry/voxel/voxels.c src/geometry/voxel/voxels.h

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "case/face_moves.h"
+#include "case/refinement.h"
 #include "geometry/query/roundness.h"
 #include "geometry/scene/checks.h"
 #include "geometry/scene/extent.h"
@@ -70,18 +71,14 @@ static Status add_assembly(Scene *scene, int first, Notes *notes, Error *error)
     return status;
 }
 
-static Bounds bounds_of_box(Box box)
-{
-    return (Bounds){vec3((double)box.lo[0], (double)box.lo[1], (double)box.lo[2]),
-                    vec3((double)box.hi[0], (double)box.hi[1], (double)box.hi[2])};
-}
-
 static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
 {
     const Case *spec = scene->spec;
     const PlacedBody *placed_body = &scene->placed_bodies.items[index];
     SceneBody *body = &scene->bodies[index];
     body->pose = pose_of(spec, placed_body);
+    body->level =
+        refinement_body_level(spec, index, bounds_within(bounds_of_grid(&spec->grid), placed_body->bounds));
     if (!placed_body->mesh)
         body->shape = shape_in_grid(shape_of_body(placed_body->body, spec->dimensions, &placed_body->placed),
                                     &spec->grid);
@@ -89,7 +86,7 @@ static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
         TRY(add_assembly(scene, index, notes, error));
     if (!body->assembly || body->assembly->first_body == index)
         broad_phase_add(&scene->broad_phase, &spec->grid, index,
-                        body->assembly ? bounds_of_box(assembly_cells(body->assembly))
+                        body->assembly ? cells_bounds(assembly_cells(body->assembly, &POINT_GRID_FINEST))
                                        : shape_bounds(&body->shape));
     return check_on_grid(scene, placed_body, notes, error);
 }

@@ -64,6 +64,16 @@ static inline bool grid_is_2d(const Grid *grid)
     return grid->cells[2] == 1 && grid->faces[2][0] == FACE_PERIODIC;
 }
 
+/* Moves a cell that lies beyond periodic faces to the one that it stands for. */
+static inline void grid_wrap(const Grid *grid, const int64_t cell[3], int64_t wrapped[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t index = cell[axis], length = grid->cells[axis];
+        const bool wraps = (index < 0 || index >= length) && grid->faces[axis][0] == FACE_PERIODIC;
+        wrapped[axis] = wraps ? (index % length + length) % length : index;
+    }
+}
+
 static inline bool grid_has_face(const Grid *grid, FaceKind kind)
 {
     for (int face = 0; face < 6; face++)

@@ -2,11 +2,77 @@
 
 #include <math.h>
 
-Nest nest_of_tunnel(const Grid *finest, int levels, int dimensions)
+static Box whole_level(const Nest *nest, int level)
 {
-    Nest nest = {.count = 1};
+    return box_of_size(nest->grids[level].cells);
+}
+
+/* Folds what lies beyond an axis's periodic faces back into the tunnel. */
+static Status wrap_along(const Grid *grid, int axis, int64_t reach, Region *region, Error *error)
+{
+    Region image = {0};
+    Status status = STATUS_OK;
+    const int64_t length = grid->cells[axis], turns = size_divide_up(reach, length);
+    for (int64_t i = 0; i < 2 * turns && status == STATUS_OK; i++) {
+        int64_t shift[3] = {0};
+        Box beyond = region_bounds(region);
+        shift[axis] = (i % 2 ? 1 : -1) * (i / 2 + 1) * length;
+        beyond.lo[axis] = -shift[axis];
+        beyond.hi[axis] = length - shift[axis];
+        status = region_clip(region, beyond, &image, error);
+        region_move(&image, shift);
+        if (status == STATUS_OK && image.count > 0)
+            status = region_combine(region, REGION_UNION, &image, region, error);
+    }
+    region_free(&image);
+    return status;
+}
+
+Status nest_dilate(const Grid *grid, const Region *region, int64_t reach, Region *result, Error *error)
+{
+    TRY(region_dilate(region, (int64_t[]){reach, reach, grid_is_2d(grid) ? 0 : reach}, result, error));
+    for (int axis = 0; axis < (grid_is_2d(grid) ? 2 : 3); axis++)
+        if (grid->faces[axis][0] == FACE_PERIODIC)
+            TRY(wrap_along(grid, axis, reach, result, error));
+    return region_clip(result, box_of_size(grid->cells), result, error);
+}
+
+Status nest_parents(const Nest *nest, const Region *region, Region *result, Error *error)
+{
+    return region_coarsen(region, (int64_t[]){2, 2, nest_is_2d(nest) ? 1 : 2}, result, error);
+}
+
+Status nest_children(const Nest *nest, const Region *region, Region *result, Error *error)
+{
+    return region_refine(region, (int64_t[]){2, 2, nest_is_2d(nest) ? 1 : 2}, result, error);
+}
+
+/* From the level's extent and covered[0]. The other regions are scratch until they are set. */
+static Status derive_regions(Nest *nest, int level, Error *error)
+{
+    NestLevel *own = &nest->regions[level];
+    const Grid *grid = &nest->grids[level];
+    Region *covered = own->covered;
+    TRY(region_combine(&own->extent, REGION_DIFFERENCE, &covered[0], &own->owned, error));
+    TRY(region_copy(&own->owned, &own->active, error));
+    for (int depth = 1; depth <= NEST_OVERLAP + 1 && covered[0].count > 0; depth++) {
+        TRY(nest_dilate(grid, &own->active, 1, &own->active, error));
+        TRY(region_combine(&covered[0], REGION_DIFFERENCE, &own->active, &covered[depth], error));
+    }
+    const Region *hidden = nest_hidden(nest, level);
+    TRY(region_combine(&covered[NEST_OVERLAP], REGION_DIFFERENCE, hidden, &own->restricted, error));
+    TRY(nest_dilate(grid, &own->extent, NEST_BUFFER - NEST_PROLONGED, &own->prolonged, error));
+    TRY(nest_dilate(grid, &own->prolonged, NEST_PROLONGED, &own->active, error));
+    TRY(region_combine(&own->active, REGION_DIFFERENCE, &own->prolonged, &own->prolonged, error));
+    return region_combine(&own->active, REGION_DIFFERENCE, hidden, &own->active, error);
+}
+
+Status nest_create(Nest *nest, const Grid *finest, int levels, int dimensions, Error *error)
+{
+    nest_free(nest);
+    *nest = (Nest){.levels = levels, .is_complete = levels == 1};
     for (int level = 0; level < levels; level++) {
-        Grid *grid = &nest.grids[level];
+        Grid *grid = &nest->grids[level];
         *grid = *finest;
         grid->cell = ldexp(finest->cell, level);
         for (int axis = 0; axis < dimensions; axis++)
@@ -14,90 +80,144 @@ Nest nest_of_tunnel(const Grid *finest, int levels, int dimensions)
         if (dimensions == 2)
             grid->origin.v[2] = -grid->cell / 2;
     }
-    nest.zones[0] = (Zone){levels - 1, -1, box_of_size(nest.grids[levels - 1].cells)};
-    return nest;
+    const Box tunnel = whole_level(nest, levels - 1);
+    TRY(region_of_boxes(&tunnel, 1, &nest->regions[levels - 1].extent, error));
+    return derive_regions(nest, levels - 1, error);
 }
 
-bool nest_has_interface(const Nest *nest, int zone, int axis, int side)
+void nest_free(Nest *nest)
 {
-    const Box cells = nest->zones[zone].cells;
-    return side ? cells.hi[axis] < nest_grid(nest, zone)->cells[axis] : cells.lo[axis] > 0;
-}
-
-static Box moved_out(const Nest *nest, int zone, Box box, int layers)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        box.lo[axis] -= nest_has_interface(nest, zone, axis, 0) ? layers : 0;
-        box.hi[axis] += nest_has_interface(nest, zone, axis, 1) ? layers : 0;
+    for (NestLevel *level = nest->regions; level < nest->regions + nest->levels; level++) {
+        region_free(&level->extent);
+        region_free(&level->owned);
+        region_free(&level->active);
+        region_free(&level->prolonged);
+        region_free(&level->restricted);
+        for (int depth = 0; depth <= NEST_OVERLAP + 1; depth++)
+            region_free(&level->covered[depth]);
     }
-    return box;
 }
 
-Box nest_stepped(const Nest *nest, int zone)
+/* Fills the gaps of one cell between a region and the faces that are not periodic. */
+static Status reach_near_faces(const Grid *grid, Region *region, Error *error)
 {
-    return moved_out(nest, zone, nest->zones[zone].cells, NEST_BUFFER);
+    _Static_assert(NEST_FACE_GAP == 2, "only gaps of one cell are filled");
+    Region layer = {0};
+    Status status = STATUS_OK;
+    for (int face = 0; face < 6 && status == STATUS_OK; face++) {
+        const int axis = face / 2, side = face % 2;
+        if (grid->faces[axis][side] == FACE_PERIODIC || grid->cells[axis] < 2)
+            continue;
+        Box second = box_of_size(grid->cells);
+        int64_t shift[3] = {0};
+        second.lo[axis] = side ? grid->cells[axis] - 2 : 1;
+        second.hi[axis] = second.lo[axis] + 1;
+        shift[axis] = side ? 1 : -1;
+        status = region_clip(region, second, &layer, error);
+        region_move(&layer, shift);
+        if (status == STATUS_OK && layer.count > 0)
+            status = region_combine(region, REGION_UNION, &layer, region, error);
+    }
+    region_free(&layer);
+    return status;
 }
 
-Box nest_unprolonged(const Nest *nest, int zone)
+Status nest_complete(Nest *nest, const Region marks[NEST_MAX_LEVELS], Error *error)
 {
-    return moved_out(nest, zone, nest->zones[zone].cells, NEST_BUFFER - NEST_PROLONGED);
-}
-
-Box nest_covered(const Nest *nest, int zone, int layers)
-{
-    return moved_out(nest, zone, box_halved(nest->zones[zone].cells), -layers);
-}
-
-bool nest_owns(const Nest *nest, int zone, const int64_t cell[3])
-{
-    for (int child = zone; nest_next_child(nest, zone, &child);)
-        if (box_contains(nest_covered(nest, child, 0), cell))
-            return false;
-    return box_contains(nest->zones[zone].cells, cell);
-}
-
-int64_t nest_owned_cells(const Nest *nest, int zone)
-{
-    int64_t cells = box_cells(nest->zones[zone].cells);
-    for (int child = zone; nest_next_child(nest, zone, &child);)
-        cells -= box_cells(nest_covered(nest, child, 0));
-    return cells;
+    for (int level = 0; level < nest_coarsest(nest); level++) {
+        NestLevel *own = &nest->regions[level], *next = own + 1;
+        TRY(nest_dilate(&nest->grids[level], &own->covered[0], NEST_MARGIN, &own->extent, error));
+        TRY(region_combine(&own->extent, REGION_UNION, &marks[level], &own->extent, error));
+        TRY(region_clip(&own->extent, whole_level(nest, level), &own->extent, error));
+        TRY(nest_parents(nest, &own->extent, &next->covered[0], error));
+        TRY(reach_near_faces(&nest->grids[level + 1], &next->covered[0], error));
+        TRY(nest_children(nest, &next->covered[0], &own->extent, error));
+    }
+    for (int level = 0; level < nest->levels; level++)
+        TRY(derive_regions(nest, level, error));
+    nest->is_complete = true;
+    return STATUS_OK;
 }
 
 int64_t nest_cells(const Nest *nest)
 {
     int64_t cells = 0;
-    for (int zone = 0; zone < nest->count; zone++)
-        cells += nest_owned_cells(nest, zone);
+    for (int level = 0; level < nest->levels; level++)
+        cells += region_cells(&nest->regions[level].owned);
     return cells;
 }
 
 double nest_updates(const Nest *nest)
 {
     double updates = 0;
-    for (int zone = 0; zone < nest->count; zone++)
-        updates += (double)nest_owned_cells(nest, zone) * nest_substeps(nest, zone);
+    for (int level = 0; level < nest->levels; level++)
+        updates += (double)region_cells(&nest->regions[level].owned) * nest_substeps(nest, level);
     return updates;
 }
 
-int nest_zone_at(const Nest *nest, Vec3 point)
+int nest_level_at(const Nest *nest, Vec3 point)
 {
-    for (int zone = nest->count - 1; zone > 0; zone--) {
-        const Grid *grid = nest_grid(nest, zone);
+    for (int level = 0; level < nest_coarsest(nest); level++) {
+        const Grid *grid = &nest->grids[level];
         int64_t cell[3];
         for (int axis = 0; axis < 3; axis++) {
             const double place = (point.v[axis] - grid->origin.v[axis]) / grid->cell;
             cell[axis] = (int64_t)fmin(fmax(place, 0), (double)(grid->cells[axis] - 1));
         }
-        if (box_contains(nest->zones[zone].cells, cell))
-            return zone;
+        if (region_contains(&nest->regions[level].extent, cell))
+            return level;
     }
-    return 0;
+    return nest_coarsest(nest);
 }
 
-static Box whole_level(const Nest *nest, int level)
+/* Of the finer levels, at a cell's centre: 0 if it is not covered, and 1 in the overlap's last layer. */
+static double finer_share_of(const Nest *nest, int level, int64_t cell[3])
 {
-    return box_of_size(nest->grids[level].cells);
+    const Grid *grid = &nest->grids[level];
+    grid_wrap(grid, cell, cell);
+    for (int axis = 0; axis < 3; axis++)
+        cell[axis] = size_min(size_max(cell[axis], 0), grid->cells[axis] - 1);
+    int depth = 0;
+    while (depth < NEST_OVERLAP && region_contains(&nest->regions[level].covered[depth], cell))
+        depth++;
+    return (double)depth / NEST_OVERLAP;
+}
+
+/* Trilinear between those, and exact where they are all alike. */
+static double finer_share(const Nest *nest, int level, Vec3 point, Vec3 *gradient)
+{
+    double first = 0, change = 0;
+    *gradient = vec3(0, 0, 0);
+    for (int corner = 0; corner < (nest_is_2d(nest) ? 4 : 8); corner++) {
+        int64_t cell[3] = {0};
+        double weights[3] = {1, 1, 1}, slopes[3] = {0};
+        for (int axis = 0; axis < (nest_is_2d(nest) ? 2 : 3); axis++) {
+            const double low = floor(point.v[axis] - 0.5), beyond = point.v[axis] - 0.5 - low;
+            const bool is_high = corner >> axis & 1;
+            cell[axis] = (int64_t)low + is_high;
+            weights[axis] = is_high ? beyond : 1 - beyond;
+            slopes[axis] = is_high ? 1 : -1;
+        }
+        const double value = finer_share_of(nest, level, cell);
+        first = corner == 0 ? value : first;
+        change += (value - first) * weights[0] * weights[1] * weights[2];
+        for (int axis = 0; axis < 3; axis++)
+            gradient->v[axis] +=
+                (value - first) * slopes[axis] * weights[(axis + 1) % 3] * weights[(axis + 2) % 3];
+    }
+    return first + change;
+}
+
+double nest_share(const Nest *nest, int level, Vec3 point, Vec3 *gradient)
+{
+    Vec3 of_finer = {{0}}, with_own = {{0}};
+    double share =
+        level < nest_coarsest(nest) ? finer_share(nest, level + 1, vec3_scale(point, 0.5), &with_own) : 1;
+    if (level > 0)
+        share -= finer_share(nest, level, point, &of_finer);
+    if (gradient)
+        *gradient = vec3_subtract(vec3_scale(with_own, 0.5), of_finer);
+    return share;
 }
 
 int64_t nest_number(const Nest *nest, int level, const int64_t cell[3])
@@ -111,7 +231,7 @@ int64_t nest_number(const Nest *nest, int level, const int64_t cell[3])
 int nest_cell_of_number(const Nest *nest, int64_t number, int64_t cell[3])
 {
     int level = 0;
-    for (; level < nest->zones[0].level && number >= box_cells(whole_level(nest, level)); level++)
+    for (; level < nest_coarsest(nest) && number >= box_cells(whole_level(nest, level)); level++)
         number -= box_cells(whole_level(nest, level));
     box_cell_at(whole_level(nest, level), number, cell);
     return level;

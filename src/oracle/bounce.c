@@ -3,14 +3,15 @@
 #include <stdlib.h>
 
 #include "grid/bounds.h"
+#include "interface/wall_share.h"
 #include "oracle/initial.h"
 #include "oracle/turbulence.h"
 
 /* In metres. Across a periodic face, it is on the body's own side. */
-static Vec3 point_on_body(const OracleZone *zone, int body, const int64_t cell[3], Vec3 offset)
+static Vec3 point_on_body(const OracleLevel *level, int body, const int64_t cell[3], Vec3 offset)
 {
-    const Grid *grid = zone->grid;
-    const Vec3 middle = bounds_middle(scene_measures(zone->scene).bounds[body]);
+    const Grid *grid = level->grid;
+    const Vec3 middle = bounds_middle(scene_measures(level->scene).bounds[body]);
     Vec3 point;
     for (int axis = 0; axis < 3; axis++) {
         const double centre = grid_centre(grid, axis, cell[axis]),
@@ -39,64 +40,87 @@ static bool is_in_crevice(const CutCell *cut)
 }
 
 /* The ramp's progress, from 0 to 1. */
-static double ramp_progress(const OracleZone *zone)
+static double ramp_progress(const OracleLevel *level)
 {
-    if (zone->step >= zone->lattice.ramp_steps)
+    if (level->step >= level->lattice.ramp_steps)
         return 1;
-    const double t = (double)zone->step / (double)zone->lattice.ramp_steps;
+    const double t = (double)level->step / (double)level->lattice.ramp_steps;
     return 10 * pow(t, 3) - 15 * pow(t, 4) + 6 * pow(t, 5);
 }
 
-static bool is_sealed_wall_cell(const OracleZone *zone, const int64_t cell[3])
+static bool is_sealed_wall_cell(const OracleLevel *level, const int64_t cell[3])
 {
-    return zone->is_sealed && zone->is_sealed[box_offset(zone->voxels.box, cell)] &&
-           voxels_find_cut(&zone->voxels, cell);
+    return level->is_sealed[box_offset(level->voxels.box, cell)] && voxels_find_cut(&level->voxels, cell);
 }
 
-Vec3 oracle_surface_velocity(const OracleZone *zone, int surface, const int64_t cell[3], Vec3 offset,
+Vec3 oracle_surface_velocity(const OracleLevel *level, int surface, const int64_t cell[3], Vec3 offset,
                              bool is_held)
 {
     Vec3 own;
     if (surface < SURFACE_FIRST_BODY) {
-        own = zone->spec->tunnel.face_velocity[surface / 2][surface % 2];
+        own = level->spec->tunnel.face_velocity[surface / 2][surface % 2];
     } else {
         const int body = surface - SURFACE_FIRST_BODY;
-        const BodyPose pose = scene_body_pose(zone->scene, body);
+        const BodyPose pose = scene_body_pose(level->scene, body);
         own = vec3_cross(pose.angular_velocity,
-                         vec3_subtract(point_on_body(zone, body, cell, offset), pose.centre));
+                         vec3_subtract(point_on_body(level, body, cell, offset), pose.centre));
     }
-    own = vec3_scale(own, is_held ? 0 : 1 / zone->lattice.speed_unit);
-    const double progress = is_sealed_wall_cell(zone, cell) ? 1 : ramp_progress(zone);
-    const Vec3 wind = vec3(initial_wind(zone->spec, zone->level, &zone->lattice, cell), 0, 0);
+    own = vec3_scale(own, is_held ? 0 : 1 / level->lattice.speed_unit);
+    const double progress = is_sealed_wall_cell(level, cell) ? 1 : ramp_progress(level);
+    const Vec3 wind = vec3(initial_wind(level->spec, level->index, &level->lattice, cell), 0, 0);
     return vec3_add(vec3_scale(own, progress), vec3_scale(wind, 1 - progress));
 }
 
-static void add_impulse(const OracleZone *zone, int surface, const int64_t cell[3], Vec3 offset, Vec3 force,
-                        OracleImpulse *impulses)
+/* Of a force for one of the level's steps, at this offset from a cell's centre. */
+static void add_impulse(const OracleLevel *level, int surface, const int64_t cell[3], Vec3 offset, Vec3 force,
+                        OracleImpulse *impulse)
 {
     if (surface < SURFACE_FIRST_BODY)
         return;
-    OracleImpulse *body = &impulses[surface - SURFACE_FIRST_BODY];
-    const Vec3 point = point_on_body(zone, surface - SURFACE_FIRST_BODY, cell, offset);
-    const Vec3 arm = vec3_scale(vec3_subtract(point, zone->spec->reference.centre), 1 / zone->grid->cell);
-    body->linear = vec3_add(body->linear, force);
-    body->angular = vec3_add(body->angular, vec3_cross(arm, force));
+    const Case *spec = level->spec;
+    const Vec3 point = point_on_body(level, surface - SURFACE_FIRST_BODY, cell, offset);
+    const Vec3 arm = vec3_scale(vec3_subtract(point, spec->reference.centre), 1 / spec->grid.cell);
+    const Vec3 momentum = vec3_scale(force, ldexp(1, level->index * spec->dimensions));
+    impulse->linear = vec3_add(impulse->linear, momentum);
+    impulse->angular = vec3_add(impulse->angular, vec3_cross(arm, momentum));
+}
+
+/* Gives the body the share of a link group's impulse that counts. The solver keeps shares as floats. */
+static void add_share(const OracleLevel *level, const CutCell *cut, const FittedFrame *group,
+                      OracleImpulse whole, OracleImpulse *impulses)
+{
+    const Nest *nest = &level->spec->nest;
+    const WallRole role = wall_role_of(nest, level->index, cut->cell);
+    if (group->surface < SURFACE_FIRST_BODY || role == WALL_ROLE_IGNORED)
+        return;
+    const WallShare share = role == WALL_ROLE_SHARED ? wall_share_of(nest, level->index, cut, group->links)
+                                                     : (WallShare){.weight = 1};
+    OracleImpulse *body = &impulses[group->surface - SURFACE_FIRST_BODY];
+    body->linear = vec3_add(body->linear, vec3_scale(whole.linear, (double)(float)share.weight));
+    body->angular = vec3_add(body->angular, vec3_scale(whole.angular, (double)(float)share.weight));
+
+    const double stuck = 1 - (double)group->frame.freedom * (double)group->frame.turbulence;
+    const double excess = populations_to_cumulants(oracle_now(level, cut->cell)).density - 1;
+    Vec3 on_gap;
+    for (int axis = 0; axis < 3; axis++)
+        on_gap.v[axis] = excess * (double)(float)(stuck * share.closure.v[axis]);
+    add_impulse(level, group->surface, cut->cell, vec3(0, 0, 0), on_gap, body);
 }
 
 /* What a moving wall takes from a population that it bounces back. */
-static double wall_momentum_term(const OracleZone *zone, double density, Vec3 wall, int link)
+static double wall_momentum_term(const OracleLevel *level, double density, Vec3 wall, int link)
 {
-    if (zone->spec->model.walls != WALLS_MODELLED)
+    if (level->spec->model.walls != WALLS_MODELLED)
         return 6 * populations_weight(link) * density * vec3_dot(oracle_link(link), wall);
     const Cumulants moving = {density, wall, {{1.0 / 3, 0, 0}, {0, 1.0 / 3, 0}, {0, 0, 1.0 / 3}}};
     const Populations equilibrium = populations_from_cumulants(&moving);
     return equilibrium.f[link] - equilibrium.f[LINK_COUNT - 1 - link];
 }
 
-static void bounce_links(const OracleZone *zone, const CutCell *cut, uint32_t links, Vec3 slip,
-                         Populations *arrived, OracleImpulse *impulses)
+static void bounce_links(const OracleLevel *level, const CutCell *cut, uint32_t links, Vec3 slip,
+                         Populations *arrived, OracleImpulse *impulse)
 {
-    const Populations *own = oracle_zone_now(zone, cut->cell);
+    const Populations *own = oracle_now(level, cut->cell);
     const double density = populations_to_cumulants(own).density;
     for (int link = 0; link < LINK_COUNT; link++) {
         if (!(links >> link & 1))
@@ -105,42 +129,68 @@ static void bounce_links(const OracleZone *zone, const CutCell *cut, uint32_t li
         const double q = cut->fraction[link] / (double)FRACTION_UNITS, weight = populations_weight(link);
         const Vec3 c = oracle_link(link), hit = vec3_scale(c, q);
         const Vec3 wall =
-            vec3_add(oracle_surface_velocity(zone, surface, cut->cell, hit, is_in_crevice(cut)), slip);
-        const double out = own->f[link], push = wall_momentum_term(zone, density, wall, link);
+            vec3_add(oracle_surface_velocity(level, surface, cut->cell, hit, is_in_crevice(cut)), slip);
+        const double out = own->f[link], push = wall_momentum_term(level, density, wall, link);
         const double in_gap =
-            zone->spec->model.walls == WALLS_MODELLED ? (out - push + own->f[back]) / 2 : out - push;
+            level->spec->model.walls == WALLS_MODELLED ? (out - push + own->f[back]) / 2 : out - push;
         const double in = q > 0.5                ? (out - push) / (2 * q) + (1 - 1 / (2 * q)) * own->f[back]
                           : cut->cut >> back & 1 ? in_gap
                                                  : 2 * q * out + (1 - 2 * q) * arrived->f[link] - push;
         arrived->f[back] = in;
-        if (is_sealed_wall_cell(zone, cut->cell))
+        if (is_sealed_wall_cell(level, cut->cell))
             arrived->f[LINK_COUNT / 2] += out - in;
         const Vec3 force = vec3_subtract(vec3_scale(c, out + in - 2 * weight), vec3_scale(wall, out - in));
-        add_impulse(zone, surface, cut->cell, hit, force, impulses);
+        add_impulse(level, surface, cut->cell, hit, force, impulse);
     }
 }
 
-double oracle_bounce_back(const OracleZone *zone, int64_t index, Populations *arrived,
-                          OracleImpulse *impulses)
+static void bounce_resolved(const OracleLevel *level, const CutCell *cut, Populations *arrived,
+                            OracleImpulse *impulses)
 {
-    const CutCell *cut = &zone->voxels.cut_cells[index];
+    for (uint32_t left = cut->cut; left;) {
+        FittedFrame group = {0};
+        for (int link = 0; link < LINK_COUNT; link++) {
+            if (!(left >> link & 1) || (group.links && cut->surface[link] != group.surface))
+                continue;
+            group.surface = cut->surface[link];
+            group.links |= 1u << link;
+        }
+        OracleImpulse impulse = {0};
+        bounce_links(level, cut, group.links, vec3(0, 0, 0), arrived, &impulse);
+        add_share(level, cut, &group, impulse, impulses);
+        left &= ~group.links;
+    }
+}
+
+/* Returns the eddy viscosity. */
+static double bounce_modelled(const OracleLevel *level, const CutCell *cut, Populations *arrived,
+                              OracleImpulse *impulses)
+{
+    const int64_t *first = &level->frames.first[cut - level->voxels.cut_cells];
+    const FittedFrame *main_frame = &level->frames.items[first[0]];
     const Vec3 zero = {{0}};
     double eddy_viscosity = 0;
-    if (zone->spec->model.walls == WALLS_MODELLED) {
-        const FittedFrame *main_frame = &zone->frames.items[zone->frames.first[index]];
-        for (const FittedFrame *fitted = main_frame;
-             fitted < zone->frames.items + zone->frames.first[index + 1]; fitted++) {
-            const Vec3 surface =
-                oracle_surface_velocity(zone, fitted->surface, cut->cell, zero, is_in_crevice(cut));
-            const OracleSlip slip = oracle_slip(zone, cut, main_frame, fitted, surface);
-            bounce_links(zone, cut, fitted->links, slip.velocity, arrived, impulses);
-            add_impulse(zone, fitted->surface, cut->cell, zero, vec3_scale(slip.staircase_force, -1),
-                        impulses);
-            eddy_viscosity = fmax(eddy_viscosity, slip.eddy_viscosity);
-        }
-    } else {
-        bounce_links(zone, cut, cut->cut, zero, arrived, impulses);
+    for (const FittedFrame *fitted = main_frame; fitted < level->frames.items + first[1]; fitted++) {
+        const Vec3 surface =
+            oracle_surface_velocity(level, fitted->surface, cut->cell, zero, is_in_crevice(cut));
+        const OracleSlip slip = oracle_slip(level, cut, main_frame, fitted, surface);
+        OracleImpulse impulse = {0};
+        bounce_links(level, cut, fitted->links, slip.velocity, arrived, &impulse);
+        add_impulse(level, fitted->surface, cut->cell, zero, vec3_scale(slip.staircase_force, -1), &impulse);
+        add_share(level, cut, fitted, impulse, impulses);
+        eddy_viscosity = fmax(eddy_viscosity, slip.eddy_viscosity);
     }
-    const double through_wall = (1 - ramp_progress(zone)) * zone->lattice.wind_speed;
-    return fmax(zone->lattice.viscosity, through_wall / 2) + eddy_viscosity;
+    return eddy_viscosity;
+}
+
+double oracle_bounce_back(const OracleLevel *level, const CutCell *cut, Populations *arrived,
+                          OracleImpulse *impulses)
+{
+    double eddy_viscosity = 0;
+    if (level->spec->model.walls == WALLS_MODELLED)
+        eddy_viscosity = bounce_modelled(level, cut, arrived, impulses);
+    else
+        bounce_resolved(level, cut, arrived, impulses);
+    const double through_wall = (1 - ramp_progress(level)) * level->lattice.wind_speed;
+    return fmax(level->lattice.viscosity, through_wall / 2) + eddy_viscosity;
 }

@@ -11,29 +11,28 @@ static Populations mirrored(const Populations *cell, int axis)
     return image;
 }
 
-static bool is_beside_prolonged(const OracleZone *zone, const int64_t cell[3])
+static bool is_beside_prolonged(const OracleLevel *level, const int64_t cell[3])
 {
-    const Nest *nest = &zone->spec->nest;
-    const Box cells = nest_unprolonged(nest, zone->index);
+    int64_t nearest[3];
+    grid_wrap(level->grid, cell, nearest);
     for (int axis = 0; axis < 3; axis++)
-        if ((cell[axis] < cells.lo[axis] && nest_has_interface(nest, zone->index, axis, 0)) ||
-            (cell[axis] >= cells.hi[axis] && nest_has_interface(nest, zone->index, axis, 1)))
-            return true;
-    return false;
+        nearest[axis] = size_min(size_max(nearest[axis], 0), level->grid->cells[axis] - 1);
+    return region_contains(&level->regions->prolonged, nearest);
 }
 
-static Populations open_ghost(const OracleZone *zone, const int64_t ghost[3], const int64_t inside[3],
+static Populations open_ghost(const OracleLevel *level, const int64_t ghost[3], const int64_t inside[3],
                               int axis)
 {
-    const Grid *grid = zone->grid;
+    const Grid *grid = level->grid;
     const int side = ghost[axis] >= 0;
     const double inward = side ? -1 : 1, sound = 1 / sqrt(3);
-    Cumulants state = populations_to_cumulants(oracle_zone_next(zone, inside));
-    const Cumulants before = zone->step > 0 ? populations_to_cumulants(oracle_zone_now(zone, ghost)) : state;
+    Cumulants state = populations_to_cumulants(oracle_next(level, inside));
+    const Cumulants before = level->step > 0 ? populations_to_cumulants(oracle_now(level, ghost)) : state;
     if (grid->faces[axis][side] == FACE_OUTLET) {
         state.density = 1;
         state.velocity.v[axis] = inward * fmin(inward * state.velocity.v[axis], 0);
-        for (int i = 0; i < 9 && zone->spec->nest.count > 1 && !is_beside_prolonged(zone, ghost); i++)
+        for (int i = 0; i < 9 && nest_levels(&level->spec->nest) > 1 && !is_beside_prolonged(level, ghost);
+             i++)
             state.covariance[i / 3][i % 3] =
                 (state.covariance[i / 3][i % 3] + before.covariance[i / 3][i % 3]) / 2;
         return populations_from_cumulants(&state);
@@ -42,9 +41,9 @@ static Populations open_ghost(const OracleZone *zone, const int64_t ghost[3], co
     if (source[1] < 0 || source[1] >= grid->cells[1]) /* a z inlet over the ghosts of y */
         source[1] = (source[1] < 0) == (grid->faces[1][0] == FACE_PERIODIC) ? grid->cells[1] - 1 : 0;
     state.velocity =
-        vec3(initial_wind(zone->spec, zone->level, &zone->lattice, source) / state.density, 0, 0);
+        vec3(initial_wind(level->spec, level->index, &level->lattice, source) / state.density, 0, 0);
     const double crossings =
-        (double)(zone->step - zone->lattice.ramp_steps) * sound / (double)grid->cells[axis];
+        (double)(level->step - level->lattice.ramp_steps) * sound / (double)grid->cells[axis];
     const double admittance = crossings < 4 ? sound : sound / 2;
     const double pull =
         sound / 2 / (double)grid->cells[axis] * (state.velocity.v[axis] - before.velocity.v[axis]);
@@ -53,11 +52,11 @@ static Populations open_ghost(const OracleZone *zone, const int64_t ghost[3], co
     return populations_from_cumulants(&state);
 }
 
-static void fill_face(OracleZone *zone, int axis, int side)
+static void fill_face(OracleLevel *level, int axis, int side)
 {
-    const Grid *grid = zone->grid;
+    const Grid *grid = level->grid;
     const FaceKind kind = grid->faces[axis][side];
-    Box face = zone->padded;
+    Box face = level->padded;
     for (int later = axis + 1; later < 3; later++) {
         face.lo[later]++;
         face.hi[later]--;
@@ -69,21 +68,22 @@ static void fill_face(OracleZone *zone, int axis, int side)
         box_cell_at(face, i, ghost);
         box_cell_at(face, i, inside);
         inside[axis] = side == (kind == FACE_PERIODIC) ? 0 : grid->cells[axis] - 1;
-        const Populations *source = oracle_zone_next(zone, inside);
-        Populations *target = oracle_zone_next(zone, ghost);
+        if (!box_contains(level->padded, ghost) || !box_contains(level->padded, inside))
+            return;
+        const Populations *source = oracle_next(level, inside);
+        Populations *target = oracle_next(level, ghost);
         /* An inlet needs its last step's values, which a prolonged cell does not keep. */
-        if (kind == FACE_PERIODIC || (kind == FACE_INLET && is_beside_prolonged(zone, ghost)))
+        if (kind == FACE_PERIODIC || (kind == FACE_INLET && is_beside_prolonged(level, ghost)))
             *target = *source;
         else if (kind == FACE_SLIP || kind == FACE_SYMMETRY)
             *target = mirrored(source, axis);
         else if (kind == FACE_INLET || kind == FACE_OUTLET)
-            *target = open_ghost(zone, ghost, inside, axis);
+            *target = open_ghost(level, ghost, inside, axis);
     }
 }
 
-void oracle_fill_ghosts(OracleZone *zone)
+void oracle_fill_ghosts(OracleLevel *level)
 {
     for (int face = 0; face < 6; face++)
-        if (!nest_has_interface(&zone->spec->nest, zone->index, face / 2, face % 2))
-            fill_face(zone, face / 2, face % 2);
+        fill_face(level, face / 2, face % 2);
 }

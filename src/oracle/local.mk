@@ -3,9 +3,10 @@ liboracle_a_SOURCES = \
 	src/oracle/bounce.c src/oracle/bounce.h \
 	src/oracle/ghosts.c src/oracle/ghosts.h \
 	src/oracle/initial.c src/oracle/initial.h \
+	src/oracle/level.c src/oracle/level.h \
 	src/oracle/oracle.c src/oracle/oracle.h \
 	src/oracle/populations.c src/oracle/populations.h \
+	src/oracle/reflux.c src/oracle/reflux.h \
 	src/oracle/sealed.c src/oracle/sealed.h \
 	src/oracle/transfer.c src/oracle/transfer.h \
-	src/oracle/turbulence.c src/oracle/turbulence.h \
-	src/oracle/zone.c src/oracle/zone.h
+	src/oracle/turbulence.c src/oracle/turbulence.h

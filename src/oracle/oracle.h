@@ -19,8 +19,8 @@ void oracle_destroy(Oracle *oracle);
 /* One step of the coarsest level. */
 void oracle_step(Oracle *oracle);
 
-/* Density less 1, and the fluid's velocity, at a global cell of the zone's level that the zone owns. */
-void oracle_flow(const Oracle *oracle, int zone, const int64_t cell[3], double flow[4]);
+/* Density less 1, and the fluid's velocity, at a cell that the level owns. */
+void oracle_flow(const Oracle *oracle, int level, const int64_t cell[3], double flow[4]);
 
 /* A body's force, and its moment about reference.centre, in the finest level's units, as means over all its
  * steps so far. */

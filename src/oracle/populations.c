@@ -73,6 +73,13 @@ Populations populations_from_cumulants(const Cumulants *cumulants)
     return cell;
 }
 
+void populations_add_density(Populations *cell, double change)
+{
+    const double density = populations_to_cumulants(cell).density;
+    for (int link = 0; link < LINK_COUNT; link++)
+        cell->f[link] *= (density + change) / density;
+}
+
 /* Solves tau = tau0 + 3 Cs^2 |S| for tau, where the strain |S| is itself found from the stress over tau. */
 double populations_relaxation_time(const Cumulants *cumulants, const Lattice *lattice)
 {

@@ -27,6 +27,9 @@ double populations_weight(int link);
 Cumulants populations_to_cumulants(const Populations *cell);
 Populations populations_from_cumulants(const Cumulants *cumulants);
 
+/* At the same velocity and covariance. */
+void populations_add_density(Populations *cell, double change);
+
 /* With the subgrid model's share for this stress. */
 double populations_relaxation_time(const Cumulants *cumulants, const Lattice *lattice);
 

@@ -1,44 +1,78 @@
 #include "oracle/sealed.h"
 
-#include "base/memory.h"
+#include <stdlib.h>
 
-static bool leads_out(const Grid *grid, const Voxels *voxels, const bool *is_sealed, const int64_t cell[3],
-                      int axis, int side)
+#include "base/union_find.h"
+#include "interface/stencil.h"
+
+enum { OPEN_AIR = 0 };
+
+/* The cells of all levels' bounds, numbered from 1. */
+static int32_t member_of(const OracleLevel *level, const int64_t cell[3])
 {
-    const CutCell *cut = voxels_find_cut(voxels, cell);
-    if ((cut && (cut->cut >> link_towards(axis, side) & 1)) || (axis == 2 && grid_is_2d(grid)))
-        return false;
-    if (!grid_has_face(grid, FACE_OUTLET))
-        return true;
-    int64_t next[3] = {cell[0], cell[1], cell[2]};
-    next[axis] += side ? 1 : -1;
-    if (grid->faces[axis][side] == FACE_PERIODIC)
-        next[axis] = (next[axis] + grid->cells[axis]) % grid->cells[axis];
-    if (box_contains(voxels->box, next))
-        return !is_sealed[box_offset(voxels->box, next)];
-    return box_contains(box_of_size(grid->cells), next) || grid->faces[axis][side] == FACE_OUTLET;
+    int64_t member = 1 + box_offset(level->voxels.box, cell);
+    for (int finer = 1; finer <= level->index; finer++)
+        member += box_cells(level[-finer].voxels.box);
+    return (int32_t)member;
 }
 
-Status sealed_cells(const Grid *grid, const Voxels *voxels, bool **is_sealed, Error *error)
+static void join_neighbours(const OracleLevel *level, const int64_t cell[3], int32_t *sets)
 {
-    const int64_t cells = box_cells(voxels->box);
-    TRY(ALLOCATE(*is_sealed, cells, error));
-    for (int64_t i = 0; i < cells; i++)
-        (*is_sealed)[i] = true;
-    /* Sweeps backwards and forwards, until one pair of them opens no more. */
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        for (int64_t visit = 0; visit < 2 * cells; visit++) {
-            const int64_t i = visit < cells ? cells - 1 - visit : visit - cells;
-            int64_t cell[3];
-            box_cell_at(voxels->box, i, cell);
-            for (int face = 0; face < 6 && (*is_sealed)[i] && !voxels->solid[i]; face++) {
-                if (leads_out(grid, voxels, *is_sealed, cell, face / 2, face % 2)) {
-                    (*is_sealed)[i] = false;
-                    has_changed = true;
-                }
-            }
+    const Grid *grid = level->grid;
+    const CutCell *cut = voxels_find_cut(&level->voxels, cell);
+    for (int face = 0; face < (grid_is_2d(grid) ? 4 : 6); face++) {
+        const int axis = face / 2, side = face % 2;
+        if (cut && (cut->cut >> link_towards(axis, side) & 1))
+            continue;
+        int64_t next[3] = {cell[0], cell[1], cell[2]};
+        next[axis] += side ? 1 : -1;
+        grid_wrap(grid, next, next);
+        const bool is_within = box_contains(box_of_size(grid->cells), next);
+        if (!grid_has_face(grid, FACE_OUTLET) || (!is_within && grid->faces[axis][side] == FACE_OUTLET))
+            union_find_unite(sets, member_of(level, cell), OPEN_AIR);
+        else if (oracle_is_fluid(level, next))
+            union_find_unite(sets, member_of(level, cell), member_of(level, next));
+    }
+}
+
+static void join_source(const OracleLevel *child, const int64_t cell[3], int32_t *sets)
+{
+    const OracleLevel *parent = child + 1;
+    int64_t source[3] = {cell[0] / 2, cell[1] / 2, cell[2] / 2};
+    if (!stencil_prolongation_is_plain(&parent->active, source)) {
+        TransferStencil stencil;
+        stencil_of_prolongation(parent->scene, &parent->active, cell, &stencil);
+        if (stencil.count == 0)
+            return;
+        grid_wrap(parent->grid, stencil.terms[0].cell, source);
+    }
+    union_find_unite(sets, member_of(child, cell), member_of(parent, source));
+}
+
+Status oracle_find_sealed(OracleLevel levels[NEST_MAX_LEVELS], Error *error)
+{
+    const OracleLevel *end = levels + nest_levels(&levels->spec->nest);
+    int64_t cells = 1;
+    for (const OracleLevel *level = levels; level < end; level++)
+        cells += box_cells(level->voxels.box);
+    int members;
+    int32_t *sets;
+    TRY(size_narrow(cells, "the oracle's cells", &members, error));
+    TRY(union_find_create(&sets, members, error));
+    for (const OracleLevel *level = levels; level < end; level++) {
+        for (RegionCursor at = {0}; region_next_cell(&level->regions->active, &at);) {
+            if (!oracle_is_fluid(level, at.cell))
+                continue;
+            join_neighbours(level, at.cell, sets);
+            if (grid_has_face(level->grid, FACE_OUTLET) &&
+                region_contains(&level->regions->prolonged, at.cell))
+                join_source(level, at.cell, sets);
         }
     }
+    for (OracleLevel *level = levels; level < end; level++)
+        for (RegionCursor at = {0}; region_next_cell(&level->regions->active, &at);)
+            level->is_sealed[box_offset(level->voxels.box, at.cell)] =
+                union_find_root(sets, member_of(level, at.cell)) != OPEN_AIR;
+    free(sets);
     return STATUS_OK;
 }

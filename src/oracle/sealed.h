@@ -2,10 +2,10 @@
 #ifndef SQUALL_ORACLE_SEALED_H
 #define SQUALL_ORACLE_SEALED_H
 
-#include "geometry/voxel/voxels.h"
+#include "oracle/level.h"
 
-/* For each cell of a zone's box: whether no path of uncut links along the axes leads to an outlet or out
- * through an interface, or, if there is no outlet, to any other cell. Free the flags even after a failure. */
-MUST_CHECK Status sealed_cells(const Grid *grid, const Voxels *voxels, bool **is_sealed, Error *error);
+/* Sets `is_sealed` on all levels: whether no path leads to an outlet or, if there is none, to any other cell.
+ * Paths follow uncut links along the axes, and join prolonged cells to their nearest sources. */
+MUST_CHECK Status oracle_find_sealed(OracleLevel levels[NEST_MAX_LEVELS], Error *error);
 
 #endif

@@ -1,6 +1,8 @@
 #include "oracle/transfer.h"
 
-/* Density, then the velocity as a collision leaves it. */
+#include "interface/stencil.h"
+
+/* Density less 1, then the velocity as a collision leaves it. */
 typedef struct {
     double v[4];
 } Flow;
@@ -18,7 +20,7 @@ typedef struct {
 static Flow flow_of(const Populations *cell)
 {
     const Cumulants state = populations_to_cumulants(cell);
-    return (Flow){{state.density, state.velocity.v[0], state.velocity.v[1], state.velocity.v[2]}};
+    return (Flow){{state.density - 1, state.velocity.v[0], state.velocity.v[1], state.velocity.v[2]}};
 }
 
 static void add_scaled(Flow *sum, Flow flow, double weight)
@@ -37,7 +39,7 @@ static void add_to_sample(Sample *sample, Flow flow, const Weight w[3])
 
 static Populations rebuilt(const Sample *sample, const Lattice *from, const Lattice *to)
 {
-    Cumulants state = {.density = sample->value.v[0]};
+    Cumulants state = {.density = 1 + sample->value.v[0]};
     double divergence = 0;
     for (int a = 0; a < 3; a++) {
         /* The half-step force shift differs between the levels. */
@@ -55,46 +57,26 @@ static Populations rebuilt(const Sample *sample, const Lattice *from, const Latt
     return populations_from_cumulants(&state);
 }
 
-/* The cells of the grid that stand in, along one axis, for an index up to one beyond its faces. */
-typedef struct {
-    int count;
-    int64_t index[3];
-    double weight[3];
-    bool is_mirrored;
-} AxisStencil;
-
-static AxisStencil axis_stencil(const Grid *grid, int axis, int64_t index)
+/* Of the step under way, at a cell that may lie beyond periodic faces. */
+static Flow flow_at(const OracleLevel *source, const int64_t cell[3])
 {
-    const int64_t length = grid->cells[axis];
-    if (index >= 0 && index < length)
-        return (AxisStencil){1, {index}, {1}, false};
-    const FaceKind kind = grid->faces[axis][index >= 0];
-    const int64_t inward = index < 0 ? 1 : -1, edge = index + inward;
-    if (kind == FACE_PERIODIC)
-        return (AxisStencil){1, {index + inward * length}, {1}, false};
-    if (kind == FACE_SLIP || kind == FACE_SYMMETRY)
-        return (AxisStencil){1, {edge}, {1}, true};
-    return (AxisStencil){3, {edge, edge + inward, edge + 2 * inward}, {3, -3, 1}, false};
+    int64_t wrapped[3];
+    grid_wrap(source->grid, cell, wrapped);
+    return flow_of(oracle_next(source, wrapped));
 }
 
-static Flow stencil_flow(const OracleZone *parent, const int64_t cell[3])
+static Sample sample_by_stencil(const OracleLevel *source, const TransferStencil *stencil)
 {
-    const AxisStencil along[3] = {axis_stencil(parent->grid, 0, cell[0]),
-                                  axis_stencil(parent->grid, 1, cell[1]),
-                                  axis_stencil(parent->grid, 2, cell[2])};
-    Flow flow = {{0}};
-    for (int i = 0; i < along[0].count; i++) {
-        for (int j = 0; j < along[1].count; j++) {
-            for (int k = 0; k < along[2].count; k++) {
-                const int64_t source[3] = {along[0].index[i], along[1].index[j], along[2].index[k]};
-                add_scaled(&flow, flow_of(oracle_zone_next(parent, source)),
-                           along[0].weight[i] * along[1].weight[j] * along[2].weight[k]);
-            }
-        }
+    Sample sample = {0};
+    for (const TransferTerm *term = stencil->terms; term < stencil->terms + stencil->count; term++) {
+        Flow flow = flow_at(source, term->cell);
+        for (int axis = 0; axis < 3; axis++)
+            flow.v[1 + axis] *= term->mirrors >> axis & 1 ? -1 : 1;
+        add_scaled(&sample.value, flow, term->weight);
+        for (int axis = 0; axis < 3; axis++)
+            add_scaled(&sample.slope[axis], flow, term->slope[axis]);
     }
-    for (int axis = 0; axis < 3; axis++)
-        flow.v[1 + axis] *= along[axis].is_mirrored ? -1 : 1;
-    return flow;
+    return sample;
 }
 
 /* Of the coarse cell `offset` from a fine cell's parent. They come from the parabola whose means over the
@@ -106,7 +88,7 @@ static Weight prolongation_weight(int64_t fine, int64_t offset)
     return (Weight){(offset ? 0 : 1) + gradient * place, (gradient + curvature * place) / 2};
 }
 
-static Sample interpolated(const OracleZone *parent, const int64_t fine[3])
+static Sample interpolated(const OracleLevel *parent, const int64_t fine[3])
 {
     const bool is_2d = parent->spec->dimensions == 2;
     const Box offsets = {{-1, -1, is_2d ? 0 : -1}, {2, 2, is_2d ? 1 : 2}};
@@ -120,25 +102,30 @@ static Sample interpolated(const OracleZone *parent, const int64_t fine[3])
             weights[axis] =
                 axis == 2 && is_2d ? (Weight){1, 0} : prolongation_weight(fine[axis], offset[axis]);
         }
-        add_to_sample(&sample, stencil_flow(parent, coarse), weights);
+        add_to_sample(&sample, flow_at(parent, coarse), weights);
     }
     return sample;
 }
 
-void oracle_prolong(const OracleZone *parent, OracleZone *child)
+void oracle_prolong(const OracleLevel *parent, OracleLevel *child)
 {
-    const Box stepped = child->voxels.box, inside = nest_unprolonged(&child->spec->nest, child->index);
-    for (int64_t i = 0; i < box_cells(stepped); i++) {
-        int64_t cell[3];
-        box_cell_at(stepped, i, cell);
-        if (box_contains(inside, cell))
+    for (RegionCursor at = {0}; region_next_cell(&child->regions->prolonged, &at);) {
+        if (!oracle_is_fluid(child, at.cell))
             continue;
-        const Sample sample = interpolated(parent, cell);
-        *oracle_zone_next(child, cell) = rebuilt(&sample, &parent->lattice, &child->lattice);
+        Sample sample;
+        if (stencil_prolongation_is_plain(&parent->active,
+                                          (int64_t[]){at.cell[0] / 2, at.cell[1] / 2, at.cell[2] / 2})) {
+            sample = interpolated(parent, at.cell);
+        } else {
+            TransferStencil stencil;
+            stencil_of_prolongation(parent->scene, &parent->active, at.cell, &stencil);
+            sample = sample_by_stencil(parent, &stencil);
+        }
+        *oracle_next(child, at.cell) = rebuilt(&sample, &parent->lattice, &child->lattice);
     }
 }
 
-static Sample averaged(const OracleZone *child, const int64_t coarse[3])
+static Sample averaged(const OracleLevel *child, const int64_t coarse[3])
 {
     const bool is_2d = child->spec->dimensions == 2;
     const Box offsets = {{0, 0, 0}, {2, 2, is_2d ? 1 : 2}};
@@ -151,21 +138,24 @@ static Sample averaged(const OracleZone *child, const int64_t coarse[3])
             fine[axis] = 2 * coarse[axis] + offset[axis];
             weights[axis] = axis == 2 && is_2d ? (Weight){1, 0} : (Weight){0.5, offset[axis] ? 2 : -2};
         }
-        add_to_sample(&sample, flow_of(oracle_zone_now(child, fine)), weights);
+        add_to_sample(&sample, flow_at(child, fine), weights);
     }
     return sample;
 }
 
-void oracle_restrict(OracleZone *parent, const OracleZone *child)
+void oracle_restrict(OracleLevel *parent, const OracleLevel *child)
 {
-    const Nest *nest = &child->spec->nest;
-    const Box outer = nest_covered(nest, child->index, NEST_OVERLAP), inner = nest_hidden(nest, child->index);
-    for (int64_t i = 0; i < box_cells(outer); i++) {
-        int64_t cell[3];
-        box_cell_at(outer, i, cell);
-        if (box_contains(inner, cell))
+    for (RegionCursor at = {0}; region_next_cell(&parent->regions->restricted, &at);) {
+        if (!oracle_is_fluid(parent, at.cell))
             continue;
-        const Sample sample = averaged(child, cell);
-        *oracle_zone_next(parent, cell) = rebuilt(&sample, &child->lattice, &parent->lattice);
+        Sample sample;
+        if (stencil_restriction_is_plain(&child->active, at.cell)) {
+            sample = averaged(child, at.cell);
+        } else {
+            TransferStencil stencil;
+            stencil_of_restriction(child->scene, &child->active, at.cell, &stencil);
+            sample = sample_by_stencil(child, &stencil);
+        }
+        *oracle_next(parent, at.cell) = rebuilt(&sample, &child->lattice, &parent->lattice);
     }
 }

@@ -3,13 +3,11 @@
 #ifndef SQUALL_ORACLE_TRANSFER_H
 #define SQUALL_ORACLE_TRANSFER_H
 
-#include "oracle/zone.h"
+#include "oracle/level.h"
 
-/* Interpolates the child's coarse-fine buffer. Both zones have a step under way, and both steps end at the
- * same time. */
-void oracle_prolong(const OracleZone *parent, OracleZone *child);
-
-/* Gives the parent's restriction layer the mean of the child, which has ended both its steps. */
-void oracle_restrict(OracleZone *parent, const OracleZone *child);
+/* These fill the prolonged and the restricted cells of `next`. Both levels have a step under way, and both
+ * steps end at the same time. */
+void oracle_prolong(const OracleLevel *parent, OracleLevel *child);
+void oracle_restrict(OracleLevel *parent, const OracleLevel *child);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct {
     Vec3 velocity, place;
 } Sample;
 
-static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const WallFrame *frame)
+static Sample sample_flow(const OracleLevel *level, const CutCell *cut, const WallFrame *frame)
 {
     Sample sum = {0};
     double total = 0;
@@ -41,7 +41,7 @@ static Sample sample_flow(const OracleZone *zone, const CutCell *cut, const Wall
         int64_t neighbour[3];
         for (int axis = 0; axis < 3; axis++)
             neighbour[axis] = cut->cell[axis] + link_step(link, axis);
-        const Vec3 velocity = populations_to_cumulants(oracle_zone_now(zone, neighbour)).velocity;
+        const Vec3 velocity = populations_to_cumulants(oracle_now(level, neighbour)).velocity;
         sum.velocity = vec3_add(sum.velocity, vec3_scale(velocity, weight));
         sum.place = vec3_add(sum.place, vec3_scale(c, weight));
         total += weight;
@@ -58,14 +58,14 @@ static Vec3 staircase_area(uint32_t links)
     return area;
 }
 
-OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *main_frame,
+OracleSlip oracle_slip(const OracleLevel *level, const CutCell *cut, const FittedFrame *main_frame,
                        const FittedFrame *fitted, Vec3 surface)
 {
     const WallFrame *frame = &fitted->frame;
     const Vec3 normal = vec3_of_floats(frame->normal), edge_normal = vec3_of_floats(frame->edge_normal);
-    const Sample sample = sample_flow(zone, cut, &main_frame->frame);
+    const Sample sample = sample_flow(level, cut, &main_frame->frame);
     const Vec3 flow = remove_along(vec3_subtract(sample.velocity, surface), normal);
-    const double speed = fmax(vec3_length(flow), 1e-15), viscosity = zone->lattice.viscosity;
+    const double speed = fmax(vec3_length(flow), 1e-15), viscosity = level->lattice.viscosity;
     const double height = fmax((double)frame->distance + vec3_dot(sample.place, normal), 0.02);
 
     /* A linear profile through the sample, whose slope carries the law's stress. */
@@ -84,7 +84,7 @@ OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedF
     at_wall *= (double)frame->freedom * (double)frame->turbulence;
     slip.eddy_viscosity *= (double)frame->turbulence;
 
-    const Cumulants own = populations_to_cumulants(oracle_zone_now(zone, cut->cell));
+    const Cumulants own = populations_to_cumulants(oracle_now(level, cut->cell));
     const double own_speed = vec3_dot(vec3_subtract(own.velocity, surface), flow) / speed;
     const bool is_stopped = frame->is_strip > 0 || vec3_dot(flow, edge_normal) < 0;
     slip.velocity = vec3_scale(is_stopped ? remove_along(flow, edge_normal) : flow,

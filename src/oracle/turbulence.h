@@ -2,7 +2,7 @@
 #ifndef SQUALL_ORACLE_TURBULENCE_H
 #define SQUALL_ORACLE_TURBULENCE_H
 
-#include "oracle/zone.h"
+#include "oracle/level.h"
 
 typedef struct {
     Vec3 velocity;        /* of the wall, besides the surface's own */
@@ -11,7 +11,7 @@ typedef struct {
 } OracleSlip;
 
 /* `main_frame` is the cell's first frame. `surface` is the velocity of this one's surface at the cell. */
-OracleSlip oracle_slip(const OracleZone *zone, const CutCell *cut, const FittedFrame *main_frame,
+OracleSlip oracle_slip(const OracleLevel *level, const CutCell *cut, const FittedFrame *main_frame,
                        const FittedFrame *fitted, Vec3 surface);
 
 /* Changes the stress of a cell that has collided. `surface` is the velocity of the nearest point of wall. */

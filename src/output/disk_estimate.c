@@ -19,7 +19,27 @@ enum { HISTORY_BYTES = 120, FORCE_BYTES = 270, PROBE_BYTES = 120 };
 /* Ample for the summary's own figures, and for those of each body or probe. */
 enum { SUMMARY_BYTES = 16384, SUBJECT_BYTES = 6144 };
 
-DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Scene *scene)
+/* On a refined grid the ghosts beyond a face take whole bricks, unless the last ones have room for them. */
+static int64_t ghost_cells(const Nest *nest)
+{
+    int64_t cells = 0;
+    for (int level = 0; level < nest_levels(nest) && nest_levels(nest) > 1; level++) {
+        const Grid *grid = &nest->grids[level];
+        for (int face = 0; face < 6; face++) {
+            const int axis = face / 2, side = face % 2;
+            const FaceKind kind = grid->faces[axis][side];
+            Box layer = box_of_size(grid->cells);
+            layer.lo[axis] = side ? layer.hi[axis] - 1 : 0;
+            layer.hi[axis] = layer.lo[axis] + 1;
+            if (kind != FACE_PERIODIC && !face_is_wall(kind) && side * grid->cells[axis] % BRICK_SIDE == 0)
+                cells += BRICK_SIDE * region_cells_within(&nest->regions[level].active, layer);
+        }
+    }
+    return cells;
+}
+
+DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Scene *scene,
+                              const Partition *partition)
 {
     const int bodies = spec->body_count, probes = spec->output.probe_count;
     DiskEstimate estimate = {
@@ -28,12 +48,12 @@ DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Sc
     estimate.surface_layout = surface_layout_of(spec, scene);
     estimate.surface = estimate.surface_layout.files;
     estimate.state = estimate.rows + estimate.surface_layout.sums;
-    for (int zone = 0; zone < spec->nest.count; zone++)
-        estimate.state += (double)box_cells(nest_stepped(&spec->nest, zone)) * stored_cell_bytes(spec);
+    estimate.state +=
+        (double)(partition_stored_cells(partition) + ghost_cells(&spec->nest)) * stored_cell_bytes(spec);
     for (int i = 0; i < spec->output.field_count; i++) {
         const FieldEntry *entry = &spec->output.fields[i];
         const double bytes = (double)fields_disk_bytes(spec, entry);
-        estimate.state += (double)fields_device_bytes(spec, entry);
+        estimate.state += (double)fields_checkpoint_bytes(spec, entry);
         estimate.fields += bytes;
         estimate.last_fields += entry->is_mean || entry->every > 0 ? 0 : bytes;
     }

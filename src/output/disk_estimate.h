@@ -3,6 +3,7 @@
 #define SQUALL_OUTPUT_DISK_ESTIMATE_H
 
 #include "output/surface/surface_layout.h"
+#include "solver/partition.h"
 
 /* Estimates, in bytes, for the end of the run. */
 typedef struct {
@@ -14,7 +15,8 @@ typedef struct {
 } DiskEstimate;
 
 /* Of a resolved case. The scene may be NULL. */
-DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Scene *scene);
+DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Scene *scene,
+                              const Partition *partition);
 
 /* What is left at the end, and the most at any time. */
 double disk_kept(DiskEstimate estimate);

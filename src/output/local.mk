@@ -4,14 +4,18 @@ liboutput_a_SOURCES = \
 	src/output/disk_estimate.c src/output/disk_estimate.h \
 	src/output/doubts.c src/output/doubts.h \
 	src/output/results.c src/output/results.h \
+	src/output/core/brick_list.c src/output/core/brick_list.h \
 	src/output/core/checkpoint.h \
 	src/output/core/checkpoint_format.h \
 	src/output/core/checkpoint_read.c \
+	src/output/core/checkpoint_restore.c \
 	src/output/core/checkpoint_write.c \
 	src/output/core/init_from_checkpoint.c src/output/core/init_from_checkpoint.h \
 	src/output/core/migration.c src/output/core/migration.h \
 	src/output/core/observer.h \
 	src/output/core/run.h \
+	src/output/core/state_array_gather.h \
+	src/output/core/stored_array.c src/output/core/stored_array.h \
 	src/output/core/units.h \
 	src/output/fields/field_file.c src/output/fields/field_file.h \
 	src/output/fields/field_gradient.c src/output/fields/field_gradient.h \

@@ -54,7 +54,8 @@ Status results_begin(Results *results, const Resumption *resumption, Notes *note
     TRY(comm_agree(run->comm, is_writer ? folder_clear(run->folder, run->spec, resumed, error) : STATUS_OK,
                    error));
     if (is_writer)
-        disk_check(run->folder, run->spec, disk_estimate_of(run->spec, run->lattice, run->scene), notes);
+        disk_check(run->folder, run->spec,
+                   disk_estimate_of(run->spec, run->lattice, run->scene, run->partition), notes);
     for (int i = 0; i < OBSERVER_COUNT; i++)
         if (observers[i]->begin)
             TRY(observers[i]->begin(results->observers[i], run, resumption, error));

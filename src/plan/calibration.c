@@ -8,7 +8,8 @@
 
 static const double timing_seconds = 0.3, longest_step = 0.25;
 
-/* The synthetic case is a stack of tilted plates on two levels. Its size is the plates' width in cells. */
+/* The synthetic case is a stack of tilted plates, on two levels if the grid is refined, since bricks have
+ * their own kernels. Its size is the plates' width in cells. */
 enum { LEAST_SIZE = 8, MOST_PLATES = 6, PLATE_PITCH = 14 };
 
 /* Its cells, roughly, over its size squared in 2D or cubed in 3D. */
@@ -25,14 +26,15 @@ typedef struct {
 
 static void write_synthetic(const Case *like, double size, Text *yaml)
 {
-    const bool is_2d = like->dimensions == 2;
+    const bool is_2d = like->dimensions == 2, is_refined = like->nest.levels > 1;
     text_append(
         yaml,
         "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.001}\nstart: {flow: wind, noise: 0.01}\n"
         "model: {precision: %d, smagorinsky: %g, walls: %s}\nrun: {steps: 1000}\noutput: {fields: {}}\n"
-        "grid: {cell: 1, levels: 2, wake: 1}\n",
-        like->model.precision, like->model.smagorinsky, wall_model_word(like));
-    const double side = 2 * ceil(0.7 * size + 14);
+        "grid: {cell: 1, levels: %s}\n",
+        like->model.precision, like->model.smagorinsky, wall_model_word(like),
+        is_refined ? "2, wake: 1" : "1");
+    const double side = is_refined ? 2 * ceil(0.7 * size + 14) : ceil(size + 4);
     if (is_2d)
         text_append(yaml, "tunnel: {min: [%g, %g], max: [%g, %g]}\n", -side, -side, 2 * side, side);
     else
@@ -66,10 +68,12 @@ static Status build_synthetic(const Comm *self, Device *device, const Text *yaml
     TRY(synthetic_case_resolve(synthetic, NULL, 1, (SplitRequest){0}, error));
     const Problem problem = synthetic_case_as_problem(synthetic);
     TRY(create_solver(self, device, &problem, false, solver, error));
-    CellCounts counts;
-    TRY(counts_estimate(problem.spec, problem.scene, problem.partition, &counts, error));
-    for (int zone = 0; zone < problem.spec->nest.count; zone++) {
-        const Work part = work_in_zone(&problem, zone, &counts.zones[zone], device_traits(device));
+    WallRates rates;
+    TRY(counts_sample_walls(&problem, &rates, error));
+    for (int level = 0; level < problem.spec->nest.levels; level++) {
+        const LevelCounts counts = counts_of(&problem, &rates, device_traits(device), level, 0);
+        const Work part = pass_costs_work(&counts, nest_substeps(&problem.spec->nest, level));
+        work->levels++;
         work->cells += part.cells;
         for (PassId pass = 0; pass < PASS_COUNT; pass++) {
             work->units[pass] += part.units[pass];
@@ -177,8 +181,9 @@ static void fit(const Measurement *small, const Measurement *large, Calibration 
     calibration->launch = fmax(launching, 0) / fmax(launches, 1);
     calibration->reduction_cell =
         slope(small->whole.reduction, small->work.cells, large->whole.reduction, large->work.cells);
-    calibration->reduction_zone =
-        fmax(small->whole.reduction - calibration->reduction_cell * small->work.cells, 0) / 2;
+    calibration->reduction_level =
+        fmax(small->whole.reduction - calibration->reduction_cell * small->work.cells, 0) /
+        large->work.levels;
 }
 
 static Status open_device(const Machine *machine, const Case *spec, Device **device, Error *error)

@@ -2,20 +2,20 @@
 #ifndef SQUALL_PLAN_CALIBRATION_H
 #define SQUALL_PLAN_CALIBRATION_H
 
-#include "plan/work_model.h"
+#include "plan/pass_costs.h"
 
 /* In seconds, on one rank of the machine. */
 typedef struct {
     DeviceTraits traits;
     double unit[PASS_COUNT];
     double launch;
-    double reduction_cell, reduction_zone;
+    double reduction_cell, reduction_level;
     double opening;       /* of the device */
     int64_t driver_bytes; /* that an open device takes on the host */
 } Calibration;
 
-/* Times synthetic cases that have a resolved case's precision, walls and subgrid model, and up to `cells`
- * cells. */
+/* Times synthetic cases that have a resolved case's precision, walls, subgrid model and kind of grid, and up
+ * to `cells` cells. */
 MUST_CHECK Status calibration_measure(const Machine *machine, const Case *like, double cells,
                                       Calibration *calibration, Error *error);
 

@@ -6,25 +6,21 @@
 #endif
 
 #include "base/clock.h"
-#include "base/memory.h"
 #include "geometry/query/wall_sample.h"
-#include "solver/subdomain.h"
+#include "geometry/voxel/survey.h"
+#include "grid/snap.h"
+#include "solver/block/block.h"
 #include "wall_model/wall_model.h"
 
-/* Wall frames take far longer to fit than links to find, so only about this many bricks get them. */
-enum { FRAMED_BRICKS = 96 };
-enum { SAMPLED_ROWS = 256, LONGEST_ROW = 4096, BATCH_CELLS = 32 };
+enum { SAMPLED_BOXES = 256, BATCH_CELLS = 32, VOXELS_OVER_WALL = 12 };
 
+/* Sums over a level's sample. */
 typedef struct {
-    const Case *spec;
-    const Scene *scene;
-    int zone, level;
-} ZoneContext;
-
-static Status find_voxels(const ZoneContext *context, Box box, Voxels *voxels, Error *error)
-{
-    return subdomain_find_voxels(context->scene, &context->spec->nest, context->zone, box, voxels, error);
-}
+    const Problem *problem;
+    int level;
+    WallCounts found; /* at bodies, but for the near-wall cells and the seconds */
+    Tally surveyed;
+} Sample;
 
 /* With resolved walls, a cell has a link group for each surface that cuts it. Counts the surfaces from
  * `least` on. */
@@ -42,201 +38,193 @@ static int count_surfaces(const CutCell *cell, int least)
 
 /* Wall cells are stepped in batches, and all wait for the one with the most link groups. `first` is as in
  * WallFrames, or NULL for resolved walls. */
-static void count_link_groups(const Voxels *voxels, const int64_t *first, ZoneCounts *tally)
+static void count_link_groups(const Voxels *voxels, const int64_t *first, WallCounts *found)
 {
     for (int64_t batch = 0; batch < voxels->cut_count; batch += BATCH_CELLS) {
-        const int64_t end = size_min(batch + BATCH_CELLS, voxels->cut_count);
-        int64_t most = 1;
-        for (int64_t i = batch; i < end; i++) {
-            const int surfaces = count_surfaces(&voxels->cut_cells[i], 0);
-            const int bodies = count_surfaces(&voxels->cut_cells[i], SURFACE_FIRST_BODY);
-            const int64_t link_groups = first ? first[i + 1] - first[i] : surfaces;
+        int64_t most = 1, cells = 0;
+        for (int64_t i = batch; i < size_min(batch + BATCH_CELLS, voxels->cut_count); i++) {
+            if (count_surfaces(&voxels->cut_cells[i], SURFACE_FIRST_BODY) == 0)
+                continue;
+            const int64_t link_groups =
+                first ? first[i + 1] - first[i] : count_surfaces(&voxels->cut_cells[i], 0);
             most = size_max(most, link_groups);
-            tally->wall_cells++;
-            tally->body_cells += bodies > 0;
-            tally->link_groups += (double)link_groups;
-            tally->body_link_groups += (double)(bodies ? link_groups - (surfaces - bodies) : 0);
+            cells++;
+            found->link_groups += (double)link_groups;
         }
-        tally->extra_link_groups += (double)((most - 1) * (end - batch));
+        found->cells += (double)cells;
+        found->extra_link_groups += (double)((most - 1) * cells);
     }
 }
 
-static Status count_near_wall(const ZoneContext *context, const Voxels *voxels, double *cells, Error *error)
+static Status voxelise_box(Sample *sample, Box box, Error *error)
 {
-    WallBand band = {0};
-    const Status status =
-        wall_band_find(context->scene, context->level, voxels, (double)NEAR_WALL_DEPTH, &band, error);
-    *cells += (double)band.count;
-    free(band.cells);
-    return status;
-}
-
-static Status count_wall_frames(const ZoneContext *context, const Voxels *voxels, ZoneCounts *tally,
-                                Error *error)
-{
-    WallFrames frames = {0};
+    const Problem *problem = sample->problem;
     const double start = clock_seconds();
-    const Status status = wall_frames_find(context->scene, context->level, voxels, &frames, error);
-    tally->seconds += clock_seconds() - start;
+    Voxels voxels;
+    TRY(voxels_create(problem->scene, sample->level, box, &voxels, error));
+    WallFrames frames = {0};
+    WallBand band = {0};
+    Status status =
+        wall_model_find_frames(problem->spec, problem->scene, sample->level, &voxels, &frames, error);
     if (status == STATUS_OK)
-        count_link_groups(voxels, frames.first, tally);
+        status = wall_model_find_band(problem->spec, problem->scene, sample->level, &voxels, &band, error);
+    sample->found.seconds += clock_seconds() - start;
+    sample->found.near_wall_cells += (double)band.count;
+    if (status == STATUS_OK)
+        count_link_groups(&voxels, frames.first, &sample->found);
+    free(band.cells);
     wall_frames_free(&frames);
+    voxels_free(&voxels);
     return status;
 }
 
-/* Near-wall cells fill bricks more unevenly than wall cells do, so a slice of each brick is a better sample
- * than a few whole ones. */
-static Status count_near_wall_slices(const ZoneContext *context, const WallSample *sample, ZoneCounts *counts,
-                                     Error *error)
+static Status sample_box(Sample *sample, Box box, Error *error)
 {
-    for (int i = 0; i < sample->count; i++) {
-        Box slice = sample->bricks[i];
-        const double slices = sample->count > FRAMED_BRICKS ? (double)box_length(slice, 1) : 1;
-        if (slices > 1) {
-            slice.lo[1] += (int64_t)(slices * wall_sample_scatter(i).v[2]);
-            slice.hi[1] = slice.lo[1] + 1;
-        }
-        Voxels voxels;
-        TRY(find_voxels(context, slice, &voxels, error));
-        double cells = 0;
-        const Status status = count_near_wall(context, &voxels, &cells, error);
-        voxels_free(&voxels);
-        TRY(status);
-        counts->near_wall_cells += sample->weight * slices * cells;
+    uint8_t kinds[WALL_SAMPLE_BRICK * WALL_SAMPLE_BRICK * WALL_SAMPLE_BRICK];
+    TRY(survey_cells(sample->problem->scene, sample->level, box, kinds, error));
+    for (int64_t i = 0; i < box_cells(box); i++) {
+        sample->surveyed.body_walls += kinds[i] == SURVEY_BODY_WALL;
+        sample->surveyed.tunnel_walls += kinds[i] == SURVEY_TUNNEL_WALL;
     }
-    return STATUS_OK;
+    return voxelise_box(sample, box, error);
 }
 
-/* Counts from the bricks with wall frames are scaled to the wall cells of all bricks. */
-static Status count_bricks(const ZoneContext *context, const WallSample *sample, ZoneCounts *counts,
-                           Error *error)
+static Box round_bodies(const Problem *problem, int level)
 {
-    const bool is_modelled = wall_model_is_used(context->spec);
-    const int stride = (int)size_divide_up(sample->count, FRAMED_BRICKS);
-    ZoneCounts all = {0}, framed = {0};
-    for (int i = 0; i < sample->count; i++) {
-        Voxels voxels;
-        const double start = clock_seconds();
-        TRY(find_voxels(context, sample->bricks[i], &voxels, error));
-        all.seconds += clock_seconds() - start;
-        count_link_groups(&voxels, NULL, &all);
-        const bool has_frames =
-            is_modelled && i % stride == (int)(stride * wall_sample_scatter(i / stride).v[1]);
-        const Status status = has_frames ? count_wall_frames(context, &voxels, &framed, error) : STATUS_OK;
-        voxels_free(&voxels);
-        TRY(status);
-    }
-    const ZoneCounts *detailed = framed.wall_cells > 0 ? &framed : &all;
-    const double scale = sample->weight * all.wall_cells / fmax(detailed->wall_cells, 1);
-    const double body_scale = sample->weight * all.body_cells / fmax(detailed->body_cells, 1);
-    counts->wall_cells = sample->weight * all.wall_cells;
-    counts->body_cells = sample->weight * all.body_cells;
-    counts->link_groups = scale * detailed->link_groups;
-    counts->body_link_groups = body_scale * detailed->body_link_groups;
-    counts->extra_link_groups = (all.body_cells > 0 ? body_scale : scale) * detailed->extra_link_groups;
-    counts->seconds =
-        sample->weight * all.seconds + (all.body_cells > 0 ? body_scale : scale) * framed.seconds;
-    return is_modelled ? count_near_wall_slices(context, sample, counts, error) : STATUS_OK;
+    const Case *spec = problem->spec;
+    const int64_t reach = (int64_t)ceil(wall_model_reach(spec));
+    Box hull = {{INT64_MAX, INT64_MAX, INT64_MAX}, {0}};
+    for (int body = 0; body < spec->body_count; body++)
+        hull = box_hull(hull, snap_outwards(&spec->nest.grids[level], spec->dimensions,
+                                            scene_measures(problem->scene).bounds[body]));
+    hull = box_hull(box_round(hull.lo, reach), box_round(hull.hi, reach));
+    return box_intersection(hull, region_bounds(&spec->nest.regions[level].active));
 }
 
-static Box sampled_row(Box box, int index)
+static Status sample_level(Sample *sample, Error *error)
 {
-    const Vec3 place = wall_sample_scatter(index);
-    Box row;
-    for (int axis = 0; axis < 3; axis++) {
-        const int64_t length = axis == 0 ? size_min(box_length(box, 0), LONGEST_ROW) : 1;
-        row.lo[axis] = box.lo[axis] + (int64_t)(place.v[axis] * (double)(box_length(box, axis) - length + 1));
-        row.hi[axis] = row.lo[axis] + length;
-    }
-    return row;
-}
-
-/* Solids lie far from walls too, and the search for near-wall cells crosses the whole box. */
-static Status count_rows(const ZoneContext *context, Box box, ZoneCounts *counts, Error *error)
-{
-    for (int i = 0; i < SAMPLED_ROWS && box_cells(box) > 0; i++) {
-        Voxels row;
-        TRY(find_voxels(context, sampled_row(box, i), &row, error));
-        const double weight = (double)box_cells(box) / (double)box_cells(row.box) / SAMPLED_ROWS;
-        for (int64_t k = 0; k < box_cells(row.box); k++)
-            counts->solid_cells += weight * row.solid[k];
-        double unused = 0;
-        const double start = clock_seconds();
-        const Status status =
-            wall_model_is_used(context->spec) ? count_near_wall(context, &row, &unused, error) : STATUS_OK;
-        counts->seconds += weight * (clock_seconds() - start);
-        voxels_free(&row);
-        TRY(status);
-    }
-    return STATUS_OK;
-}
-
-static Status sample_walls(const ZoneContext *context, Box box, WallSample *sample, Error *error)
-{
-    return wall_sample_create(context->scene, context->level, box, wall_model_reach(context->spec), sample,
-                              error);
-}
-
-static Status find_rank_with_most_walls(const ZoneContext *context, const Split *split, int *rank,
-                                        Error *error)
-{
-    WallSample sample = {0};
-    const Status status =
-        sample_walls(context, nest_stepped(&context->spec->nest, context->zone), &sample, error);
-    for (int i = 0, most = 0; i < sample.count && status == STATUS_OK; i++) {
-        const int owner = split_rank_at(split, sample.bricks[i].lo);
-        const Box box = split_box(split, owner);
-        int held = 0;
-        for (int k = 0; k < sample.count; k++)
-            held += box_contains(box, sample.bricks[k].lo);
-        *rank = held > most ? owner : *rank;
-        most = held > most ? held : most;
-    }
-    free(sample.bricks);
+    const Problem *problem = sample->problem;
+    const Region *active = &problem->spec->nest.regions[sample->level].active;
+    WallSample places = {0};
+    Status status = wall_sample_create(problem->scene, sample->level, round_bodies(problem, sample->level),
+                                       wall_model_reach(problem->spec), &places, error);
+    int count = 0;
+    for (int i = 0; i < places.count && status == STATUS_OK; i++)
+        if (region_cells_within(active, places.bricks[i]) > 0)
+            places.bricks[count++] = places.bricks[i];
+    const int stride = (int)size_divide_up(count, SAMPLED_BOXES);
+    for (int i = 0; i < count && status == STATUS_OK; i++)
+        if (i % stride == (int)(stride * wall_sample_scatter(i / stride).v[1]))
+            status = sample_box(sample, places.bricks[i], error);
+    free(places.bricks);
     return status;
 }
 
-static Status count_zone(const ZoneContext *context, const Partition *partition, ZoneCounts *counts,
-                         Error *error)
+static WallCounts scaled(WallCounts counts, double factor)
 {
-    const Split *split = &partition->splits[context->zone];
-    if (partition->ranks > 1)
-        TRY(find_rank_with_most_walls(context, split, &counts->rank, error));
-    const Box box = split_box(split, counts->rank);
-    WallSample sample = {0};
-    Status status = sample_walls(context, box, &sample, error);
-    if (status == STATUS_OK)
-        status = count_bricks(context, &sample, counts, error);
-    free(sample.bricks);
-    return status == STATUS_OK ? count_rows(context, box, counts, error) : status;
+    return (WallCounts){factor * counts.cells, factor * counts.link_groups, factor * counts.extra_link_groups,
+                        factor * counts.near_wall_cells, factor * counts.seconds};
 }
 
-CellCounts counts_of_empty_tunnel(const Nest *nest, const Partition *partition)
+static WallCounts rates_of(const Sample *sample)
 {
-    CellCounts counts = {0};
-    for (int zone = 0; zone < nest->count; zone++) {
-        const Box box = nest_stepped(nest, zone);
-        counts.zones[zone].rank =
-            split_rank_at(&partition->splits[zone], (int64_t[]){box.hi[0] - 1, box.hi[1] - 1, box.hi[2] - 1});
-    }
-    return counts;
+    const Case *spec = sample->problem->spec;
+    const double usual_band = tally_near_wall_cells(spec, &(Tally){.body_walls = 1});
+    if (sample->surveyed.body_walls == 0)
+        return (WallCounts){1, 1, 0, usual_band, 0};
+    WallCounts rates = scaled(sample->found, 1 / (double)sample->surveyed.body_walls);
+    rates.near_wall_cells =
+        usual_band * sample->found.near_wall_cells / fmax(tally_near_wall_cells(spec, &sample->surveyed), 1);
+    return rates;
 }
 
-Status counts_estimate(const Case *spec, const Scene *scene, const Partition *partition, CellCounts *counts,
-                       Error *error)
+Status counts_sample_walls(const Problem *problem, WallRates *rates, Error *error)
 {
-    *counts = counts_of_empty_tunnel(&spec->nest, partition);
+    *rates = (WallRates){0};
     Status status = STATUS_OK;
 #ifdef _OPENMP
     /* The samples are too small to share, and their times should be one thread's. */
     const int threads = omp_get_max_threads();
     omp_set_num_threads(1);
 #endif
-    for (int zone = 0; zone < spec->nest.count && status == STATUS_OK; zone++)
-        status = count_zone(&(ZoneContext){spec, scene, zone, spec->nest.zones[zone].level}, partition,
-                            &counts->zones[zone], error);
+    for (int level = 0; level < problem->spec->nest.levels && status == STATUS_OK; level++) {
+        Sample sample = {.problem = problem, .level = level};
+        if (partition_total(problem->partition, level).body_walls > 0)
+            status = sample_level(&sample, error);
+        rates->levels[level] = rates_of(&sample);
+    }
 #ifdef _OPENMP
     omp_set_num_threads(threads);
 #endif
     return status;
+}
+
+/* Beyond the faces across x, and beyond the others. */
+static void count_box_ghosts(const Grid *grid, const Split *split, int rank, double ghosts[2])
+{
+    const Box box = split_box(split, rank);
+    for (int face = 0; face < (grid_is_2d(grid) ? 4 : 6); face++) {
+        const int axis = face / 2, side = face % 2;
+        const bool wraps_itself = axis == 0 && grid->faces[0][0] == FACE_PERIODIC;
+        if (!split_has_neighbour(split, rank, axis, side) && !face_is_wall(grid->faces[axis][side]) &&
+            !wraps_itself)
+            ghosts[axis > 0] += (double)box_cells(box) / (double)size_max(box_length(box, axis), 1);
+    }
+}
+
+/* A ghost beyond a face across x has a record, and a cache line or a vector, to itself. */
+static void weigh_ghosts(const double ghosts[2], int span, LevelCounts *counts)
+{
+    const double across_x = 4;
+    counts->ghosts = ghosts[0] + ghosts[1] / span;
+    counts->ghost_work = across_x * ghosts[0] + ghosts[1];
+}
+
+/* A GPU leaves out the tiles of a box that have no fluid: about this share of the solids, less a margin
+ * inside bodies' walls. */
+static void count_box(const Problem *problem, const DeviceTraits *traits, int rank, LevelCounts *counts)
+{
+    const double idle_share = 0.8, margin_cells = 3;
+    const Grid *grid = &problem->spec->nest.grids[0];
+    const Split *split = &problem->partition->split;
+    const Tally *tally = &problem->partition->tallies[0][rank];
+    const double idle =
+        fmax(idle_share * (double)(tally->cells - tally->fluid) - margin_cells * counts->body.cells, 0);
+    counts->cells = (double)tally->cells;
+    counts->indices = (double)block_layout(split_box(split, rank), grid_is_2d(grid), traits->lanes).count -
+                      (traits->is_host_memory ? 0 : idle);
+    double ghosts[2] = {0};
+    count_box_ghosts(grid, split, rank, ghosts);
+    weigh_ghosts(ghosts, traits->lanes, counts);
+}
+
+LevelCounts counts_of(const Problem *problem, const WallRates *rates, const DeviceTraits *traits, int level,
+                      int rank)
+{
+    const Nest *nest = &problem->spec->nest;
+    const Tally *tally = &problem->partition->tallies[level][rank];
+    const WallCounts body = scaled(rates->levels[level], (double)tally->body_walls);
+    const double cells = (double)(tally->bricks * brick_cells(nest_is_2d(nest)));
+    LevelCounts counts = {
+        .cells = cells,
+        .indices = cells,
+        .wall_cells = body.cells + (double)tally->tunnel_walls,
+        .near_wall_cells =
+            body.near_wall_cells +
+            tally_near_wall_cells(problem->spec, &(Tally){.tunnel_walls = tally->tunnel_walls}),
+        .body = body,
+        .link_groups = body.link_groups + (double)tally->tunnel_walls,
+        .voxels =
+            fmin((double)(tally->cells - tally->fluid) + VOXELS_OVER_WALL * body.cells, (double)tally->cells),
+        .bricks = (double)tally->bricks,
+        .prolonged = (double)tally->prolonged / (nest_is_2d(nest) ? 4 : 8),
+        .restricted = (double)tally->restricted,
+        .seconds = body.seconds,
+    };
+    if (nest->levels == 1)
+        count_box(problem, traits, rank, &counts);
+    else /* about a fifth of a tunnel's faces lie across x */
+        weigh_ghosts((double[]){0.2 * (double)tally->ghosts, 0.8 * (double)tally->ghosts},
+                     (int)size_min(traits->lanes, BRICK_SIDE), &counts);
+    return counts;
 }

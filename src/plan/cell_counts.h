@@ -1,20 +1,41 @@
-/* Estimates how many cells of each kind a rank will hold, by voxelising samples with the solver's own
- * geometry code. Nothing here is collective. */
+/* How many cells of each kind a rank will hold: the partition's tallies, and what a sample of the bodies'
+ * walls adds to them. Nothing here is collective. */
 #ifndef SQUALL_PLAN_CELL_COUNTS_H
 #define SQUALL_PLAN_CELL_COUNTS_H
 
-#include "geometry/scene/scene.h"
-#include "solver/partition.h"
-#include "solver/passes.h"
+#include "plan/machine.h"
 
 typedef struct {
-    ZoneCounts zones[NEST_MAX_ZONES];
-} CellCounts;
+    double cells; /* with a cut link */
+    double link_groups;
+    double extra_link_groups; /* beyond each cell's first */
+    double near_wall_cells;
+    double seconds; /* that one thread takes to find them */
+} WallCounts;
 
-MUST_CHECK Status counts_estimate(const Case *spec, const Scene *scene, const Partition *partition,
-                                  CellCounts *counts, Error *error);
+/* For each cell that a tally counts at a body's wall. */
+typedef struct {
+    WallCounts levels[NEST_MAX_LEVELS];
+} WallRates;
 
-/* As if the tunnel held no walls. */
-CellCounts counts_of_empty_tunnel(const Nest *nest, const Partition *partition);
+/* Voxelises the samples with the solver's own geometry code. */
+MUST_CHECK Status counts_sample_walls(const Problem *problem, WallRates *rates, Error *error);
+
+/* What one rank has of one level. */
+typedef struct {
+    double cells;   /* stored, without ghosts and halos */
+    double indices; /* that the bulk step visits */
+    double wall_cells, near_wall_cells;
+    WallCounts body; /* the bodies' part of those */
+    double link_groups;
+    double bricks;
+    double voxels;                /* on the host: those in and beside bodies */
+    double ghosts, ghost_work;    /* records, and cells weighted by their cost */
+    double prolonged, restricted; /* parents */
+    double seconds;
+} LevelCounts;
+
+LevelCounts counts_of(const Problem *problem, const WallRates *rates, const DeviceTraits *traits, int level,
+                      int rank);
 
 #endif

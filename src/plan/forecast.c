@@ -14,17 +14,15 @@ LoadCost forecast_load_cost(const Comm *comm, double start)
 Status forecast_model(const Machine *machine, const Problem *problem, const Calibration *calibration,
                       LoadCost loading, Forecast *forecast, Error *error)
 {
-    CellCounts *counts = &forecast->counts;
-    *forecast = (Forecast){.counts = counts_of_empty_tunnel(&problem->spec->nest, problem->partition)};
-    if (problem->scene) {
-        TRY(comm_agree(machine->comm,
-                       counts_estimate(problem->spec, problem->scene, problem->partition, counts, error),
-                       error));
-        comm_broadcast(machine->comm, counts, sizeof *counts); /* its times differ between ranks */
-    }
+    *forecast = (Forecast){0};
+    WallRates *rates = &forecast->rates;
+    TRY(comm_agree(machine->comm, counts_sample_walls(problem, rates, error), error));
+    comm_broadcast(machine->comm, rates, sizeof *rates); /* its times differ between ranks */
     loading.baseline.resident += calibration->driver_bytes;
-    forecast->memory = memory_model_of(machine, problem, counts, &calibration->traits, loading.baseline);
-    forecast->solver = time_model_timings(machine, problem, counts, calibration, &forecast->parts);
+    const Status status = memory_model_of(machine, problem, rates, &calibration->traits, loading.baseline,
+                                          &forecast->memory, error);
+    TRY(comm_agree(machine->comm, status, error));
+    forecast->solver = time_model_timings(machine, problem, rates, calibration, &forecast->parts);
     forecast->seconds = time_model_of(machine, problem, calibration, forecast->solver, loading.seconds);
     return STATUS_OK;
 }

@@ -14,7 +14,7 @@ typedef struct {
 LoadCost forecast_load_cost(const Comm *comm, double start);
 
 typedef struct {
-    CellCounts counts;
+    WallRates rates;
     Footprint memory;
     StepParts parts; /* always by the model */
     Timings solver;

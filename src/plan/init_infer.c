@@ -11,6 +11,9 @@ static const double least_size = 0.005, largest_vehicle = 30, largest_building =
 /* Leaves room for the tunnel and the cells within the limits of a case. */
 static const double size_limit = 1e6;
 
+static const int fewest_in_town = 3;
+static const double least_street = 0.1; /* of a building's size; a narrower gap is a joint between two */
+
 static void note_kind(const Inference *inference, Notes *notes)
 {
     static const char *const names[KIND_COUNT] = {[KIND_CAR] = "a vehicle",
@@ -180,6 +183,31 @@ static void choose_reference(Inference *inference, const MeshSet *mesh_set, cons
     inference->centre = placement_direction(&turn, in_mesh);
 }
 
+static double width_of(Bounds bounds, int dimensions)
+{
+    const Vec3 size = bounds_size(bounds);
+    return fmax(fmin(size.v[1], dimensions == 3 ? size.v[2] : HUGE_VAL), size.v[0] / 4);
+}
+
+/* Call it once the bodies are in their place. */
+static Status measure_surface(MeshSet *mesh_set, Placement turn, Inference *inference, Error *error)
+{
+    turn.shift = vec3_add(turn.shift, inference->translate);
+    mesh_set_place(mesh_set, turn);
+    inference->width = width_of(inference->bounds, inference->dimensions);
+    for (int i = 0; i < mesh_set->count; i++)
+        inference->box_width =
+            fmax(inference->box_width,
+                 width_of(mesh_bounds(&mesh_set->meshes[i], NULL, &turn), inference->dimensions));
+    TRY(wetted_surface_create(mesh_set, inference->dimensions,
+                              inference->floor == FLOOR_NONE ? -HUGE_VAL : inference->floor_height,
+                              &inference->surface, error));
+    if (!inference->is_town)
+        return STATUS_OK;
+    return wetted_surface_street(&inference->surface, least_street * inference->building_size,
+                                 &inference->street_width, error);
+}
+
 static Status measure(MeshSet *mesh_set, Inference *inference, Notes *notes, Error *error)
 {
     const InitRequest *request = &inference->request;
@@ -197,6 +225,7 @@ static Status measure(MeshSet *mesh_set, Inference *inference, Notes *notes, Err
     inference->kind = request->kind == KIND_AUTO ? classify_guess(&features) : request->kind;
     if (inference->kind == KIND_SITE && features.objects > 0 && features.object_size > 0)
         inference->building_size = features.object_size;
+    inference->is_town = inference->building_size > 0 && features.objects >= fewest_in_town;
     choose_reference(inference, mesh_set, &features, turn);
 
     mesh_set_place(mesh_set, turn);
@@ -215,7 +244,7 @@ static Status measure(MeshSet *mesh_set, Inference *inference, Notes *notes, Err
         if (mesh_set->meshes[i].remarks.length > 0)
             notes_add(notes, NOTE_NOTICE, "%s: %s", request->paths[i], mesh_set->meshes[i].remarks.data);
     move_near_origin(inference);
-    return STATUS_OK;
+    return measure_surface(mesh_set, turn, inference, error);
 }
 
 Status inference_create(const InitRequest *request, Inference *inference, Notes *notes, Error *error)
@@ -227,4 +256,9 @@ Status inference_create(const InitRequest *request, Inference *inference, Notes 
         status = measure(&mesh_set, inference, notes, error);
     mesh_set_free(&mesh_set);
     return status;
+}
+
+void inference_free(Inference *inference)
+{
+    wetted_surface_free(&inference->surface);
 }

@@ -4,6 +4,9 @@
 #define SQUALL_PLAN_INIT_INFER_H
 
 #include "plan/classify.h"
+#include "plan/init_surface.h"
+
+#define INIT_VISCOSITY 1.516e-5 /* m2/s, of air at 20 C */
 
 typedef enum { FLOOR_AUTO, FLOOR_NONE, FLOOR_WALL, FLOOR_MOVING } FloorChoice;
 
@@ -23,12 +26,16 @@ typedef struct {
     int dimensions;
     Vec3 translate; /* brings them from far away to near the origin */
     Bounds bounds;
+    double width, box_width; /* as in refinement.h: of all the meshes together, and of the widest */
     double frontal_area;
+    WettedSurface surface;
     FloorChoice floor; /* never FLOOR_AUTO */
     double floor_height;
     MeshKind kind;        /* never KIND_AUTO */
     double building_size; /* of a site's typical one, or 0 */
-    int lift_axis;        /* the thin one of a wing, or 0 for any other body */
+    bool is_town;
+    double street_width; /* of a town's typical one, or 0 */
+    int lift_axis;       /* the thin one of a wing, or 0 for any other body */
 
     /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */
     double reference_length, reference_area;
@@ -36,8 +43,9 @@ typedef struct {
     Vec3 centre;  /* for moments: a wing's quarter chord, or else the middle */
 } Inference;
 
-/* The notes tell what it guessed, and warn of a likely wrong unit. */
+/* The notes tell what it guessed, and warn of a likely wrong unit. Free it whatever the outcome. */
 MUST_CHECK Status inference_create(const InitRequest *request, Inference *inference, Notes *notes,
                                    Error *error);
+void inference_free(Inference *inference);
 
 #endif

@@ -13,14 +13,14 @@
 #include "grid/bounds.h"
 #include "plan/resolution.h"
 
-static const double air_viscosity = 1.516e-5;
 static const double usual_mach = 0.15;  /* compressibility then changes pressures by about half a percent */
 static const double section_mach = 0.1; /* eddies behind a bluff section reach three times the wind */
 enum { COMMENT_COLUMN = 40 };
 
 typedef struct {
     const Inference *inference;
-    Resolution resolution;
+    const Resolution *resolution;
+    int body_level;
     Text *yaml;
 } CaseWriter;
 
@@ -67,16 +67,9 @@ static void write_number(const CaseWriter *writer, const char *key, double value
     write_key(writer, key, name_number(significant(value, digits)).digits, comment);
 }
 
-/* The same width that sizes the refined boxes round a body. */
-static double body_width(const Inference *inference)
-{
-    const Vec3 size = bounds_size(inference->bounds);
-    return fmax(fmin(size.v[1], inference->dimensions == 3 ? size.v[2] : HUGE_VAL), size.v[0] / 4);
-}
-
 static bool is_bluff(const Inference *inference)
 {
-    return bounds_size(inference->bounds).v[0] <= RESOLUTION_SLENDERNESS * body_width(inference);
+    return bounds_size(inference->bounds).v[0] <= RESOLUTION_SLENDERNESS * inference->width;
 }
 
 /* In as few digits as place it within a thousandth of the size, or of a wing's chord. */
@@ -91,28 +84,10 @@ static Vec3 round_centre(const Inference *inference)
     return centre;
 }
 
-/* About 1% of blockage, counting a floor as a mirror. Lifting bodies and 2D sections disturb the flow much
- * further away. */
-Bounds init_tunnel(const Inference *inference)
-{
-    const Vec3 size = bounds_size(inference->bounds);
-    const bool has_floor = inference->floor != FLOOR_NONE;
-    double reach = fmax(4.5 * sqrt(inference->frontal_area * (has_floor ? 2 : 1)),
-                        (inference->lift_axis ? 4 : 2) * size.v[0]);
-    reach = fmax(reach, fmax(0.75 * fmax(size.v[1], size.v[2]), 2.5 * body_width(inference)));
-    if (inference->dimensions == 2)
-        reach = fmax(25 * size.v[1], 10 * size.v[0]);
-    Bounds tunnel = {vec3_subtract(inference->bounds.min, vec3(reach, reach, reach)),
-                     vec3_add(inference->bounds.max, vec3(2 * reach, reach, reach))};
-    tunnel.min.v[2] = has_floor ? inference->floor_height : tunnel.min.v[2];
-    return tunnel;
-}
-
 /* In whole coarsest cells from the bodies' middle, or from the floor. */
-static Bounds fitted_tunnel(const CaseWriter *writer)
+static Bounds fitted_tunnel(const Inference *inference, const Resolution *resolution)
 {
-    const Inference *inference = writer->inference;
-    const double cell = writer->resolution.cell, coarsest = ldexp(cell, writer->resolution.levels - 1);
+    const double cell = resolution->cell, coarsest = ldexp(cell, resolution->levels - 1);
     Bounds tunnel = init_tunnel(inference);
     for (int axis = 0; axis < 3; axis++) {
         const bool is_floor = axis == 2 && inference->floor != FLOOR_NONE;
@@ -132,7 +107,7 @@ static void write_wind(const CaseWriter *writer)
     const Inference *inference = writer->inference;
     text_append(writer->yaml, "fluid:\n");
     write_number(writer, "  density", 1.204, 4, "kg/m3, for air at 20 C; water has 998");
-    write_number(writer, "  kinematic_viscosity", air_viscosity, 4, "m2/s; water has 1.0e-6");
+    write_number(writer, "  kinematic_viscosity", INIT_VISCOSITY, 4, "m2/s; water has 1.0e-6");
     text_append(writer->yaml, "wind:\n");
     write_number(writer, "  speed", inference->request.speed, 6, "m/s, along +x");
     if (inference->floor == FLOOR_WALL) {
@@ -142,9 +117,10 @@ static void write_wind(const CaseWriter *writer)
     }
 }
 
-static void write_tunnel(const CaseWriter *writer, Bounds tunnel)
+static void write_tunnel(const CaseWriter *writer)
 {
     const Inference *inference = writer->inference;
+    const Bounds tunnel = fitted_tunnel(inference, writer->resolution);
     text_append(writer->yaml, "tunnel:\n");
     write_key(writer, "  min", format_point(tunnel.min, inference->dimensions).text,
               "m; wide enough to stand for open air");
@@ -153,23 +129,25 @@ static void write_tunnel(const CaseWriter *writer, Bounds tunnel)
         write_key(writer, "  faces", inference->floor == FLOOR_WALL ? "{zmin: wall}" : "{zmin: moving}",
                   "the floor: `wall` is fixed, and `moving` is a rolling road");
     write_key(writer, "  turntable", "0", "degrees of yaw, about z");
-    text_append(writer->yaml, "grid:\n");
-    write_number(writer, "  cell", writer->resolution.cell, 4,
-                 inference->dimensions == 3 ? "m, at the bodies; half the size takes about 16 times as long"
-                                            : "m, at the bodies; half the size takes about 8 times as long");
-    write_number(writer, "  levels", writer->resolution.levels, 2, "sizes of cell, each twice the last");
 }
 
-/* Without its suffixes, and with nothing that would need care in a --set, which splits at dots. */
-static ShortText name_of_file(const char *path)
+/* With nothing that would need care in a --set, which splits at dots. */
+static ShortText plain_name(const char *text, size_t length, const char *otherwise)
 {
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
     ShortText name;
-    snprintf(name.text, sizeof name.text / 2, "%.*s", (int)name_mesh_stem(file), file);
+    snprintf(name.text, sizeof name.text / 2, "%.*s", (int)length, text);
     for (char *c = name.text; *c; c++)
         if ((unsigned char)*c <= ' ' || strchr(".=", *c))
             *c = '_';
-    return name_fault_of_body(name.text) ? (ShortText){"body"} : name;
+    if (name_fault_of_body(name.text))
+        snprintf(name.text, sizeof name.text, "%s", otherwise);
+    return name;
+}
+
+static ShortText name_of_file(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    return plain_name(file, name_mesh_stem(file), "body");
 }
 
 /* Those names have no spaces, so a number after one cannot clash. */
@@ -183,6 +161,108 @@ static ShortText name_of_body(const InitRequest *request, int index)
     if (namesakes > 0)
         snprintf(name.text, sizeof name.text, "%.100s %d", own.text, namesakes + 1);
     return name;
+}
+
+static const char *word_for_car_curve(Bounds car, const Detail *detail)
+{
+    const Vec3 size = bounds_size(car), place = vec3_subtract(bounds_middle(detail->box), car.min);
+    const bool is_outermost = detail->box.min.v[1] < car.min.v[1] || detail->box.max.v[1] > car.max.v[1];
+    if (place.v[0] < 0.1 * size.v[0])
+        return "nose";
+    return detail->side && is_outermost && place.v[2] > 0.6 * size.v[2] && place.v[0] < size.v[0] / 2
+               ? "mirror"
+               : "curve";
+}
+
+static const char *word_for_box(const Inference *inference, const Detail *detail)
+{
+    if (detail->reason == DETAIL_CLEARANCE)
+        return "ground-clearance";
+    if (detail->reason == DETAIL_GAP)
+        return inference->is_town ? "lane" : inference->lift_axis ? "slot" : "gap";
+    if (inference->lift_axis)
+        return "leading-edge";
+    return inference->kind == KIND_CAR ? word_for_car_curve(inference->bounds, detail) : "curve";
+}
+
+/* Left and right are a driver's or a pilot's. */
+static ShortText word_for_detail(const Inference *inference, const Detail *detail)
+{
+    if (detail->part >= 0) {
+        const WettedPart part = inference->surface.parts[detail->part];
+        const char *name = inference->surface.names.data + size_max(part.name, 0);
+        return part.name < 0 ? name_of_file(inference->request.paths[part.body])
+                             : plain_name(name, strlen(name), "part");
+    }
+    static const char *const sides[2][3] = {{"-lower", "", "-upper"}, {"-left", "", "-right"}};
+    ShortText word;
+    snprintf(word.text, sizeof word.text, "%s%s", word_for_box(inference, detail),
+             sides[inference->dimensions - 2][detail->side + 1]);
+    return word;
+}
+
+static void write_detail_name(const CaseWriter *writer, const Detail *detail)
+{
+    ShortText name = word_for_detail(writer->inference, detail);
+    int namesakes = 0;
+    for (const Detail *other = writer->resolution->details; other < detail; other++)
+        namesakes += strcmp(word_for_detail(writer->inference, other).text, name.text) == 0;
+    if (namesakes > 0)
+        snprintf(name.text + strlen(name.text), sizeof name.text / 4, " %d", namesakes + 1);
+    emitter_quote(name.text, writer->yaml);
+}
+
+static void write_detail(const CaseWriter *writer, const Detail *detail)
+{
+    const Inference *inference = writer->inference;
+    Text *yaml = writer->yaml;
+    text_append(yaml, "    ");
+    write_detail_name(writer, detail);
+    text_append(yaml, ":");
+    char comment[128];
+    snprintf(comment, sizeof comment, "a %s of %.2g m gets %.0f cells",
+             detail->reason == DETAIL_CURVE ? "radius" : "gap", detail->size,
+             ldexp(detail->size, detail->depth) / writer->resolution->cell);
+    write_comment(writer, comment);
+    text_append(yaml, "      {level: %d, ", writer->body_level - detail->depth);
+    if (detail->part < 0) {
+        text_append(yaml, "min: %s, max: %s}\n", format_point(detail->box.min, inference->dimensions).text,
+                    format_point(detail->box.max, inference->dimensions).text);
+        return;
+    }
+    const WettedPart part = inference->surface.parts[detail->part];
+    text_append(yaml, "body: ");
+    emitter_quote(name_of_body(&inference->request, part.body).text, yaml);
+    if (part.name >= 0) {
+        text_append(yaml, ", parts: [");
+        emitter_quote(inference->surface.names.data + part.name, yaml);
+    }
+    text_append(yaml, "%s}\n", part.name >= 0 ? "]" : "");
+}
+
+static void write_grid(const CaseWriter *writer)
+{
+    const Resolution *resolution = writer->resolution;
+    text_append(writer->yaml, "grid:\n");
+    write_number(writer, "  cell", ldexp(resolution->cell, -writer->body_level), 6,
+                 writer->inference->dimensions == 3
+                     ? "m, on level 0; half the size takes 8 to 16 times as long"
+                     : "m, on level 0; half the size takes 4 to 8 times as long");
+    write_number(writer, "  levels", writer->body_level + resolution->levels, 2,
+                 "sizes of cell, each twice the last");
+    write_number(writer, "  layers", resolution->layers, 2, "cells that each level reaches from a surface");
+    write_number(writer, "  box_level", writer->body_level + resolution->box_level, 2,
+                 "of the near wake; finer levels only follow the surface");
+    if (writer->inference->is_town) {
+        write_number(writer, "  margin", resolution->margin, 2, "of that level's box, to suit the buildings");
+        write_number(writer, "  wake", resolution->wake, 2, "likewise, behind them");
+    }
+    if (resolution->detail_count > 0) {
+        text_append(writer->yaml, "  refine:");
+        write_comment(writer, "a box stays put, so move or widen it if the bodies turn far");
+    }
+    for (int i = 0; i < resolution->detail_count; i++)
+        write_detail(writer, &resolution->details[i]);
 }
 
 static Status write_path(const CaseWriter *writer, const char *given, const char *folder, Error *error)
@@ -260,6 +340,10 @@ static Status write_bodies(const CaseWriter *writer, const char *folder, Error *
         write_key(writer, "    unit", request->unit ? request->unit : "m",
                   "if this is wrong, run squall init again with --unit");
         write_placement(writer);
+        char comment[64];
+        snprintf(comment, sizeof comment, "at its surface: cells of %.6g m", writer->resolution->cell);
+        if (writer->body_level > 0)
+            write_number(writer, "    level", writer->body_level, 2, comment);
     }
     return STATUS_OK;
 }
@@ -275,9 +359,8 @@ static void write_reference(const CaseWriter *writer)
               inference->lift_axis ? "m; the quarter chord, for moments and the turntable"
                                    : "m; for moments and the turntable");
     if (is_turned || inference->lift_axis)
-        write_number(writer, "  length",
-                     length > 1e-3 * writer->resolution.cell ? length : body_width(inference), 4,
-                     inference->lift_axis ? "m; the mean aerodynamic chord" : "m");
+        write_number(writer, "  length", length > 1e-3 * writer->resolution->cell ? length : inference->width,
+                     4, inference->lift_axis ? "m; the mean aerodynamic chord" : "m");
     if (inference->lift_axis && inference->reference_area > 0)
         write_number(writer, "  area", inference->reference_area, 4,
                      inference->dimensions == 3 ? "m2; a wing's coefficients are on its planform"
@@ -299,10 +382,7 @@ static double forming_distance(const Inference *inference)
     const double length = bounds_size(inference->bounds).v[0];
     if (inference->lift_axis)
         return (inference->dimensions == 2 ? 33 : 8) * length;
-    return 1.5 * length + (inference->dimensions == 2 ? 40
-                           : is_bluff(inference)      ? 15
-                                                      : 6) *
-                              body_width(inference);
+    return 1.5 * length + (inference->dimensions == 2 ? 40 : is_bluff(inference) ? 15 : 6) * inference->width;
 }
 
 /* A bluff body sheds as seldom as once in twelve widths, and a bar across the wind, such as a tower, does so
@@ -310,41 +390,56 @@ static double forming_distance(const Inference *inference)
 static double averaged_distance(const Inference *inference)
 {
     const Vec3 size = bounds_size(inference->bounds);
-    const double width = body_width(inference);
+    const double width = inference->width;
     const bool is_bar = is_bluff(inference) && fmax(size.v[1], size.v[2]) > RESOLUTION_SLENDERNESS * width;
     return (is_bar || inference->dimensions == 2 ? 80 : is_bluff(inference) ? 50 : 15) * width;
 }
 
-static void write_run(const CaseWriter *writer, Bounds tunnel)
+typedef struct {
+    double mach, settled, time;
+} Schedule;
+
+static Schedule schedule_of(const Inference *inference, const Resolution *resolution)
 {
-    const Inference *inference = writer->inference;
-    const double speed = inference->request.speed;
-    const double across =
-        fmax(bounds_size(tunnel).v[1], inference->dimensions == 3 ? bounds_size(tunnel).v[2] : 0);
+    const double speed = inference->request.speed,
+                 finest = ldexp(resolution->cell, -init_grid_depth(resolution));
+    const Vec3 tunnel = bounds_size(fitted_tunnel(inference, resolution));
+    const double across = fmax(tunnel.v[1], inference->dimensions == 3 ? tunnel.v[2] : 0);
     const double highest = inference->dimensions == 2 && is_bluff(inference) ? section_mach : usual_mach;
     /* In a slow, viscous flow the usual step would take the relaxation time past 1.25. */
-    const double mach =
-        fmax(fmin(highest, 0.25 * sqrt(3) * speed * writer->resolution.cell / air_viscosity), 1e-6);
-    text_append(writer->yaml, "model:\n");
-    write_number(writer, "  mach", mach, 2, "of the lattice, not the wind; lower takes shorter steps");
-
+    const double mach = fmax(fmin(highest, 0.25 * sqrt(3) * speed * finest / INIT_VISCOSITY), 1e-6);
     const double ramp = LATTICE_RAMP_CROSSINGS * mach * across;
     const double settled = significant((ramp + forming_distance(inference)) / speed, 2);
-    text_append(writer->yaml, "run:\n");
-    write_number(writer, "  time", settled + averaged_distance(inference) / speed, 3,
-                 "s; a longer run narrows the intervals, and --resume extends one");
-    write_number(writer, "  average_from", settled, 2, "s; by then the wake has formed");
+    return (Schedule){mach, settled, settled + averaged_distance(inference) / speed};
 }
 
-Status init_write(const Inference *inference, Resolution resolution, const char *folder, Text *yaml,
+double init_steps(const Inference *inference, const Resolution *resolution)
+{
+    const Schedule schedule = schedule_of(inference, resolution);
+    return schedule.time * inference->request.speed * sqrt(3) / (schedule.mach * resolution->cell);
+}
+
+static void write_run(const CaseWriter *writer)
+{
+    const Schedule schedule = schedule_of(writer->inference, writer->resolution);
+    text_append(writer->yaml, "model:\n");
+    write_number(writer, "  mach", schedule.mach, 2,
+                 "of the lattice, not the wind; lower takes shorter steps");
+    text_append(writer->yaml, "run:\n");
+    write_number(writer, "  time", schedule.time, 3,
+                 "s; a longer run narrows the intervals, and --resume extends one");
+    write_number(writer, "  average_from", schedule.settled, 2, "s; by then the wake has formed");
+}
+
+Status init_write(const Inference *inference, const Resolution *resolution, const char *folder, Text *yaml,
                   Error *error)
 {
-    const CaseWriter writer = {inference, resolution, yaml};
-    const Bounds tunnel = fitted_tunnel(&writer);
+    const CaseWriter writer = {inference, resolution, init_grid_depth(resolution), yaml};
     write_wind(&writer);
-    write_tunnel(&writer, tunnel);
+    write_tunnel(&writer);
+    write_grid(&writer);
     TRY(write_bodies(&writer, folder, error));
     write_reference(&writer);
-    write_run(&writer, tunnel);
+    write_run(&writer);
     return text_check(yaml, error);
 }

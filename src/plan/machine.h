@@ -37,12 +37,4 @@ typedef struct {
     const Partition *partition;
 } Problem;
 
-/* Steps through the ranks whose boxes a forecast examines: all, or a few thousand that include the last. */
-static inline int machine_next_rank(int rank, int ranks)
-{
-    enum { MOST = 4096 };
-    const int stride = ranks <= MOST ? 1 : ranks / MOST | 1;
-    return rank == ranks - 1 ? ranks : (int)size_min(rank + stride, ranks - 1);
-}
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef SQUALL_PLAN_MEMORY_MODEL_H
 #define SQUALL_PLAN_MEMORY_MODEL_H
 
-#include "plan/work_model.h"
+#include "plan/pass_costs.h"
 
 /* This process's resident and peak bytes once it has read the bodies. A run's will be the same. */
 typedef struct {
@@ -11,8 +11,9 @@ typedef struct {
 
 /* The most bytes that any rank takes at once. The host's are the whole process's, so on a CPU they include
  * the device's. */
-Footprint memory_model_of(const Machine *machine, const Problem *problem, const CellCounts *counts,
-                          const DeviceTraits *traits, Baseline baseline);
+MUST_CHECK Status memory_model_of(const Machine *machine, const Problem *problem, const WallRates *rates,
+                                  const DeviceTraits *traits, Baseline baseline, Footprint *footprint,
+                                  Error *error);
 
 /* On a rank's GPU, or else in its process. */
 static inline int64_t memory_model_bytes(const Machine *machine, Footprint footprint)

@@ -13,12 +13,26 @@ typedef struct {
     double cells; /* which that one has */
 } Shortfall;
 
+/* The coarsest at an object's surface. A part's own shell shows in the levels at the middles of its sides. */
+static double cell_at(const Problem *problem, const Component *object)
+{
+    const Case *spec = problem->spec;
+    int level = 0;
+    for (int face = 0; face < 2 * spec->dimensions; face++) {
+        Vec3 point = bounds_middle(object->bounds);
+        point.v[face / 2] = (face % 2 ? object->bounds.max : object->bounds.min).v[face / 2];
+        level = (int)size_max(level, nest_level_at(&spec->nest, point));
+    }
+    return ldexp(spec->grid.cell,
+                 (int)size_min(level, scene_measures(problem->scene).scales[object->body].level));
+}
+
 /* A cylinder's diameter, a wing's chord or a car's width: the middle extent, or in a section the greater. */
-static double cells_across(const Case *spec, Bounds object)
+static double size_across(const Case *spec, Bounds object)
 {
     const double length = bounds_size(object).v[0];
     const double y = refinement_extent_across(spec, object, 1), z = refinement_extent_across(spec, object, 2);
-    return fmax(fmin(y, z), fmin(length, fmax(y, z))) / spec->grid.cell;
+    return fmax(fmin(y, z), fmin(length, fmax(y, z)));
 }
 
 /* Half the surface of its bounds, which unlike a frontal area does not overlook a wing. */
@@ -48,7 +62,7 @@ static double cells_in_boundary_layer(const Problem *problem, const Component *o
     if (spec->model.walls == WALLS_MODELLED && transition < CASE_NO_TRANSITION &&
         reynolds >= transition * 4 / 3)
         return HUGE_VAL;
-    return 5 * scales.length / sqrt(reynolds) / spec->grid.cell;
+    return 5 * scales.length / sqrt(reynolds) / cell_at(problem, object);
 }
 
 /* Dihedral or endplates make a wing's bounds tall, but add little to its frontal area. */
@@ -99,9 +113,9 @@ void resolution_check(const Problem *problem, Notes *notes)
     for (const Component *object = objects->items; object < objects->items + objects->count; object++) {
         if (object->is_ground && skips_ground)
             continue;
-        const double across = cells_across(spec, object->bounds),
+        const double cell = cell_at(problem, object), across = size_across(spec, object->bounds) / cell,
                      layer = cells_in_boundary_layer(problem, object);
-        const double along = bounds_size(object->bounds).v[0] / spec->grid.cell;
+        const double along = bounds_size(object->bounds).v[0] / cell;
         total += size_of(spec, object);
         if (round(across) < RESOLUTION_CELLS_ACROSS)
             add_shortfall(spec, &narrow, object, across);

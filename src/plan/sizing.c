@@ -1,5 +1,5 @@
-/* Cell sizes come from a series of round numbers. Quick forecasts, which leave out the walls, choose one; a
- * full forecast, which reads the meshes, then shows how much the walls add. */
+/* The surface's cell comes from a series of round numbers. Estimates from the wetted area choose one. A full
+ * forecast, which marks the shells, then checks it, and corrects the estimates if they were far out. */
 #include "plan/sizing.h"
 
 #include <limits.h>
@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "grid/bounds.h"
 #include "plan/case_warnings.h"
+#include "plan/init_details.h"
 #include "plan/resolution.h"
 #include "plan/synthetic_case.h"
 
@@ -19,8 +20,15 @@ static const double usual_budget = 180, most_fullness = 0.7;
 /* In cells: the fewest along a body, and enough for a first answer along a slender one and across any. */
 static const double fewest_along = 12, enough_along = 500, enough_across = 128;
 static const double fewest_across_building = 2, enough_across_building = 32;
+static const double fewest_across_street = 2, enough_across_street = 10;
 
-enum { FEWEST_COARSEST_CELLS = 12, LEVELS_TRIED = 3, MOST_ROUNDS = 4 };
+/* Roughly: two states in fp32 with their tables and mean fields, and a wall cell's lists. */
+static const double cell_bytes = 95, wall_cell_bytes = 250;
+
+/* A case that takes this much of the time or the memory could not be a size finer. */
+static const double enough_used = 0.7;
+
+enum { MOST_ROUNDS = 5, MOST_SURVEYED = 1 << 22 };
 
 typedef struct {
     const Machine *machine;
@@ -28,9 +36,10 @@ typedef struct {
     const char *folder;
     double budget;
     int coarsest, finest; /* indices for cell_of() */
+    double least_cell;    /* that a grid can count across the tunnel */
     Calibration calibration;
     LoadCost loading;
-    double time_factor, memory_factor; /* of a full forecast over a quick one */
+    double time_factor, memory_factor; /* of a full forecast over an estimate */
 } Search;
 
 static double cell_of(int index)
@@ -44,7 +53,7 @@ static int index_near(double cell)
     return (int)lround(COUNT_OF(round_sizes) * log10(cell));
 }
 
-static Status make_candidate(const Search *search, Resolution resolution, bool has_scene,
+static Status make_candidate(const Search *search, const Resolution *resolution, bool has_scene,
                              SyntheticCase *candidate, Error *error)
 {
     char path[PATH_MAX + 16];
@@ -62,20 +71,22 @@ static Status make_candidate(const Search *search, Resolution resolution, bool h
         bounds[i] = search->inference->bounds;
     const BodyMeasures measures = {bounds_size(search->inference->bounds).v[0],
                                    search->inference->frontal_area, .bounds = bounds};
-    return synthetic_case_resolve(candidate, has_scene ? NULL : &measures, search->machine->ranks,
-                                  search->machine->wishes, error);
+    SplitRequest wishes = search->machine->wishes;
+    wishes.most_surveyed = MOST_SURVEYED;
+    return synthetic_case_resolve(candidate, has_scene ? NULL : &measures, search->machine->ranks, wishes,
+                                  error);
 }
 
-/* A full forecast if `notes` is given, which then gets the case's warnings; otherwise a quick one. */
-static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing *sizing, Error *error)
+/* Fills in the rest of a sizing that has its resolution. The notes get the case's warnings. */
+static Status forecast_in_full(Search *search, Sizing *sizing, Notes *notes, Error *error)
 {
     const Machine *machine = search->machine;
     const double start = clock_seconds();
     SyntheticCase candidate = {0};
-    Status status =
-        comm_agree(machine->comm, make_candidate(search, resolution, notes, &candidate, error), error);
+    Status status = comm_agree(machine->comm,
+                               make_candidate(search, &sizing->resolution, true, &candidate, error), error);
     const Problem problem = synthetic_case_as_problem(&candidate);
-    if (status == STATUS_OK && notes) {
+    if (status == STATUS_OK) {
         status = comm_agree(machine->comm, case_warnings_of_answer(&problem, notes, error), error);
         search->loading.seconds = comm_max(machine->comm, clock_seconds() - start);
     }
@@ -83,73 +94,87 @@ static Status assess(Search *search, Resolution resolution, Notes *notes, Sizing
     if (status == STATUS_OK)
         status = forecast_model(machine, &problem, &search->calibration, search->loading, &forecast, error);
     if (status == STATUS_OK)
-        *sizing = (Sizing){resolution, nest_cells(&candidate.spec->nest),
-                           notes ? case_warnings_blockage(&problem) : 0, time_model_total(forecast.seconds),
-                           forecast.memory};
+        *sizing =
+            (Sizing){sizing->resolution, nest_cells(&candidate.spec->nest), case_warnings_blockage(&problem),
+                     time_model_total(forecast.seconds), forecast.memory};
     synthetic_case_free(&candidate);
     return status;
 }
 
-static int most_levels(const Inference *inference, double cell)
+static Sizing estimate(const Search *search, const Resolution *resolution, GridCost cost)
 {
-    const Vec3 size = bounds_size(init_tunnel(inference));
-    const double cells = fmin(size.v[1], inference->dimensions == 3 ? size.v[2] : HUGE_VAL) / cell;
-    return (int)fmin(fmax(1 + floor(log2(cells / FEWEST_COARSEST_CELLS)), 1), NEST_MAX_LEVELS);
+    const Machine *machine = search->machine;
+    const double *unit = search->calibration.unit;
+    const double work =
+        cost.updates * unit[PASS_BULK] + cost.wall_updates * (unit[PASS_WALLS] + unit[PASS_NEAR_WALL]);
+    const double launches = PASS_COUNT * ldexp(2, init_grid_depth(resolution));
+    const double step = work / machine->ranks + launches * search->calibration.launch;
+    const double most_bytes = 0x1p61;
+    const double bytes =
+        fmin((cost.cells * cell_bytes + cost.wall_cells * wall_cell_bytes) / machine->ranks, most_bytes);
+    const double largest = fmin(cost.largest_level * cell_bytes / 2 / machine->ranks, most_bytes);
+    return (Sizing){
+        *resolution,
+        .seconds = search->loading.seconds + search->calibration.opening +
+                   step * init_steps(search->inference, resolution),
+        .memory = {.device = (int64_t)bytes,
+                   .host = search->loading.baseline.resident + (machine->device.is_gpu ? 0 : (int64_t)bytes),
+                   .largest_buffer = (int64_t)largest}};
 }
 
-/* A further level must save a few percent. */
-static Status assess_size(Search *search, int index, Sizing *best, Error *error)
+/* Of the time or of the memory, whichever is more. */
+static double share_used(const Search *search, const Sizing *sizing, double time_factor, double memory_factor)
 {
-    const int most = most_levels(search->inference, cell_of(index));
-    const int least = (int)size_max(most - LEVELS_TRIED + 1, 1);
-    TRY(assess(search, (Resolution){cell_of(index), least}, NULL, best, error));
-    for (int levels = least + 1; levels <= most; levels++) {
-        Sizing sizing;
-        TRY(assess(search, (Resolution){cell_of(index), levels}, NULL, &sizing, error));
-        *best = sizing.seconds < 0.97 * best->seconds ? sizing : *best;
+    return fmax(sizing->seconds * time_factor / search->budget,
+                memory_model_fullness(search->machine, sizing->memory) * memory_factor / most_fullness);
+}
+
+static bool seems_affordable(const Search *search, const Sizing *estimated)
+{
+    return share_used(search, estimated, search->time_factor, search->memory_factor) <= 1;
+}
+
+/* The finest that seems affordable with its details, or else the coarsest without any. */
+static Status find_size(const Search *search, int *index, Sizing *found, Error *error)
+{
+    for (*index = search->finest;; ++*index) {
+        Resolution resolution = init_grid_of(search->inference, cell_of(*index));
+        GridCost cost = init_grid_cost(search->inference, &resolution);
+        *found = estimate(search, &resolution, cost);
+        if (*index >= search->coarsest)
+            return STATUS_OK;
+        if (!seems_affordable(search, found))
+            continue;
+        const double room =
+            fmin(log2(resolution.cell / search->least_cell), NEST_MAX_LEVELS - resolution.levels);
+        TRY(init_details_choose(search->inference, (int)fmin(room, INIT_MAX_DEPTH), &resolution, &cost,
+                                error));
+        *found = estimate(search, &resolution, cost);
+        if (seems_affordable(search, found))
+            return STATUS_OK;
     }
-    return STATUS_OK;
-}
-
-static bool is_affordable(const Search *search, const Sizing *sizing, double time_factor,
-                          double memory_factor)
-{
-    const double fullness = memory_model_fullness(search->machine, sizing->memory);
-    return sizing->seconds * time_factor <= search->budget && fullness * memory_factor <= most_fullness;
-}
-
-/* The finest that seems affordable, or else the coarsest. */
-static Status find_size(Search *search, int *index, Sizing *quick, Error *error)
-{
-    TRY(assess_size(search, search->coarsest, quick, error));
-    for (*index = search->coarsest; *index > search->finest; --*index) {
-        Sizing finer;
-        TRY(assess_size(search, *index - 1, &finer, error));
-        if (!is_affordable(search, &finer, search->time_factor, search->memory_factor))
-            break;
-        *quick = finer;
-    }
-    return STATUS_OK;
 }
 
 static Status calibrate(Search *search, Error *error)
 {
-    const double cell = cell_of((search->coarsest + search->finest) / 2);
+    const Resolution middling =
+        init_grid_of(search->inference, cell_of((search->coarsest + search->finest) / 2));
     SyntheticCase like = {0};
     Status status =
-        make_candidate(search, (Resolution){cell, most_levels(search->inference, cell)}, false, &like, error);
-    status = comm_agree(search->machine->comm, status, error);
+        comm_agree(search->machine->comm, make_candidate(search, &middling, false, &like, error), error);
     if (status == STATUS_OK)
         status = calibration_measure(search->machine, like.spec, HUGE_VAL, &search->calibration, error);
     synthetic_case_free(&like);
     return status;
 }
 
-static void bound_search(Search *search, bool is_first_answer)
+/* A town is judged by its typical building and street, however far it spreads. */
+static double enough_cell(const Inference *inference, Vec3 size)
 {
-    const Inference *inference = search->inference;
-    Vec3 size = bounds_size(inference->bounds);
-    size.v[2] = inference->dimensions == 3 ? size.v[2] : 0;
+    const double building = inference->building_size > 0 ? inference->building_size : HUGE_VAL;
+    const double street = inference->street_width > 0 ? inference->street_width : HUGE_VAL;
+    if (inference->is_town)
+        return fmin(building / enough_across_building, street / enough_across_street);
     const double longest = fmax(fmax(size.v[0], size.v[1]), size.v[2]),
                  shortest = fmin(fmin(size.v[0], size.v[1]), size.v[2]);
     const double middle =
@@ -157,50 +182,76 @@ static void bound_search(Search *search, bool is_first_answer)
     const bool is_slender =
         size.v[0] >
         RESOLUTION_SLENDERNESS * fmin(size.v[1], inference->dimensions == 3 ? size.v[2] : HUGE_VAL);
-    const double building = inference->building_size > 0 ? inference->building_size : HUGE_VAL;
-    const double enough =
-        fmin(fmin(middle / enough_across, building / enough_across_building),
-             is_slender && inference->kind != KIND_SITE ? size.v[0] / enough_along : HUGE_VAL);
+    return fmin(fmin(middle / enough_across, building / enough_across_building),
+                is_slender && inference->kind != KIND_SITE ? size.v[0] / enough_along : HUGE_VAL);
+}
+
+static void bound_search(Search *search, bool is_first_answer)
+{
+    const Inference *inference = search->inference;
+    Vec3 size = bounds_size(inference->bounds);
+    size.v[2] = inference->dimensions == 3 ? size.v[2] : 0;
+    double largest = fmax(fmax(size.v[0], size.v[1]), size.v[2]) / fewest_along;
+    if (inference->building_size > 0)
+        largest = fmin(largest, inference->building_size / fewest_across_building);
+    if (inference->street_width > 0)
+        largest = fmin(largest, inference->street_width / fewest_across_street);
     const Vec3 tunnel = bounds_size(init_tunnel(inference));
-    const double possible =
+    search->least_cell =
         2 * fmax(cbrt(tunnel.v[0] * tunnel.v[1] * tunnel.v[2] / (double)GRID_MAX_CELLS) *
                      (inference->dimensions == 3),
                  fmax(fmax(tunnel.v[0], tunnel.v[1]), tunnel.v[2]) / (double)GRID_MAX_LENGTH);
-    search->coarsest =
-        index_near(fmax(fmin(longest / fewest_along, building / fewest_across_building), possible));
-    search->finest = index_near(is_first_answer ? fmax(enough, possible) : possible);
+    search->coarsest = index_near(fmax(largest, search->least_cell));
+    search->finest = index_near(fmax(is_first_answer ? enough_cell(inference, size) : 0, search->least_cell));
+}
+
+static void note_choice(const Search *search, const Sizing *sizing, Notes *notes)
+{
+    const Inference *inference = search->inference;
+    const double cell = sizing->resolution.cell;
+    char street[96] = "";
+    if (inference->street_width > 0)
+        snprintf(street, sizeof street, ", and a street of %.3g m has %.0f", inference->street_width,
+                 inference->street_width / cell);
+    if (inference->is_town)
+        notes_add(notes, NOTE_NOTICE, "a typical building of %.3g m has %.0f cells across it%s",
+                  inference->building_size, inference->building_size / cell, street);
+    if (sizing->seconds > search->budget)
+        notes_add(notes, NOTE_WARNING, "even these cells will take about %.0f s, which is over the budget",
+                  sizing->seconds);
 }
 
 Status sizing_choose(const Machine *machine, const Inference *inference, const char *folder, double budget,
                      Sizing *sizing, Notes *notes, Error *error)
 {
     Search search = {
-        machine,           inference, folder, budget > 0 ? budget : usual_budget, .time_factor = 1.5,
+        machine,           inference, folder, budget > 0 ? budget : usual_budget, .time_factor = 1.3,
         .memory_factor = 1};
     search.loading = forecast_load_cost(machine->comm, clock_seconds());
     bound_search(&search, true);
     TRY(calibrate(&search, error));
     bound_search(&search, budget == 0);
     const int given_notes = notes->count;
-    for (int round = 0, assessed = INT_MAX; round < MOST_ROUNDS; round++) {
+    for (int round = 0, checked = INT_MAX; round < MOST_ROUNDS; round++) {
         int index;
-        Sizing quick;
-        TRY(find_size(&search, &index, &quick, error));
-        if (index == assessed)
+        Sizing estimated;
+        TRY(comm_agree(machine->comm, find_size(&search, &index, &estimated, error), error));
+        if (index == checked)
             break;
+        checked = index;
         notes->count = given_notes;
-        TRY(assess(&search, quick.resolution, notes, sizing, error));
-        assessed = index;
-        search.time_factor = sizing->seconds / quick.seconds;
-        search.memory_factor = (double)memory_model_bytes(machine, sizing->memory) /
-                               (double)memory_model_bytes(machine, quick.memory);
-        if (!is_affordable(&search, sizing, 1, 1))
+        *sizing = estimated;
+        const double loading = search.loading.seconds;
+        TRY(forecast_in_full(&search, sizing, notes, error));
+        search.time_factor = sizing->seconds / (estimated.seconds - loading + search.loading.seconds);
+        search.memory_factor =
+            memory_model_fullness(machine, sizing->memory) / memory_model_fullness(machine, estimated.memory);
+        const double used = share_used(&search, sizing, 1, 1);
+        if (used > 1)
             search.finest = (int)size_min(index + 1, search.coarsest);
-        else if (round > 0)
+        else if (used > enough_used || round > 0)
             break;
     }
-    if (sizing->seconds > search.budget)
-        notes_add(notes, NOTE_WARNING, "even these cells will take about %.0f s, which is over the budget",
-                  sizing->seconds);
+    note_choice(&search, sizing, notes);
     return STATUS_OK;
 }

@@ -1,5 +1,7 @@
 #include "plan/synthetic_case.h"
 
+#include "plan/shells.h"
+
 Status synthetic_case_parse(SyntheticCase *synthetic, const char *path, const Text *yaml, Error *error)
 {
     Notes ignored = {0};
@@ -13,14 +15,16 @@ Status synthetic_case_resolve(SyntheticCase *synthetic, const BodyMeasures *meas
     Notes ignored = {0};
     if (!measures)
         TRY(scene_create(synthetic->spec, &synthetic->scene, &ignored, error));
-    TRY(case_resolve(synthetic->spec, measures ? *measures : scene_measures(synthetic->scene),
-                     &synthetic->lattice, &ignored, error));
-    synthetic->partition = partition_of(&synthetic->spec->nest, ranks, wishes);
-    return STATUS_OK;
+    TRY(measures ? case_resolve(synthetic->spec, *measures, &synthetic->lattice, &ignored, error)
+                 : shells_resolve_case(NULL, synthetic->spec, synthetic->scene, &synthetic->lattice, &ignored,
+                                       error));
+    return partition_create(&synthetic->partition, NULL, synthetic->spec, synthetic->scene, ranks, wishes,
+                            error);
 }
 
 void synthetic_case_free(SyntheticCase *synthetic)
 {
+    partition_free(&synthetic->partition);
     scene_destroy(synthetic->scene);
     case_destroy(synthetic->spec);
 }

@@ -28,27 +28,33 @@ static double sum_of(const StepParts *parts)
     return seconds;
 }
 
-Timings time_model_timings(const Machine *machine, const Problem *problem, const CellCounts *counts,
+static double setup_seconds(const Machine *machine, const LevelCounts *counts, const Calibration *calibration)
+{
+    const double first_touch = machine->device.is_gpu ? 0 : first_touch_steps * calibration->unit[PASS_BULK];
+    return counts->seconds / machine->threads + counts->cells * (host_cell_seconds + first_touch);
+}
+
+Timings time_model_timings(const Machine *machine, const Problem *problem, const WallRates *rates,
                            const Calibration *calibration, StepParts *parts)
 {
     const Nest *nest = &problem->spec->nest;
-    const CellCounts empty = counts_of_empty_tunnel(nest, problem->partition);
     Timings model = {0};
     *parts = (StepParts){0};
-    for (int zone = 0; zone < nest->count; zone++) {
-        const Work largest = work_in_zone(problem, zone, &empty.zones[zone], &calibration->traits);
-        StepParts with_walls = *parts, without_walls = *parts;
-        add_work(work_in_zone(problem, zone, &counts->zones[zone], &calibration->traits), calibration,
-                 &with_walls);
-        add_work(largest, calibration, &without_walls);
-        *parts =
-            machine->ranks > 1 && sum_of(&without_walls) > sum_of(&with_walls) ? without_walls : with_walls;
-        model.step = sum_of(parts);
-        model.reduction += calibration->reduction_zone + largest.cells * calibration->reduction_cell;
-        model.setup += counts->zones[zone].seconds / machine->threads + largest.cells * host_cell_seconds;
-        if (!machine->device.is_gpu)
-            model.setup += largest.cells * first_touch_steps * calibration->unit[PASS_BULK];
+    for (int level = 0; level < nest->levels; level++) {
+        const StepParts before = *parts;
+        double cells = 0, setup = 0;
+        for (int rank = 0; rank < machine->ranks; rank++) {
+            const LevelCounts counts = counts_of(problem, rates, &calibration->traits, level, rank);
+            StepParts with_rank = before;
+            add_work(pass_costs_work(&counts, nest_substeps(nest, level)), calibration, &with_rank);
+            *parts = sum_of(&with_rank) > sum_of(parts) ? with_rank : *parts;
+            cells = fmax(cells, counts.cells);
+            setup = fmax(setup, setup_seconds(machine, &counts, calibration));
+        }
+        model.reduction += calibration->reduction_level + cells * calibration->reduction_cell;
+        model.setup += setup;
     }
+    model.step = sum_of(parts);
     return model;
 }
 
@@ -57,14 +63,15 @@ static double disk_rate(const Machine *machine)
     return fmin(node_disk_rate * ceil((double)machine->ranks / machine->node_ranks), most_disk_rate);
 }
 
-/* Each sample reads and writes its sums, and views copy the coarser zones and read the finer ones. */
+/* Each sample reads and writes its sums, and views copy the coarser levels and read the finer ones. */
 static double sampling_seconds(const Machine *machine, const Problem *problem, const Calibration *calibration)
 {
     const Case *spec = problem->spec;
     double sums = 0;
     for (int i = 0; i < spec->output.field_count; i++)
         sums += (double)fields_device_bytes(spec, &spec->output.fields[i]);
-    const double viewed = sums > 0 && fields_need_views(spec) ? (double)nest_cells(&spec->nest) : 0;
+    const double viewed =
+        sums > 0 && fields_need_views(spec) ? (double)partition_stored_cells(problem->partition) : 0;
     const double window = (double)(problem->lattice->steps - problem->lattice->average_from);
     return ceil(window / (double)problem->lattice->sample_steps) * (sums / stored_cell_bytes(spec) + viewed) *
            calibration->unit[PASS_BULK] / machine->ranks;
@@ -73,7 +80,8 @@ static double sampling_seconds(const Machine *machine, const Problem *problem, c
 /* The surface is written with each checkpoint. So are mean fields, but they are small beside it. */
 static double writing_seconds(const Machine *machine, const Problem *problem, double solve)
 {
-    const DiskEstimate disk = disk_estimate_of(problem->spec, problem->lattice, problem->scene);
+    const DiskEstimate disk =
+        disk_estimate_of(problem->spec, problem->lattice, problem->scene, problem->partition);
     const double interval = problem->spec->output.checkpoint,
                  times = 1 + (interval > 0 ? floor(solve / interval) : 0);
     const double surface = surface_layout_seconds(disk.surface_layout, machine->threads);

@@ -15,9 +15,9 @@ typedef struct {
     double pass_seconds[PASS_COUNT], launches;
 } StepParts;
 
-/* Predicts what calibration_time_case() would measure. Zones step in turn, so each takes as long as its
+/* Predicts what calibration_time_case() would measure. Levels step in turn, so each takes as long as its
  * slowest rank. */
-Timings time_model_timings(const Machine *machine, const Problem *problem, const CellCounts *counts,
+Timings time_model_timings(const Machine *machine, const Problem *problem, const WallRates *rates,
                            const Calibration *calibration, StepParts *parts);
 
 /* `loading` is the time taken to read the case and its meshes. */

@@ -5,16 +5,6 @@
 #include "grid/bounds.h"
 #include "report/studies.h"
 
-static Bounds bounds_of(const json_t *box)
-{
-    Bounds bounds;
-    for (int axis = 0; axis < 3; axis++) {
-        bounds.min.v[axis] = json_as_figure(json_array_get(JSON_AT(box, "min"), (size_t)axis));
-        bounds.max.v[axis] = json_as_figure(json_array_get(JSON_AT(box, "max"), (size_t)axis));
-    }
-    return bounds;
-}
-
 static bool is_same_box(const json_t *a, const json_t *b)
 {
     return json_equal(JSON_AT(a, "cell"), JSON_AT(b, "cell")) &&
@@ -22,7 +12,7 @@ static bool is_same_box(const json_t *a, const json_t *b)
            json_equal(JSON_AT(a, "max"), JSON_AT(b, "max"));
 }
 
-/* Runs with other tunnels or cells are meant to differ. */
+/* Runs with other tunnels or cells are meant to differ, and so are shells. */
 static bool differ_only_in_boxes(const Sweep *sweep)
 {
     const json_t *first = sweep->runs[0].boxes;
@@ -32,7 +22,8 @@ static bool differ_only_in_boxes(const Sweep *sweep)
             return false;
         differ |= json_array_size(run->boxes) != json_array_size(first);
         for (size_t i = 1; i < json_array_size(first); i++)
-            differ |= !is_same_box(json_array_get(run->boxes, i), json_array_get(first, i));
+            differ |= JSON_FIGURE_AT(json_array_get(first, i), "level") >= run->box_level &&
+                      !is_same_box(json_array_get(run->boxes, i), json_array_get(first, i));
     }
     for (int key = 0; key < sweep->key_count; key++)
         differ &= fnmatch("grid.*", sweep->keys[key].name, 0) != 0;
@@ -45,7 +36,7 @@ static Bounds hull_of_level(const Sweep *sweep, int level)
     for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++)
         for (size_t i = 1; i < json_array_size(run->boxes); i++)
             if (JSON_FIGURE_AT(json_array_get(run->boxes, i), "level") == level)
-                hull = bounds_hull(hull, bounds_of(json_array_get(run->boxes, i)));
+                hull = bounds_hull(hull, record_bounds_of(json_array_get(run->boxes, i)));
     return hull;
 }
 
@@ -63,7 +54,7 @@ static void write_common_boxes(Text *html, const Sweep *sweep)
         "<p class=\"mark doubtful\" id=\"grids\">They ran on different grids, since the boxes of fine "
         "cells follow each run’s bodies. So a small difference may be the grid’s. To compare them on one "
         "grid, add these boxes to <code>grid</code> in each case:</p>\n<pre>refine:");
-    for (int level = 0; level < NEST_MAX_LEVELS; level++) {
+    for (int level = sweep->runs[0].box_level; level < NEST_MAX_LEVELS; level++) {
         const Bounds hull = hull_of_level(sweep, level);
         if (bounds_are_empty(hull))
             continue;

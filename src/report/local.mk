@@ -5,6 +5,7 @@ libreport_a_SOURCES = \
 	src/report/compare_table.c \
 	src/report/drag.c src/report/drag.h \
 	src/report/mirror.c src/report/mirror.h \
+	src/report/outlines.c src/report/outlines.h \
 	src/report/render.c src/report/render.h \
 	src/report/report.c src/report/report.h \
 	src/report/run_record.c src/report/run_record.h \

@@ -182,3 +182,13 @@ double record_row_interval(const Timeline *timeline)
     const Series times = timeline_window(timeline, TIMELINE_TIME);
     return times.count >= 2 ? series_at(times, 1) - series_at(times, 0) : nan("");
 }
+
+Bounds record_bounds_of(const json_t *box)
+{
+    Bounds bounds;
+    for (size_t axis = 0; axis < 3; axis++) {
+        bounds.min.v[axis] = json_as_figure(json_array_get(JSON_AT(box, "min"), axis));
+        bounds.max.v[axis] = json_as_figure(json_array_get(JSON_AT(box, "max"), axis));
+    }
+    return bounds;
+}

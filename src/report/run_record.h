@@ -83,4 +83,7 @@ static inline json_t *record_doubts(const RunRecord *record)
 /* Between rows in the window, in seconds; NaN if there are not two. */
 double record_row_interval(const Timeline *timeline);
 
+/* Of an entry of the summary's `boxes`. */
+Bounds record_bounds_of(const json_t *box);
+
 #endif

@@ -66,27 +66,35 @@ static void write_model_facts(Text *html, const RunRecord *record)
     write_fact(html, "Precision", figure_count(spec->model.precision).text, " bits");
 }
 
+/* Earlier releases give only the cells of each box, with solids. */
+static double cells_of_level(const json_t *summary, int level)
+{
+    const json_t *boxes = JSON_AT(summary, "boxes"), *fluid = JSON_AT(summary, "level_cells");
+    if (fluid)
+        return json_as_figure(json_array_get(fluid, (size_t)level));
+    double cells = 0;
+    for (size_t i = 0; i < json_array_size(boxes); i++)
+        if (JSON_FIGURE_AT(json_array_get(boxes, i), "level") == level)
+            cells += JSON_FIGURE_AT(json_array_get(boxes, i), "owned");
+    return cells;
+}
+
 static void write_levels(Text *html, const RunRecord *record)
 {
-    const json_t *boxes = JSON_AT(record->summary, "boxes");
-    double cells[NEST_MAX_LEVELS] = {0}, counts[NEST_MAX_LEVELS] = {0}, updates = 0;
-    for (size_t i = 0; i < json_array_size(boxes); i++) {
-        const double level = JSON_FIGURE_AT(json_array_get(boxes, i), "level");
-        const double owned = JSON_FIGURE_AT(json_array_get(boxes, i), "owned");
-        if (!(level >= 0 && level < NEST_MAX_LEVELS))
-            continue;
-        cells[(int)level] += owned;
-        counts[(int)level]++;
-        updates += ldexp(owned, -(int)level);
-    }
-    if (!(updates > 0) || nest_levels(&record->spec->nest) == 1)
+    const Nest *nest = &record->spec->nest;
+    double updates = 0;
+    for (int level = 0; level < nest_levels(nest); level++)
+        updates += ldexp(cells_of_level(record->summary, level), -level);
+    if (!(updates > 0) || nest_levels(nest) == 1)
         return;
-    page_begin_table(html, "Level|Cell|Boxes|Cells|Work");
-    for (int level = 0; level < nest_levels(&record->spec->nest); level++)
-        text_append(html, "<tr><th>%d</th><td>%s</td><td>%.0f</td><td>%s</td><td>%s</td></tr>\n", level,
-                    figure_length(ldexp(record->spec->grid.cell, level)).text, counts[level],
-                    figure_large(cells[level]).text,
-                    figure_percent(ldexp(cells[level], -level) / updates).text);
+    page_begin_table(html, JSON_AT(record->summary, "level_cells") ? "Level|Cell|Fluid cells|Work"
+                                                                   : "Level|Cell|Cells|Work");
+    for (int level = 0; level < nest_levels(nest); level++) {
+        const double cells = cells_of_level(record->summary, level);
+        text_append(html, "<tr><th>%d</th><td>%s</td><td>%s</td><td>%s</td></tr>\n", level,
+                    figure_length(nest->grids[level].cell).text, figure_large(cells).text,
+                    figure_percent(ldexp(cells, -level) / updates).text);
+    }
     page_end_table(html);
 }
 

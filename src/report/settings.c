@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/yaml/document.h"
+#include "case/stored.h"
 
 /* In their order of precedence. The first that matches counts; a key that none does comes at "". */
 static const SettingRule rules[] = {
@@ -115,11 +115,10 @@ static Status add_body_names(const Case *spec, Text *names, json_t *settings, Er
 
 Status settings_of(const RunRecord *record, json_t **settings, Error *error)
 {
-    Document document = {.root.place.source = record->spec->path};
+    Document document = {0};
     Text path = {0};
     *settings = json_object();
-    Status status = document_load(&document, &document.root, record->case_text.data,
-                                  (size_t)record->case_text.length, error);
+    Status status = stored_load(record->spec, &document, error); /* with keys that its release lacked */
     if (status == STATUS_OK)
         status = flatten(&document.root, &path, *settings, error);
     if (status == STATUS_OK)

@@ -178,12 +178,22 @@ static void warn_of_model(Text *html, const Sweep *sweep)
     }
 }
 
+static void warn_of_shells(Text *html, const Sweep *sweep)
+{
+    if (sweep->runs[0].box_level > 0 && sweep_find_key(sweep, "grid.layers") < 0 &&
+        sweep_find_key(sweep, "grid.box_level") < 0)
+        text_append(html,
+                    "<p class=\"aside\">The shells are <code>grid.layers</code> cells thick, so they thin "
+                    "with the cell. For similar grids, raise it in proportion.</p>\n");
+}
+
 void study_grids(Text *html, Sweep *sweep, int key)
 {
     const Family families = sweep_families(sweep, sweep_other_keys(sweep, key, false), key);
     extrapolate(sweep, families);
     page_begin_section(html, "grids", "Grid convergence");
     warn_of_model(html, sweep);
+    warn_of_shells(html, sweep);
     write_tables(html, sweep, families);
     text_append(
         html,

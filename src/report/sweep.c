@@ -11,6 +11,14 @@ Coefficient sweep_quantity(int quantity)
     return quantity < COEFFICIENTS ? record_coefficients[quantity] : others[quantity - COEFFICIENTS];
 }
 
+static int finest_box_level(const Case *spec)
+{
+    int64_t level = spec->body_count > 0 ? NEST_MAX_LEVELS : 0;
+    for (int i = 0; i < spec->body_count; i++)
+        level = size_min(level, size_max(spec->bodies[i].level, spec->refinement.box_level));
+    return (int)level;
+}
+
 static void take_figures(SweepRun *run, const RunRecord *record)
 {
     const json_t *summary = record->summary, *total = JSON_AT(summary, "forces", "total");
@@ -31,6 +39,7 @@ static void take_figures(SweepRun *run, const RunRecord *record)
     run->warnings = json_incref(JSON_AT(summary, "warnings"));
     run->boxes = json_incref(JSON_AT(summary, "boxes"));
     run->dimensions = record->spec->dimensions;
+    run->box_level = finest_box_level(record->spec);
     run->ending = record->ending;
     run->cells = JSON_FIGURE_AT(summary, "cells");
     run->steps = JSON_FIGURE_AT(summary, "steps");

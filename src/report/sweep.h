@@ -18,6 +18,7 @@ typedef struct {
     json_t *changes; /* the settings that are not the first run's; null for one that it lacks */
     json_t *warnings, *boxes;
     int doubts, dimensions;
+    int box_level; /* the finest that has a box round a body; finer ones are shells */
     Ending ending;
     Behaviour behaviour;
     double means[QUANTITIES], errors[QUANTITIES];

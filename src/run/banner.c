@@ -3,14 +3,14 @@
 #include "case/model_defaults.h"
 #include "io/json.h"
 #include "plan/case_warnings.h"
-#include "run/zone_table.h"
+#include "run/level_table.h"
 #include "wall_model/wall_model.h"
 
 void banner_tell_case(const Job *job)
 {
     const Case *spec = job->spec;
     const int64_t *cells = spec->grid.cells;
-    const bool is_uniform = spec->nest.count == 1;
+    const bool is_uniform = nest_levels(&spec->nest) == 1;
     if (is_uniform)
         message(job->messenger, MESSAGE_INFO,
                 "%s: %" PRId64 " x %" PRId64 " x %" PRId64 " cells of %.4g m, time step", spec->path,
@@ -24,7 +24,7 @@ void banner_tell_case(const Job *job)
             : spec->model.precision == 32 ? "fp32"
                                           : "fp64");
     if (!is_uniform)
-        zone_table_tell(job->messenger, spec, &job->partition);
+        level_table_tell(job->messenger, spec, &job->partition);
     const double y_plus = model_y_plus(spec, job->lattice.scales);
     if (case_has_walls(spec))
         message(job->messenger, MESSAGE_INFO, "Walls are %s; y+ is about %.*f\n", wall_model_word(spec),
@@ -39,11 +39,11 @@ void banner_tell_case(const Job *job)
 
 void banner_tell(const Job *job)
 {
-    const int *parts = job->partition.splits[0].parts;
+    const int *parts = job->partition.split.parts;
     banner_tell_case(job);
     message(job->messenger, MESSAGE_INFO, "Backend %s", backend_name(job->binding.backend));
     if (job->comm->size > 1 || job_loops_back(job)) {
-        if (job->spec->nest.count == 1)
+        if (nest_levels(&job->spec->nest) == 1)
             message(job->messenger, MESSAGE_INFO, ", split %dx%dx%d", parts[0], parts[1], parts[2]);
         message(job->messenger, MESSAGE_INFO, ", halos from %s memory",
                 job->has_device_halos ? "device" : "host");
@@ -56,7 +56,7 @@ void banner_tell(const Job *job)
 json_t *banner_describe_case(const Job *job, json_t *object)
 {
     const Problem problem = job_as_problem(job);
-    object = zone_table_describe(job->spec, &job->partition, object);
+    object = level_table_describe(job->spec, &job->partition, object);
     object = json_with(object, "precision", json_integer(job->spec->model.precision));
     object = json_with(object, "walls", json_string(wall_model_word(job->spec)));
     object = json_with(object, "y_plus_estimate",

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "case/yaml/names.h"
 #include "output/core/init_from_checkpoint.h"
+#include "plan/shells.h"
 #include "run/halo_path.h"
 #include "solver/block/cell_format.h"
 
@@ -66,7 +67,7 @@ static Status check_loopback(const Job *job, Error *error)
                         "--loopback %c needs periodic faces along %c, and this case has none", 'x' + axis,
                         'x' + axis);
     }
-    if (job->config->loopback[2] && grid_is_2d(nest_grid(&job->spec->nest, 0)))
+    if (job->config->loopback[2] && nest_is_2d(&job->spec->nest))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--loopback z needs three dimensions: a 2D grid has no halo along z");
     return STATUS_OK;
@@ -77,9 +78,14 @@ int job_ranks(const Job *job)
     return job->config->ranks ? (int)job->config->ranks : job->comm->size;
 }
 
-static Status check_split(const Job *job, Error *error)
+static Status check_split(Job *job, Error *error)
 {
-    const int *parts = job->wishes.parts;
+    int *parts = job->wishes.parts;
+    if (parts[0] && job->spec && nest_levels(&job->spec->nest) > 1) {
+        notes_add(&job->notes, NOTE_NOTICE,
+                  "--split is ignored, since a grid of several levels is shared out by its cost");
+        parts[0] = parts[1] = parts[2] = 0;
+    }
     if (parts[0] && size_product(size_product(parts[0], parts[1]), parts[2]) != job_ranks(job))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--split %dx%dx%d does not multiply to the number of ranks, which is %d", parts[0],
@@ -92,32 +98,42 @@ bool job_loops_back(const Job *job)
     return job->wishes.loops_back[0] || job->wishes.loops_back[1] || job->wishes.loops_back[2];
 }
 
-static Status check_fit(const Job *job, int64_t needed, int64_t available, const char *place, Error *error)
+/* Until the grid is divided, each rank's need is only a guess, which must be far too large to be refused. */
+typedef struct {
+    double cells;
+    Footprint each;
+} Guess;
+
+static Status check_fit(const Job *job, const Guess *guess, int64_t needed, int64_t available,
+                        const char *place, Error *error)
 {
-    const int64_t *cells = job->spec->grid.cells;
-    if (needed <= available)
+    const Case *spec = job->spec;
+    const int64_t *cells = spec->grid.cells;
+    if (needed / (guess ? PARTITION_ROUGHNESS : 1) <= available)
         return STATUS_OK;
     error_format(error,
-                 "is too large for memory: it needs %.4g GB on %s, which has %.4g GB; use larger cells, or "
+                 "is too large for memory: it needs %s%.4g GB on %s, which has %.4g GB; use larger cells, or "
                  "more devices",
-                 1e-9 * (double)needed, place, 1e-9 * (double)available);
-    if (nest_levels(&job->spec->nest) > 1)
-        error_prefix(error, "%s: the grid of %" PRId64 " cells on %d levels ", job->spec->path,
-                     nest_cells(&job->spec->nest), nest_levels(&job->spec->nest));
+                 guess ? "about " : "", 1e-9 * (double)needed, place, 1e-9 * (double)available);
+    if (nest_levels(&spec->nest) > 1)
+        error_prefix(error, "%s: the grid of %s%.0f cells on %d levels ", spec->path,
+                     spec->nest.is_complete ? "" : "about ",
+                     guess ? guess->cells : (double)nest_cells(&spec->nest), nest_levels(&spec->nest));
     else
-        error_prefix(error, "%s: the grid of %" PRId64 " x %" PRId64 " x %" PRId64 " cells ", job->spec->path,
+        error_prefix(error, "%s: the grid of %" PRId64 " x %" PRId64 " x %" PRId64 " cells ", spec->path,
                      cells[0], cells[1], cells[2]);
     return STATUS_BAD_INPUT;
 }
 
-static Status check_memory(const Job *job, Error *error)
+static Status check_own_memory(const Job *job, const Guess *guess, Error *error)
 {
     const RankDevice *rank_devices = job->binding.node_rank_devices, *own = &job->binding.own;
     const int widest_lanes = job->spec->model.precision == 64 ? 8 : 16; /* the device is not open yet */
     Footprint total = {0};
     for (int i = 0; i < job->comm->node_size; i++) {
         const Footprint footprint =
-            partition_footprint(&job->partition, job->spec, widest_lanes, rank_devices[i].rank);
+            guess ? guess->each
+                  : partition_footprint(&job->partition, job->spec, widest_lanes, rank_devices[i].rank);
         total.host =
             size_sum(total.host, size_sum(footprint.host, own->device.is_gpu ? 0 : footprint.device));
         if (device_map_same_device(own, &rank_devices[i]))
@@ -128,46 +144,76 @@ static Status check_memory(const Job *job, Error *error)
     char buffer[sizeof own->device.name + 32];
     snprintf(buffer, sizeof buffer, "one buffer of %s", own->device.name);
     if (job->binding.backend != BACKEND_CPU)
-        TRY(check_fit(job, total.device, own->device.memory, own->device.name, error));
+        TRY(check_fit(job, guess, total.device, own->device.memory, own->device.name, error));
     if (own->device.buffer_limit > 0)
-        TRY(check_fit(job, total.largest_buffer, own->device.buffer_limit, buffer, error));
-    return check_fit(job, total.host, memory_available(), own->host, error);
+        TRY(check_fit(job, guess, total.largest_buffer, own->device.buffer_limit, buffer, error));
+    return check_fit(job, guess, total.host, memory_available(), own->host, error);
 }
 
-void job_divide_grid(Job *job)
+/* `guess` is NULL once the grid is divided. */
+static Status check_memory(const Job *job, const Guess *guess, Error *error)
 {
-    const Nest *nest = &job->spec->nest;
-    job->partition = partition_of(nest, job_ranks(job), job->wishes);
-    if (box_cells(split_box(&job->partition.splits[nest->count - 1], job_ranks(job) - 1)) == 0)
-        notes_add(&job->notes, NOTE_REMARK,
-                  "the split has more parts than %s along an axis, so some ranks are idle",
-                  nest->count > 1 ? "the finest level has pairs of cells" : "cells");
+    return comm_agree(job->comm, check_own_memory(job, guess, error), error);
 }
 
-static Status divide_and_check(Job *job, Error *error)
+static Status divide(Job *job, Error *error)
 {
-    job_divide_grid(job);
-    return comm_agree(job->comm, check_memory(job, error), error);
+    return partition_create(&job->partition, job->comm, job->spec, job->scene, job_ranks(job), job->wishes,
+                            error);
 }
 
-/* For a grid that fitted before its field entries were resolved. */
-static Status check_room_for_means(const Job *job, Error *error)
+Status job_divide_grid(Job *job, Error *error)
 {
-    const Status status = comm_agree(job->comm, check_memory(job, error), error);
+    TRY(divide(job, error));
+    if (partition_has_idle_ranks(&job->partition))
+        notes_add(&job->notes, NOTE_REMARK, "%s, so some ranks are idle",
+                  nest_levels(&job->spec->nest) > 1 ? "the finest level has too few bricks to go round"
+                                                    : "the split has more parts than cells along an axis");
+    return STATUS_OK;
+}
+
+static Status read_bodies(Job *job, Error *error)
+{
+    return comm_agree(job->comm, scene_create(job->spec, &job->scene, &job->notes, error), error);
+}
+
+static Status resolve_case(Job *job, Error *error)
+{
+    return shells_resolve_case(job->comm, job->spec, job->scene, &job->lattice, &job->notes, error);
+}
+
+Status job_resolve(Job *job, Error *error)
+{
+    TRY(read_bodies(job, error));
+    return resolve_case(job, error);
+}
+
+/* A grid that is too large is refused before any mesh is read. */
+static Status plan_uniform_grid(Job *job, Error *error)
+{
+    TRY(divide(job, error));
+    TRY(check_memory(job, NULL, error));
+    TRY(job_resolve(job, error));
+    TRY(job_divide_grid(job, error));
+    const Status status = check_memory(job, NULL, error);
     if (status != STATUS_OK)
         error_prefix(error, "the means of output.fields need a larger cell, or leaving out. With them, ");
     return status;
 }
 
-static Status build_scene(Job *job, Error *error)
+/* Marking shells and dividing the grid take time in proportion to its size, so a guess comes before each. */
+static Status plan_refined_grid(Job *job, Error *error)
 {
-    TRY(scene_create(job->spec, &job->scene, &job->notes, error));
-    return case_resolve(job->spec, scene_measures(job->scene), &job->lattice, &job->notes, error);
-}
-
-Status job_resolve(Job *job, Error *error)
-{
-    return comm_agree(job->comm, build_scene(job, error), error);
+    TRY(read_bodies(job, error));
+    const double cells = shells_estimate_cells(job->spec, job->scene);
+    const double bytes = 2 * cells * stored_cell_bytes(job->spec) / job_ranks(job);
+    TRY(check_memory(job, &(Guess){cells, {.device = (int64_t)bytes}}, error));
+    TRY(resolve_case(job, error));
+    const Guess whole = {(double)nest_cells(&job->spec->nest),
+                         partition_rough_footprint(job->spec, job_ranks(job))};
+    TRY(check_memory(job, &whole, error));
+    TRY(job_divide_grid(job, error));
+    return check_memory(job, NULL, error);
 }
 
 static Status open_device(Job *job, Error *error)
@@ -212,12 +258,7 @@ Status job_plan(Job *job, Error *error)
 {
     TRY(check_loopback(job, error));
     TRY(job_bind(job, error));
-    /* A uniform grid that is too large is refused before any mesh is read. Boxes depend on the bodies. */
-    const bool is_uniform = nest_levels(&job->spec->nest) == 1;
-    if (is_uniform)
-        TRY(divide_and_check(job, error));
-    TRY(job_resolve(job, error));
-    return is_uniform ? check_room_for_means(job, error) : divide_and_check(job, error);
+    return (nest_levels(&job->spec->nest) == 1 ? plan_uniform_grid : plan_refined_grid)(job, error);
 }
 
 Status job_build(Job *job, Error *error)
@@ -250,6 +291,7 @@ void job_close(Job *job)
 {
     solver_destroy(job->solver);
     device_close(job->device);
+    partition_free(&job->partition);
     scene_destroy(job->scene);
     binding_free(&job->binding);
     case_destroy(job->spec);
@@ -263,7 +305,7 @@ Status job_check_flow(const Job *job, const FlowStats *stats, Error *error)
     const Grid *grid = &job->spec->nest.grids[stats->first_bad.level];
     const int64_t step = solver_step(job->solver), *cell = stats->first_bad.cell;
     char level[32] = "";
-    if (job->spec->nest.count > 1)
+    if (nest_levels(&job->spec->nest) > 1)
         snprintf(level, sizeof level, " of level %d", stats->first_bad.level);
     char advice[160] = "Try a lower model.mach or smaller cells";
     if (job->spec->model.precision == 16)

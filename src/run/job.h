@@ -46,7 +46,7 @@ MUST_CHECK Status job_build(Job *job, Error *error);
  * the grid over job_ranks(). The first needs no case. */
 MUST_CHECK Status job_bind(Job *job, Error *error);
 MUST_CHECK Status job_resolve(Job *job, Error *error);
-void job_divide_grid(Job *job);
+MUST_CHECK Status job_divide_grid(Job *job, Error *error);
 
 /* Sets the OpenMP thread count from the binding, as job_bind() does too. */
 void job_use_threads(const Job *job);

@@ -88,13 +88,13 @@ Status summary_write(const TimeLoop *loop, Status ending, Error *error)
     if (ending == STATUS_OK)
         doubts_raise(&loop->results.run, loop->top_speed, loop->loads, &job->notes);
     const int64_t steps = loop->sample.step;
-    const double updates = (double)(steps - loop->first_step) * nest_updates(&job->spec->nest);
+    const double updates = (double)(steps - loop->first_step) * partition_updates(&job->partition);
     const char *word = ending == STATUS_OK ? "finished" : ending == STATUS_STOPPED ? "stopped" : "diverged";
     json_t *summary = json_pack("{sssssisIsfsf}", "status", word, "version", PACKAGE_VERSION, "format",
                                 RESULT_FORMAT, "steps", (json_int_t)steps, "time",
                                 units_time(&loop->results.run, steps), "time_step", job->lattice.time_step);
     summary = json_with(summary, "first_step", json_integer(loop->first_step));
-    summary = json_with(summary, "updates", json_figure((double)steps * nest_updates(&job->spec->nest)));
+    summary = json_with(summary, "updates", json_figure((double)steps * partition_updates(&job->partition)));
     summary = time_loop_describe(loop, summary);
     summary = banner_describe(job, summary);
     summary = json_with(summary, "mlups", json_figure(updates > 0 ? 1e-6 * updates / loop->timers.solve : 0));

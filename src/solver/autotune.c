@@ -36,7 +36,7 @@ static Status time_choice(const Subdomain *subdomain, int choice, BulkNeeds need
     *least = HUGE_VAL;
     if (device_use_tiling(block->device, choice, needs, &tiling, error) != STATUS_OK)
         return STATUS_OK;
-    Status status = bulk_plan(&bulk, block, &subdomain->voxels, tiling, error);
+    Status status = bulk_plan(&bulk, block, tiling, error);
     for (int i = 0; i < TIMINGS && status == STATUS_OK; i++) {
         double seconds = HUGE_VAL;
         status = time_steps(&bulk, block, subdomain->step_table.table, &seconds, error);
@@ -102,15 +102,14 @@ static Status find_cached_or_tune(const Subdomain *subdomain, BulkNeeds needs, i
     return status;
 }
 
-Status autotune_tiling(const Subdomain *subdomain, int64_t most_indices, Tiling *tiling, ChosenBy *chosen_by,
-                       Error *error)
+Status autotune_tiling(const Subdomain *subdomain, Tiling *tiling, ChosenBy *chosen_by, Error *error)
 {
     const Block *block = &subdomain->block;
-    const BulkNeeds needs = {most_indices, block->fluid.subgrid != 0};
+    const BulkNeeds needs = {block->layout.count, block->fluid.subgrid != 0};
     int choice = 0;
     *chosen_by = CHOSEN_BY_RULE;
     *tiling = device_traits(block->device)->tiling_2d;
-    if (!block->ghost_width[2])
+    if (block->is_2d)
         return STATUS_OK;
     if (should_autotune(block))
         TRY(find_cached_or_tune(subdomain, needs, &choice, chosen_by, error));

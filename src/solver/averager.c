@@ -12,8 +12,9 @@ _Static_assert((int)SUMS == FIELDS_SUMS, "the case foresees the size of the sums
 struct Averager {
     Subdomain *subdomain;
     Selection selection;
-    StridedBox own;
-    Buffer sums;
+    Region own;      /* the selection's indices that this rank has. Their sums lie box after box, */
+    int64_t *firsts; /* from these places on */
+    Buffer cells, sums;
 };
 
 static int cell_bytes(const Averager *averager)
@@ -21,23 +22,59 @@ static int cell_bytes(const Averager *averager)
     return SUMS * fields_value_bytes(averager->subdomain->block.spec);
 }
 
+/* Only what the level owns is the same on any split, and in a view what is covered. */
+static void list_box(const Averager *averager, Box indices, int64_t *cells)
+{
+    const Block *block = &averager->subdomain->block;
+    const NestLevel *regions = block_regions(block);
+    StridedBox strided = averager->selection.cells;
+    strided.indices = indices;
+    block_find_indices(block, strided, cells);
+    const Region view = region_view(&indices);
+    for (RegionCursor at = {0}; region_next_cell(&view, &at); cells++) {
+        int64_t cell[3];
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = strided_box_cell(&strided, axis, at.cell[axis]);
+        if (!(block_is_fluid(block, *cells) && region_contains(&regions->owned, cell)) &&
+            !(averager->selection.is_view && region_contains(&regions->covered[0], cell)))
+            *cells = NO_CELL;
+    }
+}
+
 Status averager_create(Subdomain *subdomain, Selection selection, Averager **result, Error *error)
 {
+    const Block *block = &subdomain->block;
     TRY(ALLOCATE(*result, 1, error));
     Averager *averager = *result;
-    *averager =
-        (Averager){subdomain, selection, strided_box_within(selection.cells, subdomain->block.box), {0}};
-    const int64_t cells = size_round_up(box_cells(averager->own.indices), SUMS_BLOCK);
-    return device_allocate(subdomain->block.device, size_product(cells, cell_bytes(averager)), NULL,
-                           &averager->sums, error);
+    *averager = (Averager){.subdomain = subdomain, .selection = selection};
+    TRY(region_sample(selection.is_view ? &block->cells.own_in_view : &block->cells.own, selection.cells,
+                      &averager->own, error));
+    TRY(ALLOCATE(averager->firsts, averager->own.count + 1, error));
+    for (int64_t i = 0; i < averager->own.count; i++)
+        averager->firsts[i + 1] = averager->firsts[i] + box_cells(averager->own.boxes[i]);
+    const int64_t count = size_round_up(averager->firsts[averager->own.count], SUMS_BLOCK);
+    TRY(device_allocate(block->device, size_product(count, cell_bytes(averager)), NULL, &averager->sums,
+                        error));
+    int64_t *cells;
+    TRY(ALLOCATE(cells, count, error));
+    for (int64_t i = 0; i < averager->own.count; i++)
+        list_box(averager, averager->own.boxes[i], cells + averager->firsts[i]);
+    const Status status =
+        device_allocate(block->device, count * (int64_t)sizeof *cells, cells, &averager->cells, error);
+    free(cells);
+    return status;
 }
 
 void averager_destroy(Averager *averager)
 {
     if (!averager)
         return;
-    device_wait(averager->subdomain->block.device, QUEUE_COMPUTE);
-    device_release(averager->subdomain->block.device, &averager->sums);
+    Device *device = averager->subdomain->block.device;
+    device_wait(device, QUEUE_COMPUTE);
+    device_release(device, &averager->sums);
+    device_release(device, &averager->cells);
+    region_free(&averager->own);
+    free(averager->firsts);
     free(averager);
 }
 
@@ -46,78 +83,71 @@ void averager_add(Averager *averager, int64_t number, double gauge)
     const Subdomain *subdomain = averager->subdomain;
     const Block *block = &subdomain->block;
     SampleArgs args = {
-        .sampling = block_sampling(block, averager->own),
+        .count = averager->firsts[averager->own.count],
         .coding = block->layout.coding,
         .zero = {number_from(gauge, block->precision)},
         .share = number_from(1 / (double)number, block->precision),
         .rest = number_from(1 - 1 / (double)number, block->precision),
-        .is_view = averager->selection.is_view,
     };
     for (int axis = 0; axis < 3; axis++)
         args.zero[UX + axis] = number_from(readout_force_shift(subdomain).v[axis], block->precision);
     const State state = subdomain_state(subdomain, averager->selection.is_view);
-    device_launch(block->device, KERNEL_SAMPLE,
-                  size_divide_up(args.sampling.count, device_traits(block->device)->lanes), &args,
-                  (Buffer[]){STATE_BUFFERS(state), subdomain->reducer.unowned, averager->sums});
+    device_launch(block->device, KERNEL_SAMPLE, items_for_lanes(block->device, args.count), &args,
+                  (Buffer[]){STATE_BUFFERS(state), averager->cells, averager->sums});
 }
 
-static void launch_copy(const Averager *averager, Box indices, bool is_unpacking)
+static void find_sums(const void *context, Box piece, int64_t *places)
 {
-    const Subdomain *subdomain = averager->subdomain;
-    const Box own = averager->own.indices;
-    const StridedPackArgs args = {
-        .sampling = {box_offset(own, indices.lo),
-                     {1, box_length(own, 0), box_length(own, 0) * box_length(own, 1)},
-                     box_cells(indices),
-                     {(int32_t)box_length(indices, 0), (int32_t)box_length(indices, 1)}},
-        .run = device_traits(subdomain->block.device)->run,
-        .is_unpacking = is_unpacking,
-    };
-    device_launch(subdomain->block.device, KERNEL_COPY_SUMS, size_divide_up(args.sampling.count, args.run),
-                  &args, (Buffer[]){averager->sums, subdomain->host_copy.packed});
+    const Averager *averager = context;
+    const Region view = region_view(&piece);
+    int64_t box = 0;
+    for (RegionCursor at = {0}; region_next_cell(&view, &at);) {
+        if (!box_contains(averager->own.boxes[box], at.cell))
+            box = region_find(&averager->own, at.cell);
+        *places++ = averager->firsts[box] + box_offset(averager->own.boxes[box], at.cell);
+    }
 }
 
-/* Reads a box into `out`, or writes it from `in`, through the HostCopy's buffer. */
-static Status copy_box(const StateArray *array, Box box, char *out, const char *in, Error *error)
+static Status copy_sums(const StateArray *array, const Box *boxes, int64_t count, void *out, const void *in,
+                        Error *error)
 {
     const Averager *averager = array->owner;
-    Device *device = averager->subdomain->block.device;
-    const Buffer packed = averager->subdomain->host_copy.packed;
-    for (int64_t offset = 0; offset < box_cells(box);) {
-        const Box piece = box_piece(box, offset, packed.bytes / array->element_bytes);
-        const int64_t start = offset * array->element_bytes, bytes = box_cells(piece) * array->element_bytes;
-        if (!out)
-            device_upload(device, QUEUE_COMPUTE, packed, in + start, bytes);
-        launch_copy(averager, piece, !out);
-        if (out)
-            device_download(device, QUEUE_COMPUTE, out + start, packed, bytes);
-        TRY(device_finish(device, error));
-        offset += box_cells(piece);
-    }
-    return STATUS_OK;
+    const CopyRequest request = {boxes,
+                                 count,
+                                 find_sums,
+                                 averager,
+                                 out ? KERNEL_PACK_SUMS : KERNEL_UNPACK_SUMS,
+                                 {averager->sums},
+                                 1,
+                                 SUMS,
+                                 array->element_bytes};
+    return host_copy_run(&averager->subdomain->host_copy, &request, out, in, error);
 }
 
-static Status read_sums(const StateArray *array, Box box, void *elements, Error *error)
+static Status read_sums(const StateArray *array, const Box *boxes, int64_t count, void *elements,
+                        Error *error)
 {
-    return copy_box(array, box, elements, NULL, error);
+    return copy_sums(array, boxes, count, elements, NULL, error);
 }
 
-static Status write_sums(const StateArray *array, Box box, const void *elements, Error *error)
+static Status write_sums(const StateArray *array, const Box *boxes, int64_t count, const void *elements,
+                         Error *error)
 {
-    return copy_box(array, box, NULL, elements, error);
+    return copy_sums(array, boxes, count, NULL, elements, error);
 }
 
 StateArray averager_array(Averager *averager, const char *name)
 {
-    const Box own = box_cells(averager->own.indices) > 0 ? averager->own.indices : (Box){{0}, {0}};
-    return (StateArray){name,
-                        averager->selection.zone,
-                        cell_bytes(averager),
-                        averager->selection.cells.indices,
-                        own,
-                        own,
-                        averager,
-                        read_sums,
-                        write_sums,
-                        0};
+    const Region *own = block_has_bricks(&averager->subdomain->block) ? &averager->own : NULL;
+    return (StateArray){.name = name,
+                        .level = averager->selection.level,
+                        .element_bytes = cell_bytes(averager),
+                        .extent = averager->selection.cells.indices,
+                        .owned = region_bounds(&averager->own),
+                        .held = region_bounds(&averager->own),
+                        .owner = averager,
+                        .read = read_sums,
+                        .write = write_sums,
+                        .owned_cells = own,
+                        .held_cells = own};
 }

@@ -5,78 +5,65 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-static Block *block_of(const Hierarchy *hierarchy, int zone)
+enum { EXCHANGES = 5 };
+
+static Block *block_of(const Hierarchy *hierarchy, int level)
 {
-    return &hierarchy->subdomains[zone].block;
+    return &hierarchy->subdomains[level].block;
 }
 
-static Status create_transfer(Hierarchy *hierarchy, int zone, TransferKind kind, LevelTransfer *transfer,
-                              Error *error)
+/* Those of a step. */
+static const StagedExchange *exchange_of(const Hierarchy *hierarchy, int index)
 {
-    return transfer_create(transfer, kind, block_of(hierarchy, zone),
-                           block_of(hierarchy, hierarchy->nest->zones[zone].parent),
-                           hierarchy->mpi_reads_device, error);
+    const Subdomain *subdomain = &hierarchy->subdomains[index / EXCHANGES];
+    const StagedExchange *exchanges[EXCHANGES] = {
+        &subdomain->halo.exchange, &subdomain->prolongation.exchange, &subdomain->restriction.exchange,
+        &subdomain->reflux.coarse_fluxes.exchange, &subdomain->reflux.defects.exchange};
+    return exchanges[index % EXCHANGES];
 }
 
-static int64_t updates_of(const Hierarchy *hierarchy, int zone)
+static Status plan_box(Hierarchy *hierarchy, Error *error)
 {
-    return size_product(box_cells(block_of(hierarchy, zone)->box), nest_substeps(hierarchy->nest, zone));
-}
-
-/* A device holds one program of the bulk kernel, so it is chosen for the zone that has the most work. */
-static Status plan_bulk(Hierarchy *hierarchy, Error *error)
-{
-    int64_t indices = 0;
-    for (int zone = 0; zone < hierarchy->nest->count; zone++) {
-        indices = size_max(indices, block_of(hierarchy, zone)->layout.count);
-        if (block_of(hierarchy, zone)->ghost_width[2] >
-                block_of(hierarchy, hierarchy->busiest)->ghost_width[2] ||
-            updates_of(hierarchy, zone) > updates_of(hierarchy, hierarchy->busiest))
-            hierarchy->busiest = zone;
-    }
-    Subdomain *busiest = &hierarchy->subdomains[hierarchy->busiest];
+    Subdomain *subdomain = hierarchy->subdomains;
     Tiling tiling;
     /* Autotuning needs a flow to step, since a device runs faster on zeros. */
-    subdomain_swap(busiest);
-    TRY(autotune_tiling(busiest, indices, &tiling, &hierarchy->tiling_chosen_by, error));
-    subdomain_swap(busiest);
-    for (int zone = 0; zone < hierarchy->nest->count; zone++) {
-        Subdomain *subdomain = &hierarchy->subdomains[zone];
-        TRY(bulk_plan(&subdomain->bulk, &subdomain->block, &subdomain->voxels, tiling, error));
-    }
-    return STATUS_OK;
+    subdomain_swap(subdomain);
+    TRY(autotune_tiling(subdomain, &tiling, &hierarchy->tiling_chosen_by, error));
+    subdomain_swap(subdomain);
+    return bulk_plan(&subdomain->bulk, &subdomain->block, tiling, error);
 }
 
-static Status complete(Hierarchy *hierarchy, Error *error)
+static Status add_passes(Hierarchy *hierarchy, Error *error)
 {
-    for (int zone = 0; zone < hierarchy->nest->count; zone++) {
-        Subdomain *subdomain = &hierarchy->subdomains[zone];
-        if (zone > 0) {
-            TRY(create_transfer(hierarchy, zone, TRANSFER_PROLONGATION, &subdomain->prolongation, error));
-            TRY(create_transfer(hierarchy, zone, TRANSFER_RESTRICTION, &subdomain->restriction, error));
-        }
-        hierarchy->has_messages |= staged_has_messages(&subdomain->halo.exchange) ||
-                                   staged_has_messages(&subdomain->prolongation.exchange) ||
-                                   staged_has_messages(&subdomain->restriction.exchange);
+    const int coarsest = nest_coarsest(hierarchy->nest);
+    Cavities cavities = {0};
+    for (int level = 0; level <= coarsest; level++)
+        cavities.blocks[level] = block_of(hierarchy, level);
+    Status status = cavities_find(&cavities, error);
+    for (int level = 0; level <= coarsest && status == STATUS_OK; level++) {
+        const PassSetup setup = {&cavities, level < coarsest ? block_of(hierarchy, level + 1) : NULL};
+        status = subdomain_add_passes(&hierarchy->subdomains[level], &setup, error);
     }
-    return plan_bulk(hierarchy, error);
+    cavities_free(&cavities);
+    return status;
 }
 
-Status hierarchy_create(Hierarchy *hierarchy, const Block *prototype, const Partition *partition,
-                        const Scene *scene, bool mpi_reads_device, Error *error)
+Status hierarchy_create(Hierarchy *hierarchy, const Block *prototype, Error *error)
 {
     const Nest *nest = &prototype->spec->nest;
-    *hierarchy = (Hierarchy){.nest = nest, .device = prototype->device, .mpi_reads_device = mpi_reads_device};
-    TRY(comm_agree(prototype->comm, ALLOCATE(hierarchy->subdomains, nest->count, error), error));
-    for (int zone = 0; zone < nest->count; zone++) {
-        Block *block = block_of(hierarchy, zone);
+    *hierarchy = (Hierarchy){.nest = nest, .device = prototype->device};
+    TRY(comm_agree(prototype->comm, ALLOCATE(hierarchy->subdomains, nest_levels(nest), error), error));
+    for (int level = 0; level < nest_levels(nest); level++) {
+        Block *block = block_of(hierarchy, level);
         *block = *prototype;
-        block->lattice = lattice_refined(&prototype->lattice, nest_substeps(nest, zone));
-        block->zone = zone;
-        block->split = partition->splits[zone];
-        TRY(subdomain_create(&hierarchy->subdomains[zone], scene, mpi_reads_device, error));
+        block->lattice = lattice_refined(&prototype->lattice, nest_substeps(nest, level));
+        block->level = level;
+        TRY(subdomain_create(&hierarchy->subdomains[level], error));
     }
-    return comm_agree(prototype->comm, complete(hierarchy, error), error);
+    TRY(add_passes(hierarchy, error));
+    for (int i = 0; i < EXCHANGES * nest_levels(nest); i++)
+        hierarchy->has_messages |= staged_has_messages(exchange_of(hierarchy, i));
+    return nest_levels(nest) > 1 ? STATUS_OK : comm_agree(prototype->comm, plan_box(hierarchy, error), error);
 }
 
 void hierarchy_free(Hierarchy *hierarchy)
@@ -87,57 +74,58 @@ void hierarchy_free(Hierarchy *hierarchy)
     device_wait(hierarchy->device, QUEUE_COMPUTE);
     for (int i = 0; i < 2 * STEP_BATCH; i++)
         device_release_recording(hierarchy->device, &hierarchy->batches[i / 2][i % 2]);
-    for (int zone = hierarchy->nest->count - 1; zone >= 0; zone--) {
-        Subdomain *subdomain = &hierarchy->subdomains[zone];
-        if (subdomain->block.device)
-            subdomain_free(subdomain);
-    }
+    for (int level = 0; level < nest_levels(hierarchy->nest); level++)
+        if (block_of(hierarchy, level)->device)
+            subdomain_free(&hierarchy->subdomains[level]);
     free(hierarchy->subdomains);
 }
 
-static void transfer_now(LevelTransfer *transfer, TransferInput input)
+static void update(Hierarchy *hierarchy, int level, int slot);
+
+/* A level's two steps for the next one's one, which has just been updated. Each invalidates one layer of the
+ * coarse-fine buffer, so nothing is interpolated in time. The buffer's next values and the coarse fluxes are
+ * known from the outset, so their messages overlap the steps. */
+static void subcycle(Hierarchy *hierarchy, int level, int slot)
 {
-    transfer_pack(transfer, input);
-    staged_send(&transfer->exchange);
-    transfer_complete(transfer, input);
+    Subdomain *fine = &hierarchy->subdomains[level];
+    const Subdomain *coarse = fine + 1;
+    Reflux *reflux = &fine->reflux;
+    const TransferInput from_coarse = {coarse->block.next, fine->step_table.table, 2 * slot + 1};
+    reflux_measure_coarse(reflux);
+    transfer_pack(&fine->prolongation, from_coarse);
+    reflux_measure_fine(reflux, false);
+    staged_send(&reflux->coarse_fluxes.exchange);
+    staged_send(&fine->prolongation.exchange);
+    update(hierarchy, level, 2 * slot);
+    subdomain_finish(fine, 2 * slot);
+    reflux_measure_fine(reflux, true);
+    staged_receive(&reflux->coarse_fluxes.exchange);
+    update(hierarchy, level, 2 * slot + 1);
+
+    const TransferInput to_coarse = {fine->block.next, coarse->step_table.table, slot};
+    value_exchange_pack(&reflux->defects);
+    transfer_pack(&fine->restriction, to_coarse);
+    transfer_complete(&fine->prolongation, from_coarse);
+    staged_send(&reflux->defects.exchange);
+    staged_send(&fine->restriction.exchange);
+    subdomain_finish(fine, 2 * slot + 1);
+    transfer_complete(&fine->restriction, to_coarse);
+    staged_receive(&reflux->defects.exchange);
+    reflux_parents(reflux, coarse->step_table.table, slot);
 }
 
-static void update(Hierarchy *hierarchy, int zone, int slot);
-
-/* A zone's two steps for its parent's one, which has just been updated. Each invalidates one layer of the
- * coarse-fine buffer, so nothing is interpolated in time. The buffer's next values are known from the outset,
- * so their messages overlap the steps. */
-static void subcycle(Hierarchy *hierarchy, int zone, int slot)
+/* All of a step but the level's coarse-fine buffer and ghost cells. */
+static void update(Hierarchy *hierarchy, int level, int slot)
 {
-    Subdomain *subdomain = &hierarchy->subdomains[zone];
-    const Subdomain *parent = &hierarchy->subdomains[hierarchy->nest->zones[zone].parent];
-    const TransferInput from_parent = {parent->block.next, subdomain->step_table.table, 2 * slot + 1};
-    transfer_pack(&subdomain->prolongation, from_parent);
-    update(hierarchy, zone, 2 * slot);
-    staged_send(&subdomain->prolongation.exchange);
-    subdomain_finish(subdomain, 2 * slot);
-    update(hierarchy, zone, 2 * slot + 1);
-
-    const TransferInput to_parent = {subdomain->block.next, parent->step_table.table, slot};
-    transfer_pack(&subdomain->restriction, to_parent);
-    transfer_complete(&subdomain->prolongation, from_parent);
-    staged_send(&subdomain->restriction.exchange);
-    subdomain_finish(subdomain, 2 * slot + 1);
-    transfer_complete(&subdomain->restriction, to_parent);
-}
-
-/* All of a step but the zone's coarse-fine buffer and ghost cells. */
-static void update(Hierarchy *hierarchy, int zone, int slot)
-{
-    subdomain_update(&hierarchy->subdomains[zone], slot);
-    for (int child = zone; nest_next_child(hierarchy->nest, zone, &child);)
-        subcycle(hierarchy, child, slot);
+    subdomain_update(&hierarchy->subdomains[level], slot);
+    if (level > 0)
+        subcycle(hierarchy, level - 1, slot);
 }
 
 static void step(Hierarchy *hierarchy, int slot)
 {
-    update(hierarchy, 0, slot);
-    subdomain_finish(&hierarchy->subdomains[0], slot);
+    update(hierarchy, nest_coarsest(hierarchy->nest), slot);
+    subdomain_finish(&hierarchy->subdomains[nest_coarsest(hierarchy->nest)], slot);
 }
 
 /* A small grid steps faster than the host can launch its kernels one by one. */
@@ -150,7 +138,7 @@ static void replay_steps(Hierarchy *hierarchy, int steps)
             step(hierarchy, slot);
         device_stop_recording(hierarchy->device, batch);
     } else if (steps % 2) {
-        subdomain_swap(&hierarchy->subdomains[0]);
+        subdomain_swap(&hierarchy->subdomains[nest_coarsest(hierarchy->nest)]);
     }
     hierarchy->swaps ^= steps % 2;
     device_replay(hierarchy->device, *batch);
@@ -165,9 +153,9 @@ void hierarchy_advance(Hierarchy *hierarchy, int64_t first_step, int steps)
 {
     Device *device = hierarchy->device;
     device_set_step(device, first_step);
-    for (int zone = 0; zone < hierarchy->nest->count; zone++) {
-        const int substeps = nest_substeps(hierarchy->nest, zone);
-        step_table_fill(&hierarchy->subdomains[zone].step_table, block_of(hierarchy, zone),
+    for (int level = 0; level < nest_levels(hierarchy->nest); level++) {
+        const int substeps = nest_substeps(hierarchy->nest, level);
+        step_table_fill(&hierarchy->subdomains[level].step_table, block_of(hierarchy, level),
                         (first_step - 1) * substeps + 1, steps * substeps);
     }
     if (device_traits(device)->can_record && !hierarchy->has_messages) {
@@ -183,13 +171,13 @@ void hierarchy_advance(Hierarchy *hierarchy, int64_t first_step, int steps)
 
 void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT])
 {
-    for (int zone = 0; zone < hierarchy->nest->count; zone++) {
-        for (int step = 0; step < nest_substeps(hierarchy->nest, zone); step++) {
+    for (int level = 0; level < nest_levels(hierarchy->nest); level++) {
+        for (int step = 0; step < nest_substeps(hierarchy->nest, level); step++) {
             for (PassId id = 0; id < PASS_COUNT; id++) {
                 if (passes[id].stage == STAGE_BETWEEN && step % 2 == 0)
                     continue;
                 const double start = clock_seconds();
-                passes[id].launch(&hierarchy->subdomains[zone], PART_INTERIOR, 0);
+                passes[id].launch(&hierarchy->subdomains[level], PART_INTERIOR, 0);
                 device_wait(hierarchy->device, QUEUE_COMPUTE);
                 seconds[id] += clock_seconds() - start;
             }
@@ -200,30 +188,27 @@ void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT])
 double hierarchy_wait_seconds(const Hierarchy *hierarchy)
 {
     double seconds = 0;
-    for (const Subdomain *subdomain = hierarchy->subdomains;
-         subdomain < hierarchy->subdomains + hierarchy->nest->count; subdomain++)
-        seconds += subdomain->halo.exchange.wait_seconds + subdomain->prolongation.exchange.wait_seconds +
-                   subdomain->restriction.exchange.wait_seconds;
+    for (int i = 0; i < EXCHANGES * nest_levels(hierarchy->nest); i++)
+        seconds += exchange_of(hierarchy, i)->wait_seconds;
     return seconds;
 }
 
 Status hierarchy_prepare_views(Hierarchy *hierarchy, Error *error)
 {
-    Status status = STATUS_OK;
-    for (int zone = 1; zone < hierarchy->nest->count && status == STATUS_OK; zone++)
-        status =
-            create_transfer(hierarchy, zone, TRANSFER_AVERAGE, &hierarchy->subdomains[zone].average, error);
-    return comm_agree(block_of(hierarchy, 0)->comm, status, error);
+    for (int level = 0; level < nest_coarsest(hierarchy->nest); level++)
+        TRY(transfer_create(&hierarchy->subdomains[level].average, TRANSFER_AVERAGE,
+                            block_of(hierarchy, level), block_of(hierarchy, level + 1), error));
+    return STATUS_OK;
 }
 
 void hierarchy_update_views(Hierarchy *hierarchy)
 {
-    for (int zone = 0; zone < hierarchy->nest->count; zone++)
-        if (nest_has_children(hierarchy->nest, zone))
-            block_copy_state(block_of(hierarchy, zone));
-    for (int zone = hierarchy->nest->count - 1; zone > 0; zone--) {
-        Subdomain *subdomain = &hierarchy->subdomains[zone];
-        const State state = subdomain_state(subdomain, nest_has_children(hierarchy->nest, zone));
-        transfer_now(&subdomain->average, (TransferInput){state, subdomain->reducer.unowned, 0});
+    for (int level = 0; level < nest_coarsest(hierarchy->nest); level++) {
+        Subdomain *subdomain = &hierarchy->subdomains[level];
+        const TransferInput input = {subdomain_state(subdomain, true), subdomain->reducer.unowned, 0};
+        block_copy_state(block_of(hierarchy, level + 1));
+        transfer_pack(&subdomain->average, input);
+        staged_send(&subdomain->average.exchange);
+        transfer_complete(&subdomain->average, input);
     }
 }

@@ -11,18 +11,16 @@
 typedef struct Hierarchy {
     const Nest *nest;
     Device *device;
-    Subdomain *subdomains; /* one for each zone of the nest */
-    bool mpi_reads_device, has_messages;
-    int busiest; /* the zone that the tiles were chosen for */
+    Subdomain *subdomains; /* one for each level */
+    bool has_messages;
     ChosenBy tiling_chosen_by;
-    int swaps;                        /* of the first zone's states, modulo 2; the others' come in pairs */
+    int swaps; /* of the coarsest level's states, modulo 2; the others' come in pairs */
     Recording batches[STEP_BATCH][2]; /* by their steps less one, and by `swaps` */
 } Hierarchy;
 
-/* Collective. `prototype` is a block in which only the first four members are set, with the coarsest level's
+/* Collective. `prototype` is a block in which the members before `level` are set, with the coarsest level's
  * lattice. Free it even after a failure. */
-MUST_CHECK Status hierarchy_create(Hierarchy *hierarchy, const Block *prototype, const Partition *partition,
-                                   const Scene *scene, bool mpi_reads_device, Error *error);
+MUST_CHECK Status hierarchy_create(Hierarchy *hierarchy, const Block *prototype, Error *error);
 void hierarchy_free(Hierarchy *hierarchy);
 
 /* The most steps that hierarchy_advance() takes at once. */
@@ -39,8 +37,9 @@ void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT]);
 /* Time spent waiting for messages, with the device idle. */
 double hierarchy_wait_seconds(const Hierarchy *hierarchy);
 
-/* A view is a zone's current state, with each covered cell replaced by the mean of the fluid in it. Views are
- * prepared once, collectively. An update is collective among neighbours, and holds until the next step. */
+/* A view is a level's current state, with each covered cell replaced by the mean of the fluid in it. Views
+ * are prepared once, collectively. An update is collective among neighbours, and holds until the next step.
+ */
 MUST_CHECK Status hierarchy_prepare_views(Hierarchy *hierarchy, Error *error);
 void hierarchy_update_views(Hierarchy *hierarchy);
 

@@ -4,6 +4,9 @@ libsolver_a_SOURCES = \
 	src/solver/averager.c src/solver/averager.h \
 	src/solver/hierarchy.c src/solver/hierarchy.h \
 	src/solver/partition.c src/solver/partition.h \
+	src/solver/partition_curve.c src/solver/partition_curve.h \
+	src/solver/partition_memory.c \
+	src/solver/partition_tally.c src/solver/partition_tally.h \
 	src/solver/passes.c src/solver/passes.h \
 	src/solver/readout.c src/solver/readout.h \
 	src/solver/solver.c src/solver/solver.h \
@@ -12,11 +15,16 @@ libsolver_a_SOURCES = \
 	src/solver/subdomain.c src/solver/subdomain.h \
 	src/solver/wall_sums.c src/solver/wall_sums.h \
 	src/solver/block/block.c src/solver/block/block.h \
+	src/solver/block/block_cells.c src/solver/block/block_cells.h \
+	src/solver/block/block_index.c \
+	src/solver/block/brick_map.c src/solver/block/brick_map.h \
+	src/solver/block/brick_tiles.c src/solver/block/brick_tiles.h \
 	src/solver/block/bulk.c src/solver/block/bulk.h \
 	src/solver/block/cell_format.c src/solver/block/cell_format.h \
 	src/solver/block/halo.c src/solver/block/halo.h \
 	src/solver/block/halo_trial.c src/solver/block/halo_trial.h \
 	src/solver/block/host_copy.c src/solver/block/host_copy.h \
+	src/solver/block/item_list.c src/solver/block/item_list.h \
 	src/solver/block/message_buffer.h \
 	src/solver/block/reducer.c src/solver/block/reducer.h \
 	src/solver/block/registry.c src/solver/block/registry.h \
@@ -26,10 +34,12 @@ libsolver_a_SOURCES = \
 	src/solver/block/start.c src/solver/block/start.h \
 	src/solver/boundary/faces.c src/solver/boundary/faces.h \
 	src/solver/boundary/labelling.c src/solver/boundary/labelling.h \
+	src/solver/boundary/loads.c src/solver/boundary/loads.h \
 	src/solver/boundary/near_wall.c src/solver/boundary/near_wall.h \
 	src/solver/boundary/sealed_cavities.c src/solver/boundary/sealed_cavities.h \
 	src/solver/boundary/step_table.c src/solver/boundary/step_table.h \
 	src/solver/boundary/wall_motion.c src/solver/boundary/wall_motion.h \
 	src/solver/boundary/walls.c src/solver/boundary/walls.h \
 	src/solver/refinement/level_transfer.c src/solver/refinement/level_transfer.h \
-	src/solver/refinement/transfer_plan.c src/solver/refinement/transfer_plan.h
+	src/solver/refinement/reflux.c src/solver/refinement/reflux.h \
+	src/solver/refinement/value_exchange.c src/solver/refinement/value_exchange.h

@@ -4,91 +4,73 @@
 
 #include "base/memory.h"
 
-static void remove_force_shift(const Subdomain *subdomain, int64_t cells, double *values)
+static StateCells selected(const Subdomain *subdomain, Selection selection, const Box *boxes, int64_t count)
 {
-    const Vec3 lead = readout_force_shift(subdomain);
-    for (int64_t i = vec3_length(lead) > 0 ? 0 : cells; i < cells; i++)
+    StateCells cells = state_cells(&subdomain->block, boxes, count);
+    cells.state = subdomain_state(subdomain, selection.is_view);
+    cells.mapping = selection.cells;
+    cells.is_view = selection.is_view;
+    return cells;
+}
+
+Status readout_flow(Subdomain *subdomain, Selection selection, const Box *boxes, int64_t count,
+                    double *values, Error *error)
+{
+    const StateCells cells = selected(subdomain, selection, boxes, count);
+    TRY(host_copy_read(&subdomain->host_copy, &cells, FLOW_VALUES, values, error));
+    const Vec3 shift = readout_force_shift(subdomain);
+    for (int64_t i = vec3_length(shift) > 0 ? state_cells_count(&cells) : 0; i-- > 0;)
         for (int axis = 0; axis < 3; axis++)
-            values[i * FLOW_VALUES + UX + axis] -= lead.v[axis];
-}
-
-Status readout_flow(Subdomain *subdomain, const Box *boxes, int count, double *values, Error *error)
-{
-    TRY(host_copy_read(&subdomain->host_copy, &subdomain->block, subdomain->block.current, boxes, count,
-                       FLOW_VALUES, values, error));
-    int64_t cells = 0;
-    for (int i = 0; i < count; i++)
-        cells += box_cells(boxes[i]);
-    remove_force_shift(subdomain, cells, values);
+            values[i * FLOW_VALUES + UX + axis] -= shift.v[axis];
     return STATUS_OK;
 }
 
-Status readout_selected_flow(Subdomain *subdomain, Selection selection, double *values, Error *error)
+static uint8_t marks_of(const Block *block, const int64_t cell[3])
 {
-    TRY(host_copy_read_strided(&subdomain->host_copy, &subdomain->block,
-                               subdomain_state(subdomain, selection.is_view), selection.cells, FLOW_VALUES,
-                               values, error));
-    remove_force_shift(subdomain, box_cells(selection.cells.indices), values);
-    return STATUS_OK;
-}
-
-static uint8_t marks_of_cuts(uint32_t cut)
-{
-    uint8_t marks = 0;
-    for (int face = 0; face < 6; face++)
-        marks |= cut >> link_towards(face / 2, face % 2) & 1 ? MARK_CUT << face : 0;
+    if (!voxel_set_is_fluid(&block->cells.voxels, cell))
+        return 0;
+    const CutCell *cut = voxel_set_find_cut(&block->cells.voxels, cell);
+    uint8_t marks = MARK_FLUID;
+    for (int face = 0; cut && face < 6; face++)
+        marks |= cut->cut >> link_towards(face / 2, face % 2) & 1 ? MARK_CUT << face : 0;
     return marks;
 }
 
-static void mark_row(const Voxels *voxels, const StridedBox *strided_box, int64_t row, uint8_t *marks)
+/* `means` has each cell's values up to FLUID_SHARE, in a view. */
+static void mark_box(const Block *block, StridedBox cells, const double *means, uint8_t *marks)
 {
-    const int64_t length = box_length(strided_box->indices, 0), step = strided_box->step[0];
-    int64_t first[3];
-    box_cell_at(strided_box->indices, row * length, first);
-    for (int axis = 0; axis < 3; axis++)
-        first[axis] = strided_box_cell(strided_box, axis, first[axis]);
-    const int64_t start = box_offset(voxels->box, first);
-    for (int64_t i = 0; i < length; i++)
-        marks[i] = voxels->solid[start + i * step] ? 0 : MARK_FLUID;
-    for (int64_t i = voxels_cuts_before(voxels, first); i < voxels->cut_count; i++) {
-        const int64_t along = box_offset(voxels->box, voxels->cut_cells[i].cell) - start;
-        if (along > (length - 1) * step)
-            return;
-        if (along % step == 0)
-            marks[along / step] |= marks_of_cuts(voxels->cut_cells[i].cut);
-    }
-}
-
-/* `marks` is for all of `frame`. */
-static Status mark_covered(Subdomain *subdomain, StridedBox covered, Box frame, uint8_t *marks, Error *error)
-{
-    double(*cells)[FLUID_SHARE + 1];
-    const int64_t count = box_cells(covered.indices), length = box_length(covered.indices, 0);
-    TRY(ALLOCATE(cells, count, error));
-    const Status status =
-        host_copy_read_strided(&subdomain->host_copy, &subdomain->block, subdomain_state(subdomain, true),
-                               covered, FLUID_SHARE + 1, *cells, error);
+    const int64_t length = box_length(cells.indices, 0), count = box_cells(cells.indices);
+#pragma omp parallel for if (count > SIZE_WORTH_THREADS)
     for (int64_t start = 0; start < count; start += length) {
-        int64_t first[3];
-        box_cell_at(covered.indices, start, first);
-        uint8_t *row = marks + box_offset(frame, first);
-        for (int64_t i = 0; i < length; i++)
-            row[i] = cells[start + i][FLUID_SHARE] < 0.5 ? 0 : MARK_FLUID;
+        int64_t cell[3];
+        box_cell_at(cells.indices, start, cell);
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = strided_box_cell(&cells, axis, cell[axis]);
+        for (int64_t i = start; i < start + length; i++, cell[0] += cells.step[0]) {
+            if (means && region_contains(&block_regions(block)->covered[0], cell))
+                marks[i] = means[i * (FLUID_SHARE + 1) + FLUID_SHARE] < 0.5 ? 0 : MARK_FLUID;
+            else
+                marks[i] = marks_of(block, cell);
+        }
     }
-    free(cells);
-    return status;
 }
 
-Status readout_marks(Subdomain *subdomain, Selection selection, uint8_t *marks, Error *error)
+Status readout_marks(Subdomain *subdomain, Selection selection, const Region *indices, uint8_t *marks,
+                     Error *error)
 {
-    const Nest *nest = &subdomain->block.spec->nest;
-    const Box indices = selection.cells.indices;
-    const int64_t rows = box_rows(indices);
-#pragma omp parallel for if (box_cells(indices) > SIZE_WORTH_THREADS)
-    for (int64_t row = 0; row < rows; row++)
-        mark_row(&subdomain->voxels, &selection.cells, row, marks + row * box_length(indices, 0));
-    for (int child = selection.zone; selection.is_view && nest_next_child(nest, selection.zone, &child);)
-        TRY(mark_covered(subdomain, strided_box_within(selection.cells, nest_covered(nest, child, 0)),
-                         indices, marks, error));
-    return STATUS_OK;
+    const StateCells cells = selected(subdomain, selection, indices->boxes, indices->count);
+    double *means = NULL;
+    Status status = STATUS_OK;
+    if (selection.is_view)
+        status = ALLOCATE(means, region_cells(indices) * (FLUID_SHARE + 1), error);
+    if (means)
+        status = host_copy_read(&subdomain->host_copy, &cells, FLUID_SHARE + 1, means, error);
+    for (int64_t i = 0, done = 0; i < indices->count && status == STATUS_OK;
+         done += box_cells(indices->boxes[i++])) {
+        selection.cells.indices = indices->boxes[i];
+        mark_box(&subdomain->block, selection.cells, means ? means + done * (FLUID_SHARE + 1) : NULL,
+                 marks + done);
+    }
+    free(means);
+    return status;
 }

@@ -9,10 +9,12 @@
 #include "solver/boundary/wall_motion.h"
 #include "solver/hierarchy.h"
 #include "solver/readout.h"
+#include "solver/state_fields.h"
 #include "solver/wall_sums.h"
 
-/* Interfaces and interpolated walls leak mass, up to 1e-5 of it a step. Without an outlet nothing puts
- * that right, so the mean density is restored, at intervals that keep its drift between these bounds. */
+/* Interpolated and moving walls leak mass, and so do interfaces where they or modelled ones cross, up to 1e-5
+ * of it a step. Without an outlet nothing puts that right, so the mean density is restored, at intervals that
+ * keep its drift between these bounds. */
 static const double small_drift = 5e-6, large_drift = 2e-5;
 enum { LONGEST_MASS_INTERVAL = 32 };
 
@@ -38,9 +40,9 @@ static const Nest *nest_of(const Solver *solver)
     return &solver->setup.spec->nest;
 }
 
-static Subdomain *subdomain_of(const Solver *solver, int zone)
+static Subdomain *subdomain_of(const Solver *solver, int level)
 {
-    return &solver->hierarchy.subdomains[zone];
+    return &solver->hierarchy.subdomains[level];
 }
 
 static int load_sum_count(const Solver *solver)
@@ -54,9 +56,9 @@ static Status allocate(const SolverSetup *setup, Solver **result, Error *error)
     Solver *solver = *result;
     const Grid *grid = &setup->spec->grid;
     solver->setup = *setup;
-    solver->restores_mass =
-        !grid_has_face(grid, FACE_OUTLET) &&
-        (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING) || setup->spec->nest.count > 1);
+    solver->restores_mass = !grid_has_face(grid, FACE_OUTLET) &&
+                            (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING) ||
+                             (nest_levels(&setup->spec->nest) > 1 && wall_model_is_used(setup->spec)));
     solver->clock.mass_interval = 1;
     solver->views_step = -1;
     solver->wall_sums.hierarchy = &solver->hierarchy;
@@ -67,8 +69,8 @@ static Status allocate(const SolverSetup *setup, Solver **result, Error *error)
 static void register_state(Solver *solver)
 {
     const int rank = solver->setup.comm->rank;
-    for (int zone = 0; zone < nest_of(solver)->count; zone++)
-        subdomain_register(subdomain_of(solver, zone), &solver->registry);
+    for (int level = 0; level < nest_levels(nest_of(solver)); level++)
+        state_fields_register(subdomain_of(solver, level), &solver->registry);
     registry_add_shared(&solver->registry, "clock", &solver->clock, sizeof solver->clock / sizeof(int64_t),
                         sizeof(int64_t), rank);
     registry_add_shared(&solver->registry, "load_sums", solver->load_sums, load_sum_count(solver),
@@ -79,13 +81,17 @@ static Status begin(Solver *solver, Error *error)
 {
     FlowStats stats;
     const SolverSetup *setup = &solver->setup;
-    const Block model = {
-        .comm = setup->comm, .device = setup->device, .spec = setup->spec, .lattice = *setup->lattice};
-    TRY(hierarchy_create(&solver->hierarchy, &model, setup->partition, setup->scene, setup->mpi_reads_device,
-                         error));
+    const Block prototype = {.comm = setup->comm,
+                             .device = setup->device,
+                             .spec = setup->spec,
+                             .scene = setup->scene,
+                             .partition = setup->partition,
+                             .mpi_reads_device = setup->mpi_reads_device,
+                             .lattice = *setup->lattice};
+    TRY(hierarchy_create(&solver->hierarchy, &prototype, error));
     register_state(solver);
-    for (int zone = 0; zone < nest_of(solver)->count; zone++)
-        subdomain_begin(subdomain_of(solver, zone));
+    for (int level = 0; level < nest_levels(nest_of(solver)); level++)
+        subdomain_begin(subdomain_of(solver, level));
     TRY(solver_reduce(solver, false, &stats, error));
     if (stats.cells == 0)
         return FAIL(error, STATUS_BAD_INPUT, "%s: the bodies fill the tunnel, and leave no fluid",
@@ -121,11 +127,10 @@ static Status collect_loads(Solver *solver, Error *error)
     const int count = load_sum_count(solver);
     memset(solver->fresh_sums, 0, (size_t)count * sizeof(ExactSum));
     Status status = STATUS_OK;
-    for (int zone = 0; zone < nest_of(solver)->count && status == STATUS_OK; zone++) {
-        Subdomain *subdomain = subdomain_of(solver, zone);
-        wall_sums_accumulate(&solver->wall_sums, zone);
-        if (block_level(&subdomain->block) == 0)
-            status = walls_collect(&subdomain->walls, &subdomain->block, solver->fresh_sums, error);
+    for (int level = 0; level < nest_levels(nest_of(solver)) && status == STATUS_OK; level++) {
+        Subdomain *subdomain = subdomain_of(solver, level);
+        wall_sums_accumulate(&solver->wall_sums, level);
+        status = loads_collect(&subdomain->walls.loads, &subdomain->block, solver->fresh_sums, error);
     }
     const double start = clock_seconds();
     TRY(comm_sum_exact(solver->setup.comm, solver->fresh_sums, count, status, error));
@@ -139,8 +144,8 @@ static Status restore_mass(Solver *solver, Error *error)
 {
     FlowStats stats;
     TRY(solver_reduce(solver, false, &stats, error));
-    for (int zone = 0; zone < nest_of(solver)->count; zone++)
-        subdomain_shift_density(subdomain_of(solver, zone), -stats.mean_density);
+    for (int level = 0; level < nest_levels(nest_of(solver)); level++)
+        subdomain_shift_density(subdomain_of(solver, level), -stats.mean_density);
     int64_t *interval = &solver->clock.mass_interval;
     if (fabs(stats.mean_density) > large_drift)
         *interval = size_max(*interval / 2, 1);
@@ -186,8 +191,8 @@ int64_t solver_step(const Solver *solver)
 static Status reduce_own_cells(Solver *solver, bool is_thorough, Reduction *total, Error *error)
 {
     *total = reduction_identity();
-    for (int zone = 0; zone < nest_of(solver)->count; zone++) {
-        Subdomain *subdomain = subdomain_of(solver, zone);
+    for (int level = 0; level < nest_levels(nest_of(solver)); level++) {
+        Subdomain *subdomain = subdomain_of(solver, level);
         Reduction part;
         TRY(reducer_run(&subdomain->reducer, &subdomain->block, is_thorough, &part, error));
         *total = reduction_merge(*total, part);
@@ -243,7 +248,7 @@ void solver_peek_loads(const Solver *solver, BodyLoad *loads)
     const int substeps = nest_finest_substeps(nest_of(solver));
     const Lattice finest = lattice_refined(setup->lattice, substeps);
     const double steps = (double)(solver->clock.step - solver->clock.loads_since) * substeps;
-    const double arm_scale = walls_arm_scale(&setup->spec->grid);
+    const double arm_scale = loads_arm_scale(&setup->spec->grid);
     const Vec3 reference = surface_point_in_cells(&setup->spec->grid, setup->spec->reference.centre);
     for (int body = 0; body < setup->spec->body_count; body++) {
         const ExactSum *sums = &solver->load_sums[(int64_t)body * LOAD_SUMS];
@@ -271,14 +276,21 @@ WallSums *solver_wall_sums(Solver *solver)
     return &solver->wall_sums;
 }
 
-const Voxels *solver_voxels(const Solver *solver, int zone)
+const VoxelSet *solver_voxels(const Solver *solver, int level)
 {
-    return &subdomain_of(solver, zone)->voxels;
+    return &subdomain_of(solver, level)->block.cells.voxels;
 }
 
-Status solver_read_flow(Solver *solver, int zone, const Box *boxes, int count, double *values, Error *error)
+const Region *solver_own_cells(const Solver *solver, int level, bool is_view)
 {
-    return readout_flow(subdomain_of(solver, zone), boxes, count, values, error);
+    const BlockCells *cells = &subdomain_of(solver, level)->block.cells;
+    return is_view ? &cells->own_in_view : &cells->own;
+}
+
+Status solver_read_flow(Solver *solver, int level, const Box *boxes, int count, double *values, Error *error)
+{
+    const Selection all = {level, false, strided_box_of_box((Box){{0}, {0}})};
+    return readout_flow(subdomain_of(solver, level), all, boxes, count, values, error);
 }
 
 Status solver_prepare_views(Solver *solver, Error *error)
@@ -293,24 +305,22 @@ void solver_update_views(Solver *solver)
     solver->views_step = solver->clock.step;
 }
 
-const Split *solver_split(const Solver *solver, int zone)
+Status solver_read_selection(Solver *solver, Selection selection, const Region *indices, double *values,
+                             Error *error)
 {
-    return &subdomain_of(solver, zone)->block.split;
+    return readout_flow(subdomain_of(solver, selection.level), selection, indices->boxes, indices->count,
+                        values, error);
 }
 
-Status solver_read_selection(Solver *solver, Selection selection, double *values, Error *error)
+Status solver_read_marks(Solver *solver, Selection selection, const Region *indices, uint8_t *marks,
+                         Error *error)
 {
-    return readout_selected_flow(subdomain_of(solver, selection.zone), selection, values, error);
-}
-
-Status solver_read_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error)
-{
-    return readout_marks(subdomain_of(solver, selection.zone), selection, marks, error);
+    return readout_marks(subdomain_of(solver, selection.level), selection, indices, marks, error);
 }
 
 Status solver_create_averager(Solver *solver, Selection selection, Averager **result, Error *error)
 {
-    return averager_create(subdomain_of(solver, selection.zone), selection, result, error);
+    return averager_create(subdomain_of(solver, selection.level), selection, result, error);
 }
 
 Status solver_finish(Solver *solver, Error *error)
@@ -318,24 +328,26 @@ Status solver_finish(Solver *solver, Error *error)
     return device_finish(solver->setup.device, error);
 }
 
-Status solver_read_moments(Solver *solver, int zone, StateAge age, Box box, double *values, Error *error)
+Status solver_read_moments(Solver *solver, int level, StateAge age, Box box, double *values, Error *error)
 {
-    Subdomain *subdomain = subdomain_of(solver, zone);
-    const State state = age == STATE_PRESENT ? subdomain->block.current : subdomain->block.next;
-    return host_copy_read(&subdomain->host_copy, &subdomain->block, state, &box, 1, MOMENTS, values, error);
+    Subdomain *subdomain = subdomain_of(solver, level);
+    StateCells cells = state_cells(&subdomain->block, &box, 1);
+    cells.state = age == STATE_PRESENT ? subdomain->block.current : subdomain->block.next;
+    return host_copy_read(&subdomain->host_copy, &cells, MOMENTS, values, error);
 }
 
-Status solver_write_moments(Solver *solver, int zone, Box box, const double *values, Error *error)
+Status solver_write_moments(Solver *solver, int level, Box box, const double *values, Error *error)
 {
-    Subdomain *subdomain = subdomain_of(solver, zone);
-    return host_copy_write(&subdomain->host_copy, &subdomain->block, box, values, error);
+    Subdomain *subdomain = subdomain_of(solver, level);
+    const StateCells cells = state_cells(&subdomain->block, &box, 1);
+    return host_copy_write(&subdomain->host_copy, &cells, values, error);
 }
 
 void solver_start_as_written(Solver *solver)
 {
-    for (int zone = 0; zone < nest_of(solver)->count; zone++) {
-        subdomain_swap(subdomain_of(solver, zone));
-        subdomain_begin(subdomain_of(solver, zone));
+    for (int level = 0; level < nest_levels(nest_of(solver)); level++) {
+        subdomain_swap(subdomain_of(solver, level));
+        subdomain_begin(subdomain_of(solver, level));
     }
 }
 
@@ -348,10 +360,14 @@ SolverTiles solver_tiles(const Solver *solver)
 {
     static const char *const choosers[] = {
         [CHOSEN_BY_RULE] = "rule", [CHOSEN_BY_AUTOTUNE] = "trial", [CHOSEN_BY_CACHE] = "cache"};
-    const Tiling *tiling = &subdomain_of(solver, solver->hierarchy.busiest)->bulk.tiling;
-    return (SolverTiles){{tiling->size[0], tiling->size[1], tiling->size[2]},
-                         tiling->strip,
-                         choosers[solver->hierarchy.tiling_chosen_by]};
+    const Subdomain *finest = subdomain_of(solver, 0);
+    const bool has_bricks = block_has_bricks(&finest->block);
+    const Tiling *tiling = has_bricks ? &finest->brick_tiles.tiling : &finest->bulk.tiling;
+    const int side = has_bricks ? BRICK_SIDE : 1;
+    return (SolverTiles){
+        {side * tiling->size[0], side * tiling->size[1], (finest->block.is_2d ? 1 : side) * tiling->size[2]},
+        tiling->strip,
+        choosers[solver->hierarchy.tiling_chosen_by]};
 }
 
 SolverWaits solver_waits(const Solver *solver)
@@ -367,8 +383,8 @@ void solver_time_passes(Solver *solver, double seconds[PASS_COUNT])
 int64_t solver_copy_state(Solver *solver)
 {
     int64_t bytes = 0;
-    for (int zone = 0; zone < nest_of(solver)->count; zone++) {
-        const Block *block = &subdomain_of(solver, zone)->block;
+    for (int level = 0; level < nest_levels(nest_of(solver)); level++) {
+        const Block *block = &subdomain_of(solver, level)->block;
         block_copy_state(block);
         bytes += 2 * block->layout.count * block_cell_bytes(block);
     }

@@ -6,7 +6,7 @@
 
 #include "comm/comm.h"
 #include "device/device.h"
-#include "geometry/voxel/voxels.h"
+#include "geometry/voxel/voxel_set.h"
 #include "solver/averager.h"
 #include "solver/block/registry.h"
 #include "solver/partition.h"
@@ -80,12 +80,14 @@ void solver_peek_loads(const Solver *solver, BodyLoad *loads);
 /* For the caller to create and use; the solver adds the loads to them, and frees them. */
 WallSums *solver_wall_sums(Solver *solver);
 
-/* This rank's block of a zone and its coarse-fine buffer, and what is in it. Cells that finer ones hide are
- * solid. */
-const Voxels *solver_voxels(const Solver *solver, int zone);
+/* Of this rank's own cells of a level, and of the active ones within a cell of those. */
+const VoxelSet *solver_voxels(const Solver *solver, int level);
 
-/* Density less 1, and the fluid's velocity: FLOW_VALUES for each cell of boxes within this rank's. */
-MUST_CHECK Status solver_read_flow(Solver *solver, int zone, const Box *boxes, int count, double *values,
+/* This rank's active cells, solids too; in a view, also its hidden ones. Each cell is one rank's. */
+const Region *solver_own_cells(const Solver *solver, int level, bool is_view);
+
+/* Density less 1, and the fluid's velocity: FLOW_VALUES for each cell of boxes of this rank's own. */
+MUST_CHECK Status solver_read_flow(Solver *solver, int level, const Box *boxes, int count, double *values,
                                    Error *error);
 
 /* Selections from views need these two, which are collective. The first comes once, and the second holds
@@ -93,12 +95,12 @@ MUST_CHECK Status solver_read_flow(Solver *solver, int zone, const Box *boxes, i
 MUST_CHECK Status solver_prepare_views(Solver *solver, Error *error);
 void solver_update_views(Solver *solver);
 
-/* Of a zone and its coarse-fine buffer. */
-const Split *solver_split(const Solver *solver, int zone);
-
-/* For each cell of a selection within this rank's box: as solver_read_flow(), and its marks. */
-MUST_CHECK Status solver_read_selection(Solver *solver, Selection selection, double *values, Error *error);
-MUST_CHECK Status solver_read_marks(Solver *solver, Selection selection, uint8_t *marks, Error *error);
+/* For some of a selection's indices, box after box, whose cells are this rank's own: as solver_read_flow(),
+ * and their marks. */
+MUST_CHECK Status solver_read_selection(Solver *solver, Selection selection, const Region *indices,
+                                        double *values, Error *error);
+MUST_CHECK Status solver_read_marks(Solver *solver, Selection selection, const Region *indices,
+                                    uint8_t *marks, Error *error);
 
 /* For a selection over all ranks. The solver must outlive it. Destroy it even after a failure. */
 MUST_CHECK Status solver_create_averager(Solver *solver, Selection selection, Averager **result,
@@ -107,19 +109,21 @@ MUST_CHECK Status solver_create_averager(Solver *solver, Selection selection, Av
 /* Waits for what observers have queued, and reports any fault of the device. */
 MUST_CHECK Status solver_finish(Solver *solver, Error *error);
 
-/* All MOMENTS values of each cell of a box within this rank's and its ghosts, as the step sees them. Right
- * after a step, they can also be read as they were one of the zone's own steps earlier. */
+/* All MOMENTS values of each cell of a box as the step sees them, ghosts and halos too. Cells that this rank
+ * does not store read as zero, and are not written. Right after a step, they can also be read as they were
+ * one of the level's own steps earlier. */
 typedef enum { STATE_PRESENT, STATE_EARLIER } StateAge;
-MUST_CHECK Status solver_read_moments(Solver *solver, int zone, StateAge age, Box box, double *values,
+MUST_CHECK Status solver_read_moments(Solver *solver, int level, StateAge age, Box box, double *values,
                                       Error *error);
-MUST_CHECK Status solver_write_moments(Solver *solver, int zone, Box box, const double *values, Error *error);
+MUST_CHECK Status solver_write_moments(Solver *solver, int level, Box box, const double *values,
+                                       Error *error);
 
-/* Collective, and only before the first step. Starts from each rank's boxes as they have been written. */
+/* Collective, and only before the first step. Starts from each rank's own cells as they have been written. */
 void solver_start_as_written(Solver *solver);
 
 const Registry *solver_registry(const Solver *solver);
 
-/* This rank's largest tile of the bulk kernel in its busiest zone, and whether a "rule", a "trial" or the
+/* This rank's largest tile of the bulk kernel on the finest level, and whether a "rule", a "trial" or the
  * "cache" of one chose it. */
 typedef struct {
     int size[3], strip;

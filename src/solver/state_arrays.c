@@ -1,162 +1,150 @@
 #include "solver/state_arrays.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 
-static bool is_behind_a_wall(const Grid *grid, int axis, int64_t index)
-{
-    const FaceKind face = grid->faces[axis][index >= 0];
-    return (index < 0 || index >= grid->cells[axis]) && face_is_wall(face);
-}
-
-/* The flag of the box's cell that is nearest, which is the one that a ghost stands for. */
-static const uint8_t *solid_flag(const Voxels *voxels, const int64_t cell[3])
-{
-    int64_t image[3];
-    for (int axis = 0; axis < 3; axis++)
-        image[axis] = size_min(size_max(cell[axis], voxels->box.lo[axis]), voxels->box.hi[axis] - 1);
-    return &voxels->solid[box_offset(voxels->box, image)];
-}
-
-static void clear_row(const Subdomain *subdomain, const int64_t first[3], int64_t length, int64_t bytes,
-                      char *cells)
-{
-    const Grid *grid = subdomain->block.grid;
-    const Voxels *voxels = &subdomain->voxels;
-    if (is_behind_a_wall(grid, 1, first[1]) || is_behind_a_wall(grid, 2, first[2])) {
-        memset(cells, 0, (size_t)(length * bytes));
-        return;
-    }
-    const int64_t last[3] = {first[0] + length - 1, first[1], first[2]};
-    const uint8_t *low = solid_flag(voxels, first), *high = solid_flag(voxels, last);
-    if (*low || is_behind_a_wall(grid, 0, first[0]))
-        memset(cells, 0, (size_t)bytes);
-    if (*high || is_behind_a_wall(grid, 0, last[0]))
-        memset(cells + (length - 1) * bytes, 0, (size_t)bytes);
-    const int64_t ghosts = first[0] < 0 && length > 1;
-    for (const uint8_t *flag = low; (flag = memchr(flag, 1, (size_t)(high + 1 - flag))); flag++)
-        memset(cells + (flag - low + ghosts) * bytes, 0, (size_t)bytes);
-}
-
-/* The step works on these cells too, but what it leaves there depends on when the run was last resumed. */
-static void clear_solids(const StateArray *array, Box box, char *cells)
-{
-    const Box owned = box_intersection(box, array->owned);
-    const int64_t length = box_length(owned, 0);
-    for (int64_t offset = 0; offset < box_cells(owned); offset += length) {
-        int64_t first[3];
-        box_cell_at(owned, offset, first);
-        clear_row(array->owner, first, length, array->element_bytes,
-                  cells + box_offset(box, first) * array->element_bytes);
-    }
-}
-
-static Status read_moments(const StateArray *array, Box box, void *elements, Error *error)
+/* The step works on solids too, but what it leaves there depends on the split. */
+static Status read_moments(const StateArray *array, const Box *boxes, int64_t count, void *elements,
+                           Error *error)
 {
     Subdomain *subdomain = array->owner;
-    TRY(host_copy_download(&subdomain->host_copy, &subdomain->block, box, elements, error));
-    clear_solids(array, box, elements);
-    return STATUS_OK;
+    StateCells cells = state_cells(&subdomain->block, boxes, count);
+    cells.only_fluid = true;
+    return host_copy_download(&subdomain->host_copy, &cells, elements, error);
 }
 
-static Status write_moments(const StateArray *array, Box box, const void *elements, Error *error)
+static Status write_moments(const StateArray *array, const Box *boxes, int64_t count, const void *elements,
+                            Error *error)
 {
     Subdomain *subdomain = array->owner;
-    return host_copy_upload(&subdomain->host_copy, &subdomain->block, box, elements, error);
+    const StateCells cells = state_cells(&subdomain->block, boxes, count);
+    return host_copy_upload(&subdomain->host_copy, &cells, elements, error);
 }
 
-static int64_t *side_of(Box *box, int axis, int side)
+/* With the layer beyond each face that it reaches, unless that only repeats the other end. */
+static Box with_ghosts(const Grid *grid, Box box)
 {
-    return side ? &box->hi[axis] : &box->lo[axis];
-}
-
-/* Ghosts beyond a face are kept, unless they only repeat the other end. Nothing beyond a coarse-fine buffer
- * matters. */
-static void bound_side(const Block *block, int axis, int side, StateArray *array)
-{
-    if (block->split.is_periodic[axis])
-        return;
-    int64_t *extent = side_of(&array->extent, axis, side), *owned = side_of(&array->owned, axis, side);
-    const bool is_last = box_cells(block->box) > 0 && *owned == *extent;
-    if (!nest_has_interface(&block->spec->nest, block->zone, axis, side))
-        *extent += side ? 1 : -1;
-    if (is_last)
-        *owned = *side_of(&array->held, axis, side) = *extent;
+    const Box cells = box;
+    for (int axis = 0; axis < 3 && box_cells(cells) > 0; axis++) {
+        if (grid->faces[axis][0] == FACE_PERIODIC)
+            continue;
+        box.lo[axis] -= cells.lo[axis] == 0;
+        box.hi[axis] += cells.hi[axis] == grid->cells[axis];
+    }
+    return box;
 }
 
 StateArray moments_array(Subdomain *subdomain, int variant)
 {
     const Block *block = &subdomain->block;
-    StateArray array = {
+    const bool has_bricks = block_has_bricks(block);
+    return (StateArray){
         .variant = variant,
-        .zone = block->zone,
+        .level = block->level,
         .element_bytes = block_cell_bytes(block),
-        .extent = nest_stepped(&block->spec->nest, block->zone),
-        .owned = block->box,
-        .held = block_with_ghosts(block),
+        .extent = with_ghosts(block->grid, box_of_size(block->grid->cells)),
+        .owned = has_bricks ? region_bounds(&block->bricks.saved) : with_ghosts(block->grid, block->box),
+        .held = region_bounds(&block->cells.with_ghosts),
         .owner = subdomain,
         .read = read_moments,
         .write = write_moments,
+        .owned_cells = has_bricks ? &block->bricks.saved : NULL,
+        .held_cells = has_bricks ? &block->cells.with_ghosts : NULL,
+        .brick_grid = has_bricks ? block->grid : NULL,
     };
-    for (int face = 0; face < 6; face++)
-        bound_side(block, face / 2, face % 2, &array);
-    return array;
 }
 
-/* Reads a box of a face's table into `out`, or writes it from `in`. The tables are small, so all are
- * copied. */
-static Status copy_inflow(const StateArray *array, Box box, float *out, const float *in, Error *error)
+/* Reads into `out`, or writes from `in`. The inflows are few, so all are copied. */
+static Status copy_inflow(const StateArray *array, const Box *boxes, int64_t count, float *out,
+                          const float *in, Error *error)
 {
     const Subdomain *subdomain = array->owner;
     const Faces *faces = &subdomain->faces;
     Device *device = subdomain->block.device;
-    const int face = array->variant;
-    const Box covered = faces_inflow_box(faces, &subdomain->block, face / 2, face % 2);
-    float *tables;
-    TRY(ALLOCATE(tables, faces->inflows.bytes / (int64_t)sizeof *tables, error));
-    device_download(device, QUEUE_COMPUTE, tables, faces->inflows, faces->inflows.bytes);
+    float *inflows;
+    TRY(ALLOCATE(inflows, faces->inflows.bytes / (int64_t)sizeof *inflows, error));
+    device_download(device, QUEUE_COMPUTE, inflows, faces->inflows, faces->inflows.bytes);
     device_wait(device, QUEUE_COMPUTE);
-    for (int64_t i = 0; i < box_cells(box); i++) {
-        int64_t cell[3];
-        box_cell_at(box, i, cell);
-        float *kept = &tables[faces->args.inflow[face / 2][face % 2] + box_offset(covered, cell)];
-        if (out)
-            out[i] = *kept;
-        else
-            *kept = in[i];
+    for (int64_t i = 0, done = 0; i < count; i++) {
+        Box box = boxes[i];
+        const Region view = region_view(&box);
+        for (RegionCursor at = {0}; region_next_cell(&view, &at); done++) {
+            const int64_t place = faces_inflow_place(faces, &subdomain->block, at.cell, array->variant / 2);
+            if (out)
+                out[done] = place == NO_CELL ? 0 : inflows[place];
+            else if (place != NO_CELL)
+                inflows[place] = in[done];
+        }
     }
     if (!out)
-        device_upload(device, QUEUE_COMPUTE, faces->inflows, tables, faces->inflows.bytes);
+        device_upload(device, QUEUE_COMPUTE, faces->inflows, inflows, faces->inflows.bytes);
     const Status status = device_finish(device, error);
-    free(tables);
+    free(inflows);
     return status;
 }
 
-static Status read_inflow(const StateArray *array, Box box, void *elements, Error *error)
+static Status read_inflow(const StateArray *array, const Box *boxes, int64_t count, void *elements,
+                          Error *error)
 {
-    TRY(copy_inflow(array, box, elements, NULL, error));
-    clear_solids(array, box, elements);
-    return STATUS_OK;
+    return copy_inflow(array, boxes, count, elements, NULL, error);
 }
 
-static Status write_inflow(const StateArray *array, Box box, const void *elements, Error *error)
+static Status write_inflow(const StateArray *array, const Box *boxes, int64_t count, const void *elements,
+                           Error *error)
 {
-    return copy_inflow(array, box, NULL, elements, error);
+    return copy_inflow(array, boxes, count, NULL, elements, error);
+}
+
+static Box layer_beyond(const Block *block, Box box, int face)
+{
+    Box layer = box;
+    layer.lo[face / 2] = face % 2 ? block->grid->cells[face / 2] : -1;
+    layer.hi[face / 2] = layer.lo[face / 2] + 1;
+    return box_intersection(box, layer);
+}
+
+/* Along a periodic axis it spans the tunnel, so that it can repeat. */
+static Box inflow_extent(const Block *block, int face)
+{
+    Box bounds = with_ghosts(block->grid, region_bounds(&block_regions(block)->active));
+    for (int axis = 0; axis < 3; axis++) {
+        if (block->grid->faces[axis][0] != FACE_PERIODIC)
+            continue;
+        bounds.lo[axis] = 0;
+        bounds.hi[axis] = block->grid->cells[axis];
+    }
+    return layer_beyond(block, bounds, face);
+}
+
+Status inflow_regions_create(Subdomain *subdomain, int face, Error *error)
+{
+    const Block *block = &subdomain->block;
+    const Box layer = layer_beyond(block, region_bounds(&block->cells.with_ghosts), face);
+    TRY(region_clip(&block->bricks.saved, layer, &subdomain->inflow_cells[face].owned, error));
+    return region_clip(&block->cells.with_ghosts, layer, &subdomain->inflow_cells[face].held, error);
+}
+
+void inflow_regions_free(Subdomain *subdomain, int face)
+{
+    region_free(&subdomain->inflow_cells[face].owned);
+    region_free(&subdomain->inflow_cells[face].held);
 }
 
 StateArray inflow_array(Subdomain *subdomain, int face)
 {
-    const int axis = face / 2, side = face % 2;
+    const Block *block = &subdomain->block;
     StateArray array = moments_array(subdomain, face);
-    const Box covered = faces_inflow_box(&subdomain->faces, &subdomain->block, axis, side);
     array.element_bytes = sizeof(float);
-    array.extent.lo[axis] = side ? subdomain->block.grid->cells[axis] : -1;
-    array.extent.hi[axis] = array.extent.lo[axis] + 1;
-    array.owned = box_intersection(array.owned, covered);
-    array.held = box_intersection(array.held, covered);
+    array.extent = inflow_extent(block, face);
+    array.owned = layer_beyond(block, array.owned, face);
+    array.held = layer_beyond(block, array.held, face);
     array.read = read_inflow;
     array.write = write_inflow;
+    array.brick_grid = NULL;
+    if (block_has_bricks(block)) {
+        array.owned_cells = &subdomain->inflow_cells[face].owned;
+        array.held_cells = &subdomain->inflow_cells[face].held;
+    }
     return array;
 }

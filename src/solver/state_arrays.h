@@ -10,5 +10,7 @@ StateArray moments_array(Subdomain *subdomain, int variant);
 
 /* The array "inflow_xmin", or the like: a float for each ghost of a face that keeps its inflow. */
 StateArray inflow_array(Subdomain *subdomain, int face);
+MUST_CHECK Status inflow_regions_create(Subdomain *subdomain, int face, Error *error);
+void inflow_regions_free(Subdomain *subdomain, int face);
 
 #endif

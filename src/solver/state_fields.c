@@ -5,26 +5,32 @@
 
 /* The ten moments, twice. */
 
-enum { MOMENT_BUFFERS = 3 };
-
-static int64_t moment_bytes(int precision, Layout layout, int buffer)
+static Status create_state(const Block *block, int64_t count, State *state, Error *error)
 {
-    const int widths[MOMENT_BUFFERS] = {FLOW_WIDTH(precision), SXZ - FLOW_WIDTH(precision), MOMENTS - SXZ};
-    return size_product(layout.count, widths[buffer] * precision / 8);
-}
-
-static Status create_moments(Block *block, Error *error)
-{
-    Buffer *buffers[] = {&block->current.flow, &block->current.stress, &block->current.shear,
-                         &block->next.flow,    &block->next.stress,    &block->next.shear};
+    const int precision = block->precision;
+    const int widths[] = {FLOW_WIDTH(precision), SXZ - FLOW_WIDTH(precision), MOMENTS - SXZ};
+    Buffer *buffers[] = {&state->flow, &state->stress, &state->shear};
     for (int i = 0; i < COUNT_OF(buffers); i++)
-        TRY(device_allocate(block->device, moment_bytes(block->precision, block->layout, i % MOMENT_BUFFERS),
-                            NULL, buffers[i], error));
+        TRY(device_allocate(block->device, size_product(count, widths[i] * precision / 8), NULL, buffers[i],
+                            error));
     return STATUS_OK;
 }
 
-static void free_moments(Block *block)
+/* A view is made in the scratch state. Finer levels step in pairs, so theirs is always the same one: that in
+ * which the flow does not start. */
+static Status create_moments(Subdomain *subdomain, int variant, Error *error)
 {
+    (void)variant;
+    Block *block = &subdomain->block;
+    const bool is_coarsest = block->level == nest_coarsest(&block->spec->nest);
+    TRY(create_state(block, block->view_count, &block->current, error));
+    return create_state(block, is_coarsest ? block->view_count : block->layout.count, &block->next, error);
+}
+
+static void free_moments(Subdomain *subdomain, int variant)
+{
+    (void)variant;
+    Block *block = &subdomain->block;
     State *states[] = {&block->current, &block->next};
     for (int i = 0; i < COUNT_OF(states); i++) {
         device_release(block->device, &states[i]->flow);
@@ -33,10 +39,9 @@ static void free_moments(Block *block)
     }
 }
 
-static FieldBytes moments_bytes(const Case *spec, Layout layout)
+static int moments_bytes(const Case *spec)
 {
-    return (FieldBytes){size_product(layout.count, INT64_C(2) * stored_cell_bytes(spec)),
-                        moment_bytes(spec->model.precision, layout, 0)};
+    return 2 * stored_cell_bytes(spec);
 }
 
 /* An inlet's normal velocity, for each face. */
@@ -48,11 +53,11 @@ static bool keeps_inflow(const Block *block, int face)
 
 #define INFLOW(name, face)                                                                                   \
     {                                                                                                        \
-        "inflow_" name, face, .is_kept = keeps_inflow, .array = inflow_array                                 \
+        "inflow_" name, face, keeps_inflow, inflow_regions_create, inflow_regions_free, inflow_array, NULL   \
     }
 
-const StateField state_fields[STATE_FIELD_COUNT] = {
-    {"moments", 0, create_moments, free_moments, moments_bytes, NULL, moments_array},
+static const StateField state_fields[] = {
+    {"moments", 0, NULL, create_moments, free_moments, moments_array, moments_bytes},
     INFLOW("xmin", 0),
     INFLOW("xmax", 1),
     INFLOW("ymin", 2),
@@ -61,17 +66,40 @@ const StateField state_fields[STATE_FIELD_COUNT] = {
     INFLOW("zmax", 5),
 };
 
-Status state_fields_create(Block *block, Error *error)
+static bool is_kept(const StateField *field, const Subdomain *subdomain)
 {
-    for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++)
-        if (field->create)
-            TRY(field->create(block, error));
+    return !field->is_kept || field->is_kept(&subdomain->block, field->variant);
+}
+
+int state_fields_cell_bytes(const Case *spec)
+{
+    int bytes = 0;
+    for (int i = 0; i < COUNT_OF(state_fields); i++)
+        bytes += state_fields[i].cell_bytes ? state_fields[i].cell_bytes(spec) : 0;
+    return bytes;
+}
+
+Status state_fields_create(Subdomain *subdomain, Error *error)
+{
+    for (const StateField *field = state_fields; field < state_fields + COUNT_OF(state_fields); field++)
+        if (is_kept(field, subdomain))
+            TRY(field->create(subdomain, field->variant, error));
     return STATUS_OK;
 }
 
-void state_fields_free(Block *block)
+void state_fields_free(Subdomain *subdomain)
 {
-    for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++)
-        if (field->free)
-            field->free(block);
+    for (const StateField *field = state_fields; field < state_fields + COUNT_OF(state_fields); field++)
+        field->free(subdomain, field->variant);
+}
+
+void state_fields_register(Subdomain *subdomain, Registry *registry)
+{
+    for (const StateField *field = state_fields; field < state_fields + COUNT_OF(state_fields); field++) {
+        if (!is_kept(field, subdomain))
+            continue;
+        StateArray array = field->array(subdomain, field->variant);
+        array.name = field->name;
+        registry_add(registry, array);
+    }
 }

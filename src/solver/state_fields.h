@@ -8,27 +8,24 @@
 
 struct Subdomain;
 
-/* Of one block, in bytes on the device. */
+/* A pass holds the values of a field that has no cell_bytes(), and counts their memory. */
 typedef struct {
-    int64_t total, largest_buffer;
-} FieldBytes;
-
-/* Only array() is required. A pass holds those without create(), and counts their memory. */
-typedef struct {
-    const char *name; /* in checkpoints */
-    int variant;      /* for rows that share their functions */
-    Status (*create)(Block *block, Error *error);
-    void (*free)(Block *block);
-    FieldBytes (*bytes)(const Case *spec, Layout layout);
-    bool (*is_kept)(const Block *block, int variant);
+    const char *name;                                 /* in checkpoints */
+    int variant;                                      /* for rows that share their functions */
+    bool (*is_kept)(const Block *block, int variant); /* or NULL for always */
+    Status (*create)(struct Subdomain *subdomain, int variant, Error *error);
+    void (*free)(struct Subdomain *subdomain, int variant);
     StateArray (*array)(struct Subdomain *subdomain, int variant);
+    int (*cell_bytes)(const Case *spec); /* on the device, for each stored cell */
 } StateField;
 
-enum { STATE_FIELD_COUNT = 7 };
-extern const StateField state_fields[STATE_FIELD_COUNT];
+/* Of all of them. */
+int state_fields_cell_bytes(const Case *spec);
 
 /* After block_create(). Free them whatever the outcome. */
-MUST_CHECK Status state_fields_create(Block *block, Error *error);
-void state_fields_free(Block *block);
+MUST_CHECK Status state_fields_create(struct Subdomain *subdomain, Error *error);
+void state_fields_free(struct Subdomain *subdomain);
+
+void state_fields_register(struct Subdomain *subdomain, Registry *registry);
 
 #endif

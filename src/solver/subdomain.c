@@ -1,12 +1,8 @@
 #include "solver/subdomain.h"
 
-#include <stdlib.h>
-
 #include "solver/block/cell_format.h"
 #include "solver/block/scalar_bits.h"
 #include "solver/block/start.h"
-#include "solver/boundary/sealed_cavities.h"
-#include "solver/passes.h"
 #include "solver/state_fields.h"
 
 void subdomain_swap(Subdomain *subdomain)
@@ -17,54 +13,40 @@ void subdomain_swap(Subdomain *subdomain)
     block->current = finished;
 }
 
-Status subdomain_find_voxels(const Scene *scene, const Nest *nest, int zone, Box box, Voxels *voxels,
-                             Error *error)
-{
-    TRY(voxels_create(scene, nest->zones[zone].level, box, voxels, error));
-    for (int child = zone; nest_next_child(nest, zone, &child);)
-        voxels_fill(voxels, nest_hidden(nest, child));
-    return STATUS_OK;
-}
-
-static Status create_all_but_passes(Subdomain *subdomain, const Scene *scene, bool mpi_reads_device,
-                                    Error *error)
+static Status create_state(Subdomain *subdomain, Error *error)
 {
     Block *block = &subdomain->block;
     TRY(block_create(block, error));
-    TRY(state_fields_create(block, error));
-    TRY(subdomain_find_voxels(scene, &block->spec->nest, block->zone, block->box, &subdomain->voxels, error));
+    TRY(state_fields_create(subdomain, error));
     TRY(step_table_create(&subdomain->step_table, block, error));
-    TRY(halo_create(&subdomain->halo, block, mpi_reads_device, error));
-    TRY(reducer_create(&subdomain->reducer, block, subdomain->voxels.solid, error));
+    TRY(reducer_create(&subdomain->reducer, block, error));
     TRY(host_copy_create(&subdomain->host_copy, block, error));
     return start_flow_in(block, error);
 }
 
-Status subdomain_create(Subdomain *subdomain, const Scene *scene, bool mpi_reads_device, Error *error)
+Status subdomain_create(Subdomain *subdomain, Error *error)
 {
-    const Block *block = &subdomain->block;
-    TRY(comm_agree(block->comm, create_all_but_passes(subdomain, scene, mpi_reads_device, error), error));
-    bool *is_sealed = NULL;
-    Status status = cavities_find(block, &subdomain->voxels, &is_sealed, error);
-    for (const Pass *pass = passes; pass < passes + PASS_COUNT && status == STATUS_OK; pass++)
-        if (pass->create)
-            status = pass->create(subdomain, &(PassSetup){scene, is_sealed}, error);
-    free(is_sealed);
-    return comm_agree(block->comm, status, error);
+    TRY(comm_agree(subdomain->block.comm, create_state(subdomain, error), error));
+    return halo_create(&subdomain->halo, &subdomain->block, error);
+}
+
+Status subdomain_add_passes(Subdomain *subdomain, const PassSetup *setup, Error *error)
+{
+    for (const Pass *pass = passes; pass < passes + PASS_COUNT; pass++)
+        TRY(comm_agree(subdomain->block.comm, pass->create(subdomain, setup, error), error));
+    return STATUS_OK;
 }
 
 void subdomain_free(Subdomain *subdomain)
 {
     Block *block = &subdomain->block;
     for (const Pass *pass = passes; pass < passes + PASS_COUNT; pass++)
-        if (pass->free)
-            pass->free(subdomain);
+        pass->free(subdomain);
     step_table_free(&subdomain->step_table, block);
-    host_copy_free(&subdomain->host_copy, block);
+    host_copy_free(&subdomain->host_copy);
     reducer_free(&subdomain->reducer, block);
     halo_free(&subdomain->halo, block);
-    voxels_free(&subdomain->voxels);
-    state_fields_free(block);
+    state_fields_free(subdomain);
     block_free(block);
 }
 
@@ -73,6 +55,13 @@ static void launch_stage(Subdomain *subdomain, Stage stage, BlockPart part, int 
     for (const Pass *pass = passes; pass < passes + PASS_COUNT; pass++)
         if (pass->stage == stage)
             pass->launch(subdomain, part, slot);
+}
+
+static void update_part(Subdomain *subdomain, BlockPart part, int slot)
+{
+    launch_stage(subdomain, STAGE_UPDATE, part, slot);
+    if (slot % 2)
+        reflux_children(&subdomain->reflux, part, subdomain->step_table.table, slot);
 }
 
 void subdomain_finish(Subdomain *subdomain, int slot)
@@ -95,11 +84,11 @@ void subdomain_update(Subdomain *subdomain, int slot)
     /* The interior hides the messages. A GPU needs it queued before the host waits for the packed halo;
      * a CPU would finish it there and then, so it sends first. */
     const bool sends_first = device_traits(subdomain->block.device)->is_synchronous;
-    launch_stage(subdomain, STAGE_UPDATE, PART_SHELL, slot);
+    update_part(subdomain, PART_SHELL, slot);
     halo_pack(&subdomain->halo, &subdomain->block);
     if (sends_first)
         staged_send(&subdomain->halo.exchange);
-    launch_stage(subdomain, STAGE_UPDATE, PART_INTERIOR, slot);
+    update_part(subdomain, PART_INTERIOR, slot);
     if (!sends_first)
         staged_send(&subdomain->halo.exchange);
     halo_receive(&subdomain->halo, &subdomain->block);
@@ -117,15 +106,4 @@ void subdomain_shift_density(Subdomain *subdomain, double shift)
     };
     device_launch(block->device, KERNEL_SHIFT, size_divide_up(args.count, args.run), &args,
                   &block->current.flow);
-}
-
-void subdomain_register(Subdomain *subdomain, Registry *registry)
-{
-    for (const StateField *field = state_fields; field < state_fields + STATE_FIELD_COUNT; field++) {
-        if (field->is_kept && !field->is_kept(&subdomain->block, field->variant))
-            continue;
-        StateArray array = field->array(subdomain, field->variant);
-        array.name = field->name;
-        registry_add(registry, array);
-    }
 }

@@ -1,7 +1,8 @@
-/* One zone on one rank: its block, its lists, and its own part of a time step. */
+/* One level on one rank: its block, its lists, and its own part of a time step. */
 #ifndef SQUALL_SOLVER_SUBDOMAIN_H
 #define SQUALL_SOLVER_SUBDOMAIN_H
 
+#include "solver/block/brick_tiles.h"
 #include "solver/block/bulk.h"
 #include "solver/block/halo.h"
 #include "solver/block/host_copy.h"
@@ -11,34 +12,34 @@
 #include "solver/boundary/near_wall.h"
 #include "solver/boundary/step_table.h"
 #include "solver/boundary/walls.h"
+#include "solver/passes.h"
 #include "solver/refinement/level_transfer.h"
+#include "solver/refinement/reflux.h"
 
 typedef struct Subdomain {
     Block block;
-    Voxels voxels;
     StepTable step_table;
-    Bulk bulk;
+    Bulk bulk;              /* of a box, */
+    BrickTiles brick_tiles; /* or of bricks */
     Walls walls;
     NearWall near_wall;
     Faces faces;
     Halo halo;
     Reducer reducer;
     HostCopy host_copy;
-    LevelTransfer prolongation, restriction, average; /* with its parent */
+    struct {
+        Region owned, held;
+    } inflow_cells[6];
+    LevelTransfer prolongation, restriction, average; /* with the next level */
+    Reflux reflux;
 } Subdomain;
 
-/* Of a box of a zone. Cells that finer ones hide count as solid, since nothing reads either kind. */
-MUST_CHECK Status subdomain_find_voxels(const Scene *scene, const Nest *nest, int zone, Box box,
-                                        Voxels *voxels, Error *error);
-
-/* Collective. Completes a subdomain that is zero but for what block_create() needs, except for `bulk` and the
- * level transfers, and starts the flow in its next state. Free it even after a failure, once the device is
- * idle. */
-MUST_CHECK Status subdomain_create(Subdomain *subdomain, const Scene *scene, bool mpi_reads_device,
-                                   Error *error);
+/* Both are collective. The first completes a subdomain that is zero but for what block_create() needs, and
+ * starts the flow in its next state. The second adds its passes. Free it even after a failure, once the
+ * device is idle. */
+MUST_CHECK Status subdomain_create(Subdomain *subdomain, Error *error);
+MUST_CHECK Status subdomain_add_passes(Subdomain *subdomain, const PassSetup *setup, Error *error);
 void subdomain_free(Subdomain *subdomain);
-
-void subdomain_register(Subdomain *subdomain, Registry *registry);
 
 /* Collective among neighbours. Completes step 0 from the next state's own cells. */
 void subdomain_begin(Subdomain *subdomain);
@@ -54,7 +55,7 @@ void subdomain_swap(Subdomain *subdomain);
 /* The overlap must keep its own values, so a view, which differs there, is made in the scratch state. */
 static inline State subdomain_state(const Subdomain *subdomain, bool is_view)
 {
-    return is_view ? subdomain->block.next : subdomain->block.current;
+    return is_view && subdomain->block.level > 0 ? subdomain->block.next : subdomain->block.current;
 }
 
 void subdomain_shift_density(Subdomain *subdomain, double shift);

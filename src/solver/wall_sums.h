@@ -2,20 +2,25 @@
 #ifndef SQUALL_SOLVER_WALL_SUMS_H
 #define SQUALL_SOLVER_WALL_SUMS_H
 
-#include "solver/hierarchy.h"
+#include "device/device.h"
+#include "geometry/voxel/voxels.h"
 
 /* Starts as {0} but for the hierarchy, and does nothing until it has been created. */
 typedef struct WallSums {
-    Hierarchy *hierarchy;
-    Buffer zones[NEST_MAX_ZONES];
-    int counts[NEST_MAX_ZONES], count;
+    struct Hierarchy *hierarchy;
+    Buffer levels[NEST_MAX_LEVELS];
+    int counts[NEST_MAX_LEVELS], count;
     bool keeps_loads; /* those collected while it is set are summed */
 } WallSums;
 
-/* The links of one finest cell that hit one body, or with modelled walls one plane of it. */
+/* The links of one cell that hit one body, or with modelled walls one plane of it. Its sums are in its own
+ * level's units, and its forces are over that level's steps. Where a body crosses an interface both levels
+ * list it, and only a share of each force counts towards the body's. */
 typedef struct {
-    int64_t key; /* rises with the zone, z, y, x and the cell's link groups, on any split */
+    int64_t key; /* LINKS times the cell's nest_number(), plus its place among the cell's link groups */
     int32_t cell[3];
+    int32_t level;
+    float weight, closure[3]; /* as in WallShare, with the closure as it is applied */
     int16_t body;
     bool is_held;  /* in a crevice, where even a spinning wall stands still */
     uint8_t image; /* as in wall_motion.h */
@@ -27,8 +32,8 @@ typedef struct {
 MUST_CHECK Status wall_sums_create(WallSums *sums, Error *error);
 void wall_sums_free(WallSums *sums);
 
-/* Before the zone's loads are collected. */
-void wall_sums_accumulate(const WallSums *sums, int zone);
+/* Before the level's loads are collected. */
+void wall_sums_accumulate(const WallSums *sums, int level);
 
 /* Adds the present density and stress. The step is the coarsest level's. */
 void wall_sums_sample(const WallSums *sums, int64_t step);

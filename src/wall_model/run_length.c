@@ -9,12 +9,13 @@ static Vec3 wind_along(Vec3 normal)
 }
 
 /* Strides double while the wall stays near their ends, so a long plane wall takes few. */
-static double walk(const Scene *scene, Vec3 foot, Vec3 normal, double sense, double enough)
+static double walk(const Scene *scene, int level, Vec3 foot, Vec3 normal, double sense, double enough)
 {
     double run = 0, stride = min_stride;
     while (run < enough && vec3_length(wind_along(normal)) > min_sine) {
         const Vec3 aim = vec3_add(foot, vec3_scale(vec3_unit(wind_along(normal)), sense * stride));
-        const Nearest wall = nearest_wall(scene, 0, aim, min_stride + GRID_TOLERANCE);
+        const Nearest wall =
+            nearest_wall_guessed(scene, level, aim, min_stride / 4, min_stride + GRID_TOLERANCE);
         const Vec3 next = vec3_subtract(aim, vec3_scale(wall.away, wall.distance));
         const Vec3 step = vec3_subtract(next, foot);
         if (wall.surface == NO_SURFACE || sense * step.v[0] < min_sine * min_sine * stride) {
@@ -36,10 +37,10 @@ static double walk(const Scene *scene, Vec3 foot, Vec3 normal, double sense, dou
     return run;
 }
 
-double run_length_at(const Scene *scene, Vec3 foot, Vec3 normal, double enough)
+double run_length_at(const Scene *scene, int level, Vec3 foot, Vec3 normal, double enough)
 {
     if (vec3_length(wind_along(normal)) <= min_sine)
         return enough;
-    const double behind = walk(scene, foot, normal, 1, enough);
-    return fmin(behind + walk(scene, foot, normal, -1, enough - behind), enough);
+    const double behind = walk(scene, level, foot, normal, 1, enough);
+    return fmin(behind + walk(scene, level, foot, normal, -1, enough - behind), enough);
 }

@@ -1,4 +1,4 @@
-/* Measures thin walls by rays; wall_frames.c judges them. Points are in finest cells, as in nearest.h. */
+/* Measures thin walls by rays; wall_frames.c judges them. Points are in a level's cells, as in nearest.h. */
 #ifndef SQUALL_WALL_MODEL_THIN_WALL_H
 #define SQUALL_WALL_MODEL_THIN_WALL_H
 
@@ -12,6 +12,6 @@ typedef struct {
 
 /* The thin wall that continues from a point on a wall: downstream if `sense` is 1, and upstream if it is
  * -1. */
-ThinWall thin_wall_from(const Scene *scene, Vec3 foot, int sense);
+ThinWall thin_wall_from(const Scene *scene, int level, Vec3 foot, int sense);
 
 #endif

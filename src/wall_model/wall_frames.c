@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/parallel_list.h"
+#include "base/memory.h"
 #include "geometry/query/nearest.h"
 #include "geometry/scene/scene_private.h"
 #include "wall_model/run_length.h"
@@ -12,7 +12,7 @@ static const double search_reach = 3;         /* cells; beyond any link or probe
 static const double hit_standoff = 0.05;      /* keeps a point on the fluid's side of its hit */
 static const double same_plane_cosine = 0.94; /* 20 degrees */
 
-enum { EDGE_PROBES = 8, CELLS_AT_ONCE = 2048 };
+enum { EDGE_PROBES = 8 };
 
 typedef struct {
     const Scene *scene;
@@ -52,7 +52,7 @@ static double link_share(int link, double slant)
 static Vec3 away_from_wall(const Site *site, Vec3 from_centre)
 {
     const Vec3 point = vec3_add(nearest_cell_centre(site->cell->cell), from_centre);
-    return nearest_wall(site->scene, site->level, point, search_reach).away;
+    return nearest_wall_guessed(site->scene, site->level, point, 2.5 * hit_standoff, search_reach).away;
 }
 
 static int cluster_links(const Site *site, Cluster clusters[LINK_COUNT])
@@ -122,7 +122,8 @@ static void probe_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[EDG
     }
 }
 
-/* Boundary layers turn turbulent between two and four thirds of the body's transition. */
+/* Boundary layers turn turbulent between two and four thirds of the body's transition. Their run is
+ * measured in the cells of the body's own level, so that it does not change where finer ones begin. */
 static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal)
 {
     const Case *spec = site->scene->spec;
@@ -130,9 +131,13 @@ static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal
         surface < SURFACE_FIRST_BODY ? 0 : case_transition(spec, surface - SURFACE_FIRST_BODY);
     if (transition == 0 || transition == CASE_NO_TRANSITION)
         return transition == 0;
-    const double length = transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->grid.cell;
-    const Vec3 foot = vec3_add(nearest_cell_centre(site->cell->cell), hit);
-    return linear_step(run_length_at(site->scene, foot, normal, length * 4 / 3), length * 2 / 3,
+    const int level = (int)size_max(site->level, site->scene->bodies[surface - SURFACE_FIRST_BODY].level);
+    const double length =
+        transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->nest.grids[level].cell;
+    Vec3 foot = vec3_add(nearest_cell_centre(site->cell->cell), hit);
+    for (int axis = 0; axis < spec->dimensions; axis++)
+        foot.v[axis] = ldexp(foot.v[axis], site->level - level);
+    return linear_step(run_length_at(site->scene, level, foot, normal, length * 4 / 3), length * 2 / 3,
                        length * 4 / 3);
 }
 
@@ -154,7 +159,7 @@ static void streamline_end(const Site *site, Vec3 hit, int end, Vec3 *normal, Ve
     if (!may_be_end)
         return;
     const ThinWall thin_wall =
-        thin_wall_from(site->scene, vec3_add(nearest_cell_centre(site->cell->cell), hit), -end);
+        thin_wall_from(site->scene, site->level, vec3_add(nearest_cell_centre(site->cell->cell), hit), -end);
     const double share = thin_wall.is_found * (1 - linear_step(fabs(thin_wall.normal.v[0]), 0.052, 0.174)) *
                          (1 - linear_step(thin_wall.thickness, 0.25, 0.75));
     if (share == 0)
@@ -196,35 +201,31 @@ static WallFrame fit_frame(const Site *site, const Cluster *cluster)
     return frame;
 }
 
-/* The context is the site of the first cut cell. */
-static int64_t find_for_cell(const void *context, int64_t index, void *found)
+static int fit_frames(const Site *site, FittedFrame frames[LINK_COUNT])
 {
-    Site site = *(const Site *)context;
-    site.cell += index;
-    FittedFrame *frames = found;
     Cluster clusters[LINK_COUNT];
-    const int count = cluster_links(&site, clusters);
+    const int count = cluster_links(site, clusters);
     int greatest = 0;
     for (int i = 1; i < count; i++)
         if (clusters[i].weight > clusters[greatest].weight)
             greatest = i;
     for (int i = 0; i < count; i++) {
         const Cluster *cluster = &clusters[(greatest + i) % count];
-        frames[i] = (FittedFrame){cluster->links, cluster->surface, fit_frame(&site, cluster)};
+        frames[i] = (FittedFrame){cluster->links, cluster->surface, fit_frame(site, cluster)};
     }
     return count;
 }
 
 Status wall_frames_find(const Scene *scene, int level, const Voxels *voxels, WallFrames *frames, Error *error)
 {
-    const Site site = {scene, level, grid_is_2d(&scene->spec->nest.grids[level]), voxels->cut_cells};
-    const ParallelList parallel_list = {.places = voxels->cut_count,
-                                        .places_at_once = CELLS_AT_ONCE,
-                                        .most_items = LINK_COUNT,
-                                        .item_bytes = sizeof(FittedFrame),
-                                        .find = find_for_cell,
-                                        .context = &site};
-    return parallel_list_gather(&parallel_list, &frames->items, &frames->first, error);
+    TRY(ALLOCATE(frames->first, voxels->cut_count + 1, error));
+    int64_t capacity = 0, *first = frames->first;
+    for (int64_t i = 0; i < voxels->cut_count; i++) {
+        const Site site = {scene, level, grid_is_2d(&scene->spec->nest.grids[level]), &voxels->cut_cells[i]};
+        TRY(RESERVE(frames->items, capacity, size_max(first[i], voxels->cut_count) + LINK_COUNT, error));
+        first[i + 1] = first[i] + fit_frames(&site, frames->items + first[i]);
+    }
+    return STATUS_OK;
 }
 
 void wall_frames_free(WallFrames *frames)

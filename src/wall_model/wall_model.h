@@ -20,7 +20,8 @@ const char *wall_model_definitions(const Case *spec);
 /* In cells: how far from a wall a cell may need a list entry. */
 double wall_model_reach(const Case *spec);
 
-/* The frames of the wall cells, and the cells above them. Free either even after a failure. */
+/* The frames of the wall cells, and the cells above them. Each uses the calling thread alone, and several may
+ * call them at once. Free either even after a failure. */
 MUST_CHECK Status wall_model_find_frames(const Case *spec, const Scene *scene, int level,
                                          const Voxels *voxels, WallFrames *frames, Error *error);
 MUST_CHECK Status wall_model_find_band(const Case *spec, const Scene *scene, int level, const Voxels *voxels,

@@ -199,7 +199,111 @@ RIBBED = {
     "run": {"steps": 25},
 }
 
-REFINED = {"ribbed": RIBBED, "nested": NESTED, "paired": PAIRED, "striped": STRIPED, "sheet": SHEET}
+# A shell round a ball that two planes of symmetry cut.
+SHELLED = {
+    "fluid": {"reynolds": 150},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [-3, 0, 0], "max": [3.5, 3, 2.75], "faces": {"ymin": "symmetry", "zmin": "symmetry"}},
+    "grid": {"cell": 0.125, "levels": 2, "box_level": 1, "layers": 8},
+    "bodies": {"ball": {"sphere": {"centre": [0.03, 0, 0], "diameter": 1.3}}},
+    "reference": {"length": 1.3},
+    "start": {"flow": "wind", "noise": 0.1},
+    "run": {"steps": 15},
+}
+
+# Shells on two levels in a plane. The outer one reaches across a periodic face.
+RINGED = {
+    "fluid": {"reynolds": 80},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [0, 0], "max": [10, 7.2], "faces": {"y": "periodic"}},
+    "grid": {"cell": 0.05, "levels": 3, "box_level": 2, "layers": 8},
+    "bodies": {"disc": {"cylinder": {"centre": [4.13, 1.72], "diameter": 1.7}}},
+    "reference": {"length": 1.7},
+    "start": {"flow": "wind", "noise": 0.05},
+    "run": {"steps": 23},
+}
+
+# An interface crosses a spinning ball, a block that stands on the floor, and the floor.
+CROSSED = {
+    "fluid": {"reynolds": 200},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [0, 0, 0], "max": [5.5, 3.25, 3], "faces": {"zmin": "wall", "ymin": "symmetry"}},
+    "grid": {"cell": 0.125, "levels": 2, "refine": {"front": {"min": [1, 0, 0], "max": [3, 2, 1.75]}}},
+    "bodies": {
+        "ball": {
+            "sphere": {"centre": [2.63, 0.22, 1.31], "diameter": 1.4},
+            "spin": {"centre": [2.63, 0.22, 1.31], "axis": [0, 1, 0], "radius": 0.7},
+            "level": 1,
+        },
+        "block": {
+            "box": {"min": [1.7, 1.2, -1], "max": [3.9, 1.9, 0.6]},
+            "rotate": [0, 0, 6],
+            "level": 1,
+        },
+    },
+    "reference": {"length": 1.4, "centre": [2, 0.1, 1]},
+    "model": {"walls": "resolved"},
+    "start": {"flow": "wind", "noise": 0.1},
+    "run": {"steps": 19},
+}
+
+# The same with modelled walls, over a belt.
+SKIMMED = changed(
+    CROSSED,
+    fluid={"reynolds": 1e6},
+    tunnel={"faces": {"zmin": "moving", "ymin": "symmetry"}},
+    model={"walls": "modelled"},
+)
+
+# A thin sheet crosses two interfaces, and the finer one also crosses a cavity that four more sheets seal.
+PIERCED = {
+    "fluid": {"reynolds": 2000},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [0, 0], "max": [9.6, 7.2]},
+    "grid": {"cell": 0.05, "levels": 3, "refine": {"nose": {"min": [2, 2], "max": [4, 5]}}},
+    "bodies": {
+        "sail": {"box": {"min": [2.1, 3.1], "max": [6.3, 3.1]}, "rotate": [0, 0, -5], "level": 2},
+        "lid": {"box": {"min": [3.2, 4.63], "max": [4.7, 4.63]}, "level": 2},
+        "base": {"box": {"min": [3.2, 3.81], "max": [4.7, 3.81]}, "level": 2},
+        "front": {"box": {"min": [3.31, 3.7], "max": [3.31, 4.7]}, "level": 2},
+        "back": {"box": {"min": [4.56, 3.7], "max": [4.56, 4.7]}, "level": 2},
+    },
+    "reference": {"length": 4},
+    "model": {"walls": "resolved"},
+    "start": {"flow": "wind", "noise": 0.05},
+    "run": {"steps": 27},
+}
+
+# A closed box with three levels, whose interfaces have inner and outer corners, and meet walls and mirrors.
+CORNERED = {
+    "fluid": {"kinematic_viscosity": 0.01},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [0, 0, 0], "max": [12, 11, 10], "faces": {"x": "wall", "y": "slip", "z": "wall"}},
+    "grid": {
+        "cell": 0.25,
+        "levels": 3,
+        "refine": {
+            "beam": {"min": [0, 0, 0], "max": [5, 2, 2]},
+            "post": {"min": [0, 0, 0], "max": [2, 2, 4]},
+        },
+    },
+    "start": {"flow": "taylor-green", "noise": 0.1},
+    "run": {"steps": 11},
+}
+
+REFINED = {
+    "ribbed": RIBBED,
+    "nested": NESTED,
+    "paired": PAIRED,
+    "striped": STRIPED,
+    "sheet": SHEET,
+    "shelled": SHELLED,
+    "ringed": RINGED,
+    "crossed": CROSSED,
+    "skimmed": SKIMMED,
+    "pierced": PIERCED,
+    "cornered": CORNERED,
+}
 ALL = {
     "car": CAR,
     "busy": BUSY,

@@ -10,6 +10,7 @@ sys.path.insert(0, str(harness.SOURCE / "tests" / "validation"))
 import ahmed  # noqa: E402
 import benchmarks  # noqa: E402
 import control_volume  # noqa: E402
+import crossings  # noqa: E402
 import findings  # noqa: E402
 import interfaces  # noqa: E402
 import properties  # noqa: E402
@@ -26,6 +27,7 @@ __all__ = [
     "assert_met",
     "benchmarks",
     "control_volume",
+    "crossings",
     "findings",
     "interfaces",
     "properties",

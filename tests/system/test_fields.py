@@ -43,7 +43,7 @@ def test_vorticity_and_q_are_those_of_the_taylor_green_vortex():
         "sparse": every | {"cell": 7 * side / 32},
         "plane": every | {"min": [0, 3, 0], "max": [side, 3, side]},
     }
-    results = run(with_fields(case, **entries), "--split", "2x1x1", ranks=2)
+    results = run(with_fields(case, **entries), ranks=2)
     for name in entries:
         file = records(results.folder / f"{name}.nc")
         z, y, x = np.meshgrid(file["z"], file["y"], file["x"], indexing="ij")
@@ -99,14 +99,50 @@ def test_each_point_is_one_cell_of_the_finest_level_there():
     np.testing.assert_array_equal(files["all"]["p"][..., -4:], part("coarse", files["all"])[..., -4:])
 
 
+def test_points_take_a_shell_where_it_is_and_coarser_cells_round_it():
+    """Probes at the points read the same cells by other means, where the level is their own."""
+    x = 0.025 + 0.05 * np.arange(200)
+    places = [(i, j) for i in range(41, 130, 4) for j in range(1, 144, 5)]
+    places = [(i, j) for i, j in places if np.hypot(x[i] - 4.13, x[j] - 1.72) > 0.86]
+    shell = [(i, j) for i, j in places if np.hypot(x[i] - 4.13, x[j] - 1.72) < 0.85 + 7 * 0.05]
+    probes = {f"{i}-{j}": [float(x[i]), float(x[j])] for i, j in shell}
+    case = with_fields(cases.RINGED, all={"cell": 0.05}, coarse={}, sparse={"cell": 0.1})
+    results = run(changed(case, output={"probes": probes}), ranks=3)
+    fine, coarse, sparse = (results.fields(f"{name}.nc") for name in ("all", "coarse", "sparse"))
+    assert len(shell) > 30
+    for i, j in shell:
+        assert fine["ux"][0, j, i] == pytest.approx(results.summary["probes"][f"{i}-{j}"]["ux"]["last"], 1e-6)
+    np.testing.assert_array_equal(sparse["ux"], fine["ux"][:, ::2, ::2])
+
+    radius = np.hypot(*np.meshgrid(x - 4.13, (x[:144] - 1.72 + 3.6) % 7.2 - 3.6))
+    np.testing.assert_array_equal(fine["solid"][0], radius < 0.85)
+    spread = coarse["ux"][0].repeat(4, axis=0).repeat(4, axis=1)
+    np.testing.assert_array_equal(fine["ux"][0][radius > 3.2], spread[radius > 3.2])
+    means = fine["ux"][0].reshape(36, 4, 50, 4).mean(axis=(1, 3))
+    assert coarse["ux"][0][np.isfinite(means)] == pytest.approx(means[np.isfinite(means)], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["shelled", "crossed"])
+def test_fields_of_shells_and_crossed_bodies_are_whole_on_any_ranks(name):
+    case = changed(cases.filmed(cases.ALL[name], 0.05, 0.125), run={"average_from": 0})
+    results = run(case, ranks=4)
+    assert results.bits() == run(case, out="one.out").bits()
+    for entry, variable in (("fields", "ux"), ("mean", "ux"), ("spaced", "ux"), ("film", "vorticity")):
+        file = results.fields(f"{entry}.nc")
+        assert 0 < file["solid"].mean() < 0.1
+        assert (abs(file[variable]) > 0).sum() == (file["solid"] == 0).sum()
+
+
 @pytest.mark.parametrize(
     "case, box",
     [
         (changed(cases.CLOSED, run={"steps": 110, "average_from": 0.07}), {"cell": 0.25}),
         (changed(cases.STRIPED, run={"steps": 70, "average_from": 0}), {}),
         (changed(cases.short(cases.STRIPED), run={"steps": 70, "average_from": 0}), {"cell": 0.1}),
+        (changed(cases.RINGED, run={"steps": 70, "average_from": 0}), {"cell": 0.05}),
+        (changed(cases.PIERCED, run={"steps": 70, "average_from": 0}), {}),
     ],
-    ids=["sparse", "covered", "mixed"],
+    ids=["sparse", "covered", "mixed", "shells", "crossed"],
 )
 def test_means_are_those_of_the_records(case, box):
     case = changed(case, output={"every": ALWAYS, "checkpoint": "never"})

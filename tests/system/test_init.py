@@ -1,18 +1,19 @@
-"""What init takes a mesh for, and the reference that follows."""
+"""What init takes a mesh for, and the reference and grid that follow."""
 
+import json
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 import yaml
-from harness import squall, the_one_message, unavailable
+from harness import squall, the_one_message, unavailable, write_case
 from meshes import box, district, rod, terrain, wing, write
 
 
-def init(*arguments):
+def init(*arguments, budget="1s"):
     process = squall(
-        "init", *arguments, "--speed=10", "--budget=1s", "--backend=cpu", env={"OMP_NUM_THREADS": "1"}
+        "init", *arguments, "--speed=10", f"--budget={budget}", "--backend=cpu", env={"OMP_NUM_THREADS": "1"}
     )
     return yaml.safe_load(process.stdout), process.stderr
 
@@ -148,3 +149,23 @@ def test_the_cells_of_a_district_are_judged_on_its_buildings():
     case, notes = init(write("a.obj", district(5, 40, 6, 3)), "--unit=m")
     assert case["grid"]["cell"] <= 3.2
     assert f'an object of body "a" is only {6 / case["grid"]["cell"]:.2g} of them across' in notes
+
+
+def test_the_cells_of_a_district_fit_into_its_streets():
+    case, notes = init(write("a.obj", district(4, 24, 20, 20)), "--unit=m")
+    assert case["grid"]["cell"] <= 2
+    assert "building of 20 m" in notes and "street of 4 m" in notes
+    assert case["grid"]["box_level"] == 1
+
+
+def test_a_wing_gets_a_finer_nose_within_the_budget():
+    case, _ = init(write("a.obj", wing(2, 1)), "--unit=m", budget="1h")
+    grid, level = case["grid"], case["bodies"]["a"]["level"]
+    nose = grid["refine"]["leading-edge"]
+    assert nose["level"] == 0 < level <= grid["box_level"]
+    assert nose["min"][0] < 0 < nose["max"][0] < 0.3 and nose["min"][1] < -1 and nose["max"][1] > 1
+    plan = json.loads(
+        squall("plan", write_case(case), "--json", "--backend=cpu", env={"OMP_NUM_THREADS": "1"}).stdout
+    )
+    # Both rest on timings of a machine that other tests share.
+    assert plan["fits"] and 3600 / 5 < plan["seconds"]["total"] < 3600 * 3

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from coarse import CoarseTunnel, ahmed, assert_met, interfaces, refined, vortex
+from coarse import CoarseTunnel, ahmed, assert_met, crossings, interfaces, refined, vortex
 
 
 def test_uniform_wind_stays_uniform_through_three_levels():
@@ -19,6 +19,26 @@ def test_poiseuille_flow_converges_across_a_box_on_the_floor():
 
 def test_vortex_crosses_interfaces_quietly():
     assert_met(vortex.crossing(CoarseTunnel({})).findings)
+
+
+def test_a_closed_box_keeps_its_mass_without_correction():
+    assert_met(interfaces.closed_box(CoarseTunnel({"run.steps": 40})).findings)
+
+
+def test_a_cylinder_keeps_its_drag_with_shells_and_across_an_interface():
+    short = CoarseTunnel({"tunnel.max": [0.6, 0.41], "run": {"time": 5, "average_from": 4}})
+    assert_met(crossings.turek_2d1(short, places=(0.195,)).findings)
+
+
+def test_an_aerofoil_has_no_step_behind_a_finer_nose():
+    short = CoarseTunnel(
+        {"tunnel": {"min": [-1.92, -1.92], "max": [3.2, 1.92]}, "run": {"time": 4, "average_from": 3}}
+    )
+    assert_met(crossings.aerofoil_nose(short, cells=400).findings)
+
+
+def test_walls_across_interfaces_are_stable():
+    assert_met(crossings.stability(CoarseTunnel({"run.time": 20})).findings)
 
 
 def test_shedding_frequency_is_found_despite_a_wandering_phase_and_noise():

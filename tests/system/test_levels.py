@@ -33,20 +33,23 @@ def in_blocks(values, side):
     return values.reshape(nz // side, side, ny // side, side, nx // side, side)
 
 
-def test_the_boxes_are_printed_and_summarised():
-    printed = squall("run", write_case(cases.PAIRED), "--backend=cpu", "--split=2x1x1", ranks=2).stdout
-    assert "Level 0: 20 x 18 x 18 cells of 0.5 m, from [20, 3, 2] to [30, 12, 11]" in printed
-    summary = Results("case.out").summary
+def test_the_levels_are_printed_and_summarised():
+    printed = squall("run", write_case(cases.PAIRED), "--backend=cpu", "--split=3x1x1", ranks=2).stdout
     fine, coarse = 18 * 28 * 26 + 20 * 18 * 18, 33 * 14 * 13 - 9 * 14 * 13 - 10 * 9 * 9
-    assert [(box["level"], box["owned"]) for box in summary["boxes"]] == [(1, coarse), (0, 13104), (0, 6480)]
+    assert f"Level 0: {fine} fluid cells of 0.5 m, from [2, 0, 0] to [30, 14, 13]" in printed
+    summary = Results("case.out").summary
+    assert "split" not in summary
+    assert any("--split is ignored" in notice for notice in summary["notices"])
+    boxes = [(box["level"], box["owned"], box["is_box"]) for box in summary["boxes"]]
+    assert boxes == [(1, coarse, True), (0, fine, False)]
+    assert summary["level_cells"] == [fine, coarse]
     assert (summary["cells"], summary["fluid"]["cells"]) == (fine + coarse, fine + coarse)
     assert summary["updates"] == 37 * (2 * fine + coarse)
     assert summary["mlups"] == pytest.approx(1e-6 * summary["updates"] / summary["seconds"]["solve"])
     assert summary["fluid"]["volume"] == 33 * 14 * 13
-    # With their coarse-fine buffers, the three are 33, 26 and 28 cells long.
-    # The larger halves are 17, 14 and 14.
-    across = np.array([14 * 13, 2 * 28 * 26, 2 * 26 * 26])
-    assert summary["imbalance"] == pytest.approx(2 * (across @ [17, 14, 14]) / (across @ [33, 26, 28]))
+    # With their buffers, the boxes reach into 7 x 7 x 7 bricks each, and the tunnel into 9 x 4 x 4.
+    assert summary["stored_cells"] == 64 * (2 * 7**3 + 9 * 4 * 4)
+    assert 1 <= summary["imbalance"] < 1.05
 
 
 def test_means_weigh_each_place_once():
@@ -154,13 +157,13 @@ def test_bench_checks_every_level():
     arguments = ["bench", write_case(cases.PAIRED), "--backend=cpu", "--steps=1"]
     assert json.loads(squall(*arguments, "--json").stdout)["check_cells"] > 256
     assert "oracle" in the_one_message(
-        faulty(*arguments, env={"FAULT_BIAS": "2e-6", "FAULT_ZONE": "2"}, status=1)
+        faulty(*arguments, env={"FAULT_BIAS": "2e-6", "FAULT_LEVEL": "0"}, status=1)
     )
 
 
 def test_a_divergence_names_its_level():
     case = write_case(changed(VORTICES, run={"steps": 3}, output={"every": 1e-4}))
-    fault = {"FAULT_CELL": "1 0 nan", "FAULT_ZONE": "1"}
+    fault = {"FAULT_CELL": "1 0 nan", "FAULT_LEVEL": "1"}
     message = the_one_message(faulty("run", case, "--backend=cpu", env=fault, status=3))
     assert "cell (55, 59, 0) of level 1 at (3.46875, 3.71875, 0) m" in message
 

@@ -51,8 +51,9 @@ def test_the_folder_holds_the_named_files(busy):
     summary = busy.summary
     assert (summary["status"], summary["format"], summary["cells"]) == ("finished", 1, 29 * 18 * 17)
     assert summary["mlups"] == pytest.approx(
-        summary["cells"] * summary["steps"] / summary["seconds"]["solve"] / 1e6
+        summary["fluid"]["cells"] * summary["steps"] / summary["seconds"]["solve"] / 1e6
     )
+    assert (summary["level_cells"], summary["stored_cells"]) == ([summary["fluid"]["cells"]], 29 * 18 * 17)
 
 
 def test_fields_follow_the_conventions(busy):

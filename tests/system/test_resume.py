@@ -3,11 +3,10 @@
 import shutil
 import signal
 import time
-import zlib
 from pathlib import Path
 
 import cases
-import netCDF4
+import checkpoints
 import numpy as np
 import pytest
 from harness import (
@@ -50,15 +49,19 @@ def alter_the_mesh():
         ("nested", 16),
         ("paired", 32),
         ("striped", 32),
+        ("ringed", 16),
+        ("skimmed", 32),
+        ("pierced", 64),
     ],
 )
 def test_segments_on_other_ranks_give_the_bits_of_one_run(name, bits):
     """The segments end within a row, the ramp and an interval of the mass correction."""
     case = changed(cases.ALL[name], run={"average_from": 0.05}, output={"every": 0.025})
     case = changed(case, model={"precision": bits})
+    is_refined = name in cases.REFINED
     case = until(case, max(case["run"]["steps"], 30))
-    resume(until(case, 23), "--split", "2x2x1", ranks=4)
-    resume(case, "--split", "1x3x1" if name in ("flat", "striped") else "1x1x3", ranks=3)
+    resume(until(case, 23), *([] if is_refined else ["--split=2x2x1"]), ranks=4)
+    resume(case, *([] if is_refined else ["--split=1x3x1" if name == "flat" else "--split=1x1x3"]), ranks=3)
     assert Results("resumed.out").summary["first_step"] == 23
     assert Results("resumed.out").bits() == run(case).bits()
 
@@ -199,7 +202,7 @@ def flip_a_bit(data, offset):
 
 def make_newer(data):
     value = data.index(b"squall_checkpoint") + 20 + 12
-    return data[:value] + (2).to_bytes(4, "big") + data[value + 4 :]
+    return data[:value] + (3).to_bytes(4, "big") + data[value + 4 :]
 
 
 @pytest.mark.parametrize(
@@ -212,7 +215,7 @@ def make_newer(data):
         (lambda data: data[:-1], "truncated"),
         (lambda data: b"", "not a checkpoint"),
         (lambda data: data.replace(b"squall_checkpoint", b"others_checkpoint"), "not a Squall checkpoint"),
-        (make_newer, "format version 2"),
+        (make_newer, "format version 3"),
     ],
     ids=["cell", "row", "name", "length", "truncated", "empty", "foreign", "newer"],
 )
@@ -228,26 +231,10 @@ def test_a_bad_checkpoint_is_refused_and_left_alone(spoil, words):
 
 
 def test_the_format_is_as_documented():
-    def scramble(bits):
-        bits = bits + np.uint64(0x9E3779B97F4A7C15)
-        bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-        return bits ^ bits >> np.uint64(31)
-
     results = run(cases.BUSY)
-    with netCDF4.Dataset(results.folder / "checkpoint.nc") as file:
-        file.set_auto_mask(False)
-        for variable in file.variables.values():
-            width = next(width for width in (8, 4, 1) if variable.shape[3] % width == 0)
-            words = np.frombuffer(variable[:].tobytes(), f"<u{width}").astype(np.uint64)
-            places = np.arange(len(words), dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-            assert scramble(words + places).sum() == variable.checksum
-        layout = [
-            name.encode() + values.origin.astype("<i8").tobytes() for name, values in file.variables.items()
-        ]
-        assert zlib.crc32(b"".join([file.case.encode(), file.about.encode(), *layout])) == file.checksum
-        assert list(file["moments"].origin) == [-1, -1, -1]
-        moments = file["moments"][:].view("<f4")[1:-1, 1:-1, 1:-1]
+    attributes, arrays = checkpoints.load(results.folder / "checkpoint.nc")
+    assert attributes["squall_checkpoint"] == 1 and list(attributes["origins"]["moments"]) == [-1, -1, -1]
+    moments = arrays["moments"].view("<f4")[1:-1, 1:-1, 1:-1]
     fields = results.fields()
     assert np.array_equal(~moments.any(axis=3), fields["solid"] == 1)
     speed_unit = cases.BUSY["grid"]["cell"] / results.summary["time_step"]

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import cases
+import checkpoints
 import netCDF4
 import numpy as np
 import pytest
@@ -48,6 +49,26 @@ def test_it_opens_whole_and_goes_on(name):
     now = case_of(results)
     for section in ("fluid", "wind", "tunnel", "reference", "model", "start"):
         assert stored[section].items() <= now[section].items()
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_the_sums_of_each_box_are_taken_up(ranks):
+    """The run ends at the checkpoint, so its means are the stored sums: of the tunnel, and of two boxes."""
+    stored, about, _ = take_up("format-1-boxes")
+    _, arrays = checkpoints.load(DATA / "format-1-boxes.nc")
+    resume(DATA / "format-1-boxes.yaml", ranks=ranks)
+    results = Results("resumed.out")
+    start = about["average_from"] * results.summary["time_step"]
+    assert results.summary["means_from"]["fields"] == results.summary["means_from"]["surface"] == start
+
+    def stored_ux(name):
+        return arrays[name].view("<f4")[0, :, :, 1] * about["speed_unit"]
+
+    expected = stored_ux("field_sums_0").repeat(2, axis=0).repeat(2, axis=1)[:, :5]
+    first_row = round(stored["output"]["fields"]["strip"]["min"][1] / stored["grid"]["cell"])
+    for number, (_, _, low, high) in enumerate(about["boxes"], 1):
+        expected[max(low[1] - first_row, 0) : high[1] - first_row] = stored_ux(f"field_sums_0@{number}")
+    assert results.fields("strip.nc")["ux"][0] == pytest.approx(expected, rel=1e-6)
 
 
 def test_a_run_cannot_end_before_its_checkpoint_and_new_means_start_there():

@@ -5,6 +5,8 @@ import os
 import re
 from pathlib import Path
 
+import pytest
+import yaml
 from harness import SOURCE, SQUALL, Results, execute
 
 HURRY = """#!/bin/bash
@@ -35,4 +37,5 @@ def test_the_tutorial():
     assert (summary["status"], summary["first_step"]) == ("finished", 4)
     assert "<svg" in Path("first-run/car.out/report.html").read_text("utf-8")
     assert swept("polar", "tunnel.turntable") == [0, 5, 10]
-    assert sorted(swept("grids", "grid.cell")) == [0.03, 0.042, 0.06]
+    cell = yaml.safe_load(Path("first-run/car.yaml").read_text("utf-8"))["grid"]["cell"]
+    assert sorted(swept("grids", "grid.cell")) == pytest.approx([cell, 1.25 * cell, 1.5625 * cell], rel=1e-5)

@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 Tunnel *tunnel_create(int nx, int ny, int nz)
 {
@@ -31,6 +28,15 @@ static void unbuild(Tunnel *tunnel)
     scene_destroy(tunnel->scene);
     tunnel->scene = NULL;
     tunnel->notes.count = 0;
+    nest_free(&tunnel->spec.nest);
+}
+
+Status tunnel_make_scene(Tunnel *tunnel, int levels)
+{
+    unbuild(tunnel);
+    Case *spec = &tunnel->spec;
+    TRY(nest_create(&spec->nest, &spec->grid, levels, spec->dimensions, &tunnel->error));
+    return scene_create(spec, &tunnel->scene, &tunnel->notes, &tunnel->error);
 }
 
 void tunnel_destroy(Tunnel *tunnel)
@@ -239,9 +245,7 @@ static void assert_rules(const Tunnel *tunnel)
 
 void tunnel_build(Tunnel *tunnel)
 {
-    unbuild(tunnel);
-    tunnel->spec.nest = nest_of_tunnel(&tunnel->spec.grid, 1, tunnel->spec.dimensions);
-    if (scene_create(&tunnel->spec, &tunnel->scene, &tunnel->notes, &tunnel->error) != STATUS_OK ||
+    if (tunnel_make_scene(tunnel, 1) != STATUS_OK ||
         voxels_create(tunnel->scene, 0, box_of_size(tunnel->spec.grid.cells), &tunnel->voxels,
                       &tunnel->error) != STATUS_OK)
         fail_msg("%s", tunnel->error.message);
@@ -257,9 +261,7 @@ void assert_contains(const char *text, const char *words)
 
 void assert_refused(Tunnel *tunnel, const char *words)
 {
-    unbuild(tunnel);
-    assert_int_equal(scene_create(&tunnel->spec, &tunnel->scene, &tunnel->notes, &tunnel->error),
-                     STATUS_BAD_INPUT);
+    assert_int_equal(tunnel_make_scene(tunnel, 1), STATUS_BAD_INPUT);
     assert_null(tunnel->scene);
     assert_contains(tunnel->error.message, "case.yaml:7: body \"thing\": ");
     assert_contains(tunnel->error.message, words);
@@ -330,10 +332,4 @@ void assert_splits_agree(const Tunnel *tunnel)
         }
         assert_box_agrees(tunnel, box);
     }
-#ifdef _OPENMP
-    const int usual = omp_get_max_threads();
-    omp_set_num_threads(usual == 3 ? 1 : 3);
-    assert_box_agrees(tunnel, tunnel->voxels.box);
-    omp_set_num_threads(usual);
-#endif
 }

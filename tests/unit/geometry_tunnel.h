@@ -37,6 +37,9 @@ Body *tunnel_add_file(Tunnel *tunnel, char *path);
 Body *tunnel_add_text(Tunnel *tunnel, Text *contents); /* frees the contents */
 Body *tunnel_add_soup(Tunnel *tunnel, Soup *soup);     /* frees the soup */
 
+/* Afresh if called again. */
+Status tunnel_make_scene(Tunnel *tunnel, int levels);
+
 /* Makes the scene and the voxels, afresh if called again, and checks the rules of voxels.h. */
 void tunnel_build(Tunnel *tunnel);
 
@@ -76,7 +79,7 @@ void assert_same_solids(const Tunnel *a, const Tunnel *b);
 void assert_same_voxels(const Tunnel *a, const Tunnel *b, int slack);
 void assert_mirrored(const Tunnel *a, const Tunnel *b, int axis);
 
-/* Uneven boxes, one of them a cell thick, give the whole grid's answers on any number of threads. */
+/* Uneven boxes, one of them a cell thick, give the whole grid's answers. */
 void assert_splits_agree(const Tunnel *tunnel);
 
 #endif

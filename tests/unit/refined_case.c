@@ -40,14 +40,21 @@ void assert_box(Box box, Box expected)
                      (long long)expected.hi[axis]);
 }
 
-void assert_same_nest(const Nest *a, const Nest *b)
+static void assert_same_region(const Region *a, const Region *b)
 {
     assert_int_equal(a->count, b->count);
-    for (int zone = 0; zone < a->count; zone++) {
-        assert_int_equal(a->zones[zone].level, b->zones[zone].level);
-        assert_int_equal(a->zones[zone].parent, b->zones[zone].parent);
-        assert_box(a->zones[zone].cells, b->zones[zone].cells);
-        assert_memory_equal(nest_grid(a, zone), nest_grid(b, zone), sizeof(Grid));
+    for (int64_t i = 0; i < a->count; i++)
+        assert_box(a->boxes[i], b->boxes[i]);
+}
+
+void assert_same_nest(const Nest *a, const Nest *b)
+{
+    assert_true(a->is_complete && b->is_complete);
+    assert_int_equal(a->levels, b->levels);
+    for (int level = 0; level < a->levels; level++) {
+        assert_same_region(&a->regions[level].extent, &b->regions[level].extent);
+        assert_same_region(&a->regions[level].active, &b->regions[level].active);
+        assert_memory_equal(&a->grids[level], &b->grids[level], sizeof(Grid));
     }
 }
 
@@ -65,7 +72,7 @@ void assert_reads_back(const Refined *refined)
     for (int i = 0; i < spec->output.field_count; i++) {
         const FieldEntry *first = &spec->output.fields[i], *second = &again.spec->output.fields[i];
         assert_string_equal(first->name, second->name);
-        assert_int_equal(first->zone, second->zone);
+        assert_int_equal(first->base_level, second->base_level);
         assert_int_equal(first->level, second->level);
         assert_int_equal(first->variables, second->variables);
         assert_memory_equal(&first->points, &second->points, sizeof(StridedBox));

@@ -245,10 +245,22 @@ static void impossible_levels_name_those_that_work(void **state)
         {CHANNEL "grid: {cell: 1.3, levels: 3}", "may move; finest cells of 1.2 or 1.5 m would fit"},
         {CHANNEL "grid: {cells: [25, 7], levels: 3}", "those of 4 m along x make 6 along y, not 7"},
         {CHANNEL "grid: {cell: 1, levels: 3}",
-         "c.yaml:4: grid.levels: level 0 would be empty, since there is no body and no box of level 0 in "
-         "grid.refine; grid.levels 1 and grid.cell 4 give the same grid"},
+         "c.yaml:4: grid.levels: level 0 would be empty, since no body and no entry of grid.refine has that "
+         "level; grid.levels 1 and grid.cell 4 give the same grid"},
         {CHANNEL "grid: {cell: 1, levels: 3, refine: {a: {min: [0, 0], max: [9, 9], level: 1}}}",
-         "grid.levels 2 and grid.cell 2, with each box's level lowered by 1, give the same grid"},
+         "grid.levels 2 and grid.cell 2, with every level in the case lowered by 1, give the same grid"},
+        {CHANNEL "grid: {cell: 1, levels: 3}\nbodies: {b: {mesh: b.stl, level: 1}}",
+         "level 0 would be empty"},
+        {CHANNEL "grid: {cell: 1}\nbodies: {b: {mesh: b.stl, level: 1}}",
+         "c.yaml:5: bodies.b.level: with grid.levels 1 the coarsest level is 0"},
+        {CHANNEL "grid: {cell: 1, levels: 2, box_level: 2}",
+         "c.yaml:4: grid.box_level: with grid.levels 2 the coarsest level is 1"},
+        {CHANNEL "grid: {cell: 1, layers: 0}", "grid.layers: 0 is out of range"},
+        {CHANNEL
+         "grid: {cell: 1, refine: {a: {body: cra}}}\nbodies: {car: {mesh: a.stl}, wing: {mesh: b.stl}}",
+         "c.yaml:4: grid.refine.a.body: there is no body 'cra'; the case has 'car', 'wing'"},
+        {CHANNEL "grid: {cell: 1, refine: {a: {body: b, parts: top}}}\nbodies: {b: {sphere: {diameter: 1}}}",
+         "c.yaml:4: grid.refine.a.parts: body 'b' is not a mesh, so it has no parts"},
         {CHANNEL "grid:\n  cell: 1\n  levels: 2\n  refine: {a: {min: [0, 0], max: [9, 9], level: 2}}",
          "c.yaml:7: grid.refine.a.level: with grid.levels 2 the coarsest level is 1; use that or less"},
     };
@@ -259,6 +271,12 @@ static void impossible_boxes_name_the_nearest_that_works(void **state)
 {
     (void)state;
     const Refusal refusals[] = {
+        {"grid.refine.a={level: 0}", "grid.refine.a: 'min' or 'body' is required"},
+        {"grid.refine.a={body: b}", "there is no body 'b'; the case has none"},
+        {"grid.refine.a={body: [b, c]}", "grid.refine.a.body: expected one name, but found a list"},
+        {"grid.refine.a={min: [0, 0], max: [9, 9], body: b}", "grid.refine.a.body: 'min' is given too"},
+        {"grid.refine.a={max: [9, 9], body: b}", "grid.refine.a.max: this key goes only with 'min'"},
+        {"grid.refine.a={min: [0, 0], max: [9, 9], distance: 1}", "distance: this key goes only with 'body'"},
         {"grid.refine.a={min: [0, 0]}", "grid.refine.a: 'max' is required"},
         {"grid.refine.a={min: [5, 9], max: [8, -2]}",
          "grid.refine.a: min is above max along y; the nearest box that works is min: [5, 0], max: [8, 9]"},

@@ -160,8 +160,9 @@ static void assert_same_body(const Body *a, const Body *b)
 
 static void assert_same_case(const Case *a, const Case *b)
 {
-    assert_same_span(Case, a, b, dimensions, offsetof(Case, tunnel.given));
-    assert_same_span(Case, a, b, tunnel.face_velocity, offsetof(Case, refinement.boxes));
+    assert_same_span(Case, a, b, dimensions, offsetof(Case, nest.regions));
+    assert_same_span(Case, a, b, fluid, offsetof(Case, tunnel.given));
+    assert_same_span(Case, a, b, tunnel.face_velocity, offsetof(Case, refinement.entries));
     assert_same_span(Case, a, b, body_count, offsetof(Case, output.probes));
     for (int i = 0; i < a->body_count; i++)
         assert_same_body(&a->bodies[i], &b->bodies[i]);

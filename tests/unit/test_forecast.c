@@ -33,11 +33,12 @@ static SyntheticCase fixture_of(int ranks, const char *const *overrides)
     if (case_parse("c.yaml", good_case, strlen(good_case), overrides, count, &made.spec, &notes, &error) !=
             STATUS_OK ||
         scene_create(made.spec, &made.scene, &notes, &error) != STATUS_OK ||
-        case_resolve(made.spec, scene_measures(made.scene), &made.lattice, &notes, &error) != STATUS_OK) {
+        case_resolve(made.spec, scene_measures(made.scene), &made.lattice, &notes, &error) != STATUS_OK ||
+        partition_create(&made.partition, NULL, made.spec, made.scene, ranks,
+                         (SplitRequest){.most_surveyed = 1 << 28}, &error) != STATUS_OK) {
         fail_msg("%s", error.message);
         abort();
     }
-    made.partition = partition_of(&made.spec->nest, ranks, (SplitRequest){0});
     return made;
 }
 #define FIXTURE(ranks, ...) fixture_of(ranks, (const char *const[]){__VA_ARGS__, NULL})
@@ -48,14 +49,15 @@ static void assert_near(double value, double expected, double tolerance)
         fail_msg("%g is not within %g%% of %g", value, 100 * tolerance, expected);
 }
 
-static ZoneCounts finest_counts(SyntheticCase *fixture)
+static WallRates rates_of(const Problem *problem)
 {
-    CellCounts counts;
+    WallRates rates;
     Error error;
-    assert_int_equal(counts_estimate(fixture->spec, fixture->scene, &fixture->partition, &counts, &error),
-                     STATUS_OK);
-    return counts.zones[fixture->spec->nest.count - 1];
+    assert_int_equal(counts_sample_walls(problem, &rates, &error), STATUS_OK);
+    return rates;
 }
+
+static const DeviceTraits traits = {.lanes = 1};
 
 /* A wall cuts the links of a layer of cells whose thickness is the sum of its normal's components: over a
  * sphere, 1.5 on average. */
@@ -65,32 +67,31 @@ static void a_sample_counts_the_walls_of_a_trillion_cells(void **state)
     SyntheticCase fixture =
         FIXTURE(1, "grid.cell=0.0005", "bodies.a={sphere: {diameter: 4}}", "model.walls=modelled");
     const double diameter = 8000, area = PI * diameter * diameter;
-    const ZoneCounts counts = finest_counts(&fixture);
+    const Problem problem = synthetic_case_as_problem(&fixture);
+    const WallRates rates = rates_of(&problem);
+    const LevelCounts counts = counts_of(&problem, &rates, &traits, 0, 0);
     assert_true(nest_cells(&fixture.spec->nest) > 1000000000000);
     assert_near(counts.wall_cells, 1.5 * area, 0.1);
     assert_near(counts.near_wall_cells, ((double)NEAR_WALL_DEPTH - 1.5) * area, 0.15);
     synthetic_case_free(&fixture);
 }
 
-static void the_counts_are_of_the_rank_with_the_most_walls(void **state)
+static void each_rank_has_its_own_walls(void **state)
 {
     (void)state;
     SyntheticCase fixture =
         FIXTURE(12, "grid.cell=0.125", "tunnel.faces.zmin=wall", "bodies.a.translate=[5, 2, -3]");
-    const Split *split = &fixture.partition.splits[0];
-    int64_t most = 0;
+    const Problem problem = synthetic_case_as_problem(&fixture);
+    const WallRates rates = rates_of(&problem);
     for (int rank = 0; rank < 12; rank++) {
-        const Box box = split_box(split, rank);
-        assert_int_equal(split_rank_at(split, box.lo), rank);
-        assert_int_equal(split_rank_at(split, (int64_t[]){box.hi[0] - 1, box.hi[1] - 1, box.hi[2] - 1}),
-                         rank);
         Voxels voxels;
         Error error;
-        assert_int_equal(voxels_create(fixture.scene, 0, box, &voxels, &error), STATUS_OK);
-        most = size_max(most, voxels.cut_count);
+        assert_int_equal(
+            voxels_create(fixture.scene, 0, split_box(&fixture.partition.split, rank), &voxels, &error),
+            STATUS_OK);
+        assert_near(counts_of(&problem, &rates, &traits, 0, rank).wall_cells, (double)voxels.cut_count, 0.03);
         voxels_free(&voxels);
     }
-    assert_near(finest_counts(&fixture).wall_cells, (double)most, 0);
     synthetic_case_free(&fixture);
 }
 
@@ -189,7 +190,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_counts_the_walls_of_a_trillion_cells),
-        cmocka_unit_test(the_counts_are_of_the_rank_with_the_most_walls),
+        cmocka_unit_test(each_rank_has_its_own_walls),
         cmocka_unit_test(a_gap_is_found_though_no_cell_is_in_it),
         cmocka_unit_test(what_is_thin_or_touches_or_is_far_is_no_gap),
         cmocka_unit_test(a_mesh_has_gaps_only_outside_itself),

@@ -60,7 +60,7 @@ static void a_line_meets_its_facet_and_few_others(void **state)
         assert_int_equal(found, 1);
         assert_in_range(visited, 1, FACETS / 50);
     }
-    const Box cells = bvh_cells(&bvh), one_cell = {{0, 0, 0}, {1, 1, 1}};
+    const Box cells = bvh_cells(&bvh, &POINT_GRID_FINEST), one_cell = {{0, 0, 0}, {1, 1, 1}};
     assert_memory_equal(&cells, &one_cell, sizeof cells);
     bvh_free(&bvh);
 }

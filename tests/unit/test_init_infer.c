@@ -123,14 +123,14 @@ static void check_written_case(const Specimen *specimen, const Inference *infere
 {
     const double size = vec3_length(vec3_subtract(inference->bounds.max, inference->bounds.min));
     const double decade = pow(10, floor(log10(size / 2000)));
-    const Resolution resolution = {decade * ceil(size / 2000 / decade), 7};
+    const Resolution resolution = init_grid_of(inference, decade * ceil(size / 2000 / decade));
     Text yaml = {0};
     Case *spec = NULL;
     Scene *scene = NULL;
     Lattice lattice;
     Notes notes = {0};
     Error error;
-    if (init_write(inference, resolution, NULL, &yaml, &error) != STATUS_OK ||
+    if (init_write(inference, &resolution, NULL, &yaml, &error) != STATUS_OK ||
         case_parse("c.yaml", yaml.data, (size_t)yaml.length, NULL, 0, &spec, &notes, &error) != STATUS_OK ||
         scene_create(spec, &scene, &notes, &error) != STATUS_OK ||
         case_resolve(spec, scene_measures(scene), &lattice, &notes, &error) != STATUS_OK) {
@@ -172,6 +172,7 @@ static void each_body_is_taken_for_what_it_is(void **state)
                      inference.dimensions, inference.lift_axis);
         check_notes(specimen, &notes);
         check_written_case(specimen, &inference);
+        inference_free(&inference);
         unlink(path);
     }
 }

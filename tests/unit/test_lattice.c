@@ -49,7 +49,8 @@ static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
 }
 
 #define MEASURED(length, area, fastest, ...)                                                                 \
-    resolve((BodyMeasures){length, area, fastest, NULL, 0, NULL}, (const char *const[]){__VA_ARGS__, NULL})
+    resolve((BodyMeasures){length, area, .fastest_surface = fastest},                                        \
+            (const char *const[]){__VA_ARGS__, NULL})
 #define RESOLVE(...) MEASURED(0, 0, 0, __VA_ARGS__)
 #define assert_near(value, expected) assert_true(is_near(value, expected))
 

@@ -1,4 +1,4 @@
-/* The split and the neighbour plan, at sizes that no test could run. */
+/* The split and its neighbours, at sizes that no test could run. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 #include "comm/exchange.h"
-#include "comm/neighbours.h"
+#include "comm/split.h"
 
 enum { MOST_RANKS = 4096 };
 
@@ -66,6 +66,11 @@ static void assert_even_tiling(const Split *split)
     for (int rank = 0; rank < ranks_of(split); rank++) {
         const Box box = split_box(split, rank);
         cells += box_cells(box);
+        if (box_cells(box) > 0) {
+            assert_int_equal(split_rank_at(split, box.lo), rank);
+            assert_int_equal(split_rank_at(split, (int64_t[]){box.hi[0] - 1, box.hi[1] - 1, box.hi[2] - 1}),
+                             rank);
+        }
         for (int axis = 0, stride = 1; axis < 3 && box_cells(box) > 0; stride *= split->parts[axis++]) {
             const bool is_first = rank / stride % split->parts[axis] == 0;
             const int64_t share = split->cells[axis] / split->parts[axis];
@@ -77,63 +82,28 @@ static void assert_even_tiling(const Split *split)
     assert_int_equal(cells, split->cells[0] * split->cells[1] * split->cells[2]);
 }
 
-static void assert_received_as_sent(const Split *split, int rank, const Neighbour *sender)
+/* A box has a neighbour wherever the cells beyond it come as a message. */
+static void assert_neighbours_touch(const Split *split, int rank)
 {
-    const Neighbours theirs = neighbours_of(split, sender->rank);
-    int matches = 0;
-    for (const Neighbour *receiver = theirs.items; receiver < theirs.items + theirs.count; receiver++) {
-        if (receiver->rank != rank || receiver->receive_tag != sender->send_tag)
-            continue;
-        matches++;
-        for (int axis = 0; axis < 3; axis++) {
-            const int64_t period = split->cells[axis], lo = receiver->received.lo[axis];
-            assert_int_equal(split->is_periodic[axis] ? (lo + period) % period : lo, sender->sent.lo[axis]);
-            assert_int_equal(box_length(receiver->received, axis), box_length(sender->sent, axis));
-        }
+    const Box box = split_box(split, rank);
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2, side = face % 2;
+        const int64_t length = split->cells[axis], beyond = side ? box.hi[axis] : box.lo[axis] - 1;
+        const bool wraps =
+            split->is_periodic[axis] && (box_length(box, axis) < length || split->loops_back[axis]);
+        const bool has_one = box_cells(box) > 0 && (wraps || (beyond >= 0 && beyond < length));
+        assert_int_equal(split_has_neighbour(split, rank, axis, side), has_one);
     }
-    assert_int_equal(matches, 1);
-}
-
-/* A box with its halo, but for the ghosts of the tunnel's faces. */
-static Box with_halo(const Split *split, Box box)
-{
-    for (int axis = 0; axis < 3 && box_cells(box) > 0; axis++) {
-        const bool is_cut = box_length(box, axis) < split->cells[axis];
-        const bool wraps = split->is_periodic[axis] && (is_cut || split->loops_back[axis]);
-        box.lo[axis] -= wraps || box.lo[axis] > 0;
-        box.hi[axis] += wraps || box.hi[axis] < split->cells[axis];
-    }
-    return box;
-}
-
-static void assert_valid_plan(const Split *split, int rank)
-{
-    const Neighbours own = neighbours_of(split, rank);
-    const Box box = split_box(split, rank), held = with_halo(split, box);
-    int64_t covered = 0;
-    for (const Neighbour *one = own.items; one < own.items + own.count; one++) {
-        assert_true(box_cells(one->sent) > 0);
-        assert_int_equal(box_cells(box_intersection(one->sent, box)), box_cells(one->sent));
-        assert_received_as_sent(split, rank, one);
-        assert_int_equal(box_cells(box_intersection(one->received, box)), 0);
-        for (const Neighbour *other = own.items; other < one; other++) {
-            assert_int_not_equal(other->send_tag, one->send_tag);
-            assert_int_equal(box_cells(box_intersection(other->received, one->received)), 0);
-        }
-        assert_int_equal(box_cells(box_intersection(one->received, held)), box_cells(one->received));
-        covered += box_cells(one->received);
-    }
-    assert_int_equal(covered, box_cells(held) - box_cells(box));
 }
 
 static void assert_valid_split(const Split *split)
 {
     assert_even_tiling(split);
     for (int rank = 0; rank < ranks_of(split); rank++)
-        assert_valid_plan(split, rank);
+        assert_neighbours_touch(split, rank);
 }
 
-static void huge_grids_are_tiled_and_their_halos_covered(void **state)
+static void huge_grids_are_tiled_and_their_neighbours_found(void **state)
 {
     (void)state;
     const int counts[] = {1, 2, 7, 60, 1001, MOST_RANKS};
@@ -161,21 +131,6 @@ static void so_is_every_small_split_with_any_faces(void **state)
     }
 }
 
-static void a_rank_that_loops_back_is_its_own_neighbour(void **state)
-{
-    (void)state;
-    Split split = {.cells = {8, 6, 4}, .is_periodic = {true, true, true}, .parts = {1, 1, 1}};
-    assert_int_equal(neighbours_of(&split, 0).count, 0);
-    split.loops_back[2] = true;
-    assert_int_equal(split_neighbour(&split, 0, (int[]){0, 0, -1}), 0);
-    assert_int_equal(split_neighbour(&split, 0, (int[]){0, 1, -1}), NO_RANK);
-    assert_int_equal(neighbours_of(&split, 0).count, 2);
-    split.loops_back[0] = split.loops_back[1] = true;
-    assert_int_equal(neighbours_of(&split, 0).count, 26);
-    split.is_periodic[0] = false;
-    assert_int_equal(neighbours_of(&split, 0).count, 8);
-}
-
 static void a_face_too_large_for_one_message_is_refused(void **state)
 {
     (void)state;
@@ -193,9 +148,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splits_have_the_cheapest_halo),
         cmocka_unit_test(every_rank_count_is_used_in_full),
-        cmocka_unit_test(huge_grids_are_tiled_and_their_halos_covered),
+        cmocka_unit_test(huge_grids_are_tiled_and_their_neighbours_found),
         cmocka_unit_test(so_is_every_small_split_with_any_faces),
-        cmocka_unit_test(a_rank_that_loops_back_is_its_own_neighbour),
         cmocka_unit_test(a_face_too_large_for_one_message_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

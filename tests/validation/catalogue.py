@@ -6,6 +6,7 @@ from functools import partial
 import ahmed
 import benchmarks
 import car
+import crossings
 import interfaces
 import momentum
 import properties
@@ -58,6 +59,11 @@ REFINEMENT: dict[str, Check] = {
     "vortex": vortex.crossing,
     "turek-2d1-refined": refined.turek_2d1,
     "sphere-300-refined": refined.sphere_300,
+    "turek-2d1-crossed": crossings.turek_2d1,
+    "sphere-300-crossed": crossings.sphere_300,
+    "naca-0012-nose": crossings.aerofoil_nose,
+    "crossed-walls": crossings.stability,
+    "mass-levels": interfaces.closed_box,
     "cylinder-100": refined.cylinder_100,
     "sphere-3700": refined.sphere_3700,
     "ahmed": ahmed.quiet_interfaces,

@@ -30,6 +30,14 @@ def uniform_wind(tunnel: Tunnel) -> Outcome:
     return Outcome([*findings, at_least("Levels", results.levels, 3)])
 
 
+def closed_box(tunnel: Tunnel) -> Outcome:
+    time_step = tunnel.run("mass-levels", {"run.steps": 1}).figure("time_step")
+    masses = tunnel.run("mass-levels", {"output.every": time_step}).history("mass")
+    return Outcome(
+        [near("Largest change in a step / mass", np.abs(np.diff(masses)).max() / masses[0], 0, 1e-9)]
+    )
+
+
 def velocity_error(results: Results, exact: Velocity) -> float:
     """Relative, in the L2 norm, over the cells that each of two levels owns."""
     coarse, fine = results.boxes

@@ -11,8 +11,8 @@ static Bounds span_of_centres(const Grid *grid, int64_t margin)
     Bounds span;
     for (int axis = 0; axis < 3; axis++) {
         const int64_t widening = axis == 2 && grid_is_2d(grid) ? 1 : margin;
-        span.min.v[axis] = (double)(point_cell_centre(0) - widening);
-        span.max.v[axis] = (double)(point_cell_centre(grid->cells[axis] - 1) + widening);
+        span.min.v[axis] = (double)(POINT_UNITS / 2 - widening);
+        span.max.v[axis] = (double)(grid->cells[axis] * POINT_UNITS - POINT_UNITS / 2 + widening);
     }
     return span;
 }
@@ -37,25 +37,27 @@ void assembly_free(Assembly *assembly)
     bvh_free(&assembly->bvh);
 }
 
-void assembly_winding(const Assembly *assembly, Box cells, int32_t *winding)
+void assembly_winding(const Assembly *assembly, const PointGrid *grid, Box cells, int32_t *winding)
 {
     const int64_t count = box_cells(cells), length = box_length(cells, 0);
     memset(winding, 0, (size_t)count * sizeof *winding);
-    Box upstream = cells;
-    upstream.lo[0] = assembly_cells(assembly).lo[0];
+    const Point first = point_grid_centre(grid, cells.lo),
+                last =
+                    point_grid_centre(grid, (int64_t[]){cells.hi[0] - 1, cells.hi[1] - 1, cells.hi[2] - 1});
+    const Box upstream = {{INT64_MIN, first.v[1], first.v[2]}, {last.v[0] + 1, last.v[1] + 1, last.v[2] + 1}};
     FacetCursor cursor = {0};
     for (const Facet *facet; (facet = assembly_next_facet(assembly, upstream, &cursor));) {
         Point corner[3];
         facet_corners(&assembly->surface, facet, corner);
         if (facet->role != FACET_SHEET)
-            facet_cross_rows(corner, cells, winding);
+            facet_cross_rows(corner, grid, cells, winding);
     }
     for (int32_t *row = winding; row < winding + count; row += length)
         for (int64_t x = 1; x < length; x++)
             row[x] += row[x - 1];
 }
 
-bool assembly_meets(const Assembly *assembly, int body, Box cells)
+bool assembly_meets(const Assembly *assembly, int body, const PointGrid *grid, Box cells)
 {
     for (int64_t i = 0; i < assembly->surface.facet_count; i++) {
         const Facet *facet = &assembly->surface.facets[i];
@@ -63,7 +65,7 @@ bool assembly_meets(const Assembly *assembly, int body, Box cells)
             continue;
         Point corner[3];
         facet_corners(&assembly->surface, facet, corner);
-        if (facet_trace(corner, cells, half_links_stop_at_first, NULL))
+        if (facet_trace(corner, grid, cells, half_links_stop_at_first, NULL))
             return true;
     }
     return false;
@@ -72,7 +74,7 @@ bool assembly_meets(const Assembly *assembly, int body, Box cells)
 bool assembly_fills(const Assembly *assembly, const Grid *grid)
 {
     int32_t winding;
-    assembly_winding(assembly, (Box){{0, 0, 0}, {1, 1, 1}}, &winding);
+    assembly_winding(assembly, &POINT_GRID_FINEST, (Box){{0, 0, 0}, {1, 1, 1}}, &winding);
     const Bounds centres = span_of_centres(grid, 1);
     bool fills = winding != 0;
     for (int64_t i = 0; fills && i < assembly->surface.facet_count; i++)

@@ -17,9 +17,9 @@ MUST_CHECK Status assembly_create(const Mesh *mesh, const uint16_t *body_of_part
 void assembly_free(Assembly *assembly);
 
 /* No cell outside this box is touched. */
-static inline Box assembly_cells(const Assembly *assembly)
+static inline Box assembly_cells(const Assembly *assembly, const PointGrid *grid)
 {
-    return bvh_cells(&assembly->bvh);
+    return bvh_cells(&assembly->bvh, grid);
 }
 
 /* Starts as {0}. */
@@ -27,11 +27,11 @@ typedef struct {
     int32_t node, facet, leaf_end;
 } FacetCursor;
 
-/* The next facet that may touch `cells`, or NULL. */
-static inline const Facet *assembly_next_facet(const Assembly *assembly, Box cells, FacetCursor *cursor)
+/* The next facet that may touch a span, or NULL. */
+static inline const Facet *assembly_next_facet(const Assembly *assembly, Box span, FacetCursor *cursor)
 {
     if (cursor->facet == cursor->leaf_end) {
-        const BvhNode *leaf = bvh_next_leaf(&assembly->bvh, cells, &cursor->node);
+        const BvhNode *leaf = bvh_next_leaf(&assembly->bvh, span, &cursor->node);
         if (!leaf)
             return NULL;
         cursor->facet = leaf->first;
@@ -42,10 +42,10 @@ static inline const Facet *assembly_next_facet(const Assembly *assembly, Box cel
 
 /* The winding number of the shells at each cell's centre, in box_offset() order: inside is anything but 0. A
  * centre exactly on a shell may count either way. */
-void assembly_winding(const Assembly *assembly, Box cells, int32_t *winding);
+void assembly_winding(const Assembly *assembly, const PointGrid *grid, Box cells, int32_t *winding);
 
 /* Whether the body meets any half-link of the cells. */
-bool assembly_meets(const Assembly *assembly, int body, Box cells);
+bool assembly_meets(const Assembly *assembly, int body, const PointGrid *grid, Box cells);
 
 /* Whether every cell of the grid is inside, with no surface between them. */
 bool assembly_fills(const Assembly *assembly, const Grid *grid);

@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "geometry/intersect/facet.h"
 
-enum { LEAF_FACETS = 16 };
-
 /* A facet with its span, kept together so that building reads memory in order. */
 typedef struct {
     Box span;
@@ -40,18 +38,18 @@ static int32_t partition(Item *items, int32_t count, int axis, int64_t limit)
 /* Each level halves the spread of the middles along one axis, so the depth stays below 3 x 41. */
 static Status add_subtree(Bvh *bvh, Item *items, int32_t first, int32_t count, Error *error)
 {
-    BvhNode node = {.span = empty_box(), .first = first, .count = count};
-    Box middles = empty_box();
+    Box span = empty_box(), middles = empty_box();
     for (const Item *item = items + first; item < items + first + count; item++) {
-        node.span = box_hull(node.span, item->span);
+        span = box_hull(span, item->span);
         for (int axis = 0; axis < 3; axis++) {
             middles.lo[axis] = size_min(middles.lo[axis], twice_middle(item, axis));
             middles.hi[axis] = size_max(middles.hi[axis], twice_middle(item, axis) + 1);
         }
     }
+    BvhNode node = {.span = cells_bounds(span), .first = first, .count = count};
     TRY(RESERVE(bvh->nodes, bvh->capacity, bvh->count + 1, error));
     const int64_t index = bvh->count++;
-    if (count > LEAF_FACETS && box_cells(middles) > 1) {
+    if (count > BVH_LEAF_FACETS && box_cells(middles) > 1) {
         const int axis = cells_longest_axis(middles);
         const int32_t below = partition(items + first, count, axis, cells_half(middles, 1).lo[axis]);
         TRY(add_subtree(bvh, items, first, below, error));
@@ -63,8 +61,16 @@ static Status add_subtree(Bvh *bvh, Item *items, int32_t first, int32_t count, E
     return STATUS_OK;
 }
 
+/* A float that is no nearer than the value to the other side. */
+static float rounded_outwards(double value, int side)
+{
+    return (float)(value + (side ? 0x1p-23 : -0x1p-23) * fabs(value));
+}
+
 Status bvh_create(RepairedMesh *surface, Bvh *bvh, Error *error)
 {
+    for (int end = 0; end < 6; end++)
+        TRY(ALLOCATE(bvh->facet_ends[end / 2][end % 2], surface->facet_count + BVH_LEAF_FACETS, error));
     Item *items;
     TRY(ALLOCATE(items, surface->facet_count, error));
     for (int64_t i = 0; i < surface->facet_count; i++) {
@@ -73,8 +79,13 @@ Status bvh_create(RepairedMesh *surface, Bvh *bvh, Error *error)
         items[i] = (Item){facet_span(corner), surface->facets[i]};
     }
     const Status status = add_subtree(bvh, items, 0, (int32_t)surface->facet_count, error);
-    for (int64_t i = 0; i < surface->facet_count; i++)
+    for (int64_t i = 0; i < surface->facet_count; i++) {
         surface->facets[i] = items[i].facet;
+        for (int axis = 0; axis < 3; axis++) {
+            bvh->facet_ends[axis][0][i] = rounded_outwards((double)items[i].span.lo[axis], 0);
+            bvh->facet_ends[axis][1][i] = rounded_outwards((double)items[i].span.hi[axis], 1);
+        }
+    }
     free(items);
     return status;
 }
@@ -82,24 +93,20 @@ Status bvh_create(RepairedMesh *surface, Bvh *bvh, Error *error)
 void bvh_free(Bvh *bvh)
 {
     free(bvh->nodes);
+    for (int end = 0; end < 6; end++)
+        free(bvh->facet_ends[end / 2][end % 2]);
     *bvh = (Bvh){0};
 }
 
-static Box span_of_cells(Box cells)
+const BvhNode *bvh_next_leaf(const Bvh *bvh, Box span, int32_t *cursor)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        cells.lo[axis] *= POINT_UNITS;
-        cells.hi[axis] *= POINT_UNITS;
-    }
-    return cells;
-}
-
-const BvhNode *bvh_next_leaf(const Bvh *bvh, Box cells, int32_t *cursor)
-{
-    const Box span = span_of_cells(cells);
+    const Bounds sought = cells_bounds(span);
     while (*cursor < bvh->count) {
         const BvhNode *node = &bvh->nodes[*cursor];
-        const bool touches = cells_overlap(node->span, span);
+        bool touches = true;
+        for (int axis = 0; axis < 3; axis++)
+            touches &=
+                (node->span.min.v[axis] < sought.max.v[axis]) & (sought.min.v[axis] < node->span.max.v[axis]);
         *cursor = touches ? *cursor + 1 : node->after;
         if (touches && node->count > 0)
             return node;
@@ -108,12 +115,12 @@ const BvhNode *bvh_next_leaf(const Bvh *bvh, Box cells, int32_t *cursor)
 }
 
 /* The line is from + t / inverse_direction, for t from 0 to 1. */
-static bool line_meets(const Box *span, Vec3 from, Vec3 inverse_direction)
+static bool line_meets(const Bounds *span, Vec3 from, Vec3 inverse_direction)
 {
     double enters = 0, leaves = 1;
     for (int axis = 0; axis < 3; axis++) {
-        const double low = ((double)span->lo[axis] - from.v[axis]) * inverse_direction.v[axis],
-                     high = ((double)span->hi[axis] - from.v[axis]) * inverse_direction.v[axis];
+        const double low = (span->min.v[axis] - from.v[axis]) * inverse_direction.v[axis],
+                     high = (span->max.v[axis] - from.v[axis]) * inverse_direction.v[axis];
         const double first = low < high ? low : high, last = low < high ? high : low;
         enters = first > enters ? first : enters;
         leaves = last < leaves ? last : leaves;
@@ -139,8 +146,38 @@ const BvhNode *bvh_next_leaf_along(const Bvh *bvh, Vec3 from, Vec3 to, int32_t *
     return NULL;
 }
 
-Box bvh_cells(const Bvh *bvh)
+void bvh_facet_gaps(const Bvh *bvh, int32_t first, Vec3 point, float squared[BVH_LEAF_FACETS])
 {
-    return bvh->nodes[0].after > 1 || bvh->nodes[0].count > 0 ? facet_cells_of_span(bvh->nodes[0].span)
-                                                              : (Box){{0}, {0}};
+    const float *low[3], *high[3];
+    float least[3], most[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = bvh->facet_ends[axis][0] + first;
+        high[axis] = bvh->facet_ends[axis][1] + first;
+        least[axis] = rounded_outwards(point.v[axis], 0);
+        most[axis] = rounded_outwards(point.v[axis], 1);
+    }
+#pragma omp simd
+    for (int i = 0; i < BVH_LEAF_FACETS; i++) {
+        float sum = 0;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            const float below = low[axis][i] - most[axis], above = least[axis] - high[axis][i];
+            const float gap = below > above ? below : above, twice = gap + fabsf(gap);
+            sum += twice * twice;
+        }
+        squared[i] = 0.24999F * sum;
+    }
+}
+
+Box bvh_cells(const Bvh *bvh, const PointGrid *grid)
+{
+    const BvhNode *root = bvh->nodes;
+    if (root->after == 1 && root->count == 0)
+        return (Box){{0}, {0}};
+    Box span;
+    for (int axis = 0; axis < 3; axis++) {
+        span.lo[axis] = (int64_t)root->span.min.v[axis];
+        span.hi[axis] = (int64_t)root->span.max.v[axis];
+    }
+    return point_grid_cells(grid, span);
 }

@@ -8,6 +8,7 @@ typedef struct {
 
 typedef struct {
     const Point *corner;
+    const PointGrid *grid;
     WideVector normal;
     Projection projections[10];
     HalfLinkVisitor *visit;
@@ -25,18 +26,17 @@ Box facet_span(const Point corner[3])
     return span;
 }
 
-Box facet_cells_of_span(Box span)
+/* Those of `cells` whose centres are within the triangle's bounds across an axis. Along it, they are those
+ * that the bounds touch. */
+static Box cells_in_line(const Point corner[3], const PointGrid *grid, Box cells, int along)
 {
+    Box span = facet_span(corner);
     for (int axis = 0; axis < 3; axis++) {
-        span.lo[axis] = point_floor_divide(span.lo[axis], POINT_UNITS);
-        span.hi[axis] = point_floor_divide(span.hi[axis] - 1, POINT_UNITS) + 1;
+        const int64_t inset = axis == along ? 0 : point_grid_cell_length(grid) / 2;
+        span.lo[axis] += inset;
+        span.hi[axis] -= inset;
     }
-    return span;
-}
-
-static Box facet_cells(const Point corner[3])
-{
-    return facet_cells_of_span(facet_span(corner));
+    return box_intersection(cells, point_grid_cells(grid, span));
 }
 
 static Wide wide_abs(Wide value)
@@ -61,8 +61,7 @@ static bool line_meets(const WideVector moments[3], int link)
 
 static HalfLinks meet_half_links(const Tracer *tracer, const int64_t cell[3])
 {
-    const Point centre = {
-        {point_cell_centre(cell[0]), point_cell_centre(cell[1]), point_cell_centre(cell[2])}};
+    const Point centre = point_grid_centre(tracer->grid, cell);
     const Point a = point_subtract(tracer->corner[0], centre), b = point_subtract(tracer->corner[1], centre),
                 c = point_subtract(tracer->corner[2], centre);
     const WideVector moments[3] = {point_cross(a, b), point_cross(b, c), point_cross(c, a)};
@@ -72,7 +71,7 @@ static HalfLinks meet_half_links(const Tracer *tracer, const int64_t cell[3])
 #pragma GCC unroll 13
     for (int link = 0; link < LINK_REST; link++) {
         /* The plane lies height / rise of the way along the link. */
-        const Wide rise = along_link(&tracer->normal, link) * POINT_UNITS;
+        const Wide rise = along_link(&tracer->normal, link) * point_grid_cell_length(tracer->grid);
         if (rise == 0 || 2 * wide_abs(height) > wide_abs(rise) || !line_meets(moments, link))
             continue;
         const int half_link = (height < 0) == (rise < 0) ? link : LINK_COUNT - 1 - link;
@@ -112,10 +111,11 @@ static void project_on_separating_axes(Tracer *tracer)
 /* The box is widened by a point unit, far more than rounding can cost, so this never decides a result. */
 static bool surely_misses(const Tracer *tracer, Box cells)
 {
+    const Box span = point_grid_span(tracer->grid, cells);
     Vec3 middle, half;
     for (int axis = 0; axis < 3; axis++) {
-        const int64_t reach = box_length(cells, axis) * (POINT_UNITS / 2);
-        middle.v[axis] = (double)(cells.lo[axis] * POINT_UNITS + reach - tracer->corner[0].v[axis]);
+        const int64_t reach = (span.hi[axis] - span.lo[axis]) / 2;
+        middle.v[axis] = (double)(span.lo[axis] + reach - tracer->corner[0].v[axis]);
         half.v[axis] = (double)(reach + 1);
     }
     for (int i = 0; i < 10; i++) {
@@ -140,14 +140,66 @@ static bool trace_within(const Tracer *tracer, Box cells)
     return trace_within(tracer, cells_half(cells, 0)) || trace_within(tracer, cells_half(cells, 1));
 }
 
-bool facet_trace(const Point corner[3], Box cells, HalfLinkVisitor *visit, void *context)
+bool facet_trace(const Point corner[3], const PointGrid *grid, Box cells, HalfLinkVisitor *visit,
+                 void *context)
 {
-    cells = box_intersection(cells, facet_cells(corner));
+    cells = box_intersection(cells, point_grid_cells(grid, facet_span(corner)));
     if (box_cells(cells) == 0)
         return false;
-    Tracer tracer = {.corner = corner, .normal = point_normal(corner), .visit = visit, .context = context};
+    Tracer tracer = {
+        .corner = corner, .grid = grid, .normal = point_normal(corner), .visit = visit, .context = context};
     project_on_separating_axes(&tracer);
     return trace_within(&tracer, cells);
+}
+
+/* Whether the line along an axis through a point meets the triangle, and if so how far ahead, as a fraction
+ * with a positive denominator. */
+static bool meet_line(const Point corner[3], Point point, int axis, Wide *ahead, Wide *area)
+{
+    const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    int signs = 0;
+    *ahead = *area = 0;
+    for (int i = 0; i < 3 && signs != 3; i++) {
+        const int64_t *from = corner[(i + 1) % 3].v, *to = corner[(i + 2) % 3].v;
+        const Wide moment = (Wide)(from[u] - point.v[u]) * (to[v] - point.v[v]) -
+                            (Wide)(from[v] - point.v[v]) * (to[u] - point.v[u]);
+        signs |= (moment > 0) | (moment < 0) << 1;
+        *area += wide_abs(moment);
+        *ahead += wide_abs(moment) * (corner[i].v[axis] - point.v[axis]);
+    }
+    return signs == 1 || signs == 2;
+}
+
+/* A crossing at a cell's face counts for the cell above. */
+static void trace_line(const Tracer *tracer, Box line, int axis)
+{
+    const int64_t length = point_grid_cell_length(tracer->grid);
+    Wide ahead, area;
+    if (!meet_line(tracer->corner, point_grid_centre(tracer->grid, line.lo), axis, &ahead, &area))
+        return;
+    const Wide from_face = ahead + area * (length / 2);
+    if (from_face < 0 || from_face >= area * length * box_length(line, axis))
+        return;
+    const int64_t steps = (int64_t)(from_face / (area * length));
+    const Wide from_centre = ahead - area * length * steps;
+    line.lo[axis] += steps;
+    tracer->visit(tracer->context, box_round(line.lo, 0),
+                  &(HalfLinks){.covers_centre = from_centre == 0,
+                               .met = UINT32_C(1) << link_towards(axis, from_centre > 0)});
+}
+
+void facet_trace_axes(const Point corner[3], const PointGrid *grid, Box cells, HalfLinkVisitor *visit,
+                      void *context)
+{
+    const Tracer tracer = {.corner = corner, .grid = grid, .visit = visit, .context = context};
+    for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        const Box lines = cells_in_line(corner, grid, cells, axis);
+        Box line = lines;
+        for (; line.lo[v] < lines.hi[v] && box_length(lines, axis) > 0; line.lo[v]++)
+            for (line.lo[u] = lines.lo[u]; line.lo[u] < lines.hi[u]; line.lo[u]++)
+                trace_line(&tracer, line, axis);
+    }
 }
 
 /* Which side of the x axis the edge passes, given its moment about that axis. In a tie the axis is moved by
@@ -160,8 +212,10 @@ static int passing_side(Wide moment, Point from, Point to)
     return (moment > 0) - (moment < 0);
 }
 
-static void cross_row(const Point corner[3], Point first_centre, int64_t length, int32_t *steps)
+static void cross_row(const Point corner[3], const PointGrid *grid, const int64_t first[3], int64_t length,
+                      int32_t *steps)
 {
+    const Point first_centre = point_grid_centre(grid, first);
     Point arm[3];
     for (int i = 0; i < 3; i++)
         arm[i] = point_subtract(corner[i], first_centre);
@@ -176,21 +230,20 @@ static void cross_row(const Point corner[3], Point first_centre, int64_t length,
     }
     if (sides != 3 && sides != -3)
         return;
-    const Wide ahead = sides > 0 ? weighted_x : -weighted_x, cell_length = wide_abs(area) * POINT_UNITS;
+    const Wide ahead = sides > 0 ? weighted_x : -weighted_x,
+               cell_length = wide_abs(area) * point_grid_cell_length(grid);
     const Wide cell = ahead <= 0 ? 0 : (ahead + cell_length - 1) / cell_length;
     if (cell < length)
         steps[cell] -= sides / 3;
 }
 
-void facet_cross_rows(const Point corner[3], Box cells, int32_t *steps)
+void facet_cross_rows(const Point corner[3], const PointGrid *grid, Box cells, int32_t *steps)
 {
-    const Box rows = box_intersection(cells, facet_cells(corner));
+    const Box rows = cells_in_line(corner, grid, cells, 0);
     for (int64_t z = rows.lo[2]; z < rows.hi[2]; z++) {
         for (int64_t y = rows.lo[1]; y < rows.hi[1]; y++) {
-            const Point centre = {
-                {point_cell_centre(cells.lo[0]), point_cell_centre(y), point_cell_centre(z)}};
-            const int64_t offset = box_offset(cells, (int64_t[]){cells.lo[0], y, z});
-            cross_row(corner, centre, box_length(cells, 0), steps + offset);
+            const int64_t first[3] = {cells.lo[0], y, z};
+            cross_row(corner, grid, first, box_length(cells, 0), steps + box_offset(cells, first));
         }
     }
 }

@@ -12,6 +12,12 @@
 
 enum { LINK_REST = LINK_COUNT / 2, HALF_LINK_LENGTH = FRACTION_UNITS / 2 };
 
+/* Sets of links. */
+enum {
+    LINKS_ALL = (1 << LINK_COUNT) - 1,
+    LINKS_ALONG_AXES = 1 << 4 | 1 << 10 | 1 << 12 | 1 << 14 | 1 << 16 | 1 << 22
+};
+
 /* How one facet or shape meets the half-links of a cell. */
 typedef struct {
     bool covers_centre;

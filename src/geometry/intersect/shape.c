@@ -67,6 +67,16 @@ Shape shape_in_grid(Shape shape, const Grid *grid)
     return shape;
 }
 
+Shape shape_on_level(Shape shape, const PointGrid *grid)
+{
+    const double scale = 1 / point_grid_scale(grid);
+    shape.centre = vec3_scale(vec3_subtract(shape.centre, point_grid_to_finest(grid, vec3(0, 0, 0))), scale);
+    shape.radius *= scale;
+    for (int i = 0; i < 3; i++)
+        shape.half[i] *= scale;
+    return shape;
+}
+
 Bounds shape_bounds(const Shape *shape)
 {
     Vec3 reach;
@@ -193,11 +203,13 @@ static void meet_half_link(HalfLinks *half_links, int link, Interval inside)
     half_links->last[link] = (uint8_t)lrint(last * FRACTION_UNITS);
 }
 
-static HalfLinks meet_half_links(const Shape *shape, Vec3 centre)
+static HalfLinks meet_half_links(const Shape *shape, uint32_t links, Vec3 centre)
 {
     const Vec3 start = along_own_axes(shape, vec3_subtract(centre, shape->centre));
     HalfLinks half_links = {.covers_centre = shape_clearance(shape, centre) <= 0};
     for (int link = 0; link < LINK_REST; link++) {
+        if (!(links >> link & 1))
+            continue;
         const Vec3 step = vec3(link_step(link, 0), link_step(link, 1), link_step(link, 2));
         const Interval inside = interval_inside(shape, start, along_own_axes(shape, step));
         meet_half_link(&half_links, link, inside);
@@ -206,24 +218,21 @@ static HalfLinks meet_half_links(const Shape *shape, Vec3 centre)
     return half_links;
 }
 
-bool shape_trace(const Shape *shape, Box cells, HalfLinkVisitor *visit, void *context)
+bool shape_trace(const Shape *shape, uint32_t links, Box cells, HalfLinkVisitor *visit, void *context)
 {
-    Vec3 middle, size;
-    for (int axis = 0; axis < 3; axis++) {
-        middle.v[axis] = (double)(cells.lo[axis] + cells.hi[axis]) / 2;
-        size.v[axis] = (double)(box_length(cells, axis) - 1);
-    }
+    const Vec3 middle = cells_middle(cells);
     /* No half-link is longer than 1. A box is settled as a whole only with room to spare, so that each of its
      * cells would have been settled in the same way alone. */
-    const double clearance = shape_clearance(shape, middle), reach = 1 + 0.51 * vec3_length(size);
+    const double clearance = shape_clearance(shape, middle),
+                 reach = 1 + 1.02 * vec3_length(cells_half_size(cells));
     if (!(clearance <= reach))
         return false;
     if (clearance < -reach)
         return visit(context, cells, &(HalfLinks){.covers_centre = true});
     if (box_cells(cells) == 1) {
-        const HalfLinks half_links = meet_half_links(shape, middle);
+        const HalfLinks half_links = meet_half_links(shape, links, middle);
         return (half_links.met || half_links.covers_centre) && visit(context, cells, &half_links);
     }
-    return shape_trace(shape, cells_half(cells, 0), visit, context) ||
-           shape_trace(shape, cells_half(cells, 1), visit, context);
+    return shape_trace(shape, links, cells_half(cells, 0), visit, context) ||
+           shape_trace(shape, links, cells_half(cells, 1), visit, context);
 }

@@ -3,6 +3,7 @@
 #define SQUALL_GEOMETRY_INTERSECT_SHAPE_H
 
 #include "geometry/intersect/half_links.h"
+#include "geometry/intersect/point_grid.h"
 #include "geometry/mesh/placement.h"
 #include "grid/bounds.h"
 
@@ -21,6 +22,9 @@ Shape shape_of_body(const Body *body, int dimensions, const Placement *placement
 
 /* From metres to cells counted from the grid's origin, which the tracing needs. */
 Shape shape_in_grid(Shape shape, const Grid *grid);
+
+/* From the finest cells to a level's. */
+Shape shape_on_level(Shape shape, const PointGrid *grid);
 
 Bounds shape_bounds(const Shape *shape);
 
@@ -51,7 +55,7 @@ Vec3 shape_offset(const Shape *shape, Vec3 point);
 /* Whether any of the segment between two points is inside. */
 bool shape_blocks(const Shape *shape, Vec3 from, Vec3 to);
 
-/* Returns true if the visitor stopped it. */
-bool shape_trace(const Shape *shape, Box cells, HalfLinkVisitor *visit, void *context);
+/* Of the links whose bits are set. Returns true if the visitor stopped it. */
+bool shape_trace(const Shape *shape, uint32_t links, Box cells, HalfLinkVisitor *visit, void *context);
 
 #endif

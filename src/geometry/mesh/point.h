@@ -6,7 +6,8 @@
 #include "base/triple_set.h"
 #include "base/vector.h"
 
-enum { POINT_UNITS = 4096 }; /* per cell: 16 times finer than a link's fraction */
+/* Per finest cell: 16 times finer than a link's fraction. */
+enum { POINT_SHIFT = 12, POINT_UNITS = 1 << POINT_SHIFT };
 
 /* Differences then have 41 bits, so that a triple product of them fits a Wide. */
 #define POINT_MAX_CELLS (INT64_C(1) << 27)
@@ -49,11 +50,6 @@ static inline WideVector point_cross(Point a, Point b)
 static inline WideVector point_normal(const Point corner[3])
 {
     return point_cross(point_subtract(corner[1], corner[0]), point_subtract(corner[2], corner[0]));
-}
-
-static inline int64_t point_cell_centre(int64_t cell)
-{
-    return cell * POINT_UNITS + POINT_UNITS / 2;
 }
 
 static inline int64_t point_floor_divide(int64_t coordinate, int64_t unit)

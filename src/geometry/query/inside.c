@@ -22,7 +22,8 @@ static int crossing(const RepairedMesh *surface, const Facet *facet, Vec3 point)
 static bool is_within(const Assembly *assembly, Vec3 point)
 {
     Box row = box_round((int64_t[]){(int64_t)point.v[0], (int64_t)point.v[1], (int64_t)point.v[2]}, 0);
-    row.hi[0] = size_max(row.hi[0], assembly_cells(assembly).hi[0]);
+    row = point_grid_span(&POINT_GRID_FINEST, row);
+    row.hi[0] = INT64_MAX;
     int winding = 0;
     FacetCursor cursor = {0};
     for (const Facet *facet; (facet = assembly_next_facet(assembly, row, &cursor));)
@@ -31,8 +32,10 @@ static bool is_within(const Assembly *assembly, Vec3 point)
     return winding != 0;
 }
 
-bool inside_fluid(const Scene *scene, Vec3 point)
+bool inside_fluid(const Scene *scene, int level, Vec3 point)
 {
+    const PointGrid grid = scene_point_grid(scene, level);
+    point = point_grid_to_finest(&grid, point);
     for (int axis = 0; axis < 3; axis++)
         if (point.v[axis] <= 0 || point.v[axis] >= (double)scene->spec->grid.cells[axis])
             return false;

@@ -5,7 +5,7 @@
 #include "geometry/voxel/links.h"
 
 typedef struct {
-    const Grid *grid;
+    const Grid *grid; /* NULL if no face is periodic */
     Vec3 point;
     double reach;
     bool is_2d;
@@ -17,7 +17,7 @@ typedef struct {
 /* Bodies end at a periodic face. Returns the nearest point to this one that is not beyond any. */
 static Vec3 within_period(const Grid *grid, Vec3 point)
 {
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3 && grid; axis++)
         if (grid->faces[axis][0] == FACE_PERIODIC)
             point.v[axis] = fmin(fmax(point.v[axis], 0), (double)grid->cells[axis]);
     return point;
@@ -29,7 +29,7 @@ static void consider(Search *search, Vec3 offset, int surface)
     if (squared >= search->squared)
         return;
     const Vec3 foot = vec3_subtract(search->point, offset);
-    if (surface < SURFACE_FIRST_BODY ||
+    if (!search->grid || surface < SURFACE_FIRST_BODY ||
         vec3_length(vec3_subtract(foot, within_period(search->grid, foot))) < GRID_TOLERANCE) {
         search->squared = squared;
         search->offset = offset;
@@ -107,32 +107,68 @@ static void consider_facet(Search *search, const RepairedMesh *surface, const Fa
     (search->is_2d ? consider_section : consider_triangle)(search, corner, SURFACE_FIRST_BODY + facet->body);
 }
 
-static double squared_gap(const Search *search, const BvhNode *node)
+bool nearest_on_facet(const RepairedMesh *surface, const Facet *facet, bool is_2d, Vec3 point, Vec3 *offset)
+{
+    Search search = {.point = point, .is_2d = is_2d, .surface = NO_SURFACE, .squared = HUGE_VAL};
+    consider_facet(&search, surface, facet);
+    *offset = search.offset;
+    return search.surface != NO_SURFACE;
+}
+
+/* Here and below, the point and the gaps are in point units. */
+static inline double squared_gap(const Vec3 *point, const BvhNode *node)
 {
     double squared = 0;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        const double below = (double)node->span.lo[axis] / POINT_UNITS - search->point.v[axis],
-                     above = search->point.v[axis] - (double)node->span.hi[axis] / POINT_UNITS;
-        const double gap = below > 0 ? below : above > 0 ? above : 0;
+        const double at = point->v[axis], low = node->span.min.v[axis], high = node->span.max.v[axis];
+        const double raised = low > at ? low : at, gap = (high < raised ? high : raised) - at;
         squared += gap * gap;
     }
     return squared;
 }
 
-/* The nearer branch goes first, and mostly rules out the other. */
-static void search_below(Search *search, const Assembly *assembly, const BvhNode *node, double gap)
+static bool is_within_reach(const Search *search, double gap)
 {
-    if (gap >= search->squared)
-        return;
-    for (int32_t i = node->first; i < node->first + node->count; i++)
-        consider_facet(search, &assembly->surface, &assembly->surface.facets[i]);
-    if (&assembly->bvh.nodes[node->after] == node + 1)
-        return;
-    const BvhNode *branch[2] = {node + 1, &assembly->bvh.nodes[node[1].after]};
-    const double gaps[2] = {squared_gap(search, branch[0]), squared_gap(search, branch[1])};
-    const int first = gaps[1] < gaps[0];
-    search_below(search, assembly, branch[first], gaps[first]);
-    search_below(search, assembly, branch[!first], gaps[!first]);
+    return gap < search->squared * (POINT_UNITS * POINT_UNITS);
+}
+
+static void search_leaf(Search *search, const Assembly *assembly, const Vec3 *point, const BvhNode *leaf)
+{
+    for (int32_t first = leaf->first, end = first + leaf->count; first < end; first += BVH_LEAF_FACETS) {
+        float gaps[BVH_LEAF_FACETS];
+        bvh_facet_gaps(&assembly->bvh, first, *point, gaps);
+        for (int32_t i = 0; i < BVH_LEAF_FACETS && first + i < end; i++)
+            if (is_within_reach(search, (double)gaps[i]))
+                consider_facet(search, &assembly->surface, &assembly->surface.facets[first + i]);
+    }
+}
+
+/* The nearer branch goes first, and mostly rules out the other. */
+static void search_below(Search *search, const Assembly *assembly, const Vec3 *point, const BvhNode *node,
+                         double gap)
+{
+    const BvhNode *nodes = assembly->bvh.nodes;
+    while (is_within_reach(search, gap)) {
+        if (&nodes[node->after] == node + 1) {
+            search_leaf(search, assembly, point, node);
+            return;
+        }
+        const BvhNode *low = node + 1, *high = &nodes[low->after];
+        const double low_gap = squared_gap(point, low), high_gap = squared_gap(point, high);
+        if (is_within_reach(search, low_gap) && is_within_reach(search, high_gap)) {
+            const bool is_high_first = high_gap < low_gap;
+            search_below(search, assembly, point, is_high_first ? high : low,
+                         is_high_first ? high_gap : low_gap);
+            node = is_high_first ? low : high;
+            gap = is_high_first ? low_gap : high_gap;
+        } else if (is_within_reach(search, low_gap)) {
+            node = low;
+        } else {
+            node = high;
+            gap = high_gap;
+        }
+    }
 }
 
 static void search_bodies(Search *search, const Scene *scene)
@@ -154,10 +190,12 @@ static void search_bodies(Search *search, const Scene *scene)
         if (gap > 0 && shape_clearance(shape, on_seam) < 0)
             consider(search, beyond, SURFACE_FIRST_BODY + body);
     }
+    const Vec3 point = vec3_scale(search->point, POINT_UNITS);
     for (int i = 0; i < count; i++) {
         const Assembly *assembly = scene->bodies[near[i]].assembly;
         if (assembly)
-            search_below(search, assembly, assembly->bvh.nodes, squared_gap(search, assembly->bvh.nodes));
+            search_below(search, assembly, &point, assembly->bvh.nodes,
+                         squared_gap(&point, assembly->bvh.nodes));
     }
 }
 
@@ -172,14 +210,24 @@ static void search_faces(Search *search, const Grid *grid)
     }
 }
 
+/* The search itself is in the finest cells. */
 Nearest nearest_wall(const Scene *scene, int level, Vec3 point, double reach)
 {
-    const Grid *grid = &scene->spec->nest.grids[level];
-    Search search = {grid, point, reach, grid_is_2d(grid), NO_SURFACE, reach * reach, {{0}}};
+    const Grid *grid = &scene->spec->grid;
+    const PointGrid point_grid = scene_point_grid(scene, level);
+    const double scale = point_grid_scale(&point_grid);
+    point = point_grid_to_finest(&point_grid, point);
+    reach *= scale;
+    Search search = {grid_has_face(grid, FACE_PERIODIC) ? grid : NULL,
+                     point,
+                     reach,
+                     grid_is_2d(&scene->spec->nest.grids[level]),
+                     NO_SURFACE,
+                     reach * reach,
+                     {{0}}};
     search_faces(&search, grid);
-    if (level == 0)
-        search_bodies(&search, scene);
-    for (int link = 0; level == 0 && grid_has_face(grid, FACE_PERIODIC) && link < LINK_COUNT; link++) {
+    search_bodies(&search, scene);
+    for (int link = 0; search.grid && link < LINK_COUNT; link++) {
         int64_t period[3];
         if (link == LINK_REST || !links_period(grid, link, period))
             continue;
@@ -187,5 +235,6 @@ Nearest nearest_wall(const Scene *scene, int level, Vec3 point, double reach)
         search_bodies(&search, scene);
     }
     const double distance = sqrt(search.squared);
-    return (Nearest){search.surface, distance, vec3_scale(search.offset, distance > 0 ? 1 / distance : 0)};
+    return (Nearest){search.surface, distance / scale,
+                     vec3_scale(search.offset, distance > 0 ? 1 / distance : 0)};
 }

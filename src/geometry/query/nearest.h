@@ -3,6 +3,7 @@
 #ifndef SQUALL_GEOMETRY_QUERY_NEAREST_H
 #define SQUALL_GEOMETRY_QUERY_NEAREST_H
 
+#include "geometry/repair/repaired_mesh.h"
 #include "geometry/voxel/voxels.h"
 
 enum { NO_SURFACE = -1 };
@@ -13,8 +14,20 @@ typedef struct {
     Vec3 away;       /* a unit vector from the wall to the point; zero if the point is on it */
 } Nearest;
 
-/* Searches wall faces, and on level 0 bodies and their periodic images. */
+/* Searches wall faces, bodies and their periodic images. */
 Nearest nearest_wall(const Scene *scene, int level, Vec3 point, double reach);
+
+/* The same, but quicker if the wall is nearer than a guess. */
+static inline Nearest nearest_wall_guessed(const Scene *scene, int level, Vec3 point, double guess,
+                                           double reach)
+{
+    const Nearest wall = nearest_wall(scene, level, point, fmin(guess, reach));
+    return wall.surface != NO_SURFACE || guess >= reach ? wall : nearest_wall(scene, level, point, reach);
+}
+
+/* The way from a facet's nearest point to one in finest cells. Returns false if a 2D grid's plane misses the
+ * facet. */
+bool nearest_on_facet(const RepairedMesh *surface, const Facet *facet, bool is_2d, Vec3 point, Vec3 *offset);
 
 static inline Vec3 nearest_cell_centre(const int64_t cell[3])
 {

@@ -12,6 +12,7 @@ static const double most_misses = 0.02;
 
 typedef struct {
     const Scene *scene;
+    int level;
     Vec3 centre, axis;
     double area, spacing; /* so far, and between samples */
     int taken, tested, misses;
@@ -26,7 +27,7 @@ static Vec3 from_axis(const RoundnessTest *test, Vec3 point)
 /* Each sample turns by another angle, so that no count of blades or spokes goes unseen. */
 static void test_sample(RoundnessTest *test, Vec3 point)
 {
-    const Grid *grid = &test->scene->spec->grid;
+    const Grid *grid = &test->scene->spec->nest.grids[test->level];
     const double angle = 2 * PI * golden_ratio * test->taken;
     const Vec3 arm = from_axis(test, point);
     const Vec3 turned = vec3_add(vec3_add(point, vec3_scale(arm, cos(angle) - 1)),
@@ -40,7 +41,7 @@ static void test_sample(RoundnessTest *test, Vec3 point)
         return;
     const double reach = fmax(cell_tolerance, radius_tolerance * vec3_length(arm) / grid->cell);
     test->tested++;
-    test->misses += nearest_wall(test->scene, 0, cells, reach).surface == NO_SURFACE;
+    test->misses += nearest_wall(test->scene, test->level, cells, reach).surface == NO_SURFACE;
 }
 
 /* In two dimensions a polygon is a piece of the outline, and its length counts. */
@@ -64,13 +65,14 @@ static Status test_roundness(const Scene *scene, int body, bool *is_round, Error
     const Case *spec = scene->spec;
     const PlacedBody *placed_body = &scene->placed_bodies.items[body];
     const BodyPose pose = scene->bodies[body].pose;
-    RoundnessTest test = {scene, pose.centre, vec3_unit(pose.angular_velocity), .area = 0};
+    RoundnessTest test = {scene, scene->bodies[body].level, pose.centre, vec3_unit(pose.angular_velocity),
+                          .area = 0};
     if (placed_body->body->kind == BODY_SPHERE || placed_body->body->kind == BODY_CYLINDER) {
         const Shape shape = shape_of_body(placed_body->body, spec->dimensions, &placed_body->placed);
         const bool is_coaxial = placed_body->body->kind == BODY_SPHERE ||
                                 vec3_length(vec3_cross(shape.axes[2], test.axis)) < radius_tolerance;
-        *is_round =
-            is_coaxial && vec3_length(from_axis(&test, shape.centre)) < cell_tolerance * spec->grid.cell;
+        *is_round = is_coaxial && vec3_length(from_axis(&test, shape.centre)) <
+                                      cell_tolerance * spec->nest.grids[test.level].cell;
         return STATUS_OK;
     }
     for (int pass = 0; pass < 2; pass++) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "geometry/intersect/cells.h"
 #include "geometry/query/nearest.h"
 #include "kernels/exact.h"
 
@@ -29,12 +30,8 @@ static Box octant_of(Box box, int64_t side, int octant)
 
 static bool is_near_wall(const Scene *scene, int level, Box box, double reach)
 {
-    Vec3 middle, half;
-    for (int axis = 0; axis < 3; axis++) {
-        middle.v[axis] = (double)(box.lo[axis] + box.hi[axis]) / 2;
-        half.v[axis] = (double)(box_length(box, axis) - 1) / 2;
-    }
-    return nearest_wall(scene, level, middle, vec3_length(half) + reach).surface != NO_SURFACE;
+    return nearest_wall(scene, level, cells_middle(box), vec3_length(cells_half_size(box)) + reach).surface !=
+           NO_SURFACE;
 }
 
 /* Stratified sampling: one brick from each of up to WALL_SAMPLE_MAX_BRICKS equal parts of the list. */

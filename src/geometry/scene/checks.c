@@ -137,25 +137,34 @@ static void note_planform(const PlacedBody *placed_body, Notes *notes)
                   placed_body->body->place, placed_body->body->name);
 }
 
+static bool cuts_links(const Scene *scene, int index, int level)
+{
+    const SceneBody *body = &scene->bodies[index];
+    const PointGrid grid = scene_point_grid(scene, level);
+    const Box cells = box_of_size(scene->spec->nest.grids[level].cells);
+    if (body->assembly)
+        return assembly_meets(body->assembly, index, &grid, cells);
+    const Shape shape = shape_on_level(body->shape, &grid);
+    return shape_trace(&shape, LINKS_ALL, cells, half_links_stop_at_first, NULL);
+}
+
 Status check_on_grid(const Scene *scene, const PlacedBody *placed_body, Notes *notes, Error *error)
 {
     const Case *spec = scene->spec;
     const int index = (int)(placed_body->body - spec->bodies);
     const SceneBody *body = &scene->bodies[index];
-    const Box cells = box_of_size(spec->grid.cells);
     if (body->assembly ? assembly_fills(body->assembly, &spec->grid) : shape_fills(&body->shape, &spec->grid))
         return refuse(spec, placed_body, "fills the tunnel", error);
     if (placed_body->mesh && spec->dimensions == 2)
         note_planform(placed_body, notes);
-    if (body->assembly ? assembly_meets(body->assembly, index, cells)
-                       : shape_trace(&body->shape, cells, half_links_stop_at_first, NULL))
+    if (cuts_links(scene, index, body->level))
         return STATUS_OK;
-    if (!bounds_enclose(bounds_of_grid(&spec->grid), placed_body->bounds))
+    if (!bounds_enclose(bounds_of_grid(&spec->grid), placed_body->bounds) && !cuts_links(scene, index, 0))
         return refuse(spec, placed_body, "lies outside the tunnel, or is too thin for the grid to see",
                       error);
     notes_add(notes, NOTE_WARNING,
               "%s: body \"%s\" cuts no link, so the flow will not feel it: it is %g m long, and a cell %g m",
               placed_body->body->place, placed_body->body->name,
-              longest_side(placed_body->bounds, spec->dimensions), spec->grid.cell);
+              longest_side(placed_body->bounds, spec->dimensions), spec->nest.grids[body->level].cell);
     return STATUS_OK;
 }

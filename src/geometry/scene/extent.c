@@ -36,7 +36,7 @@ static void include_buried_corners(const Assembly *assembly, const Grid *grid, B
             point.v[axis] = corner >> axis & 1 ? (double)grid->cells[axis] : 0;
         }
         int32_t winding;
-        assembly_winding(assembly, box_round(cell, 0), &winding);
+        assembly_winding(assembly, &POINT_GRID_FINEST, box_round(cell, 0), &winding);
         if (winding != 0)
             bounds_include(extent, point);
     }

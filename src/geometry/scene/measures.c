@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "case/model_defaults.h"
+#include "case/refinement.h"
 #include "geometry/scene/body_polygons.h"
 #include "geometry/scene/scales.h"
 #include "geometry/scene/silhouette.h"
@@ -141,9 +142,15 @@ Status measures_compute(Scene *scene, Error *error)
             TRY(measure_spin(spec, &placed_bodies->items[i], scene->bodies[i].pose, &fastest, error));
         raw.fastest_surface = fmax(raw.fastest_surface, fastest);
         scene->scales[i] =
-            (FlowScales){tidy(scene->scales[i].length), model_fastest_speed(spec, tidy(fastest))};
+            (FlowScales){tidy(scene->scales[i].length), model_fastest_speed(spec, tidy(fastest)),
+                         refinement_body_level(spec, i, scene->body_bounds[i])};
     }
-    scene->measures = (BodyMeasures){tidy(raw.length),   tidy(raw.frontal_area),    tidy(raw.fastest_surface),
-                                     scene->body_bounds, tidy(turned.frontal_area), scene->scales};
+    scene->measures = (BodyMeasures){tidy(raw.length),
+                                     tidy(raw.frontal_area),
+                                     tidy(raw.fastest_surface),
+                                     scene->body_bounds,
+                                     tidy(turned.frontal_area),
+                                     scene->scales,
+                                     NULL};
     return STATUS_OK;
 }

@@ -159,13 +159,19 @@ static Status give_parts(const Sharing *sharing, int body)
     return STATUS_OK;
 }
 
-static Status share_mesh(const Sharing *sharing, TripleSet *pairs, MeshPart *parts)
+static void begin_shares(const Sharing *sharing)
 {
     const Mesh *mesh = sharing->mesh;
     for (int64_t i = 0, first = 0; i < sharing->count; i++) {
         sharing->shares[i] = (Share){mesh->span_count ? mesh->triangles[first].part : (int32_t)i, UNASSIGNED};
         first += mesh->span_count ? mesh->spans[i].triangle_count : 0;
     }
+}
+
+static Status share_mesh(const Sharing *sharing, TripleSet *pairs, MeshPart *parts)
+{
+    const Mesh *mesh = sharing->mesh;
+    begin_shares(sharing);
     TRY(match_patterns(sharing));
     if (mesh->span_count > 0)
         TRY(divide_parts(sharing, pairs, parts));
@@ -195,5 +201,45 @@ Status parts_share_out(PlacedBodies *placed_bodies, Error *error)
         free(parts);
         triple_set_free(&pairs);
     }
+    return status;
+}
+
+/* As a body's own pattern would take them. Returns whether any is the body's. */
+static bool choose_triangles(const Sharing *sharing, const PlacedBody *placed_body, const char *pattern,
+                             bool *is_chosen)
+{
+    const Mesh *mesh = sharing->mesh;
+    begin_shares(sharing);
+    take_by_other_names(sharing, 0, pattern, !take_by_part_name(sharing, 0, pattern));
+    bool chooses_any = false;
+    for (int64_t i = 0, span = -1, span_end = 0; i < mesh->triangle_count; i++) {
+        while (mesh->span_count > 0 && i == span_end)
+            span_end += mesh->spans[++span].triangle_count;
+        const Share *share = &sharing->shares[mesh->span_count > 0 ? span : mesh->triangles[i].part];
+        if (share->body != UNASSIGNED && placed_body->takes_part[share->part])
+            chooses_any = is_chosen[i] = true;
+    }
+    return chooses_any;
+}
+
+Status parts_choose(const PlacedBody *placed_body, char *const *patterns, int count, bool **is_chosen,
+                    Error *error)
+{
+    Mesh mesh = *placed_body->mesh;
+    Sharing sharing = {NULL, &mesh, NULL, mesh.span_count ? mesh.span_count : mesh.part_count, error};
+    TRY(ALLOCATE(*is_chosen, mesh.triangle_count, error));
+    Status status = ALLOCATE(sharing.shares, sharing.count, error);
+    for (int i = 0; i < count && status == STATUS_OK; i++) {
+        if (choose_triangles(&sharing, placed_body, patterns[i], *is_chosen))
+            continue;
+        bool matches_others = false;
+        for (int64_t k = 0; k < sharing.count; k++)
+            matches_others |= sharing.shares[k].body != UNASSIGNED;
+        status = matches_others ? FAIL(error, STATUS_BAD_INPUT,
+                                       "\"%s\" matches only parts of %s that are not in body \"%s\"",
+                                       patterns[i], placed_body->body->mesh, placed_body->body->name)
+                                : refuse_pattern(placed_body, patterns[i], error);
+    }
+    free(sharing.shares);
     return status;
 }

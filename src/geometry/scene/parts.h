@@ -9,4 +9,9 @@
  * that matches nothing and a body that gets nothing. */
 MUST_CHECK Status parts_share_out(PlacedBodies *placed_bodies, Error *error);
 
+/* Sets a flag for each triangle of the file that the body has and a pattern matches. Refuses a pattern that
+ * matches none. The caller frees the flags whatever the outcome. */
+MUST_CHECK Status parts_choose(const PlacedBody *placed_body, char *const *patterns, int count,
+                               bool **is_chosen, Error *error);
+
 #endif

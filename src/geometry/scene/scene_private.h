@@ -10,8 +10,9 @@
 
 typedef struct {
     BodyPose pose;
+    int level;                /* the finest that all of its surface has */
     const Assembly *assembly; /* NULL for a shape */
-    Shape shape;              /* in cells */
+    Shape shape;              /* in the finest cells */
 } SceneBody;
 
 struct Scene {
@@ -26,5 +27,10 @@ struct Scene {
     FlowScales *scales;
     BodyMeasures measures;
 };
+
+static inline PointGrid scene_point_grid(const Scene *scene, int level)
+{
+    return point_grid_of_level(level, scene->spec->dimensions);
+}
 
 #endif

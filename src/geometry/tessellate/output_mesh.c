@@ -13,6 +13,7 @@ static const double back_offset = 0.02;
 typedef struct {
     const Scene *scene;
     const Grid *grid;
+    const Nest *nest;
     double spacing;
     OutputMesh *output;
     int32_t part; /* of what is being added */
@@ -112,21 +113,40 @@ static Vec3 ribbon_corner(const Vec3 ends[2], double share, double z)
     return vec3(point.v[0], point.v[1], z);
 }
 
-static Status add_ribbon(Builder *builder, const Polygon *triangle, Error *error)
+static Polygon ribbon_between(const Builder *builder, const Vec3 ends[2], double from, double to)
 {
     const Bounds tunnel = bounds_of_grid(builder->grid);
-    Vec3 ends[2];
-    if (!find_section(triangle, ends) || !clip_section(tunnel, ends))
-        return STATUS_OK;
-    const int64_t count = (int64_t)ceil(vec3_length(vec3_subtract(ends[1], ends[0])) / builder->spacing);
     const double low = tunnel.min.v[2], high = tunnel.max.v[2];
-    for (int64_t i = 0; i < count; i++) {
-        const double from = (double)i / (double)count, to = (double)(i + 1) / (double)count;
-        const Polygon square = {{ribbon_corner(ends, from, low), ribbon_corner(ends, to, low),
-                                 ribbon_corner(ends, to, high), ribbon_corner(ends, from, high)},
-                                4};
-        TRY(add_polygon(builder, &square, error));
-    }
+    return (Polygon){{ribbon_corner(ends, from, low), ribbon_corner(ends, to, low),
+                      ribbon_corner(ends, to, high), ribbon_corner(ends, from, high)},
+                     4};
+}
+
+/* The piece is short enough for `level`, and is halved where it reaches a finer one. */
+static Status add_piece(Builder *builder, const Vec3 ends[2], double from, double to, int level, Error *error)
+{
+    const Polygon piece = ribbon_between(builder, ends, from, to);
+    const int finest = finest_level_within(builder->nest, polygon_bounds(&piece));
+    const double length = vec3_length(vec3_subtract(piece.corner[1], piece.corner[0]));
+    if (finest >= level || length <= ldexp(builder->spacing, finest))
+        return add_polygon(builder, &piece, error);
+    TRY(add_piece(builder, ends, from, (from + to) / 2, level - 1, error));
+    return add_piece(builder, ends, (from + to) / 2, to, level - 1, error);
+}
+
+static Status add_ribbon(Builder *builder, const Polygon *triangle, Error *error)
+{
+    Vec3 ends[2];
+    if (!find_section(triangle, ends) || !clip_section(bounds_of_grid(builder->grid), ends))
+        return STATUS_OK;
+    const Polygon whole = ribbon_between(builder, ends, 0, 1);
+    LevelMix mix = {0};
+    level_mix_add(&mix, builder->nest, &whole);
+    const int64_t count =
+        (int64_t)ceil(vec3_length(vec3_subtract(ends[1], ends[0])) / ldexp(builder->spacing, mix.coarsest));
+    for (int64_t i = 0; i < count; i++)
+        TRY(add_piece(builder, ends, (double)i / (double)count, (double)(i + 1) / (double)count, mix.coarsest,
+                      error));
     return STATUS_OK;
 }
 
@@ -162,9 +182,9 @@ static Status add_back(Builder *builder, const PlacedBody *placed_body, const Fa
 {
     Polygon back = turned_over(front_of(placed_body, facet));
     const Vec3 area = polygon_area_vector(&back);
+    const double cell = ldexp(builder->grid->cell, finest_level_within(builder->nest, polygon_bounds(&back)));
     for (int i = 0; i < 3 && vec3_length(area) > 0; i++)
-        back.corner[i] =
-            vec3_add(back.corner[i], vec3_scale(vec3_unit(area), back_offset * builder->grid->cell));
+        back.corner[i] = vec3_add(back.corner[i], vec3_scale(vec3_unit(area), back_offset * cell));
     return add_triangle(builder, back, facet->role != FACET_SHEET, error);
 }
 
@@ -238,7 +258,7 @@ static Status add_shape(Builder *builder, int body, Error *error)
     const PlacedBody *placed_body = &builder->scene->placed_bodies.items[body];
     TRY(add_part(builder, body, placed_body->body->name, error));
     return tessellation_visit(shape_of_body(placed_body->body, spec->dimensions, &placed_body->placed),
-                              bounds_of_grid(builder->grid), builder->spacing, add_polygon, builder, error);
+                              builder->nest, builder->spacing, add_polygon, builder, error);
 }
 
 /* Any part of the right body serves, since these are not shown. */
@@ -260,7 +280,7 @@ static Status add_fillers(Builder *builder, const RepairedMesh *surface, const i
 
 Status output_mesh_create(const Scene *scene, double spacing, OutputMesh *output, Error *error)
 {
-    Builder builder = {scene, &scene->spec->grid, spacing, output, 0};
+    Builder builder = {scene, &scene->spec->grid, &scene->spec->nest, spacing, output, 0};
     for (int body = 0; body < scene->spec->body_count; body++) {
         const Assembly *assembly = scene->bodies[body].assembly;
         if (!assembly)

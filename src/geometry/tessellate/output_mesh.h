@@ -28,13 +28,13 @@ typedef struct {
 } OutputMesh;
 
 /* Each mesh's triangles in the file's order, followed by those backs of its sheets that it lacks. Shapes are
- * tessellated within the tunnel, with sides of about `spacing` metres. In two dimensions so are meshes, as
- * the sides of prisms one cell deep. Free the output mesh whatever the outcome. */
+ * tessellated within the tunnel, with sides of about `spacing` metres on the finest level. In two dimensions
+ * so are meshes, as the sides of prisms one finest cell deep. Free the output mesh whatever the outcome. */
 MUST_CHECK Status output_mesh_create(const Scene *scene, double spacing, OutputMesh *output, Error *error);
 void output_mesh_free(OutputMesh *output);
 
-/* Estimates for an output mesh, without building it. Areas are rough, and are in finest cells within the
- * tunnel. */
+/* Estimates for an output mesh, without building it. Areas are rough, and are within the tunnel. They and
+ * lengths are in the cells that they lie in. */
 typedef struct {
     double triangles;        /* that meshes have, and that spheres have however small they are */
     double area;             /* of all bodies */

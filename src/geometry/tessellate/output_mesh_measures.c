@@ -17,7 +17,26 @@ static double area_of_shape(const Shape *shape, Bounds tunnel)
     return share_of_box[shape->round_axes] * area;
 }
 
-static void add_surface(const RepairedMesh *surface, Bounds tunnel, double length,
+/* The polygon is in finest cells. */
+static double density_on(const Nest *nest, Polygon polygon)
+{
+    const Grid *grid = &nest->grids[0];
+    LevelMix mix = {0};
+    for (int i = 0; i < polygon.count; i++)
+        polygon.corner[i] = vec3_add(grid->origin, vec3_scale(polygon.corner[i], grid->cell));
+    level_mix_add(&mix, nest, &polygon);
+    return level_mix_density(mix);
+}
+
+static double area_of_shaped_body(const Scene *scene, int body, Bounds tunnel)
+{
+    const PlacedBody *placed_body = &scene->placed_bodies.items[body];
+    const Shape in_metres = shape_of_body(placed_body->body, scene->spec->dimensions, &placed_body->placed);
+    return area_of_shape(&scene->bodies[body].shape, tunnel) *
+           level_mix_density(tessellation_level_mix(in_metres, &scene->spec->nest));
+}
+
+static void add_surface(const RepairedMesh *surface, const Nest *nest, Bounds tunnel, double length,
                         OutputMeshMeasures *measures)
 {
     for (const Facet *facet = surface->facets; facet < surface->facets + surface->facet_count; facet++) {
@@ -26,12 +45,11 @@ static void add_surface(const RepairedMesh *surface, Bounds tunnel, double lengt
         Vec3 corner[3];
         facet_positions(surface, facet, 1.0 / POINT_UNITS, corner);
         const Polygon inside = clip_triangle(corner, tunnel);
-        const Vec3 size = bounds_size(polygon_bounds(&inside));
         const int sides = facet->role == FACET_SHEET ? 2 : 1;
-        const double area = sides * polygon_area(&inside);
+        const double density = density_on(nest, inside), area = sides * polygon_area(&inside) * density;
         measures->triangles += sides;
         measures->area += area;
-        const double span = fmax(size.v[0], fmax(size.v[1], size.v[2]));
+        const double span = bounds_longest_side(polygon_bounds(&inside)) * sqrt(density);
         measures->coarse_area += span > length ? area : 0;
         measures->coarse_span += span > length ? sides * span : 0;
     }
@@ -42,12 +60,11 @@ OutputMeshMeasures output_mesh_measures(const Scene *scene, double length)
     const Bounds tunnel = bounds_of_cells(&scene->spec->grid);
     OutputMeshMeasures measures = {0};
     for (int i = 0; i < scene->assembly_count; i++)
-        add_surface(&scene->assemblies[i].surface, tunnel, length, &measures);
+        add_surface(&scene->assemblies[i].surface, &scene->spec->nest, tunnel, length, &measures);
     if (scene->spec->dimensions == 2)
         measures = (OutputMeshMeasures){.area = measures.area, .tessellated_area = measures.area};
     for (int body = 0; body < scene->spec->body_count; body++) {
-        const double area =
-            scene->bodies[body].assembly ? 0 : area_of_shape(&scene->bodies[body].shape, tunnel);
+        const double area = scene->bodies[body].assembly ? 0 : area_of_shaped_body(scene, body, tunnel);
         measures.area += area;
         measures.tessellated_area += area;
         if (scene->bodies[body].shape.round_axes == 3)

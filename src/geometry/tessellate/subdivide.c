@@ -1,7 +1,9 @@
 #include "geometry/tessellate/subdivide.h"
 
+#include "geometry/tessellate/surface_levels.h"
+
 typedef struct {
-    const Grid *grid;
+    const Nest *nest;
     double size;
     FragmentVisitor *visit;
     void *context;
@@ -11,7 +13,7 @@ typedef struct {
 
 static Status deliver(Subdivider *self, Error *error)
 {
-    const Grid *grid = self->grid;
+    const Grid *grid = &self->nest->grids[0];
     Fragment *fragment = &self->fragment;
     fragment->point.area = polygon_area(&fragment->polygon) / (grid->cell * grid->cell);
     if (!(fragment->point.area > 0))
@@ -33,7 +35,8 @@ static Status cut(Subdivider *self, Bounds within, Error *error)
     int longest = 0;
     for (int axis = 1; axis < 3; axis++)
         longest = size.v[axis] > size.v[longest] ? axis : longest;
-    if (!(size.v[longest] > self->size))
+    if (!(size.v[longest] > self->size &&
+          size.v[longest] > ldexp(self->size, finest_level_within(self->nest, bounds))))
         return deliver(self, error);
     Bounds low = within, high = within;
     low.max.v[longest] = high.min.v[longest] = bounds_middle(bounds).v[longest];
@@ -41,10 +44,10 @@ static Status cut(Subdivider *self, Bounds within, Error *error)
     return cut(self, high, error);
 }
 
-Status fragments_visit(const OutputMesh *output_mesh, const Grid *grid, double size, FragmentVisitor *visit,
+Status fragments_visit(const OutputMesh *output_mesh, const Nest *nest, double size, FragmentVisitor *visit,
                        void *context, Error *error)
 {
-    Subdivider self = {.grid = grid, .size = size, .visit = visit, .context = context};
+    Subdivider self = {.nest = nest, .size = size, .visit = visit, .context = context};
     for (int64_t i = 0; i < output_mesh->triangle_count; i++) {
         self.triangle = output_mesh_polygon(output_mesh, i);
         const Vec3 area = polygon_area_vector(&self.triangle);
@@ -53,7 +56,7 @@ Status fragments_visit(const OutputMesh *output_mesh, const Grid *grid, double s
         self.fragment.triangle = i;
         self.fragment.point.normal = vec3_unit(area);
         self.fragment.point.body = output_mesh->parts[output_mesh->triangles[i].part].body;
-        TRY(cut(&self, bounds_of_grid(grid), error));
+        TRY(cut(&self, bounds_of_grid(&nest->grids[0]), error));
     }
     return STATUS_OK;
 }

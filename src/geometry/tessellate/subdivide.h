@@ -19,8 +19,9 @@ typedef struct {
 
 typedef Status FragmentVisitor(void *context, const Fragment *fragment, Error *error);
 
-/* In the order of the triangles. No fragment is longer than `size` metres along any axis. */
-MUST_CHECK Status fragments_visit(const OutputMesh *output_mesh, const Grid *grid, double size,
+/* In the order of the triangles. Along any axis, no fragment is longer than `size` metres on the finest
+ * level, and twice that on the next. */
+MUST_CHECK Status fragments_visit(const OutputMesh *output_mesh, const Nest *nest, double size,
                                   FragmentVisitor *visit, void *context, Error *error);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 enum { NO_WALL = -1 };
 
 /* What one axis adds to a link's path from its cell to the one whose state it reaches. */
@@ -26,6 +28,14 @@ bool links_reach_wall(const Grid *grid, int axis, int64_t index)
 {
     return (index == 0 && face_is_wall(grid->faces[axis][0])) ||
            (index == grid->cells[axis] - 1 && face_is_wall(grid->faces[axis][1]));
+}
+
+bool links_box_reaches_wall(const Grid *grid, Box cells)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (links_reach_wall(grid, axis, cells.lo[axis]) || links_reach_wall(grid, axis, cells.hi[axis] - 1))
+            return true;
+    return false;
 }
 
 static LinkPath path_along_axis(const Grid *grid, int axis, int64_t index, int step, int64_t stride)
@@ -85,7 +95,8 @@ static Hit cut_link(const VoxelTile *tile, int64_t offset, LinkPath path)
     return hit != NO_HIT ? hit : hit_at(HALF_LINK_LENGTH, SURFACE_FIRST_BODY + tile->solid_body[neighbour]);
 }
 
-void links_cut(const Grid *grid, const VoxelTile *tile, const int64_t cell[3], CutCell *result)
+/* Entries of links that are not cut are zero. */
+static void cut_cell(const Grid *grid, const VoxelTile *tile, const int64_t cell[3], CutCell *result)
 {
     memset(result, 0, sizeof *result);
     memcpy(result->cell, cell, sizeof result->cell);
@@ -107,4 +118,36 @@ void links_cut(const Grid *grid, const VoxelTile *tile, const int64_t cell[3], C
         result->fraction[link] = hit_fraction(hit);
         result->surface[link] = hit_surface(hit);
     }
+}
+
+static void cut_row(const Grid *grid, const VoxelTile *tile, const int64_t first[3], int64_t length,
+                    Voxels *voxels)
+{
+    const bool along_wall = links_reach_wall(grid, 1, first[1]) || links_reach_wall(grid, 2, first[2]);
+    const uint8_t *marks = tile->marks + box_offset(tile->cells, first);
+    uint8_t *solid = voxels->solid + box_offset(voxels->box, first), gathered[TILE_SIDE];
+    voxel_tile_gather_marks(tile, first, gathered);
+    for (int64_t x = 0; x < length; x++) {
+        if (marks[x] & MARK_SOLID) {
+            solid[x] = 1;
+        } else if (!solid[x] && (gathered[x] || along_wall || links_reach_wall(grid, 0, first[0] + x))) {
+            CutCell *candidate = &voxels->cut_cells[voxels->cut_count];
+            cut_cell(grid, tile, (int64_t[]){first[0] + x, first[1], first[2]}, candidate);
+            voxels->cut_count += candidate->cut != 0;
+        }
+    }
+}
+
+Status links_cut_tile(const Grid *grid, const VoxelTile *voxel_tile, Box tile, Voxels *voxels,
+                      int64_t *capacity, Error *error)
+{
+    if (voxel_tile->is_blank && !links_box_reaches_wall(grid, tile))
+        return STATUS_OK;
+    for (int64_t z = tile.lo[2]; z < tile.hi[2]; z++) {
+        for (int64_t y = tile.lo[1]; y < tile.hi[1]; y++) {
+            TRY(RESERVE(voxels->cut_cells, *capacity, voxels->cut_count + box_length(tile, 0), error));
+            cut_row(grid, voxel_tile, (int64_t[]){tile.lo[0], y, z}, box_length(tile, 0), voxels);
+        }
+    }
+    return STATUS_OK;
 }

@@ -11,6 +11,8 @@
 typedef struct {
     VoxelTile *voxel_tile;
     Box frame; /* the voxel tile's cells, moved by whole periods to where they are in the grid */
+    PointGrid point_grid;
+    bool is_2d;
     Layer layer;
     uint16_t body;
 } Recorder;
@@ -24,13 +26,15 @@ static Box with_neighbours(Box tile)
     return tile;
 }
 
-Status voxel_tile_create(VoxelTile *voxel_tile, Box largest_tile, Error *error)
+Status voxel_tile_create(VoxelTile *voxel_tile, Box within, bool is_survey, Error *error)
 {
-    const int64_t count = box_cells(with_neighbours(largest_tile));
+    int64_t count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= size_min(box_length(within, axis), TILE_SIDE) + 2;
     *voxel_tile = (VoxelTile){.is_blank = true};
     TRY(ALLOCATE(voxel_tile->marks, count, error));
     TRY(ALLOCATE(voxel_tile->solid_body, count, error));
-    for (int layer = 0; layer < LAYER_COUNT; layer++)
+    for (int layer = 0; layer < LAYER_COUNT && !is_survey; layer++)
         TRY(ALLOCATE(voxel_tile->hits[layer], count, error));
     return ALLOCATE(voxel_tile->winding, count, error);
 }
@@ -43,6 +47,19 @@ void voxel_tile_free(VoxelTile *voxel_tile)
         free(voxel_tile->hits[layer]);
     free(voxel_tile->winding);
     *voxel_tile = (VoxelTile){0};
+}
+
+bool voxel_tile_next(Box box, Box *tile)
+{
+    int turning = box_cells(*tile) == 0 ? 3 : 0;
+    while (turning < 3 && tile->hi[turning] == box.hi[turning])
+        if (++turning == 3)
+            return false;
+    for (int axis = 0; axis < 3 && axis <= turning; axis++) {
+        tile->lo[axis] = axis == turning ? tile->hi[axis] : box.lo[axis];
+        tile->hi[axis] = size_min((tile->lo[axis] | (TILE_SIDE - 1)) + 1, box.hi[axis]);
+    }
+    return box_cells(box) > 0;
 }
 
 static void mark_solid(VoxelTile *voxel_tile, int64_t offset, uint16_t body)
@@ -90,55 +107,152 @@ static void record_hits(const Recorder *recorder, const int64_t cell[3], const H
     }
 }
 
+/* A wall that cuts a link along an axis nearly always cuts one of each cell that is next to both its ends. */
+static void record_near_cuts(const Recorder *recorder, const int64_t cell[3], uint32_t met)
+{
+    for (int face = 0; face < (recorder->is_2d ? 4 : 6) && recorder->layer == LAYER_WALLS; face++) {
+        if (!(met >> link_towards(face / 2, face % 2) & 1))
+            continue;
+        Box near = box_round(cell, 1);
+        near.lo[face / 2] += face % 2;
+        near.hi[face / 2] -= 1 - face % 2;
+        near = box_intersection(near, recorder->frame);
+        recorder->voxel_tile->is_blank = false;
+        for (int64_t z = near.lo[2]; z < near.hi[2]; z++) {
+            for (int64_t y = near.lo[1]; y < near.hi[1]; y++) {
+                uint8_t *row =
+                    recorder->voxel_tile->marks + box_offset(recorder->frame, (int64_t[]){near.lo[0], y, z});
+                for (int64_t x = 0; x < near.hi[0] - near.lo[0]; x++)
+                    row[x] |= MARK_NEAR_CUT;
+            }
+        }
+    }
+}
+
+static bool is_surveying(const Recorder *recorder)
+{
+    return !recorder->voxel_tile->hits[LAYER_WALLS];
+}
+
 static bool record(void *recorder, Box cells, const HalfLinks *half_links)
 {
     if (half_links->covers_centre)
         record_solids(recorder, cells, NULL);
-    if (half_links->met)
+    if (half_links->met && is_surveying(recorder))
+        record_near_cuts(recorder, cells.lo, half_links->met);
+    else if (half_links->met)
         record_hits(recorder, cells.lo, half_links);
     return false;
 }
 
-static void record_assembly(Recorder *recorder, const Assembly *assembly, Box cells)
+static bool holds_cell(const Assembly *assembly, const PointGrid *grid, const int64_t cell[3])
 {
-    cells = box_intersection(cells, assembly_cells(assembly));
-    if (box_cells(cells) == 0)
-        return;
-    recorder->body = assembly->first_body;
-    assembly_winding(assembly, cells, recorder->voxel_tile->winding);
-    record_solids(recorder, cells, recorder->voxel_tile->winding);
+    int32_t winding;
+    assembly_winding(assembly, grid, box_round(cell, 0), &winding);
+    return winding != 0;
+}
+
+/* Without a voxel tile to write to, this and those below stop and return true at the first body that may meet
+ * the cells. */
+static bool record_assembly(Recorder *recorder, const Assembly *assembly, Box cells)
+{
+    const PointGrid *grid = &recorder->point_grid;
+    const Box span = point_grid_span(grid, cells);
+    const bool has_surface = assembly_next_facet(assembly, span, &(FacetCursor){0});
+    if (!has_surface && !holds_cell(assembly, grid, cells.lo))
+        return false;
+    if (!recorder->voxel_tile)
+        return true;
+    if (has_surface)
+        assembly_winding(assembly, grid, cells, recorder->voxel_tile->winding);
+    record_solids(recorder, cells, has_surface ? recorder->voxel_tile->winding : NULL);
     FacetCursor cursor = {0};
-    for (const Facet *facet; (facet = assembly_next_facet(assembly, cells, &cursor));) {
+    for (const Facet *facet; (facet = assembly_next_facet(assembly, span, &cursor));) {
         Point corner[3];
         facet_corners(&assembly->surface, facet, corner);
         recorder->layer = facet->role == FACET_FILLER ? LAYER_FILLERS : LAYER_WALLS;
         recorder->body = facet->body;
-        facet_trace(corner, cells, record, recorder);
+        if (is_surveying(recorder))
+            facet_trace_axes(corner, grid, cells, record, recorder);
+        else
+            facet_trace(corner, grid, cells, record, recorder);
     }
+    return false;
 }
 
-static void record_scene(VoxelTile *voxel_tile, const Scene *scene, Box frame)
+static bool record_body(Recorder *recorder, const SceneBody *body, Box cells)
 {
-    const Box cells = box_intersection(frame, box_of_size(scene->spec->grid.cells));
-    if (box_cells(cells) == 0)
-        return;
-    Recorder recorder = {.voxel_tile = voxel_tile, .frame = frame, .layer = LAYER_WALLS};
-    for (; recorder.body < scene->spec->body_count; recorder.body++)
-        if (!scene->bodies[recorder.body].assembly)
-            shape_trace(&scene->bodies[recorder.body].shape, cells, record, &recorder);
-    for (int i = 0; i < scene->assembly_count; i++)
-        record_assembly(&recorder, &scene->assemblies[i], cells);
+    if (body->assembly) {
+        cells = box_intersection(cells, assembly_cells(body->assembly, &recorder->point_grid));
+        return box_cells(cells) > 0 && record_assembly(recorder, body->assembly, cells);
+    }
+    const Shape shape = shape_on_level(body->shape, &recorder->point_grid);
+    if (!recorder->voxel_tile)
+        return shape_clearance(&shape, cells_middle(cells)) <= 1 + vec3_length(cells_half_size(cells));
+    return shape_trace(&shape, is_surveying(recorder) ? LINKS_ALONG_AXES : LINKS_ALL, cells, record,
+                       recorder);
 }
 
-void voxel_tile_trace(VoxelTile *voxel_tile, const Scene *scene, Box tile)
+static bool record_bodies(Recorder *recorder, const Scene *scene, Box cells)
+{
+    const PointGrid *grid = &recorder->point_grid;
+    const double reach = point_grid_scale(grid) * (double)box_length(cells, cells_longest_axis(cells)) / 2;
+    uint16_t near[CASE_MAX_BODIES];
+    const int count =
+        broad_phase_find(&scene->broad_phase, point_grid_to_finest(grid, cells_middle(cells)), reach, near);
+    for (int i = 0; i < count; i++) {
+        recorder->layer = LAYER_WALLS;
+        recorder->body = near[i];
+        if (record_body(recorder, &scene->bodies[near[i]], cells))
+            return true;
+    }
+    return false;
+}
+
+static bool record_scene(VoxelTile *voxel_tile, const Scene *scene, int level, Box frame)
+{
+    const Grid *grid = &scene->spec->nest.grids[level];
+    Recorder recorder = {
+        .voxel_tile = voxel_tile, .point_grid = scene_point_grid(scene, level), .is_2d = grid_is_2d(grid)};
+    for (int link = 0; link < LINK_COUNT && scene->spec->body_count > 0; link++) {
+        int64_t period[3];
+        if (!links_period(grid, link, period))
+            continue;
+        recorder.frame = box_moved(frame, period, 1);
+        const Box cells = box_intersection(recorder.frame, box_of_size(grid->cells));
+        if (box_cells(cells) > 0 && record_bodies(&recorder, scene, cells))
+            return true;
+    }
+    return false;
+}
+
+void voxel_tile_trace(VoxelTile *voxel_tile, const Scene *scene, int level, Box tile)
 {
     if (!voxel_tile->is_blank)
         memset(voxel_tile->marks, 0, (size_t)box_cells(voxel_tile->cells));
     voxel_tile->is_blank = true;
     voxel_tile->cells = with_neighbours(tile);
-    for (int link = 0; scene && link < LINK_COUNT; link++) {
-        int64_t period[3];
-        if (links_period(&scene->spec->grid, link, period))
-            record_scene(voxel_tile, scene, box_moved(voxel_tile->cells, period, 1));
+    record_scene(voxel_tile, scene, level, voxel_tile->cells);
+}
+
+bool voxel_tile_may_meet_body(const Scene *scene, int level, Box tile)
+{
+    return record_scene(NULL, scene, level, with_neighbours(tile));
+}
+
+void voxel_tile_gather_marks(const VoxelTile *voxel_tile, const int64_t first[3], uint8_t gathered[TILE_SIDE])
+{
+    const int64_t row_stride = box_length(voxel_tile->cells, 0),
+                  layer_stride = row_stride * box_length(voxel_tile->cells, 1);
+    const uint8_t *marks = voxel_tile->marks + box_offset(voxel_tile->cells, first) - 1;
+    uint8_t band[TILE_SIDE + 2] = {0};
+    for (int i = 0; i < 9 && !voxel_tile->is_blank; i++) {
+        const uint8_t *row = marks + (i % 3 - 1) * row_stride + (i / 3 - 1) * layer_stride;
+#pragma omp simd
+        for (int64_t x = 0; x < row_stride; x++)
+            band[x] |= row[x];
     }
+#pragma omp simd
+    for (int x = 0; x < TILE_SIDE; x++)
+        gathered[x] = band[x] | band[x + 1] | band[x + 2];
 }

@@ -20,8 +20,8 @@ typedef struct {
     int64_t cut_count;
 } Voxels;
 
-/* The box lies within the level's grid, and may be empty. Bodies are on level 0 alone, so other levels see
- * only the tunnel's walls. On failure nothing is left to free. */
+/* The box lies within the level's grid, and may be empty. It uses the calling thread alone. On failure
+ * nothing is left to free. */
 MUST_CHECK Status voxels_create(const Scene *scene, int level, Box box, Voxels *voxels, Error *error);
 void voxels_free(Voxels *voxels);
 

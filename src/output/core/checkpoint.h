@@ -8,14 +8,25 @@
 #include "io/folder.h"
 #include "output/core/run.h"
 
-/* Further arrays and attributes keep the version; any other change raises it. */
-enum { CHECKPOINT_FORMAT = 1 };
+/* Further arrays and attributes keep the version; any other change raises it. A uniform grid needs only the
+ * first. */
+enum { CHECKPOINT_UNIFORM_FORMAT = 1, CHECKPOINT_FORMAT = 2 };
+
+/* In the first format, each level of a refined grid was a few boxes with arrays of their own. */
+enum { CHECKPOINT_MOST_BOXES = 64 };
+typedef struct {
+    int level;
+    Box cells;
+} StoredBox;
 
 /* Starts as {0}. */
 typedef struct {
     Dataset file;
     FilePath path;
-    Case *spec; /* resolved, with the zones that the run had */
+    int format;
+    Case *spec;                             /* resolved, with the nest that the run had */
+    StoredBox boxes[CHECKPOINT_MOST_BOXES]; /* only for migration.c */
+    int box_count;
     int64_t step, row_steps, average_from;
     double speed_unit;
     json_t *about; /* the above and the rest, as stored */
@@ -29,7 +40,7 @@ MUST_CHECK Status checkpoint_check_case(const Comm *comm, const Case *spec, Erro
 MUST_CHECK Status checkpoint_write(const Run *run, const FlowStats *fluid, const Registry *registry,
                                    Written *written, Error *error);
 
-/* Reads the header. A file that cannot be used is bad input. Close it whatever the outcome. */
+/* Reads the header and the nest. A file that cannot be used is bad input. Close it whatever the outcome. */
 MUST_CHECK Status checkpoint_open(Checkpoint *checkpoint, const Comm *comm, const char *folder,
                                   const char *name, Error *error);
 void checkpoint_close(Checkpoint *checkpoint);
@@ -37,14 +48,14 @@ void checkpoint_close(Checkpoint *checkpoint);
 /* Reads every array, and compares it with its checksum. */
 MUST_CHECK Status checkpoint_verify(Checkpoint *checkpoint, Error *error);
 
-MUST_CHECK Status checkpoint_find(Checkpoint *checkpoint, const char *name, int zone, Variable *variable,
-                                  Error *error);
-
-/* Whether the array is there, in this shape. It is not collective. */
-bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array);
+/* For an array that belongs to no level. */
+MUST_CHECK Status checkpoint_find(Checkpoint *checkpoint, const char *name, Variable *variable, Error *error);
 
 /* Agrees on any error from reading the dataset. */
 MUST_CHECK Status checkpoint_agree(const Checkpoint *checkpoint, Error *error);
+
+/* Whether the array is there, in this shape. It is not collective. */
+bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array);
 
 /* Gives each rank what it holds of an array. */
 MUST_CHECK Status checkpoint_restore(Checkpoint *checkpoint, const StateArray *array, Error *error);

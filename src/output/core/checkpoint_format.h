@@ -1,4 +1,4 @@
-/* Names and header checksums that the checkpoint's writer and reader share. */
+/* What the checkpoint's writer and readers share. */
 #ifndef SQUALL_OUTPUT_CORE_CHECKPOINT_FORMAT_H
 #define SQUALL_OUTPUT_CORE_CHECKPOINT_FORMAT_H
 
@@ -11,22 +11,29 @@
 
 #define CHECKPOINT_VERSION_ATTRIBUTE "squall_checkpoint"
 
-/* A zone in `about`: its level, its parent, and its lowest cell and the one past its highest. */
-#define CHECKPOINT_ZONE_FORMAT "[ii[III][III]]"
+/* A level's extent is an array of its boxes, and an array of bricks has another of their coordinates. */
+#define CHECKPOINT_EXTENT "extent"
+#define CHECKPOINT_BRICKS_SUFFIX "_bricks"
 
 typedef struct {
     char text[NC_MAX_NAME + 1];
 } NetcdfName;
 
-/* "moments" for the whole tunnel, then "moments@1" and so on. Its dimensions have suffixes. */
-static inline NetcdfName checkpoint_name_of(const char *array, int zone, const char *suffix)
+/* "moments" for level 0, then "moments@1" and so on. */
+static inline NetcdfName checkpoint_name_of(const char *array, const char *suffix, int level)
 {
     NetcdfName name;
-    if (zone == 0)
+    if (level == 0)
         snprintf(name.text, sizeof name.text, "%s%s", array, suffix);
     else
-        snprintf(name.text, sizeof name.text, "%s@%d%s", array, zone, suffix);
+        snprintf(name.text, sizeof name.text, "%s%s@%d", array, suffix, level);
     return name;
+}
+
+/* The extent of an array that is a list. */
+static inline Box checkpoint_list(int64_t first, int64_t count)
+{
+    return (Box){{first, 0, 0}, {first + count, 1, 1}};
 }
 
 /* The header's checksum takes in these two attributes, and then each variable in turn. */
@@ -41,5 +48,13 @@ static inline uLong checkpoint_sum_variable(uLong sum, const char *name, const V
     sum = crc32_z(sum, (const Bytef *)name, strlen(name));
     return crc32_z(sum, (const Bytef *)variable->extent.lo, sizeof variable->extent.lo);
 }
+
+/* As checkpoint_open(), but leaves the nest incomplete. */
+MUST_CHECK Status checkpoint_open_header(Checkpoint *checkpoint, const Comm *comm, const char *folder,
+                                         const char *name, Error *error);
+
+/* These two are not collective. The first leaves an empty extent if the variable is not there. */
+bool checkpoint_look_up(const Checkpoint *checkpoint, NetcdfName name, Variable *variable);
+MUST_CHECK Status checkpoint_refuse_damage(const Checkpoint *checkpoint, const char *part, Error *error);
 
 #endif

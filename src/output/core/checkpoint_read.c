@@ -1,4 +1,4 @@
-/* Opens, verifies and restores a checkpoint. */
+/* Opens and verifies a checkpoint. */
 #include "config.h"
 
 #include "output/core/checkpoint_format.h"
@@ -6,11 +6,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "output/core/migration.h"
 
 #define REFUSE_FILE(checkpoint, error, ...)                                                                  \
     (error_format(error, __VA_ARGS__), error_prefix(error, "%s: ", (checkpoint)->path.text), STATUS_BAD_INPUT)
 
-static Status refuse_damage(const Checkpoint *checkpoint, const char *part, Error *error)
+Status checkpoint_refuse_damage(const Checkpoint *checkpoint, const char *part, Error *error)
 {
     return REFUSE_FILE(checkpoint, error, "the checkpoint is damaged, in '%s'", part);
 }
@@ -59,6 +60,14 @@ static bool get_variable(int id, int index, Variable *variable)
     return variable->element_bytes == lengths[3] && get_checksum(id, index, &variable->checksum);
 }
 
+bool checkpoint_look_up(const Checkpoint *checkpoint, NetcdfName name, Variable *variable)
+{
+    int index;
+    *variable = (Variable){0};
+    return ncmpi_inq_varid(checkpoint->file.id, name.text, &index) == NC_NOERR &&
+           get_variable(checkpoint->file.id, index, variable);
+}
+
 static int count_variables(const Checkpoint *checkpoint)
 {
     int count;
@@ -77,14 +86,14 @@ static Status get_text(const Checkpoint *checkpoint, const char *name, char **te
     const int id = checkpoint->file.id;
     MPI_Offset length;
     if (ncmpi_inq_attlen(id, NC_GLOBAL, name, &length) != NC_NOERR)
-        return refuse_damage(checkpoint, name, error);
+        return checkpoint_refuse_damage(checkpoint, name, error);
     TRY(ALLOCATE(*text, length + 1, error));
     return ncmpi_get_att_text(id, NC_GLOBAL, name, *text) == NC_NOERR
                ? STATUS_OK
-               : refuse_damage(checkpoint, name, error);
+               : checkpoint_refuse_damage(checkpoint, name, error);
 }
 
-static Status check_version(const Checkpoint *checkpoint, Error *error)
+static Status check_version(Checkpoint *checkpoint, Error *error)
 {
     const int id = checkpoint->file.id;
     MPI_Offset length;
@@ -97,6 +106,7 @@ static Status check_version(const Checkpoint *checkpoint, Error *error)
                            "the checkpoint has format version %d, and " PACKAGE_STRING
                            " reads up to %d; use a newer Squall",
                            format, CHECKPOINT_FORMAT);
+    checkpoint->format = format;
     return STATUS_OK;
 }
 
@@ -108,37 +118,19 @@ static Status check_header(Checkpoint *checkpoint, const char *case_text, const 
     for (int i = 0; i < count_variables(checkpoint); i++) {
         Variable variable;
         if (!get_variable(id, i, &variable))
-            return refuse_damage(checkpoint, "header", error);
+            return checkpoint_refuse_damage(checkpoint, "header", error);
         sum = checkpoint_sum_variable(sum, name_of_variable(id, i).text, &variable);
         needed = size_max(needed, dataset_end_of(&checkpoint->file, &variable));
     }
     uint64_t stored;
     if (!get_checksum(id, NC_GLOBAL, &stored) || stored != sum)
-        return refuse_damage(checkpoint, "header", error);
+        return checkpoint_refuse_damage(checkpoint, "header", error);
     const int64_t bytes = dataset_bytes(&checkpoint->file);
     if (bytes < needed)
         return REFUSE_FILE(checkpoint, error,
                            "the checkpoint is truncated: it has %" PRId64 " of its %" PRId64 " bytes", bytes,
                            needed);
     return STATUS_OK;
-}
-
-static bool add_zone(Nest *nest, json_t *stored)
-{
-    Zone zone;
-    json_int_t lo[3], hi[3];
-    if (nest->count == NEST_MAX_ZONES ||
-        json_unpack(stored, CHECKPOINT_ZONE_FORMAT, &zone.level, &zone.parent, &lo[0], &lo[1], &lo[2], &hi[0],
-                    &hi[1], &hi[2]) != 0 ||
-        zone.parent < 0 || zone.parent >= nest->count || zone.level < 0 ||
-        zone.level != nest->zones[zone.parent].level - 1)
-        return false;
-    for (int axis = 0; axis < 3; axis++)
-        if (lo[axis] < 0 || lo[axis] >= hi[axis] || hi[axis] > nest->grids[zone.level].cells[axis])
-            return false;
-    zone.cells = (Box){{lo[0], lo[1], lo[2]}, {hi[0], hi[1], hi[2]}};
-    nest->zones[nest->count++] = zone;
-    return true;
 }
 
 static Status parse_texts(Checkpoint *checkpoint, const char *case_text, const char *about, Error *error)
@@ -150,12 +142,7 @@ static Status parse_texts(Checkpoint *checkpoint, const char *case_text, const c
     checkpoint->row_steps = json_integer_value(json_object_get(checkpoint->about, "row_steps"));
     checkpoint->average_from = json_integer_value(json_object_get(checkpoint->about, "average_from"));
     checkpoint->speed_unit = json_number_value(json_object_get(checkpoint->about, "speed_unit"));
-    TRY(case_parse_stored(checkpoint->path.text, case_text, strlen(case_text), &checkpoint->spec, error));
-    const json_t *zones = json_object_get(checkpoint->about, "boxes");
-    for (size_t i = 0; i < json_array_size(zones); i++)
-        if (!add_zone(&checkpoint->spec->nest, json_array_get(zones, i)))
-            return refuse_damage(checkpoint, "about", error);
-    return STATUS_OK;
+    return case_parse_stored(checkpoint->path.text, case_text, strlen(case_text), &checkpoint->spec, error);
 }
 
 static Status read_header(Checkpoint *checkpoint, Error *error)
@@ -175,8 +162,8 @@ static Status read_header(Checkpoint *checkpoint, Error *error)
     return status;
 }
 
-Status checkpoint_open(Checkpoint *checkpoint, const Comm *comm, const char *folder, const char *name,
-                       Error *error)
+Status checkpoint_open_header(Checkpoint *checkpoint, const Comm *comm, const char *folder, const char *name,
+                              Error *error)
 {
     checkpoint->path = folder_path(folder, name, "");
     const Status status = dataset_open(&checkpoint->file, comm, folder, name, error);
@@ -188,6 +175,86 @@ Status checkpoint_open(Checkpoint *checkpoint, const Comm *comm, const char *fol
         return status;
     }
     return comm_agree(comm, read_header(checkpoint, error), error);
+}
+
+/* A region's list is in this order, in which it can be searched and takes no more room as a region. */
+static bool follows(Box earlier, Box box)
+{
+    for (int axis = 2; axis >= 0; axis--)
+        if (box.lo[axis] != earlier.lo[axis] || box.hi[axis] != earlier.hi[axis])
+            return box.lo[axis] >= earlier.hi[axis];
+    return false;
+}
+
+static bool is_region_of(const Grid *grid, const Region *region)
+{
+    for (int64_t i = 0; i < region->count; i++) {
+        const Box *box = &region->boxes[i];
+        for (int axis = 0; axis < 3; axis++)
+            if (box->lo[axis] < 0 || box->lo[axis] >= box->hi[axis] || box->hi[axis] > grid->cells[axis])
+                return false;
+        if (i > 0 && !follows(box[-1], *box))
+            return false;
+    }
+    return true;
+}
+
+/* A level without cells has no array. */
+static Status read_extent(Checkpoint *checkpoint, int level, Region *extent, Error *error)
+{
+    Dataset *file = &checkpoint->file;
+    const NetcdfName name = checkpoint_name_of(CHECKPOINT_EXTENT, "", level);
+    Variable variable;
+    if (!checkpoint_look_up(checkpoint, name, &variable))
+        return STATUS_OK;
+    const int64_t count = box_cells(variable.extent);
+    if (variable.element_bytes != sizeof(Box) || !box_encloses(checkpoint_list(0, count), variable.extent))
+        return checkpoint_refuse_damage(checkpoint, name.text, error);
+    TRY(comm_agree(file->comm, RESERVE(extent->boxes, extent->capacity, count, error), error));
+    const bool is_intact = dataset_verify(file, &variable);
+    dataset_get(file, &variable, variable.extent, extent->boxes);
+    TRY(checkpoint_agree(checkpoint, error));
+    extent->count = count;
+    return comm_agree(file->comm,
+                      is_intact && is_region_of(&checkpoint->spec->nest.grids[level], extent)
+                          ? STATUS_OK
+                          : checkpoint_refuse_damage(checkpoint, name.text, error),
+                      error);
+}
+
+/* Extents that are not nested would grow, and the arrays would no longer fit them. */
+static Status complete_nest(Checkpoint *checkpoint, const Region *extents, Error *error)
+{
+    Nest *nest = &checkpoint->spec->nest;
+    TRY(nest_complete(nest, extents, error));
+    for (int level = 0; level < nest_coarsest(nest); level++)
+        if (region_cells(&nest->regions[level].extent) != region_cells(&extents[level]))
+            return REFUSE_FILE(checkpoint, error,
+                               "the checkpoint is damaged: the cells of its level %d do not fit the others",
+                               level);
+    return STATUS_OK;
+}
+
+static Status read_nest(Checkpoint *checkpoint, Error *error)
+{
+    const Comm *comm = checkpoint->file.comm;
+    Region extents[NEST_MAX_LEVELS] = {{0}};
+    Status status = comm_agree(comm, migration_read_boxes(checkpoint, extents, error), error);
+    const int stored = migration_has_boxes(checkpoint) ? 0 : nest_coarsest(&checkpoint->spec->nest);
+    for (int level = 0; level < stored && status == STATUS_OK; level++)
+        status = read_extent(checkpoint, level, &extents[level], error);
+    if (status == STATUS_OK)
+        status = comm_agree(comm, complete_nest(checkpoint, extents, error), error);
+    for (int level = 0; level < NEST_MAX_LEVELS; level++)
+        region_free(&extents[level]);
+    return status;
+}
+
+Status checkpoint_open(Checkpoint *checkpoint, const Comm *comm, const char *folder, const char *name,
+                       Error *error)
+{
+    TRY(checkpoint_open_header(checkpoint, comm, folder, name, error));
+    return nest_levels(&checkpoint->spec->nest) > 1 ? read_nest(checkpoint, error) : STATUS_OK;
 }
 
 void checkpoint_close(Checkpoint *checkpoint)
@@ -206,74 +273,16 @@ Status checkpoint_verify(Checkpoint *checkpoint, Error *error)
         const bool is_intact = get_variable(id, i, &variable) && dataset_verify(&checkpoint->file, &variable);
         TRY(checkpoint_agree(checkpoint, error));
         if (!is_intact)
-            return refuse_damage(checkpoint, name_of_variable(id, i).text, error);
+            return checkpoint_refuse_damage(checkpoint, name_of_variable(id, i).text, error);
     }
     return STATUS_OK;
 }
 
-static bool find_variable(const Checkpoint *checkpoint, const char *name, int zone, Variable *variable)
+Status checkpoint_find(Checkpoint *checkpoint, const char *name, Variable *variable, Error *error)
 {
-    int index;
-    return ncmpi_inq_varid(checkpoint->file.id, checkpoint_name_of(name, zone, "").text, &index) ==
-               NC_NOERR &&
-           get_variable(checkpoint->file.id, index, variable);
-}
-
-Status checkpoint_find(Checkpoint *checkpoint, const char *name, int zone, Variable *variable, Error *error)
-{
-    if (find_variable(checkpoint, name, zone, variable))
+    if (checkpoint_look_up(checkpoint, checkpoint_name_of(name, "", 0), variable))
         return STATUS_OK;
-    return REFUSE_FILE(checkpoint, error, "the checkpoint is damaged: it lacks '%s'",
-                       checkpoint_name_of(name, zone, "").text);
-}
-
-static bool has_shape_of(const Variable *variable, const StateArray *array)
-{
-    return variable->element_bytes == array->element_bytes &&
-           memcmp(&variable->extent, &array->extent, sizeof(Box)) == 0;
-}
-
-bool checkpoint_holds(const Checkpoint *checkpoint, const StateArray *array)
-{
-    Variable variable;
-    return box_cells(array->extent) == 0 ||
-           (find_variable(checkpoint, array->name, array->zone, &variable) && has_shape_of(&variable, array));
-}
-
-/* Restores the rank's part of the array's periodic image at offset `shift`. */
-static Status restore_image(Checkpoint *checkpoint, const StateArray *array, const Variable *variable,
-                            const int64_t shift[3], Error *error)
-{
-    Dataset *file = &checkpoint->file;
-    const Box part = box_intersection(box_moved(array->held, shift, -1), array->extent);
-    for (int64_t offset = 0; offset < box_cells(part);) {
-        const Box piece = box_piece(part, offset, DATASET_PIECE_BYTES / array->element_bytes);
-        dataset_get(file, variable, piece, file->piece);
-        if (file->result != NC_NOERR)
-            break;
-        TRY(array->write(array, box_moved(piece, shift, 1), file->piece, error));
-        offset += box_cells(piece);
-    }
-    return STATUS_OK;
-}
-
-Status checkpoint_restore(Checkpoint *checkpoint, const StateArray *array, Error *error)
-{
-    if (box_cells(array->extent) == 0)
-        return STATUS_OK;
-    Variable variable;
-    TRY(checkpoint_find(checkpoint, array->name, array->zone, &variable, error));
-    if (!has_shape_of(&variable, array))
-        return refuse_damage(checkpoint, array->name, error);
-    Status status = STATUS_OK;
-    for (int link = 0; link < LINK_COUNT && status == STATUS_OK; link++) {
-        int64_t shift[3];
-        for (int axis = 0; axis < 3; axis++)
-            shift[axis] = link_step(link, axis) * box_length(array->extent, axis);
-        status = restore_image(checkpoint, array, &variable, shift, error);
-    }
-    TRY(comm_agree(checkpoint->file.comm, status, error));
-    return checkpoint_agree(checkpoint, error);
+    return REFUSE_FILE(checkpoint, error, "the checkpoint is damaged: it lacks '%s'", name);
 }
 
 bool checkpoint_has_fluid(const Checkpoint *checkpoint, const FlowStats *fluid)

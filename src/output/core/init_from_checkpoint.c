@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "output/core/checkpoint.h"
+#include "output/core/stored_array.h"
 #include "solver/block/cell_format.h"
 
 enum { PIECE_CELLS = 1 << 17 };
@@ -15,15 +15,20 @@ enum { PIECE_CELLS = 1 << 17 };
 typedef double Cell[MOMENTS];
 
 typedef struct {
+    const Run *run;
     Checkpoint source;
-    Variable moments[NEST_MAX_ZONES];
+    StoredArray *moments; /* of each level */
     CellFormat format;
 
-    int from, to; /* the current zones of the source and of the run */
+    int from, to; /* the current levels of the source and of the run */
     const Grid *from_grid, *to_grid;
     Cell offset, scale; /* a source's value v becomes (v - offset) * scale */
-    Cell *cells;        /* of one piece */
-} Interpolation;
+
+    Box piece; /* of the run's cells */
+    Cell *cells;
+    bool *is_open; /* for each: it is the rank's own, and no finer level of the source has given it */
+    char *stored;  /* DATASET_PIECE_BYTES of the source's cells */
+} Resampling;
 
 /* start.from names a result folder, or a checkpoint itself. */
 static Status locate(const Run *run, bool *is_folder, Error *error)
@@ -43,7 +48,7 @@ static Status locate(const Run *run, bool *is_folder, Error *error)
     return STATUS_OK;
 }
 
-static Status open_source(Interpolation *interpolation, const Run *run, Error *error)
+static Status open_source(Resampling *resampling, const Run *run, Error *error)
 {
     const char *from = run->spec->start.from, *slash = strrchr(from, '/'); /* the path is absolute */
     bool is_folder;
@@ -51,117 +56,87 @@ static Status open_source(Interpolation *interpolation, const Run *run, Error *e
     FilePath folder;
     snprintf(folder.text, sizeof folder.text, "%.*s", is_folder ? PATH_MAX : (int)size_max(slash - from, 1),
              from);
-    Checkpoint *source = &interpolation->source;
+    Checkpoint *source = &resampling->source;
     TRY(checkpoint_open(source, run->comm, folder.text, is_folder ? CHECKPOINT_NAME : slash + 1, error));
     TRY(checkpoint_verify(source, error));
-    interpolation->format = cell_format_of(source->spec);
-    for (int zone = 0; zone < source->spec->nest.count; zone++) {
-        Variable *moments = &interpolation->moments[zone];
-        const Box cells = nest_stepped(&source->spec->nest, zone);
-        TRY(checkpoint_find(source, "moments", zone, moments, error));
-        if (moments->element_bytes != cell_format_bytes(interpolation->format, MOMENTS) ||
-            box_cells(box_intersection(cells, moments->extent)) != box_cells(cells))
-            return FAIL(error, STATUS_BAD_INPUT, "%s: the checkpoint is damaged, in 'moments'",
-                        source->path.text);
+    resampling->format = cell_format_of(source->spec);
+    const int levels = nest_levels(&source->spec->nest);
+    TRY(comm_agree(run->comm, ALLOCATE(resampling->moments, levels, error), error));
+    for (int level = 0; level < levels; level++) {
+        const Grid *grid = &source->spec->nest.grids[level];
+        const StateArray shape = {.name = "moments",
+                                  .level = level,
+                                  .element_bytes = cell_format_bytes(resampling->format, MOMENTS),
+                                  .brick_grid = levels > 1 ? grid : NULL};
+        TRY(stored_array_open(source, &shape, &resampling->moments[level], error));
     }
     return STATUS_OK;
 }
 
 /* The flow keeps its shape: velocity over wind.speed, and the pressure coefficient. */
-static void find_scales(Interpolation *interpolation, const Run *run)
+static void find_scales(Resampling *resampling)
 {
-    const Case *before = interpolation->source.spec;
-    const double unit = interpolation->source.speed_unit, cell = interpolation->from_grid->cell;
+    const Run *run = resampling->run;
+    const Case *before = resampling->source.spec;
+    const double unit = resampling->source.speed_unit, cell = resampling->from_grid->cell;
     const double speed = run->lattice->wind_speed / (before->wind.speed / unit);
 
     /* After a collision S = -2/3 (tau - 1) times the rate of strain, so near tau = 1 it tells nothing. */
     const double old_response = 3 * (before->fluid.kinematic_viscosity / (unit * cell)) - 0.5;
     const double new_response =
-        3 * (run->lattice->viscosity * nest_substeps(&run->spec->nest, interpolation->to)) - 0.5;
+        3 * (run->lattice->viscosity * nest_substeps(&run->spec->nest, resampling->to)) - 0.5;
     const double response = new_response == old_response ? 1
                             : fabs(old_response) > 0.05  ? new_response / old_response
                                                          : 0;
 
-    interpolation->scale[DENSITY] = speed * speed;
+    resampling->scale[DENSITY] = speed * speed;
     for (int axis = 0; axis < 3; axis++) {
-        interpolation->offset[UX + axis] = 0.5 * before->fluid.acceleration.v[axis] * (cell / unit / unit);
-        interpolation->scale[UX + axis] = speed;
+        resampling->offset[UX + axis] = 0.5 * before->fluid.acceleration.v[axis] * (cell / unit / unit);
+        resampling->scale[UX + axis] = speed;
     }
     for (int k = SXX; k < MOMENTS; k++)
-        interpolation->scale[k] = speed * response * (interpolation->to_grid->cell / cell);
+        resampling->scale[k] = speed * response * (resampling->to_grid->cell / cell);
     if (run->spec->dimensions == 2 && before->dimensions == 3)
-        interpolation->scale[UZ] = interpolation->scale[SXZ] = interpolation->scale[SYZ] = 0;
+        resampling->scale[UZ] = resampling->scale[SXZ] = resampling->scale[SYZ] = 0;
 }
 
-/* A cell centre in the source's index space, clamped to the stored cells. A 2D run samples a 3D source at
- * mid-span. */
-static double place_in_source(const Interpolation *interpolation, const Case *spec, int axis, int64_t index)
+/* A cell centre in the source's index space, clamped to its tunnel. A 2D run samples a 3D source at mid-span.
+ */
+static double place_in_source(const Resampling *resampling, int axis, int64_t index)
 {
-    const Grid *source = interpolation->from_grid;
-    if (axis == 2 && spec->dimensions == 2)
+    const Grid *source = resampling->from_grid;
+    if (axis == 2 && resampling->run->spec->dimensions == 2)
         return (double)(source->cells[axis] - 1) / 2;
     const double place =
-        (grid_centre(interpolation->to_grid, axis, index) - source->origin.v[axis]) / source->cell - 0.5;
+        (grid_centre(resampling->to_grid, axis, index) - source->origin.v[axis]) / source->cell - 0.5;
     const double snapped = fabs(place - round(place)) < 1e-6 ? round(place) : place;
-    const Box stored = nest_stepped(&interpolation->source.spec->nest, interpolation->from);
-    return fmin(fmax(snapped, (double)stored.lo[axis]), (double)(stored.hi[axis] - 1));
+    return fmin(fmax(snapped, 0), (double)(source->cells[axis] - 1));
 }
 
-/* The cells to take from a source zone. Mixing levels where they overlap would launch an acoustic wave, so a
- * zone of the run's cell size also supplies its coarse-fine buffer, and a finer one only the cells that are
- * hidden in its parent. */
-static Box source_cells(const Interpolation *interpolation, int zone)
+/* Whether the source's level gives the flow in any of these cells. Mixing levels where they overlap would
+ * launch an acoustic wave, so a level of the run's cell size also gives its coarse-fine buffer, and a finer
+ * one only the cells that are hidden on the next. */
+static bool supplies(const Resampling *resampling, Box cells)
 {
-    const Nest *nest = &interpolation->source.spec->nest;
-    const double ratio = nest_grid(nest, zone)->cell / interpolation->to_grid->cell;
+    const Nest *nest = &resampling->source.spec->nest;
+    const int level = resampling->from;
+    const double ratio = resampling->from_grid->cell / resampling->to_grid->cell;
+    int64_t first = -1;
     if (fabs(ratio - 1) < GRID_TOLERANCE)
-        return nest_stepped(nest, zone);
-    return ratio < 1 && zone > 0 ? box_doubled(nest_hidden(nest, zone)) : nest->zones[zone].cells;
+        return region_next_within(&nest->regions[level].active, cells, &first);
+    if (ratio < 1 && level < nest_coarsest(nest))
+        return region_next_within(nest_hidden(nest, level + 1), box_halved(cells), &first);
+    return region_next_within(&nest->regions[level].extent, cells, &first);
 }
 
-/* The run's cells whose centres lie in those. At a tunnel face, the range extends to the end of the run's
- * grid. */
-static Box cells_within(const Interpolation *interpolation, const Case *spec, int zone)
-{
-    const Nest *nest = &interpolation->source.spec->nest;
-    const Grid *from = nest_grid(nest, zone), *to = interpolation->to_grid;
-    const Box cells = source_cells(interpolation, zone);
-    Box within = box_of_size(to->cells);
-    for (int axis = 0; axis < spec->dimensions; axis++) {
-        for (int side = 0; side < 2; side++) {
-            const double edge =
-                from->origin.v[axis] + (double)(side ? cells.hi : cells.lo)[axis] * from->cell;
-            const double first_beyond = ceil((edge - to->origin.v[axis]) / to->cell - 0.5);
-            if (nest_has_interface(nest, zone, axis, side))
-                (side ? within.hi : within.lo)[axis] =
-                    (int64_t)fmin(fmax(first_beyond, 0), (double)to->cells[axis]);
-        }
-    }
-    if (spec->dimensions == 2 && from->cells[2] > 1 &&
-        (2 * cells.lo[2] > from->cells[2] || 2 * cells.hi[2] <= from->cells[2]))
-        within.hi[2] = 0;
-    return within;
-}
-
-static Box needed_for(const Interpolation *interpolation, const Case *spec, Box piece)
+static Box needed_for(const Resampling *resampling, Box cells)
 {
     Box needed;
     for (int axis = 0; axis < 3; axis++) {
-        needed.lo[axis] = (int64_t)floor(place_in_source(interpolation, spec, axis, piece.lo[axis]));
-        needed.hi[axis] = (int64_t)ceil(place_in_source(interpolation, spec, axis, piece.hi[axis] - 1)) + 1;
+        needed.lo[axis] = (int64_t)floor(place_in_source(resampling, axis, cells.lo[axis]));
+        needed.hi[axis] = (int64_t)ceil(place_in_source(resampling, axis, cells.hi[axis] - 1)) + 1;
     }
     return needed;
-}
-
-/* However much finer the source is, what a piece needs of it fits the dataset's buffer. */
-static Box choose_piece(const Interpolation *interpolation, const Run *run, Box cells, int64_t offset)
-{
-    const int64_t room = DATASET_PIECE_BYTES / cell_format_bytes(interpolation->format, MOMENTS);
-    for (int64_t most = PIECE_CELLS;; most /= 2) {
-        const Box piece = box_piece(cells, offset, most);
-        if (box_cells(needed_for(interpolation, run->spec, piece)) <= room)
-            return piece;
-    }
 }
 
 static bool is_solid(const char *stored, int bytes)
@@ -169,10 +144,10 @@ static bool is_solid(const char *stored, int bytes)
     return stored[0] == 0 && memcmp(stored, stored + 1, (size_t)bytes - 1) == 0;
 }
 
-/* Trilinear, over the corners that were fluid. Where none was, the fluid stays at rest. */
-static void add_interpolated(const Interpolation *interpolation, Box needed, const double place[3], Cell cell)
+/* Trilinear, over the corners that were stored fluid. Where none was, the fluid stays at rest. */
+static void add_interpolated(const Resampling *resampling, Box needed, const double place[3], Cell cell)
 {
-    const int bytes = cell_format_bytes(interpolation->format, MOMENTS);
+    const int bytes = cell_format_bytes(resampling->format, MOMENTS);
     Cell sum = {0}, values;
     double total = 0;
     for (int corner = 0; corner < 8; corner++) {
@@ -182,95 +157,113 @@ static void add_interpolated(const Interpolation *interpolation, Box needed, con
             at[axis] = (int64_t)place[axis] + (corner >> axis & 1);
             weight *= 1 - fabs(place[axis] - (double)at[axis]);
         }
-        const char *stored = (const char *)interpolation->source.file.piece +
-                             (weight > 0 ? box_offset(needed, at) : 0) * bytes;
+        const char *stored = resampling->stored + (weight > 0 ? box_offset(needed, at) : 0) * bytes;
         if (weight == 0 || is_solid(stored, bytes))
             continue;
-        cell_format_decode(interpolation->format, stored, 1, MOMENTS, values);
+        cell_format_decode(resampling->format, stored, 1, MOMENTS, values);
         for (int k = 0; k < MOMENTS; k++)
             sum[k] += weight * values[k];
         total += weight;
     }
     for (int k = 0; k < MOMENTS && total > 0; k++)
-        cell[k] += (sum[k] / total - interpolation->offset[k]) * interpolation->scale[k];
+        cell[k] += (sum[k] / total - resampling->offset[k]) * resampling->scale[k];
 }
 
-static bool is_in_any(const Box *boxes, int count, const int64_t cell[3])
+static void fill_cell(const Resampling *resampling, Box needed, const int64_t cell[3])
 {
-    for (int i = 0; i < count; i++)
-        if (box_contains(boxes[i], cell))
-            return true;
-    return false;
+    const int64_t offset = box_offset(resampling->piece, cell);
+    if (!resampling->is_open[offset])
+        return;
+    double place[3];
+    int64_t nearest[3];
+    for (int axis = 0; axis < 3; axis++) {
+        place[axis] = place_in_source(resampling, axis, cell[axis]);
+        nearest[axis] = (int64_t)(place[axis] + 0.5);
+    }
+    if (!supplies(resampling, box_round(nearest, 0)))
+        return;
+    add_interpolated(resampling, needed, place, resampling->cells[offset]);
+    resampling->is_open[offset] = false;
 }
 
-/* Leaves out the cells that a finer zone of the source will give. */
-static Status fill_piece(const Interpolation *interpolation, const Run *run, Box piece, Box needed,
-                         Error *error)
+/* However much finer the source is, what half of the cells need of it fits the buffer in the end. */
+static void fill_box(Resampling *resampling, Box cells)
 {
-    const Nest *nest = &interpolation->source.spec->nest;
-    Box finer[NEST_MAX_ZONES];
-    int finer_count = 0;
-    for (int zone = interpolation->from; nest_next_child(nest, interpolation->from, &zone);)
-        finer[finer_count++] = cells_within(interpolation, run->spec, zone);
-    TRY(solver_read_moments(run->solver, interpolation->to, STATE_PRESENT, piece, *interpolation->cells,
-                            error));
+    const Box needed = needed_for(resampling, cells);
+    if (!supplies(resampling, needed))
+        return;
+    if (box_cells(needed) > DATASET_PIECE_BYTES / cell_format_bytes(resampling->format, MOMENTS)) {
+        const int axis = box_length(cells, 2) > 1 ? 2 : box_length(cells, 1) > 1 ? 1 : 0;
+        Box low = cells, high = cells;
+        low.hi[axis] = high.lo[axis] = (cells.lo[axis] + cells.hi[axis]) / 2;
+        fill_box(resampling, low);
+        fill_box(resampling, high);
+        return;
+    }
+    stored_array_read(&resampling->source, &resampling->moments[resampling->from], needed,
+                      resampling->stored);
 #pragma omp parallel for
-    for (int64_t i = 0; i < box_cells(piece); i++) {
+    for (int64_t i = 0; i < box_cells(cells); i++) {
         int64_t cell[3];
-        double place[3];
-        box_cell_at(piece, i, cell);
-        if (is_in_any(finer, finer_count, cell))
-            continue;
-        for (int axis = 0; axis < 3; axis++)
-            place[axis] = place_in_source(interpolation, run->spec, axis, cell[axis]);
-        add_interpolated(interpolation, needed, place, interpolation->cells[i]);
+        box_cell_at(cells, i, cell);
+        fill_cell(resampling, needed, cell);
     }
-    return solver_write_moments(run->solver, interpolation->to, piece, *interpolation->cells, error);
 }
 
-static Status interpolate_zone(Interpolation *interpolation, const Run *run, int from, int to, Error *error)
+static Status fill_piece(void *self, const Region *own, Error *error)
 {
-    Dataset *file = &interpolation->source.file;
-    interpolation->from = from;
-    interpolation->to = to;
-    interpolation->from_grid = nest_grid(&interpolation->source.spec->nest, from);
-    interpolation->to_grid = nest_grid(&run->spec->nest, to);
-    find_scales(interpolation, run);
-    const Box cells =
-        box_intersection(solver_voxels(run->solver, to)->box, cells_within(interpolation, run->spec, from));
-    for (int64_t offset = 0; offset < box_cells(cells);) {
-        const Box piece = choose_piece(interpolation, run, cells, offset);
-        const Box needed = needed_for(interpolation, run->spec, piece);
-        dataset_get(file, &interpolation->moments[from], needed, file->piece);
-        TRY(fill_piece(interpolation, run, piece, needed, error));
-        offset += box_cells(piece);
+    Resampling *resampling = self;
+    const Nest *nest = &resampling->source.spec->nest;
+    Solver *solver = resampling->run->solver;
+    const Box piece = resampling->piece = region_bounds(own);
+    memset(resampling->is_open, 0, (size_t)box_cells(piece));
+    for (RegionCursor at = {0}; region_next_cell(own, &at);)
+        resampling->is_open[box_offset(piece, at.cell)] = true;
+    TRY(solver_read_moments(solver, resampling->to, STATE_PRESENT, piece, *resampling->cells, error));
+    for (int level = 0; level < nest_levels(nest); level++) {
+        resampling->from = level;
+        resampling->from_grid = &nest->grids[level];
+        find_scales(resampling);
+        if (memchr(resampling->is_open, true, (size_t)box_cells(piece)))
+            fill_box(resampling, piece);
     }
-    return STATUS_OK;
+    return solver_write_moments(solver, resampling->to, piece, *resampling->cells, error);
 }
 
-static Status interpolate_all(Interpolation *interpolation, const Run *run, Error *error)
+static Status interpolate_all(Resampling *resampling, Error *error)
 {
-    TRY(ALLOCATE(interpolation->cells, PIECE_CELLS, error));
-    for (int to = 0; to < run->spec->nest.count; to++)
-        for (int from = 0; from < interpolation->source.spec->nest.count; from++)
-            TRY(interpolate_zone(interpolation, run, from, to, error));
+    const Run *run = resampling->run;
+    const Nest *nest = &run->spec->nest;
+    const bool is_tiled = nest_levels(nest) > 1 || nest_levels(&resampling->source.spec->nest) > 1;
+    TRY(ALLOCATE(resampling->cells, PIECE_CELLS, error));
+    TRY(ALLOCATE(resampling->is_open, PIECE_CELLS, error));
+    TRY(ALLOCATE(resampling->stored, DATASET_PIECE_BYTES, error));
+    for (int level = 0; level < nest_levels(nest); level++) {
+        resampling->to = level;
+        resampling->to_grid = &nest->grids[level];
+        TRY(stored_array_visit(solver_own_cells(run->solver, level, false), is_tiled, PIECE_CELLS, fill_piece,
+                               resampling, error));
+    }
     return STATUS_OK;
 }
 
 Status init_from_checkpoint(const Run *run, Notes *notes, Error *error)
 {
-    Interpolation interpolation = {0};
-    Status status = open_source(&interpolation, run, error);
+    Resampling resampling = {.run = run};
+    Status status = open_source(&resampling, run, error);
     if (status == STATUS_OK)
-        status = comm_agree(run->comm, interpolate_all(&interpolation, run, error), error);
+        status = comm_agree(run->comm, interpolate_all(&resampling, error), error);
     if (status == STATUS_OK)
-        status = checkpoint_agree(&interpolation.source, error);
+        status = checkpoint_agree(&resampling.source, error);
     if (status == STATUS_OK) {
         solver_start_as_written(run->solver);
         notes_add(notes, NOTE_NOTICE, "starting from step %" PRId64 " of %s, with cells of %.4g m",
-                  interpolation.source.step, run->spec->start.from, interpolation.source.spec->grid.cell);
+                  resampling.source.step, run->spec->start.from, resampling.source.spec->grid.cell);
     }
-    checkpoint_close(&interpolation.source);
-    free(interpolation.cells);
+    checkpoint_close(&resampling.source);
+    free(resampling.moments);
+    free(resampling.cells);
+    free(resampling.is_open);
+    free(resampling.stored);
     return status;
 }

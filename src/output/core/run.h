@@ -20,6 +20,7 @@ typedef struct {
     const char *folder;
     const char *case_text; /* the resolved case */
     const Notes *notes;
+    const Partition *partition;
 } Run;
 
 /* The flow's digest from a thorough reduction, in hexadecimal. */

@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 
-/* The width of a one-sided difference. It must fit a zone's coarse-fine buffer, less the ghost cells, and its
- * parent's overlap. */
+/* The width of a one-sided difference. It must fit a level's coarse-fine buffer, less the prolonged cells,
+ * and the next level's overlap. */
 enum { REACH = 2 };
 _Static_assert(REACH <= NEST_BUFFER - NEST_PROLONGED && (int)REACH <= NEST_OVERLAP,
                "differences cross interfaces");
@@ -92,17 +92,17 @@ static StridedBox lines_through(StridedBox strided_box, int axis)
 }
 
 /* Cells beyond a face that is not periodic are left without marks. */
-static Status gather_lines(FieldGradient *gradient, const Redistribution *redistribution, Solver *solver,
+static Status gather_lines(FieldGradient *gradient, Redistribution *redistribution, const Run *run,
                            Selection lines, int axis, Status status, Error *error)
 {
-    const Split *split = solver_split(solver, lines.zone);
-    const int images = split->is_periodic[axis];
+    const Grid *grid = &run->spec->nest.grids[lines.level];
+    const int images = grid->faces[axis][0] == FACE_PERIODIC;
     const int64_t origin = lines.cells.origin[axis];
     memset(gradient->marks, 0, (size_t)box_cells(lines.cells.indices));
     for (int image = -images; image <= images; image++) {
-        lines.cells.origin[axis] = origin + image * split->cells[axis];
-        status = field_gather_flow(redistribution, solver, lines, gradient->flows, status, error);
-        status = field_gather_marks(redistribution, solver, lines, gradient->marks, status, error);
+        lines.cells.origin[axis] = origin + image * grid->cells[axis];
+        status = field_gather_flow(redistribution, run->solver, lines, gradient->flows, status, error);
+        status = field_gather_marks(redistribution, run->solver, lines, gradient->marks, status, error);
     }
     return status;
 }
@@ -110,7 +110,7 @@ static Status gather_lines(FieldGradient *gradient, const Redistribution *redist
 static void differentiate_along(FieldGradient *gradient, const Run *run, Selection selection, Box lines,
                                 int axis)
 {
-    const Grid *grid = nest_grid(&run->spec->nest, selection.zone);
+    const Grid *grid = &run->spec->nest.grids[selection.level];
     const Box indices = selection.cells.indices;
     const int64_t count = box_cells(indices), length = size_max(box_length(indices, 0), 1);
     const int64_t stride = (axis > 0 ? box_length(lines, 0) : 1) * (axis > 1 ? box_length(lines, 1) : 1);
@@ -135,12 +135,12 @@ static void differentiate_along(FieldGradient *gradient, const Run *run, Selecti
 }
 
 /* In two dimensions the slopes along z stay at zero. */
-Status field_gradient_fetch(FieldGradient *gradient, const Redistribution *redistribution, const Run *run,
+Status field_gradient_fetch(FieldGradient *gradient, Redistribution *redistribution, const Run *run,
                             Selection selection, Status status, Error *error)
 {
     for (int axis = 0; axis < run->spec->dimensions; axis++) {
-        const Selection lines = {selection.zone, selection.is_view, lines_through(selection.cells, axis)};
-        status = gather_lines(gradient, redistribution, run->solver, lines, axis, status, error);
+        const Selection lines = {selection.level, selection.is_view, lines_through(selection.cells, axis)};
+        status = gather_lines(gradient, redistribution, run, lines, axis, status, error);
         differentiate_along(gradient, run, selection, lines.cells.indices, axis);
     }
     return status;

@@ -20,7 +20,7 @@ MUST_CHECK Status field_gradient_create(FieldGradient *gradient, int64_t most_ce
 void field_gradient_free(FieldGradient *gradient);
 
 /* Fills the tensors, as a source's fetch() would. */
-MUST_CHECK Status field_gradient_fetch(FieldGradient *gradient, const Redistribution *redistribution,
+MUST_CHECK Status field_gradient_fetch(FieldGradient *gradient, Redistribution *redistribution,
                                        const Run *run, Selection selection, Status status, Error *error);
 
 #endif

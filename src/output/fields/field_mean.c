@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "output/core/migration.h"
+#include "output/core/state_array_gather.h"
 #include "output/core/units.h"
 #include "output/fields/field_writer.h"
 
@@ -30,18 +31,18 @@ Status field_mean_create(FieldMean *mean, const Run *run, int index, Error *erro
 {
     mean->entry = &run->spec->output.fields[index];
     mean->names = names_of(index);
-    for (int zone = 0; zone < run->spec->nest.count; zone++) {
-        const Selection selection = field_selection(run->spec, mean->entry, zone);
+    for (int level = 0; level < nest_levels(&run->spec->nest); level++) {
+        const Selection selection = field_selection(run->spec, mean->entry, level);
         if (box_cells(selection.cells.indices) > 0)
-            TRY(solver_create_averager(run->solver, selection, &mean->averagers[zone], error));
+            TRY(solver_create_averager(run->solver, selection, &mean->averagers[level], error));
     }
     return STATUS_OK;
 }
 
 void field_mean_free(FieldMean *mean)
 {
-    for (int zone = 0; zone < NEST_MAX_ZONES; zone++)
-        averager_destroy(mean->averagers[zone]);
+    for (int level = 0; level < NEST_MAX_LEVELS; level++)
+        averager_destroy(mean->averagers[level]);
 }
 
 /* A sample stands for the interval that it ends. */
@@ -52,11 +53,11 @@ void field_mean_add(FieldMean *mean, const Run *run, const Sample *sample)
     if (mean->tally.samples++ == 0)
         mean->tally.from_step = size_max(mean->tally.from_step, start);
     mean->tally.last_step = sample->step;
-    if (fields_shows_covered(run->spec, mean->entry))
+    if (mean->entry->shows_covered)
         solver_update_views(run->solver);
-    for (int zone = 0; zone < run->spec->nest.count; zone++)
-        if (mean->averagers[zone])
-            averager_add(mean->averagers[zone], mean->tally.samples,
+    for (int level = 0; level < nest_levels(&run->spec->nest); level++)
+        if (mean->averagers[level])
+            averager_add(mean->averagers[level], mean->tally.samples,
                          units_of_flow(run, &sample->fluid).gauge);
 }
 
@@ -64,9 +65,9 @@ static void register_as(FieldMean *mean, const Run *run, const MeanArrayNames *n
 {
     registry_add_shared(registry, names->tally, &mean->tally, sizeof mean->tally / sizeof(int64_t),
                         sizeof(int64_t), run->comm->rank);
-    for (int zone = 0; zone < run->spec->nest.count; zone++)
-        if (mean->averagers[zone])
-            registry_add(registry, averager_array(mean->averagers[zone], names->sums));
+    for (int level = 0; level < nest_levels(&run->spec->nest); level++)
+        if (mean->averagers[level])
+            registry_add(registry, averager_array(mean->averagers[level], names->sums));
 }
 
 void field_mean_register_state(FieldMean *mean, const Run *run, Registry *registry)
@@ -84,21 +85,13 @@ Status field_mean_restore(FieldMean *mean, const Run *run, Checkpoint *checkpoin
     return migration_restore_optional(checkpoint, &state, &is_restored, error);
 }
 
-static Status read_sums(const void *self, StridedBox cells, void *sums, Error *error)
-{
-    const StateArray *array = self;
-    return array->read(array, cells.indices, sums, error);
-}
-
-static Status fetch(void *self, const Redistribution *redistribution, Selection selection, Status status,
+static Status fetch(void *self, Redistribution *redistribution, Selection selection, Status status,
                     Error *error)
 {
     const Reader *reader = self;
     const StateArray array =
-        averager_array(reader->mean->averagers[selection.zone], reader->mean->names.sums);
-    const CellReader cell_reader = {solver_split(reader->run->solver, selection.zone), array.element_bytes,
-                                    read_sums, &array};
-    return redistribution_fetch(redistribution, &cell_reader, selection.cells, reader->sums, status, error);
+        averager_array(reader->mean->averagers[selection.level], reader->mean->names.sums);
+    return state_array_gather(redistribution, &array, selection.cells.indices, reader->sums, status, error);
 }
 
 static void evaluate(const void *self, int64_t cell, double values[FIELD_VARIABLES])

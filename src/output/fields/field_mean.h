@@ -11,7 +11,7 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     const FieldEntry *entry;
-    Averager *averagers[NEST_MAX_ZONES]; /* NULL for a zone that the entry does not read */
+    Averager *averagers[NEST_MAX_LEVELS]; /* NULL for a level that the entry does not read */
     MeanArrayNames names;
     struct {
         int64_t samples;

@@ -9,7 +9,7 @@ enum { MOST_CELLS = 1 << 20, MOST_CELLS_FOR_GRADIENTS = 1 << 21 };
 
 _Static_assert((int)FIELD_UX == 0 && (int)FIELD_P == VARIABLE_P, "fields begin as probes do");
 
-static Status fetch(void *self, const Redistribution *redistribution, Selection selection, Status status,
+static Status fetch(void *self, Redistribution *redistribution, Selection selection, Status status,
                     Error *error)
 {
     FieldSnapshot *snapshot = self;

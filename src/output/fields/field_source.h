@@ -7,25 +7,25 @@
 #include "output/core/run.h"
 
 /* fetch() is collective, and treats its status as redistribution_fetch() does. Each rank passes its own
- * selection, of up to `most_cells` in one zone. evaluate() then gives the entry's variables, in SI units, at
+ * selection, of up to `most_cells` in one level. evaluate() then gives the entry's variables, in SI units, at
  * a box_offset() within the selection's indices. Several threads call it at once. */
 typedef struct {
-    Status (*fetch)(void *self, const Redistribution *redistribution, Selection selection, Status status,
+    Status (*fetch)(void *self, Redistribution *redistribution, Selection selection, Status status,
                     Error *error);
     void (*evaluate)(const void *self, int64_t cell, double values[FIELD_VARIABLES]);
     void *self;
     int64_t most_cells, most_bytes; /* the second is per redistribution_fetch() */
 } FieldSource;
 
-static inline Selection field_selection(const Case *spec, const FieldEntry *entry, int zone)
+static inline Selection field_selection(const Case *spec, const FieldEntry *entry, int level)
 {
-    return (Selection){zone, fields_shows_covered(spec, entry), fields_patch(spec, entry, zone)};
+    return (Selection){level, entry->shows_covered, fields_patch(spec, entry, level)};
 }
 
 /* As redistribution_fetch(), of what solver_read_selection() and solver_read_marks() give. */
-MUST_CHECK Status field_gather_flow(const Redistribution *redistribution, Solver *solver, Selection selection,
+MUST_CHECK Status field_gather_flow(Redistribution *redistribution, Solver *solver, Selection selection,
                                     double *flows, Status status, Error *error);
-MUST_CHECK Status field_gather_marks(const Redistribution *redistribution, Solver *solver,
-                                     Selection selection, uint8_t *marks, Status status, Error *error);
+MUST_CHECK Status field_gather_marks(Redistribution *redistribution, Solver *solver, Selection selection,
+                                     uint8_t *marks, Status status, Error *error);
 
 #endif

@@ -16,9 +16,21 @@ typedef struct {
     FieldFile file;
     Redistribution redistribution;
     int64_t piece_points;
-    uint8_t *marks;   /* of a piece's cells in one zone */
-    int64_t *columns; /* for each of its points along x, the place of its cell in a row of those */
+    Selection patches[NEST_MAX_LEVELS];
+    Box points[NEST_MAX_LEVELS]; /* of each patch */
+    uint8_t *marks;              /* of a piece's cells on one level */
+    int64_t *columns;            /* for each of its points along x, the place of its cell in a row of those */
 } Writer;
+
+static void find_patches(Writer *writer)
+{
+    const Case *spec = writer->run->spec;
+    for (int level = 0; level < nest_levels(&spec->nest); level++) {
+        writer->patches[level] = field_selection(spec, writer->entry, level);
+        writer->points[level] =
+            fields_points_in(spec, writer->entry, level, region_bounds(&spec->nest.regions[level].extent));
+    }
+}
 
 /* All of a piece's variables lie in the dataset's buffer together, one after another. */
 static Status allocate(Writer *writer, Error *error)
@@ -39,19 +51,19 @@ static void *values_of(const Writer *writer, Box piece, int variable)
 
 static int64_t index_of(const Writer *writer, const Selection *selection, int axis, int64_t point)
 {
-    return strided_box_index_from(
-        &selection->cells, axis,
-        fields_cell_of(writer->run->spec, writer->entry, selection->zone, axis, point));
+    return strided_box_index_from(&selection->cells, axis,
+                                  fields_cell_of(writer->entry, selection->level, axis, point));
 }
 
-static void fill_row(const Writer *writer, Box piece, int64_t first_point, int64_t first_cell, int64_t length)
+static void fill_run(const Writer *writer, Box piece, int64_t first_point, int64_t first_cell, int64_t from,
+                     int64_t to)
 {
     const FieldFile *file = &writer->file;
     const int numbers = file->count - 1;
     const int64_t points = box_cells(piece);
     const bool is_double = fields_value_bytes(writer->run->spec) == sizeof(double);
     uint8_t *solid = values_of(writer, piece, numbers);
-    for (int64_t i = 0; i < length; i++) {
+    for (int64_t i = from; i < to; i++) {
         const int64_t cell = first_cell + writer->columns[i], point = first_point + i;
         const bool is_fluid = writer->marks[cell] & MARK_FLUID;
         double values[FIELD_VARIABLES];
@@ -68,31 +80,47 @@ static void fill_row(const Writer *writer, Box piece, int64_t first_point, int64
     }
 }
 
-static void fill_points(const Writer *writer, Box piece, Box points, const Selection *selection)
+/* A level gives the points in the cells that it owns, and the entry's finest those in covered cells too. */
+static void fill_row(const Writer *writer, Box piece, Box points, int64_t row, const Selection *selection)
 {
-    const int64_t count = box_cells(points), length = box_length(points, 0);
-    for (int64_t i = 0; i < length; i++)
-        writer->columns[i] =
-            index_of(writer, selection, 0, points.lo[0] + i) - selection->cells.indices.lo[0];
-#pragma omp parallel for if (count > SIZE_WORTH_THREADS)
-    for (int64_t start = 0; start < count; start += length) {
-        int64_t point[3], index[3];
-        box_cell_at(points, start, point);
-        for (int axis = 0; axis < 3; axis++)
-            index[axis] = index_of(writer, selection, axis, point[axis]);
-        fill_row(writer, piece, box_offset(piece, point), box_offset(selection->cells.indices, index),
-                 length);
+    const Case *spec = writer->run->spec;
+    const FieldEntry *entry = writer->entry;
+    const int level = selection->level;
+    const NestLevel *regions = &spec->nest.regions[level];
+    const Region *shown = level == entry->level ? &regions->extent : &regions->owned;
+    int64_t point[3], index[3], cell[3];
+    box_cell_at(points, row * box_length(points, 0), point);
+    for (int axis = 0; axis < 3; axis++) {
+        index[axis] = index_of(writer, selection, axis, point[axis]);
+        cell[axis] = fields_cell_of(entry, level, axis, point[axis]);
+    }
+    Box line = box_round(cell, 0);
+    line.hi[0] = fields_cell_of(entry, level, 0, points.hi[0] - 1) + 1;
+    for (int64_t i = -1; region_next_within(shown, line, &i);) {
+        const Box run = box_intersection(points, fields_points_in(spec, entry, level, shown->boxes[i]));
+        fill_run(writer, piece, box_offset(piece, point), box_offset(selection->cells.indices, index),
+                 run.lo[0] - point[0], run.hi[0] - point[0]);
     }
 }
 
-/* Collective, even for a rank that has no piece. */
-static Status fill_from_zone(Writer *writer, Box piece, int zone, Status status, Error *error)
+static void fill_points(const Writer *writer, Box piece, Box points, const Selection *selection)
 {
-    const Box all = fields_points_in(writer->run->spec, writer->entry, zone);
-    if (box_cells(all) == 0)
+    const int64_t rows = box_rows(points);
+    for (int64_t i = 0; i < box_length(points, 0); i++)
+        writer->columns[i] =
+            index_of(writer, selection, 0, points.lo[0] + i) - selection->cells.indices.lo[0];
+#pragma omp parallel for if (box_cells(points) > SIZE_WORTH_THREADS)
+    for (int64_t row = 0; row < rows; row++)
+        fill_row(writer, piece, points, row, selection);
+}
+
+/* Collective, even for a rank that has no piece. */
+static Status fill_from_level(Writer *writer, Box piece, int level, Status status, Error *error)
+{
+    if (box_cells(writer->points[level]) == 0)
         return status;
-    const Box points = box_intersection(piece, all);
-    Selection selection = field_selection(writer->run->spec, writer->entry, zone);
+    const Box points = box_intersection(piece, writer->points[level]);
+    Selection selection = writer->patches[level];
     selection.cells.indices = (Box){{0}, {0}};
     for (int axis = 0; axis < 3 && box_cells(points) > 0; axis++) {
         selection.cells.indices.lo[axis] = index_of(writer, &selection, axis, points.lo[axis]);
@@ -124,8 +152,8 @@ static Status put_pieces(Writer *writer, Error *error)
         const Box piece = offset < end
                               ? box_piece(points, offset, size_min(writer->piece_points, end - offset))
                               : (Box){{0}, {0}};
-        for (int zone = 0; zone < writer->run->spec->nest.count; zone++)
-            status = fill_from_zone(writer, piece, zone, status, error);
+        for (int level = 0; level < nest_levels(&writer->run->spec->nest); level++)
+            status = fill_from_level(writer, piece, level, status, error);
         for (int i = 0; i < writer->file.count; i++)
             dataset_put(&writer->file.dataset, &writer->file.variables[i], piece,
                         values_of(writer, piece, i));
@@ -156,7 +184,8 @@ Status field_write(const Run *run, const FieldEntry *entry, const FieldSource *s
 {
     const double start = clock_seconds();
     Writer writer = {.run = run, .entry = entry, .source = source};
-    if (fields_shows_covered(run->spec, entry))
+    find_patches(&writer);
+    if (entry->shows_covered)
         solver_update_views(run->solver);
     const Status status = write_record(&writer, record, error);
     if (status != STATUS_OK)

@@ -100,8 +100,9 @@ static Status verify_and_restore(CsvSeries *csv_series, const Run *run, Error *e
 }
 
 /* A change made while the pieces were read shows after the last. */
-static Status read_text(const StateArray *array, Box box, void *bytes, Error *error)
+static Status read_text(const StateArray *array, const Box *pieces, int64_t count, void *bytes, Error *error)
 {
+    const Box box = box_hull(pieces[0], pieces[count - 1]);
     const CsvSeries *csv_series = array->owner;
     const bool is_last = box.hi[0] == array->extent.hi[0];
     if (pread(fileno(csv_series->file), bytes, (size_t)box_cells(box), box.lo[0]) == box_cells(box) &&
@@ -111,18 +112,25 @@ static Status read_text(const StateArray *array, Box box, void *bytes, Error *er
 }
 
 /* Pieces come in order. */
-static Status write_text(const StateArray *array, Box box, const void *bytes, Error *error)
+static Status write_text(const StateArray *array, const Box *pieces, int64_t count, const void *bytes,
+                         Error *error)
 {
     (void)error;
-    append(array->owner, bytes, box_cells(box));
+    append(array->owner, bytes, box_cells(box_hull(pieces[0], pieces[count - 1])));
     return STATUS_OK;
 }
 
 static void add_state(CsvSeries *csv_series, const Run *run, int64_t bytes, Registry *state)
 {
     const Box whole = {{0, 0, 0}, {bytes, 1, 1}}, own = run->comm->rank == 0 ? whole : (Box){{0}, {0}};
-    registry_add(state, (StateArray){csv_series->layout->file, 0, 1, whole, own, own, csv_series, read_text,
-                                     write_text, 0});
+    registry_add(state, (StateArray){.name = csv_series->layout->file,
+                                     .element_bytes = 1,
+                                     .extent = whole,
+                                     .owned = own,
+                                     .held = own,
+                                     .owner = csv_series,
+                                     .read = read_text,
+                                     .write = write_text});
     if (csv_series->layout->alike_from)
         registry_add_shared(state, csv_series->layout->alike_from, &csv_series->alike_from, 1,
                             sizeof csv_series->alike_from, run->comm->rank);
@@ -162,7 +170,7 @@ static void write_heading(CsvSeries *csv_series)
 static Status restore(CsvSeries *csv_series, const Run *run, const Resumption *resumption, Error *error)
 {
     Variable text;
-    TRY(checkpoint_find(resumption->checkpoint, csv_series->layout->file, 0, &text, error));
+    TRY(checkpoint_find(resumption->checkpoint, csv_series->layout->file, &text, error));
     Registry state = {0};
     add_state(csv_series, run, box_cells(text.extent), &state);
     for (int i = 0; i < state.count; i++)

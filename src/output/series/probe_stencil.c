@@ -11,23 +11,22 @@ static Vec3 nearby_cell(const Grid *grid, Vec3 point, int index, int64_t cell[3]
     Vec3 gap;
     for (int axis = 0; axis < 3; axis++, index /= 4) {
         const double position = (point.v[axis] - grid->origin.v[axis]) / grid->cell - 0.5;
-        const int64_t length = grid->cells[axis];
         cell[axis] = (int64_t)floor(position) - 1 + index % 4;
         gap.v[axis] = fabs(position - (double)cell[axis]);
-        if (grid->faces[axis][0] == FACE_PERIODIC)
-            cell[axis] = (cell[axis] % length + length) % length;
     }
+    grid_wrap(grid, cell, cell);
     return gap;
 }
 
-void stencil_fill_from_voxels(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings)
+void stencil_fill_from_voxels(const VoxelSet *voxels, const Region *cells, Vec3 point,
+                              Surroundings *surroundings)
 {
     for (int i = 0; i < NEARBY_CELLS; i++) {
         int64_t cell[3];
-        nearby_cell(grid, point, i, cell);
-        if (!box_contains(voxels->box, cell) || voxels->solid[box_offset(voxels->box, cell)])
+        nearby_cell(voxels->grid, point, i, cell);
+        if (!region_contains(cells, cell) || !voxel_set_is_fluid(voxels, cell))
             continue;
-        const CutCell *cut = voxels_find_cut(voxels, cell);
+        const CutCell *cut = voxel_set_find_cut(voxels, cell);
         surroundings->cells[i].is_fluid = true;
         if (cut) {
             surroundings->cells[i].cut = cut->cut;
@@ -39,18 +38,24 @@ void stencil_fill_from_voxels(const Grid *grid, Vec3 point, const Voxels *voxels
 Status stencil_fill_from_scene(const Scene *scene, const Nest *nest, Vec3 point, Surroundings *surroundings,
                                Error *error)
 {
-    const int level = nest->zones[nest_zone_at(nest, point)].level;
+    const int level = nest_level_at(nest, point);
     const Grid *grid = &nest->grids[level];
+    Box nearby[NEARBY_CELLS];
     for (int i = 0; i < NEARBY_CELLS; i++) {
         int64_t cell[3];
         nearby_cell(grid, point, i, cell);
-        Voxels voxels;
-        TRY(voxels_create(scene, level, box_intersection(box_round(cell, 0), box_of_size(grid->cells)),
-                          &voxels, error));
-        stencil_fill_from_voxels(grid, point, &voxels, surroundings);
-        voxels_free(&voxels);
+        nearby[i] = box_intersection(box_round(cell, 0), box_of_size(grid->cells));
     }
-    return STATUS_OK;
+    Region cells = {0};
+    VoxelSet voxels = {0};
+    Status status = region_of_boxes(nearby, NEARBY_CELLS, &cells, error);
+    if (status == STATUS_OK)
+        status = voxel_set_create(scene, level, &cells, &voxels, error);
+    if (status == STATUS_OK)
+        stencil_fill_from_voxels(&voxels, &cells, point, surroundings);
+    voxel_set_free(&voxels);
+    region_free(&cells);
+    return status;
 }
 
 /* The link between two of the eight cells round the point. */

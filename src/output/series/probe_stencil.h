@@ -2,7 +2,7 @@
 #ifndef SQUALL_OUTPUT_SERIES_PROBE_STENCIL_H
 #define SQUALL_OUTPUT_SERIES_PROBE_STENCIL_H
 
-#include "geometry/voxel/voxels.h"
+#include "geometry/voxel/voxel_set.h"
 
 enum { STENCIL_MAX = 8, NEARBY_CELLS = 4 * 4 * 4 };
 
@@ -21,8 +21,9 @@ typedef struct {
     } cells[NEARBY_CELLS];
 } Surroundings;
 
-/* Fills in those cells that lie in `voxels`, and leaves the others. */
-void stencil_fill_from_voxels(const Grid *grid, Vec3 point, const Voxels *voxels, Surroundings *surroundings);
+/* Fills in those cells that lie in `cells`, and leaves the others. */
+void stencil_fill_from_voxels(const VoxelSet *voxels, const Region *cells, Vec3 point,
+                              Surroundings *surroundings);
 
 /* The same for all of them, without a solver. */
 MUST_CHECK Status stencil_fill_from_scene(const Scene *scene, const Nest *nest, Vec3 point,

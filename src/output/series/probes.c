@@ -24,8 +24,8 @@ typedef struct {
     Stencil *stencils;
     Flow *all_flows; /* STENCIL_MAX for each probe */
 
-    /* Those of the cells that are in this rank's boxes, zone by zone. */
-    int own_first[NEST_MAX_ZONES + 1];
+    /* Those of the cells that are this rank's own, level by level. */
+    int own_first[NEST_MAX_LEVELS + 1];
     Box *own_cells;
     int *own_places;
     Flow *own_flows;
@@ -45,25 +45,25 @@ static Status allocate(int count, Probes **result, Error *error)
     return ALLOCATE(probes->own_flows, cells, error);
 }
 
-static int zone_of(const Case *spec, int probe)
+static int level_of(const Case *spec, int probe)
 {
-    return nest_zone_at(&spec->nest, spec->output.probes[probe].position);
+    return nest_level_at(&spec->nest, spec->output.probes[probe].position);
 }
 
 static void list_own_cells(Probes *probes, const Run *run)
 {
     int count = 0;
-    for (int zone = 0; zone < run->spec->nest.count; zone++) {
+    for (int level = 0; level < nest_levels(&run->spec->nest); level++) {
         for (int i = 0; i < run->spec->output.probe_count; i++) {
             const Stencil *stencil = &probes->stencils[i];
-            for (int k = zone_of(run->spec, i) == zone ? 0 : stencil->count; k < stencil->count; k++) {
-                if (!box_contains(solver_voxels(run->solver, zone)->box, stencil->cells[k]))
+            for (int k = level_of(run->spec, i) == level ? 0 : stencil->count; k < stencil->count; k++) {
+                if (!region_contains(solver_own_cells(run->solver, level, false), stencil->cells[k]))
                     continue;
                 probes->own_cells[count] = box_round(stencil->cells[k], 0);
                 probes->own_places[count++] = i * STENCIL_MAX + k;
             }
         }
-        probes->own_first[zone + 1] = count;
+        probes->own_first[level + 1] = count;
     }
 }
 
@@ -71,7 +71,7 @@ static Status find_stencil(const Case *spec, int index, const Surroundings *surr
                            Error *error)
 {
     const Probe *probe = &spec->output.probes[index];
-    *stencil = stencil_at(nest_grid(&spec->nest, zone_of(spec, index)), probe->position, surroundings);
+    *stencil = stencil_at(&spec->nest.grids[level_of(spec, index)], probe->position, surroundings);
     if (stencil->count == 0)
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: probe '%s' is inside a body; move it into the fluid or onto the wall", probe->place,
@@ -91,8 +91,8 @@ Status probes_check(const Case *spec, const Scene *scene, Error *error)
     return STATUS_OK;
 }
 
-/* A stencil may reach into its zone's coarse-fine buffer, or the overlap under a finer zone. Both hold valid
- * flow. */
+/* A stencil may reach into its level's coarse-fine buffer, or the overlap under a finer level. Both hold
+ * valid flow. */
 static Status create(const Run *run, void **self, Error *error)
 {
     const Case *spec = run->spec;
@@ -100,9 +100,12 @@ static Status create(const Run *run, void **self, Error *error)
     const Status status = allocate(spec->output.probe_count, &probes, error);
     *self = probes;
     TRY(comm_agree(run->comm, status, error));
-    for (int i = 0; i < spec->output.probe_count; i++)
-        stencil_fill_from_voxels(nest_grid(&spec->nest, zone_of(spec, i)), spec->output.probes[i].position,
-                                 solver_voxels(run->solver, zone_of(spec, i)), &probes->surroundings[i]);
+    for (int i = 0; i < spec->output.probe_count; i++) {
+        const int level = level_of(spec, i);
+        stencil_fill_from_voxels(solver_voxels(run->solver, level),
+                                 solver_own_cells(run->solver, level, false), spec->output.probes[i].position,
+                                 &probes->surroundings[i]);
+    }
     comm_overlay(run->comm, probes->surroundings, spec->output.probe_count * (int)sizeof(Surroundings));
 
     for (int i = 0; i < spec->output.probe_count; i++)
@@ -124,13 +127,13 @@ static Status begin(void *self, const Run *run, const Resumption *resumption, Er
 static Status gather_flows(Probes *probes, const Run *run, Error *error)
 {
     const int bytes = run->spec->output.probe_count * STENCIL_MAX * (int)sizeof(Flow);
-    const int *first = probes->own_first, zones = run->spec->nest.count;
+    const int *first = probes->own_first, levels = nest_levels(&run->spec->nest);
     Status status = STATUS_OK;
-    for (int zone = 0; zone < zones && status == STATUS_OK; zone++)
-        status = solver_read_flow(run->solver, zone, probes->own_cells + first[zone],
-                                  first[zone + 1] - first[zone], probes->own_flows[first[zone]], error);
+    for (int level = 0; level < levels && status == STATUS_OK; level++)
+        status = solver_read_flow(run->solver, level, probes->own_cells + first[level],
+                                  first[level + 1] - first[level], probes->own_flows[first[level]], error);
     memset(probes->all_flows, 0, (size_t)bytes);
-    for (int i = 0; i < first[zones]; i++)
+    for (int i = 0; i < first[levels]; i++)
         memcpy(probes->all_flows[probes->own_places[i]], probes->own_flows[i], sizeof(Flow));
     comm_overlay(run->comm, probes->all_flows, bytes);
     return comm_agree(run->comm, status, error);

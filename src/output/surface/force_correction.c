@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "geometry/tessellate/surface_levels.h"
 
-/* Node spacing, in cells. A region must span many steps of the staircase, to average out their noise, but
- * only part of the body. */
+/* Node spacing, in the body's coarsest cells. A region must span many steps of the staircase, to average out
+ * their noise, but only part of the body. */
 static const double least_spacing = 4, most_spacing = 64, spacings_along_body = 2;
 
 /* Regularisation: pressure cannot push along a wall whose normals differ by under about a degree. */
@@ -19,7 +20,9 @@ static const double most_change = 0.25;
  * the end of a flat wall. */
 static const double credible_share = 0.15;
 
-enum { FORCE_BITS = 36 }; /* leaves room for the greatest load on every cell of a region's surface */
+/* In the units of the body's coarsest level, this leaves room for the greatest load on every cell of a
+ * region's surface. */
+enum { FORCE_BITS = 36 };
 
 /* The eight nodes round a point, and their trilinear weights. */
 typedef struct {
@@ -51,12 +54,25 @@ static void place_nodes(CorrectionGrid *grid)
 {
     const Vec3 size = bounds_size(grid->bounds), middle = bounds_middle(grid->bounds);
     const double longest = fmax(size.v[0], fmax(size.v[1], size.v[2]));
-    grid->spacing = fmin(fmax(longest / spacings_along_body, least_spacing), most_spacing);
+    grid->spacing = fmin(fmax(longest / spacings_along_body, ldexp(least_spacing, grid->level)),
+                         ldexp(most_spacing, grid->level));
     for (int axis = 0; axis < 3; axis++) {
         const double intervals = fmax(ceil(size.v[axis] / grid->spacing - GRID_TOLERANCE), 1);
         grid->nodes.hi[axis] = (int64_t)intervals + 1;
         grid->bounds.min.v[axis] = middle.v[axis] - intervals * grid->spacing / 2;
         grid->bounds.max.v[axis] = middle.v[axis] + intervals * grid->spacing / 2;
+    }
+}
+
+static void find_levels(CorrectionGrid *grids, const Case *spec, const OutputMesh *output_mesh)
+{
+    for (int64_t i = 0; i < output_mesh->shown_count && nest_levels(&spec->nest) > 1; i++) {
+        const Polygon whole = output_mesh_polygon(output_mesh, i);
+        const Polygon inside = clip_triangle(whole.corner, bounds_of_grid(&spec->grid));
+        CorrectionGrid *grid = &grids[output_mesh->parts[output_mesh->triangles[i].part].body];
+        LevelMix mix = {.coarsest = grid->level};
+        level_mix_add(&mix, &spec->nest, &inside);
+        grid->level = mix.coarsest;
     }
 }
 
@@ -66,6 +82,7 @@ static Status create_grids(Correction *correction, const Case *spec, const Outpu
     TRY(ALLOCATE(correction->grids, spec->body_count, error));
     for (int body = 0; body < spec->body_count; body++)
         correction->grids[body].bounds = bounds_empty();
+    find_levels(correction->grids, spec, output_mesh);
     const Bounds tunnel = bounds_of_grid(&spec->grid);
     for (const OutputMeshTriangle *triangle = output_mesh->triangles;
          triangle < output_mesh->triangles + output_mesh->triangle_count; triangle++) {
@@ -86,38 +103,48 @@ static Status create_grids(Correction *correction, const Case *spec, const Outpu
 }
 
 /* A link may cross a periodic face before it hits. */
-static Vec3 place_of_link_group(const Grid *grid, const WallLinkGroup *link_group)
+static Vec3 place_of_link_group(const Nest *nest, const WallLinkGroup *link_group)
 {
+    const Grid *grid = &nest->grids[link_group->level];
     Vec3 place;
     for (int axis = 0; axis < 3; axis++) {
         const double at = link_group->cell[axis] + 0.5 + (double)link_group->hit[axis],
                      length = (double)grid->cells[axis];
         place.v[axis] = grid->faces[axis][0] == FACE_PERIODIC ? at - length * floor(at / length) : at;
     }
-    return place;
+    return point_in_finer_cells(nest, place, link_group->level);
 }
 
-static void scatter_forces(const Correction *correction, const Grid *grid, const WallRecord *record,
+/* A level's unit of force is 2 to this power, in the finest level's. */
+static int force_exponent(const Case *spec, int level)
+{
+    return level * (spec->dimensions - 1);
+}
+
+static void scatter_forces(const Correction *correction, const Case *spec, const WallRecord *record,
                            int64_t (*forces)[3])
 {
     for (int i = 0; i < record->count; i++) {
         const WallLinkGroup *link_group = &record->link_groups[i];
-        const NodeWeights weights =
-            weights_at(&correction->grids[link_group->body], place_of_link_group(grid, link_group));
-        const Vec3 force = vec3_scale(wall_record_force(record, i), (double)(INT64_C(1) << FORCE_BITS));
+        const CorrectionGrid *grid = &correction->grids[link_group->body];
+        const NodeWeights weights = weights_at(grid, place_of_link_group(&spec->nest, link_group));
+        const int bits = FORCE_BITS + force_exponent(spec, link_group->level - grid->level);
+        const Vec3 force = vec3_scale(wall_record_weighted_force(record, i), ldexp(1, bits));
         for (int corner = 0; corner < 8; corner++)
             for (int axis = 0; axis < 3; axis++)
                 forces[weights.node[corner]][axis] += (int64_t)(weights.share[corner] * force.v[axis]);
     }
 }
 
-static void keep_forces(Correction *correction, int body_count, int64_t (*forces)[3], double dynamic_pressure)
+static void keep_forces(Correction *correction, const Case *spec, int64_t (*forces)[3],
+                        double dynamic_pressure)
 {
-    for (CorrectionGrid *grid = correction->grids; grid < correction->grids + body_count; grid++) {
+    for (CorrectionGrid *grid = correction->grids; grid < correction->grids + spec->body_count; grid++) {
+        const int bits = FORCE_BITS - force_exponent(spec, grid->level);
         for (int64_t node = grid->first; node < grid->first + box_cells(grid->nodes); node++) {
             Vec3 *deficit = &correction->nodes[node].deficit;
             for (int axis = 0; axis < 3; axis++)
-                deficit->v[axis] = ldexp((double)forces[node][axis], -FORCE_BITS) / dynamic_pressure;
+                deficit->v[axis] = ldexp((double)forces[node][axis], -bits) / dynamic_pressure;
             grid->force = vec3_add(grid->force, *deficit);
         }
     }
@@ -135,10 +162,10 @@ Status correction_create(Correction *correction, const Comm *comm, const Case *s
         status = ALLOCATE(correction->nodes, correction->node_count, error);
     status = comm_agree(comm, status, error);
     if (status == STATUS_OK) {
-        scatter_forces(correction, &spec->grid, record, forces);
+        scatter_forces(correction, spec, record, forces);
         comm_total(comm, *forces, 3 * correction->node_count);
         if (comm->rank == 0)
-            keep_forces(correction, spec->body_count, forces, dynamic_pressure);
+            keep_forces(correction, spec, forces, dynamic_pressure);
     }
     free(forces);
     return status;

@@ -4,11 +4,13 @@
 #ifndef SQUALL_OUTPUT_SURFACE_FORCE_CORRECTION_H
 #define SQUALL_OUTPUT_SURFACE_FORCE_CORRECTION_H
 
+#include "comm/comm.h"
 #include "output/surface/wall_means.h"
 
 /* A body's regions overlap: each is the trilinear hat function of one node of this grid. */
 typedef struct {
     Bounds bounds;
+    int level; /* the coarsest that the body lies on */
     double spacing;
     Box nodes;
     int64_t first; /* the nodes of earlier bodies */

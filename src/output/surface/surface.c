@@ -72,26 +72,27 @@ static void destroy(void *state)
     free(self);
 }
 
-static Status list_keys(const WallSums *sums, int64_t **keys, int64_t *digest, Error *error)
+static Status list_keys(const WallSums *sums, const Checkpoint *stored, int64_t **keys, int64_t *digest,
+                        Error *error)
 {
     WallLinkGroup *link_groups;
     TRY(ALLOCATE(*keys, sums->count, error));
     TRY(ALLOCATE(link_groups, sums->count, error));
     const Status status = wall_sums_list(sums, link_groups, error);
     for (int i = 0; i < sums->count; i++) {
-        (*keys)[i] = link_groups[i].key;
-        *digest += (int64_t)(scramble(scramble((uint64_t)link_groups[i].key) + link_groups[i].links) >> 40);
+        (*keys)[i] = stored ? migration_wall_key(stored, link_groups[i].key) : link_groups[i].key;
+        *digest += (int64_t)(scramble(scramble((uint64_t)(*keys)[i]) + link_groups[i].links) >> 40);
     }
     free(link_groups);
     return status;
 }
 
-/* Collective. */
-static Status prepare_sorted(SurfaceOutput *self, const Comm *comm, Error *error)
+/* Collective. The order is that of `stored`, or of a new checkpoint if it is NULL. */
+static Status prepare_sorted(SurfaceOutput *self, const Comm *comm, const Checkpoint *stored, Error *error)
 {
     int64_t *keys = NULL, digest = 0;
     free_sorted(self);
-    Status status = comm_agree(comm, list_keys(self->sums, &keys, &digest, error), error);
+    Status status = comm_agree(comm, list_keys(self->sums, stored, &keys, &digest, error), error);
     if (status == STATUS_OK)
         status = sort_create(&self->sort, comm, keys, self->sums->count, error);
     free(keys);
@@ -115,7 +116,7 @@ static Status register_state(void *state, const Run *run, Registry *registry, Er
     SurfaceOutput *self = state;
     if (!self || solver_step(run->solver) <= self->clock.since)
         return STATUS_OK;
-    TRY(prepare_sorted(self, run->comm, error));
+    TRY(prepare_sorted(self, run->comm, NULL, error));
     TRY(comm_agree(run->comm, wall_sums_read(self->sums, self->sorted, error), error));
     TRY(sort_forward(&self->sort, self->sorted, sizeof(LinkGroupSums), error));
     add_arrays(self, run->comm, &self->clock, registry);
@@ -128,7 +129,7 @@ static Status restore(SurfaceOutput *self, const Comm *comm, Checkpoint *checkpo
 {
     SurfaceClock stored;
     Registry state = {0};
-    TRY(prepare_sorted(self, comm, error));
+    TRY(prepare_sorted(self, comm, checkpoint, error));
     add_arrays(self, comm, &stored, &state);
     TRY(migration_restore_optional(checkpoint, &state, is_restored, error));
     *is_restored = *is_restored && stored.digest == self->clock.digest;
@@ -195,10 +196,12 @@ static Status publish(void *state, const Run *run, Error *error)
     WallLinkGroup *link_groups = NULL;
     LinkGroupSums *values = NULL;
     Status status = comm_agree(run->comm, read_sums(self->sums, &link_groups, &values, error), error);
-    const int64_t steps =
-        (solver_step(run->solver) - self->clock.since) * nest_finest_substeps(&run->spec->nest);
-    const WallRecord record = {self->sums->count, link_groups, values, (double)steps,
-                               (double)self->clock.samples};
+    const WallRecord record = {.nest = &run->spec->nest,
+                               .count = self->sums->count,
+                               .link_groups = link_groups,
+                               .sums = values,
+                               .steps = (double)(solver_step(run->solver) - self->clock.since),
+                               .samples = (double)self->clock.samples};
     if (status == STATUS_OK)
         status = surface_map_write(run, &record, self->bodies, &self->written.bytes, error);
     free(link_groups);

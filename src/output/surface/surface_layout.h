@@ -5,7 +5,7 @@
 #include "geometry/scene/scene.h"
 
 typedef struct {
-    double fragment_size, spacing; /* m; the second is for tessellating */
+    double fragment_size, spacing; /* m on the finest level; the second is for tessellating */
     bool has_fine_file;
 
     /* Estimates, in bytes. */

@@ -10,9 +10,15 @@
 
 enum { BATCH = 1 << 13, SUMS_PER_POINT = sizeof(SmoothingSums) / sizeof(int64_t) };
 
+/* Interfaces are far apart, so a point has shares in two levels at most. */
+typedef struct {
+    int level;
+    double share; /* the next coarser level has the rest */
+} Blend;
+
 typedef struct {
     float cp, cf[3];
-    bool is_wet;
+    float cell; /* the size of those that gave it, in finest cells; 0 where it is dry */
 } Estimate;
 
 typedef struct {
@@ -21,11 +27,12 @@ typedef struct {
     double dynamic_pressure;
     SurfaceLayout layout;
     OutputMesh output_mesh;
-    WallMeans means;
+    WallMeans means[NEST_MAX_LEVELS];
     Correction correction;
 
     SurfacePoint *points; /* a batch */
-    SmoothingSums *weighted;
+    Blend *blends;
+    SmoothingSums *weighted; /* of every point on its finer level, and then on its coarser */
     int batched;
 
     /* On rank 0. */
@@ -35,14 +42,51 @@ typedef struct {
     BodySurface *bodies;
 } Mapper;
 
-static void keep_estimate(Mapper *self, const SurfacePoint *point, const SmoothingSums *weighted)
+static Blend blend_at(const Nest *nest, Vec3 point)
 {
+    for (int level = 0; level < nest_coarsest(nest); level++) {
+        const double share = nest_share(nest, level, point_in_finer_cells(nest, point, -level), NULL);
+        if (share > 0)
+            return (Blend){level, share};
+    }
+    return (Blend){nest_coarsest(nest), 1};
+}
+
+/* Returns whether two levels share the point. */
+static bool smooth_point(const Mapper *self, int index)
+{
+    const SurfacePoint point = self->points[index];
+    const Blend blend = self->blends[index] = blend_at(&self->run->spec->nest, point.centre);
+    self->weighted[index] = wall_means_smooth(&self->means[blend.level], point);
+    self->weighted[self->batched + index] =
+        blend.share < 1 ? wall_means_smooth(&self->means[blend.level + 1], point) : (SmoothingSums){0};
+    return blend.share < 1;
+}
+
+static void keep_estimate(Mapper *self, int index)
+{
+    const SurfacePoint *point = &self->points[index];
+    const SmoothingSums *fine = &self->weighted[index], *coarse = fine + self->batched;
+    const WallMeans *means = &self->means[self->blends[index].level];
     Estimate *estimate = &self->estimates[self->estimate_count++];
-    *estimate = (Estimate){.is_wet = weighted->visible_cells > 0};
-    if (!estimate->is_wet)
+    *estimate = (Estimate){0};
+    if (fine->visible_cells == 0 && coarse->visible_cells == 0)
         return;
-    const Traction traction = wall_means_traction(&self->means, point, weighted, self->dynamic_pressure);
+
+    /* A gap may be open on one level alone, which then gives all. */
+    const double rest = coarse->visible_cells == 0 ? 0
+                        : fine->visible_cells == 0 ? 1
+                                                   : 1 - self->blends[index].share;
+    Traction traction = {0};
+    if (rest < 1)
+        traction = wall_means_traction(means, point, fine, self->dynamic_pressure);
+    if (rest > 0) {
+        const Traction other = wall_means_traction(means + 1, point, coarse, self->dynamic_pressure);
+        traction.cp += rest * (other.cp - traction.cp);
+        traction.cf = vec3_add(traction.cf, vec3_scale(vec3_subtract(other.cf, traction.cf), rest));
+    }
     correction_add(&self->correction, point, traction);
+    estimate->cell = (float)ldexp(1 + rest, means->level);
     estimate->cp = (float)traction.cp;
     for (int axis = 0; axis < 3; axis++)
         estimate->cf[axis] = (float)traction.cf.v[axis];
@@ -54,12 +98,13 @@ static Status estimate_batch(Mapper *self, Error *error)
     const Comm *comm = self->run->comm;
     const int64_t needed = comm->rank == 0 ? self->estimate_count + self->batched : 0;
     TRY(comm_agree(comm, RESERVE(self->estimates, self->estimate_capacity, needed, error), error));
-#pragma omp parallel for schedule(dynamic, 64) if (self->batched == BATCH)
+    bool is_blended = false;
+#pragma omp parallel for schedule(dynamic, 64) reduction(|| : is_blended) if (self->batched == BATCH)
     for (int i = 0; i < self->batched; i++)
-        self->weighted[i] = wall_means_smooth(&self->means, &self->points[i]);
-    comm_total(comm, self->weighted, (int64_t)self->batched * SUMS_PER_POINT);
+        is_blended = smooth_point(self, i) || is_blended;
+    comm_total(comm, self->weighted, (int64_t)self->batched * (is_blended ? 2 : 1) * SUMS_PER_POINT);
     for (int i = 0; i < self->batched && comm->rank == 0; i++)
-        keep_estimate(self, &self->points[i], &self->weighted[i]);
+        keep_estimate(self, i);
     self->batched = 0;
     return STATUS_OK;
 }
@@ -87,7 +132,7 @@ static Status accumulate(void *context, const Fragment *fragment, Error *error)
 {
     Mapper *self = context;
     const Estimate *estimate = &self->estimates[self->accumulated++];
-    if (!estimate->is_wet || fragment->triangle >= self->output_mesh.shown_count)
+    if (estimate->cell == 0 || fragment->triangle >= self->output_mesh.shown_count)
         return STATUS_OK;
     const Traction raw = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
     const Traction change = correction_change(&self->correction, &fragment->point, raw);
@@ -96,7 +141,8 @@ static Status accumulate(void *context, const Fragment *fragment, Error *error)
                                   .cf = raw.cf,
                                   .cp_correction = change.cp,
                                   .cf_correction = change.cf,
-                                  .y_plus = friction_speed / (2 * self->finest.viscosity)};
+                                  .y_plus =
+                                      friction_speed * (double)estimate->cell / (2 * self->finest.viscosity)};
     add_to_body(&self->bodies[fragment->point.body], &fragment->point, &values);
     return surface_accumulator_add(&self->accumulator, fragment, &values, error);
 }
@@ -109,7 +155,7 @@ static Status accumulate_and_write(Mapper *self, int64_t *bytes, Error *error)
     correction_solve(&self->correction, wall_model_is_used(spec));
     TRY(surface_accumulator_create(&self->accumulator, spec, &self->output_mesh, self->layout.has_fine_file,
                                    error));
-    TRY(fragments_visit(&self->output_mesh, &spec->grid, self->layout.fragment_size, accumulate, self,
+    TRY(fragments_visit(&self->output_mesh, &spec->nest, self->layout.fragment_size, accumulate, self,
                         error));
     return surface_accumulator_write(&self->accumulator, self->run->folder, bytes, error);
 }
@@ -118,9 +164,13 @@ static Status prepare(Mapper *self, const WallRecord *record, Error *error)
 {
     const Run *run = self->run;
     TRY(ALLOCATE(self->points, BATCH, error));
-    TRY(ALLOCATE(self->weighted, BATCH, error));
+    TRY(ALLOCATE(self->blends, BATCH, error));
+    TRY(ALLOCATE(self->weighted, 2 * BATCH, error));
     TRY(output_mesh_create(run->scene, self->layout.spacing, &self->output_mesh, error));
-    return wall_means_create(&self->means, run->spec, &self->finest, run->scene, record, error);
+    for (int level = 0; level < nest_levels(&run->spec->nest); level++)
+        TRY(wall_means_create(&self->means[level], level, run->spec, &self->finest, run->scene, record,
+                              error));
+    return STATUS_OK;
 }
 
 static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error *error)
@@ -129,7 +179,7 @@ static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error 
     TRY(comm_agree(run->comm, prepare(self, record, error), error));
     TRY(correction_create(&self->correction, run->comm, run->spec, &self->output_mesh, record,
                           self->dynamic_pressure, error));
-    TRY(fragments_visit(&self->output_mesh, &run->spec->grid, self->layout.fragment_size, add_to_batch, self,
+    TRY(fragments_visit(&self->output_mesh, &run->spec->nest, self->layout.fragment_size, add_to_batch, self,
                         error));
     TRY(estimate_batch(self, error));
     return comm_agree(run->comm, run->comm->rank == 0 ? accumulate_and_write(self, bytes, error) : STATUS_OK,
@@ -148,9 +198,11 @@ Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *
     const Status status = map(&self, record, bytes, error);
     surface_accumulator_free(&self.accumulator);
     correction_free(&self.correction);
-    wall_means_free(&self.means);
+    for (int level = 0; level < NEST_MAX_LEVELS; level++)
+        wall_means_free(&self.means[level]);
     output_mesh_free(&self.output_mesh);
     free(self.points);
+    free(self.blends);
     free(self.weighted);
     free(self.estimates);
     return status;

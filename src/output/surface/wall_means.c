@@ -27,12 +27,33 @@ static Vec3 vec3_of_integers(const int64_t v[3])
     return vec3((double)v[0], (double)v[1], (double)v[2]);
 }
 
-Vec3 wall_record_force(const WallRecord *record, int link_group)
+Vec3 point_in_finer_cells(const Nest *nest, Vec3 point, int levels)
 {
+    for (int axis = 0; axis < (nest_is_2d(nest) ? 2 : 3); axis++)
+        point.v[axis] = ldexp(point.v[axis], levels);
+    return point;
+}
+
+static Vec3 mean_force(const WallRecord *record, int link_group)
+{
+    const double steps = record->steps * nest_substeps(record->nest, record->link_groups[link_group].level);
     Vec3 force;
     for (int axis = 0; axis < 3; axis++)
-        force.v[axis] = number_from_sum(record->sums[link_group].force[axis], LOAD_BITS) / record->steps;
+        force.v[axis] = number_from_sum(record->sums[link_group].force[axis], LOAD_BITS) / steps;
     return force;
+}
+
+static double sample_unit(const WallRecord *record)
+{
+    return 1 / (record->samples * (double)(INT64_C(1) << SAMPLE_BITS));
+}
+
+Vec3 wall_record_weighted_force(const WallRecord *record, int link_group)
+{
+    const WallLinkGroup *group = &record->link_groups[link_group];
+    const double density = (double)record->sums[link_group].density * sample_unit(record);
+    return vec3_add(vec3_scale(mean_force(record, link_group), (double)group->weight),
+                    vec3_scale(vec3_of_floats(group->closure), density));
 }
 
 static void sum_links(uint32_t links, WallMean *mean)
@@ -63,11 +84,16 @@ static Vec3 staircase_area(const WallMean *mean)
                       -1.0 / LINK_AREA_UNITS);
 }
 
-static Vec3 wall_velocity(const Grid *grid, const WallLinkGroup *link_group, const SurfaceMotion *motion)
+/* The motion is in the finest level's units. */
+static Vec3 wall_velocity(const Nest *nest, const WallLinkGroup *link_group, const SurfaceMotion *motion)
 {
+    const Grid *grid = &nest->grids[link_group->level];
+    const double size = 1 << link_group->level;
     Vec3 hit = vec3_of_floats(link_group->hit);
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         hit.v[axis] += (double)(link_group->cell[axis] - surface_image_shift(grid, link_group->image, axis));
+        hit.v[axis] = size * hit.v[axis] + (size - 1) / 2;
+    }
     return link_group->is_held
                ? vec3(0, 0, 0)
                : vec3_add(motion->velocity, vec3_cross(motion->spin, vec3_subtract(hit, motion->centre)));
@@ -96,14 +122,13 @@ static WallMean mean_of(const Case *spec, const WallRecord *record, int index, c
     const LinkGroupSums *sums = &record->sums[index];
     WallMean mean;
     sum_links(link_group->links, &mean);
-    const double sample_unit = 1 / (record->samples * (double)(INT64_C(1) << SAMPLE_BITS));
     const double units = (double)(INT64_C(1) << VALUE_BITS), cover = (double)mean.cover / LINK_AREA_UNITS;
-    const double pressure = (double)sums->density * sample_unit / 3;
-    const Vec3 wall = wall_velocity(&spec->grid, link_group, &motions[link_group->body]);
+    const double pressure = (double)sums->density * sample_unit(record) / 3;
+    const Vec3 wall = wall_velocity(record->nest, link_group, &motions[link_group->body]);
     const Vec3 shear =
         wall_model_is_used(spec)
-            ? vec3_scale(vec3_of_integers(sums->stress), sample_unit * cover)
-            : vec3_subtract(wall_record_force(record, index), force_without_shear(&mean, pressure, wall));
+            ? vec3_scale(vec3_of_integers(sums->stress), sample_unit(record) * cover)
+            : vec3_subtract(mean_force(record, index), force_without_shear(&mean, pressure, wall));
     const Vec3 staircase = staircase_area(&mean),
                facing = vec3_length(staircase) > 0 ? vec3_unit(staircase) : staircase;
     mean.pressure = llrint(pressure * cover * units);
@@ -162,8 +187,8 @@ static Vec3 hit_of(const WallMean *mean)
 
 static Box bins_round(Vec3 point, double reach)
 {
-    Box bins;
-    for (int axis = 0; axis < 3; axis++) {
+    Box bins = {.hi = {1}};
+    for (int axis = 1; axis < 3; axis++) {
         bins.lo[axis] = (int64_t)floor((point.v[axis] - reach) / BIN_SIZE);
         bins.hi[axis] = (int64_t)floor((point.v[axis] + reach) / BIN_SIZE) + 1;
     }
@@ -173,6 +198,12 @@ static Box bins_round(Vec3 point, double reach)
 static int64_t bin_of(const WallMeans *means, const WallMean *mean)
 {
     return box_offset(means->bins, bins_round(hit_of(mean), 0).lo);
+}
+
+static int compare_along_x(const void *a, const void *b)
+{
+    const double first = hit_of(a).v[0], second = hit_of(b).v[0];
+    return (first > second) - (first < second);
 }
 
 static Status sort_into_bins(WallMeans *means, const MeanList *list, Error *error)
@@ -192,35 +223,45 @@ static Status sort_into_bins(WallMeans *means, const MeanList *list, Error *erro
         means->first[bin + 1] += means->first[bin];
     for (int64_t i = 0; i < list->count; i++)
         means->means[--means->first[bin_of(means, &list->items[i])]] = list->items[i];
+#pragma omp parallel for schedule(dynamic, 64) if (list->count > SIZE_WORTH_THREADS)
+    for (int64_t bin = 0; bin < box_cells(means->bins); bin++)
+        qsort(means->means + means->first[bin], (size_t)(means->first[bin + 1] - means->first[bin]),
+              sizeof(WallMean), compare_along_x);
     TRY(ALLOCATE(means->hits, list->count, error));
     for (int64_t i = 0; i < list->count; i++)
         means->hits[i] = hit_of(&means->means[i]);
     return STATUS_OK;
 }
 
+/* `chosen` has room for the index of every link group. */
 static Status build(WallMeans *means, const Case *spec, const Lattice *finest, const WallRecord *record,
-                    MeanList *list, Error *error)
+                    int *chosen, MeanList *list, Error *error)
 {
     SurfaceMotion motions[CASE_MAX_BODIES];
     for (int body = 0; body < spec->body_count; body++)
         motions[body] = surface_motion_of(spec, finest, means->scene, SURFACE_FIRST_BODY + body);
-    TRY(RESERVE(list->items, list->capacity, record->count, error));
-    list->count = record->count;
-#pragma omp parallel for if (record->count > SIZE_WORTH_THREADS)
     for (int i = 0; i < record->count; i++)
-        list->items[i] = mean_of(spec, record, i, motions);
-    for (int axis = 0; axis < (grid_is_2d(&spec->grid) ? 2 : 3); axis++)
-        TRY(add_images(list, &spec->grid, axis, error));
+        if (record->link_groups[i].level == means->level)
+            chosen[list->count++] = i;
+    TRY(RESERVE(list->items, list->capacity, list->count, error));
+#pragma omp parallel for if (list->count > SIZE_WORTH_THREADS)
+    for (int64_t i = 0; i < list->count; i++)
+        list->items[i] = mean_of(spec, record, chosen[i], motions);
+    for (int axis = 0; axis < (nest_is_2d(means->nest) ? 2 : 3); axis++)
+        TRY(add_images(list, &means->nest->grids[means->level], axis, error));
     return sort_into_bins(means, list, error);
 }
 
-Status wall_means_create(WallMeans *means, const Case *spec, const Lattice *finest, const Scene *scene,
-                         const WallRecord *record, Error *error)
+Status wall_means_create(WallMeans *means, int level, const Case *spec, const Lattice *finest,
+                         const Scene *scene, const WallRecord *record, Error *error)
 {
     *means = (WallMeans){
-        .scene = scene, .tunnel = bounds_of_cells(&spec->grid), .is_modelled = wall_model_is_used(spec)};
+        .scene = scene, .nest = &spec->nest, .level = level, .is_modelled = wall_model_is_used(spec)};
     MeanList list = {0};
-    const Status status = build(means, spec, finest, record, &list, error);
+    int *chosen;
+    TRY(ALLOCATE(chosen, record->count, error));
+    const Status status = build(means, spec, finest, record, chosen, &list, error);
+    free(chosen);
     free(list.items);
     return status;
 }
@@ -235,6 +276,13 @@ void wall_means_free(WallMeans *means)
 static Vec3 ray_origin(const SurfacePoint *point)
 {
     return vec3_add(point->centre, vec3_scale(point->normal, standoff / 2));
+}
+
+static bool can_see(const WallMeans *means, const SurfacePoint *point, Vec3 target)
+{
+    return visibility_is_clear(means->scene, point->body,
+                               point_in_finer_cells(means->nest, ray_origin(point), means->level),
+                               point_in_finer_cells(means->nest, target, means->level));
 }
 
 static void add_mean(const WallMeans *means, const SurfacePoint *point, const WallMean *mean, Vec3 offset,
@@ -256,8 +304,7 @@ static void add_mean(const WallMeans *means, const SurfacePoint *point, const Wa
         vec3_dot(to_cell, to_cell) < visibility_reach * visibility_reach) {
         weight++; /* in a gap, or on a detail smaller than a cell, no link group may face along the normal */
         if (weighted->visible_cells == 0)
-            weighted->visible_cells = visibility_is_clear(means->scene, point->body, ray_origin(point),
-                                                          vec3_add(point->centre, to_cell));
+            weighted->visible_cells = can_see(means, point, vec3_add(point->centre, to_cell));
     }
     if (weight == 0)
         return;
@@ -269,23 +316,36 @@ static void add_mean(const WallMeans *means, const SurfacePoint *point, const Wa
         weighted->third_moments[i] += weight * mean->third_moments[i];
 }
 
-SmoothingSums wall_means_smooth(const WallMeans *means, const SurfacePoint *point)
+static void add_bin(const WallMeans *means, const SurfacePoint *point, int64_t bin, SmoothingSums *weighted)
+{
+    int64_t i = means->first[bin];
+    const int64_t end = means->first[bin + 1];
+    for (int64_t beyond = end; i < beyond;) {
+        const int64_t middle = (i + beyond) / 2;
+        if (means->hits[middle].v[0] - point->centre.v[0] < -smoothing_radius)
+            i = middle + 1;
+        else
+            beyond = middle;
+    }
+    for (; i < end && means->hits[i].v[0] - point->centre.v[0] < smoothing_radius; i++) {
+        const Vec3 offset = vec3_subtract(means->hits[i], point->centre);
+        if (vec3_dot(offset, offset) < smoothing_radius * smoothing_radius)
+            add_mean(means, point, &means->means[i], offset, weighted);
+    }
+}
+
+SmoothingSums wall_means_smooth(const WallMeans *means, SurfacePoint point)
 {
     SmoothingSums weighted = {0};
+    point.centre = point_in_finer_cells(means->nest, point.centre, -means->level);
     /* An end that lies on a face of the tunnel would see the images beyond it. */
-    if (!bounds_enclose(means->tunnel, (Bounds){ray_origin(point), ray_origin(point)}))
+    const Bounds tunnel = bounds_of_cells(&means->nest->grids[means->level]);
+    if (!bounds_enclose(tunnel, (Bounds){ray_origin(&point), ray_origin(&point)}))
         return weighted;
-    const Box bins = box_intersection(bins_round(point->centre, smoothing_radius), means->bins);
-    for (int64_t z = bins.lo[2]; z < bins.hi[2] && box_cells(bins) > 0; z++) {
-        for (int64_t y = bins.lo[1]; y < bins.hi[1]; y++) {
-            const int64_t *first = means->first + box_offset(means->bins, (int64_t[]){bins.lo[0], y, z});
-            for (int64_t i = first[0], end = first[box_length(bins, 0)]; i < end; i++) {
-                const Vec3 offset = vec3_subtract(means->hits[i], point->centre);
-                if (vec3_dot(offset, offset) < smoothing_radius * smoothing_radius)
-                    add_mean(means, point, &means->means[i], offset, &weighted);
-            }
-        }
-    }
+    const Box bins = box_intersection(bins_round(point.centre, smoothing_radius), means->bins);
+    for (int64_t z = bins.lo[2]; z < bins.hi[2] && box_cells(bins) > 0; z++)
+        for (int64_t y = bins.lo[1]; y < bins.hi[1]; y++)
+            add_bin(means, &point, box_offset(means->bins, (int64_t[]){0, y, z}), &weighted);
     return weighted;
 }
 

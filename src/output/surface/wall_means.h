@@ -1,5 +1,5 @@
-/* Time means on a rank's link groups, smoothed into pressure and shear on the true surface. Units are the
- * finest level's, and nothing is collective. */
+/* Time means on a rank's link groups, smoothed into pressure and shear on the true surface. Each level is
+ * smoothed by itself, in its own units. Nothing is collective. */
 #ifndef SQUALL_OUTPUT_SURFACE_WALL_MEANS_H
 #define SQUALL_OUTPUT_SURFACE_WALL_MEANS_H
 
@@ -18,10 +18,12 @@ typedef struct {
     int8_t third_moments[THIRD_MOMENTS];
 } WallMean;
 
-/* Starts as {0}. The means are binned by position, with their images beyond the tunnel's faces. */
+/* Starts as {0}. One level's means, with their images beyond the tunnel's faces. They are binned along y and
+ * z, and sorted along x, since a level's walls may be few and far apart. */
 typedef struct {
     const Scene *scene;
-    Bounds tunnel;
+    const Nest *nest;
+    int level;
     bool is_modelled;
     Box bins;
     int64_t *first; /* for each bin, and one past the last */
@@ -29,18 +31,23 @@ typedef struct {
     Vec3 *hits; /* of each mean; stored apart, since most candidates are rejected on distance alone */
 } WallMeans;
 
-/* The sums on a rank's link groups, and the steps and samples that they cover. */
+/* The sums on a rank's link groups, and the coarsest steps and the samples that they cover. */
 typedef struct {
+    const Nest *nest;
     int count;
     const WallLinkGroup *link_groups;
     const LinkGroupSums *sums;
     double steps, samples;
 } WallRecord;
 
-Vec3 wall_record_force(const WallRecord *record, int link_group);
+/* The part of its mean force that counts towards the body's. */
+Vec3 wall_record_weighted_force(const WallRecord *record, int link_group);
+
+/* A point, in cells that are 2^`levels` times smaller. */
+Vec3 point_in_finer_cells(const Nest *nest, Vec3 point, int levels);
 
 /* Free them whatever the outcome. */
-MUST_CHECK Status wall_means_create(WallMeans *means, const Case *spec, const Lattice *finest,
+MUST_CHECK Status wall_means_create(WallMeans *means, int level, const Case *spec, const Lattice *finest,
                                     const Scene *scene, const WallRecord *record, Error *error);
 void wall_means_free(WallMeans *means);
 
@@ -51,7 +58,8 @@ typedef struct {
     int64_t cover, pressure, shear[3], third_moments[THIRD_MOMENTS];
 } SmoothingSums;
 
-SmoothingSums wall_means_smooth(const WallMeans *means, const SurfacePoint *point);
+/* The point is in finest cells. */
+SmoothingSums wall_means_smooth(const WallMeans *means, SurfacePoint point);
 
 /* Over the wind's dynamic pressure. */
 typedef struct {

@@ -1,12 +1,12 @@
-/* One rank's cells of one zone: where its cells lie on the device, and the two states that hold them. */
+/* One rank's cells of one level: where they lie on the device, and the two states that hold them. On a
+ * uniform grid a block is a box, and otherwise a set of bricks. */
 #ifndef SQUALL_SOLVER_BLOCK_BLOCK_H
 #define SQUALL_SOLVER_BLOCK_BLOCK_H
 
 #include "case/lattice.h"
-#include "comm/comm.h"
-#include "comm/split.h"
-#include "device/device.h"
+#include "solver/block/brick_map.h"
 #include "solver/block/cell_format.h"
+#include "solver/block/item_list.h"
 
 /* A block's cells are those beside other ranks, and the rest. No launch writes to cells of both. */
 typedef enum { PART_SHELL, PART_INTERIOR, PART_COUNT } BlockPart;
@@ -22,79 +22,89 @@ typedef struct {
     const Comm *comm;
     Device *device;
     const Case *spec;
+    const Scene *scene;
+    const Partition *partition;
+    bool mpi_reads_device;
     Lattice lattice; /* the level's own */
-    int zone;
-    Split split; /* of the zone and its coarse-fine buffer */
+    int level;
 
-    const Grid *grid;   /* the level's */
-    Box box, interior;  /* in the level's cells; either may be empty */
-    int ghost_width[3]; /* in cells: 1, or 0 along z on a 2D grid */
+    const Grid *grid; /* the level's */
+    bool is_2d;
     int precision;
+    BlockCells cells;
+    Box box;           /* the bounds of its own cells, which may be empty */
+    Box interior;      /* of a box */
+    BrickMap bricks;   /* of bricks, */
+    bool *is_in_shell; /* and for each of them */
     Layout layout;
+    int64_t view_count; /* indices, with those that only a view has */
+    uint8_t *is_fluid;  /* a bit for each index, as block_cells_are_fluid() */
     Numbering numbering;
     Fluid fluid;
 
     State current, next; /* a step reads the first and writes the second; then they swap */
     Buffer wind;         /* see wind_at() */
+    Buffer places;       /* see find_cell() */
 } Block;
 
-/* Completes a block in which the first six members are set, but for its fields. Free it even after a
+/* Completes a block in which the members up to `level` are set, but for its fields. Free it even after a
  * failure. */
 MUST_CHECK Status block_create(Block *block, Error *error);
 void block_free(Block *block);
 
 Layout block_layout(Box box, bool is_2d, int lanes);
 
-/* The box with its ghosts and halos. */
-Box block_with_ghosts(const Block *block);
+static inline bool block_has_bricks(const Block *block)
+{
+    return block->layout.brick_cells > 0;
+}
+
+static inline const NestLevel *block_regions(const Block *block)
+{
+    return &block->spec->nest.regions[block->level];
+}
 
 static inline int block_cell_bytes(const Block *block)
 {
     return stored_cell_bytes(block->spec);
 }
 
-static inline int block_level(const Block *block)
+/* Of one of its cells, in the level below. */
+static inline int block_children(const Block *block)
 {
-    return block->spec->nest.zones[block->zone].level;
+    return block->is_2d ? 4 : 8;
 }
 
-/* Whether the box ends at a face of the tunnel, and not at another rank's box or an interface. */
-bool block_meets_face(const Block *block, int axis, int side);
-
-/* A cell's index in the layout. */
+/* A cell's index in a view, or NO_CELL. Those of a state are below the layout's count. */
 int64_t block_index(const Block *block, const int64_t cell[3]);
 
-/* For kernels that count the level's cells from `corner`. */
-Numbering block_numbering_from(const Block *block, const int64_t corner[3]);
+static inline bool block_is_fluid(const Block *block, int64_t index)
+{
+    return index != NO_CELL && block->is_fluid[index / 8] >> index % 8 & 1;
+}
+
+/* Of a strided box, in box_offset() order. */
+void block_find_indices(const Block *block, StridedBox cells, int64_t *indices);
+
+/* Sets the bit of each stored cell of the region. */
+void block_mark(const Block *block, const Region *region, uint8_t *bits);
+
+/* For offsets from `reach` below a cell, to 4 above that. Missing bricks are brick 0. */
+Neighbourhood block_neighbourhood(const Block *block, const int64_t cell[3], const int reach[3]);
+
+/* Of one of its own cells. It is settled once the halo has been created. */
+BlockPart block_part_of(const Block *block, const int64_t cell[3], int64_t index);
+
+/* The low bits of a cell's number, for the dither. */
+uint32_t block_tag(const Block *block, const int64_t cell[3]);
+
+/* In lattice units, at a row of the tunnel. */
+Number block_wind_at(const Block *block, int64_t y, int64_t z);
+
+/* A sum over its cells, as if each were the finest cells that it spans. */
+ExactSum block_in_finest_cells(const Block *block, ExactSum sum);
 
 /* From the current state to the next, which is scratch between steps. */
 void block_copy_state(const Block *block);
-
-/* Packs or unpacks whole cells of the next state. */
-void block_pack_next(const Block *block, KernelId kernel, SlabRange slab_range, Buffer slabs, Buffer packed);
-
-/* A box of global cells as the kernels take it. */
-Slab block_slab(const Block *block, Box box);
-
-/* Likewise for a strided box, which may be empty. */
-Sampling block_sampling(const Block *block, StridedBox cells);
-
-enum { SLAB_LIST_MAX = 26 };
-
-/* Starts as {0}. */
-typedef struct {
-    SlabRange slab_range;
-    Slab items[SLAB_LIST_MAX];
-    Buffer slabs; /* the items, once they are on the device */
-} SlabList;
-
-/* An empty slab is left out. */
-void slab_list_add(SlabList *list, Slab slab);
-MUST_CHECK Status slab_list_upload(SlabList *list, const Block *block, Error *error);
-
-static inline int64_t slab_range_items(SlabRange slab_range)
-{
-    return size_divide_up(slab_range.cells, slab_range.run);
-}
 
 #endif

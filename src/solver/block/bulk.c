@@ -1,7 +1,6 @@
 #include "solver/block/bulk.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 
@@ -42,7 +41,7 @@ static void cut_across(const Tiling *tiling, const Block *block, Box region, int
     }
     tile[0] = even_tile(width, tiling->size[0], size_max(device_traits(block->device)->lanes, 2));
     tiles[0] = size_divide_up(width, tile[0]);
-    if (block->ghost_width[2]) {
+    if (!block->is_2d) {
         tile[1] = even_tile(rows, size_min(tiling->size[1], tiling->area / tile[0]), 1);
         tiles[1] = size_divide_up(rows, tile[1]);
     }
@@ -53,7 +52,7 @@ static Status add_region(Bulk *bulk, const Block *block, BlockPart part, Box reg
     if (box_cells(region) == 0)
         return STATUS_OK;
     const Tiling *tiling = &bulk->tiling;
-    const int march = block->ghost_width[2] ? 2 : 1;
+    const int march = block->is_2d ? 1 : 2;
     int64_t tile[3] = {1, 1, 1}, tiles[3] = {1, 1, 1};
     cut_across(tiling, block, region, tile, tiles);
     const int64_t columns = tiles[0] * tiles[1];
@@ -66,6 +65,7 @@ static Status add_region(Bulk *bulk, const Block *block, BlockPart part, Box reg
     BulkArgs *args = &bulk->regions[part][bulk->count[part]++];
     *args = (BulkArgs){
         .layout = block->layout, .numbering = block->numbering, .fluid = block->fluid, .first_flag = -1};
+    args->numbering.origin = nest_number(&block->spec->nest, block->level, block->box.lo);
     args->strip = (int32_t)(tiling->strip ? size_min(tiling->strip, columns) : columns);
     for (int axis = 0; axis < 3; axis++) {
         args->lo[axis] = (int32_t)(region.lo[axis] - block->box.lo[axis]);
@@ -76,18 +76,17 @@ static Status add_region(Bulk *bulk, const Block *block, BlockPart part, Box reg
     return STATUS_OK;
 }
 
-static bool is_all_solid(const Voxels *voxels, Box cells)
+static bool is_all_solid(const Block *block, Box cells)
 {
-    for (int64_t z = cells.lo[2]; z < cells.hi[2]; z++)
-        for (int64_t y = cells.lo[1]; y < cells.hi[1] && cells.lo[0] < cells.hi[0]; y++)
-            if (memchr(voxels->solid + box_offset(voxels->box, (int64_t[]){cells.lo[0], y, z}), 0,
-                       (size_t)box_length(cells, 0)))
-                return false;
+    const Region view = region_view(&cells);
+    for (RegionCursor at = {0}; region_next_cell(&view, &at);)
+        if (block_is_fluid(block, block_index(block, at.cell)))
+            return false;
     return true;
 }
 
 /* A column may run on from one band into the next, as in kernels/bulk/bulk_gpu.h. */
-static bool is_idle(const BulkArgs *args, const Voxels *voxels, int64_t column, int64_t layer)
+static bool is_idle(const BulkArgs *args, const Block *block, int64_t column, int64_t layer)
 {
     const Box region = {{args->lo[0], args->lo[1], args->lo[2]}, {args->hi[0], args->hi[1], args->hi[2]}};
     const int64_t first = column * (TILE_WIDTH - 2) + 1, end = first + TILE_WIDTH - 2;
@@ -95,7 +94,7 @@ static bool is_idle(const BulkArgs *args, const Voxels *voxels, int64_t column, 
         const int64_t x = -1 - band * args->tile[0], y = band * args->tile[1], z = layer * args->tile[2];
         const Box part = {{x + first, y, z}, {x + end, y + args->tile[1], z + args->tile[2]}};
         const Box cells = box_intersection(box_moved(part, region.lo, 1), region);
-        if (!is_all_solid(voxels, box_moved(cells, voxels->box.lo, 1)))
+        if (!is_all_solid(block, box_moved(cells, block->box.lo, 1)))
             return false;
     }
     return true;
@@ -107,7 +106,7 @@ static int64_t tile_count(const BulkArgs *args)
 }
 
 /* A body fills much of a box that is drawn round it. A CPU's tiles are whole rows, so seldom idle. */
-static Status flag_idle_tiles(Bulk *bulk, const Block *block, const Voxels *voxels, Error *error)
+static Status flag_idle_tiles(Bulk *bulk, const Block *block, Error *error)
 {
     uint8_t *flags = NULL;
     int64_t count = 0, capacity = 0;
@@ -118,7 +117,7 @@ static Status flag_idle_tiles(Bulk *bulk, const Block *block, const Voxels *voxe
             status = RESERVE(flags, capacity, count + tile_count(args), error);
             for (int64_t tile = 0; tile < tile_count(args) && status == STATUS_OK; tile++)
                 if ((flags[count + tile] =
-                         is_idle(args, voxels, tile % args->tiles[0], tile / args->tiles[0])))
+                         is_idle(args, block, tile % args->tiles[0], tile / args->tiles[0])))
                     args->first_flag = count;
             count += args->first_flag < 0 ? 0 : tile_count(args);
         }
@@ -129,15 +128,15 @@ static Status flag_idle_tiles(Bulk *bulk, const Block *block, const Voxels *voxe
     return status;
 }
 
-Status bulk_plan(Bulk *bulk, const Block *block, const Voxels *voxels, Tiling tiling, Error *error)
+Status bulk_plan(Bulk *bulk, const Block *block, Tiling tiling, Error *error)
 {
-    *bulk = (Bulk){.tiling = block->ghost_width[2] ? tiling : device_traits(block->device)->tiling_2d};
+    *bulk = (Bulk){.tiling = block->is_2d ? device_traits(block->device)->tiling_2d : tiling};
     Box shell[BOX_SIDES];
     box_peel(block->box, block->interior, shell);
     for (int side = 0; side < BOX_SIDES; side++)
         TRY(add_region(bulk, block, PART_SHELL, shell[side], error));
     TRY(add_region(bulk, block, PART_INTERIOR, block->interior, error));
-    return flag_idle_tiles(bulk, block, voxels, error);
+    return flag_idle_tiles(bulk, block, error);
 }
 
 void bulk_free(Bulk *bulk, const Block *block)
@@ -151,7 +150,7 @@ void bulk_launch(const Bulk *bulk, const Block *block, BlockPart part, Buffer st
         BulkArgs args = bulk->regions[part][i];
         args.slot = slot;
         device_launch(
-            block->device, block->ghost_width[2] ? KERNEL_BULK : KERNEL_BULK_2D,
+            block->device, block->is_2d ? KERNEL_BULK_2D : KERNEL_BULK,
             tile_count(&args) * bulk->tiling.threads, &args,
             (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), step_table, bulk->is_idle});
     }

@@ -1,8 +1,7 @@
-/* The launches of the bulk kernel that cover a block. */
+/* The launches of the bulk kernel that cover a block that is a box. */
 #ifndef SQUALL_SOLVER_BLOCK_BULK_H
 #define SQUALL_SOLVER_BLOCK_BULK_H
 
-#include "geometry/voxel/voxels.h"
 #include "solver/block/block.h"
 
 /* Starts as {0}. */
@@ -14,8 +13,7 @@ typedef struct {
 } Bulk;
 
 /* With the tiling that the device is using. A 2D grid has a fixed one. Free it even after a failure. */
-MUST_CHECK Status bulk_plan(Bulk *bulk, const Block *block, const Voxels *voxels, Tiling tiling,
-                            Error *error);
+MUST_CHECK Status bulk_plan(Bulk *bulk, const Block *block, Tiling tiling, Error *error);
 void bulk_free(Bulk *bulk, const Block *block);
 void bulk_launch(const Bulk *bulk, const Block *block, BlockPart part, Buffer step_table, int slot);
 

@@ -1,4 +1,4 @@
-/* Copies of other ranks' cells round a block: faces, edges and corners, in up to 26 messages. */
+/* Copies of the fluid cells round a block's own: from other ranks, and across periodic faces. */
 #ifndef SQUALL_SOLVER_BLOCK_HALO_H
 #define SQUALL_SOLVER_BLOCK_HALO_H
 
@@ -8,10 +8,12 @@
 /* Starts as {0}. */
 typedef struct {
     StagedExchange exchange;
-    SlabList sent, received;
+    ItemList sent, received; /* indices */
+    ItemList copies;         /* of the rank's own cells */
 } Halo;
 
-MUST_CHECK Status halo_create(Halo *halo, const Block *block, bool mpi_reads_device, Error *error);
+/* Collective. It also settles which bricks are in the block's shell. */
+MUST_CHECK Status halo_create(Halo *halo, Block *block, Error *error);
 void halo_free(Halo *halo, const Block *block);
 
 /* One exchange of the next state is halo_pack(), staged_send() and halo_receive(). */

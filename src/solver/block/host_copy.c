@@ -1,151 +1,142 @@
 #include "solver/block/host_copy.h"
 
-#include "solver/block/cell_format.h"
+#include <stdlib.h>
 
-typedef struct {
-    PackArgs args;
-    Slab slabs[HOST_COPY_SLABS];
-} Batch;
+#include "base/memory.h"
 
-/* What is left of a list of boxes. */
-typedef struct {
-    const Box *boxes;
-    int count;
-    int64_t offset; /* into the first */
-} Remainder;
-
-int64_t host_copy_capacity(Box box)
+int64_t host_copy_capacity(int64_t cells)
 {
-    return size_min(size_max(box_cells(box) / 128, 1 << 12), 1 << 18);
+    return size_min(size_max(cells / 128, 1 << 12), 1 << 18);
 }
 
 Status host_copy_create(HostCopy *host_copy, const Block *block, Error *error)
 {
-    host_copy->capacity = host_copy_capacity(block->box);
-    const int64_t bytes = host_copy->capacity * block_cell_bytes(block);
-    TRY(device_allocate(block->device, HOST_COPY_SLABS * sizeof(Slab), NULL, &host_copy->slabs, error));
-    TRY(device_allocate(block->device, bytes, NULL, &host_copy->packed, error));
-    return device_allocate_staging(block->device, bytes, &host_copy->staging, error);
+    const int64_t capacity = host_copy_capacity(block->layout.count);
+    *host_copy = (HostCopy){.device = block->device, .capacity = capacity};
+    TRY(ALLOCATE(host_copy->indices, capacity, error));
+    TRY(device_allocate(block->device, capacity * (int64_t)sizeof(int64_t), NULL, &host_copy->listed, error));
+    return device_allocate(block->device, capacity * block_cell_bytes(block), NULL, &host_copy->packed,
+                           error);
 }
 
-void host_copy_free(HostCopy *host_copy, const Block *block)
+void host_copy_free(HostCopy *host_copy)
 {
-    device_release(block->device, &host_copy->slabs);
-    device_release(block->device, &host_copy->packed);
-    device_release_staging(block->device, &host_copy->staging);
+    free(host_copy->indices);
+    if (!host_copy->device)
+        return;
+    device_release(host_copy->device, &host_copy->listed);
+    device_release(host_copy->device, &host_copy->packed);
 }
 
-/* Returns the number of cells in the batch, which is 0 once nothing is left. */
-static int64_t fill_batch(const HostCopy *host_copy, const Block *block, Remainder *rest, int moments,
-                          Batch *batch)
+/* The copies bypass pinned memory: a driver overlaps its own staging with the transfer. */
+static Status copy_batch(HostCopy *host_copy, const CopyRequest *request, int64_t first, int64_t count,
+                         char *out, const char *in, Error *error)
 {
-    batch->args = (PackArgs){.layout = block->layout, .moments = moments};
-    SlabRange *slab_range = &batch->args.slab_range;
-    slab_range->run = device_traits(block->device)->run;
-    while (rest->count > 0 && slab_range->slabs < HOST_COPY_SLABS &&
-           slab_range->cells < host_copy->capacity) {
-        const Box piece = box_piece(*rest->boxes, rest->offset, host_copy->capacity - slab_range->cells);
-        if (box_cells(piece) == 0) {
-            *rest = (Remainder){rest->boxes + 1, rest->count - 1, 0};
-            continue;
+    Device *device = host_copy->device;
+    const int64_t start = first * request->element_bytes, bytes = count * request->element_bytes;
+    Buffer buffers[5] = {request->stores[0], request->stores[1], request->stores[2]};
+    buffers[request->store_count] = host_copy->listed;
+    buffers[request->store_count + 1] = host_copy->packed;
+    device_upload(device, QUEUE_COMPUTE, host_copy->listed, host_copy->indices,
+                  count * (int64_t)sizeof(int64_t));
+    if (!out)
+        device_upload(device, QUEUE_COMPUTE, host_copy->packed, in + start, bytes);
+    launch_pack(device, request->kernel, count, request->values, buffers);
+    if (out)
+        device_download(device, QUEUE_COMPUTE, out + start, host_copy->packed, bytes);
+    return device_finish(device, error);
+}
+
+Status host_copy_run(HostCopy *host_copy, const CopyRequest *request, void *out, const void *in, Error *error)
+{
+    const int64_t most = size_min(host_copy->capacity, host_copy->packed.bytes / request->element_bytes);
+    int64_t done = 0, listed = 0;
+    for (const Box *box = request->boxes; box < request->boxes + request->count; box++) {
+        for (int64_t offset = 0; offset < box_cells(*box);) {
+            const Box piece = box_piece(*box, offset, most - listed);
+            request->find(request->context, piece, host_copy->indices + listed);
+            listed += box_cells(piece);
+            offset += box_cells(piece);
+            if (listed < most)
+                continue;
+            TRY(copy_batch(host_copy, request, done, listed, out, in, error));
+            done += listed;
+            listed = 0;
         }
-        batch->slabs[slab_range->slabs] = block_slab(block, piece);
-        batch->slabs[slab_range->slabs++].first = slab_range->cells;
-        slab_range->cells += box_cells(piece);
-        rest->offset += box_cells(piece);
     }
-    return slab_range->cells;
+    return listed > 0 ? copy_batch(host_copy, request, done, listed, out, in, error) : STATUS_OK;
 }
 
-static void launch_batch(const HostCopy *host_copy, const Block *block, State state, KernelId kernel,
-                         const Batch *batch)
+StateCells state_cells(const Block *block, const Box *boxes, int64_t count)
 {
-    device_upload(block->device, QUEUE_COMPUTE, host_copy->slabs, batch->slabs,
-                  batch->args.slab_range.slabs * (int64_t)sizeof(Slab));
-    device_launch(block->device, kernel, slab_range_items(batch->args.slab_range), &batch->args,
-                  (Buffer[]){STATE_BUFFERS(state), host_copy->slabs, host_copy->packed});
+    return (StateCells){block, block->current, strided_box_of_box((Box){{0}, {0}}), false, false,
+                        boxes, count};
 }
 
-static Status download_batch(const HostCopy *host_copy, const Block *block, State state, const Batch *batch,
-                             void *to, Error *error)
+static void find_in_state(const void *context, Box piece, int64_t *indices)
 {
-    launch_batch(host_copy, block, state, KERNEL_PACK, batch);
-    device_download(block->device, QUEUE_COMPUTE, to, host_copy->packed,
-                    batch->args.slab_range.cells *
-                        cell_format_bytes(cell_format_of(block->spec), batch->args.moments));
-    return device_finish(block->device, error);
+    const StateCells *cells = context;
+    const Block *block = cells->block;
+    StridedBox strided = cells->mapping;
+    strided.indices = piece;
+    block_find_indices(block, strided, indices);
+    const int64_t end = cells->is_view ? block->view_count : block->layout.count;
+    for (int64_t *index = indices, *last = indices + box_cells(piece); index < last; index++)
+        if (*index >= end || (cells->only_fluid && !block_is_fluid(block, *index)))
+            *index = NO_CELL;
 }
 
-Status host_copy_read(HostCopy *host_copy, const Block *block, State state, const Box *boxes, int count,
-                      int moments, double *values, Error *error)
+static Status copy_state(HostCopy *host_copy, const StateCells *cells, int moments, void *out, const void *in,
+                         Error *error)
 {
-    const CellFormat format = cell_format_of(block->spec);
-    Remainder rest = {boxes, count, 0};
-    Batch batch;
-    for (int64_t size; (size = fill_batch(host_copy, block, &rest, moments, &batch)) > 0;) {
-        TRY(download_batch(host_copy, block, state, &batch, host_copy->staging.data, error));
-        cell_format_decode(format, host_copy->staging.data, size, moments, values);
-        values += size * moments;
-    }
-    return STATUS_OK;
+    const CopyRequest request = {cells->boxes,
+                                 cells->count,
+                                 find_in_state,
+                                 cells,
+                                 out ? KERNEL_PACK : KERNEL_UNPACK,
+                                 {STATE_BUFFERS(cells->state)},
+                                 3,
+                                 moments,
+                                 cell_format_bytes(cell_format_of(cells->block->spec), moments)};
+    return host_copy_run(host_copy, &request, out, in, error);
 }
 
-Status host_copy_read_strided(HostCopy *host_copy, const Block *block, State state, StridedBox cells,
-                              int moments, double *values, Error *error)
+Status host_copy_download(HostCopy *host_copy, const StateCells *cells, void *stored, Error *error)
 {
-    const CellFormat format = cell_format_of(block->spec);
-    const Box indices = cells.indices;
-    for (int64_t offset = 0; offset < box_cells(indices);) {
-        cells.indices = box_piece(indices, offset, host_copy->capacity);
-        const StridedPackArgs args = {block_sampling(block, cells), device_traits(block->device)->run,
-                                      moments, 0, 0};
-        const int64_t count = args.sampling.count;
-        device_launch(block->device, KERNEL_PACK_STRIDED, size_divide_up(count, args.run), &args,
-                      (Buffer[]){STATE_BUFFERS(state), host_copy->packed});
-        device_download(block->device, QUEUE_COMPUTE, host_copy->staging.data, host_copy->packed,
-                        count * cell_format_bytes(format, moments));
-        TRY(device_finish(block->device, error));
-        cell_format_decode(format, host_copy->staging.data, count, moments, values + offset * moments);
-        offset += count;
-    }
-    return STATUS_OK;
+    return copy_state(host_copy, cells, MOMENTS, stored, NULL, error);
 }
 
-Status host_copy_write(HostCopy *host_copy, const Block *block, Box box, const double *values, Error *error)
+Status host_copy_upload(HostCopy *host_copy, const StateCells *cells, const void *stored, Error *error)
 {
-    for (int64_t offset = 0; offset < box_cells(box);) {
-        const Box piece = box_piece(box, offset, host_copy->capacity);
-        cell_format_encode(cell_format_of(block->spec), values + offset * MOMENTS, box_cells(piece),
-                           host_copy->staging.data);
-        TRY(host_copy_upload(host_copy, block, piece, host_copy->staging.data, error));
-        offset += box_cells(piece);
-    }
-    return STATUS_OK;
+    return copy_state(host_copy, cells, MOMENTS, NULL, stored, error);
 }
 
-/* These two bypass the staging memory: a driver overlaps its own staging with the transfer. */
-Status host_copy_download(HostCopy *host_copy, const Block *block, Box box, void *cells, Error *error)
+int64_t state_cells_count(const StateCells *cells)
 {
-    Remainder rest = {&box, 1, 0};
-    Batch batch;
-    char *to = cells;
-    for (int64_t size; (size = fill_batch(host_copy, block, &rest, MOMENTS, &batch)) > 0;) {
-        TRY(download_batch(host_copy, block, block->current, &batch, to, error));
-        to += size * block_cell_bytes(block);
-    }
-    return STATUS_OK;
+    int64_t count = 0;
+    for (int64_t i = 0; i < cells->count; i++)
+        count += box_cells(cells->boxes[i]);
+    return count;
 }
 
-Status host_copy_upload(HostCopy *host_copy, const Block *block, Box box, const void *cells, Error *error)
+Status host_copy_read(HostCopy *host_copy, const StateCells *cells, int moments, double *values, Error *error)
 {
-    Remainder rest = {&box, 1, 0};
-    Batch batch;
-    const char *from = cells;
-    for (int64_t size; (size = fill_batch(host_copy, block, &rest, MOMENTS, &batch)) > 0;) {
-        device_upload(block->device, QUEUE_COMPUTE, host_copy->packed, from, size * block_cell_bytes(block));
-        launch_batch(host_copy, block, block->current, KERNEL_UNPACK, &batch);
-        TRY(device_finish(block->device, error));
-        from += size * block_cell_bytes(block);
-    }
-    return STATUS_OK;
+    const CellFormat format = cell_format_of(cells->block->spec);
+    void *stored;
+    TRY(memory_allocate(&stored, state_cells_count(cells), (size_t)cell_format_bytes(format, moments),
+                        error));
+    const Status status = copy_state(host_copy, cells, moments, stored, NULL, error);
+    cell_format_decode(format, stored, state_cells_count(cells), moments, values);
+    free(stored);
+    return status;
+}
+
+Status host_copy_write(HostCopy *host_copy, const StateCells *cells, const double *values, Error *error)
+{
+    void *stored;
+    TRY(memory_allocate(&stored, state_cells_count(cells), (size_t)block_cell_bytes(cells->block), error));
+    cell_format_encode(cell_format_of(cells->block->spec), values, state_cells_count(cells), stored);
+    const Status status = host_copy_upload(host_copy, cells, stored, error);
+    free(stored);
+    return status;
 }

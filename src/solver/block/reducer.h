@@ -9,16 +9,15 @@ enum { REDUCER_FOLDS = 1024 };
 /* Starts as {0}. */
 typedef struct {
     int items;
-    Buffer unowned; /* a bit for each index: set in solids, coarse-fine buffers and covered cells */
+    Buffer unowned; /* a bit for each index: clear only in the fluid that the rank and the level own */
     Buffer partial, folded;
     Reduction *host_folded;
 } Reducer;
 
 /* Work items, each with a Reduction of its own on the device. */
-int reducer_items(Box box, const DeviceTraits *traits);
+int reducer_items(int64_t cells, const DeviceTraits *traits);
 
-/* `solid` has a byte for each cell of the block's box. */
-MUST_CHECK Status reducer_create(Reducer *reducer, const Block *block, const uint8_t *solid, Error *error);
+MUST_CHECK Status reducer_create(Reducer *reducer, const Block *block, Error *error);
 void reducer_free(Reducer *reducer, const Block *block);
 
 /* This rank's part of the reduction of the current state. Its sums are weighted by volume, in finest

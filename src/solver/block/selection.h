@@ -7,7 +7,7 @@
 /* In a view, a cell that finer ones cover holds the mean of the fluid in it, and is solid if less than half
  * of it is fluid. Otherwise such cells mean nothing, beyond the overlap. */
 typedef struct {
-    int zone;
+    int level;
     bool is_view;
     StridedBox cells;
 } Selection;

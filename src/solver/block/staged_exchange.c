@@ -73,6 +73,8 @@ static void upload_chunks(StagedExchange *exchange, bool waits)
 
 void staged_begin(StagedExchange *exchange)
 {
+    if (!staged_has_messages(exchange))
+        return;
     device_order(exchange->device, QUEUE_COPY);
     download_chunk(exchange, 0);
 }
@@ -103,6 +105,8 @@ void staged_send(StagedExchange *exchange)
 void staged_receive(StagedExchange *exchange)
 {
     Messages *out = &exchange->outgoing.messages, *in = &exchange->incoming.messages;
+    if (!staged_has_messages(exchange))
+        return;
     /* Waiting costs nothing for as long as the device has work. */
     while (device_is_busy(exchange->device) &&
            !(messages_are_done(in, 0, in->count) && messages_are_done(out, 0, out->count))) {

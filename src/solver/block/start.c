@@ -32,7 +32,7 @@ static Status tabulate_waves(const Block *block, Buffer *waves, Error *error)
     return status;
 }
 
-static StartArgs describe_start(const Block *block, SlabRange slab_range)
+static StartArgs describe_start(const Block *block)
 {
     const Case *spec = block->spec;
     const double speed = block->lattice.wind_speed;
@@ -42,12 +42,12 @@ static StartArgs describe_start(const Block *block, SlabRange slab_range)
                  longer = fmax(sides[0], sides[1]);
     StartArgs args = {
         .layout = block->layout,
-        .slab_range = slab_range,
         .numbering = block->numbering,
         .fluid = block->fluid,
         .wind_share = number_from(spec->start.flow == START_WIND, block->precision),
         .vortex = {number_from(amplitude * (sides[0] / longer), block->precision),
                    number_from(amplitude * (sides[1] / longer), block->precision)},
+        .run = device_traits(block->device)->run,
         .seed = (uint64_t)spec->start.seed,
     };
     for (int axis = 0; axis < 3; axis++) {
@@ -60,19 +60,14 @@ static StartArgs describe_start(const Block *block, SlabRange slab_range)
 
 Status start_flow_in(const Block *block, Error *error)
 {
-    SlabList cells = {0};
     Buffer waves = {0};
-    slab_list_add(&cells, block_slab(block, block->box));
-    Status status = slab_list_upload(&cells, block, error);
-    if (status == STATUS_OK)
-        status = tabulate_waves(block, &waves, error);
+    Status status = tabulate_waves(block, &waves, error);
     if (status == STATUS_OK) {
-        const StartArgs args = describe_start(block, cells.slab_range);
-        device_launch(block->device, KERNEL_START, slab_range_items(args.slab_range), &args,
-                      (Buffer[]){STATE_BUFFERS(block->next), cells.slabs, block->wind, waves});
+        const StartArgs args = describe_start(block);
+        device_launch(block->device, KERNEL_START, size_divide_up(args.layout.count, args.run), &args,
+                      (Buffer[]){STATE_BUFFERS(block->next), block->places, block->wind, waves});
         status = device_finish(block->device, error);
     }
     device_release(block->device, &waves);
-    device_release(block->device, &cells.slabs);
     return status;
 }

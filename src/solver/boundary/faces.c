@@ -1,38 +1,6 @@
 #include "solver/boundary/faces.h"
 
-#include "solver/block/cell_format.h"
 #include "solver/block/scalar_bits.h"
-
-int32_t faces_ghost_rule(const Block *block, int axis, int side)
-{
-    static const int32_t rules[] = {
-        [FACE_INLET] = GHOST_INLET,     [FACE_OUTLET] = GHOST_OUTLET, [FACE_SLIP] = GHOST_MIRROR,
-        [FACE_SYMMETRY] = GHOST_MIRROR, [FACE_WALL] = GHOST_NONE,     [FACE_MOVING] = GHOST_NONE,
-        [FACE_PERIODIC] = GHOST_WRAP,
-    };
-    return block_meets_face(block, axis, side) ? rules[block->grid->faces[axis][side]] : GHOST_NONE;
-}
-
-/* Takes the ghosts along one axis off what is left of the box and its ghost cells. */
-static void list_ghosts(Faces *faces, const Block *block, int axis, Box *rest)
-{
-    Box low = *rest, high = *rest;
-    if (faces->args.rule[axis][0] != GHOST_NONE)
-        rest->lo[axis] = block->box.lo[axis];
-    if (faces->args.rule[axis][1] != GHOST_NONE)
-        rest->hi[axis] = block->box.hi[axis];
-    low.hi[axis] = rest->lo[axis];
-    high.lo[axis] = rest->hi[axis];
-    Slab first = block_slab(block, low);
-    if (axis == 0 && box_cells(low) > 0 && box_cells(high) > 0) {
-        /* One row's end lies beside the next one's start, so both faces are cheaper together. */
-        first.size[0] = 2;
-        first.x_step = (int32_t)(high.lo[0] - low.lo[0]);
-    } else {
-        slab_list_add(&faces->ghosts, block_slab(block, high));
-    }
-    slab_list_add(&faces->ghosts, first);
-}
 
 /* For sound to cross the tunnel. */
 static double crossing_steps(const Block *block, int axis)
@@ -42,66 +10,128 @@ static double crossing_steps(const Block *block, int axis)
 
 bool faces_keep_inflow(const Block *block, int axis, int side)
 {
-    return block->precision == 16 && block->grid->faces[axis][side] == FACE_INLET &&
-           !nest_has_interface(&block->spec->nest, block->zone, axis, side);
+    return block->precision == 16 && block->grid->faces[axis][side] == FACE_INLET;
 }
 
-Box faces_inflow_box(const Faces *faces, const Block *block, int axis, int side)
+/* Gives whether it keeps an inflow. */
+static bool describe_ghost(const Block *block, const int64_t cell[3], Ghost *ghost)
 {
-    Box box = {{0}, {0}};
-    if (!faces_keep_inflow(block, axis, side) || faces->args.rule[axis][side] != GHOST_INLET ||
-        box_cells(block->box) == 0)
-        return box;
-    for (int along = 0; along < 3; along++) {
-        box.lo[along] = along == axis && side ? block->box.hi[along] : block->box.lo[along] - 1;
-        box.hi[along] = along == axis ? box.lo[along] + 1 : block->box.hi[along] + 1;
+    const Grid *grid = block->grid;
+    int64_t at[3], wrapped[3];
+    bool keeps_inflow = false;
+    *ghost = (Ghost){.span = 1};
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_beyond = cell[axis] < 0 || cell[axis] >= grid->cells[axis];
+        const int side = cell[axis] >= 0;
+        at[axis] = cell[axis];
+        if (!is_beyond || grid->faces[axis][side] == FACE_PERIODIC)
+            continue;
+        at[axis] += side ? -1 : 1;
+        *(side ? &ghost->above : &ghost->below) |= (uint8_t)(1 << axis);
+        keeps_inflow |= faces_keep_inflow(block, axis, side);
     }
-    return box;
-}
-
-static Status allocate_inflows(Faces *faces, const Block *block, Error *error)
-{
-    int64_t count = 0;
-    for (int face = 0; face < 6; face++) {
-        faces->args.inflow[face / 2][face % 2] = count;
-        count += box_cells(faces_inflow_box(faces, block, face / 2, face % 2));
+    grid_wrap(grid, at, wrapped);
+    ghost->wind = block_wind_at(block, wrapped[1], wrapped[2]);
+    ghost->only_copies = region_contains(&block_regions(block)->prolonged, wrapped);
+    int64_t index = ghost->source = block_index(block, at);
+    for (int axis = 0; axis < 3; axis++) {
+        if (at[axis] == cell[axis])
+            continue;
+        at[axis] = cell[axis];
+        ghost->step[axis] = (int32_t)(block_index(block, at) - index);
+        index += ghost->step[axis];
     }
-    return device_allocate(block->device, count * (int64_t)sizeof(float), NULL, &faces->inflows, error);
+    return keeps_inflow;
 }
 
-static int32_t last_within(const Block *block, int axis, int side)
+/* Whether one vector can take both. */
+static bool continues(const Ghost *last, const Ghost *next, int lanes)
 {
-    const Nest *nest = &block->spec->nest;
-    const Box cells = nest_unprolonged(nest, block->zone);
-    if (!nest_has_interface(nest, block->zone, axis, side))
-        return side ? INT32_MAX : INT32_MIN;
-    return (int32_t)((side ? cells.hi[axis] - 1 : cells.lo[axis]) - block->box.lo[axis]);
+    bool is_alike = next->source == last->source + last->span && next->source % lanes != 0 &&
+                    next->wind == last->wind && next->below == last->below && next->above == last->above &&
+                    next->only_copies == last->only_copies;
+    int64_t index = next->source;
+    for (int axis = 0; axis < 3; axis++) {
+        index += next->step[axis];
+        is_alike &= next->step[axis] == last->step[axis] && index % lanes != 0;
+    }
+    return is_alike;
+}
+
+static Status add_ghost(Faces *faces, const Block *block, const int64_t cell[3], bool lists_inlets,
+                        Error *error)
+{
+    const int lanes = device_traits(block->device)->lanes;
+    ItemList *list = &faces->ghosts;
+    Ghost ghost;
+    if (!block_is_fluid(block, block_index(block, cell)) ||
+        describe_ghost(block, cell, &ghost) != lists_inlets)
+        return STATUS_OK;
+    if (list->count > 0 && continues((Ghost *)list->items + list->count - 1, &ghost, lanes))
+        ((Ghost *)list->items)[list->count - 1].span++;
+    else
+        TRY(LIST_ADD(list, ghost, error));
+    if (!lists_inlets)
+        return STATUS_OK;
+    const int64_t place =
+        INT64_C(3) * lanes * (list->count - 1) + ((Ghost *)list->items)[list->count - 1].span - 1;
+    TRY(triple_set_reserve(&faces->inlet_ghosts, faces->inlet_ghosts.count + 1, error));
+    triple_set_add(&faces->inlet_ghosts, (Triple){{cell[0], cell[1], cell[2]}});
+    return LIST_ADD(&faces->inflow_places, place, error);
+}
+
+static Status list_ghosts(Faces *faces, const Block *block, const Region *ghosts, Error *error)
+{
+    for (RegionCursor at = {0}; block->precision == 16 && region_next_cell(ghosts, &at);)
+        TRY(add_ghost(faces, block, at.cell, true, error));
+    const int64_t inflows = INT64_C(3) * device_traits(block->device)->lanes * faces->ghosts.count;
+    TRY(device_allocate(block->device, inflows * (int64_t)sizeof(float), NULL, &faces->inflows, error));
+    for (RegionCursor at = {0}; region_next_cell(ghosts, &at);)
+        TRY(add_ghost(faces, block, at.cell, false, error));
+    faces->args.count = faces->ghosts.count;
+    return item_list_upload(&faces->ghosts, block->device, error);
 }
 
 Status faces_create(Faces *faces, const Block *block, Error *error)
 {
-    Box rest = block_with_ghosts(block);
-    faces->args = (FaceArgs){.layout = block->layout, .is_refined = block->spec->nest.count > 1};
-    faces->args.layout.coding = cell_format_coding(cell_format_of(block->spec), false);
-    for (int axis = 2; axis >= 0; axis--) {
+    faces->args = (FaceArgs){.coding = cell_format_coding(cell_format_of(block->spec), false),
+                             .is_refined = block_has_bricks(block)};
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2;
+        const FaceKind kind = block->grid->faces[axis][face % 2];
+        faces->args.rule[axis][face % 2] = kind == FACE_INLET    ? GHOST_INLET
+                                           : kind == FACE_OUTLET ? GHOST_OUTLET
+                                                                 : GHOST_MIRROR;
         /* An inlet relaxes to the wind over two sound crossings: faster would reflect, slower would lag. */
         faces->args.inlet_rate[axis] = number_from(0.5 / crossing_steps(block, axis), block->precision);
-        for (int side = 0; side < 2; side++) {
-            faces->args.rule[axis][side] = faces_ghost_rule(block, axis, side);
-            faces->args.within[axis][side] = last_within(block, axis, side);
-        }
-        if (axis > 0 || !block->layout.x_period)
-            list_ghosts(faces, block, axis, &rest);
     }
-    TRY(slab_list_upload(&faces->ghosts, block, error));
-    faces->args.slab_range = faces->ghosts.slab_range;
-    return allocate_inflows(faces, block, error);
+    Region ghosts = {0};
+    Status status =
+        region_combine(&block->cells.with_ghosts, REGION_DIFFERENCE, &block->cells.held, &ghosts, error);
+    if (status == STATUS_OK)
+        status = list_ghosts(faces, block, &ghosts, error);
+    region_free(&ghosts);
+    return status;
 }
 
 void faces_free(Faces *faces, const Block *block)
 {
-    device_release(block->device, &faces->ghosts.slabs);
+    item_list_free(&faces->ghosts, block->device);
+    item_list_free(&faces->inflow_places, block->device);
+    triple_set_free(&faces->inlet_ghosts);
     device_release(block->device, &faces->inflows);
+}
+
+int64_t faces_inflow_place(const Faces *faces, const Block *block, const int64_t ghost[3], int axis)
+{
+    const int32_t number =
+        faces->inlet_ghosts.count
+            ? triple_set_find(&faces->inlet_ghosts, (Triple){{ghost[0], ghost[1], ghost[2]}})
+            : -1;
+    if (number < 0)
+        return NO_CELL;
+    return ((const int64_t *)faces->inflow_places.items)[number] +
+           (int64_t)axis * device_traits(block->device)->lanes;
 }
 
 /* An inlet with the fluid's own acoustic impedance reflects nothing, which suits the start. But it yields to
@@ -117,7 +147,7 @@ void faces_fill(const Faces *faces, const Block *block, Buffer step_table, int s
 {
     FaceArgs args = faces->args;
     args.slot = slot;
-    device_launch(block->device, KERNEL_FACES, slab_range_items(args.slab_range), &args,
-                  (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), faces->ghosts.slabs,
-                             block->wind, step_table, faces->inflows});
+    device_launch(block->device, KERNEL_FACES, args.count, &args,
+                  (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), faces->ghosts.buffer,
+                             step_table, faces->inflows});
 }

@@ -2,54 +2,48 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/union_find.h"
 
-static void add_span(Labelling *labelling, int64_t end, uint32_t cut)
-{
-    labelling->spans[labelling->count] = (RowSpan){labelling->count, (int32_t)end, cut};
-    labelling->count++;
-}
+#define SOLID UINT32_MAX
 
+/* Without `spans`, it only counts them. */
 static void divide_rows(Labelling *labelling, const Voxels *voxels)
 {
-    const Box box = labelling->box;
-    const CutCell *next = voxels->cut_cells;
-    for (int64_t row = 0, left = voxels->cut_count; row < box_rows(box); row++) {
-        int64_t reached = 0;
-        for (; left > 0 && box_row_of(box, next->cell) == row; next++, left--) {
-            const int64_t x = next->cell[0] - box.lo[0];
-            if (x > reached)
-                add_span(labelling, x, 0);
-            reached = x + 1;
-            add_span(labelling, reached, next->cut);
+    const int64_t length = box_length(voxels->box, 0);
+    int64_t cuts = 0, next_cut = voxels->cut_count ? box_offset(voxels->box, voxels->cut_cells->cell) : -1;
+    labelling->count = 0;
+    for (int64_t row = 0; row < box_rows(voxels->box); row++) {
+        const uint8_t *solid = voxels->solid + row * length;
+        for (int64_t x = 0, end; x < length; x = end) {
+            uint32_t cut = solid[x] ? SOLID : 0;
+            end = x + 1;
+            if (row * length + x == next_cut) {
+                cut = voxels->cut_cells[cuts++].cut;
+                next_cut =
+                    cuts < voxels->cut_count ? box_offset(voxels->box, voxels->cut_cells[cuts].cell) : -1;
+            } else {
+                while (end < length && solid[end] == solid[x] && row * length + end != next_cut)
+                    end++;
+            }
+            if (labelling->spans)
+                labelling->spans[labelling->count] = (RowSpan){0, (int32_t)end, cut};
+            labelling->count++;
         }
-        if (reached < box_length(box, 0))
-            add_span(labelling, box_length(box, 0), 0);
         labelling->row_starts[row + 1] = labelling->count;
     }
 }
 
-static int64_t find_first(RowSpan *spans, int64_t i)
+static void join_if_open(const RowSpan *spans, int32_t *sets, int32_t low, int32_t high, int axis)
 {
-    for (; spans[i].parent != i; i = spans[i].parent)
-        spans[i].parent = spans[spans[i].parent].parent;
-    return i;
+    if (span_is_open(&spans[low], axis, 1) && span_is_open(&spans[high], axis, 0))
+        union_find_unite(sets, low, high);
 }
 
-/* A solid has no cut links of its own, so both ends are tested. */
-static void join_if_open(RowSpan *spans, int64_t low, int64_t high, int axis)
+static void join_rows(const Labelling *labelling, int32_t *sets, int64_t low_row, int64_t high_row, int axis)
 {
-    if (!span_is_open(&spans[low], axis, 1) || !span_is_open(&spans[high], axis, 0))
-        return;
-    const int64_t one = find_first(spans, low), other = find_first(spans, high);
-    spans[size_max(one, other)].parent = size_min(one, other);
-}
-
-static void join_rows(Labelling *labelling, int64_t low_row, int64_t high_row, int axis)
-{
-    int64_t low = labelling->row_starts[low_row], high = labelling->row_starts[high_row];
+    int32_t low = labelling->row_starts[low_row], high = labelling->row_starts[high_row];
     while (high < labelling->row_starts[high_row + 1]) {
-        join_if_open(labelling->spans, low, high, axis);
+        join_if_open(labelling->spans, sets, low, high, axis);
         const int32_t low_end = labelling->spans[low].end, high_end = labelling->spans[high].end;
         low += low_end <= high_end;
         high += high_end <= low_end;
@@ -59,21 +53,26 @@ static void join_rows(Labelling *labelling, int64_t low_row, int64_t high_row, i
 Status labelling_find(Labelling *labelling, const Voxels *voxels, Error *error)
 {
     const int64_t rows = box_rows(voxels->box), rows_in_plane = box_length(voxels->box, 1);
+    int32_t *sets;
     labelling->box = voxels->box;
     TRY(ALLOCATE(labelling->row_starts, rows + 1, error));
-    TRY(ALLOCATE(labelling->spans, rows + 2 * voxels->cut_count, error));
     divide_rows(labelling, voxels);
+    TRY(ALLOCATE(labelling->spans, labelling->count, error));
+    divide_rows(labelling, voxels);
+    TRY(union_find_create(&sets, labelling->count, error));
     RowSpan *spans = labelling->spans;
     for (int64_t row = 0; row < rows; row++) {
-        for (int64_t i = labelling->row_starts[row] + 1; i < labelling->row_starts[row + 1]; i++)
-            join_if_open(spans, i - 1, i, 0);
+        for (int32_t i = labelling->row_starts[row] + 1; i < labelling->row_starts[row + 1]; i++)
+            join_if_open(spans, sets, i - 1, i, 0);
         if (row % rows_in_plane > 0)
-            join_rows(labelling, row - 1, row, 1);
+            join_rows(labelling, sets, row - 1, row, 1);
         if (row >= rows_in_plane)
-            join_rows(labelling, row - rows_in_plane, row, 2);
+            join_rows(labelling, sets, row - rows_in_plane, row, 2);
     }
-    for (int64_t i = 0; i < labelling->count; i++)
-        spans[i].parent = spans[spans[i].parent].parent;
+    for (int32_t i = 0; i < labelling->count; i++)
+        if (spans[i].cut != SOLID)
+            spans[i].label = sets[i] == i ? labelling->labels++ : spans[sets[i]].label;
+    free(sets);
     return STATUS_OK;
 }
 

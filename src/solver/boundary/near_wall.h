@@ -6,12 +6,11 @@
 
 /* Starts as {0}. With resolved walls it stays empty. */
 typedef struct {
-    int first[PART_COUNT], count[PART_COUNT];
-    Buffer cells;
+    int first[PART_COUNT + 1];
+    ItemList cells;
 } NearWall;
 
-MUST_CHECK Status near_wall_create(NearWall *near_wall, const Block *block, const Scene *scene,
-                                   const Voxels *voxels, Error *error);
+MUST_CHECK Status near_wall_create(NearWall *near_wall, const Block *block, Error *error);
 void near_wall_free(NearWall *near_wall, const Block *block);
 
 /* After the bulk step on the same part. */

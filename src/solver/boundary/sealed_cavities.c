@@ -1,219 +1,259 @@
-/* A flood fill from the outlets. All ranks first find the regions of their own boxes, and the gates: the
- * openings where those meet a neighbour's. The flood then crosses a box in one round that costs a few bytes,
- * whatever its size. */
+/* Each piece of the voxels is labelled by itself. Labels that touch are then united: within a rank, and last
+ * among ranks, whose components are few enough for every rank to have them all. */
 #include "solver/boundary/sealed_cavities.h"
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "comm/exchange.h"
-#include "solver/boundary/labelling.h"
+#include "base/union_find.h"
+#include "comm/request.h"
+#include "comm/unite.h"
+#include "interface/stencil.h"
 
-enum { WALLED = -1 };
-
-/* One side of the box. Both of its ranks list the same gates in the same order. */
-typedef struct {
-    Box cells;
-    int neighbour;
-    int64_t *own, *theirs; /* regions, or WALLED: first for each cell, and then for each gate */
-    int64_t count;         /* of those */
-} Side;
+enum { OUTSIDE = 0, NO_LABEL = -1 }; /* the first is beyond the outlets */
 
 typedef struct {
-    const Block *block;
-    Labelling regions;
-    bool *is_flooded; /* for each region */
-    Side sides[3][2];
-    bool *outgoing[2], *incoming[2]; /* for each gate on the two sides of one axis */
-} Flood;
+    Cavities *cavities;
+    int level;
+    ItemList *contacts; /* for each piece, pairs of labels */
+} Search;
 
-static Box side_of(Box box, int axis, int side)
+static int count_levels(const Cavities *cavities)
 {
-    if (box_cells(box) > 0) {
-        box.lo[axis] = side ? box.hi[axis] - 1 : box.lo[axis];
-        box.hi[axis] = box.lo[axis] + 1;
-    }
-    return box;
+    return nest_levels(&cavities->blocks[0]->spec->nest);
 }
 
-/* A periodic face that is not cut is a side like any other, with this rank beyond it. */
-static int neighbour_beyond(const Block *block, int axis, int side)
+static const RowSpan *span_at(const Cavities *cavities, int level, const int64_t cell[3], int32_t *label)
 {
-    Split split = block->split;
-    int step[3] = {0};
-    step[axis] = side ? 1 : -1;
-    split.loops_back[axis] = true;
-    return block->ghost_width[axis] ? split_neighbour(&split, block->comm->rank, step) : NO_RANK;
+    const BlockCells *cells = &cavities->blocks[level]->cells;
+    int64_t wrapped[3];
+    grid_wrap(cells->grid, cell, wrapped);
+    *label = NO_LABEL;
+    if (!voxel_set_is_fluid(&cells->voxels, wrapped))
+        return NULL;
+    const Labelling *piece =
+        &cavities->pieces[level][voxel_set_piece(&cells->voxels, wrapped) - cells->voxels.pieces];
+    const RowSpan *span = labelling_at(piece, wrapped);
+    *label = piece->first_label + span->label;
+    return span;
 }
 
-static Status list_regions_on_side(Flood *flood, int axis, int side, Error *error)
+static int32_t component_at(const Cavities *cavities, int level, const int64_t cell[3])
 {
-    Side *here = &flood->sides[axis][side];
-    here->cells = side_of(flood->block->box, axis, side);
-    here->neighbour = neighbour_beyond(flood->block, axis, side);
-    int count = 0;
-    if (here->neighbour != NO_RANK)
-        TRY(size_narrow(box_cells(here->cells), "the cells of a periodic face", &count, error));
-    here->count = count;
-    TRY(ALLOCATE(here->own, count, error));
-    TRY(ALLOCATE(here->theirs, count, error));
-    for (int i = 0; i < count; i++) {
-        int64_t cell[3];
-        box_cell_at(here->cells, i, cell);
-        const RowSpan *span = labelling_at(&flood->regions, cell);
-        here->own[i] = span_is_open(span, axis, side) ? span->parent : WALLED;
+    int32_t label;
+    return span_at(cavities, level, cell, &label) ? cavities->components[label] : NO_LABEL;
+}
+
+static Status label_piece(void *context, int64_t piece, Error *error)
+{
+    const Search *search = context;
+    return labelling_find(&search->cavities->pieces[search->level][piece],
+                          &search->cavities->blocks[search->level]->cells.voxels.pieces[piece], error);
+}
+
+/* Through each piece's upper sides, and through outlets. */
+static Status find_contacts(void *context, int64_t piece, Error *error)
+{
+    const Search *search = context;
+    const Block *block = search->cavities->blocks[search->level];
+    int32_t last[2] = {NO_LABEL, NO_LABEL};
+    for (int face = 0; face < (block->is_2d ? 4 : 6); face++) {
+        const int axis = face / 2, side = face % 2;
+        Box cells = block->cells.voxels.pieces[piece].box;
+        cells.lo[axis] = side ? cells.hi[axis] - 1 : cells.lo[axis];
+        cells.hi[axis] = cells.lo[axis] + 1;
+        const bool is_outlet = block->grid->faces[axis][side] == FACE_OUTLET &&
+                               cells.lo[axis] == (side ? block->grid->cells[axis] - 1 : 0);
+        const Region view = region_view(&cells);
+        for (RegionCursor at = {0}; (side || is_outlet) && region_next_cell(&view, &at);) {
+            int32_t pair[2] = {NO_LABEL, OUTSIDE};
+            int64_t next[3] = {at.cell[0], at.cell[1], at.cell[2]};
+            next[axis]++;
+            const RowSpan *span = span_at(search->cavities, search->level, at.cell, &pair[0]);
+            if (!span ||
+                (!is_outlet && !(span_is_open(span, axis, 1) &&
+                                 span_at(search->cavities, search->level, next, &pair[1]))) ||
+                (pair[0] == last[0] && pair[1] == last[1]))
+                continue;
+            TRY(LIST_ADD(&search->contacts[piece], pair, error));
+            last[0] = pair[0], last[1] = pair[1];
+        }
     }
     return STATUS_OK;
 }
 
-static void flood_from_outlet(Flood *flood, const Voxels *voxels, Box cells)
+static Status unite_pieces(Cavities *cavities, int level, Error *error)
 {
-    for (int64_t i = 0; i < box_cells(cells); i++) {
-        int64_t cell[3];
-        box_cell_at(cells, i, cell);
-        if (!voxels->solid[box_offset(voxels->box, cell)])
-            flood->is_flooded[labelling_at(&flood->regions, cell)->parent] = true;
+    const Block *block = cavities->blocks[level];
+    Search search = {cavities, level, NULL};
+    TRY(ALLOCATE(search.contacts, block->cells.voxels.count, error));
+    const Status status = block_cells_visit(&block->cells, find_contacts, &search, error);
+    for (ItemList *contacts = search.contacts; contacts < search.contacts + block->cells.voxels.count;
+         contacts++) {
+        const int32_t *pairs = contacts->items;
+        for (int64_t i = 0; i < contacts->count; i++)
+            union_find_unite(cavities->components, pairs[2 * i], pairs[2 * i + 1]);
+        item_list_free(contacts, block->device);
     }
-}
-
-/* Beyond an interface there are no bodies. */
-static bool leads_out(const Block *block, int axis, int side)
-{
-    return block->grid->faces[axis][side] == FACE_OUTLET ||
-           nest_has_interface(&block->spec->nest, block->zone, axis, side);
-}
-
-static Status prepare(Flood *flood, const Voxels *voxels, Error *error)
-{
-    TRY(labelling_find(&flood->regions, voxels, error));
-    TRY(ALLOCATE(flood->is_flooded, flood->regions.count, error));
-    for (int side = 0; side < 2; side++) {
-        int64_t most_gates = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            const Side *here = &flood->sides[axis][side];
-            TRY(list_regions_on_side(flood, axis, side, error));
-            most_gates = size_max(most_gates, here->count);
-            if (here->neighbour == NO_RANK && leads_out(flood->block, axis, side))
-                flood_from_outlet(flood, voxels, here->cells);
-        }
-        TRY(ALLOCATE(flood->outgoing[side], most_gates, error));
-        TRY(ALLOCATE(flood->incoming[side], most_gates, error));
-    }
-    return STATUS_OK;
-}
-
-/* Collective among the neighbours along one axis. */
-static void exchange_sides(const Comm *comm, const Side sides[2], int item_bytes, void *const outgoing[2],
-                           void *const incoming[2])
-{
-    Message messages[4];
-    MPI_Request requests[4];
-    Messages ways[4]; /* from each side, and then to each */
-    for (int i = 0; i < 4; i++) {
-        const int side = i % 2;
-        messages[i] = (Message){sides[side].neighbour, i < 2 ? !side : side, (int)sides[side].count, 0};
-        ways[i] = (Messages){&messages[i], &requests[i], .count = sides[side].count > 0};
-        if (i < 2)
-            messages_receive(&ways[i], comm, item_bytes, incoming[side]);
-        else
-            messages_send(&ways[i], comm, item_bytes, outgoing[side], 0, ways[i].count);
-    }
-    for (int i = 0; i < 4; i++)
-        messages_await(&ways[i], 0, ways[i].count);
-}
-
-/* Open cells in succession that join the same two regions are one gate. */
-static void find_gates(Side *side)
-{
-    int64_t gates = 0;
-    for (int64_t i = 0; i < side->count; i++) {
-        const int64_t own = side->own[i], theirs = side->theirs[i];
-        const bool is_new = gates == 0 || own != side->own[gates - 1] || theirs != side->theirs[gates - 1];
-        if (own != WALLED && theirs != WALLED && is_new) {
-            side->own[gates] = own;
-            side->theirs[gates++] = theirs;
-        }
-    }
-    side->count = gates;
-}
-
-/* Collective among neighbours. Returns the regions that were gained. */
-static int64_t flood_through_gates(Flood *flood, const Side sides[2])
-{
-    for (int side = 0; side < 2; side++)
-        for (int64_t gate = 0; gate < sides[side].count; gate++)
-            flood->outgoing[side][gate] = flood->is_flooded[sides[side].own[gate]];
-    exchange_sides(flood->block->comm, sides, sizeof(bool),
-                   (void *[]){flood->outgoing[0], flood->outgoing[1]},
-                   (void *[]){flood->incoming[0], flood->incoming[1]});
-    int64_t gained = 0;
-    for (int side = 0; side < 2; side++) {
-        for (int64_t gate = 0; gate < sides[side].count; gate++) {
-            bool *is_flooded = &flood->is_flooded[sides[side].own[gate]];
-            gained += flood->incoming[side][gate] && !*is_flooded;
-            *is_flooded |= flood->incoming[side][gate];
-        }
-    }
-    return gained;
-}
-
-static Status flood_everywhere(Flood *flood, const Voxels *voxels, bool *is_sealed, Error *error)
-{
-    const Comm *comm = flood->block->comm;
-    TRY(comm_agree(comm, prepare(flood, voxels, error), error));
-    for (int axis = 0; axis < 3; axis++) {
-        Side *sides = flood->sides[axis];
-        exchange_sides(comm, sides, sizeof(int64_t), (void *[]){sides[0].own, sides[1].own},
-                       (void *[]){sides[0].theirs, sides[1].theirs});
-        find_gates(&sides[0]);
-        find_gates(&sides[1]);
-    }
-    int64_t gained;
-    do {
-        gained = 0;
-        for (int axis = 0; axis < 3; axis++)
-            gained += flood_through_gates(flood, flood->sides[axis]);
-    } while (comm_sum(comm, gained) > 0);
-    for (int64_t i = 0; i < voxels->cut_count; i++)
-        is_sealed[i] = !flood->is_flooded[labelling_at(&flood->regions, voxels->cut_cells[i].cell)->parent];
-    return STATUS_OK;
-}
-
-static void flood_free(Flood *flood)
-{
-    for (int side = 0; side < 2; side++) {
-        for (int axis = 0; axis < 3; axis++) {
-            free(flood->sides[axis][side].own);
-            free(flood->sides[axis][side].theirs);
-        }
-        free(flood->outgoing[side]);
-        free(flood->incoming[side]);
-    }
-    free(flood->is_flooded);
-    labelling_free(&flood->regions);
-}
-
-static bool is_cut_all_round(const Block *block, const CutCell *cell)
-{
-    for (int axis = 0; axis < 3 && block->ghost_width[axis]; axis++)
-        for (int side = 0; side < 2; side++)
-            if (!(cell->cut >> link_towards(axis, side) & 1))
-                return false;
-    return true;
-}
-
-Status cavities_find(const Block *block, const Voxels *voxels, bool **is_sealed, Error *error)
-{
-    TRY(comm_agree(block->comm, ALLOCATE(*is_sealed, voxels->cut_count, error), error));
-    if (block->spec->body_count == 0 || block_level(block) > 0)
-        return STATUS_OK;
-    if (!grid_has_face(&block->spec->grid, FACE_OUTLET)) {
-        for (int64_t i = 0; i < voxels->cut_count; i++)
-            (*is_sealed)[i] = is_cut_all_round(block, &voxels->cut_cells[i]);
-        return STATUS_OK;
-    }
-    Flood flood = {.block = block};
-    const Status status = flood_everywhere(&flood, voxels, *is_sealed, error);
-    flood_free(&flood);
+    free(search.contacts);
     return status;
+}
+
+/* Numbers the rank's components from OUTSIDE on, and gives their count. */
+static Status find_own_components(Cavities *cavities, int32_t *count, Error *error)
+{
+    cavities->labels = OUTSIDE + 1;
+    for (int level = 0; level < count_levels(cavities); level++) {
+        const BlockCells *cells = &cavities->blocks[level]->cells;
+        TRY(ALLOCATE(cavities->pieces[level], cells->voxels.count, error));
+        TRY(block_cells_visit(cells, label_piece, &(Search){cavities, level, NULL}, error));
+        for (Labelling *piece = cavities->pieces[level];
+             piece < cavities->pieces[level] + cells->voxels.count; piece++) {
+            piece->first_label = cavities->labels;
+            TRY(size_narrow((int64_t)cavities->labels + piece->labels, "cavities", &cavities->labels, error));
+        }
+    }
+    TRY(union_find_create(&cavities->components, cavities->labels, error));
+    for (int level = 0; level < count_levels(cavities); level++)
+        TRY(unite_pieces(cavities, level, error));
+    int32_t *components = cavities->components; /* a parent is always a lower label */
+    for (int32_t label = 0; label < cavities->labels; label++)
+        components[label] = components[label] == label ? (*count)++ : components[components[label]];
+    return STATUS_OK;
+}
+
+/* The request's detail is the cell's level, its index whether it is prolonged, and its answer its component.
+ */
+static Status request_cells(const Cavities *cavities, int level, const Region *cells, bool are_prolonged,
+                            Requests *requests, Error *error)
+{
+    const Block *block = cavities->blocks[level];
+    for (RegionCursor at = {0}; region_next_cell(cells, &at);) {
+        int64_t cell[3];
+        grid_wrap(block->grid, at.cell, cell);
+        /* Away from walls, one child stands for all. */
+        if (!block_is_fluid(block, block_index(block, at.cell)) ||
+            (are_prolonged && (cell[0] | cell[1] | cell[2]) % 2 &&
+             !voxel_set_find_cut(&block->cells.voxels, cell)))
+            continue;
+        const int64_t parent[3] = {cell[0] / 2, cell[1] / 2, cell[2] / 2};
+        Request request = request_for(
+            cell, partition_owner(block->partition, level + are_prolonged, are_prolonged ? parent : cell));
+        request.detail = level;
+        request.index = are_prolonged;
+        request.answer = component_at(cavities, level, cell);
+        TRY(requests_add(requests, request, error));
+    }
+    return STATUS_OK;
+}
+
+static Status request_all(const Cavities *cavities, Requests *requests, Region *cells, Error *error)
+{
+    for (int level = 0; level < count_levels(cavities); level++) {
+        const Block *block = cavities->blocks[level];
+        TRY(region_combine(&block->cells.held, REGION_DIFFERENCE, &block->cells.own, cells, error));
+        TRY(request_cells(cavities, level, cells, false, requests, error));
+        TRY(region_combine(&block->cells.own, REGION_INTERSECTION, &block_regions(block)->prolonged, cells,
+                           error));
+        TRY(request_cells(cavities, level, cells, true, requests, error));
+    }
+    return STATUS_OK;
+}
+
+static int32_t component_for(const Cavities *cavities, const Request *request)
+{
+    const int64_t *cell = REQUESTED_CELL(request), parent[3] = {cell[0] / 2, cell[1] / 2, cell[2] / 2};
+    if (!request->index)
+        return component_at(cavities, request->detail, cell);
+    const Block *coarse = cavities->blocks[request->detail + 1];
+    if (stencil_prolongation_is_plain(&coarse->cells.voxels, parent))
+        return component_at(cavities, coarse->level, parent);
+    TransferStencil stencil;
+    stencil_of_prolongation(coarse->scene, &coarse->cells.voxels, cell, &stencil);
+    return stencil.count > 0 ? component_at(cavities, coarse->level, stencil.terms[0].cell) : NO_LABEL;
+}
+
+/* A pair of components that touch is kept as the cell (first, second, 0), since a region drops repeats. */
+static Status list_pairs(const Cavities *cavities, const Requests *asked, Region *pairs, Error *error)
+{
+    ItemList listed = {0};
+    Box last = {{0}, {0}};
+    Status status = STATUS_OK;
+    for (const Request *request = asked->list; request < asked->list + asked->count && status == STATUS_OK;
+         request++) {
+        const int64_t pair[3] = {request->answer, component_for(cavities, request), 0};
+        if (pair[1] == NO_LABEL || pair[0] == pair[1] || box_contains(last, pair))
+            continue;
+        last = box_round(pair, 0);
+        status = LIST_ADD(&listed, last, error);
+    }
+    if (status == STATUS_OK)
+        status = region_of_boxes(listed.items, listed.count, pairs, error);
+    free(listed.items);
+    return status;
+}
+
+static Status unite_components(Cavities *cavities, const Region *pairs, int64_t total, Error *error)
+{
+    int32_t *sets;
+    TRY(union_find_create(&sets, total, error));
+    for (RegionCursor at = {0}; region_next_cell(pairs, &at);)
+        union_find_unite(sets, (int32_t)at.cell[0], (int32_t)at.cell[1]);
+    for (int32_t label = 0; label < cavities->labels; label++)
+        cavities->components[label] = union_find_root(sets, cavities->components[label]);
+    free(sets);
+    return STATUS_OK;
+}
+
+static Status flood(Cavities *cavities, Requests *own, Requests *asked, Region *scratch, Error *error)
+{
+    const Comm *comm = cavities->blocks[0]->comm;
+    int32_t count = 0, total;
+    TRY(comm_agree(comm, find_own_components(cavities, &count, error), error));
+    const int64_t first = comm_sum_before(comm, count);
+    TRY(size_narrow(comm_sum(comm, count), "cavities", &total, error));
+    for (int32_t label = 0; label < cavities->labels; label++)
+        cavities->components[label] += cavities->components[label] == OUTSIDE ? 0 : (int32_t)first;
+    TRY(requests_deliver(comm, own, asked, request_all(cavities, own, scratch, error), error));
+    TRY(comm_agree(comm, list_pairs(cavities, asked, scratch, error), error));
+    TRY(unite_regions(comm, scratch, error));
+    return comm_agree(comm, unite_components(cavities, scratch, total, error), error);
+}
+
+Status cavities_find(Cavities *cavities, Error *error)
+{
+    const Case *spec = cavities->blocks[0]->spec;
+    if (spec->body_count == 0 || !grid_has_face(&spec->grid, FACE_OUTLET))
+        return STATUS_OK;
+    Requests own = {0}, asked = {0};
+    Region scratch = {0};
+    const Status status = flood(cavities, &own, &asked, &scratch, error);
+    requests_free(&own);
+    requests_free(&asked);
+    region_free(&scratch);
+    return status;
+}
+
+void cavities_free(Cavities *cavities)
+{
+    for (int level = 0; level < count_levels(cavities); level++) {
+        for (int64_t piece = 0;
+             cavities->pieces[level] && piece < cavities->blocks[level]->cells.voxels.count; piece++)
+            labelling_free(&cavities->pieces[level][piece]);
+        free(cavities->pieces[level]);
+    }
+    free(cavities->components);
+}
+
+bool cavities_are_sealed(const Cavities *cavities, int level, int64_t piece, const CutCell *cell)
+{
+    const Block *block = cavities->blocks[level];
+    if (cavities->components) {
+        const Labelling *labelling = &cavities->pieces[level][piece];
+        return cavities->components[labelling->first_label + labelling_at(labelling, cell->cell)->label] !=
+               OUTSIDE;
+    }
+    for (int face = 0; face < (block->is_2d ? 4 : 6); face++)
+        if (!(cell->cut >> link_towards(face / 2, face % 2) & 1))
+            return false;
+    return block->spec->body_count > 0;
 }

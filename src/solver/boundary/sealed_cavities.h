@@ -1,13 +1,23 @@
-/* Fluid that walls cut off from every outlet. Interpolated and moving walls do not quite conserve mass, and
- * in such a cavity the error would build up without bound; so its wall cells are made to conserve it. */
+/* Finds the fluid that no outlet reaches, through all levels and ranks. Walls there must conserve mass. */
 #ifndef SQUALL_SOLVER_BOUNDARY_SEALED_CAVITIES_H
 #define SQUALL_SOLVER_BOUNDARY_SEALED_CAVITIES_H
 
-#include "geometry/voxel/voxels.h"
 #include "solver/block/block.h"
+#include "solver/boundary/labelling.h"
 
-/* Collective. Gives a flag for each of the voxels' cut cells; free them even after a failure. Only links
- * along the axes join cells. In a tunnel with no outlet, a cavity is a cell that is joined to no other. */
-MUST_CHECK Status cavities_find(const Block *block, const Voxels *voxels, bool **is_sealed, Error *error);
+/* Starts as {0}. */
+typedef struct {
+    const Block *blocks[NEST_MAX_LEVELS];
+    Labelling *pieces[NEST_MAX_LEVELS]; /* of each block's voxels */
+    int32_t *components;                /* for each label of this rank, its component among all ranks' */
+    int32_t labels;
+} Cavities;
+
+/* Collective. Set `blocks` first, and free the cavities whatever the outcome. */
+MUST_CHECK Status cavities_find(Cavities *cavities, Error *error);
+void cavities_free(Cavities *cavities);
+
+/* Without an outlet, only a cell that is cut along every axis counts as sealed. */
+bool cavities_are_sealed(const Cavities *cavities, int level, int64_t piece, const CutCell *cell);
 
 #endif

@@ -5,7 +5,7 @@
 
 Status step_table_create(StepTable *step_table, const Block *block, Error *error)
 {
-    const int64_t batch = size_max(STEP_BATCH, nest_substeps(&block->spec->nest, block->zone));
+    const int64_t batch = size_max(STEP_BATCH, nest_substeps(&block->spec->nest, block->level));
     TRY(device_allocate(block->device, batch * (int64_t)sizeof(StepParams), NULL, &step_table->table, error));
     return device_allocate_staging(block->device, (LOAD_MAX_STEPS + batch) * (int64_t)sizeof(StepParams),
                                    &step_table->ring, error);

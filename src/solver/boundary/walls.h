@@ -1,35 +1,26 @@
-/* A block's wall cells as sparse lists on the device, and the loads that they sum. */
+/* A block's wall cells as sparse lists on the device. */
 #ifndef SQUALL_SOLVER_BOUNDARY_WALLS_H
 #define SQUALL_SOLVER_BOUNDARY_WALLS_H
 
-#include "geometry/voxel/voxels.h"
-#include "solver/block/block.h"
+#include "solver/boundary/loads.h"
+#include "solver/boundary/sealed_cavities.h"
 
 /* Starts as {0}. */
 typedef struct {
-    int first[PART_COUNT], count[PART_COUNT];
-    Buffer cells, link_groups, frames, surfaces, loads, spans, totals;
-    int span_count;
-    LoadSpan *host_spans;
-    LoadTotal *host_totals;
+    int first[PART_COUNT + 1];
+    ItemList cells, link_groups, frames, shares, surfaces;
+    Loads loads;
 } Walls;
 
-/* `is_sealed` is as cavities_find() gives it. */
-MUST_CHECK Status walls_create(Walls *walls, const Block *block, const Scene *scene, const Voxels *voxels,
-                               const bool *is_sealed, Error *error);
+MUST_CHECK Status walls_create(Walls *walls, const Block *block, const Cavities *cavities, Error *error);
 void walls_free(Walls *walls, const Block *block);
 
+/* The entry of `surfaces` for a surface as one cell meets it. */
+int walls_surface_near(const Block *block, int surface, const int64_t cell[3], bool is_held);
+
 /* For a kernel that takes a range of a list of cells near walls. */
-WallArgs walls_arguments(const Block *block, int first, int count, int slot);
+WallArgs walls_arguments(const Block *block, int first, int end, int slot);
 
 void walls_launch(const Walls *walls, const Block *block, BlockPart part, Buffer step_table, int slot);
-
-/* For each body: its force, its moment times walls_arm_scale(), and the count of terms that overflowed. */
-enum { LOAD_OVERFLOWS = 6, LOAD_SUMS };
-
-/* Moves this rank's loads into `sums`, LOAD_SUMS a body. Call it at least every LOAD_MAX_STEPS. */
-MUST_CHECK Status walls_collect(Walls *walls, const Block *block, ExactSum *sums, Error *error);
-
-double walls_arm_scale(const Grid *grid);
 
 #endif

@@ -1,197 +1,220 @@
+/* A request names a cell of the coarser level: a parent, a restricted cell, or the first of a group of
+ * covered ones. Its detail has a bit for each target that is wanted, and its index is the first target's. */
 #include "solver/refinement/level_transfer.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
-#include "comm/neighbours.h"
+#include "comm/request.h"
+#include "interface/stencil.h"
 #include "solver/block/scalar_bits.h"
-#include "solver/boundary/faces.h"
 
-enum {
-    TRANSFER_TAG = NEIGHBOURS_MAX + 1
-}; /* a halo's tags are the directions in which its messages travel */
-
-/* A list while it is built. */
-typedef struct {
-    SlabRange slab_range;
-    Slab *slabs;
-    Destination *destinations;
-    int64_t slab_capacity, destination_capacity;
-} ListBuilder;
-
-typedef struct {
-    TransferPlan plan;
-    int64_t corner[3]; /* of the source's box, in cells of the target's level */
-    Routes routes;
-    ListBuilder local, outgoing, incoming;
-} TransferBuilder;
-
-static TransferPlan describe_plan(TransferKind kind, const Nest *nest, int zone, const Split *own,
-                                  const Split *parent)
+static void find_member(const int64_t first[3], int member, int64_t cell[3])
 {
-    const bool is_prolongation = kind == TRANSFER_PROLONGATION;
-    TransferPlan plan = {is_prolongation ? parent : own,
-                         is_prolongation ? own : parent,
-                         is_prolongation,
-                         kind != TRANSFER_AVERAGE,
-                         {{{0}, {0}}}};
-    if (kind == TRANSFER_PROLONGATION)
-        box_peel(nest_stepped(nest, zone), nest_unprolonged(nest, zone), plan.regions);
-    else if (kind == TRANSFER_RESTRICTION)
-        box_peel(nest_covered(nest, zone, NEST_OVERLAP), nest_hidden(nest, zone), plan.regions);
-    else
-        plan.regions[0] = nest_covered(nest, zone, 0);
-    return plan;
+    for (int axis = 0; axis < 3; axis++)
+        cell[axis] = first[axis] + (member >> axis & 1);
 }
 
-Traffic transfer_traffic(TransferKind kind, const Nest *nest, const Split *splits, int zone, int rank)
+static int64_t member_offset(int member)
 {
-    const TransferPlan plan =
-        describe_plan(kind, nest, zone, &splits[zone], &splits[nest->zones[zone].parent]);
-    return transfer_plan_traffic(&plan, rank);
+    return (member & 1) + (int64_t)BRICK_SIDE * ((member >> 1 & 1) + BRICK_SIDE * (member >> 2));
 }
 
-static Status add_slab(ListBuilder *list, Slab slab, Destination destination, Error *error)
+static void double_cell(const int64_t cell[3], int64_t doubled[3])
 {
-    TRY(RESERVE(list->slabs, list->slab_capacity, list->slab_range.slabs + 1, error));
-    TRY(RESERVE(list->destinations, list->destination_capacity, list->slab_range.slabs + 1, error));
-    slab.first = list->slab_range.cells;
-    list->slab_range.cells += (int64_t)slab.size[0] * slab.size[1] * slab.size[2];
-    list->destinations[list->slab_range.slabs] = destination;
-    list->slabs[list->slab_range.slabs++] = slab;
-    return STATUS_OK;
+    for (int axis = 0; axis < 3; axis++)
+        doubled[axis] = 2 * cell[axis];
 }
 
-/* The route's first cell goes to index `first`, and `row` and `plane` lead to the others. */
-static Status add_computed(const TransferBuilder *builder, ListBuilder *list, const Route *route,
-                           int64_t first, int64_t row, int64_t plane, Error *error)
-{
-    const Box cells = box_moved(route->cells, builder->corner, -1);
-    const Box listed = builder->plan.is_prolongation ? box_halved(cells) : cells;
-    Slab slab = {.x_step = 1};
-    Destination destination = {
-        first - cells.lo[0] - row * cells.lo[1] - plane * cells.lo[2], row, plane, {0}, {0}};
-    for (int axis = 0; axis < 3; axis++) {
-        slab.lo[axis] = (int32_t)listed.lo[axis];
-        slab.size[axis] = (int32_t)box_length(listed, axis);
-        destination.lo[axis] = (int32_t)cells.lo[axis];
-        destination.hi[axis] = (int32_t)cells.hi[axis];
-    }
-    return add_slab(list, slab, destination, error);
-}
-
-static Status list_local(const LevelTransfer *transfer, TransferBuilder *builder, Error *error)
+/* `at` is a restricted cell, or else counts groups of targets. */
+static Status request_targets(const LevelTransfer *transfer, const int64_t at[3], Requests *requests,
+                              Error *error)
 {
     const Block *target = transfer->target;
-    TRY(transfer_plan_between(&builder->plan, target->comm->rank, target->comm->rank, &builder->routes,
-                              error));
-    for (int64_t i = 0; i < builder->routes.count; i++) {
-        const Route *route = &builder->routes.list[i];
-        const int64_t first = block_index(target, box_moved(route->cells, route->shift, 1).lo);
-        TRY(add_computed(builder, &builder->local, route, first, target->layout.row, target->layout.plane,
-                         error));
+    const bool is_group = transfer->kind != TRANSFER_RESTRICTION;
+    int64_t first[3] = {at[0], at[1], at[2]}, cell[3], source[3];
+    if (is_group)
+        double_cell(at, first);
+    const int64_t index = block_index(target, first);
+    int32_t wanted = 0;
+    for (int member = 0; member < (is_group ? block_children(target) : 1) && index != NO_CELL; member++) {
+        find_member(first, member, cell);
+        wanted |=
+            (transfer->kind == TRANSFER_AVERAGE ? region_contains(&block_regions(target)->covered[0], cell)
+                                                : block_is_fluid(target, index + member_offset(member)))
+            << member;
     }
-    return STATUS_OK;
-}
-
-static Status list_remote(LevelTransfer *transfer, TransferBuilder *builder, int other, Error *error)
-{
-    Messages *outgoing = &transfer->exchange.outgoing.messages,
-             *incoming = &transfer->exchange.incoming.messages;
-    const int rank = transfer->source->comm->rank;
-    TRY(transfer_plan_between(&builder->plan, rank, other, &builder->routes, error));
-    for (int64_t i = 0; i < builder->routes.count; i++) {
-        const Route *route = &builder->routes.list[i];
-        const int64_t row = box_length(route->cells, 0), plane = row * box_length(route->cells, 1);
-        TRY(add_computed(builder, &builder->outgoing, route, outgoing->items, row, plane, error));
-        TRY(messages_add(outgoing, other, TRANSFER_TAG, box_cells(route->cells), error));
-    }
-    TRY(transfer_plan_between(&builder->plan, other, rank, &builder->routes, error));
-    for (int64_t i = 0; i < builder->routes.count; i++) {
-        const Box cells = box_moved(builder->routes.list[i].cells, builder->routes.list[i].shift, 1);
-        TRY(add_slab(&builder->incoming, block_slab(transfer->target, cells), (Destination){0}, error));
-        TRY(messages_add(incoming, other, TRANSFER_TAG, box_cells(cells), error));
-    }
-    return STATUS_OK;
-}
-
-static Status upload_list(Device *device, const ListBuilder *builder, int run, TransferList *list,
-                          Error *error)
-{
-    const int64_t count = builder->slab_range.slabs;
-    list->slab_range = (SlabRange){builder->slab_range.cells, builder->slab_range.slabs, run};
-    TRY(device_allocate(device, count * (int64_t)sizeof(Slab), builder->slabs, &list->slabs, error));
-    return device_allocate(device, count * (int64_t)sizeof(Destination), builder->destinations,
-                           &list->destinations, error);
-}
-
-static Status build(LevelTransfer *transfer, TransferBuilder *builder, bool mpi_reads_device, Error *error)
-{
-    const Comm *comm = transfer->source->comm;
-    Device *device = transfer->source->device;
-    const DeviceTraits *traits = device_traits(device);
-    TRY(list_local(transfer, builder, error));
-    for (int other = 0; other < comm->size; other++)
-        if (other != comm->rank)
-            TRY(list_remote(transfer, builder, other, error));
-    TRY(upload_list(device, &builder->local, traits->lanes, &transfer->local, error));
-    TRY(upload_list(device, &builder->outgoing, traits->lanes, &transfer->sent, error));
-    TRY(upload_list(device, &builder->incoming, traits->run, &transfer->received, error));
-    return staged_open(&transfer->exchange, comm, device, block_cell_bytes(transfer->source),
-                       mpi_reads_device, error);
-}
-
-/* Ghosts at inlets and outlets are no better than the cells beside them, and walls have none. */
-static int32_t stencil_rule(const Block *source, int axis, int side)
-{
-    const int32_t rule = faces_ghost_rule(source, axis, side);
-    return !block_meets_face(source, axis, side) || rule == GHOST_WRAP || rule == GHOST_MIRROR
-               ? rule
-               : GHOST_EXTRAPOLATE;
-}
-
-static TransferArgs describe_launch(const LevelTransfer *transfer, const Block *zone, const int64_t corner[3])
-{
-    const Block *source = transfer->source, *target = transfer->target;
-    TransferArgs args = {
-        .layout = source->layout,
-        .numbering = block_numbering_from(target, corner),
-        .response = number_from(1.0 / 3 - 2 * target->lattice.viscosity, source->precision),
-        .children = zone->ghost_width[2] ? 8 : 4,
-        .is_finest = block_level(source) == 0,
-    };
+    if (!wanted)
+        return STATUS_OK;
+    grid_wrap(target->grid, first, cell);
     for (int axis = 0; axis < 3; axis++) {
-        const double gain = target->lattice.acceleration.v[axis] - source->lattice.acceleration.v[axis];
-        args.force_shift[axis] = number_from(gain / 2, source->precision);
-        for (int side = 0; side < 2; side++)
-            args.rule[axis][side] = stencil_rule(source, axis, side);
+        cell[axis] /= transfer->kind == TRANSFER_PROLONGATION ? 2 : 1;
+        source[axis] = transfer->kind == TRANSFER_PROLONGATION ? cell[axis] : 2 * cell[axis];
     }
-    return args;
+    Request request = request_for(cell, partition_owner(target->partition, transfer->source->level, source));
+    request.detail = wanted;
+    request.index = index;
+    return requests_add(requests, request, error);
 }
 
-Status transfer_create(LevelTransfer *transfer, TransferKind kind, const Block *zone, const Block *parent,
-                       bool mpi_reads_device, Error *error)
+static Status request_all(const LevelTransfer *transfer, Region *targets, Requests *requests, Error *error)
 {
-    static const KernelId kernels[] = {[TRANSFER_PROLONGATION] = KERNEL_PROLONG,
-                                       [TRANSFER_RESTRICTION] = KERNEL_RESTRICT,
-                                       [TRANSFER_AVERAGE] = KERNEL_AVERAGE};
-    transfer->source = kind == TRANSFER_PROLONGATION ? parent : zone;
-    transfer->target = kind == TRANSFER_PROLONGATION ? zone : parent;
-    transfer->kernel = kernels[kind];
+    const Block *target = transfer->target;
+    const NestLevel *regions = block_regions(target);
+    if (transfer->kind == TRANSFER_AVERAGE)
+        TRY(region_combine(&regions->covered[0], REGION_INTERSECTION, &target->cells.own_in_view, targets,
+                           error));
+    else
+        TRY(block_cells_held_of(&target->cells,
+                                transfer->kind == TRANSFER_PROLONGATION ? &regions->prolonged
+                                                                        : &regions->restricted,
+                                targets, error));
+    if (transfer->kind != TRANSFER_RESTRICTION)
+        TRY(nest_parents(&target->spec->nest, targets, targets, error));
+    for (RegionCursor at = {0}; region_next_cell(targets, &at);)
+        TRY(request_targets(transfer, at.cell, requests, error));
+    return STATUS_OK;
+}
 
-    TransferBuilder builder = {
-        .plan = describe_plan(kind, &zone->spec->nest, zone->zone, &zone->split, &parent->split)};
-    const Box reach = kind == TRANSFER_PROLONGATION ? box_doubled(parent->box) : box_halved(zone->box);
-    for (int axis = 0; axis < 3; axis++)
-        builder.corner[axis] = reach.lo[axis];
-    transfer->args = describe_launch(transfer, zone, builder.corner);
-    const Status status = build(transfer, &builder, mpi_reads_device, error);
-    ListBuilder *lists[] = {&builder.local, &builder.outgoing, &builder.incoming};
-    for (int i = 0; i < COUNT_OF(lists); i++) {
-        free(lists[i]->slabs);
-        free(lists[i]->destinations);
+static Status add_fitted(LevelTransfer *transfer, const TransferStencil *stencil, const int64_t cell[3],
+                         int64_t target, bool is_sent, Error *error)
+{
+    const int precision = transfer->source->precision;
+    const Interpolation fitted = {transfer->terms.count, stencil->count, (int32_t)target,
+                                  block_tag(transfer->target, cell)};
+    for (const TransferTerm *term = stencil->terms; term < stencil->terms + stencil->count; term++) {
+        InterpolationTerm listed = {(int32_t)block_index(transfer->source, term->cell),
+                                    term->mirrors,
+                                    number_from(term->weight, precision),
+                                    {0}};
+        for (int axis = 0; axis < 3; axis++)
+            listed.slope[axis] = number_from(term->slope[axis], precision);
+        TRY(LIST_ADD(&transfer->terms, listed, error));
     }
-    free(builder.routes.list);
+    return LIST_ADD(&transfer->fitted[is_sent], fitted, error);
+}
+
+static Status add_prolongation(LevelTransfer *transfer, const Request *request, bool is_sent, Error *error)
+{
+    const Block *source = transfer->source;
+    const int64_t *parent = REQUESTED_CELL(request);
+    int64_t first[3], child[3], packed = request->index;
+    double_cell(parent, first);
+    if (stencil_prolongation_is_plain(&source->cells.voxels, parent)) {
+        const Prolongation plain = {block_neighbourhood(source, parent, (int[]){1, 1, !source->is_2d}),
+                                    request->index, block_tag(transfer->target, first),
+                                    (uint32_t)request->detail};
+        return LIST_ADD(&transfer->plain[is_sent], plain, error);
+    }
+    for (int member = 0; member < block_children(source); member++) {
+        TransferStencil stencil;
+        if (!(request->detail >> member & 1))
+            continue;
+        find_member(first, member, child);
+        stencil_of_prolongation(source->scene, &source->cells.voxels, child, &stencil);
+        TRY(add_fitted(transfer, &stencil, child, is_sent ? packed++ : request->index + member_offset(member),
+                       is_sent, error));
+    }
+    return STATUS_OK;
+}
+
+static Status add_restriction(LevelTransfer *transfer, const Request *request, bool is_sent, Error *error)
+{
+    const Block *source = transfer->source;
+    const int64_t *parent = REQUESTED_CELL(request);
+    int64_t first[3];
+    double_cell(parent, first);
+    if (stencil_restriction_is_plain(&source->cells.voxels, parent)) {
+        const Restriction plain = {(int32_t)block_index(source, first), (int32_t)request->index,
+                                   block_tag(transfer->target, parent)};
+        return LIST_ADD(&transfer->plain[is_sent], plain, error);
+    }
+    TransferStencil stencil;
+    stencil_of_restriction(source->scene, &source->cells.voxels, parent, &stencil);
+    return add_fitted(transfer, &stencil, parent, request->index, is_sent, error);
+}
+
+static Status add_average(LevelTransfer *transfer, const Request *request, bool is_sent, Error *error)
+{
+    const Block *source = transfer->source;
+    const Region *covered = &block_regions(source)->covered[0];
+    int64_t first[3];
+    double_cell(REQUESTED_CELL(request), first);
+    const Box brick = brick_box(brick_of_cell(first), source->is_2d);
+    Averaging listed = {0, (int32_t)size_max(block_index(source, first), 0), (int32_t)request->index,
+                        (uint32_t)request->detail, 0};
+    for (int64_t i = -1; region_next_within(covered, brick, &i);) {
+        Box part = box_intersection(covered->boxes[i], brick);
+        const Region view = region_view(&part);
+        for (RegionCursor at = {0}; region_next_cell(&view, &at);)
+            listed.covered |= UINT64_C(1) << box_offset(brick, at.cell);
+    }
+    return LIST_ADD(&transfer->plain[is_sent], listed, error);
+}
+
+static Status list_sent(LevelTransfer *transfer, const Requests *asked, Error *error)
+{
+    Messages *outgoing = &transfer->exchange.outgoing.messages;
+    for (int64_t i = 0; i < asked->count; i++) {
+        Request request = asked->list[i];
+        const bool is_sent = request.rank != transfer->source->comm->rank;
+        if (is_sent) {
+            request.index = outgoing->items;
+            TRY(messages_add(outgoing, request.rank, TAG_CELLS, __builtin_popcount((unsigned)request.detail),
+                             error));
+        }
+        TRY((transfer->kind == TRANSFER_PROLONGATION  ? add_prolongation
+             : transfer->kind == TRANSFER_RESTRICTION ? add_restriction
+                                                      : add_average)(transfer, &request, is_sent, error));
+    }
+    return STATUS_OK;
+}
+
+static Status list_received(LevelTransfer *transfer, const Requests *own, Error *error)
+{
+    for (const Request *request = own->list; request < own->list + own->count; request++) {
+        for (int member = 0; member < 8 && request->rank != transfer->target->comm->rank; member++) {
+            const int64_t index = request->index + member_offset(member);
+            if (!(request->detail >> member & 1))
+                continue;
+            TRY(LIST_ADD(&transfer->received, index, error));
+            TRY(messages_add(&transfer->exchange.incoming.messages, request->rank, TAG_CELLS, 1, error));
+        }
+    }
+    return STATUS_OK;
+}
+
+#define LISTS_OF(transfer)                                                                                   \
+    {                                                                                                        \
+        &(transfer)->plain[0], &(transfer)->plain[1], &(transfer)->fitted[0], &(transfer)->fitted[1],        \
+            &(transfer)->terms, &(transfer)->received                                                        \
+    }
+
+static Status build(LevelTransfer *transfer, const Requests *own, const Requests *asked, Error *error)
+{
+    const Block *source = transfer->source;
+    ItemList *lists[] = LISTS_OF(transfer);
+    TRY(list_sent(transfer, asked, error));
+    TRY(list_received(transfer, own, error));
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        TRY(item_list_upload(lists[i], source->device, error));
+    return staged_open(&transfer->exchange, source->comm, source->device, block_cell_bytes(source),
+                       source->mpi_reads_device, error);
+}
+
+Status transfer_create(LevelTransfer *transfer, TransferKind kind, const Block *fine, const Block *coarse,
+                       Error *error)
+{
+    transfer->kind = kind;
+    transfer->source = kind == TRANSFER_PROLONGATION ? coarse : fine;
+    transfer->target = kind == TRANSFER_PROLONGATION ? fine : coarse;
+    Requests own = {0}, asked = {0};
+    Region targets = {0};
+    Status status =
+        requests_deliver(fine->comm, &own, &asked, request_all(transfer, &targets, &own, error), error);
+    if (status == STATUS_OK)
+        status = comm_agree(fine->comm, build(transfer, &own, &asked, error), error);
+    region_free(&targets);
+    requests_free(&own);
+    requests_free(&asked);
     return status;
 }
 
@@ -199,40 +222,60 @@ void transfer_free(LevelTransfer *transfer)
 {
     if (!transfer->source)
         return;
-    Device *device = transfer->source->device;
-    TransferList *lists[] = {&transfer->local, &transfer->sent, &transfer->received};
-    for (int i = 0; i < COUNT_OF(lists); i++) {
-        device_release(device, &lists[i]->slabs);
-        device_release(device, &lists[i]->destinations);
-    }
+    ItemList *lists[] = LISTS_OF(transfer);
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        item_list_free(lists[i], transfer->source->device);
     staged_free(&transfer->exchange);
 }
 
-static void compute(const LevelTransfer *transfer, const TransferList *list, TransferInput input)
+static TransferArgs describe_launch(const LevelTransfer *transfer, bool is_sent, int slot)
 {
-    TransferArgs args = transfer->args;
-    args.slab_range = list->slab_range;
-    args.is_packed = list != &transfer->local;
-    args.slot = input.slot;
-    device_launch(transfer->source->device, transfer->kernel, slab_range_items(args.slab_range), &args,
-                  (Buffer[]){STATE_BUFFERS(input.state), STATE_BUFFERS(transfer->target->next), list->slabs,
-                             list->destinations, transfer->exchange.outgoing.buffer.packed, input.table});
+    const Block *source = transfer->source, *target = transfer->target;
+    TransferArgs args = {
+        .coding = source->layout.coding,
+        .numbering = target->numbering,
+        .response = number_from(1.0 / 3 - 2 * target->lattice.viscosity, source->precision),
+        .children = block_children(source),
+        .is_packed = is_sent,
+        .count = transfer->plain[is_sent].count,
+        .slot = slot,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        const double gain = target->lattice.acceleration.v[axis] - source->lattice.acceleration.v[axis];
+        args.force_shift[axis] = number_from(gain / 2, source->precision);
+    }
+    return args;
+}
+
+static void compute(const LevelTransfer *transfer, bool is_sent, TransferInput input)
+{
+    static const KernelId kernels[] = {[TRANSFER_PROLONGATION] = KERNEL_PROLONG,
+                                       [TRANSFER_RESTRICTION] = KERNEL_RESTRICT,
+                                       [TRANSFER_AVERAGE] = KERNEL_AVERAGE};
+    Device *device = transfer->source->device;
+    TransferArgs args = describe_launch(transfer, is_sent, input.slot);
+    const int64_t cells = (int64_t)args.count * (transfer->kind == TRANSFER_AVERAGE ? args.children : 1);
+    const Buffer packed = transfer->exchange.outgoing.buffer.packed;
+    device_launch(device, kernels[transfer->kind], items_for_lanes(device, cells), &args,
+                  (Buffer[]){STATE_BUFFERS(input.state), STATE_BUFFERS(transfer->target->next), packed,
+                             transfer->plain[is_sent].buffer, input.table});
+    args.count = transfer->fitted[is_sent].count;
+    device_launch(device, KERNEL_INTERPOLATE, args.count, &args,
+                  (Buffer[]){STATE_BUFFERS(input.state), STATE_BUFFERS(transfer->target->next), packed,
+                             transfer->fitted[is_sent].buffer, input.table, transfer->terms.buffer});
 }
 
 void transfer_pack(LevelTransfer *transfer, TransferInput input)
 {
-    if (!staged_has_messages(&transfer->exchange))
-        return;
-    compute(transfer, &transfer->sent, input);
+    compute(transfer, true, input);
     staged_begin(&transfer->exchange);
 }
 
 void transfer_complete(LevelTransfer *transfer, TransferInput input)
 {
-    compute(transfer, &transfer->local, input);
-    if (!staged_has_messages(&transfer->exchange))
-        return;
+    compute(transfer, false, input);
     staged_receive(&transfer->exchange);
-    block_pack_next(transfer->target, KERNEL_UNPACK, transfer->received.slab_range, transfer->received.slabs,
-                    transfer->exchange.incoming.buffer.packed);
+    launch_pack(transfer->target->device, KERNEL_UNPACK, transfer->received.count, MOMENTS,
+                (Buffer[]){STATE_BUFFERS(transfer->target->next), transfer->received.buffer,
+                           transfer->exchange.incoming.buffer.packed});
 }

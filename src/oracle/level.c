@@ -1,0 +1,118 @@
+#include "oracle/level.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "kernels/abi.h"
+#include "oracle/bounce.h"
+#include "oracle/ghosts.h"
+#include "oracle/initial.h"
+#include "oracle/turbulence.h"
+
+static Box padded_box(const Nest *nest, int index)
+{
+    Box box = region_bounds(&nest->regions[index].active);
+    for (int axis = 0; axis < 3; axis++) {
+        box.lo[axis]--;
+        box.hi[axis]++;
+    }
+    return box;
+}
+
+int64_t oracle_level_bytes(const Nest *nest, int index)
+{
+    return size_product(box_cells(padded_box(nest, index)), 2 * sizeof(Populations) + 2 * sizeof(double));
+}
+
+Status oracle_level_create(const Case *spec, const Lattice *coarsest, const Scene *scene, int index,
+                           OracleLevel *level, Error *error)
+{
+    const Nest *nest = &spec->nest;
+    *level = (OracleLevel){
+        .spec = spec,
+        .scene = scene,
+        .index = index,
+        .grid = &nest->grids[index],
+        .regions = &nest->regions[index],
+        .lattice = lattice_refined(coarsest, nest_substeps(nest, index)),
+        .padded = padded_box(nest, index),
+    };
+    TRY(voxels_create(scene, index, region_bounds(&level->regions->active), &level->voxels, error));
+    TRY(voxel_set_create(scene, index, &level->regions->active, &level->active, error));
+    TRY(ALLOCATE(level->is_sealed, box_cells(level->voxels.box), error));
+    if (spec->model.walls == WALLS_MODELLED) {
+        TRY(wall_frames_find(scene, index, &level->voxels, &level->frames, error));
+        TRY(wall_band_find(scene, index, &level->voxels, (double)NEAR_WALL_DEPTH, &level->band, error));
+    }
+    TRY(ALLOCATE(level->now, box_cells(level->padded), error));
+    TRY(ALLOCATE(level->next, box_cells(level->padded), error));
+    TRY(ALLOCATE(level->mass_owed, box_cells(level->padded), error));
+    for (RegionCursor at = {0}; region_next_cell(&level->regions->active, &at);) {
+        const Cumulants state = initial_cell(spec, index, &level->lattice, at.cell);
+        *oracle_next(level, at.cell) = populations_from_cumulants(&state);
+    }
+    return STATUS_OK;
+}
+
+void oracle_level_free(OracleLevel *level)
+{
+    voxels_free(&level->voxels);
+    voxel_set_free(&level->active);
+    wall_frames_free(&level->frames);
+    free(level->band.cells);
+    free(level->is_sealed);
+    free(level->now);
+    free(level->next);
+    free(level->mass_owed);
+}
+
+/* `cut` and `near` are NULL if the cell has no such record. */
+static void update_cell(OracleLevel *level, const int64_t cell[3], const CutCell *cut,
+                        const WallBandCell *near, OracleImpulse *impulses)
+{
+    const Populations *here = oracle_now(level, cell);
+    const int64_t row = box_length(level->padded, 0), plane = row * box_length(level->padded, 1);
+    Populations arrived;
+    for (int link = 0; link < LINK_COUNT; link++)
+        arrived.f[link] =
+            here[-link_step(link, 0) - row * link_step(link, 1) - plane * link_step(link, 2)].f[link];
+    Lattice lattice = level->lattice;
+    if (cut)
+        lattice.viscosity = oracle_bounce_back(level, cut, &arrived, impulses);
+    Cumulants state = populations_collide(&arrived, &lattice);
+    if (near) {
+        const Vec3 from_wall = vec3_of_floats(near->from_wall);
+        oracle_mix(&lattice, from_wall,
+                   oracle_surface_velocity(level, near->surface, cell, vec3_scale(from_wall, -1), false),
+                   &state);
+    }
+    *oracle_next(level, cell) = populations_from_cumulants(&state);
+}
+
+/* The outermost active cells read ones that hold nothing, and transfers replace them before that spreads. */
+void oracle_level_begin_step(OracleLevel *level, OracleImpulse *impulses)
+{
+    const Voxels *voxels = &level->voxels;
+    int64_t cuts = 0, mixed = 0;
+    level->step++;
+    for (int64_t i = 0; i < box_cells(voxels->box); i++) {
+        const bool is_cut =
+            cuts < voxels->cut_count && box_offset(voxels->box, voxels->cut_cells[cuts].cell) == i;
+        const bool is_near =
+            mixed < level->band.count && box_offset(voxels->box, level->band.cells[mixed].cell) == i;
+        const CutCell *cut = is_cut ? &voxels->cut_cells[cuts++] : NULL;
+        const WallBandCell *near = is_near ? &level->band.cells[mixed++] : NULL;
+        int64_t cell[3];
+        box_cell_at(voxels->box, i, cell);
+        if (oracle_is_fluid(level, cell))
+            update_cell(level, cell, cut, near, impulses);
+    }
+}
+
+void oracle_level_end_step(OracleLevel *level)
+{
+    oracle_fill_ghosts(level);
+    Populations *finished = level->next;
+    level->next = level->now;
+    level->now = finished;
+}

@@ -1,0 +1,72 @@
+/* One level of the reference solver, in its own lattice units and global cells. It is stored densely, over
+ * the bounds of its active cells. */
+#ifndef SQUALL_ORACLE_LEVEL_H
+#define SQUALL_ORACLE_LEVEL_H
+
+#include "geometry/voxel/voxel_set.h"
+#include "oracle/populations.h"
+#include "wall_model/wall_band.h"
+#include "wall_model/wall_frames.h"
+
+/* What a body has taken from the fluid so far, in the finest level's units. */
+typedef struct {
+    Vec3 linear, angular;
+} OracleImpulse;
+
+typedef struct {
+    const Case *spec;
+    const Scene *scene;
+    int index; /* in the nest */
+    const Grid *grid;
+    const NestLevel *regions;
+    Lattice lattice;
+    Voxels voxels;           /* of the bounds */
+    VoxelSet active;         /* for stencils */
+    bool *is_sealed;         /* for each cell of the bounds */
+    WallFrames frames;       /* empty with resolved walls */
+    WallBand band;           /* likewise */
+    Box padded;              /* the bounds and a layer of ghosts, along z too */
+    Populations *now, *next; /* after collision: of the last step, and of the one under way */
+    double *mass_owed; /* for each padded cell: what this level has brought into it, and the finer has not */
+    int64_t step;      /* counts the one under way */
+} OracleLevel;
+
+int64_t oracle_level_bytes(const Nest *nest, int index);
+
+/* Leaves the initial flow in `next`, without its ghosts. Free the level even after a failure. */
+MUST_CHECK Status oracle_level_create(const Case *spec, const Lattice *coarsest, const Scene *scene,
+                                      int index, OracleLevel *level, Error *error);
+void oracle_level_free(OracleLevel *level);
+
+static inline Populations *oracle_now(const OracleLevel *level, const int64_t cell[3])
+{
+    return &level->now[box_offset(level->padded, cell)];
+}
+
+static inline Populations *oracle_next(const OracleLevel *level, const int64_t cell[3])
+{
+    return &level->next[box_offset(level->padded, cell)];
+}
+
+/* Whether a cell of the tunnel is active and not solid. */
+static inline bool oracle_is_fluid(const OracleLevel *level, const int64_t cell[3])
+{
+    return region_contains(&level->regions->active, cell) &&
+           !level->voxels.solid[box_offset(level->voxels.box, cell)];
+}
+
+/* The finer level's cells in one of the next level's. */
+static inline Box oracle_children(const OracleLevel *level, const int64_t parent[3])
+{
+    Box children = box_doubled(box_round(parent, 0));
+    children.hi[2] -= level->spec->dimensions == 2;
+    return children;
+}
+
+/* Streams, bounces back and collides from `now` into `next`, and adds to each body's impulse. */
+void oracle_level_begin_step(OracleLevel *level, OracleImpulse *impulses);
+
+/* Fills the ghosts of `next`, and makes it `now`. */
+void oracle_level_end_step(OracleLevel *level);
+
+#endif

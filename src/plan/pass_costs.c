@@ -1,0 +1,107 @@
+#include "plan/pass_costs.h"
+
+#include "base/triple_set.h"
+#include "wall_model/wall_model.h"
+
+static double bulk_work(const LevelCounts *counts)
+{
+    return counts->indices;
+}
+
+/* Bricks have their places, and entries in the tables of tiles, which overlap. The host keeps a hash of them.
+ */
+static Memory bulk_memory(const Case *spec, const LevelCounts *counts)
+{
+    (void)spec;
+    const double entries = 8, place = 3 * sizeof(int32_t), hashed = sizeof(Triple) + 3 * sizeof(int32_t);
+    return (Memory){.device = counts->bricks * (place + entries * sizeof(uint32_t)),
+                    .host = counts->bricks * hashed};
+}
+
+static double near_wall_work(const LevelCounts *counts)
+{
+    return counts->near_wall_cells;
+}
+
+static Memory near_wall_memory(const Case *spec, const LevelCounts *counts)
+{
+    (void)spec;
+    const double list = counts->near_wall_cells * sizeof(NearWallCell);
+    return (Memory){list, 0, list + counts->near_wall_cells * sizeof(WallBandCell), list};
+}
+
+static double walls_work(const LevelCounts *counts)
+{
+    /* The tunnel's walls lie in whole rows, and take no loads. A cell takes its link groups in turn. */
+    const double face_cell = 0.7, extra_link_group = 0.7;
+    return counts->body.cells + face_cell * (counts->wall_cells - counts->body.cells) +
+           extra_link_group * counts->body.extra_link_groups;
+}
+
+static Memory walls_memory(const Case *spec, const LevelCounts *counts)
+{
+    const WallModelBytes model = wall_model_bytes(spec, counts->wall_cells, counts->link_groups);
+    const double cells = counts->wall_cells * sizeof(WallCell),
+                 link_groups = counts->link_groups * sizeof(LinkGroup);
+    const double lists = cells + link_groups + model.device;
+    return (Memory){lists + counts->body.link_groups * (sizeof(Load) + sizeof(LinkGroupSums)),
+                    counts->wall_cells * sizeof(CutCell) + counts->voxels,
+                    lists + model.passing + counts->wall_cells * sizeof(Neighbourhood),
+                    fmax(cells, link_groups)};
+}
+
+static double faces_work(const LevelCounts *counts)
+{
+    return counts->ghost_work;
+}
+
+static Memory faces_memory(const Case *spec, const LevelCounts *counts)
+{
+    (void)spec;
+    return (Memory){.device = counts->ghosts * sizeof(Ghost)};
+}
+
+/* A level's prolonged cells are filled at every other step. */
+static double transfers_work(const LevelCounts *counts)
+{
+    return counts->prolonged / 2 + counts->restricted;
+}
+
+/* The finer level restricts and refluxes, and the coarser prolongs and refluxes. Each has about as many faces
+ * and records as it has parents to fill. */
+static Memory transfers_memory(const Case *spec, const LevelCounts *counts)
+{
+    const double face = sizeof(FluxFace) + 2 * (spec->model.precision == 64 ? sizeof(double) : sizeof(float));
+    return (Memory){.device = counts->prolonged * (sizeof(Restriction) + sizeof(RefluxedChildren) + face) +
+                              counts->restricted * (sizeof(Prolongation) + sizeof(RefluxedParent) + face)};
+}
+
+static const struct {
+    int launches;
+    double (*work)(const LevelCounts *counts); /* in one of the level's steps */
+    Memory (*memory)(const Case *spec, const LevelCounts *counts);
+} costs[PASS_COUNT] = {
+    [PASS_BULK] = {1, bulk_work, bulk_memory},
+    [PASS_NEAR_WALL] = {1, near_wall_work, near_wall_memory},
+    [PASS_WALLS] = {1, walls_work, walls_memory},
+    [PASS_FACES] = {1, faces_work, faces_memory},
+    [PASS_TRANSFERS] = {3, transfers_work, transfers_memory},
+};
+
+Work pass_costs_work(const LevelCounts *counts, int substeps)
+{
+    Work work = {.cells = counts->cells, .levels = 1};
+    for (PassId pass = 0; pass < PASS_COUNT; pass++) {
+        work.units[pass] = costs[pass].work(counts) * substeps;
+        work.launches[pass] = work.units[pass] > 0 ? costs[pass].launches * substeps : 0;
+    }
+    return work;
+}
+
+Memory pass_costs_memory(const Case *spec, const LevelCounts *counts)
+{
+    Memory total = {0};
+    for (PassId pass = 0; pass < PASS_COUNT; pass++)
+        total = memory_with(total, costs[pass].memory(spec, counts));
+    return total;
+}

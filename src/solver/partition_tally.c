@@ -1,0 +1,245 @@
+/* A descent by halves. Boxes that no body meets are counted from the level's regions, and the rest surveyed.
+ */
+#include "solver/partition_tally.h"
+
+#include "geometry/query/nearest.h"
+#include "geometry/voxel/survey.h"
+#include "grid/brick.h"
+#include "grid/snap.h"
+#include "kernels/exact.h"
+#include "wall_model/wall_model.h"
+
+/* The most cells in one survey, and in one that is a sample; and the cells that a sample takes as long as. */
+enum { TILE_CELLS = 1 << 15, SAMPLE_CELLS = 1 << 9, SAMPLE_COST = 1 << 14 };
+
+void tally_add(Tally *sum, const Tally *part, int64_t weight)
+{
+    sum->cells += weight * part->cells;
+    sum->fluid += weight * part->fluid;
+    sum->owned += weight * part->owned;
+    sum->prolonged += weight * part->prolonged;
+    sum->restricted += weight * part->restricted;
+    sum->body_walls += weight * part->body_walls;
+    sum->tunnel_walls += weight * part->tunnel_walls;
+    sum->ghosts += weight * part->ghosts;
+    sum->bricks += weight * part->bricks;
+    sum->hidden_bricks += weight * part->hidden_bricks;
+    sum->cost += weight * part->cost;
+}
+
+/* The band is three cells deep over a face of the tunnel. A sloping wall cuts the links of one more. */
+double tally_near_wall_cells(const Case *spec, const Tally *tally)
+{
+    return wall_model_is_used(spec) ? (double)(2 * tally->body_walls + 3 * tally->tunnel_walls) : 0;
+}
+
+int64_t tally_stratum(const Case *spec, const Scene *scene, int64_t most)
+{
+    const Nest *nest = &spec->nest;
+    int64_t cells = 0;
+    for (int level = 0; level < nest->levels && scene && most > 0; level++) {
+        for (int body = 0; body < spec->body_count; body++) {
+            const Box box =
+                snap_outwards(&nest->grids[level], spec->dimensions, scene_measures(scene).bounds[body]);
+            cells = size_sum(cells, region_cells_within(&nest->regions[level].active, box));
+        }
+    }
+    return cells > most ? cells / size_divide_up(most, SAMPLE_COST) : 0;
+}
+
+static const Grid *grid_of(const Census *census)
+{
+    return &census->spec->nest.grids[census->level];
+}
+
+static const NestLevel *regions_of(const Census *census)
+{
+    return &census->spec->nest.regions[census->level];
+}
+
+static int64_t count_ghosts(const Census *census, Box box)
+{
+    const Grid *grid = grid_of(census);
+    int64_t ghosts = 0;
+    for (int face = 0; face < (nest_is_2d(&census->spec->nest) ? 4 : 6); face++) {
+        const int axis = face / 2, side = face % 2;
+        Box layer = box;
+        layer.lo[axis] = side ? grid->cells[axis] - 1 : 0;
+        layer.hi[axis] = layer.lo[axis] + 1;
+        if (!face_is_wall(grid->faces[axis][side]))
+            ghosts += region_cells_within(&regions_of(census)->active, box_intersection(layer, box));
+    }
+    return ghosts;
+}
+
+static Tally count_open(const Census *census, Box box)
+{
+    const Grid *grid = grid_of(census);
+    const NestLevel *regions = regions_of(census);
+    Box off_walls = box_of_size(grid->cells);
+    for (int axis = 0; axis < 3; axis++) {
+        off_walls.lo[axis] += face_is_wall(grid->faces[axis][0]);
+        off_walls.hi[axis] -= face_is_wall(grid->faces[axis][1]);
+    }
+    const int64_t fluid = region_cells_within(&regions->active, box);
+    return (Tally){
+        .fluid = fluid,
+        .owned = region_cells_within(&regions->owned, box),
+        .prolonged = region_cells_within(&regions->prolonged, box),
+        .restricted = region_cells_within(&regions->restricted, box),
+        .tunnel_walls = fluid - region_cells_within(&regions->active, box_intersection(box, off_walls)),
+        .bricks = region_cells_within(census->bricks, bricks_of_cells(box)),
+    };
+}
+
+typedef struct {
+    Box box;
+    uint8_t kinds[TILE_CELLS];
+} Tile;
+
+/* Of the tile's cells in a region: how many there are of each kind. Returns the fluid ones. `has_fluid` is
+ * NULL, or gets a mark for each of the tile's bricks. */
+static int64_t count_kinds(const Tile *tile, const Region *region, int64_t counts[SURVEY_TUNNEL_WALL + 1],
+                           bool *has_fluid)
+{
+    const Box bricks = bricks_of_cells(tile->box);
+    for (int kind = 0; kind <= SURVEY_TUNNEL_WALL; kind++)
+        counts[kind] = 0;
+    for (int64_t i = -1; region_next_within(region, tile->box, &i);) {
+        const Box part = box_intersection(region->boxes[i], tile->box);
+        for (int64_t z = part.lo[2]; z < part.hi[2]; z++) {
+            for (int64_t y = part.lo[1]; y < part.hi[1]; y++) {
+                const int64_t row = box_offset(tile->box, (int64_t[]){0, y, z});
+                const int64_t brick_row =
+                    box_offset(bricks, (int64_t[]){0, y >> BRICK_SHIFT, z >> BRICK_SHIFT});
+                for (int64_t x = part.lo[0]; x < part.hi[0]; x++) {
+                    counts[tile->kinds[row + x]]++;
+                    if (has_fluid && tile->kinds[row + x] != SURVEY_SOLID)
+                        has_fluid[brick_row + (x >> BRICK_SHIFT)] = true;
+                }
+            }
+        }
+    }
+    return counts[SURVEY_FLUID] + counts[SURVEY_BODY_WALL] + counts[SURVEY_TUNNEL_WALL];
+}
+
+/* The bounds of the active cells in a box that has some. */
+static Box active_part(const Census *census, Box box)
+{
+    const Region *active = &regions_of(census)->active;
+    Box bounds = {{INT64_MAX, INT64_MAX, INT64_MAX}, {0}};
+    for (int64_t i = -1; region_next_within(active, box, &i);)
+        bounds = box_hull(bounds, active->boxes[i]);
+    return box_intersection(bounds, box);
+}
+
+static Status count_tile(const Census *census, Box box, Tally *tally, Error *error)
+{
+    const NestLevel *regions = regions_of(census);
+    Tile tile;
+    tile.box = active_part(census, box);
+    TRY(survey_cells(census->scene, census->level, tile.box, tile.kinds, error));
+    bool has_fluid[TILE_CELLS] = {0};
+    int64_t counts[SURVEY_TUNNEL_WALL + 1];
+    tally->fluid = count_kinds(&tile, &regions->active, counts, has_fluid);
+    tally->body_walls = counts[SURVEY_BODY_WALL];
+    tally->tunnel_walls = counts[SURVEY_TUNNEL_WALL];
+    tally->owned = count_kinds(&tile, &regions->owned, counts, NULL);
+    tally->prolonged = count_kinds(&tile, &regions->prolonged, counts, NULL);
+    tally->restricted = count_kinds(&tile, &regions->restricted, counts, NULL);
+    for (int64_t i = box_cells(bricks_of_cells(tile.box)); i-- > 0;)
+        tally->bricks += has_fluid[i];
+    return STATUS_OK;
+}
+
+static bool is_near_wall(const Census *census, Box box)
+{
+    Vec3 middle, half;
+    for (int axis = 0; axis < 3; axis++) {
+        middle.v[axis] = (double)(box.lo[axis] + box.hi[axis]) / 2;
+        half.v[axis] = (double)(box_length(box, axis) + 1) / 2;
+    }
+    return nearest_wall(census->scene, census->level, middle, vec3_length(half)).surface != NO_SURFACE;
+}
+
+/* Only an estimate takes a box that is far from any wall to be all alike. */
+typedef enum { BOX_EMPTY, BOX_OPEN, BOX_ALIKE, BOX_MIXED } BoxKind;
+
+static BoxKind kind_of(const Census *census, Box box)
+{
+    if (!region_next_within(&regions_of(census)->active, box, &(int64_t){-1}))
+        return BOX_EMPTY;
+    if (!census->scene || !survey_may_meet_body(census->scene, census->level, box))
+        return BOX_OPEN;
+    return census->stratum > 0 && !is_near_wall(census, box) ? BOX_ALIKE : BOX_MIXED;
+}
+
+/* Across its longest axis, at the roundest place. That is between bricks, and suits the survey's tiles. */
+static void halve(Box box, Box halves[2])
+{
+    int axis = 2;
+    for (int other = 1; other >= 0; other--)
+        axis = box_length(box, other) > box_length(box, axis) ? other : axis;
+    halves[0] = halves[1] = box;
+    const int64_t last = box.hi[axis] - 1;
+    const int bit = 63 - __builtin_clzll((uint64_t)(box.lo[axis] ^ last));
+    halves[0].hi[axis] = halves[1].lo[axis] = last >> bit << bit;
+}
+
+static Status count_box(const Census *census, Box box, BoxKind kind, Tally *tally, Error *error);
+
+static Status count_halves(const Census *census, Box box, Tally *tally, Error *error)
+{
+    Box halves[2];
+    halve(box, halves);
+    const BoxKind kinds[2] = {kind_of(census, halves[0]), kind_of(census, halves[1])};
+    const bool takes_one =
+        box_cells(box) <= census->stratum && kinds[0] == BOX_MIXED && kinds[1] == BOX_MIXED;
+    const uint64_t place = (uint64_t)box_offset(box_of_size(grid_of(census)->cells), halves[1].lo);
+    for (int half = 0; half < 2; half++) {
+        if (takes_one && half != (int)(scramble(place) >> 63))
+            continue;
+        Tally part;
+        TRY(count_box(census, halves[half], kinds[half], &part, error));
+        tally_add(tally, &part, takes_one ? 2 : 1);
+    }
+    return STATUS_OK;
+}
+
+static Status count_box(const Census *census, Box box, BoxKind kind, Tally *tally, Error *error)
+{
+    *tally = (Tally){0};
+    if (kind == BOX_MIXED)
+        return box_cells(box) <= (census->stratum > 0 ? SAMPLE_CELLS : TILE_CELLS)
+                   ? count_tile(census, box, tally, error)
+                   : count_halves(census, box, tally, error);
+    uint8_t first = SURVEY_FLUID;
+    if (kind == BOX_ALIKE)
+        TRY(survey_cells(census->scene, census->level, box_round(box.lo, 0), &first, error));
+    if (kind != BOX_EMPTY && first != SURVEY_SOLID)
+        *tally = count_open(census, box);
+    return STATUS_OK;
+}
+
+/* docs/guide/scaling.md has the measurements. */
+static int64_t cost_of(const Case *spec, const Tally *tally)
+{
+    const double wall_cell = 6, near_wall_cell = 1.3, prolonged_parent = 3.5, restricted_parent = 7;
+    const int children = nest_is_2d(&spec->nest) ? 4 : 8;
+    const double cost = (double)(tally->bricks * brick_cells(nest_is_2d(&spec->nest))) +
+                        wall_cell * (double)(tally->body_walls + tally->tunnel_walls) +
+                        near_wall_cell * tally_near_wall_cells(spec, tally) +
+                        prolonged_parent * (double)tally->prolonged / children +
+                        restricted_parent * (double)tally->restricted + (double)tally->ghosts;
+    return (int64_t)(10 * cost);
+}
+
+Status tally_box(const Census *census, Box box, Tally *tally, Error *error)
+{
+    box = box_intersection(box, box_of_size(grid_of(census)->cells));
+    TRY(count_box(census, box, kind_of(census, box), tally, error));
+    tally->cells = region_cells_within(&regions_of(census)->active, box);
+    tally->ghosts = count_ghosts(census, box);
+    tally->cost = cost_of(census->spec, tally);
+    return STATUS_OK;
+}

@@ -1,0 +1,39 @@
+/* Counts the cells of each kind in a box of one level, before the grid is split. Nothing here is collective.
+ */
+#ifndef SQUALL_SOLVER_PARTITION_TALLY_H
+#define SQUALL_SOLVER_PARTITION_TALLY_H
+
+#include "geometry/scene/scene.h"
+
+/* All are int64_t, so that ranks can sum them as an array. */
+typedef struct {
+    int64_t cells;                    /* active, solids included */
+    int64_t fluid, owned;             /* the fluid among them, and its owned part */
+    int64_t prolonged, restricted;    /* fluid too */
+    int64_t body_walls, tunnel_walls; /* as survey_cells() estimates them */
+    int64_t ghosts;                   /* beyond the faces that are not walls */
+    int64_t bricks, hidden_bricks;    /* with active fluid, and with only hidden cells */
+    int64_t cost;                     /* of a step, in tenths of a bulk cell's */
+} Tally;
+
+void tally_add(Tally *sum, const Tally *part, int64_t weight);
+
+/* Roughly, from its wall cells. */
+double tally_near_wall_cells(const Case *spec, const Tally *tally);
+
+typedef struct {
+    const Case *spec;
+    const Scene *scene; /* NULL if there are no solids */
+    int level;
+    const Region *bricks; /* those that have active cells */
+    int64_t stratum; /* in boxes of up to this many cells, one place at a wall stands for all; 0 for none */
+} Census;
+
+/* The stratum that keeps the time near that of surveying `most` cells. It is 0 if they suffice. */
+int64_t tally_stratum(const Case *spec, const Scene *scene, int64_t most);
+
+/* On a refined grid the box must hold whole bricks, but for what lies beyond the tunnel. It uses the calling
+ * thread alone. */
+MUST_CHECK Status tally_box(const Census *census, Box box, Tally *tally, Error *error);
+
+#endif
