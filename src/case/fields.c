@@ -215,7 +215,7 @@ static int64_t sums_bytes(const Case *spec)
 /* On a refined grid each cell has an index too. */
 int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int level, const Region *cells)
 {
-    const int64_t bytes = sums_bytes(spec) + (nest_levels(&spec->nest) > 1 ? (int64_t)sizeof(int64_t) : 0);
+    const int64_t bytes = sums_bytes(spec) + (int64_t)sizeof(int64_t); /* and the cell's index */
     return entry->is_mean ? size_product(count_within(fields_patch(spec, entry, level), cells), bytes) : 0;
 }
 
