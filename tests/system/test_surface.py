@@ -179,6 +179,117 @@ def test_a_mesh_in_two_dimensions_gives_a_ribbon():
     assert surface.area @ (surface.normal * surface.centre) == pytest.approx([0.35, 0.35, 0])
 
 
+def assert_residuals_add_up(results, lift_axis):
+    surface = Surface(results.folder / "surface.vtp")
+    for body, name in enumerate(surface.names["body_names"]):
+        raw = surface.forces()[surface.body == body].sum(axis=0) / results.summary["reference"]["area"]
+        for key, axis in (("cd", 0), ("cl", lift_axis)):
+            force = results.summary["forces"]["bodies"][name][key]["mean"]
+            residual = results.summary["surface"]["bodies"][name][f"{key}_residual"]
+            assert residual == pytest.approx(force - raw[axis], abs=1e-4)
+
+
+WEDGE = {"mesh": "wedge.stl", "unit": "mm", "translate": [4.2, 0.8, -0.1]}
+TWO_BODIES = changed(cases.FLAT, tunnel={"max": [12, 2.4]}, bodies={"wedge": WEDGE})
+
+# Meshes are rounded, and shapes padded, by a fraction of the finest cell. On these, that moves no hit.
+EXACT_BODIES = changed(
+    cases.SPHERE,
+    tunnel={"max": [10, 1.125, 1], "faces": {"ymin": "symmetry"}},
+    bodies={
+        "ball": {
+            "sphere": {"centre": [-0.75, -1, 1 / 32], "diameter": 1},
+            "spin": {"centre": [-0.75, -1, 1 / 32], "axis": [0, 1, 0], "radius": 0.5},
+        },
+        "wedge": WEDGE | {"scale": 1.25, "translate": [1 / 32, 3 / 32, -7 / 32]},
+    },
+)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        TWO_BODIES,
+        changed(TWO_BODIES, fluid={"reynolds": 1e5}, model={"walls": "modelled"}),
+        EXACT_BODIES,
+    ],
+    ids=["resolved", "modelled", "3d"],
+)
+def test_a_coarser_level_gives_the_surface_of_a_doubled_cell(case):
+    """Level 0 is at the outlet, and the run ends before the bodies can feel it."""
+    case = changed(
+        cases.double(case), start={"noise": 0}, run={"steps": 30}, output={"probes": {}, "fields": {}}
+    )
+    plain = run(case, out="plain.out")
+    low, high = case["tunnel"]["min"], case["tunnel"]["max"]
+    far = {"min": [high[0] - 1, *low[1:]], "max": high}
+    grid = {"cell": case["grid"]["cell"] / 2, "levels": 2, "refine": {"far": far}}
+    bodies = {name: body | {"level": 1} for name, body in case["bodies"].items()}
+    refined = run(changed(case, grid=grid, bodies=bodies))
+    names = sorted(path.name for path in plain.folder.glob("*.vtp"))
+    assert names == sorted(path.name for path in refined.folder.glob("*.vtp"))
+    for name in names:
+        expected, found = Surface(plain.folder / name), Surface(refined.folder / name)
+        for array in ("corners", "wetted", "cp", "cf", "y_plus", "cp_correction", "cf_correction"):
+            assert getattr(found, array) == pytest.approx(getattr(expected, array), rel=1e-5, abs=1e-5), array
+    assert_residuals_add_up(refined, lift_axis=len(high) - 1)
+
+
+FINE_DISC = {
+    "fluid": {"reynolds": 20},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [-2, -2], "max": [4, 2]},
+    "grid": {"cell": 1 / 32},
+    "bodies": {"disc": {"cylinder": {"centre": [0.01, 0.02], "diameter": 1}}},
+    "reference": {"length": 1},
+    "model": {"mach": 0.15},
+    "run": {"time": 14, "average_from": 11},
+    "output": {"fields": {}},
+}
+CROSSED_DISC = changed(
+    FINE_DISC,
+    grid={"levels": 2, "refine": {"front": {"min": [-1, -1], "max": [0, 1]}}},
+    bodies={"disc": FINE_DISC["bodies"]["disc"] | {"level": 1}},
+)
+
+
+def round_the_disc(surface, values):
+    """At every fine cell of its outline."""
+    angle = np.arctan2(surface.centre[:, 1], surface.centre[:, 0])
+    return np.interp(np.linspace(0, 2 * np.pi, 101), angle, values, period=2 * np.pi)
+
+
+def test_nothing_steps_where_an_interface_crosses_a_body():
+    results = run(CROSSED_DISC)
+    fine, crossed = (Surface(r.folder / "surface.vtp") for r in (run(FINE_DISC, out="fine.out"), results))
+    assert crossed.wetted == pytest.approx(1)
+    error = (round_the_disc(crossed, crossed.cp) - round_the_disc(fine, fine.cp)) / np.ptp(fine.cp)
+    assert np.abs(error).max() < 0.03
+    assert np.abs(np.diff(error)).max() < 0.01
+
+    friction_speed = np.sqrt(np.linalg.norm(crossed.cf, axis=1) / 2)
+    cell = 32 * 2 * crossed.y_plus / (20 * friction_speed)
+    front, rear = crossed.centre[:, 0] < -0.17, crossed.centre[:, 0] > 0.05
+    assert cell[front] == pytest.approx(1, rel=1e-4) and cell[rear] == pytest.approx(2, rel=1e-4)
+    assert np.abs(np.diff(round_the_disc(crossed, cell))).max() < 0.25
+    assert crossed.area[rear].mean() == pytest.approx(2 * crossed.area[front].mean(), rel=0.1)
+
+    assert_residuals_add_up(results, lift_axis=1)
+    drag = results.summary["forces"]["total"]["cd"]["mean"] * results.summary["reference"]["area"]
+    assert crossed.forces(corrected=True).sum(axis=0)[0] == pytest.approx(drag, rel=0.005)
+
+
+@pytest.mark.parametrize(("reynolds", "walls"), [(20, "resolved"), (1e5, "modelled")])
+def test_a_crossed_surface_is_the_same_on_any_ranks_and_across_a_restart(reynolds, walls):
+    case = changed(CROSSED_DISC, fluid={"reynolds": reynolds}, model={"walls": walls}, output={"every": 0.02})
+    case["run"] = {"steps": 60, "average_from": 0}
+    whole = run(case)
+    run(changed(case, run={"steps": 32}), out="resumed.out", ranks=3)
+    assert "no sums" not in resume(case, ranks=2).stdout
+    assert Path("resumed.out/surface.vtp").read_bytes() == (whole.folder / "surface.vtp").read_bytes()
+    assert Results("resumed.out").summary["surface"] == whole.summary["surface"]
+
+
 def test_a_checkpoint_without_sums_starts_them():
     data = SOURCE / "tests/system/data"
     Path("resumed.out").mkdir()
