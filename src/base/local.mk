@@ -11,7 +11,6 @@ libbase_a_SOURCES = \
 	src/base/memory.c src/base/memory.h \
 	src/base/messages.c src/base/messages.h \
 	src/base/notes.c src/base/notes.h \
-	src/base/parallel_list.c src/base/parallel_list.h \
 	src/base/region.c src/base/region.h \
 	src/base/sizes.h \
 	src/base/strided_box.h \

@@ -21,8 +21,8 @@ static int crossing(const RepairedMesh *surface, const Facet *facet, Vec3 point)
 
 static bool is_within(const Assembly *assembly, Vec3 point)
 {
-    Box row = box_round((int64_t[]){(int64_t)point.v[0], (int64_t)point.v[1], (int64_t)point.v[2]}, 0);
-    row = point_grid_span(&POINT_GRID_FINEST, row);
+    const Point start = point_nearest(vec3_scale(point, POINT_UNITS));
+    Box row = box_round(start.v, 1);
     row.hi[0] = INT64_MAX;
     int winding = 0;
     FacetCursor cursor = {0};

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "geometry/voxel/links.h"
@@ -49,22 +48,7 @@ void voxels_free(Voxels *voxels)
     *voxels = (Voxels){0};
 }
 
-void voxels_fill(Voxels *voxels, Box cells)
-{
-    cells = box_intersection(cells, voxels->box);
-    for (int64_t offset = 0; offset < box_cells(cells); offset += box_length(cells, 0)) {
-        int64_t first[3];
-        box_cell_at(cells, offset, first);
-        memset(voxels->solid + box_offset(voxels->box, first), 1, (size_t)box_length(cells, 0));
-    }
-    int64_t kept = 0;
-    for (int64_t i = 0; i < voxels->cut_count; i++)
-        if (!box_contains(cells, voxels->cut_cells[i].cell))
-            voxels->cut_cells[kept++] = voxels->cut_cells[i];
-    voxels->cut_count = kept;
-}
-
-int64_t voxels_cuts_before(const Voxels *voxels, const int64_t cell[3])
+static int64_t cuts_before(const Voxels *voxels, const int64_t cell[3])
 {
     const int64_t wanted = box_offset(voxels->box, cell);
     int64_t low = 0;
@@ -80,7 +64,7 @@ int64_t voxels_cuts_before(const Voxels *voxels, const int64_t cell[3])
 
 const CutCell *voxels_find_cut(const Voxels *voxels, const int64_t cell[3])
 {
-    const int64_t index = voxels_cuts_before(voxels, cell);
+    const int64_t index = cuts_before(voxels, cell);
     if (index == voxels->cut_count)
         return NULL;
     const CutCell *next = &voxels->cut_cells[index];

@@ -25,12 +25,6 @@ typedef struct {
 MUST_CHECK Status voxels_create(const Scene *scene, int level, Box box, Voxels *voxels, Error *error);
 void voxels_free(Voxels *voxels);
 
-/* Makes those of these cells that are in the box solid, without cutting the links that lead to them. */
-void voxels_fill(Voxels *voxels, Box cells);
-
-/* How many cut cells come before a cell of the box. */
-int64_t voxels_cuts_before(const Voxels *voxels, const int64_t cell[3]);
-
 /* The record of a cell of the box, or NULL if none of its links is cut. */
 const CutCell *voxels_find_cut(const Voxels *voxels, const int64_t cell[3]);
 
