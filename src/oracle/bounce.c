@@ -85,7 +85,14 @@ static void add_impulse(const OracleLevel *level, int surface, const int64_t cel
     impulse->angular = vec3_add(impulse->angular, vec3_cross(arm, momentum));
 }
 
-/* Gives the body the share of a link group's impulse that counts. The solver keeps shares as floats. */
+/* The solver keeps shares as floats. GCC 12's vectoriser would drop a plain pair of casts. */
+static double as_float(double value)
+{
+    const volatile float rounded = (float)value;
+    return (double)rounded;
+}
+
+/* Gives the body the share of a link group's impulse that counts. */
 static void add_share(const OracleLevel *level, const CutCell *cut, const FittedFrame *group,
                       OracleImpulse whole, OracleImpulse *impulses)
 {
@@ -96,14 +103,14 @@ static void add_share(const OracleLevel *level, const CutCell *cut, const Fitted
     const WallShare share = role == WALL_ROLE_SHARED ? wall_share_of(nest, level->index, cut, group->links)
                                                      : (WallShare){.weight = 1};
     OracleImpulse *body = &impulses[group->surface - SURFACE_FIRST_BODY];
-    body->linear = vec3_add(body->linear, vec3_scale(whole.linear, (double)(float)share.weight));
-    body->angular = vec3_add(body->angular, vec3_scale(whole.angular, (double)(float)share.weight));
+    body->linear = vec3_add(body->linear, vec3_scale(whole.linear, as_float(share.weight)));
+    body->angular = vec3_add(body->angular, vec3_scale(whole.angular, as_float(share.weight)));
 
     const double stuck = 1 - (double)group->frame.freedom * (double)group->frame.turbulence;
     const double excess = populations_to_cumulants(oracle_now(level, cut->cell)).density - 1;
     Vec3 on_gap;
     for (int axis = 0; axis < 3; axis++)
-        on_gap.v[axis] = excess * (double)(float)(stuck * share.closure.v[axis]);
+        on_gap.v[axis] = excess * as_float(stuck * share.closure.v[axis]);
     add_impulse(level, group->surface, cut->cell, vec3(0, 0, 0), on_gap, body);
 }
 
