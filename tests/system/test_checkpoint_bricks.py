@@ -42,6 +42,16 @@ def test_the_format_is_as_documented_on_any_ranks():
     assert fluid == results.summary["level_cells"][0]
 
 
+def test_sums_that_take_several_pieces_resume_on_other_ranks():
+    ring = {"mean": True, "cell": 0.0025, "min": [3.2, 0.8], "max": [5.1, 2.7], "variables": ["ux"]}
+    case = changed(cases.RINGED, tunnel={"max": [8, 4]}, grid={"cell": 0.0025, "levels": 5, "box_level": 4})
+    case = changed(case, output={"every": 1e-9, "fields": {"ring": ring}}, run={"average_from": 0})
+    resume(changed(case, run={"steps": 21}), ranks=3)
+    assert len(variables_in("resumed.out/checkpoint.nc")["field_sums_0"]) > 2**24
+    resume(case, ranks=2)
+    assert variables_in("resumed.out/ring.nc") == variables_in(run(case).folder / "ring.nc")
+
+
 def spoiling(name, index, value):
     def spoil(arrays):
         numbers = arrays[name].view("<i8" if name.startswith("extent") else "<i4")[0, 0]
@@ -93,13 +103,13 @@ def test_a_spoilt_box_of_the_first_format_is_refused(box):
 
 
 def test_start_from_the_same_shells_copies_the_flow():
-    """Nothing here depends on the step's number: no inlet, no ramp, and no mass correction."""
-    tunnel = {"faces": {"x": "outlet", "y": "periodic"}}
-    case = changed(
-        cases.RINGED, tunnel=tunnel, model={"precision": 64}, output={"fields": {"all": {"cell": 0.05}}}
-    )
+    """The inlet and the outlet begin anew, so the cells near them are left out."""
+    case = changed(cases.RINGED, model={"precision": 64}, start={"flow": "taylor-green"})
+    case = changed(case, output={"fields": {"all": {"cell": 0.05}}})
     run(changed(case, run={"steps": 10}), out="earlier.out")
-    found = run(case | {"start": {"from": "earlier.out"}, "run": {"steps": 1}}, ranks=3).fields("all.nc")
+    found = run(case | {"start": {"from": "earlier.out", "noise": 0}, "run": {"steps": 1}}, ranks=3).fields(
+        "all.nc"
+    )
     expected = run(changed(case, run={"steps": 11}), out="whole.out").fields("all.nc")
     inside = np.s_[..., 40:-40]
     np.testing.assert_allclose(found["ux"][inside], expected["ux"][inside], rtol=0, atol=1e-9)

@@ -53,13 +53,14 @@ def test_it_opens_whole_and_goes_on(name):
 
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_the_sums_of_each_box_are_taken_up(ranks):
-    """The run ends at the checkpoint, so its means are the stored sums: of the tunnel, and of two boxes."""
+    """The run ends at the checkpoint, so its means are those stored for three boxes, with one more sample."""
     stored, about, _ = take_up("format-1-boxes")
     _, arrays = checkpoints.load(DATA / "format-1-boxes.nc")
-    resume(DATA / "format-1-boxes.yaml", ranks=ranks)
+    last = "--set=output.fields.last={min: [6.2, 2], max: [8.2, 43], cell: 0.5}"
+    resume(DATA / "format-1-boxes.yaml", last, ranks=ranks)
     results = Results("resumed.out")
     start = about["average_from"] * results.summary["time_step"]
-    assert results.summary["means_from"]["fields"] == results.summary["means_from"]["surface"] == start
+    assert results.summary["means_from"]["surface"] <= results.summary["means_from"]["fields"] == start
 
     def stored_ux(name):
         return arrays[name].view("<f4")[0, :, :, 1] * about["speed_unit"]
@@ -68,7 +69,21 @@ def test_the_sums_of_each_box_are_taken_up(ranks):
     first_row = round(stored["output"]["fields"]["strip"]["min"][1] / stored["grid"]["cell"])
     for number, (_, _, low, high) in enumerate(about["boxes"], 1):
         expected[max(low[1] - first_row, 0) : high[1] - first_row] = stored_ux(f"field_sums_0@{number}")
-    assert results.fields("strip.nc")["ux"][0] == pytest.approx(expected, rel=1e-6)
+    samples = arrays["field_tally_0"].view("<i8").flat[0]
+    expected = (samples * expected + results.fields("last.nc")["ux"][0]) / (samples + 1)
+    assert results.fields("strip.nc")["ux"][0] == pytest.approx(expected, rel=1e-6, nan_ok=True)
+
+
+def test_the_inflow_of_each_box_is_taken_up():
+    """It relaxes slowly, and the start's noise has left it some per cent from the wind. Six cells at an
+    interface are left out: its buffer, and those that refluxing changes."""
+    _, about, _ = take_up("format-1-boxes")
+    attributes, stored = checkpoints.load(DATA / "format-1-boxes.nc")
+    results, _ = go_on("format-1-boxes", about["step"] + 1)
+    now = checkpoints.load(results.folder / "checkpoint.nc")[1]["inflow_xmin"].view("<f4").ravel()
+    for name in ("inflow_xmin@1", "inflow_xmin@2"):
+        inflow, first = stored[name].view("<f4").ravel(), attributes["origins"][name][1] + 1
+        assert now[first : first + len(inflow)][6:-6] == pytest.approx(inflow[6:-6], rel=0.005)
 
 
 def test_a_run_cannot_end_before_its_checkpoint_and_new_means_start_there():
