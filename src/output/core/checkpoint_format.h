@@ -24,9 +24,9 @@ static inline NetcdfName checkpoint_name_of(const char *array, const char *suffi
 {
     NetcdfName name;
     if (level == 0)
-        snprintf(name.text, sizeof name.text, "%s%s", array, suffix);
+        snprintf(name.text, sizeof name.text, "%.200s%s", array, suffix);
     else
-        snprintf(name.text, sizeof name.text, "%s%s@%d", array, suffix, level);
+        snprintf(name.text, sizeof name.text, "%.200s%s@%d", array, suffix, level);
     return name;
 }
 
