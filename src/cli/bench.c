@@ -139,7 +139,7 @@ static Status report(const Job *job, const Options *options, const Figures *figu
     const double slowest = figures->mlups[0], fastest = figures->mlups[REPEATS - 1];
     const double moved = 2 * stored_cell_bytes(job->spec), roofline = 1e-3 * mlups * moved / copy_gbs;
     const double bytes_per_cell = (double)comm_sum(job->comm, device_bytes_allocated(job->device)) /
-                                  (double)nest_cells(&job->spec->nest);
+                                  (double)partition_stored_cells(&job->partition);
     const SolverTiles tiles = solver_tiles(job->solver);
     if (options->json) {
         json_t *object = json_pack(
@@ -162,7 +162,7 @@ static Status report(const Job *job, const Options *options, const Figures *figu
     if (job->comm->rank == 0)
         printf("%.1f MLUPS: the median of %d repeats of %" PRId64 " steps, which range from %.1f to %.1f\n"
                "%.0f%% of the copy bandwidth of %.1f GB/s, at %.0f bytes an update\n"
-               "%.2f bytes of device memory a cell\n"
+               "%.2f bytes of device memory a stored cell\n"
                "Tiles of up to %d x %d x %d cells, chosen by %s\n"
                "Checked: one step of %" PRId64 " cells is within %.2g of the oracle's\n",
                mlups, REPEATS, figures->steps, slowest, fastest, 100 * roofline, copy_gbs, moved,

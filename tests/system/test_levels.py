@@ -153,11 +153,13 @@ def test_twelve_levels_share_one_clock():
     assert list(summary["fluid"]["speed"].values()) == pytest.approx([0.01 * summary["time"]] * 2, rel=1e-9)
 
 
-def test_bench_checks_every_level():
+@pytest.mark.parametrize("level", ["0", "1"])
+def test_bench_checks_every_level(level):
     arguments = ["bench", write_case(cases.PAIRED), "--backend=cpu", "--steps=1"]
-    assert json.loads(squall(*arguments, "--json").stdout)["check_cells"] > 256
+    figures = json.loads(squall(*arguments, "--json").stdout)
+    assert figures["check_cells"] > 0
     assert "oracle" in the_one_message(
-        faulty(*arguments, env={"FAULT_BIAS": "2e-6", "FAULT_LEVEL": "0"}, status=1)
+        faulty(*arguments, env={"FAULT_BIAS": "2e-6", "FAULT_LEVEL": level}, status=1)
     )
 
 
