@@ -21,6 +21,7 @@ static const double usual_budget = 180, most_fullness = 0.7;
 static const double fewest_along = 12, enough_along = 500, enough_across = 128;
 static const double fewest_across_building = 2, enough_across_building = 32;
 static const double fewest_across_street = 2, enough_across_street = 10;
+static const double fewest_along_for_details = 40; /* until then, all of the surface lacks cells */
 
 /* Roughly: two states in fp32 with their tables and mean fields, and a wall cell's lists. */
 static const double cell_bytes = 95, wall_cell_bytes = 250;
@@ -101,14 +102,23 @@ static Status forecast_in_full(Search *search, Sizing *sizing, Notes *notes, Err
     return status;
 }
 
+/* Seconds in a step of the surface's level, for its work and for the launches of a grid of that depth. */
+static double work_seconds(const Search *search, GridCost cost)
+{
+    const double *unit = search->calibration.unit;
+    return (cost.updates * unit[PASS_BULK] + cost.wall_updates * (unit[PASS_WALLS] + unit[PASS_NEAR_WALL])) /
+           search->machine->ranks;
+}
+
+static double launch_seconds(const Search *search, int depth)
+{
+    return PASS_COUNT * ldexp(2, depth) * search->calibration.launch;
+}
+
 static Sizing estimate(const Search *search, const Resolution *resolution, GridCost cost)
 {
     const Machine *machine = search->machine;
-    const double *unit = search->calibration.unit;
-    const double work =
-        cost.updates * unit[PASS_BULK] + cost.wall_updates * (unit[PASS_WALLS] + unit[PASS_NEAR_WALL]);
-    const double launches = PASS_COUNT * ldexp(2, init_grid_depth(resolution));
-    const double step = work / machine->ranks + launches * search->calibration.launch;
+    const double step = work_seconds(search, cost) + launch_seconds(search, init_grid_depth(resolution));
     const double most_bytes = 0x1p61;
     const double bytes =
         fmin((cost.cells * cell_bytes + cost.wall_cells * wall_cell_bytes) / machine->ranks, most_bytes);
@@ -134,6 +144,20 @@ static bool seems_affordable(const Search *search, const Sizing *estimated)
     return share_used(search, estimated, search->time_factor, search->memory_factor) <= 1;
 }
 
+/* Where launches set the pace, as for a section on a GPU, a finer patch costs as much as a finer grid. It
+ * then needs time to spare. */
+static int most_depth(const Search *search, const Sizing *plain, GridCost cost)
+{
+    const double room =
+        fmin(log2(plain->resolution.cell / search->least_cell), NEST_MAX_LEVELS - plain->resolution.levels);
+    const double along = bounds_size(search->inference->bounds).v[0] / plain->resolution.cell;
+    int depth = along < fewest_along_for_details ? 0 : (int)fmin(room, INIT_MAX_DEPTH);
+    while (depth > 0 && launch_seconds(search, depth) > work_seconds(search, cost) &&
+           ldexp(plain->seconds * search->time_factor, depth) > search->budget)
+        depth--;
+    return depth;
+}
+
 /* The finest that seems affordable with its details, or else the coarsest without any. */
 static Status find_size(const Search *search, int *index, Sizing *found, Error *error)
 {
@@ -145,9 +169,7 @@ static Status find_size(const Search *search, int *index, Sizing *found, Error *
             return STATUS_OK;
         if (!seems_affordable(search, found))
             continue;
-        const double room =
-            fmin(log2(resolution.cell / search->least_cell), NEST_MAX_LEVELS - resolution.levels);
-        TRY(init_details_choose(search->inference, (int)fmin(room, INIT_MAX_DEPTH), &resolution, &cost,
+        TRY(init_details_choose(search->inference, most_depth(search, found, cost), &resolution, &cost,
                                 error));
         *found = estimate(search, &resolution, cost);
         if (seems_affordable(search, found))
