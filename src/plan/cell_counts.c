@@ -217,8 +217,9 @@ LevelCounts counts_of(const Problem *problem, const WallRates *rates, const Devi
         .voxels =
             fmin((double)(tally->cells - tally->fluid) + VOXELS_OVER_WALL * body.cells, (double)tally->cells),
         .bricks = (double)tally->bricks,
-        .prolonged = (double)tally->prolonged / (nest_is_2d(nest) ? 4 : 8),
-        .restricted = (double)tally->restricted,
+        .fine_faces = (double)tally->prolonged / (nest_is_2d(nest) ? 4 : 8),
+        .coarse_faces = (double)tally->parents,
+        .fitted = (double)tally->fitted,
         .seconds = body.seconds,
     };
     if (nest->levels == 1)

@@ -29,9 +29,10 @@ typedef struct {
     WallCounts body; /* the bodies' part of those */
     double link_groups;
     double bricks;
-    double voxels;                /* on the host: those in and beside bodies */
-    double ghosts, ghost_work;    /* records, and cells weighted by their cost */
-    double prolonged, restricted; /* parents */
+    double voxels;                   /* on the host: those in and beside bodies */
+    double ghosts, ghost_work;       /* records, and cells weighted by their cost */
+    double fine_faces, coarse_faces; /* of parent cells, at interfaces with the coarser level and the finer */
+    double fitted;                   /* parents whose children have stencils of their own */
     double seconds;
 } LevelCounts;
 

@@ -15,6 +15,7 @@ typedef struct {
     double surface_writer;
     int level, rank;
     Region own, outer, scratch;
+    Region parents; /* of its own prolonged cells on the level before */
 } Share;
 
 /* Packed cells, and the lists of their indices. */
@@ -25,14 +26,22 @@ static Memory bytes_for_messages(const Share *share, double cells, double indice
     return (Memory){.device = bytes + indices * sizeof(int64_t), .host = is_staged ? bytes : 0};
 }
 
-/* Levels are shared out apart, so a cell's parent is taken to be on any rank. */
-static Memory bytes_for_transfers(const Share *share, const LevelCounts *counts)
+/* Levels are shared out apart, so cells pass between ranks at the interface with the finer level. The rank's
+ * own prolonged cells there show how many stay with it. */
+static Status bytes_for_transfers(Share *share, const LevelCounts *fine, const LevelCounts *coarse,
+                                  Memory *bytes, Error *error)
 {
-    const Case *spec = share->problem->spec;
-    const double children = 1 << spec->dimensions, remote = 1 - 1.0 / share->machine->ranks;
-    const double received = children * counts->prolonged + counts->restricted;
-    const double sent = children * counts->restricted + counts->prolonged;
-    return bytes_for_messages(share, remote * (sent + received), remote * received);
+    const Nest *nest = &share->problem->spec->nest;
+    Region *parents = &share->parents;
+    const double all = fmax((double)region_cells(parents), 1), children = nest_is_2d(nest) ? 4 : 8;
+    TRY(region_combine(parents, REGION_INTERSECTION, &share->own, parents, error));
+    const double staying = fine->fine_faces * (double)region_cells(parents) / all;
+    const double as_fine = fine->fine_faces - staying, as_coarse = fmax(coarse->coarse_faces - staying, 0);
+    *bytes = memory_with(*bytes, bytes_for_messages(share, (children + 1) * (as_fine + as_coarse),
+                                                    children * as_fine + as_coarse));
+    TRY(region_combine(&share->own, REGION_INTERSECTION, &nest->regions[share->level].prolonged, parents,
+                       error));
+    return nest_parents(nest, parents, parents, error);
 }
 
 /* The states, and what every block has beside them. A halo has as many cells going out as coming in. */
@@ -120,6 +129,7 @@ static Status add_means(Share *share, Memory *bytes, Error *error)
 static Status bytes_for_rank(Share *share, const WallRates *rates, Memory *total, Error *error)
 {
     const Problem *problem = share->problem;
+    LevelCounts finer = {0};
     *total = (Memory){0};
     for (share->level = 0; share->level < problem->spec->nest.levels; share->level++) {
         Memory bytes;
@@ -130,14 +140,27 @@ static Status bytes_for_rank(Share *share, const WallRates *rates, Memory *total
             TRY(bytes_for_bricks(share, &bytes, error));
         TRY(add_means(share, &bytes, error));
         const LevelCounts counts = counts_of(problem, rates, share->traits, share->level, share->rank);
-        bytes = memory_with(bytes, bytes_for_transfers(share, &counts));
+        TRY(bytes_for_transfers(share, &finer, &counts, &bytes, error));
+        finer = counts;
         *total = memory_with(*total, memory_with(bytes, pass_costs_memory(problem->spec, &counts)));
     }
     return STATUS_OK;
 }
 
-/* Files pass through a piece of fixed size, and fields through about as much again on their way to it. The
- * surface is written at another time. */
+/* A field is worked out a piece at a time. A snapshot's pieces are larger than a mean's. */
+static double bytes_for_fields(const Case *spec, int ranks)
+{
+    const double most_points = 1 << 20, snapshot_point = 64, mean_point = 32;
+    double bytes = 0;
+    for (const FieldEntry *entry = spec->output.fields;
+         entry < spec->output.fields + spec->output.field_count; entry++)
+        bytes = fmax(bytes, fmin((double)box_cells(entry->points.indices) / ranks, most_points) *
+                                (entry->is_mean ? mean_point : snapshot_point));
+    return bytes;
+}
+
+/* The checkpoint, which passes through a piece of fixed size, the fields and the surface are written in turn.
+ */
 static double bytes_for_output(const Share *share, const WallRates *rates)
 {
     const Problem *problem = share->problem;
@@ -149,7 +172,8 @@ static double bytes_for_output(const Share *share, const WallRates *rates)
         link_groups += counts.body.link_groups;
     }
     const double piece = fmin(cells * stored_cell_bytes(spec), DATASET_PIECE_BYTES);
-    const double files = spec->output.field_count > 0 ? 2 * piece : spec->output.checkpoint > 0 ? piece : 0;
+    const double files =
+        fmax(spec->output.checkpoint > 0 ? piece : 0, bytes_for_fields(spec, share->machine->ranks));
     return (files > 0 ? mpi_io_bytes : 0) +
            fmax(files, share->surface_writer + link_groups * surface_layout_link_group_bytes());
 }
@@ -186,6 +210,7 @@ Status memory_model_of(const Machine *machine, const Problem *problem, const Wal
                                  size_max(footprint->largest_buffer, saturated(bytes.largest_buffer))};
     }
     region_free(&share.own);
+    region_free(&share.parents);
     region_free(&share.outer);
     region_free(&share.scratch);
     return status;

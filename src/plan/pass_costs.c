@@ -61,19 +61,22 @@ static Memory faces_memory(const Case *spec, const LevelCounts *counts)
     return (Memory){.device = counts->ghosts * sizeof(Ghost)};
 }
 
-/* A level's prolonged cells are filled at every other step. */
+/* In faces. The finer level measures its fluxes at every step. */
 static double transfers_work(const LevelCounts *counts)
 {
-    return counts->prolonged / 2 + counts->restricted;
+    const double fitted_parent = 4;
+    return counts->fine_faces + counts->coarse_faces + fitted_parent * counts->fitted;
 }
 
-/* The finer level restricts and refluxes, and the coarser prolongs and refluxes. Each has about as many faces
- * and records as it has parents to fill. */
+/* The finer level restricts and refluxes, and the coarser prolongs and refluxes. */
 static Memory transfers_memory(const Case *spec, const LevelCounts *counts)
 {
     const double face = sizeof(FluxFace) + 2 * (spec->model.precision == 64 ? sizeof(double) : sizeof(float));
-    return (Memory){.device = counts->prolonged * (sizeof(Restriction) + sizeof(RefluxedChildren) + face) +
-                              counts->restricted * (sizeof(Prolongation) + sizeof(RefluxedParent) + face)};
+    const double fitted = (1 << spec->dimensions) *
+                          (sizeof(Interpolation) + pow(3, spec->dimensions) * sizeof(InterpolationTerm));
+    return (Memory){.device = counts->fitted * fitted +
+                              counts->fine_faces * (sizeof(Restriction) + sizeof(RefluxedChildren) + face) +
+                              counts->coarse_faces * (sizeof(Prolongation) + sizeof(RefluxedParent) + face)};
 }
 
 static const struct {

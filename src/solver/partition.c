@@ -20,6 +20,7 @@ typedef struct {
     const Partition *partition;
     Census census;
     Segments segments; /* the pieces of a refined grid; a uniform one has slices of each rank's box */
+    Region parents;    /* for the census */
     int64_t count;
     Tally *own;      /* of each piece that this process counts */
     int64_t *sums;   /* of the costs before each piece */
@@ -29,6 +30,7 @@ typedef struct {
 static void free_pieces(Pieces *pieces)
 {
     free(pieces->segments.firsts);
+    region_free(&pieces->parents);
     free(pieces->own);
     free(pieces->sums);
     free(pieces->starts);
@@ -138,7 +140,10 @@ static Status find_segments(const Region *bricks, Pieces *pieces, Error *error)
 
 static Status share_active(Partition *partition, int level, Pieces *pieces, Error *error)
 {
+    const Nest *nest = partition->nest;
     Status status = find_segments(&partition->active_bricks[level], pieces, error);
+    if (status == STATUS_OK && level > 0)
+        status = nest_parents(nest, &nest->regions[level - 1].prolonged, &pieces->parents, error);
     if (status == STATUS_OK)
         status = count_pieces(pieces, error);
     TRY(agree(pieces->comm, status, error));
@@ -171,6 +176,7 @@ static Status share_level(Partition *partition, int level, SplitRequest wishes, 
     blank.census.level = level;
     blank.census.bricks = &partition->active_bricks[level];
     Pieces active = blank, hidden = blank;
+    active.census.parents = &active.parents;
     Region hidden_bricks = {0};
     Status status = partition->nest->levels == 1 ? split_box_grid(partition, wishes, &active, error)
                                                  : share_active(partition, level, &active, error);
@@ -200,7 +206,8 @@ static Status allocate_levels(Partition *partition, Error *error)
 Status partition_create(Partition *partition, const Comm *comm, const Case *spec, const Scene *scene,
                         int ranks, SplitRequest wishes, Error *error)
 {
-    const Census census = {spec, scene, .stratum = tally_stratum(spec, scene, wishes.most_surveyed)};
+    const Census census = {spec, scene, wishes.is_for_gpu,
+                           .stratum = tally_stratum(spec, scene, wishes.most_surveyed)};
     partition_free(partition);
     *partition = (Partition){&spec->nest, ranks, .is_estimate = census.stratum > 0};
     memcpy(partition->loops_back, wishes.loops_back, sizeof partition->loops_back);

@@ -15,6 +15,7 @@ typedef struct {
     bool loops_back[3]; /* a rank's own cells across these periodic faces go through MPI too */
     int64_t
         most_surveyed; /* if the bodies' bounds hold more cells, the tallies are estimates; 0 for no limit */
+    bool is_for_gpu;   /* whose costs are not a CPU's */
 } SplitRequest;
 
 /* Starts as {0}. */

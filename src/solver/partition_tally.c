@@ -18,7 +18,8 @@ void tally_add(Tally *sum, const Tally *part, int64_t weight)
     sum->fluid += weight * part->fluid;
     sum->owned += weight * part->owned;
     sum->prolonged += weight * part->prolonged;
-    sum->restricted += weight * part->restricted;
+    sum->parents += weight * part->parents;
+    sum->fitted += weight * part->fitted;
     sum->body_walls += weight * part->body_walls;
     sum->tunnel_walls += weight * part->tunnel_walls;
     sum->ghosts += weight * part->ghosts;
@@ -72,22 +73,29 @@ static int64_t count_ghosts(const Census *census, Box box)
     return ghosts;
 }
 
-static Tally count_open(const Census *census, Box box)
+/* A region's cells in the box that touch a wall of the tunnel, or any face that is not periodic. */
+static int64_t count_at_faces(const Census *census, const Region *region, Box box, bool only_walls)
 {
     const Grid *grid = grid_of(census);
-    const NestLevel *regions = regions_of(census);
-    Box off_walls = box_of_size(grid->cells);
-    for (int axis = 0; axis < 3; axis++) {
-        off_walls.lo[axis] += face_is_wall(grid->faces[axis][0]);
-        off_walls.hi[axis] -= face_is_wall(grid->faces[axis][1]);
+    Box inner = box_of_size(grid->cells);
+    for (int face = 0; face < 6; face++) {
+        const FaceKind kind = grid->faces[face / 2][face % 2];
+        if (only_walls ? face_is_wall(kind) : kind != FACE_PERIODIC)
+            (face % 2 ? inner.hi : inner.lo)[face / 2] += face % 2 ? -1 : 1;
     }
-    const int64_t fluid = region_cells_within(&regions->active, box);
+    return region_cells_within(region, box) - region_cells_within(region, box_intersection(box, inner));
+}
+
+static Tally count_open(const Census *census, Box box)
+{
+    const NestLevel *regions = regions_of(census);
     return (Tally){
-        .fluid = fluid,
+        .fluid = region_cells_within(&regions->active, box),
         .owned = region_cells_within(&regions->owned, box),
         .prolonged = region_cells_within(&regions->prolonged, box),
-        .restricted = region_cells_within(&regions->restricted, box),
-        .tunnel_walls = fluid - region_cells_within(&regions->active, box_intersection(box, off_walls)),
+        .parents = region_cells_within(census->parents, box),
+        .fitted = count_at_faces(census, census->parents, box, false),
+        .tunnel_walls = count_at_faces(census, &regions->active, box, true),
         .bricks = region_cells_within(census->bricks, bricks_of_cells(box)),
     };
 }
@@ -146,7 +154,9 @@ static Status count_tile(const Census *census, Box box, Tally *tally, Error *err
     tally->tunnel_walls = counts[SURVEY_TUNNEL_WALL];
     tally->owned = count_kinds(&tile, &regions->owned, counts, NULL);
     tally->prolonged = count_kinds(&tile, &regions->prolonged, counts, NULL);
-    tally->restricted = count_kinds(&tile, &regions->restricted, counts, NULL);
+    tally->parents = count_kinds(&tile, census->parents, counts, NULL);
+    tally->fitted = size_min(counts[SURVEY_BODY_WALL] + count_at_faces(census, census->parents, box, false),
+                             tally->parents);
     for (int64_t i = box_cells(bricks_of_cells(tile.box)); i-- > 0;)
         tally->bricks += has_fluid[i];
     return STATUS_OK;
@@ -221,17 +231,26 @@ static Status count_box(const Census *census, Box box, BoxKind kind, Tally *tall
     return STATUS_OK;
 }
 
-/* docs/guide/scaling.md has the measurements. */
-static int64_t cost_of(const Case *spec, const Tally *tally)
+/* In updates of a bulk cell, for one of the level's steps. docs/guide/scaling.md says where they come from.
+ */
+typedef struct {
+    double body_wall, tunnel_wall, near_wall, fine_face, coarse_face, fitted_parent;
+} Weights;
+
+static const Weights cpu_weights = {18, 7, 1.5, 24, 21, 95}, gpu_weights = {6, 4, 1.3, 3.5, 7, 95};
+
+static int64_t cost_of(const Census *census, const Tally *tally)
 {
-    const double wall_cell = 6, near_wall_cell = 1.3, prolonged_parent = 3.5, restricted_parent = 7;
-    const int children = nest_is_2d(&spec->nest) ? 4 : 8;
-    const double cost = (double)(tally->bricks * brick_cells(nest_is_2d(&spec->nest))) +
-                        wall_cell * (double)(tally->body_walls + tally->tunnel_walls) +
-                        near_wall_cell * tally_near_wall_cells(spec, tally) +
-                        prolonged_parent * (double)tally->prolonged / children +
-                        restricted_parent * (double)tally->restricted + (double)tally->ghosts;
-    return (int64_t)(10 * cost);
+    const Weights *weights = census->is_for_gpu ? &gpu_weights : &cpu_weights;
+    const bool is_2d = nest_is_2d(&census->spec->nest);
+    const double bulk = (double)(tally->bricks * brick_cells(is_2d) + tally->ghosts);
+    const double walls = weights->body_wall * (double)tally->body_walls +
+                         weights->tunnel_wall * (double)tally->tunnel_walls +
+                         weights->near_wall * tally_near_wall_cells(census->spec, tally);
+    const double interfaces = weights->fine_face * (double)tally->prolonged / (is_2d ? 4 : 8) +
+                              weights->coarse_face * (double)tally->parents +
+                              weights->fitted_parent * (double)tally->fitted;
+    return (int64_t)(10 * (bulk + walls + interfaces));
 }
 
 Status tally_box(const Census *census, Box box, Tally *tally, Error *error)
@@ -240,6 +259,6 @@ Status tally_box(const Census *census, Box box, Tally *tally, Error *error)
     TRY(count_box(census, box, kind_of(census, box), tally, error));
     tally->cells = region_cells_within(&regions_of(census)->active, box);
     tally->ghosts = count_ghosts(census, box);
-    tally->cost = cost_of(census->spec, tally);
+    tally->cost = cost_of(census, tally);
     return STATUS_OK;
 }

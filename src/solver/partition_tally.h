@@ -7,9 +7,11 @@
 
 /* All are int64_t, so that ranks can sum them as an array. */
 typedef struct {
-    int64_t cells;                    /* active, solids included */
-    int64_t fluid, owned;             /* the fluid among them, and its owned part */
-    int64_t prolonged, restricted;    /* fluid too */
+    int64_t cells;        /* active, solids included */
+    int64_t fluid, owned; /* the fluid among them, and its owned part */
+    int64_t prolonged;    /* fluid too, as are */
+    int64_t parents,
+        fitted; /* those of the finer level's prolonged cells, and those of them at a face or a body */
     int64_t body_walls, tunnel_walls; /* as survey_cells() estimates them */
     int64_t ghosts;                   /* beyond the faces that are not walls */
     int64_t bricks, hidden_bricks;    /* with active fluid, and with only hidden cells */
@@ -24,8 +26,10 @@ double tally_near_wall_cells(const Case *spec, const Tally *tally);
 typedef struct {
     const Case *spec;
     const Scene *scene; /* NULL if there are no solids */
+    bool is_for_gpu;
     int level;
-    const Region *bricks; /* those that have active cells */
+    const Region *bricks;  /* those that have active cells */
+    const Region *parents; /* of the finer level's prolonged cells */
     int64_t stratum; /* in boxes of up to this many cells, one place at a wall stands for all; 0 for none */
 } Census;
 

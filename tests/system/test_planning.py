@@ -1,6 +1,7 @@
 """init and plan as a user runs them. docs/reference/planning.md says how well they foresee time."""
 
 import json
+import math
 import os
 import subprocess
 from pathlib import Path
@@ -27,13 +28,33 @@ def plan(case, *arguments, **options):
     )
 
 
-def test_a_plan_for_other_ranks_is_what_their_run_takes():
-    planned = plan(WALLED, "--ranks", "2")
+@pytest.mark.parametrize(
+    "grid",
+    [{"levels": 1}, {}, {"levels": 3, "layers": 8, "box_level": 2}],
+    ids=["uniform", "boxes", "shells"],
+)
+def test_a_plan_for_other_ranks_is_what_their_run_takes(grid):
+    case = changed(
+        WALLED, grid=grid, run={"steps": 40 if grid.get("levels") == 1 else 2}
+    )  # for a mean's sample
+    planned = plan(case, "--ranks", "2")
     assert not list(Path().glob("*.out"))
-    results = run(WALLED, ranks=2, env=ONE_THREAD)
+    results = run(case, ranks=2, env=ONE_THREAD)
     summary = results.summary
-    for key in ("cells", "steps", "boxes", "split", "time_step", "walls", "blockage"):
+    for key in (
+        "cells",
+        "steps",
+        "boxes",
+        "level_cells",
+        "stored_cells",
+        "imbalance",
+        "time_step",
+        "walls",
+        "blockage",
+    ):
         assert planned[key] == summary[key], key
+    assert planned.get("split") == summary.get("split")
+    assert planned["counted"] == "all"
     assert planned["device_bytes_per_rank"] == pytest.approx(summary["device_bytes"], rel=0.03)
     assert planned["disk_bytes"] == pytest.approx(
         sum(path.stat().st_size for path in results.folder.iterdir()), rel=0.1
@@ -49,7 +70,8 @@ def test_a_plan_for_a_machine_far_larger():
     assert planned["cells"] == 2**37
     # Two states, and on top of them ghosts, halos and walls.
     assert 40 * 2**25 < planned["device_bytes_per_rank"] < 48 * 2**25
-    assert planned["timed_on"] == "stand-in"
+    assert (planned["timed_on"], planned["counted"]) == ("stand-in", "sample")
+    assert planned["cells"] - planned["level_cells"][0] == pytest.approx(math.pi / 6 * 2**33, rel=0.02)
     for words in ("much output", "may not fit the disk"):
         assert any(words in warning for warning in planned["warnings"])
 

@@ -103,7 +103,8 @@ static void check_tallies(const SyntheticCase *made, int level)
         bool *brick = &is_stored[box_offset(bricks, bricks_of_cells(box_round(at.cell, 0)).lo)];
         own->owned += region_contains(&regions->owned, at.cell);
         own->prolonged += region_contains(&regions->prolonged, at.cell);
-        own->restricted += region_contains(&regions->restricted, at.cell);
+        own->parents +=
+            level > 0 && region_contains(&regions[-1].prolonged, box_doubled(box_round(at.cell, 0)).lo);
         own->bricks += !*brick;
         *brick = true;
     }
@@ -111,7 +112,7 @@ static void check_tallies(const SyntheticCase *made, int level)
         const Tally *tally = &made->partition.tallies[level][rank];
         assert_int_equal(tally->owned, found[rank].owned);
         assert_int_equal(tally->prolonged, found[rank].prolonged);
-        assert_int_equal(tally->restricted, found[rank].restricted);
+        assert_int_equal(tally->parents, found[rank].parents);
         if (nest->levels > 1)
             assert_int_equal(tally->bricks, found[rank].bricks);
     }
