@@ -61,6 +61,7 @@ REFINEMENT: dict[str, Check] = {
     "sphere-300-refined": refined.sphere_300,
     "turek-2d1-crossed": crossings.turek_2d1,
     "sphere-300-crossed": crossings.sphere_300,
+    "sphere-300-crossed-fine": crossings.sphere_300_fine,
     "naca-0012-nose": crossings.aerofoil_nose,
     "crossed-walls": crossings.stability,
     "mass-levels": interfaces.closed_box,

@@ -77,19 +77,30 @@ def turek_2d1(tunnel: Tunnel, places: Sequence[float] = (0.18, 0.195, 0.2, 0.205
     )
 
 
-def sphere_300(tunnel: Tunnel) -> Outcome:
-    """Boxes of level 1 keep the wake, which a shell alone would leave on 10 cells a diameter."""
-    grid = {"grid.cell": 0.025, "grid.levels": 3, "grid.box_level": 1}
-    uniform = tunnel.run("sphere-300", {"grid.cell": 0.025})
+def sphere_grid(cells: int, levels: int) -> dict[str, object]:
+    """Boxes of level 1 keep the wake."""
+    return {"grid": {"cell": 1 / cells, "levels": levels, "box_level": 1}}
+
+
+def crossed_sphere(tunnel: Tunnel, reference: Results, grid: Overrides) -> list[Finding]:
     fronts = [({"min": [-0.8, 0, -0.55], "max": [x, 0.8, 1.05]}, x, 1) for x in (-0.15, 0, 0.2)]
+    return crossed(tunnel, "sphere-300", reference, {**grid, "bodies.ball.level": 1}, fronts)
+
+
+def sphere_300(tunnel: Tunnel) -> Outcome:
+    uniform, shell = tunnel.run("sphere-300"), tunnel.run("sphere-300", sphere_grid(40, 3))
     return Outcome(
         [
-            same_drag(
-                "Cd with a shell, against the uniform grid", tunnel.run("sphere-300", grid), uniform, 0.005
-            ),
-            *crossed(tunnel, "sphere-300", uniform, {**grid, "bodies.ball.level": 1}, fronts),
+            same_drag("Cd with a shell, against the uniform grid", shell, uniform, 0.005),
+            *crossed_sphere(tunnel, uniform, sphere_grid(40, 3)),
         ]
     )
+
+
+def sphere_300_fine(tunnel: Tunnel) -> Outcome:
+    """The coarser side resolves the boundary layer too. A shell stands in for 200 million uniform cells."""
+    grid = sphere_grid(80, 4)
+    return Outcome(crossed_sphere(tunnel, tunnel.run("sphere-300", grid), grid))
 
 
 def aerofoil_nose(tunnel: Tunnel, cells: int = 1600) -> Outcome:

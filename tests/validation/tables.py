@@ -8,7 +8,7 @@ from catalogue import BENCHMARKS, CHECKS, MOMENTUM, PROPERTIES, REFINEMENT, SURF
 from findings import Finding, Kind, Outcome
 
 HEADINGS = ["Check", "Quantity", "Value", "Reference", "Error", "Limit", "Verdict"]
-TERMINAL_ROW = "{:<18} {:<50} {:>10} {:>10} {:>9} {:>9}  {:<7}  {}"
+TERMINAL_ROW = "{:<23} {:<50} {:>10} {:>10} {:>9} {:>9}  {:<7}  {}"
 
 # Each table of the page: its checks, and which of their findings it takes.
 TABLES: dict[str, tuple[Iterable[str], Kind]] = {
