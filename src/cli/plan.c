@@ -108,6 +108,8 @@ static void print_flow(const Plan *plan)
     const Lattice *lattice = &plan->job->lattice;
     const int *parts = plan->job->partition.split.parts;
     banner_tell_case(plan->job);
+    if (plan->job->partition.is_estimate)
+        puts("Fluid cells are estimated from a sample, since the grid is so large");
     if (spec->body_count > 0)
         printf("Blockage  %.2g%%, by bodies %.0f cells long\n", 100 * case_warnings_blockage(&plan->problem),
                scene_measures(plan->job->scene).length / spec->grid.cell);

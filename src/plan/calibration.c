@@ -22,6 +22,7 @@ typedef struct {
     Work work;
     double pass_seconds[PASS_COUNT];
     Timings whole;
+    double wall_setup; /* one thread's seconds */
 } Measurement;
 
 static void write_synthetic(const Case *like, double size, Text *yaml)
@@ -62,17 +63,21 @@ static Status create_solver(const Comm *comm, Device *device, const Problem *pro
 }
 
 static Status build_synthetic(const Comm *self, Device *device, const Text *yaml, SyntheticCase *synthetic,
-                              Solver **solver, Work *work, Error *error)
+                              Solver **solver, Measurement *measured, Error *error)
 {
     TRY(synthetic_case_parse(synthetic, "stand-in", yaml, error));
     TRY(synthetic_case_resolve(synthetic, NULL, 1, (SplitRequest){0}, error));
     const Problem problem = synthetic_case_as_problem(synthetic);
+    const double start = clock_seconds();
     TRY(create_solver(self, device, &problem, false, solver, error));
+    measured->whole.setup = clock_seconds() - start;
+    Work *work = &measured->work;
     WallRates rates;
     TRY(counts_sample_walls(&problem, &rates, error));
     for (int level = 0; level < problem.spec->nest.levels; level++) {
         const LevelCounts counts = counts_of(&problem, &rates, device_traits(device), level, 0);
         const Work part = pass_costs_work(&counts, nest_substeps(&problem.spec->nest, level));
+        measured->wall_setup += counts.seconds;
         work->levels++;
         work->cells += part.cells;
         for (PassId pass = 0; pass < PASS_COUNT; pass++) {
@@ -136,9 +141,8 @@ static Status time_synthetic(const Machine *machine, Device *device, const Case 
     Text yaml = {0};
     *measured = (Measurement){0};
     write_synthetic(like, size, &yaml);
-    Status status =
-        comm_agree(machine->comm,
-                   build_synthetic(&self, device, &yaml, &synthetic, &solver, &measured->work, error), error);
+    Status status = comm_agree(
+        machine->comm, build_synthetic(&self, device, &yaml, &synthetic, &solver, measured, error), error);
     const double budget = size > LEAST_SIZE ? timing_seconds : timing_seconds / 10;
     if (status == STATUS_OK)
         status =
@@ -204,6 +208,8 @@ static Status measure(const Machine *machine, Device *device, const Case *like, 
     TRY(time_synthetic(machine, device, like, size, &large, error));
     /* Without a queue, a launch costs too little to tell from the noise. */
     fit(device_traits(device)->is_synchronous ? &(Measurement){0} : &small, &large, calibration);
+    calibration->brick_setup =
+        fmax(large.whole.setup - large.wall_setup / machine->own_threads, 0) / large.work.cells;
     calibration->traits = *device_traits(device);
     for (PassId pass = 0; pass < PASS_COUNT; pass++)
         calibration->unit[pass] /= machine->share;

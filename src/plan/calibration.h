@@ -10,6 +10,7 @@ typedef struct {
     double unit[PASS_COUNT];
     double launch;
     double reduction_cell, reduction_level;
+    double brick_setup;   /* for each stored cell of a refined grid, without its walls */
     double opening;       /* of the device */
     int64_t driver_bytes; /* that an open device takes on the host */
 } Calibration;

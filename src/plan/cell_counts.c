@@ -191,6 +191,7 @@ static void count_box(const Problem *problem, const DeviceTraits *traits, int ra
     const double idle =
         fmax(idle_share * (double)(tally->cells - tally->fluid) - margin_cells * counts->body.cells, 0);
     counts->cells = (double)tally->cells;
+    counts->bricks = 0;
     counts->indices = (double)block_layout(split_box(split, rank), grid_is_2d(grid), traits->lanes).count -
                       (traits->is_host_memory ? 0 : idle);
     double ghosts[2] = {0};

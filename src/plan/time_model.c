@@ -3,7 +3,7 @@
 #include "case/fields.h"
 #include "output/disk_estimate.h"
 
-/* Set-up visits each cell on the host, and a CPU run also takes a fault for each new page. */
+/* Set-up visits each cell of a box on the host, and a CPU run also takes a fault for each new page. */
 static const double host_cell_seconds = 2e-9, first_touch_steps = 4;
 
 /* Assumed for each node, up to what a large file system gives one job. */
@@ -31,7 +31,8 @@ static double sum_of(const StepParts *parts)
 static double setup_seconds(const Machine *machine, const LevelCounts *counts, const Calibration *calibration)
 {
     const double first_touch = machine->device.is_gpu ? 0 : first_touch_steps * calibration->unit[PASS_BULK];
-    return counts->seconds / machine->threads + counts->cells * (host_cell_seconds + first_touch);
+    return counts->seconds / machine->threads +
+           counts->cells * (counts->bricks > 0 ? calibration->brick_setup : host_cell_seconds + first_touch);
 }
 
 Timings time_model_timings(const Machine *machine, const Problem *problem, const WallRates *rates,

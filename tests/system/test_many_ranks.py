@@ -21,6 +21,14 @@ def test_sixty_four_ranks():
     assert together.bits() == alone
 
 
+def test_a_refined_grid_on_twenty_seven_ranks():
+    alone = run(cases.SHELLED, env=ONE_THREAD)
+    together = run(cases.SHELLED, ranks=27, env=ONE_THREAD)
+    assert together.bits() == alone.bits()
+    for key in ("level_cells", "stored_cells"):
+        assert together.summary[key] == alone.summary[key]
+
+
 def test_cavities_that_span_ranks_and_periodic_faces():
     """The fluid upstream of the dam is sealed. The cup drains only through the periodic face."""
     case = changed(
