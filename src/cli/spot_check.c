@@ -1,5 +1,7 @@
 #include "cli/spot_check.h"
 
+#include <stdlib.h>
+
 #include "kernels/exact.h"
 #include "oracle/populations.h"
 
@@ -48,20 +50,29 @@ static bool has_plain_step(const Job *job, int level, const int64_t cell[3])
            voxel_set_is_fluid(voxels, cell) && !voxel_set_find_cut(voxels, cell);
 }
 
+/* Where a rank's box is its own periodic neighbour, this is the cell itself, which also checks its ghost. */
+static void find_upstream(const Job *job, int level, const int64_t cell[3], int link, int64_t from[3])
+{
+    const Grid *grid = &job->spec->nest.grids[level];
+    const Region *own = solver_own_cells(job->solver, level, false);
+    int64_t wrapped[3];
+    for (int axis = 0; axis < 3; axis++)
+        from[axis] = cell[axis] - link_step(link, axis);
+    grid_wrap(grid, from, wrapped);
+    for (int axis = 0; axis < 3; axis++)
+        if (grid->cells[axis] == 1 ||
+            (own->count == 1 && box_length(own->boxes[0], axis) == grid->cells[axis]))
+            from[axis] = wrapped[axis];
+}
+
 static Status predict(const Job *job, int level, const int64_t cell[3], Cumulants *expected, Error *error)
 {
     Populations arrived;
     for (int link = 0; link < LINK_COUNT; link++) {
-        int64_t from[3], wrapped[3];
-        for (int axis = 0; axis < 3; axis++)
-            from[axis] = cell[axis] - link_step(link, axis);
-        /* Where a rank is its own periodic neighbour, read the cell itself, which also checks its ghost. */
-        grid_wrap(&job->spec->nest.grids[level], from, wrapped);
-        const bool is_own = region_contains(solver_own_cells(job->solver, level, false), wrapped);
-        if (grid_is_2d(&job->spec->nest.grids[level]))
-            from[2] = 0;
+        int64_t from[3];
+        find_upstream(job, level, cell, link, from);
         Cumulants neighbour;
-        TRY(read_cell(job, level, STATE_EARLIER, is_own ? wrapped : from, &neighbour, error));
+        TRY(read_cell(job, level, STATE_EARLIER, from, &neighbour, error));
         arrived.f[link] = populations_from_cumulants(&neighbour).f[link];
     }
     const Lattice lattice = lattice_refined(&job->lattice, nest_substeps(&job->spec->nest, level));
@@ -82,6 +93,23 @@ static void compare(const Cumulants *found, const Cumulants *expected, Mismatch 
     }
 }
 
+static Status check_cell(const Job *job, int level, const int64_t cell[3], Mismatch *mismatch, Error *error)
+{
+    if (!has_plain_step(job, level, cell))
+        return STATUS_OK;
+    const Voxels alone = {.box = box_round(cell, 0), .solid = &(uint8_t){0}};
+    WallBand mixed = {0};
+    const Status status = wall_model_find_band(job->spec, job->scene, level, &alone, &mixed, error);
+    free(mixed.cells);
+    if (status != STATUS_OK || mixed.count > 0)
+        return status;
+    Cumulants found, expected;
+    TRY(predict(job, level, cell, &expected, error));
+    TRY(read_cell(job, level, STATE_PRESENT, cell, &found, error));
+    compare(&found, &expected, mismatch);
+    return STATUS_OK;
+}
+
 static Status check_levels(const Job *job, Mismatch *mismatch, Error *error)
 {
     for (int level = 0; level < nest_levels(&job->spec->nest); level++) {
@@ -89,12 +117,7 @@ static Status check_levels(const Job *job, Mismatch *mismatch, Error *error)
         for (int spot = 0; spot < SPOTS && own->count > 0; spot++) {
             int64_t cell[3];
             choose_cell(own, spot, cell);
-            if (!has_plain_step(job, level, cell))
-                continue;
-            Cumulants found, expected;
-            TRY(predict(job, level, cell, &expected, error));
-            TRY(read_cell(job, level, STATE_PRESENT, cell, &found, error));
-            compare(&found, &expected, mismatch);
+            TRY(check_cell(job, level, cell, mismatch, error));
         }
     }
     return STATUS_OK;
