@@ -103,8 +103,8 @@ def sphere_300_fine(tunnel: Tunnel) -> Outcome:
     return Outcome(crossed_sphere(tunnel, tunnel.run("sphere-300", grid), grid))
 
 
-def aerofoil_nose(tunnel: Tunnel, cells: int = 1600) -> Outcome:
-    """`cells` are for a chord at the nose. The reference has them all over."""
+def aerofoil_nose(tunnel: Tunnel, cells: int = 800) -> Outcome:
+    """`cells` are for a chord at the nose. The reference has them all over, and with more it would separate."""
     coarsest = round(np.log2(0.32 * cells))
     grid = {
         "bodies.wing.mesh": tunnel.shape("naca-0012.stl"),
