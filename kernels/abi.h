@@ -218,34 +218,33 @@ typedef struct {
     int32_t count, slot;
 } TransferArgs;
 
-/* A face of a coarse cell at an interface, on either level. Its axes are swapped so that the first is normal
- * to it, and its first cell is the lowest of those just below it. */
+/* A cell beside an interface, on either level, and its links that cross it. The link of a cell to itself
+ * never does, so its bit says which way the others go. */
+enum { LEAVES_EXTENT = 13 };
 typedef struct {
-    Neighbourhood cells;
-    int32_t axis;
-    uint32_t walls; /* a bit for each side of the other two axes where it meets a wall of the tunnel */
-} FluxFace;
+    int32_t cell;
+    uint32_t links;
+} Crossing;
 
-/* A covered cell at an interface, or its first child. A coarse flux, or a defect, is named by its place among
- * this rank's, or by the complement of its place in the incoming messages. */
+/* `width` neighbouring work items share each range of the list. */
 typedef struct {
-    int32_t cell, first_face;
-    uint32_t tag;
-    uint16_t faces, high_faces; /* their count, and a bit for each that lies above the cell */
-} RefluxedChildren;
+    Coding coding;
+    int32_t count, items, width;
+    int32_t weight, is_adding, unused;
+} CrossingArgs;
 
+/* Cells that take a share of an interface's defect of mass. */
 typedef struct {
-    int32_t cell, defect;
-    uint32_t tag;
-} RefluxedParent;
+    int32_t first;
+    uint32_t tag, wanted;
+} MassSource;
 
 typedef struct {
     Coding coding;
     Numbering numbering;
-    int32_t children;
-    int32_t first, count, slot;
-    int32_t is_adding, unused; /* to the last substep's fluxes */
-} RefluxArgs;
+    Number share;
+    int32_t count, slot;
+} ReturnArgs;
 
 /* ---- Fields. */
 
@@ -271,9 +270,13 @@ typedef struct {
     int32_t at[3];
     uint32_t cut;
     int32_t first_link_group;
-    uint8_t fraction[LINKS]; /* of each link that lies in the fluid; HALF_LINK is a half */
-    uint8_t link_group_count;
+    uint32_t bytes[LINKS / 4 +
+                   1]; /* from the lowest: each link's fraction in the fluid, and the count of groups */
 } WallCell;
+
+/* HALF_LINK is a half. */
+#define WALL_FRACTION(cell, link) ((cell)->bytes[(link) / 4] >> (link) % 4 * 8 & 0xFF)
+#define WALL_GROUP_COUNT(cell) ((int)WALL_FRACTION(cell, LINKS))
 
 /* The links of one wall cell that hit one surface, or with modelled walls one plane of it. The WallFrames
  * then have a list of their own, in the same order. */
@@ -397,14 +400,12 @@ typedef struct {
     X(restrict_cells, KERNEL_RESTRICT, TransferArgs, 9)                                                      \
     X(interpolate_cells, KERNEL_INTERPOLATE, TransferArgs, 10)                                               \
     X(average_cells, KERNEL_AVERAGE, TransferArgs, 9)                                                        \
-    X(find_coarse_fluxes, KERNEL_COARSE_FLUXES, RefluxArgs, 5)                                               \
-    X(find_fine_fluxes, KERNEL_FINE_FLUXES, RefluxArgs, 5)                                                   \
-    X(reflux_children, KERNEL_REFLUX_CHILDREN, RefluxArgs, 8)                                                \
-    X(reflux_parents, KERNEL_REFLUX_PARENTS, RefluxArgs, 5)                                                  \
+    X(sum_crossings, KERNEL_CROSSINGS, CrossingArgs, 5)                                                      \
+    X(fold_sums, KERNEL_FOLD_SUMS, FoldArgs, 2)                                                              \
+    X(return_mass, KERNEL_RETURN_MASS, ReturnArgs, 4)                                                        \
     X(pack_cells, KERNEL_PACK, PackArgs, 5)                                                                  \
     X(unpack_cells, KERNEL_UNPACK, PackArgs, 5)                                                              \
     X(copy_cells, KERNEL_COPY, PackArgs, 4)                                                                  \
-    X(pack_values, KERNEL_PACK_VALUES, PackArgs, 3)                                                          \
     X(add_sample, KERNEL_SAMPLE, SampleArgs, 5)                                                              \
     X(pack_sums, KERNEL_PACK_SUMS, PackArgs, 3)                                                              \
     X(unpack_sums, KERNEL_UNPACK_SUMS, PackArgs, 3)                                                          \

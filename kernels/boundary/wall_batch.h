@@ -4,7 +4,7 @@ typedef struct {
     GLOBAL const WallCell *walls;
     int count; /* lanes beyond these compute whatever is listed next, and write nothing */
     int most_link_groups;
-    vbits cut;
+    vbits cut, fractions[LINKS / 4 + 1];
     vreal wind;
     Neighbours cells;
 } WallBatch;
@@ -50,9 +50,12 @@ INLINE void read_walls(const Layout layout, GLOBAL const WallCell *first, int64_
         GLOBAL const WallCell *wall = &batch->walls[lane];
         read_neighbourhood(&wall->cells, lane, &batch->cells);
         LANE(batch->cut, lane) = wall->cut;
+        UNROLL
+        for (int word = 0; word <= LINKS / 4; word++)
+            LANE(batch->fractions[word], lane) = wall->bytes[word];
         LANE(batch->wind, lane) = wind_at(wind, layout, wall->at[1], wall->at[2]);
-        if (wall->link_group_count > batch->most_link_groups)
-            batch->most_link_groups = wall->link_group_count;
+        if (WALL_GROUP_COUNT(wall) > batch->most_link_groups)
+            batch->most_link_groups = WALL_GROUP_COUNT(wall);
     }
 }
 
@@ -77,14 +80,18 @@ INLINE vbits read_tags(const WallBatch *batch, const Numbering numbering)
     return tags;
 }
 
-/* Twice the share of a link that lies in the fluid. */
-INLINE vreal read_twice_fraction(const WallBatch *batch, int link)
+/* Rounded as a division is (Markstein 1990), but without its branch for extreme arguments. */
+INLINE vreal quotient(vreal dividend, vreal divisor, vreal inverse)
 {
-    vbits units = {0};
-    UNROLL
-    for (int lane = 0; lane < LANES; lane++)
-        LANE(units, lane) = batch->walls[lane].fraction[link];
-    return TO_REAL(units) / (real)HALF_LINK;
+    const vreal estimate = dividend * inverse;
+    return FMA(FMA(-estimate, divisor, dividend), inverse, estimate);
+}
+
+/* Twice the share of a link that lies in the fluid. */
+INLINE vreal twice_fraction_of(const WallBatch *batch, int link)
+{
+    return quotient(TO_REAL(batch->fractions[link / 4] >> link % 4 * 8 & 0xFF), SPLAT((real)HALF_LINK),
+                    SPLAT(REAL(1.0) / (real)HALF_LINK));
 }
 
 INLINE void read_link_groups(const WallBatch *batch, int index, GLOBAL const LinkGroup *link_groups,
@@ -92,7 +99,7 @@ INLINE void read_link_groups(const WallBatch *batch, int index, GLOBAL const Lin
 {
     for (int lane = 0; lane < LANES; lane++) {
         GLOBAL const WallCell *wall = &batch->walls[lane];
-        const bool is_listed = index < wall->link_group_count;
+        const bool is_listed = index < WALL_GROUP_COUNT(wall);
         GLOBAL const LinkGroup *listed = &link_groups[is_listed ? wall->first_link_group + index : 0];
         LANE(link_group->links, lane) = is_listed ? listed->links : 0;
         link_group->load[lane] = is_listed ? listed->load : -1;
@@ -107,7 +114,7 @@ INLINE void read_frames(const WallBatch *batch, int index, GLOBAL const WallFram
     for (int lane = 0; lane < LANES; lane++) {
         GLOBAL const WallCell *wall = &batch->walls[lane];
         GLOBAL const WallFrame *frame =
-            &listed[index < wall->link_group_count ? wall->first_link_group + index : 0];
+            &listed[index < WALL_GROUP_COUNT(wall) ? wall->first_link_group + index : 0];
         LANE(frames->distance, lane) = (real)frame->distance;
         LANE(frames->is_strip, lane) = (real)frame->is_strip;
         LANE(frames->freedom, lane) = (real)frame->freedom;
@@ -120,13 +127,17 @@ INLINE void read_frames(const WallBatch *batch, int index, GLOBAL const WallFram
     }
 }
 
+#ifndef ADD_TO
+#define ADD_TO(address, value) (*(address) += (value))
+#endif
+
 INLINE void add_load(GLOBAL Load *total, const real load[6], real arm_scale)
 {
     UNROLL
     for (int k = 0; k < 6; k++) {
         const real term = k < 3 ? load[k] : load[k] * arm_scale;
         if (term > -(real)LOAD_LIMIT && term < (real)LOAD_LIMIT)
-            total->sum[k] += (int64_t)(term * (real)((int64_t)1 << LOAD_BITS));
+            ADD_TO(&total->sum[k], (int64_t)(term * (real)((int64_t)1 << LOAD_BITS)));
         else
             total->overflows++;
     }

@@ -34,7 +34,7 @@ INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, con
     if (path == LINKS / 2 || !ANY(is_cut))
         return;
     const Motion *motion = &link_group->motion;
-    const vreal twice_fraction = read_twice_fraction(batch, path);
+    const vreal twice_fraction = twice_fraction_of(batch, path);
     vreal hit[3], speed[3], force[3], speed_along = CONSTANT(0.0);
     UNROLL
     for (int k = 0; k < 3; k++) {
@@ -53,10 +53,10 @@ INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, con
     const vreal halfway = out - REAL(6.0) * link_weight(link) * FMA(own[DENSITY], speed_along, speed_along);
     /* A population that bounces at both ends of its link oscillates, and a moving wall can amplify that. */
     const vreal in_gap = is_modelled ? REAL(0.5) * (halfway + arriving[back]) : halfway;
-    const vreal in =
-        SELECT(twice_fraction > REAL(1.0), arriving[back] + (halfway - arriving[back]) / twice_fraction,
-               SELECT(has_link(batch->cut, back), in_gap,
-                      FMA(REAL(1.0) - twice_fraction, arriving[link] - out, halfway)));
+    const vreal beyond = quotient(halfway - arriving[back], twice_fraction, QUICK_INVERSE(twice_fraction));
+    const vreal in = SELECT(twice_fraction > REAL(1.0), arriving[back] + beyond,
+                            SELECT(has_link(batch->cut, back), in_gap,
+                                   FMA(REAL(1.0) - twice_fraction, arriving[link] - out, halfway)));
     arriving[back] = SELECT(is_cut, in, arriving[back]);
     arriving[SEALED_LINK] = SELECT(is_cut & has_link(batch->cut, SEALED_LINK),
                                    arriving[SEALED_LINK] + (out - in), arriving[SEALED_LINK]);

@@ -8,10 +8,8 @@ enum {
     BRICK_LAYER = 3 * (GPU_TILE_COLUMNS + 2), /* entries of the table */
 };
 
-/* Registers that are spilled cost less than the warps that they would crowd out. */
-#ifndef RESIDENT_BRICK_TILES
+/* As many as leave each thread the registers that it needs. */
 #define RESIDENT_BRICK_TILES (PRECISION == 64 ? 10 : 20)
-#endif
 
 /* Follows a column up through the bricks, with the next one looked up a layer ahead. */
 typedef struct {
@@ -139,7 +137,7 @@ void step_bricks(const BrickArgs args, BRICK_BUFFERS)
     fetch_block(STATE(old), cell_in(&own, own.brick, -1), &own_cell);
     real stay[Z_LINES] = {0}, up[Z_LINES] = {0}, later_up[Z_LINES] = {0};
 
-    /* Takes in plane z, writes z - 1, loads z + 1, and asks for z + 2. */
+    /* Takes in plane z, writes z - 1, and loads z + 1. */
     KEEP_ROLLED
     for (int32_t z = -1; z <= planes; z++) {
         const uint32_t written = behind;
@@ -148,10 +146,6 @@ void step_bricks(const BrickArgs args, BRICK_BUFFERS)
             enter_layer(&own, table);
             enter_layer(&overlap, table);
         }
-        /* The missing brick would be a hot spot in the cache. */
-        const uint32_t furthest = (z + 2) & (BRICK_SIDE - 1) ? own.brick : own.next_brick;
-        if (STORAGE != 16 && z + 2 <= planes && furthest > IS_READ_ONLY)
-            prefetch_cell(STATE(old), cell_in(&own, furthest, z + 2));
         Parts parts, outer;
         real h[3][3][3];
         leave_along_x(args.layout.coding, &overlap_cell, exchange_x(memory, &overlap), &outer);

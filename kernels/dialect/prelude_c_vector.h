@@ -5,7 +5,6 @@ typedef __typeof__((vreal){0} < (vreal){0}) LaneMask; /* all ones in a lane wher
 typedef RealSigned vint __attribute__((vector_size(VECTOR_BYTES)));
 typedef vbits vindex;
 #define LANE(vector, lane) (vector)[lane]
-#define SPLAT_INT(value) ((vint){0} + (int32_t)(value))
 #define SELECT_INT(mask, chosen, otherwise) ((vint)SELECT(mask, (vreal)(chosen), (vreal)(otherwise)))
 #define INDEX_PLUS(index, offset) ((index) + (vindex)(offset))
 #define TO_INDEX(number) ((RealBits)(number))

@@ -6,7 +6,6 @@ typedef bool LaneMask;
 typedef int32_t vint;
 typedef int64_t vindex;
 #define SPLAT(value) (value)
-#define SPLAT_INT(value) (value)
 #define SELECT_INT SELECT
 #define INDEX_PLUS(index, offset) ((index) + (offset))
 #define TO_INDEX(number) (number)

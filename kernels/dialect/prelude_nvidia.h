@@ -50,6 +50,10 @@ INLINE int32_t same_in_warp(int32_t value)
 
 #define PREFETCH_TO_CACHE(address) PTX volatile("prefetch.global.L2 [%0];" : : "l"((uint64_t)(address)))
 
+/* The cache adds it, so the thread need not wait for the old value. */
+#define ADD_TO(address, value)                                                                               \
+    PTX volatile("red.global.add.u64 [%0], %1;" : : "l"((uint64_t)(address)), "l"(value))
+
 /* As in prelude_gpu.h. */
 #if STORAGE == 16
 INLINE void from_shorts(uint32_t word, float values[2])

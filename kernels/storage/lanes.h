@@ -86,7 +86,7 @@ INLINE void load_cells(const Coding coding, STATE_IN(state), vindex index, vreal
     UNROLL
     for (int k = 0; k < MOMENTS; k++)
         q[k] = CONSTANT(0.0);
-    load_lanes(coding, STATE(state), index, SPLAT_INT(0) == 0, q);
+    load_lanes(coding, STATE(state), index, lane_numbers() < LANES, q);
 }
 
 INLINE void load_cells_unless(const Coding coding, STATE_IN(state), vindex index, LaneMask stays,

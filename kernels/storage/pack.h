@@ -3,8 +3,8 @@
 /* A face across x has one cell in each row, which no hardware prefetcher foresees. */
 INLINE void prefetch_listed(STATE_IN(state), GLOBAL const int64_t *cells, int64_t position, int64_t count)
 {
-    const int64_t ahead = LANES > 1 ? cells[lesser(position + 4, count - 1)] : NO_CELL;
-    if (ahead > 0 && ahead != cells[position] + 4)
+    const int64_t ahead = cells[lesser(position + 4, count - 1)];
+    if (LANES > 1 && ahead > 0 && ahead != cells[position] + 4)
         prefetch_cell(STATE(state), ahead);
 }
 
@@ -50,11 +50,4 @@ KERNEL void copy_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const CellC
     }
     for (int i = 0; i < copy.span; i++)
         put_lane(STATE(state), copy.to + i, &block, (int)((copy.from + i) % LANES));
-}
-
-KERNEL void pack_values(ARGUMENTS(PackArgs), GLOBAL const real *RESTRICT values,
-                        GLOBAL const int32_t *RESTRICT places, GLOBAL real *RESTRICT packed)
-{
-    for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++)
-        packed[i] = values[places[i]];
 }

@@ -124,6 +124,11 @@ Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status
     return sums[count].low > 0 ? comm_agree(comm, status, error) : STATUS_OK;
 }
 
+void comm_add_exact(const Comm *comm, ExactSum *sum)
+{
+    MPI_Allreduce(MPI_IN_PLACE, sum, 1, comm->exact_type, comm->exact_sum, comm->world);
+}
+
 Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error)
 {
     ReductionWithStatus combined = {status == STATUS_OK ? *reduction : reduction_identity(),

@@ -23,6 +23,18 @@ void requests_free(Requests *requests)
     *requests = (Requests){0};
 }
 
+static int compare_requests(const void *first, const void *second)
+{
+    const Request *a = first, *b = second;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+void requests_sort(Requests *requests)
+{
+    if (requests->count > 0)
+        qsort(requests->list, (size_t)requests->count, sizeof(Request), compare_requests);
+}
+
 static Status make_room(const Comm *comm, Shares shares, Requests *requests, Error *error)
 {
     int total = 0;

@@ -20,6 +20,9 @@ typedef struct {
 MUST_CHECK Status requests_add(Requests *requests, Request request, Error *error);
 void requests_free(Requests *requests);
 
+/* By index, so that lists follow the order of storage. */
+void requests_sort(Requests *requests);
+
 static inline Request request_for(const int64_t cell[3], int rank)
 {
     return (Request){.cell = {(int32_t)cell[0], (int32_t)cell[1], (int32_t)cell[2]}, .rank = rank};
@@ -29,7 +32,7 @@ static inline Request request_for(const int64_t cell[3], int rank)
     ((const int64_t[]){(request)->cell[0], (request)->cell[1], (request)->cell[2]})
 
 /* Collective, and agrees on `status` first. Both lists end up ordered by rank, and otherwise as they were
- * sent. To answer, deliver the requests that arrived. */
+ * sent. */
 MUST_CHECK Status requests_deliver(const Comm *comm, Requests *sent, Requests *arrived, Status status,
                                    Error *error);
 

@@ -42,6 +42,12 @@ static inline Box bricks_of_cells(Box cells)
     return cells;
 }
 
+/* From the first of 2 x 2 x 2 cells in a brick to another, in storage. */
+static inline int64_t brick_member_offset(int member)
+{
+    return (member & 1) + (int64_t)BRICK_SIDE * ((member >> 1 & 1) + BRICK_SIDE * (member >> 2));
+}
+
 /* For region_coarsen() and region_refine(). */
 #define BRICK_FACTORS(is_2d) ((const int64_t[]){BRICK_SIDE, BRICK_SIDE, (is_2d) ? 1 : BRICK_SIDE})
 

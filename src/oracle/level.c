@@ -46,7 +46,6 @@ Status oracle_level_create(const Case *spec, const Lattice *coarsest, const Scen
     }
     TRY(ALLOCATE(level->now, box_cells(level->padded), error));
     TRY(ALLOCATE(level->next, box_cells(level->padded), error));
-    TRY(ALLOCATE(level->mass_owed, box_cells(level->padded), error));
     for (RegionCursor at = {0}; region_next_cell(&level->regions->active, &at);) {
         const Cumulants state = initial_cell(spec, index, &level->lattice, at.cell);
         *oracle_next(level, at.cell) = populations_from_cumulants(&state);
@@ -63,7 +62,6 @@ void oracle_level_free(OracleLevel *level)
     free(level->is_sealed);
     free(level->now);
     free(level->next);
-    free(level->mass_owed);
 }
 
 /* `cut` and `near` are NULL if the cell has no such record. */

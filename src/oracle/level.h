@@ -27,8 +27,9 @@ typedef struct {
     WallBand band;           /* likewise */
     Box padded;              /* the bounds and a layer of ghosts, along z too */
     Populations *now, *next; /* after collision: of the last step, and of the one under way */
-    double *mass_owed; /* for each padded cell: what this level has brought into it, and the finer has not */
-    int64_t step;      /* counts the one under way */
+    double mass_owed[2]; /* in the open and in cavities: what it has let into the finer level, which that has
+                            not taken */
+    int64_t step;        /* counts the one under way */
 } OracleLevel;
 
 int64_t oracle_level_bytes(const Nest *nest, int index);

@@ -99,8 +99,7 @@ static void update(OracleLevel *level, OracleImpulse *impulses)
 
 static bool may_leak(const Case *spec)
 {
-    return spec->body_count > 0 || grid_has_face(&spec->grid, FACE_MOVING) ||
-           (spec->model.walls == WALLS_MODELLED && nest_levels(&spec->nest) > 1);
+    return spec->body_count > 0 || grid_has_face(&spec->grid, FACE_MOVING);
 }
 
 void oracle_step(Oracle *oracle)

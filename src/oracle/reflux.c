@@ -1,132 +1,83 @@
 #include "oracle/reflux.h"
 
-/* Of a cell: towards its low side (-1) or its high side (1) along an axis. */
-typedef struct {
-    int axis, outward;
-} Face;
-
-static void step_across(const Grid *grid, const int64_t cell[3], Face face, int64_t beyond[3])
+static int account_of(const OracleLevel *level, const int64_t cell[3])
 {
-    for (int axis = 0; axis < 3; axis++)
-        beyond[axis] = cell[axis] + (axis == face.axis ? face.outward : 0);
-    grid_wrap(grid, beyond, beyond);
+    return grid_has_face(level->grid, FACE_OUTLET) && level->is_sealed[box_offset(level->voxels.box, cell)];
 }
 
-static Box children_at(const OracleLevel *child, const int64_t parent[3], Face face)
+/* Gives false if a body or a still wall turns the link back. */
+static bool follow_link(const OracleLevel *level, const int64_t cell[3], int link, int64_t end[3])
 {
-    Box children = oracle_children(child, parent);
-    if (face.outward > 0)
-        children.lo[face.axis]++;
-    else
-        children.hi[face.axis]--;
-    return children;
-}
-
-/* Whether a wall there may itself make or lose mass. */
-static bool may_leak(const OracleLevel *level, const int64_t cell[3])
-{
-    if (!oracle_is_fluid(level, cell))
-        return true;
     const CutCell *cut = voxels_find_cut(&level->voxels, cell);
-    for (int link = 0; cut && link < LINK_COUNT; link++) {
-        const int surface = cut->surface[link];
-        if ((cut->cut >> link & 1) &&
-            (surface >= SURFACE_FIRST_BODY || level->grid->faces[surface / 2][surface % 2] == FACE_MOVING ||
-             level->spec->model.walls == WALLS_MODELLED))
-            return true;
-    }
-    return false;
-}
-
-static bool side_may_leak(const OracleLevel *parent, const OracleLevel *child, const int64_t cell[3],
-                          Face face)
-{
-    Box children = children_at(child, cell, face);
-    const Region fine = region_view(&children);
-    for (RegionCursor at = {0}; region_next_cell(&fine, &at);)
-        if (may_leak(child, at.cell))
-            return true;
-    return may_leak(parent, cell);
-}
-
-static bool is_refluxed(const OracleLevel *parent, const OracleLevel *child, const int64_t covered[3],
-                        Face face)
-{
-    int64_t beyond[3];
-    step_across(parent->grid, covered, face, beyond);
-    return box_contains(box_of_size(parent->grid->cells), beyond) &&
-           !region_contains(&parent->regions->covered[0], beyond) &&
-           !side_may_leak(parent, child, covered, face) &&
-           !side_may_leak(parent, child, beyond, (Face){face.axis, -face.outward});
-}
-
-static bool is_behind_wall(const Grid *grid, const int64_t cell[3])
-{
+    if (cut && (cut->cut >> link & 1) &&
+        (cut->surface[link] >= SURFACE_FIRST_BODY ||
+         level->grid->faces[cut->surface[link] / 2][cut->surface[link] % 2] == FACE_WALL))
+        return false;
     for (int axis = 0; axis < 3; axis++)
-        if ((cell[axis] < 0 || cell[axis] >= grid->cells[axis]) &&
-            face_is_wall(grid->faces[axis][cell[axis] >= 0]))
-            return true;
-    return false;
+        end[axis] = cell[axis] + link_step(link, axis);
+    grid_wrap(level->grid, end, end);
+    for (int axis = 0; axis < 3; axis++)
+        end[axis] = end[axis] < 0 || end[axis] >= level->grid->cells[axis] ? cell[axis] : end[axis];
+    return true;
 }
 
-/* The mass that streaming takes out through a cell's face. A link is followed along the axes, one at a time,
- * and each of the six orders carries a sixth of it. The opposite link retraces those paths. */
-static double outflow(const OracleLevel *level, const int64_t cell[3], Face face)
+static void count_cell(const OracleLevel *level, const Region *extent, const int64_t cell[3], double scale,
+                       double owed[2])
 {
-    static const int turns[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
-    double mass = 0;
-    for (int link = 0; link < LINK_COUNT; link++) {
-        for (int order = 0; order < 6 && link_step(link, face.axis) == face.outward; order++) {
-            int64_t start[3], end[3];
-            for (int axis = 0; axis < 3; axis++) {
-                const bool is_earlier = turns[order][axis] < turns[order][face.axis];
-                start[axis] = cell[axis] - (is_earlier ? link_step(link, axis) : 0);
-                end[axis] = start[axis] + link_step(link, axis);
-            }
-            if (!is_behind_wall(level->grid, start) && !is_behind_wall(level->grid, end))
-                mass += oracle_now(level, start)->f[link] - oracle_now(level, end)->f[LINK_COUNT - 1 - link];
-        }
+    const bool starts_inside = region_contains(extent, cell);
+    for (int link = 0; link < LINK_COUNT && oracle_is_fluid(level, cell); link++) {
+        int64_t end[3];
+        if (follow_link(level, cell, link, end) && region_contains(extent, end) != starts_inside &&
+            oracle_is_fluid(level, end))
+            owed[account_of(level, cell)] += (starts_inside ? -scale : scale) *
+                                             (oracle_now(level, cell)->f[link] - populations_weight(link));
     }
-    return mass / 6;
 }
 
-/* As a change in the density of their parent. */
-static double outflow_of_children(const OracleLevel *child, const int64_t parent[3], Face face)
-{
-    Box children = children_at(child, parent, face);
-    const Region fine = region_view(&children);
-    double mass = 0;
-    for (RegionCursor at = {0}; region_next_cell(&fine, &at);)
-        mass += outflow(child, at.cell, face);
-    return mass / (double)box_cells(oracle_children(child, parent));
-}
-
+/* Cells deeper than the first covered layer, or beyond the buffer, have no such links. */
 void oracle_reflux_count(OracleLevel *parent, const OracleLevel *child, const OracleLevel *stepping)
+{
+    for (RegionCursor at = {0}; region_next_cell(&parent->regions->active, &at);) {
+        Box children = oracle_children(child, at.cell);
+        if (region_contains(&parent->regions->covered[1], at.cell) ||
+            !region_contains(&child->regions->active, children.lo))
+            continue;
+        const Region fine = region_view(&children);
+        if (stepping == parent)
+            count_cell(parent, &parent->regions->covered[0], at.cell, (double)box_cells(children),
+                       parent->mass_owed);
+        for (RegionCursor in = {0}; stepping == child && region_next_cell(&fine, &in);)
+            count_cell(child, &child->regions->extent, in.cell, -1, parent->mass_owed);
+    }
+}
+
+/* Counts the children of the first covered layer, or with `shares` pays them and that layer. */
+static void visit_layer(OracleLevel *parent, OracleLevel *child, double counts[2], const double *shares)
 {
     for (RegionCursor at = {0}; region_next_cell(&parent->regions->covered[0], &at);) {
         if (region_contains(&parent->regions->covered[1], at.cell))
             continue;
-        for (int i = 0; i < 6; i++) {
-            const Face face = {i / 2, i % 2 ? 1 : -1};
-            if (is_refluxed(parent, child, at.cell, face))
-                parent->mass_owed[box_offset(parent->padded, at.cell)] +=
-                    stepping == parent ? -outflow(parent, at.cell, face)
-                                       : outflow_of_children(child, at.cell, face);
+        if (shares && oracle_is_fluid(parent, at.cell))
+            populations_add_density(oracle_next(parent, at.cell), shares[account_of(parent, at.cell)]);
+        Box children = oracle_children(child, at.cell);
+        const Region fine = region_view(&children);
+        for (RegionCursor in = {0}; region_next_cell(&fine, &in);) {
+            if (!oracle_is_fluid(child, in.cell))
+                continue;
+            counts[account_of(child, in.cell)]++;
+            if (shares)
+                populations_add_density(oracle_next(child, in.cell), shares[account_of(child, in.cell)]);
         }
     }
 }
 
 void oracle_reflux_settle(OracleLevel *parent, OracleLevel *child)
 {
-    for (RegionCursor at = {0}; region_next_cell(&parent->regions->covered[0], &at);) {
-        if (region_contains(&parent->regions->covered[1], at.cell))
-            continue;
-        double *owed = &parent->mass_owed[box_offset(parent->padded, at.cell)];
-        populations_add_density(oracle_next(parent, at.cell), *owed);
-        Box children = oracle_children(child, at.cell);
-        const Region fine = region_view(&children);
-        for (RegionCursor in = {0}; region_next_cell(&fine, &in);)
-            populations_add_density(oracle_next(child, in.cell), *owed);
-        *owed = 0;
+    double counts[2] = {0}, shares[2];
+    visit_layer(parent, child, counts, NULL);
+    for (int account = 0; account < 2; account++) {
+        shares[account] = counts[account] > 0 ? parent->mass_owed[account] / counts[account] : 0;
+        parent->mass_owed[account] = 0;
     }
+    visit_layer(parent, child, counts, shares);
 }

@@ -1,5 +1,5 @@
-/* The oracle's refluxing: the cells just inside an interface get the mass that the coarse level sent across
- * it, in place of what the fine level took. */
+/* The oracle's refluxing: the cells just inside an interface share the mass that the coarse level sent across
+ * it, in place of what the fine level took. Sealed cavities keep their own account. */
 #ifndef SQUALL_ORACLE_REFLUX_H
 #define SQUALL_ORACLE_REFLUX_H
 

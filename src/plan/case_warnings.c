@@ -185,7 +185,8 @@ static void warn_of_memory(const Machine *machine, const Forecast *forecast, Not
 /* A large grid cannot avoid a large checkpoint, so only what outweighs that counts as too much. */
 static void warn_of_output(const Problem *problem, const Forecast *forecast, Notes *notes)
 {
-    const DiskEstimate disk = disk_estimate_of(problem->spec, problem->lattice, problem->scene);
+    const DiskEstimate disk =
+        disk_estimate_of(problem->spec, problem->lattice, problem->scene, problem->partition);
     const double kept = disk.fields + disk.rows, total = time_model_total(forecast->seconds);
     const double unremarkable_seconds = 30;
     if (kept > fmax(most_output_bytes, 2 * disk.state) ||

@@ -71,12 +71,13 @@ static double transfers_work(const LevelCounts *counts)
 /* The finer level restricts and refluxes, and the coarser prolongs and refluxes. */
 static Memory transfers_memory(const Case *spec, const LevelCounts *counts)
 {
-    const double face = sizeof(FluxFace) + 2 * (spec->model.precision == 64 ? sizeof(double) : sizeof(float));
+    const double crossings = (1 << spec->dimensions) * sizeof(Crossing);
     const double fitted = (1 << spec->dimensions) *
                           (sizeof(Interpolation) + pow(3, spec->dimensions) * sizeof(InterpolationTerm));
     return (Memory){.device = counts->fitted * fitted +
-                              counts->fine_faces * (sizeof(Restriction) + sizeof(RefluxedChildren) + face) +
-                              counts->coarse_faces * (sizeof(Prolongation) + sizeof(RefluxedParent) + face)};
+                              counts->fine_faces * (sizeof(Restriction) + sizeof(MassSource) + crossings) +
+                              counts->coarse_faces *
+                                  (sizeof(Prolongation) + sizeof(MassSource) + 2 * sizeof(Crossing))};
 }
 
 static const struct {

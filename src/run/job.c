@@ -250,6 +250,7 @@ Status job_bind(Job *job, Error *error)
         notes_add(&job->notes, NOTE_WARNING, JOB_STRAY_ADVICE);
     TRY(check_split(job, error));
     TRY(binding_choose(job->comm, job->config, &job->binding, &job->notes, error));
+    job->wishes.is_for_gpu = job->binding.own.device.is_gpu;
     job_use_threads(job);
     return halo_path_choose(job, error);
 }
@@ -279,7 +280,8 @@ Status job_prepare(Job *job, Error *error)
 
 Run job_as_run(const Job *job, const char *folder)
 {
-    return (Run){job->comm, job->spec, &job->lattice, job->scene, job->solver, folder, NULL, &job->notes};
+    return (Run){job->comm, job->spec, &job->lattice, job->scene,     job->solver,
+                 folder,    NULL,      &job->notes,   &job->partition};
 }
 
 Problem job_as_problem(const Job *job)

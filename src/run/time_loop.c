@@ -199,7 +199,7 @@ void time_loop_begin(TimeLoop *loop)
     loop->sample.is_last = loop->first_step == job->lattice.steps;
     loop->is_pending = true;
     loop->stride = 1;
-    const DiskEstimate disk = disk_estimate_of(job->spec, &job->lattice, job->scene);
+    const DiskEstimate disk = disk_estimate_of(job->spec, &job->lattice, job->scene, &job->partition);
     loop->triggers =
         triggers_begin(job->comm, loop->results.run.folder, loop->lock, job->started, job->config->wall_time,
                        job->spec->output.checkpoint, (int64_t)disk.state);

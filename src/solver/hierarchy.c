@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-enum { EXCHANGES = 5 };
+enum { EXCHANGES = 3 };
 
 static Block *block_of(const Hierarchy *hierarchy, int level)
 {
@@ -17,8 +17,7 @@ static const StagedExchange *exchange_of(const Hierarchy *hierarchy, int index)
 {
     const Subdomain *subdomain = &hierarchy->subdomains[index / EXCHANGES];
     const StagedExchange *exchanges[EXCHANGES] = {
-        &subdomain->halo.exchange, &subdomain->prolongation.exchange, &subdomain->restriction.exchange,
-        &subdomain->reflux.coarse_fluxes.exchange, &subdomain->reflux.defects.exchange};
+        &subdomain->halo.exchange, &subdomain->prolongation.exchange, &subdomain->restriction.exchange};
     return exchanges[index % EXCHANGES];
 }
 
@@ -40,10 +39,8 @@ static Status add_passes(Hierarchy *hierarchy, Error *error)
     for (int level = 0; level <= coarsest; level++)
         cavities.blocks[level] = block_of(hierarchy, level);
     Status status = cavities_find(&cavities, error);
-    for (int level = 0; level <= coarsest && status == STATUS_OK; level++) {
-        const PassSetup setup = {&cavities, level < coarsest ? block_of(hierarchy, level + 1) : NULL};
-        status = subdomain_add_passes(&hierarchy->subdomains[level], &setup, error);
-    }
+    for (int level = 0; level <= coarsest && status == STATUS_OK; level++)
+        status = subdomain_add_passes(&hierarchy->subdomains[level], &cavities, error);
     cavities_free(&cavities);
     return status;
 }
@@ -61,6 +58,7 @@ Status hierarchy_create(Hierarchy *hierarchy, const Block *prototype, Error *err
         TRY(subdomain_create(&hierarchy->subdomains[level], error));
     }
     TRY(add_passes(hierarchy, error));
+    hierarchy->has_messages = prototype->comm->size > 1 && nest_levels(nest) > 1; /* for refluxing */
     for (int i = 0; i < EXCHANGES * nest_levels(nest); i++)
         hierarchy->has_messages |= staged_has_messages(exchange_of(hierarchy, i));
     return nest_levels(nest) > 1 ? STATUS_OK : comm_agree(prototype->comm, plan_box(hierarchy, error), error);
@@ -82,36 +80,42 @@ void hierarchy_free(Hierarchy *hierarchy)
 
 static void update(Hierarchy *hierarchy, int level, int slot);
 
+static void measure_flux(const Subdomain *fine, bool is_second)
+{
+    for (Pool pool = 0; pool < POOL_COUNT; pool++)
+        reflux_measure(&fine->reflux[pool], is_second);
+}
+
+static void return_mass(const Subdomain *fine, int which, Buffer step_table, int slot)
+{
+    for (Pool pool = 0; pool < POOL_COUNT; pool++)
+        reflux_return(&fine->reflux[pool], which, step_table, slot);
+}
+
 /* A level's two steps for the next one's one, which has just been updated. Each invalidates one layer of the
- * coarse-fine buffer, so nothing is interpolated in time. The buffer's next values and the coarse fluxes are
- * known from the outset, so their messages overlap the steps. */
+ * coarse-fine buffer, so nothing is interpolated in time. The buffer's next values are known from the outset,
+ * so their messages overlap the steps. */
 static void subcycle(Hierarchy *hierarchy, int level, int slot)
 {
     Subdomain *fine = &hierarchy->subdomains[level];
     const Subdomain *coarse = fine + 1;
-    Reflux *reflux = &fine->reflux;
     const TransferInput from_coarse = {coarse->block.next, fine->step_table.table, 2 * slot + 1};
-    reflux_measure_coarse(reflux);
     transfer_pack(&fine->prolongation, from_coarse);
-    reflux_measure_fine(reflux, false);
-    staged_send(&reflux->coarse_fluxes.exchange);
-    staged_send(&fine->prolongation.exchange);
+    measure_flux(fine, false);
     update(hierarchy, level, 2 * slot);
+    staged_send(&fine->prolongation.exchange);
     subdomain_finish(fine, 2 * slot);
-    reflux_measure_fine(reflux, true);
-    staged_receive(&reflux->coarse_fluxes.exchange);
+    measure_flux(fine, true);
     update(hierarchy, level, 2 * slot + 1);
+    return_mass(fine, REFLUX_FINE, fine->step_table.table, 2 * slot + 1);
 
     const TransferInput to_coarse = {fine->block.next, coarse->step_table.table, slot};
-    value_exchange_pack(&reflux->defects);
     transfer_pack(&fine->restriction, to_coarse);
     transfer_complete(&fine->prolongation, from_coarse);
-    staged_send(&reflux->defects.exchange);
     staged_send(&fine->restriction.exchange);
     subdomain_finish(fine, 2 * slot + 1);
     transfer_complete(&fine->restriction, to_coarse);
-    staged_receive(&reflux->defects.exchange);
-    reflux_parents(reflux, coarse->step_table.table, slot);
+    return_mass(fine, REFLUX_COARSE, coarse->step_table.table, slot);
 }
 
 /* All of a step but the level's coarse-fine buffer and ghost cells. */

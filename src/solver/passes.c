@@ -4,9 +4,9 @@
 
 /* The bulk step. The hierarchy plans that of a box, since it tunes the tiles. */
 
-static Status create_bulk(Subdomain *subdomain, const PassSetup *setup, Error *error)
+static Status create_bulk(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
-    (void)setup;
+    (void)cavities;
     return block_has_bricks(&subdomain->block)
                ? brick_tiles_plan(&subdomain->brick_tiles, &subdomain->block, error)
                : STATUS_OK;
@@ -29,9 +29,9 @@ static void launch_bulk(Subdomain *subdomain, BlockPart part, int slot)
 
 /* The wall model's mixing, in the cells above a wall. */
 
-static Status create_near_wall(Subdomain *subdomain, const PassSetup *setup, Error *error)
+static Status create_near_wall(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
-    (void)setup;
+    (void)cavities;
     return near_wall_create(&subdomain->near_wall, &subdomain->block, error);
 }
 
@@ -48,9 +48,9 @@ static void launch_near_wall(Subdomain *subdomain, BlockPart part, int slot)
 
 /* Bounce-back at walls, and the forces on bodies. */
 
-static Status create_walls(Subdomain *subdomain, const PassSetup *setup, Error *error)
+static Status create_walls(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
-    return walls_create(&subdomain->walls, &subdomain->block, setup->cavities, error);
+    return walls_create(&subdomain->walls, &subdomain->block, cavities, error);
 }
 
 static void free_walls(Subdomain *subdomain)
@@ -65,9 +65,9 @@ static void launch_walls(Subdomain *subdomain, BlockPart part, int slot)
 
 /* The tunnel's faces. */
 
-static Status create_faces(Subdomain *subdomain, const PassSetup *setup, Error *error)
+static Status create_faces(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
-    (void)setup;
+    (void)cavities;
     return faces_create(&subdomain->faces, &subdomain->block, error);
 }
 
@@ -84,14 +84,17 @@ static void launch_faces(Subdomain *subdomain, BlockPart part, int slot)
 
 /* Prolongation, restriction and refluxing, between the level and the next. */
 
-static Status create_interface(Subdomain *subdomain, const PassSetup *setup, Error *error)
+static Status create_interface(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
     const Block *fine = &subdomain->block;
-    if (!setup->coarser)
+    if (fine->level == nest_coarsest(&fine->spec->nest))
         return STATUS_OK;
-    TRY(transfer_create(&subdomain->prolongation, TRANSFER_PROLONGATION, fine, setup->coarser, error));
-    TRY(transfer_create(&subdomain->restriction, TRANSFER_RESTRICTION, fine, setup->coarser, error));
-    return reflux_create(&subdomain->reflux, fine, setup->coarser, error);
+    const Block *coarse = cavities->blocks[fine->level + 1];
+    TRY(transfer_create(&subdomain->prolongation, TRANSFER_PROLONGATION, fine, coarse, error));
+    TRY(transfer_create(&subdomain->restriction, TRANSFER_RESTRICTION, fine, coarse, error));
+    for (Pool pool = 0; pool < POOL_COUNT; pool++)
+        TRY(reflux_create(&subdomain->reflux[pool], cavities, fine->level, pool, error));
+    return STATUS_OK;
 }
 
 static void free_interface(Subdomain *subdomain)
@@ -99,20 +102,21 @@ static void free_interface(Subdomain *subdomain)
     transfer_free(&subdomain->prolongation);
     transfer_free(&subdomain->restriction);
     transfer_free(&subdomain->average);
-    reflux_free(&subdomain->reflux);
+    for (Pool pool = 0; pool < POOL_COUNT; pool++)
+        reflux_free(&subdomain->reflux[pool]);
 }
 
 static void launch_interface(Subdomain *subdomain, BlockPart part, int slot)
 {
+    (void)part;
     const Buffer table = subdomain->step_table.table;
-    Reflux *reflux = &subdomain->reflux;
-    reflux_measure_coarse(reflux);
-    reflux_measure_fine(reflux, false);
-    reflux_measure_fine(reflux, true);
-    reflux_children(reflux, part, table, slot);
-    transfer_complete(&subdomain->prolongation, (TransferInput){reflux->coarse->next, table, slot});
-    transfer_complete(&subdomain->restriction, (TransferInput){reflux->fine->next, table, slot});
-    reflux_parents(reflux, table, slot);
+    for (int i = 0; i < 2; i++)
+        reflux_measure(subdomain->reflux, i);
+    for (int which = 0; which < 2; which++)
+        reflux_return(subdomain->reflux, which, table, slot);
+    transfer_complete(&subdomain->prolongation,
+                      (TransferInput){subdomain->prolongation.source->next, table, slot});
+    transfer_complete(&subdomain->restriction, (TransferInput){subdomain->block.next, table, slot});
 }
 
 const Pass passes[PASS_COUNT] = {

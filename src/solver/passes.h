@@ -19,16 +19,11 @@ typedef enum {
                       timing */
 } Stage;
 
-typedef struct {
-    const Cavities *cavities;
-    const Block *coarser; /* NULL on the coarsest level */
-} PassSetup;
-
 /* create() may be collective, and free() takes whatever it left. */
 typedef struct {
     const char *name; /* in plan --json */
     Stage stage;
-    Status (*create)(struct Subdomain *subdomain, const PassSetup *setup, Error *error);
+    Status (*create)(struct Subdomain *subdomain, const Cavities *cavities, Error *error);
     void (*free)(struct Subdomain *subdomain);
     void (*launch)(struct Subdomain *subdomain, BlockPart part, int slot);
 } Pass;

@@ -12,7 +12,7 @@
 #include "solver/state_fields.h"
 #include "solver/wall_sums.h"
 
-/* Interpolated and moving walls leak mass, and so do interfaces where they or modelled ones cross, up to 1e-5
+/* Interpolated and moving walls leak mass, up to 1e-5
  * of it a step. Without an outlet nothing puts that right, so the mean density is restored, at intervals that
  * keep its drift between these bounds. */
 static const double small_drift = 5e-6, large_drift = 2e-5;
@@ -57,8 +57,7 @@ static Status allocate(const SolverSetup *setup, Solver **result, Error *error)
     const Grid *grid = &setup->spec->grid;
     solver->setup = *setup;
     solver->restores_mass = !grid_has_face(grid, FACE_OUTLET) &&
-                            (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING) ||
-                             (nest_levels(&setup->spec->nest) > 1 && wall_model_is_used(setup->spec)));
+                            (setup->spec->body_count > 0 || grid_has_face(grid, FACE_MOVING));
     solver->clock.mass_interval = 1;
     solver->views_step = -1;
     solver->wall_sums.hierarchy = &solver->hierarchy;

@@ -30,10 +30,10 @@ Status subdomain_create(Subdomain *subdomain, Error *error)
     return halo_create(&subdomain->halo, &subdomain->block, error);
 }
 
-Status subdomain_add_passes(Subdomain *subdomain, const PassSetup *setup, Error *error)
+Status subdomain_add_passes(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
     for (const Pass *pass = passes; pass < passes + PASS_COUNT; pass++)
-        TRY(comm_agree(subdomain->block.comm, pass->create(subdomain, setup, error), error));
+        TRY(comm_agree(subdomain->block.comm, pass->create(subdomain, cavities, error), error));
     return STATUS_OK;
 }
 
@@ -57,13 +57,6 @@ static void launch_stage(Subdomain *subdomain, Stage stage, BlockPart part, int 
             pass->launch(subdomain, part, slot);
 }
 
-static void update_part(Subdomain *subdomain, BlockPart part, int slot)
-{
-    launch_stage(subdomain, STAGE_UPDATE, part, slot);
-    if (slot % 2)
-        reflux_children(&subdomain->reflux, part, subdomain->step_table.table, slot);
-}
-
 void subdomain_finish(Subdomain *subdomain, int slot)
 {
     launch_stage(subdomain, STAGE_GHOSTS, PART_INTERIOR, slot);
@@ -84,11 +77,11 @@ void subdomain_update(Subdomain *subdomain, int slot)
     /* The interior hides the messages. A GPU needs it queued before the host waits for the packed halo;
      * a CPU would finish it there and then, so it sends first. */
     const bool sends_first = device_traits(subdomain->block.device)->is_synchronous;
-    update_part(subdomain, PART_SHELL, slot);
+    launch_stage(subdomain, STAGE_UPDATE, PART_SHELL, slot);
     halo_pack(&subdomain->halo, &subdomain->block);
     if (sends_first)
         staged_send(&subdomain->halo.exchange);
-    update_part(subdomain, PART_INTERIOR, slot);
+    launch_stage(subdomain, STAGE_UPDATE, PART_INTERIOR, slot);
     if (!sends_first)
         staged_send(&subdomain->halo.exchange);
     halo_receive(&subdomain->halo, &subdomain->block);

@@ -31,14 +31,14 @@ typedef struct Subdomain {
         Region owned, held;
     } inflow_cells[6];
     LevelTransfer prolongation, restriction, average; /* with the next level */
-    Reflux reflux;
+    Reflux reflux[POOL_COUNT];
 } Subdomain;
 
 /* Both are collective. The first completes a subdomain that is zero but for what block_create() needs, and
  * starts the flow in its next state. The second adds its passes. Free it even after a failure, once the
  * device is idle. */
 MUST_CHECK Status subdomain_create(Subdomain *subdomain, Error *error);
-MUST_CHECK Status subdomain_add_passes(Subdomain *subdomain, const PassSetup *setup, Error *error);
+MUST_CHECK Status subdomain_add_passes(Subdomain *subdomain, const Cavities *cavities, Error *error);
 void subdomain_free(Subdomain *subdomain);
 
 /* Collective among neighbours. Completes step 0 from the next state's own cells. */

@@ -68,7 +68,7 @@ static void find_hit(const WallCell *cell, bool is_2d, WallLinkGroup *link_group
         const int area = link_group->links >> link & 1 ? link_area(link) : 0;
         total += area;
         for (int axis = 0; axis < (is_2d ? 2 : 3) && area > 0; axis++)
-            sum[axis] += area * cell->fraction[link] * link_step(link, axis);
+            sum[axis] += area * (int)WALL_FRACTION(cell, link) * link_step(link, axis);
     }
     for (int axis = 0; axis < 3; axis++)
         link_group->hit[axis] = (float)sum[axis] / (float)(total * FRACTION_UNITS);
@@ -79,7 +79,7 @@ static void list_cell(const Block *block, const WallCell *cell, const LinkGroup 
 {
     const int64_t number =
         nest_number(&block->spec->nest, block->level, (int64_t[]){cell->at[0], cell->at[1], cell->at[2]});
-    for (int i = 0; i < cell->link_group_count; i++) {
+    for (int i = 0; i < WALL_GROUP_COUNT(cell); i++) {
         const LinkGroup *link_group = &link_groups[cell->first_link_group + i];
         if (link_group->load < 0)
             continue;

@@ -11,15 +11,15 @@
 
 WRAP(solver_advance);
 
-static Status change_moment(Solver *solver, int zone, Box box, int moment, double value, Error *error)
+static Status change_moment(Solver *solver, int level, Box box, int moment, double value, Error *error)
 {
     double(*cells)[MOMENTS];
     TRY(ALLOCATE(cells, box_cells(box), error));
-    Status status = solver_read_moments(solver, zone, STATE_PRESENT, box, *cells, error);
+    Status status = solver_read_moments(solver, level, STATE_PRESENT, box, *cells, error);
     for (int64_t i = 0; i < box_cells(box); i++)
         cells[i][moment] += value;
     if (status == STATUS_OK)
-        status = solver_write_moments(solver, zone, box, *cells, error);
+        status = solver_write_moments(solver, level, box, *cells, error);
     free(cells);
     return status;
 }
@@ -43,16 +43,16 @@ Status wrap_solver_advance(Solver *solver, int64_t steps, Error *error)
     const char *interval = getenv("FAULT_CENSUS");
     if (interval && solver_step(solver) % strtol(interval, NULL, 10) == 0)
         return print_resources(error);
-    const char *faulty_zone = getenv("FAULT_ZONE");
-    const int zone = faulty_zone ? (int)strtol(faulty_zone, NULL, 10) : 0;
-    const Box box = solver_voxels(solver, zone)->box;
+    const char *faulty_level = getenv("FAULT_LEVEL");
+    const int level = faulty_level ? (int)strtol(faulty_level, NULL, 10) : 0;
+    const Box box = region_bounds(solver_own_cells(solver, level, false));
     char *cell = getenv("FAULT_CELL"), *bias = getenv("FAULT_BIAS");
     if (faults.is_struck_rank && bias)
-        return change_moment(solver, zone, box, UX, strtod(bias, NULL), error);
+        return change_moment(solver, level, box, UX, strtod(bias, NULL), error);
     if (!faults.is_struck_rank || !cell || strtol(cell, &cell, 10) != solver_step(solver))
         return STATUS_OK;
     const int moment = (int)strtol(cell, &cell, 10);
-    const int64_t inset = zone > 0 ? NEST_BUFFER + 1 : 1;
+    const int64_t inset = level > 0 ? NEST_BUFFER + 1 : 1;
     const int64_t last[3] = {box.hi[0] - inset, box.hi[1] - inset, box.hi[2] - 1};
-    return change_moment(solver, zone, box_round(last, 0), moment, strtod(cell, NULL), error);
+    return change_moment(solver, level, box_round(last, 0), moment, strtod(cell, NULL), error);
 }

@@ -198,8 +198,10 @@ static Status unite_components(Cavities *cavities, const Region *pairs, int64_t 
     TRY(union_find_create(&sets, total, error));
     for (RegionCursor at = {0}; region_next_cell(pairs, &at);)
         union_find_unite(sets, (int32_t)at.cell[0], (int32_t)at.cell[1]);
-    for (int32_t label = 0; label < cavities->labels; label++)
+    for (int32_t label = 0; label < cavities->labels; label++) {
         cavities->components[label] = union_find_root(sets, cavities->components[label]);
+        cavities->has_any |= cavities->components[label] != OUTSIDE;
+    }
     free(sets);
     return STATUS_OK;
 }
@@ -244,14 +246,16 @@ void cavities_free(Cavities *cavities)
     free(cavities->components);
 }
 
-bool cavities_are_sealed(const Cavities *cavities, int level, int64_t piece, const CutCell *cell)
+bool cavities_hold(const Cavities *cavities, int level, const int64_t cell[3])
+{
+    return cavities->has_any && component_at(cavities, level, cell) != OUTSIDE;
+}
+
+bool cavities_are_sealed(const Cavities *cavities, int level, const CutCell *cell)
 {
     const Block *block = cavities->blocks[level];
-    if (cavities->components) {
-        const Labelling *labelling = &cavities->pieces[level][piece];
-        return cavities->components[labelling->first_label + labelling_at(labelling, cell->cell)->label] !=
-               OUTSIDE;
-    }
+    if (cavities->components)
+        return cavities_hold(cavities, level, cell->cell);
     for (int face = 0; face < (block->is_2d ? 4 : 6); face++)
         if (!(cell->cut >> link_towards(face / 2, face % 2) & 1))
             return false;

@@ -1,7 +1,6 @@
 #include "solver/boundary/walls.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "interface/wall_share.h"
@@ -15,6 +14,7 @@ _Static_assert((int)LINKS == LINK_COUNT && 2 * HALF_LINK == FRACTION_UNITS,
 /* One of the block's own wall cells. */
 typedef struct {
     Neighbourhood around;
+    int32_t frames;
     int32_t cut_cell; /* among its piece's */
     WallRole role;
     BlockPart part;
@@ -23,7 +23,7 @@ typedef struct {
 
 /* What threads find in one piece of the voxels. */
 typedef struct {
-    ItemList cells;    /* in the order of storage */
+    ItemList cells;
     WallFrames fitted; /* none with resolved walls */
 } Found;
 
@@ -33,9 +33,12 @@ typedef struct {
     Found *pieces;
 } Search;
 
+/* Lanes wait for the cell with the most link groups, so those with equally many go together. */
 static int compare_cells(const void *first, const void *second)
 {
     const FoundCell *a = first, *b = second;
+    if (a->frames != b->frames)
+        return a->frames - b->frames;
     return (a->around.index > b->around.index) - (a->around.index < b->around.index);
 }
 
@@ -50,15 +53,24 @@ static Status search_piece(void *context, int64_t piece, Error *error)
         if (!region_contains(&block->cells.own, cut->cell))
             continue;
         const Neighbourhood around = block_neighbourhood(block, cut->cell, (int[]){1, 1, !block->is_2d});
-        const FoundCell cell = {around, i, wall_role_of(&block->spec->nest, block->level, cut->cell),
+        const FoundCell cell = {around,
+                                0,
+                                i,
+                                wall_role_of(&block->spec->nest, block->level, cut->cell),
                                 block_part_of(block, cut->cell, around.index),
-                                cavities_are_sealed(search->cavities, block->level, piece, cut)};
+                                cavities_are_sealed(search->cavities, block->level, cut)};
         TRY(LIST_ADD(&found->cells, cell, error));
     }
     if (found->cells.count == 0)
         return STATUS_OK;
-    qsort(found->cells.items, (size_t)found->cells.count, sizeof(FoundCell), compare_cells);
-    return wall_model_find_frames(block->spec, block->scene, block->level, voxels, &found->fitted, error);
+    TRY(wall_model_find_frames(block->spec, block->scene, block->level, voxels, &found->fitted, error));
+    FoundCell *cells = found->cells.items;
+    for (int i = 0; i < found->cells.count && found->fitted.first; i++) {
+        const int64_t *first = found->fitted.first + cells[i].cut_cell;
+        cells[i].frames = (int32_t)(first[1] - first[0]);
+    }
+    qsort(cells, (size_t)found->cells.count, sizeof *cells, compare_cells);
+    return STATUS_OK;
 }
 
 /* A gap of one cell between a body and another surface, as under a tyre. Its fluid cannot slip past the walls
@@ -116,14 +128,14 @@ static Status add_cell(Walls *walls, const Block *block, const FoundCell *found,
     FittedFrame by_surface[LINKS];
     const int64_t *first = fitted->first ? fitted->first + found->cut_cell : NULL;
     const FittedFrame *groups = first ? fitted->items + first[0] : by_surface;
+    const int count = first ? (int)(first[1] - first[0]) : group_by_surface(cut, by_surface);
     WallCell cell = {.cells = found->around,
                      .at = {(int32_t)cut->cell[0], (int32_t)cut->cell[1], (int32_t)cut->cell[2]},
                      .cut = cut->cut | (uint32_t)found->is_sealed << SEALED_LINK,
-                     .first_link_group = walls->link_groups.count,
-                     .link_group_count =
-                         (uint8_t)(first ? first[1] - first[0] : group_by_surface(cut, by_surface))};
-    memcpy(cell.fraction, cut->fraction, sizeof cell.fraction);
-    for (const FittedFrame *group = groups; group < groups + cell.link_group_count; group++) {
+                     .first_link_group = walls->link_groups.count};
+    for (int link = 0; link <= LINKS; link++)
+        cell.bytes[link / 4] |= (uint32_t)(link < LINKS ? cut->fraction[link] : count) << link % 4 * 8;
+    for (const FittedFrame *group = groups; group < groups + count; group++) {
         const bool has_load = group->surface >= SURFACE_FIRST_BODY && found->role != WALL_ROLE_IGNORED;
         const bool has_share = has_load && found->role == WALL_ROLE_SHARED;
         const LinkGroup listed = {

@@ -13,11 +13,6 @@ static void find_member(const int64_t first[3], int member, int64_t cell[3])
         cell[axis] = first[axis] + (member >> axis & 1);
 }
 
-static int64_t member_offset(int member)
-{
-    return (member & 1) + (int64_t)BRICK_SIDE * ((member >> 1 & 1) + BRICK_SIDE * (member >> 2));
-}
-
 static void double_cell(const int64_t cell[3], int64_t doubled[3])
 {
     for (int axis = 0; axis < 3; axis++)
@@ -39,7 +34,7 @@ static Status request_targets(const LevelTransfer *transfer, const int64_t at[3]
         find_member(first, member, cell);
         wanted |=
             (transfer->kind == TRANSFER_AVERAGE ? region_contains(&block_regions(target)->covered[0], cell)
-                                                : block_is_fluid(target, index + member_offset(member)))
+                                                : block_is_fluid(target, index + brick_member_offset(member)))
             << member;
     }
     if (!wanted)
@@ -71,6 +66,8 @@ static Status request_all(const LevelTransfer *transfer, Region *targets, Reques
         TRY(nest_parents(&target->spec->nest, targets, targets, error));
     for (RegionCursor at = {0}; region_next_cell(targets, &at);)
         TRY(request_targets(transfer, at.cell, requests, error));
+    if (transfer->kind != TRANSFER_AVERAGE)
+        requests_sort(requests);
     return STATUS_OK;
 }
 
@@ -110,8 +107,8 @@ static Status add_prolongation(LevelTransfer *transfer, const Request *request, 
             continue;
         find_member(first, member, child);
         stencil_of_prolongation(source->scene, &source->cells.voxels, child, &stencil);
-        TRY(add_fitted(transfer, &stencil, child, is_sent ? packed++ : request->index + member_offset(member),
-                       is_sent, error));
+        TRY(add_fitted(transfer, &stencil, child,
+                       is_sent ? packed++ : request->index + brick_member_offset(member), is_sent, error));
     }
     return STATUS_OK;
 }
@@ -172,7 +169,7 @@ static Status list_received(LevelTransfer *transfer, const Requests *own, Error 
 {
     for (const Request *request = own->list; request < own->list + own->count; request++) {
         for (int member = 0; member < 8 && request->rank != transfer->target->comm->rank; member++) {
-            const int64_t index = request->index + member_offset(member);
+            const int64_t index = request->index + brick_member_offset(member);
             if (!(request->detail >> member & 1))
                 continue;
             TRY(LIST_ADD(&transfer->received, index, error));

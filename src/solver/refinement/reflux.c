@@ -1,263 +1,263 @@
-/* A request names a covered cell, and for a flux its detail is the face, as 2 * axis + side. */
 #include "solver/refinement/reflux.h"
 
+#include <stdlib.h>
+
 #include "base/memory.h"
-#include "wall_model/wall_model.h"
+#include "solver/block/scalar_bits.h"
 
+/* For one of the two levels. */
 typedef struct {
-    Region boundary, cells; /* the covered cells at the interface, and some of them */
-    Requests own, asked;
-    TripleSet refluxed; /* numbered as the children's list is */
-} Builder;
+    const Block *block;
+    const Cavities *cavities;
+    Pool pool;
+    Region cells;    /* those to list */
+    uint8_t *inside; /* a bit for each index that lies in the finer level's extent */
+    ItemList *found; /* for each piece of the voxels */
+} Search;
 
-/* Other walls do not conserve mass themselves, and their levels' fluxes differ by more than an error. */
-static bool has_only_still_faces(const Block *block, const int64_t cell[3])
+static bool is_in_pool(const Search *search, const int64_t cell[3])
 {
-    if (!voxel_set_is_fluid(&block->cells.voxels, cell))
-        return false;
+    return cavities_hold(search->cavities, search->block->level, cell) == (search->pool == POOL_SEALED);
+}
+
+static bool is_inside(const Search *search, int64_t index)
+{
+    return index != NO_CELL && search->inside[index / 8] >> index % 8 & 1;
+}
+
+/* A link through a face of the tunnel leads to the cell that a ghost there would stand for. That holds at a
+ * moving wall too, whose motion carries the link's share of a uniform wind. */
+static uint32_t crossing_links(const Search *search, const int64_t cell[3], bool starts_inside)
+{
+    const Block *block = search->block;
     const CutCell *cut = voxel_set_find_cut(&block->cells.voxels, cell);
-    for (int link = 0; cut && link < LINKS; link++) {
-        const int surface = cut->surface[link];
-        if (cut->cut >> link & 1 && (surface >= SURFACE_FIRST_BODY || wall_model_is_used(block->spec) ||
-                                     block->grid->faces[surface / 2][surface % 2] != FACE_WALL))
-            return false;
-    }
-    return true;
-}
-
-/* The cells of either level on both sides of a covered cell's face. `side` is its width in them. */
-static Box cells_at_face(const Block *block, const int64_t covered[3], int face, int side)
-{
-    Box cells;
-    for (int axis = 0; axis < 3; axis++) {
-        cells.lo[axis] = side * covered[axis];
-        cells.hi[axis] = cells.lo[axis] + (axis == 2 && block->is_2d ? 1 : side);
-    }
-    cells.lo[face / 2] += face % 2 * side - 1;
-    cells.hi[face / 2] = cells.lo[face / 2] + 2;
-    return cells;
-}
-
-static bool can_reflux(const Block *block, Box cells)
-{
-    const Region view = region_view(&cells);
-    for (RegionCursor at = {0}; region_next_cell(&view, &at);)
-        if (!has_only_still_faces(block, at.cell))
-            return false;
-    return true;
-}
-
-static FluxFace describe_face(const Block *block, Box cells, int normal)
-{
-    const int order[3] = {normal, normal == 1 ? 0 : 1, normal == 2 ? 0 : 2};
-    int reach[3] = {1, 1, !block->is_2d};
-    reach[normal] = 0;
-    const Neighbourhood around = block_neighbourhood(block, cells.lo, reach);
-    FluxFace face = {.cells.index = around.index, .axis = normal};
-    for (int part = 0; part < 8; part++)
-        face.cells.jump[part] =
-            around.jump[(part & 1) << order[0] | (part >> 1 & 1) << order[1] | (part >> 2) << order[2]];
-    for (int i = 0; i < 3; i++) {
-        const int axis = order[i];
-        face.cells.split[i] = around.split[axis];
-        if (i > 0 && cells.lo[axis] == 0 && face_is_wall(block->grid->faces[axis][0]))
-            face.walls |= 1U << (2 * i - 2);
-        if (i > 0 && cells.hi[axis] == block->grid->cells[axis] && face_is_wall(block->grid->faces[axis][1]))
-            face.walls |= 2U << (2 * i - 2);
-    }
-    return face;
-}
-
-static Status request_fluxes(const Reflux *reflux, Builder *builder, Error *error)
-{
-    const Block *fine = reflux->fine, *coarse = reflux->coarse;
-    const Region *covered = block_regions(coarse)->covered;
-    TRY(region_combine(&covered[0], REGION_DIFFERENCE, &covered[1], &builder->boundary, error));
-    TRY(nest_parents(&fine->spec->nest, &fine->cells.own, &builder->cells, error));
-    TRY(region_combine(&builder->cells, REGION_INTERSECTION, &builder->boundary, &builder->cells, error));
-    for (RegionCursor at = {0}; region_next_cell(&builder->cells, &at);) {
-        if (!block_is_fluid(fine,
-                            block_index(fine, (int64_t[]){2 * at.cell[0], 2 * at.cell[1], 2 * at.cell[2]})))
+    uint32_t links = 0;
+    for (int link = 0; link < LINKS; link++) {
+        const int surface = cut && cut->cut >> link & 1 ? cut->surface[link] : -1;
+        if (surface >= SURFACE_FIRST_BODY ||
+            (surface >= 0 && block->grid->faces[surface / 2][surface % 2] != FACE_MOVING))
             continue;
-        Request request = request_for(at.cell, partition_owner(fine->partition, coarse->level, at.cell));
-        for (request.detail = 0; request.detail < (fine->is_2d ? 4 : 6); request.detail++) {
-            int64_t beyond[3] = {at.cell[0], at.cell[1], at.cell[2]};
-            beyond[request.detail / 2] += request.detail % 2 ? 1 : -1;
-            grid_wrap(coarse->grid, beyond, beyond);
-            if (!region_contains(&covered[0], beyond) &&
-                can_reflux(fine, cells_at_face(fine, at.cell, request.detail, 2)))
-                TRY(requests_add(&builder->own, request, error));
+        int64_t end[3];
+        for (int axis = 0; axis < 3; axis++) {
+            end[axis] = cell[axis] + (axis == 2 && block->is_2d ? 0 : link_step(link, axis));
+            if (block->grid->faces[axis][0] != FACE_PERIODIC)
+                end[axis] = size_min(size_max(end[axis], 0), block->grid->cells[axis] - 1);
+        }
+        const int64_t index = block_index(block, end);
+        links |= (uint32_t)(block_is_fluid(block, index) && is_inside(search, index) != starts_inside)
+                 << link;
+    }
+    return links;
+}
+
+static int compare_crossings(const void *first, const void *second)
+{
+    return ((const Crossing *)first)->cell - ((const Crossing *)second)->cell;
+}
+
+static Status search_piece(void *context, int64_t piece, Error *error)
+{
+    const Search *search = context;
+    const Box whole = search->block->cells.voxels.pieces[piece].box;
+    ItemList *found = &search->found[piece];
+    for (int64_t i = -1; region_next_within(&search->cells, whole, &i);) {
+        Box box = box_intersection(search->cells.boxes[i], whole);
+        const Region view = region_view(&box);
+        for (RegionCursor at = {0}; region_next_cell(&view, &at);) {
+            const int64_t index = block_index(search->block, at.cell);
+            if (!block_is_fluid(search->block, index) || !is_in_pool(search, at.cell))
+                continue;
+            const uint32_t links = crossing_links(search, at.cell, is_inside(search, index));
+            const Crossing crossing = {(int32_t)index, links | (uint32_t)is_inside(search, index)
+                                                                   << LEAVES_EXTENT};
+            if (links)
+                TRY(LIST_ADD(found, crossing, error));
         }
     }
+    if (found->count > 0)
+        qsort(found->items, (size_t)found->count, sizeof(Crossing), compare_crossings);
     return STATUS_OK;
 }
 
-static Status list_coarse_faces(Reflux *reflux, Requests *asked, Error *error)
+/* The cells beside the interface are those within one of both sides. */
+static Status list_crossings(Search *search, const Region *extent, ItemList *crossings, Error *error)
 {
-    for (Request *request = asked->list; request < asked->list + asked->count; request++) {
-        const Box cells = cells_at_face(reflux->coarse, REQUESTED_CELL(request), request->detail, 1);
-        request->answer = can_reflux(reflux->coarse, cells) ? reflux->coarse_faces.count : -1;
-        if (request->answer < 0)
+    const Block *block = search->block;
+    Region outside = {0};
+    TRY(ALLOCATE(search->inside, size_divide_up(block->view_count, 8), error));
+    TRY(ALLOCATE(search->found, block->cells.voxels.count, error));
+    TRY(block_cells_held_of(&block->cells, extent, &search->cells, error));
+    block_mark(block, &search->cells, search->inside);
+    Status status = region_combine(&block->cells.held, REGION_DIFFERENCE, &search->cells, &outside, error);
+    Region *sides[] = {&search->cells, &outside};
+    for (int i = 0; i < COUNT_OF(sides) && status == STATUS_OK; i++)
+        status = region_dilate(sides[i], (int64_t[]){1, 1, !block->is_2d}, sides[i], error);
+    if (status == STATUS_OK)
+        status = region_combine(&search->cells, REGION_INTERSECTION, &outside, &search->cells, error);
+    region_free(&outside);
+    TRY(status);
+    TRY(region_combine(&search->cells, REGION_INTERSECTION, &block->cells.own, &search->cells, error));
+    TRY(block_cells_visit(&block->cells, search_piece, search, error));
+    for (const ItemList *found = search->found; found < search->found + block->cells.voxels.count; found++)
+        for (int i = 0; i < found->count; i++)
+            TRY(LIST_ADD(crossings, ((const Crossing *)found->items)[i], error));
+    return STATUS_OK;
+}
+
+/* `search->cells` are the first layer of covered cells, and a source is one of them, or its children. */
+static Status list_sources(Reflux *reflux, int which, Search *search, int64_t *own_cells, Error *error)
+{
+    const Block *block = search->block;
+    const int64_t side = which == REFLUX_FINE ? 2 : 1;
+    for (RegionCursor at = {0}; region_next_cell(&search->cells, &at);) {
+        const int64_t first[3] = {side * at.cell[0], side * at.cell[1], side * at.cell[2]},
+                      index = block_index(block, first);
+        int64_t wrapped[3];
+        grid_wrap(block->grid, first, wrapped);
+        MassSource source = {(int32_t)index, block_tag(block, wrapped), 0};
+        for (int member = 0; index != NO_CELL && member < (side > 1 ? block_children(block) : 1); member++) {
+            const int64_t cell[3] = {first[0] + (member & 1), first[1] + (member >> 1 & 1),
+                                     first[2] + (member >> 2)};
+            source.wanted |= (uint32_t)(block_is_fluid(block, index + brick_member_offset(member)) &&
+                                        is_in_pool(search, cell))
+                             << member;
+        }
+        if (!source.wanted)
             continue;
-        const FluxFace face = describe_face(reflux->coarse, cells, request->detail / 2);
-        TRY(LIST_ADD(&reflux->coarse_faces, face, error));
+        TRY(LIST_ADD(&reflux->sources[which], source, error));
+        if (side > 1 && region_contains(&block->cells.own, first))
+            *own_cells += __builtin_popcount(source.wanted);
     }
     return STATUS_OK;
 }
 
-/* A cell's faces come one after another. */
-static Status list_children(Reflux *reflux, Builder *builder, BlockPart part, Error *error)
+static Status list_level(Reflux *reflux, int which, Search *search, int64_t *own_cells, Error *error)
 {
-    const Block *fine = reflux->fine;
-    for (const Request *request = builder->own.list; request < builder->own.list + builder->own.count;
-         request++) {
-        const int64_t *cell = REQUESTED_CELL(request), first[3] = {2 * cell[0], 2 * cell[1], 2 * cell[2]};
-        const int64_t index = block_index(fine, first);
-        if (block_part_of(fine, first, index) != part)
-            continue;
-        const RefluxedChildren children = {(int32_t)index, reflux->fine_faces.count, block_tag(fine, first),
-                                           0, 0};
-        if (triple_set_add(&builder->refluxed, (Triple){{cell[0], cell[1], cell[2]}}) ==
-            reflux->children.count)
-            TRY(LIST_ADD(&reflux->children, children, error));
-        RefluxedChildren *last = (RefluxedChildren *)reflux->children.items + reflux->children.count - 1;
-        last->high_faces |= (uint16_t)(request->detail % 2 << last->faces++);
-        const FluxFace face =
-            describe_face(fine, cells_at_face(fine, cell, request->detail, 2), request->detail / 2);
-        TRY(LIST_ADD(&reflux->fine_faces, face, error));
-        TRY(LIST_ADD(&reflux->places, request->answer, error));
-    }
-    reflux->first[part + 1] = reflux->children.count;
-    return STATUS_OK;
+    const Nest *nest = &search->block->spec->nest;
+    const Region *covered = block_regions(reflux->blocks[REFLUX_COARSE])->covered;
+    Region *cells = &search->cells;
+    TRY(list_crossings(search, which == REFLUX_FINE ? &block_regions(search->block)->extent : covered,
+                       &reflux->crossings[which], error));
+    TRY(region_combine(&covered[0], REGION_DIFFERENCE, &covered[1], cells, error));
+    if (which == REFLUX_FINE)
+        TRY(nest_children(nest, cells, cells, error));
+    TRY(block_cells_held_of(&search->block->cells, cells, cells, error));
+    if (which == REFLUX_FINE)
+        TRY(nest_parents(nest, cells, cells, error));
+    TRY(list_sources(reflux, which, search, own_cells, error));
+    TRY(item_list_upload(&reflux->crossings[which], search->block->device, error));
+    return item_list_upload(&reflux->sources[which], search->block->device, error);
 }
 
-static Status request_defects(Reflux *reflux, Builder *builder, Error *error)
+static Status allocate_sums(Reflux *reflux, Error *error)
 {
-    const Block *coarse = reflux->coarse;
-    TRY(triple_set_reserve(&builder->refluxed, builder->own.count + 1, error));
-    for (BlockPart part = 0; part < PART_COUNT; part++)
-        TRY(list_children(reflux, builder, part, error));
-    builder->own.count = 0;
-    TRY(block_cells_held_of(&coarse->cells, &builder->boundary, &builder->cells, error));
-    for (RegionCursor at = {0}; region_next_cell(&builder->cells, &at);) {
-        const int64_t index = block_index(coarse, at.cell);
-        if (!block_is_fluid(coarse, index))
-            continue;
-        int64_t cell[3];
-        grid_wrap(coarse->grid, at.cell, cell);
-        const int64_t first[3] = {2 * cell[0], 2 * cell[1], 2 * cell[2]};
-        Request request = request_for(cell, partition_owner(coarse->partition, reflux->fine->level, first));
-        request.index = index;
-        TRY(requests_add(&builder->own, request, error));
-    }
-    return STATUS_OK;
+    enum { ENTRIES_PER_ITEM = 4, MOST_IN_ONE_FOLD = 256 };
+    const Block *block = reflux->blocks[REFLUX_FINE];
+    const DeviceTraits *traits = device_traits(block->device);
+    const int64_t wanted =
+        items_for_lanes(block->device, reflux->crossings[REFLUX_FINE].count / ENTRIES_PER_ITEM) + 1;
+    reflux->items = (int)size_round_up(size_min(wanted, traits->busy_items / 2), traits->row_width);
+    reflux->folds = reflux->items > MOST_IN_ONE_FOLD ? (int)sqrt(reflux->items) : 0;
+    TRY(device_allocate(block->device, reflux->items * (int64_t)sizeof(ExactSum), NULL, &reflux->sums,
+                        error));
+    TRY(device_allocate(block->device, reflux->folds * (int64_t)sizeof(ExactSum), NULL, &reflux->folded,
+                        error));
+    TRY(device_allocate(block->device, sizeof(ExactSum), NULL, &reflux->defect, error));
+    return block->comm->size > 1
+               ? device_allocate_staging(block->device, sizeof(ExactSum), &reflux->shared, error)
+               : STATUS_OK;
 }
 
-#define LISTS_OF(reflux)                                                                                     \
-    {                                                                                                        \
-        &(reflux)->coarse_faces, &(reflux)->fine_faces, &(reflux)->places, &(reflux)->children,              \
-            &(reflux)->parents                                                                               \
+Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, Pool pool, Error *error)
+{
+    const Comm *comm = cavities->blocks[level]->comm;
+    int64_t own_cells = 0;
+    Status status = STATUS_OK;
+    reflux->blocks[REFLUX_FINE] = cavities->blocks[level];
+    reflux->blocks[REFLUX_COARSE] = cavities->blocks[level + 1];
+    for (int which = 0; which < 2 && status == STATUS_OK && (pool == POOL_OPEN || cavities->has_any);
+         which++) {
+        Search search = {.block = reflux->blocks[which], .cavities = cavities, .pool = pool};
+        status = list_level(reflux, which, &search, &own_cells, error);
+        for (int64_t piece = 0; search.found && piece < search.block->cells.voxels.count; piece++)
+            item_list_free(&search.found[piece], search.block->device);
+        free(search.found);
+        free(search.inside);
+        region_free(&search.cells);
     }
-
-static Status upload(Reflux *reflux, const Requests *defects, Error *error)
-{
-    Device *device = reflux->fine->device;
-    for (const Request *request = defects->list; request < defects->list + defects->count; request++) {
-        const RefluxedParent parent = {(int32_t)request->index, request->answer,
-                                       block_tag(reflux->coarse, REQUESTED_CELL(request))};
-        TRY(LIST_ADD(&reflux->parents, parent, error));
-    }
-    ItemList *lists[] = LISTS_OF(reflux);
-    for (int i = 0; i < COUNT_OF(lists); i++)
-        TRY(item_list_upload(lists[i], device, error));
-    return device_allocate(device, block_real_bytes(reflux->fine, reflux->fine_faces.count), NULL,
-                           &reflux->fine_fluxes, error);
-}
-
-static Status build(Reflux *reflux, Builder *builder, Error *error)
-{
-    const Block *fine = reflux->fine;
-    Requests *own = &builder->own, *asked = &builder->asked;
-    TRY(requests_deliver(fine->comm, own, asked, request_fluxes(reflux, builder, error), error));
-    const Status status = list_coarse_faces(reflux, asked, error);
-    TRY(value_exchange_create(&reflux->coarse_fluxes, fine, reflux->coarse_faces.count, asked, own, status,
-                              error));
-    TRY(requests_deliver(fine->comm, own, asked, request_defects(reflux, builder, error), error));
-    for (Request *request = asked->list; request < asked->list + asked->count; request++)
-        request->answer = triple_set_find(&builder->refluxed,
-                                          (Triple){{request->cell[0], request->cell[1], request->cell[2]}});
-    TRY(value_exchange_create(&reflux->defects, fine, reflux->children.count, asked, own, STATUS_OK, error));
-    return comm_agree(fine->comm, upload(reflux, own, error), error);
-}
-
-Status reflux_create(Reflux *reflux, const Block *fine, const Block *coarse, Error *error)
-{
-    reflux->fine = fine;
-    reflux->coarse = coarse;
-    Builder builder = {0};
-    const Status status = build(reflux, &builder, error);
-    region_free(&builder.boundary);
-    region_free(&builder.cells);
-    requests_free(&builder.own);
-    requests_free(&builder.asked);
-    triple_set_free(&builder.refluxed);
-    return status;
+    TRY(comm_agree(comm, status, error));
+    reflux->source_cells = comm_sum(comm, own_cells);
+    return comm_agree(comm, reflux->source_cells > 0 ? allocate_sums(reflux, error) : STATUS_OK, error);
 }
 
 void reflux_free(Reflux *reflux)
 {
-    if (!reflux->fine)
+    if (!reflux->blocks[REFLUX_FINE])
         return;
-    Device *device = reflux->fine->device;
-    ItemList *lists[] = LISTS_OF(reflux);
-    for (int i = 0; i < COUNT_OF(lists); i++)
-        item_list_free(lists[i], device);
-    device_release(device, &reflux->fine_fluxes);
-    value_exchange_free(&reflux->coarse_fluxes, device);
-    value_exchange_free(&reflux->defects, device);
+    Device *device = reflux->blocks[REFLUX_FINE]->device;
+    for (int which = 0; which < 2; which++) {
+        item_list_free(&reflux->crossings[which], device);
+        item_list_free(&reflux->sources[which], device);
+    }
+    device_release(device, &reflux->sums);
+    device_release(device, &reflux->folded);
+    device_release(device, &reflux->defect);
+    device_release_staging(device, &reflux->shared);
 }
 
-static RefluxArgs describe_launch(const Block *block, int first, int end, int slot)
+/* The defect is what the coarser level lets in, less what the finer does, in the finer's cells. */
+static void sum_crossings(const Reflux *reflux, int which)
 {
-    return (RefluxArgs){
-        block->layout.coding, block->numbering, block_children(block), first, end - first, slot, 0, 0};
+    const Block *block = reflux->blocks[which];
+    const CrossingArgs args = {.coding = block->layout.coding,
+                               .count = reflux->crossings[which].count,
+                               .items = reflux->items,
+                               .width = device_traits(block->device)->row_width,
+                               .weight = which == REFLUX_FINE ? -1 : block_children(block),
+                               .is_adding = which == REFLUX_FINE};
+    device_launch(block->device, KERNEL_CROSSINGS, args.items, &args,
+                  (Buffer[]){STATE_BUFFERS(block->current), reflux->crossings[which].buffer, reflux->sums});
 }
 
-static void measure(const Block *block, KernelId kernel, const ItemList *faces, bool is_adding, Buffer fluxes)
+void reflux_measure(const Reflux *reflux, bool is_second)
 {
-    RefluxArgs args = describe_launch(block, 0, faces->count, 0);
-    args.is_adding = is_adding;
-    device_launch(block->device, kernel, items_for_lanes(block->device, args.count), &args,
-                  (Buffer[]){STATE_BUFFERS(block->current), faces->buffer, fluxes});
-}
-
-void reflux_measure_coarse(Reflux *reflux)
-{
-    measure(reflux->coarse, KERNEL_COARSE_FLUXES, &reflux->coarse_faces, false, reflux->coarse_fluxes.values);
-    value_exchange_pack(&reflux->coarse_fluxes);
-}
-
-void reflux_measure_fine(const Reflux *reflux, bool is_second)
-{
-    measure(reflux->fine, KERNEL_FINE_FLUXES, &reflux->fine_faces, is_second, reflux->fine_fluxes);
-}
-
-void reflux_children(const Reflux *reflux, BlockPart part, Buffer step_table, int slot)
-{
-    if (!reflux->fine)
+    if (reflux->source_cells == 0)
         return;
-    const RefluxArgs args = describe_launch(reflux->fine, reflux->first[part], reflux->first[part + 1], slot);
-    device_launch(reflux->fine->device, KERNEL_REFLUX_CHILDREN, args.count, &args,
-                  (Buffer[]){reflux->fine->next.flow, reflux->children.buffer, reflux->fine_fluxes,
-                             reflux->places.buffer, reflux->coarse_fluxes.values,
-                             reflux->coarse_fluxes.exchange.incoming.buffer.packed, reflux->defects.values,
-                             step_table});
+    if (!is_second)
+        sum_crossings(reflux, REFLUX_COARSE);
+    sum_crossings(reflux, REFLUX_FINE);
+    if (!is_second)
+        return;
+    Device *device = reflux->blocks[REFLUX_FINE]->device;
+    device_launch(device, KERNEL_FOLD_SUMS, reflux->folds, &(FoldArgs){reflux->items, reflux->folds},
+                  (Buffer[]){reflux->sums, reflux->folded});
+    device_launch(device, KERNEL_FOLD_SUMS, 1, &(FoldArgs){reflux->folds ? reflux->folds : reflux->items, 1},
+                  (Buffer[]){reflux->folds ? reflux->folded : reflux->sums, reflux->defect});
+    if (!reflux_has_messages(reflux))
+        return;
+    device_order(device, QUEUE_COPY);
+    device_download(device, QUEUE_COPY, reflux->shared.data, reflux->defect, sizeof(ExactSum));
 }
 
-void reflux_parents(const Reflux *reflux, Buffer step_table, int slot)
+/* The device is still busy with the step, which hides this. */
+static void share_defect(const Reflux *reflux)
 {
-    const RefluxArgs args = describe_launch(reflux->coarse, 0, reflux->parents.count, slot);
-    device_launch(reflux->coarse->device, KERNEL_REFLUX_PARENTS, args.count, &args,
-                  (Buffer[]){reflux->coarse->next.flow, reflux->parents.buffer, reflux->defects.values,
-                             reflux->defects.exchange.incoming.buffer.packed, step_table});
+    const Block *block = reflux->blocks[REFLUX_FINE];
+    device_wait(block->device, QUEUE_COPY);
+    comm_add_exact(block->comm, reflux->shared.data);
+    device_upload(block->device, QUEUE_COMPUTE, reflux->defect, reflux->shared.data, sizeof(ExactSum));
+}
+
+void reflux_return(const Reflux *reflux, int which, Buffer step_table, int slot)
+{
+    if (reflux->source_cells == 0)
+        return;
+    if (which == REFLUX_FINE && reflux_has_messages(reflux))
+        share_defect(reflux);
+    const Block *block = reflux->blocks[which];
+    const ReturnArgs args = {block->layout.coding, block->numbering,
+                             number_from(1 / (double)reflux->source_cells, block->precision),
+                             reflux->sources[which].count, slot};
+    device_launch(block->device, KERNEL_RETURN_MASS, args.count, &args,
+                  (Buffer[]){block->next.flow, reflux->sources[which].buffer, reflux->defect, step_table});
 }

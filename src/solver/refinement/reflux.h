@@ -1,31 +1,38 @@
-/* Conserves mass at the interface of a level with the next: see kernels/refinement/reflux.h. The coarse
- * fluxes go to the ranks that own the fine cells, and the defects come back to all that hold the covered
- * ones. */
+/* Conserves mass at the interface of a level with the next: see kernels/refinement/reflux.h. */
 #ifndef SQUALL_SOLVER_REFINEMENT_REFLUX_H
 #define SQUALL_SOLVER_REFINEMENT_REFLUX_H
 
-#include "solver/refinement/value_exchange.h"
+#include "solver/boundary/sealed_cavities.h"
 
-/* Starts as {0}, and then does nothing. */
+/* Sealed cavities keep their own mass, or the rest's defect would slowly fill them. */
+typedef enum { POOL_OPEN, POOL_SEALED, POOL_COUNT } Pool;
+
+enum { REFLUX_FINE, REFLUX_COARSE };
+
+/* Of one pool. Starts as {0}, and then does nothing. */
 typedef struct {
-    const Block *fine, *coarse;
-    ItemList coarse_faces, fine_faces;
-    ItemList places; /* of each fine face's coarse flux */
-    ItemList children, parents;
-    int first[PART_COUNT + 1]; /* of the children */
-    Buffer fine_fluxes;
-    ValueExchange coarse_fluxes, defects;
+    const Block *blocks[2];
+    ItemList crossings[2], sources[2];
+    int64_t source_cells; /* on the finer level, over all ranks */
+    int items, folds;
+    Buffer sums, folded, defect;
+    Staging shared; /* the defect, on its way between ranks */
 } Reflux;
 
 /* Collective. The blocks must outlive it. Free it even after a failure. */
-MUST_CHECK Status reflux_create(Reflux *reflux, const Block *fine, const Block *coarse, Error *error);
+MUST_CHECK Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, Pool pool, Error *error);
 void reflux_free(Reflux *reflux);
 
-/* In the order of a coarse step. The first two read the current states, and the others change the next ones.
- */
-void reflux_measure_coarse(Reflux *reflux);
-void reflux_measure_fine(const Reflux *reflux, bool is_second);
-void reflux_children(const Reflux *reflux, BlockPart part, Buffer step_table, int slot);
-void reflux_parents(const Reflux *reflux, Buffer step_table, int slot);
+static inline bool reflux_has_messages(const Reflux *reflux)
+{
+    return reflux->shared.data != NULL;
+}
+
+/* From the current states, before each of the finer level's two steps. */
+void reflux_measure(const Reflux *reflux, bool is_second);
+
+/* Collective. It changes the next states, after the second of those steps. The overlap gets the same source
+ * as the cells that it stands for, but only once prolongation has read it. */
+void reflux_return(const Reflux *reflux, int which, Buffer step_table, int slot);
 
 #endif
