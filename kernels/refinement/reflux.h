@@ -45,7 +45,7 @@ KERNEL void sum_crossings(ARGUMENTS(CrossingArgs), STATE_IN(state), GLOBAL const
         }
         vreal q[MOMENTS];
         load_cells(args.coding, STATE(state), cells, q);
-        const vreal mass = mass_along(q, links) * (real)args.weight;
+        const vreal mass = mass_along(q, links & ~(1U << LEAVES_EXTENT)) * (real)args.weight;
         const vreal inflow = SELECT((links & 1U << LEAVES_EXTENT) != 0, -mass, mass);
         for (int lane = 0; lane < LANES; lane++) /* a flow that has diverged is found later */
             if (LANE(inflow, lane) > -REAL(8.0) && LANE(inflow, lane) < REAL(8.0))
