@@ -72,7 +72,7 @@ def figures_of(summary: Any) -> dict[str, Any]:
     return {
         "ranks": summary["ranks"],
         "nodes": summary["nodes"],
-        "split": "x".join(map(str, summary.get("split", ["bricks"]))),
+        "split": "x".join(map(str, summary["split"])),
         "cells_per_rank": round(summary["cells"] / summary["ranks"]),
         "mlups": float(summary["mlups"]),
         **{f"{phase}_ms": 1e3 * mean / steps for phase, mean in means.items()},

@@ -3,7 +3,7 @@
 #define SQUALL_OUTPUT_DISK_ESTIMATE_H
 
 #include "output/surface/surface_layout.h"
-#include "solver/partition.h"
+#include "partition/partition.h"
 
 /* Estimates, in bytes, for the end of the run. */
 typedef struct {

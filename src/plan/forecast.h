@@ -3,6 +3,7 @@
 #define SQUALL_PLAN_FORECAST_H
 
 #include "plan/time_model.h"
+#include "solver/footprint.h"
 
 /* What reading the case and its bodies has cost this process. */
 typedef struct {

@@ -6,7 +6,7 @@
 #include "comm/comm.h"
 #include "device/device.h"
 #include "geometry/scene/scene.h"
-#include "solver/partition.h"
+#include "partition/partition.h"
 
 typedef struct {
     const Comm *comm; /* this job's ranks */

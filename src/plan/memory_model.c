@@ -5,6 +5,7 @@
 #include "output/surface/surface_layout.h"
 #include "solver/block/host_copy.h"
 #include "solver/block/reducer.h"
+#include "solver/footprint.h"
 
 static const double mpi_io_bytes = 12e6; /* that MPI takes once it has opened a file */
 

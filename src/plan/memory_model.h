@@ -3,6 +3,7 @@
 #define SQUALL_PLAN_MEMORY_MODEL_H
 
 #include "plan/pass_costs.h"
+#include "solver/footprint.h"
 
 /* This process's resident and peak bytes once it has read the bodies. A run's will be the same. */
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "plan/forecast.h"
 #include "plan/init_write.h"
+#include "solver/footprint.h"
 
 typedef struct {
     Resolution resolution;

@@ -14,6 +14,7 @@
 #include "plan/shells.h"
 #include "run/halo_path.h"
 #include "solver/block/cell_format.h"
+#include "solver/footprint.h"
 
 Job job_open(const Comm *comm, const RunConfig *config, Messenger *messenger)
 {

@@ -46,13 +46,11 @@ static json_t *lengths_as_json(Box box)
                      (json_int_t)box_length(box, 2));
 }
 
-/* Only a uniform grid has one. */
+/* A refined grid is cut along one curve. */
 static json_t *with_split(json_t *object, const Nest *nest, const Partition *partition)
 {
-    const int *parts = partition->split.parts;
-    return nest_levels(nest) > 1
-               ? object
-               : json_with(object, "split", json_pack("[iii]", parts[0], parts[1], parts[2]));
+    const int *parts = nest_levels(nest) > 1 ? (int[]){partition->ranks, 1, 1} : partition->split.parts;
+    return json_with(object, "split", json_pack("[iii]", parts[0], parts[1], parts[2]));
 }
 
 static json_t *level_as_json(const Nest *nest, const Partition *partition, int level)

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "base/messages.h"
-#include "solver/partition.h"
+#include "partition/partition.h"
 
 /* A table of a refined grid's levels, and what they cost. */
 void level_table_tell(Messenger *messenger, const Case *spec, const Partition *partition);

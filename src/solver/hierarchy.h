@@ -2,8 +2,8 @@
 #ifndef SQUALL_SOLVER_HIERARCHY_H
 #define SQUALL_SOLVER_HIERARCHY_H
 
+#include "partition/partition.h"
 #include "solver/autotune.h"
-#include "solver/partition.h"
 #include "solver/passes.h"
 #include "solver/subdomain.h"
 

@@ -2,11 +2,8 @@ noinst_LIBRARIES += libsolver.a
 libsolver_a_SOURCES = \
 	src/solver/autotune.c src/solver/autotune.h \
 	src/solver/averager.c src/solver/averager.h \
+	src/solver/footprint.c src/solver/footprint.h \
 	src/solver/hierarchy.c src/solver/hierarchy.h \
-	src/solver/partition.c src/solver/partition.h \
-	src/solver/partition_curve.c src/solver/partition_curve.h \
-	src/solver/partition_memory.c \
-	src/solver/partition_tally.c src/solver/partition_tally.h \
 	src/solver/passes.c src/solver/passes.h \
 	src/solver/readout.c src/solver/readout.h \
 	src/solver/solver.c src/solver/solver.h \

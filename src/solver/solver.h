@@ -7,9 +7,9 @@
 #include "comm/comm.h"
 #include "device/device.h"
 #include "geometry/voxel/voxel_set.h"
+#include "partition/partition.h"
 #include "solver/averager.h"
 #include "solver/block/registry.h"
-#include "solver/partition.h"
 #include "solver/passes.h"
 #include "wall_model/wall_model.h"
 

@@ -38,7 +38,7 @@ def test_the_levels_are_printed_and_summarised():
     fine, coarse = 18 * 28 * 26 + 20 * 18 * 18, 33 * 14 * 13 - 9 * 14 * 13 - 10 * 9 * 9
     assert f"Level 0: {fine} fluid cells of 0.5 m, from [2, 0, 0] to [30, 14, 13]" in printed
     summary = Results("case.out").summary
-    assert "split" not in summary
+    assert summary["split"] == [2, 1, 1]
     assert any("--split is ignored" in notice for notice in summary["notices"])
     boxes = [(box["level"], box["owned"], box["is_box"]) for box in summary["boxes"]]
     assert boxes == [(1, coarse, True), (0, fine, False)]

@@ -29,6 +29,8 @@ CASES = cases.ALL | {
     "nested16": cases.filmed(cases.short(cases.NESTED), 0.06, 0.125),
     "paired16": cases.short(cases.PAIRED),
     "striped64": cases.filmed(cases.double(cases.STRIPED), 0.1, 0.4),
+    "ringed16": cases.filmed(cases.short(cases.RINGED), 0.1, 0.2),
+    "skimmed16": cases.short(cases.SKIMMED),
     "sheet16": cases.short(cases.SHEET),
     "sheet64": cases.double(cases.SHEET),
     "wide": cases.changed(
@@ -89,14 +91,6 @@ def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
         ("flat16", (2, 1, 1)),
         ("turbulent", (2, 2, 1)),
         ("turbulent16", (1, 1, 2)),
-        ("ribbed", (2, 1, 1)),
-        ("nested", (1, 1, 1)),
-        ("nested", (2, 2, 2)),
-        ("nested16", (1, 1, 7)),  # boxes two cells thick on the belt, and a rank with no coarsest cells
-        ("paired", (2, 3, 1)),  # coarse-fine buffers and restriction layers in periodic halos
-        ("paired16", (1, 1, 1)),
-        ("striped64", (1, 3, 1)),
-        ("sheet", (3, 1, 2)),
     ],
 )
 def test_other_features_and_splits(check, backend, name, split):
@@ -104,6 +98,29 @@ def test_other_features_and_splits(check, backend, name, split):
         name, "--split", "x".join(map(str, split)), backend=backend, ranks=split[0] * split[1] * split[2]
     )
     assert summary["split"] == list(split)
+
+
+@pytest.mark.parametrize(
+    ("name", "ranks"),
+    [
+        ("ribbed", 2),
+        ("nested", 1),
+        ("nested", 8),
+        ("nested16", 7),
+        ("paired", 6),  # coarse-fine buffers and restriction layers in periodic halos
+        ("paired16", 1),
+        ("striped64", 3),
+        ("sheet", 6),
+        ("shelled", 3),
+        ("ringed16", 4),
+        ("crossed", 5),
+        ("skimmed16", 2),
+        ("pierced", 3),  # a cavity across levels and ranks
+        ("cornered", 2),
+    ],
+)
+def test_refined_grids(check, backend, name, ranks):
+    assert check(name, backend=backend, ranks=ranks)["ranks"] == ranks
 
 
 def require_path(path):
@@ -128,6 +145,9 @@ def test_every_cpu_path(check, path):
         "striped64",
         "turbulent",
         "ribbed64",
+        "skimmed",
+        "pierced",
+        "cornered",
     ):
         summary = check(name, env={"SQUALL_CPU_PATH": path, "OMP_NUM_THREADS": "3"})
         assert summary["devices"][0].endswith(path)
@@ -181,6 +201,7 @@ def test_halos_straight_from_the_device(check):
         ("open16", "2x2x1"),
         ("nested", "2x1x2"),
         ("paired", "1x4x1"),
+        ("skimmed", "4x1x1"),
     ):
         assert check(name, "--halo", "device", "--split", split, backend="cuda", ranks=4)["halo"] == "device"
 

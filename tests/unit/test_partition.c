@@ -10,8 +10,8 @@
 #include "base/memory.h"
 #include "geometry/voxel/voxels.h"
 #include "kernels/exact.h"
+#include "partition/curve.h"
 #include "plan/synthetic_case.h"
-#include "solver/partition_curve.h"
 
 #define FLOW "fluid: {kinematic_viscosity: 1e-6}\nwind: {speed: 1}\nrun: {steps: 1}\n"
 #define BALL                                                                                                 \

@@ -3,7 +3,7 @@
 #define SQUALL_SOLVER_BLOCK_BLOCK_CELLS_H
 
 #include "geometry/voxel/voxel_set.h"
-#include "solver/partition.h"
+#include "partition/partition.h"
 
 /* Solids are included. Starts as {0}. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Morton's curve through the bricks of a level, and runs of it. Nothing here is collective. */
-#ifndef SQUALL_SOLVER_PARTITION_CURVE_H
-#define SQUALL_SOLVER_PARTITION_CURVE_H
+#ifndef SQUALL_PARTITION_CURVE_H
+#define SQUALL_PARTITION_CURVE_H
 
 #include "base/region.h"
 #include "grid/brick.h"

@@ -1,10 +1,10 @@
-#include "solver/partition.h"
+#include "partition/partition.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "solver/partition_curve.h"
+#include "partition/curve.h"
 
 /* A level is counted in pieces: enough for each rank that its cost comes out even, and to keep threads busy.
  */

@@ -1,7 +1,7 @@
 /* Counts the cells of each kind in a box of one level, before the grid is split. Nothing here is collective.
  */
-#ifndef SQUALL_SOLVER_PARTITION_TALLY_H
-#define SQUALL_SOLVER_PARTITION_TALLY_H
+#ifndef SQUALL_PARTITION_TALLY_H
+#define SQUALL_PARTITION_TALLY_H
 
 #include "geometry/scene/scene.h"
 

@@ -1,6 +1,6 @@
 /* A descent by halves. Boxes that no body meets are counted from the level's regions, and the rest surveyed.
  */
-#include "solver/partition_tally.h"
+#include "partition/tally.h"
 
 #include "geometry/query/nearest.h"
 #include "geometry/voxel/survey.h"

@@ -1,5 +1,4 @@
-/* The memory that follows from a rank's cells alone. */
-#include "solver/partition.h"
+#include "solver/footprint.h"
 
 #include "case/fields.h"
 #include "solver/state_fields.h"

@@ -1,13 +1,13 @@
 /* Every level shared out among all ranks. Levels step in turn, so each must balance by itself. A uniform grid
  * is split into boxes. On a refined one each rank has a run of the bricks along Morton's curve, by cost. */
-#ifndef SQUALL_SOLVER_PARTITION_H
-#define SQUALL_SOLVER_PARTITION_H
+#ifndef SQUALL_PARTITION_PARTITION_H
+#define SQUALL_PARTITION_PARTITION_H
 
 #include "comm/comm.h"
 #include "comm/split.h"
 #include "geometry/scene/scene.h"
 #include "grid/brick.h"
-#include "solver/partition_tally.h"
+#include "partition/tally.h"
 
 /* What is asked of the split. Starts as {0}, which leaves the choice open. */
 typedef struct {
@@ -61,22 +61,5 @@ int64_t partition_stored_cells(const Partition *partition);
 
 /* Whether some rank has no cells on the finest level. */
 bool partition_has_idle_ranks(const Partition *partition);
-
-/* In bytes. */
-typedef struct {
-    int64_t device, host, largest_buffer;
-} Footprint;
-
-/* A rank's states on one level. On a refined grid they have room for `outer_bricks` of halos and ghosts. */
-Footprint partition_level_footprint(const Partition *partition, const Case *spec, int lanes, int level,
-                                    int rank, int64_t outer_bricks);
-
-/* The least that a rank needs: its states and means, without lists or messages. */
-Footprint partition_footprint(const Partition *partition, const Case *spec, int lanes, int rank);
-
-/* The same for an even share of a refined grid, at once, as if it had no solids. They take no memory, so only
- * a grid that is PARTITION_ROUGHNESS times too large by this measure may be refused for it. */
-enum { PARTITION_ROUGHNESS = 10 };
-Footprint partition_rough_footprint(const Case *spec, int ranks);
 
 #endif

@@ -1,4 +1,4 @@
-#include "solver/partition_curve.h"
+#include "partition/curve.h"
 
 #include <stdlib.h>
 
