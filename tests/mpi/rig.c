@@ -14,6 +14,14 @@ const char rig_tunnel[] = "wind: {speed: 1, profile: {power: 0.2, height: 5}}\n"
                           "  block: {box: {min: [-3, 8.2, -1], max: [4.7, 14, 3.3]}}\n"
                           "run: {steps: 100}\n";
 
+const char rig_ringed[] = "wind: {speed: 1}\n"
+                          "fluid: {kinematic_viscosity: 0.02}\n"
+                          "tunnel: {min: [0, 0], max: [10, 7.2], faces: {y: periodic}}\n"
+                          "grid: {cell: 0.05, levels: 3, box_level: 2, layers: 8}\n"
+                          "start: {flow: wind, noise: 0.05}\n"
+                          "bodies: {disc: {cylinder: {centre: [4.13, 1.72], diameter: 1.7}}}\n"
+                          "run: {steps: 100}\n";
+
 void rig_fail(const char *call, const Error *error)
 {
     fprintf(stderr, "%s failed: %s\n", call, error->message);
@@ -66,4 +74,15 @@ void rig_prepare(Job *job, const Comm *comm, const RunConfig *config, const char
 {
     *job = rig_parse(comm, config, yaml);
     ASSERT_OK(job_prepare(job, error));
+}
+
+Block rig_block(const Job *job, Device *device, int level)
+{
+    return (Block){.comm = job->comm,
+                   .device = device,
+                   .spec = job->spec,
+                   .scene = job->scene,
+                   .partition = &job->partition,
+                   .lattice = lattice_refined(&job->lattice, nest_substeps(&job->spec->nest, level)),
+                   .level = level};
 }

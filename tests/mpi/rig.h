@@ -12,6 +12,7 @@
 #include <cmocka.h>
 
 #include "run/job.h"
+#include "solver/block/block.h"
 
 #define ASSERT_OK(call)                                                                                      \
     do {                                                                                                     \
@@ -32,7 +33,13 @@ bool rig_first_ranks(int ranks, Comm *comm);
 Job rig_parse(const Comm *comm, const RunConfig *config, const char *yaml);
 void rig_prepare(Job *job, const Comm *comm, const RunConfig *config, const char *yaml);
 
+/* What block_create() needs, for a level of a job whose grid is divided. */
+Block rig_block(const Job *job, Device *device, int level);
+
 /* An inlet, an outlet, a floor, a symmetry plane, a spinning ball and a block that pierces three faces. */
 extern const char rig_tunnel[];
+
+/* Shells on two levels round a disc, in a plane. The outer one reaches across a periodic face. */
+extern const char rig_ringed[];
 
 #endif

@@ -1,37 +1,80 @@
-/* Reductions see each owned fluid cell once, and nothing else: not padding, ghosts, halos or solids. */
+/* Reductions see each owned fluid cell once, and nothing else: not padding, ghosts, halos, solids, or
+ * the cells of a level that another level owns. */
 #include "rig.h"
 
 #include <float.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "solver/block/cell_format.h"
-#include "solver/block/host_copy.h"
-#include "solver/block/reducer.h"
 #include "solver/block/scalar_bits.h"
 #include "solver/state_fields.h"
+#include "solver/subdomain.h"
 
 __extension__ typedef __int128 Wide;
 
-static const int64_t awkward_sizes[][3] = {{3, 1, 1}, {31, 7, 5}, {129, 129, 1}, {257, 3, 17}};
+#define PERIODIC(size)                                                                                       \
+    "{wind: {speed: 1}, grid: {cell: 1}, run: {steps: 1}, tunnel: {min: [0, 0, 0], max: [" size              \
+    "], faces: {x: periodic, y: periodic, z: periodic}}}"
 
+/* Both levels end part-way through bricks. */
+static const char cornered[] =
+    "{wind: {speed: 1}, run: {steps: 1}, tunnel: {min: [0, 0, 0], max: [34, 22, 18]},"
+    " grid: {cell: 1, levels: 2, refine: {corner: {min: [0, 0, 0], max: [14, 10, 10]}}}}";
+
+static const char *const awkward_grids[] = {
+    PERIODIC("3, 1, 1"), PERIODIC("31, 7, 5"), PERIODIC("129, 129, 1"), PERIODIC("257, 3, 17"), cornered,
+    rig_ringed};
+
+enum { WIDEST_VECTOR = 16 };
+
+/* One level of a grid. */
 typedef struct {
-    Job job;
-    Block block;
-    Reducer reducer;
-    HostCopy host_copy;
+    const Job *job;
+    Subdomain subdomain;
+    VoxelSet owned;                    /* over all ranks */
+    int64_t probes[WIDEST_VECTOR + 1]; /* numbers of fluid cells, falling, that cover every lane */
+    int probe_count;
 } Bench;
 
-/* Values are whole multiples of 2^-10, so the test's own sums are exact in integers. Cell 0 is fluid. */
+/* Values are whole multiples of 2^-10, so the test's own sums are exact in integers. */
 static int64_t scaled_value(int64_t number, int moment)
 {
     return (int64_t)((uint64_t)(number * 10 + moment + 1) * 2654435761U >> 7 & 1023) - 511;
 }
 
-static bool is_solid(int64_t number, int64_t cells)
+static int64_t number_of(const Bench *bench, const int64_t cell[3])
 {
-    return number % 7 == 1 && number < cells - 40;
+    return nest_number(&bench->job->spec->nest, bench->subdomain.block.level, cell);
+}
+
+/* Besides those of the bodies. */
+static bool is_made_solid(const Bench *bench, const int64_t cell[3])
+{
+    const int64_t number = number_of(bench, cell);
+    return number % 7 == 1 && number < bench->probes[bench->probe_count - 1];
+}
+
+static bool is_counted(const Bench *bench, const int64_t cell[3])
+{
+    return voxel_set_is_fluid(&bench->owned, cell) && !is_made_solid(bench, cell);
+}
+
+/* The last cells of a box; or the last at each place in a layer of a brick. */
+static void choose_probes(Bench *bench)
+{
+    const Block *block = &bench->subdomain.block;
+    const Box whole = box_of_size(block->grid->cells);
+    bool is_taken[BRICK_SIDE][BRICK_SIDE] = {{false}};
+    for (int64_t i = box_cells(whole) - 1; i >= 0 && bench->probe_count < COUNT_OF(bench->probes); i--) {
+        int64_t cell[3];
+        box_cell_at(whole, i, cell);
+        bool *taken = &is_taken[cell[1] % BRICK_SIDE][cell[0] % BRICK_SIDE];
+        if (*taken || !voxel_set_is_fluid(&bench->owned, cell))
+            continue;
+        *taken = block_has_bricks(block);
+        bench->probes[bench->probe_count++] = number_of(bench, cell);
+    }
+    assert_true(bench->probe_count >= size_min(WIDEST_VECTOR, box_cells(whole)));
 }
 
 static void poison_everything(const Block *block, double poison)
@@ -51,82 +94,62 @@ static void poison_everything(const Block *block, double poison)
     }
 }
 
-static int64_t number_of(const Block *block, int64_t offset)
+static void write_cells(Bench *bench, const Region *region, const double *values)
 {
-    int64_t cell[3];
-    box_cell_at(block->box, offset, cell);
-    return box_offset(box_of_size(block->split.cells), cell);
-}
-
-static void write_cells(Bench *bench, Box box, const double *values)
-{
-    double *stored;
-    ASSERT_OK(ALLOCATE(stored, box_cells(box) * MOMENTS, error));
-    cell_format_encode(cell_format_of(bench->block.spec), values, box_cells(box), stored);
-    ASSERT_OK(host_copy_upload(&bench->host_copy, &bench->block, box, stored, error));
-    free(stored);
+    const StateCells cells = state_cells(&bench->subdomain.block, region->boxes, region->count);
+    ASSERT_OK(host_copy_write(&bench->subdomain.host_copy, &cells, values, error));
 }
 
 static void fill(Bench *bench, double poison)
 {
-    const Block *block = &bench->block;
-    const int64_t cells = box_cells(box_of_size(block->split.cells));
+    const Block *block = &bench->subdomain.block;
     double *values;
-    ASSERT_OK(ALLOCATE(values, box_cells(block->box) * MOMENTS, error));
-    for (int64_t i = 0; i < box_cells(block->box) * MOMENTS; i++) {
-        const int64_t number = number_of(block, i / MOMENTS);
-        values[i] =
-            is_solid(number, cells) ? poison : (double)scaled_value(number, (int)(i % MOMENTS)) / 1024;
+    ASSERT_OK(ALLOCATE(values, region_cells(&block->cells.own) * MOMENTS, error));
+    double *value = values;
+    for (RegionCursor at = {0}; region_next_cell(&block->cells.own, &at);) {
+        const bool counts = is_counted(bench, at.cell);
+        const int64_t number = number_of(bench, at.cell);
+        for (int k = 0; k < MOMENTS; k++)
+            *value++ = counts ? (double)scaled_value(number, k) / 1024 : poison;
     }
     poison_everything(block, poison);
-    write_cells(bench, block->box, values);
+    write_cells(bench, &block->cells.own, values);
     free(values);
 }
 
-static void open_bench(Bench *bench, const Comm *comm, const RunConfig *config, Device *device,
-                       const int64_t size[3])
+static void open_bench(Bench *bench, const Job *job, Device *device, int level)
 {
-    char yaml[256];
-    snprintf(
-        yaml, sizeof yaml,
-        "{wind: {speed: 1}, grid: {cell: 1}, run: {steps: 1}, tunnel: {min: [0, 0, 0], max: [%d, %d, %d],"
-        " faces: {x: periodic, y: periodic, z: periodic}}}",
-        (int)size[0], (int)size[1], (int)size[2]);
-    *bench = (Bench){.job = rig_parse(comm, config, yaml)};
-    Job *job = &bench->job;
-    job->spec->model.precision = device_precision(device);
-    ASSERT_OK(case_resolve(job->spec, (BodyMeasures){0}, &job->lattice, &job->notes, error));
-    Block *block = &bench->block;
-    *block = (Block){.comm = comm,
-                     .device = device,
-                     .spec = job->spec,
-                     .lattice = job->lattice,
-                     .split = partition_of(&job->spec->nest, comm->size, job->wishes).splits[0]};
+    *bench = (Bench){.job = job, .subdomain.block = rig_block(job, device, level)};
+    Subdomain *subdomain = &bench->subdomain;
+    Block *block = &subdomain->block;
     ASSERT_OK(block_create(block, error));
-    ASSERT_OK(state_fields_create(block, error));
-    uint8_t *solid;
-    ASSERT_OK(ALLOCATE(solid, box_cells(block->box), error));
-    for (int64_t i = 0; i < box_cells(block->box); i++)
-        solid[i] = is_solid(number_of(block, i), box_cells(box_of_size(size)));
-    ASSERT_OK(reducer_create(&bench->reducer, block, solid, error));
-    ASSERT_OK(host_copy_create(&bench->host_copy, block, error));
-    free(solid);
+    ASSERT_OK(state_fields_create(subdomain, error));
+    ASSERT_OK(voxel_set_create(job->scene, level, &block_regions(block)->owned, &bench->owned, error));
+    choose_probes(bench);
+    for (RegionCursor at = {0}; region_next_cell(&block->cells.own, &at);) {
+        const int64_t index = block_index(block, at.cell);
+        if (index != NO_CELL && is_made_solid(bench, at.cell))
+            block->is_fluid[index / 8] &= (uint8_t) ~(1U << index % 8);
+    }
+    ASSERT_OK(reducer_create(&subdomain->reducer, block, error));
+    ASSERT_OK(host_copy_create(&subdomain->host_copy, block, error));
 }
 
 static void close_bench(Bench *bench)
 {
-    host_copy_free(&bench->host_copy, &bench->block);
-    reducer_free(&bench->reducer, &bench->block);
-    state_fields_free(&bench->block);
-    block_free(&bench->block);
-    job_close(&bench->job);
+    Subdomain *subdomain = &bench->subdomain;
+    host_copy_free(&subdomain->host_copy);
+    reducer_free(&subdomain->reducer, &subdomain->block);
+    state_fields_free(subdomain);
+    block_free(&subdomain->block);
+    voxel_set_free(&bench->owned);
 }
 
 static Reduction reduce_all(Bench *bench)
 {
     Reduction reduction;
-    ASSERT_OK(reducer_run(&bench->reducer, &bench->block, true, &reduction, error));
-    ASSERT_OK(comm_merge_reduction(bench->block.comm, &reduction, STATUS_OK, error));
+    ASSERT_OK(reducer_run(&bench->subdomain.reducer, &bench->subdomain.block, true, &reduction, error));
+    ASSERT_OK(comm_merge_reduction(bench->job->comm, &reduction, STATUS_OK, error));
     return reduction;
 }
 
@@ -139,12 +162,16 @@ static void assert_sum(ExactSum sum, int64_t expected, int expected_bits)
 
 static void check_sums(Bench *bench)
 {
-    const int64_t cells = box_cells(box_of_size(bench->block.split.cells));
+    const Block *block = &bench->subdomain.block;
+    const int64_t volume = INT64_C(1) << block->spec->dimensions * block->level;
+    Box whole = box_of_size(block->grid->cells);
+    const Region cells = region_view(&whole);
     int64_t fluid = 0, squares = 0, density = 0, fastest = 0;
     int64_t square_min = INT64_MAX, square_max = -1, density_min = INT64_MAX, density_max = INT64_MIN;
-    for (int64_t number = 0; number < cells; number++) {
-        if (is_solid(number, cells))
+    for (RegionCursor at = {0}; region_next_cell(&cells, &at);) {
+        if (!is_counted(bench, at.cell))
             continue;
+        const int64_t number = number_of(bench, at.cell);
         int64_t square = 0;
         for (int k = UX; k <= UZ; k++)
             square += scaled_value(number, k) * scaled_value(number, k);
@@ -157,15 +184,16 @@ static void check_sums(Bench *bench)
         density_min = size_min(density_min, scaled_value(number, DENSITY));
         density_max = size_max(density_max, scaled_value(number, DENSITY));
     }
-    const int precision = bench->block.precision;
+    const int precision = block->precision;
     const double poisons[] = {nan(""), (double)FLT_MAX, -(double)FLT_MAX, 0.999};
     for (int i = 0; i < COUNT_OF(poisons); i++) {
         fill(bench, poisons[i]);
         const Reduction reduction = reduce_all(bench);
         assert_int_equal(reduction.fluid, fluid);
+        assert_int_equal(reduction.volume, fluid * volume);
         assert_int_equal(reduction.not_finite + reduction.runaway, 0);
-        assert_sum(reduction.speed_squared, squares, 20);
-        assert_sum(reduction.density, density, 10);
+        assert_sum(reduction.speed_squared, squares * volume, 20);
+        assert_sum(reduction.density, density * volume, 10);
         assert_int_equal(reduction.fastest, fastest);
         assert_true(ldexp(number_from_key(reduction.speed_squared_min, precision), 20) == (double)square_min);
         assert_true(ldexp(number_from_key(reduction.speed_squared_max, precision), 20) == (double)square_max);
@@ -174,29 +202,42 @@ static void check_sums(Bench *bench)
     }
 }
 
-/* The grid's last 17 cells cover every lane of the widest vector; they take the moments in turn. */
+/* The probes take the moments in turn. */
 static void check_bad_cells(Bench *bench)
 {
-    const Block *block = &bench->block;
-    const Box whole = box_of_size(block->split.cells);
     const double values[] = {nan(""), -nan(""), HUGE_VAL, -HUGE_VAL, -1};
     fill(bench, nan(""));
-    for (int64_t back = 0; back < size_min(17, box_cells(whole)); back++) {
-        const int64_t number = box_cells(whole) - 1 - back;
+    for (int probe = 0; probe < bench->probe_count; probe++) {
+        const int64_t number = bench->probes[probe];
         int64_t cell[3];
-        box_cell_at(whole, number, cell);
-        const Box own = box_intersection(box_round(cell, 0), block->box);
+        nest_cell_of_number(&bench->job->spec->nest, number, cell);
+        Box box = box_round(cell, 0);
+        const Region own =
+            region_contains(&bench->subdomain.block.cells.own, cell) ? region_view(&box) : (Region){0};
         for (int i = 0; i < COUNT_OF(values); i++) {
             const bool is_finite = isfinite(values[i]);
             double q[MOMENTS] = {0};
-            q[(back + i) % (is_finite ? SXX : MOMENTS)] = values[i];
-            write_cells(bench, own, q);
+            q[(probe + i) % (is_finite ? SXX : MOMENTS)] = values[i];
+            write_cells(bench, &own, q);
             const Reduction reduction = reduce_all(bench);
             assert_int_equal(reduction.not_finite, !is_finite);
             assert_int_equal(reduction.runaway, is_finite);
             assert_int_equal(reduction.first_bad, number);
         }
-        write_cells(bench, own, (double[MOMENTS]){0});
+        write_cells(bench, &own, (double[MOMENTS]){0});
+    }
+}
+
+static void on_every_level(Job *job, Device *device, void (*check)(Bench *))
+{
+    job->spec->model.precision = device_precision(device);
+    ASSERT_OK(job_resolve(job, error));
+    ASSERT_OK(job_divide_grid(job, error));
+    for (int level = 0; level < nest_levels(&job->spec->nest); level++) {
+        Bench bench;
+        open_bench(&bench, job, device, level);
+        check(&bench);
+        close_bench(&bench);
     }
 }
 
@@ -214,11 +255,10 @@ static void on_every_grid(const RunConfig *config, int precision, int least_rank
     for (int ranks = (int)size_min(least_ranks, world.size); ranks <= world.size; ranks++) {
         if (!rig_first_ranks(ranks, &comm))
             continue;
-        for (int i = 0; i < COUNT_OF(awkward_sizes); i++) {
-            Bench bench;
-            open_bench(&bench, &comm, config, device, awkward_sizes[i]);
-            check(&bench);
-            close_bench(&bench);
+        for (int i = 0; i < COUNT_OF(awkward_grids); i++) {
+            Job job = rig_parse(&comm, config, awkward_grids[i]);
+            on_every_level(&job, device, check);
+            job_close(&job);
         }
         comm_close(&comm);
     }
