@@ -66,10 +66,11 @@ KERNEL void fold_sums(ARGUMENTS(FoldArgs), GLOBAL const ExactSum *RESTRICT input
     outputs[WORK_ITEM] = sum;
 }
 
+/* The low word is taken as signed, so that a small negative sum does not cancel. */
 INLINE real real_of_sum(const ExactSum sum)
 {
-    const real upper = (real)(int64_t)(sum.high << 32 | sum.low >> 32), lower = (real)(uint32_t)sum.low;
-    return FMA(upper, (real)((int64_t)1 << 32), lower) / (real)((int64_t)1 << REDUCTION_BITS);
+    const real upper = (real)(int64_t)(sum.high + (sum.low >> 63)), lower = (real)(int64_t)sum.low;
+    return FMA(upper, REAL(0x1p64), lower) / (real)((int64_t)1 << REDUCTION_BITS);
 }
 
 /* The cells have been rounded once in this step, so they take another dither. */

@@ -108,6 +108,7 @@ def test_a_failed_launch_names_rank_device_kernel_and_step(backend):
     assert {kernel for kernel, _ in steps} == {
         "step_bulk",
         "update_wall_cells",
+        "copy_cells",
         "pack_cells",
         "unpack_cells",
         "fill_faces",
