@@ -90,7 +90,8 @@ static void update(OracleLevel *level, OracleImpulse *impulses)
         update(child, impulses);
         if (substep == 1) {
             oracle_prolong(level, child);
-            oracle_reflux_settle(level, child);
+            if (level->step % nest_reflux_period(&level->spec->nest, level->index) == 0)
+                oracle_reflux_settle(level, child);
             oracle_restrict(level, child);
         }
         oracle_level_end_step(child);

@@ -13,7 +13,7 @@ static double bulk_work(const LevelCounts *counts)
 static Memory bulk_memory(const Case *spec, const LevelCounts *counts)
 {
     (void)spec;
-    const double entries = 8, place = 3 * sizeof(int32_t), hashed = sizeof(Triple) + 3 * sizeof(int32_t);
+    const double entries = 16, place = 3 * sizeof(int32_t), hashed = sizeof(Triple) + 3 * sizeof(int32_t);
     return (Memory){.device = counts->bricks * (place + entries * sizeof(uint32_t)),
                     .host = counts->bricks * hashed};
 }

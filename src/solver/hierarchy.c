@@ -80,10 +80,10 @@ void hierarchy_free(Hierarchy *hierarchy)
 
 static void update(Hierarchy *hierarchy, int level, int slot);
 
-static void measure_flux(const Subdomain *fine, bool is_second)
+static void measure_flux(const Subdomain *fine, int slot)
 {
     for (Pool pool = 0; pool < POOL_COUNT; pool++)
-        reflux_measure(&fine->reflux[pool], is_second);
+        reflux_measure(&fine->reflux[pool], slot);
 }
 
 static void return_mass(const Subdomain *fine, int which, Buffer step_table, int slot)
@@ -101,11 +101,11 @@ static void subcycle(Hierarchy *hierarchy, int level, int slot)
     const Subdomain *coarse = fine + 1;
     const TransferInput from_coarse = {coarse->block.next, fine->step_table.table, 2 * slot + 1};
     transfer_pack(&fine->prolongation, from_coarse);
-    measure_flux(fine, false);
+    measure_flux(fine, 2 * slot);
     update(hierarchy, level, 2 * slot);
     staged_send(&fine->prolongation.exchange);
     subdomain_finish(fine, 2 * slot);
-    measure_flux(fine, true);
+    measure_flux(fine, 2 * slot + 1);
     update(hierarchy, level, 2 * slot + 1);
     return_mass(fine, REFLUX_FINE, fine->step_table.table, 2 * slot + 1);
 

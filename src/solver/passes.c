@@ -7,22 +7,23 @@
 static Status create_bulk(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
     (void)cavities;
-    return block_has_bricks(&subdomain->block)
-               ? brick_tiles_plan(&subdomain->brick_tiles, &subdomain->block, error)
-               : STATUS_OK;
+    for (int i = 0; i < 2 && block_has_bricks(&subdomain->block); i++)
+        TRY(brick_tiles_plan(&subdomain->brick_tiles[i], &subdomain->block, i, error));
+    return STATUS_OK;
 }
 
 static void free_bulk(Subdomain *subdomain)
 {
     bulk_free(&subdomain->bulk, &subdomain->block);
-    brick_tiles_free(&subdomain->brick_tiles, &subdomain->block);
+    for (int i = 0; i < 2; i++)
+        brick_tiles_free(&subdomain->brick_tiles[i], &subdomain->block);
 }
 
 static void launch_bulk(Subdomain *subdomain, BlockPart part, int slot)
 {
     if (block_has_bricks(&subdomain->block))
-        brick_tiles_launch(&subdomain->brick_tiles, &subdomain->block, part, subdomain->step_table.table,
-                           slot);
+        brick_tiles_launch(&subdomain->brick_tiles[slot % 2], &subdomain->block, part,
+                           subdomain->step_table.table, slot);
     else
         bulk_launch(&subdomain->bulk, &subdomain->block, part, subdomain->step_table.table, slot);
 }
@@ -112,8 +113,6 @@ static void launch_interface(Subdomain *subdomain, BlockPart part, int slot)
     const Buffer table = subdomain->step_table.table;
     for (int i = 0; i < 2; i++)
         reflux_measure(subdomain->reflux, i);
-    for (int which = 0; which < 2; which++)
-        reflux_return(subdomain->reflux, which, table, slot);
     transfer_complete(&subdomain->prolongation,
                       (TransferInput){subdomain->prolongation.source->next, table, slot});
     transfer_complete(&subdomain->restriction, (TransferInput){subdomain->block.next, table, slot});

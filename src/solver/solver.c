@@ -361,7 +361,7 @@ SolverTiles solver_tiles(const Solver *solver)
         [CHOSEN_BY_RULE] = "rule", [CHOSEN_BY_AUTOTUNE] = "trial", [CHOSEN_BY_CACHE] = "cache"};
     const Subdomain *finest = subdomain_of(solver, 0);
     const bool has_bricks = block_has_bricks(&finest->block);
-    const Tiling *tiling = has_bricks ? &finest->brick_tiles.tiling : &finest->bulk.tiling;
+    const Tiling *tiling = has_bricks ? &finest->brick_tiles[0].tiling : &finest->bulk.tiling;
     const int side = has_bricks ? BRICK_SIDE : 1;
     return (SolverTiles){
         {side * tiling->size[0], side * tiling->size[1], (finest->block.is_2d ? 1 : side) * tiling->size[2]},

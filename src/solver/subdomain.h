@@ -19,8 +19,8 @@
 typedef struct Subdomain {
     Block block;
     StepTable step_table;
-    Bulk bulk;              /* of a box, */
-    BrickTiles brick_tiles; /* or of bricks */
+    Bulk bulk;                 /* of a box, */
+    BrickTiles brick_tiles[2]; /* or of bricks, on even and odd steps */
     Walls walls;
     NearWall near_wall;
     Faces faces;

@@ -314,7 +314,7 @@ static Reduction step_box(const Job *job, int64_t wanted)
 static void raise_table(Subdomain *subdomain, int64_t cells)
 {
     Device *device = subdomain->block.device;
-    const Buffer table = subdomain->brick_tiles.table;
+    const Buffer table = subdomain->brick_tiles[0].table;
     const int64_t count = table.bytes / (int64_t)sizeof(uint32_t);
     uint32_t *entries;
     ASSERT_OK(ALLOCATE(entries, count, error));
@@ -333,7 +333,7 @@ static Reduction step_bricks(const Job *job, bool is_at_the_limit)
     Subdomain subdomain = {.block = rig_block(job, job->device, 0)};
     Block *block = &subdomain.block;
     ASSERT_OK(subdomain_create(&subdomain, error));
-    ASSERT_OK(brick_tiles_plan(&subdomain.brick_tiles, block, error));
+    ASSERT_OK(brick_tiles_plan(subdomain.brick_tiles, block, false, error));
     const int64_t spare_bricks = (INT32_MAX - block->layout.count) / block->layout.brick_cells;
     /* Never none: a CPU skips missing bricks only while their index is 0, and no walls mend that here. */
     const int64_t cells_before = (is_at_the_limit ? spare_bricks : 1) * block->layout.brick_cells;
@@ -343,7 +343,7 @@ static Reduction step_bricks(const Job *job, bool is_at_the_limit)
     subdomain_swap(&subdomain);
     for (int slot = 0; slot < 2; slot++) {
         for (BlockPart part = 0; part < PART_COUNT; part++)
-            brick_tiles_launch(&subdomain.brick_tiles, block, part, subdomain.step_table.table, slot);
+            brick_tiles_launch(subdomain.brick_tiles, block, part, subdomain.step_table.table, slot);
         subdomain_swap(&subdomain);
     }
     lower_states(block, -cells_before);

@@ -88,7 +88,7 @@ def test_a_failed_launch_names_rank_device_kernel_and_step(backend):
         pytest.skip("a launch on the CPU is a function call")
     case = write_case(changed(cases.TINY, run={"steps": 50}, output={"every": 100}))
     steps = []
-    for launch in (100, 101, 102, 103, 104, 105):
+    for launch in range(100, 107):
         process = faulty(
             "run",
             case,
@@ -113,7 +113,7 @@ def test_a_failed_launch_names_rank_device_kernel_and_step(backend):
         "unpack_cells",
         "fill_faces",
     }
-    assert steps[5] == (steps[0][0], steps[0][1] + 1)
+    assert steps[6] == (steps[0][0], steps[0][1] + 1)
 
 
 @pytest.mark.parametrize(("step", "moment", "value"), [(10, 0, "nan"), (10, 2, "inf"), (20, 9, "-inf")])

@@ -89,8 +89,9 @@ void block_find_indices(const Block *block, StridedBox cells, int64_t *indices);
 /* Sets the bit of each stored cell of the region. */
 void block_mark(const Block *block, const Region *region, uint8_t *bits);
 
-/* For offsets from `reach` below a cell, to 4 above that. Missing bricks are brick 0. */
-Neighbourhood block_neighbourhood(const Block *block, const int64_t cell[3], const int reach[3]);
+/* For offsets of up to one cell each way. Missing bricks are brick 0. */
+Neighbourhood block_neighbourhood(const Block *block, const int64_t cell[3]);
+int64_t block_neighbour(const Block *block, const Neighbourhood *around, const int offset[3]);
 
 /* Of one of its own cells. It is settled once the halo has been created. */
 BlockPart block_part_of(const Block *block, const int64_t cell[3], int64_t index);

@@ -100,15 +100,21 @@ static Neighbourhood neighbourhood_in_box(const Block *block, const int64_t cell
     return around;
 }
 
-Neighbourhood block_neighbourhood(const Block *block, const int64_t cell[3], const int reach[3])
+Neighbourhood block_neighbourhood(const Block *block, const int64_t cell[3])
 {
     if (!block_has_bricks(block))
         return neighbourhood_in_box(block, cell);
     Neighbourhood around = {.index = index_in_bricks(block, cell, block->bricks.count)};
-    for (int axis = 0; axis < 3; axis++)
+    const int reach[3] = {1, 1, !block->is_2d};
+    int unreached = 0;
+    for (int axis = 0; axis < 3; axis++) {
         around.split[axis] =
             (int16_t)(BRICK_SIDE - reach[axis] - ((cell[axis] - reach[axis]) & (BRICK_SIDE - 1)));
+        unreached |= (around.split[axis] > reach[axis]) << axis;
+    }
     for (int part = 0; part < block_children(block); part++) {
+        if (part & unreached)
+            continue;
         int64_t offset[3], other[3];
         for (int axis = 0; axis < 3; axis++) {
             offset[axis] = part >> axis & 1 ? around.split[axis] : -reach[axis];
@@ -118,6 +124,14 @@ Neighbourhood block_neighbourhood(const Block *block, const int64_t cell[3], con
                                       offset_of(&block->layout, offset[0], offset[1], offset[2]));
     }
     return around;
+}
+
+int64_t block_neighbour(const Block *block, const Neighbourhood *around, const int offset[3])
+{
+    int part = 0;
+    for (int axis = 0; axis < 3; axis++)
+        part |= (offset[axis] >= around->split[axis]) << axis;
+    return around->index + around->jump[part] + offset_of(&block->layout, offset[0], offset[1], offset[2]);
 }
 
 BlockPart block_part_of(const Block *block, const int64_t cell[3], int64_t index)

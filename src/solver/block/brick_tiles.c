@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const Block *block;
     const int *size;
+    bool *is_stepped; /* for each brick */
     TripleSet layers; /* of the tiles of one part: each has a brick to update */
     ItemList columns;
     uint32_t *table;
@@ -69,9 +70,9 @@ static Status find_columns(Planner *planner, BlockPart part, Error *error)
     const Box bounds = region_bounds(&block->bricks.stepped);
     triple_set_free(&planner->layers);
     TRY(triple_set_reserve(&planner->layers, region_cells(&block->bricks.stepped), error));
-    for (RegionCursor at = {0}; region_next_cell(&block->bricks.stepped, &at);) {
-        Triple layer = {{at.cell[0], at.cell[1], at.cell[2]}};
-        if (part_of(block, triple_set_find(&block->bricks.numbers, layer)) != part)
+    for (int32_t brick = 0; brick < block->bricks.count; brick++) {
+        Triple layer = block->bricks.numbers.keys[brick];
+        if (!planner->is_stepped[brick] || part_of(block, brick) != part)
             continue;
         for (int axis = 0; axis < 2; axis++)
             layer.v[axis] -= (layer.v[axis] - bounds.lo[axis]) % planner->size[axis];
@@ -103,7 +104,7 @@ static Box listed_bricks(const Planner *planner, int32_t layers, int64_t overlap
                  {planner->size[0] + overlap, planner->size[1] + overlap, layers + below}};
 }
 
-static void fill_table(const Planner *planner, const Column *column, const bool *is_stepped, uint32_t *entry)
+static void fill_table(const Planner *planner, const Column *column, uint32_t *entry)
 {
     const Block *block = planner->block;
     Box listed = listed_bricks(planner, column->layers, 1);
@@ -115,13 +116,13 @@ static void fill_table(const Planner *planner, const Column *column, const bool 
             brick.at[axis] += (int32_t)at.cell[axis];
         const int32_t found = brick_map_find(&block->bricks, brick),
                       number = found < block->bricks.count ? found : 0;
-        const bool is_updated =
-            box_contains(own, at.cell) && is_stepped[number] && part_of(block, number) == column->part;
+        const bool is_updated = box_contains(own, at.cell) && planner->is_stepped[number] &&
+                                part_of(block, number) == column->part;
         *entry = (uint32_t)(number * block->layout.brick_cells) + (is_updated ? 0 : IS_READ_ONLY);
     }
 }
 
-static Status upload(BrickTiles *tiles, Planner *planner, const bool *is_stepped, Error *error)
+static Status upload(BrickTiles *tiles, Planner *planner, Error *error)
 {
     const Block *block = planner->block;
     const Column *columns = planner->columns.items;
@@ -140,31 +141,49 @@ static Status upload(BrickTiles *tiles, Planner *planner, const bool *is_stepped
     const BrickTile *listed = tiles->tiles.items;
 #pragma omp parallel for schedule(dynamic, 64) if (entries > SIZE_WORTH_THREADS)
     for (int i = 0; i < planner->columns.count; i++)
-        fill_table(planner, &columns[i], is_stepped, planner->table + listed[i].table);
+        fill_table(planner, &columns[i], planner->table + listed[i].table);
     TRY(item_list_upload(&tiles->tiles, block->device, error));
     return device_allocate(block->device, padded * (int64_t)sizeof(uint32_t), planner->table, &tiles->table,
                            error);
 }
 
-Status brick_tiles_plan(BrickTiles *tiles, const Block *block, Error *error)
+/* A brick is left out if a transfer overwrites all of its own fluid after this step. */
+static Status mark_stepped(Planner *planner, bool is_second, Region *needed, uint8_t *bits, Error *error)
+{
+    const Block *block = planner->block;
+    const NestLevel *regions = block_regions(block);
+    TRY(region_combine(&block->cells.own, REGION_DIFFERENCE, &regions->restricted, needed, error));
+    if (is_second)
+        TRY(region_combine(needed, REGION_DIFFERENCE, &regions->prolonged, needed, error));
+    block_mark(block, needed, bits);
+    TRY(ALLOCATE(planner->is_stepped, block->bricks.count, error));
+    for (int64_t byte = 0; byte < block->layout.count / 8; byte++)
+        if (bits[byte] & block->is_fluid[byte])
+            planner->is_stepped[8 * byte / block->layout.brick_cells] = true;
+    return STATUS_OK;
+}
+
+Status brick_tiles_plan(BrickTiles *tiles, const Block *block, bool is_second, Error *error)
 {
     tiles->tiling = fit_tiling(block);
     Planner planner = {.block = block, .size = tiles->tiling.size};
-    bool *is_stepped;
-    Status status = ALLOCATE(is_stepped, block->bricks.count, error);
-    for (RegionCursor at = {0}; status == STATUS_OK && region_next_cell(&block->bricks.stepped, &at);)
-        is_stepped[triple_set_find(&block->bricks.numbers, (Triple){{at.cell[0], at.cell[1], at.cell[2]}})] =
-            true;
+    Region needed = {0};
+    uint8_t *bits;
+    Status status = ALLOCATE(bits, size_divide_up(block->view_count, 8), error);
+    if (status == STATUS_OK)
+        status = mark_stepped(&planner, is_second, &needed, bits, error);
+    region_free(&needed);
+    free(bits);
     for (BlockPart part = 0; part < PART_COUNT && status == STATUS_OK; part++)
         status = find_columns(&planner, part, error);
     if (status == STATUS_OK && planner.columns.count > 0)
         qsort(planner.columns.items, (size_t)planner.columns.count, sizeof(Column), compare_columns);
     if (status == STATUS_OK)
-        status = upload(tiles, &planner, is_stepped, error);
+        status = upload(tiles, &planner, error);
     triple_set_free(&planner.layers);
     item_list_free(&planner.columns, block->device);
     free(planner.table);
-    free(is_stepped);
+    free(planner.is_stepped);
     return status;
 }
 

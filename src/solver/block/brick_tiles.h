@@ -12,8 +12,8 @@ typedef struct {
     Buffer table;
 } BrickTiles;
 
-/* Free them even after a failure. */
-MUST_CHECK Status brick_tiles_plan(BrickTiles *tiles, const Block *block, Error *error);
+/* For the first or the second of the steps between two prolongations. Free them even after a failure. */
+MUST_CHECK Status brick_tiles_plan(BrickTiles *tiles, const Block *block, bool is_second, Error *error);
 void brick_tiles_free(BrickTiles *tiles, const Block *block);
 void brick_tiles_launch(const BrickTiles *tiles, const Block *block, BlockPart part, Buffer step_table,
                         int slot);

@@ -52,7 +52,7 @@ static Status search_piece(void *context, int64_t piece, Error *error)
         const CutCell *cut = &voxels->cut_cells[i];
         if (!region_contains(&block->cells.own, cut->cell))
             continue;
-        const Neighbourhood around = block_neighbourhood(block, cut->cell, (int[]){1, 1, !block->is_2d});
+        const Neighbourhood around = block_neighbourhood(block, cut->cell);
         const FoundCell cell = {around,
                                 0,
                                 i,

@@ -96,9 +96,8 @@ static Status add_prolongation(LevelTransfer *transfer, const Request *request, 
     int64_t first[3], child[3], packed = request->index;
     double_cell(parent, first);
     if (stencil_prolongation_is_plain(&source->cells.voxels, parent)) {
-        const Prolongation plain = {block_neighbourhood(source, parent, (int[]){1, 1, !source->is_2d}),
-                                    request->index, block_tag(transfer->target, first),
-                                    (uint32_t)request->detail};
+        const Prolongation plain = {block_neighbourhood(source, parent), request->index,
+                                    block_tag(transfer->target, first), (uint32_t)request->detail};
         return LIST_ADD(&transfer->plain[is_sent], plain, error);
     }
     for (int member = 0; member < block_children(source); member++) {

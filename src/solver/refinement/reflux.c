@@ -22,7 +22,7 @@ static bool is_in_pool(const Search *search, const int64_t cell[3])
 
 static bool is_inside(const Search *search, int64_t index)
 {
-    return index != NO_CELL && search->inside[index / 8] >> index % 8 & 1;
+    return search->inside[index / 8] >> index % 8 & 1;
 }
 
 /* A link through a face of the tunnel leads to the cell that a ghost there would stand for. That holds at a
@@ -31,19 +31,21 @@ static uint32_t crossing_links(const Search *search, const int64_t cell[3], bool
 {
     const Block *block = search->block;
     const CutCell *cut = voxel_set_find_cut(&block->cells.voxels, cell);
+    const Neighbourhood around = block_neighbourhood(block, cell);
     uint32_t links = 0;
     for (int link = 0; link < LINKS; link++) {
         const int surface = cut && cut->cut >> link & 1 ? cut->surface[link] : -1;
         if (surface >= SURFACE_FIRST_BODY ||
             (surface >= 0 && block->grid->faces[surface / 2][surface % 2] != FACE_MOVING))
             continue;
-        int64_t end[3];
+        int offset[3];
         for (int axis = 0; axis < 3; axis++) {
-            end[axis] = cell[axis] + (axis == 2 && block->is_2d ? 0 : link_step(link, axis));
-            if (block->grid->faces[axis][0] != FACE_PERIODIC)
-                end[axis] = size_min(size_max(end[axis], 0), block->grid->cells[axis] - 1);
+            const int64_t end = cell[axis] + link_step(link, axis);
+            const bool has_ghost =
+                block->grid->faces[axis][0] != FACE_PERIODIC && (end < 0 || end >= block->grid->cells[axis]);
+            offset[axis] = has_ghost || (axis == 2 && block->is_2d) ? 0 : link_step(link, axis);
         }
-        const int64_t index = block_index(block, end);
+        const int64_t index = block_neighbour(block, &around, offset);
         links |= (uint32_t)(block_is_fluid(block, index) && is_inside(search, index) != starts_inside)
                  << link;
     }
@@ -156,7 +158,7 @@ static Status allocate_sums(Reflux *reflux, Error *error)
     const DeviceTraits *traits = device_traits(block->device);
     const int64_t wanted =
         items_for_lanes(block->device, reflux->crossings[REFLUX_FINE].count / ENTRIES_PER_ITEM) + 1;
-    reflux->items = (int)size_round_up(size_min(wanted, traits->busy_items / 2), traits->row_width);
+    reflux->items = (int)size_round_up(size_min(wanted, traits->busy_items), traits->row_width);
     reflux->folds = reflux->items > MOST_IN_ONE_FOLD ? (int)sqrt(reflux->items) : 0;
     TRY(device_allocate(block->device, reflux->items * (int64_t)sizeof(ExactSum), NULL, &reflux->sums,
                         error));
@@ -206,7 +208,7 @@ void reflux_free(Reflux *reflux)
 }
 
 /* The defect is what the coarser level lets in, less what the finer does, in the finer's cells. */
-static void sum_crossings(const Reflux *reflux, int which)
+static void sum_crossings(const Reflux *reflux, int which, bool is_adding)
 {
     const Block *block = reflux->blocks[which];
     const CrossingArgs args = {.coding = block->layout.coding,
@@ -214,19 +216,31 @@ static void sum_crossings(const Reflux *reflux, int which)
                                .items = reflux->items,
                                .width = device_traits(block->device)->row_width,
                                .weight = which == REFLUX_FINE ? -1 : block_children(block),
-                               .is_adding = which == REFLUX_FINE};
+                               .is_adding = is_adding};
     device_launch(block->device, KERNEL_CROSSINGS, args.items, &args,
                   (Buffer[]){STATE_BUFFERS(block->current), reflux->crossings[which].buffer, reflux->sums});
 }
 
-void reflux_measure(const Reflux *reflux, bool is_second)
+/* In steps of one of the two levels. */
+static int period_on(const Reflux *reflux, int which)
+{
+    const Block *coarse = reflux->blocks[REFLUX_COARSE];
+    return nest_reflux_period(&coarse->spec->nest, coarse->level) * (which == REFLUX_FINE ? 2 : 1);
+}
+
+static bool is_due(const Reflux *reflux, int which, int slot)
+{
+    return reflux->source_cells > 0 && (slot + 1) % period_on(reflux, which) == 0;
+}
+
+void reflux_measure(const Reflux *reflux, int slot)
 {
     if (reflux->source_cells == 0)
         return;
-    if (!is_second)
-        sum_crossings(reflux, REFLUX_COARSE);
-    sum_crossings(reflux, REFLUX_FINE);
-    if (!is_second)
+    if (slot % 2 == 0)
+        sum_crossings(reflux, REFLUX_COARSE, slot % period_on(reflux, REFLUX_FINE) > 0);
+    sum_crossings(reflux, REFLUX_FINE, true);
+    if (!is_due(reflux, REFLUX_FINE, slot))
         return;
     Device *device = reflux->blocks[REFLUX_FINE]->device;
     device_launch(device, KERNEL_FOLD_SUMS, reflux->folds, &(FoldArgs){reflux->items, reflux->folds},
@@ -250,7 +264,7 @@ static void share_defect(const Reflux *reflux)
 
 void reflux_return(const Reflux *reflux, int which, Buffer step_table, int slot)
 {
-    if (reflux->source_cells == 0)
+    if (!is_due(reflux, which, slot))
         return;
     if (which == REFLUX_FINE && reflux_has_messages(reflux))
         share_defect(reflux);

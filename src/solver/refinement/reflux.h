@@ -28,11 +28,11 @@ static inline bool reflux_has_messages(const Reflux *reflux)
     return reflux->shared.data != NULL;
 }
 
-/* From the current states, before each of the finer level's two steps. */
-void reflux_measure(const Reflux *reflux, bool is_second);
+/* From the current states, before each of the finer level's steps. */
+void reflux_measure(const Reflux *reflux, int slot);
 
-/* Collective. It changes the next states, after the second of those steps. The overlap gets the same source
- * as the cells that it stands for, but only once prolongation has read it. */
+/* Collective. It changes the level's next state, if this step of it ends a period. The overlap gets the same
+ * source as the cells that it stands for, but only once prolongation has read it. */
 void reflux_return(const Reflux *reflux, int which, Buffer step_table, int slot);
 
 #endif
