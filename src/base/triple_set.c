@@ -1,27 +1,32 @@
 #include "base/triple_set.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/sizes.h"
 
-static uint64_t hash(Triple key)
+/* Keys that differ a little in their first number get slots in one cache line. */
+static inline uint64_t hash(int64_t x, int64_t y, int64_t z)
 {
+    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15),
+                   parts[3] = {(uint64_t)x / 4, (uint64_t)y, (uint64_t)z};
     uint64_t mixed = 0;
     for (int i = 0; i < 3; i++) {
-        mixed = (mixed + (uint64_t)key.v[i]) * UINT64_C(0x9e3779b97f4a7c15);
+        mixed = (mixed + parts[i]) * golden;
         mixed ^= mixed >> 32;
     }
-    return mixed;
+    return mixed + (uint64_t)x % 4 * 3;
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static int32_t *slot_of(const TripleSet *set, Triple key)
+static inline int32_t *slot_of(const TripleSet *set, Triple key)
 {
-    for (uint64_t probe = hash(key);; probe++) {
+    for (uint64_t probe = hash(key.v[0], key.v[1], key.v[2]);; probe++) {
         int32_t *slot = &set->slots[probe & (uint64_t)(set->slot_count - 1)];
-        if (*slot == 0 || memcmp(&set->keys[*slot - 1], &key, sizeof key) == 0)
+        if (*slot == 0)
+            return slot;
+        const int64_t *held = set->keys[*slot - 1].v;
+        if (held[0] == key.v[0] && held[1] == key.v[1] && held[2] == key.v[2])
             return slot;
     }
 }
