@@ -27,10 +27,10 @@ INLINE int32_t wrapped_x(const Layout layout, int32_t x)
     return x < 0 ? x + layout.x_period : x < layout.size[0] ? x : x - layout.x_period;
 }
 
-/* Tables of the wind cover the y and z of the block's own cells. */
+/* The table has the wind's factors for each y of the block's own cells, and then for each z. */
 INLINE real wind_at(GLOBAL const Number *wind, const Layout layout, int32_t y, int32_t z)
 {
-    return REAL_FROM_BITS(wind[(int64_t)(z - layout.lo[2]) * layout.size[1] + y - layout.lo[1]]);
+    return REAL_FROM_BITS(wind[y - layout.lo[1]]) * REAL_FROM_BITS(wind[layout.size[1] + z - layout.lo[2]]);
 }
 
 /* The place in its level of the cell at an index. `bricks` has that of each brick's first cell. */

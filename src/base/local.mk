@@ -11,6 +11,7 @@ libbase_a_SOURCES = \
 	src/base/memory.c src/base/memory.h \
 	src/base/messages.c src/base/messages.h \
 	src/base/notes.c src/base/notes.h \
+	src/base/parallel.c src/base/parallel.h \
 	src/base/region.c src/base/region.h \
 	src/base/sizes.h \
 	src/base/strided_box.h \

@@ -234,6 +234,9 @@ static inline double case_reference_force(const Case *spec)
 /* The undisturbed wind along x at a point in the tunnel, in m/s. It does not vary with x. */
 double case_wind_at(const Case *spec, Vec3 point);
 
+/* It is the product of one factor for y and one for z. That of the upward axis has the unit. */
+double case_wind_factor(const Case *spec, int axis, Vec3 point);
+
 /* The most that case_wind_at() gives anywhere in the tunnel. */
 double case_wind_peak(const Case *spec);
 

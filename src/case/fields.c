@@ -212,7 +212,6 @@ static int64_t sums_bytes(const Case *spec)
     return (int64_t)FIELDS_SUMS * fields_value_bytes(spec);
 }
 
-/* On a refined grid each cell has an index too. */
 int64_t fields_device_bytes_in(const Case *spec, const FieldEntry *entry, int level, const Region *cells)
 {
     const int64_t bytes = sums_bytes(spec) + (int64_t)sizeof(int64_t); /* and the cell's index */

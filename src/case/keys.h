@@ -96,9 +96,6 @@ const Key *key_next(const Key *sibling);
 /* The key that a name means in a section, or NULL. `parent` may be NULL. */
 const Key *key_find(const Key *parent, const char *name);
 
-/* What to suggest in place of an unknown name: a key of this section, or the same name in another. */
-const char *key_suggest(const Key *parent, const char *name);
-
 /* The member of a map that spells this key, or NULL. */
 Node *key_member(const Key *key, const Node *map);
 

@@ -44,13 +44,18 @@ static double wind_at_height(const Case *spec, double height)
     }
 }
 
-double case_wind_at(const Case *spec, Vec3 point)
+double case_wind_factor(const Case *spec, int axis, Vec3 point)
 {
     const Grid *grid = &spec->grid;
+    const bool is_up = axis == spec->dimensions - 1;
     if (spec->wind.profile == PROFILE_PARABOLIC)
-        return spec->wind.speed * parabola(grid, 1, point) * parabola(grid, 2, point);
-    const int up = spec->dimensions - 1;
-    return wind_at_height(spec, fmax(point.v[up] - grid->origin.v[up], 0));
+        return (is_up ? spec->wind.speed : 1) * parabola(grid, axis, point);
+    return is_up ? wind_at_height(spec, fmax(point.v[axis] - grid->origin.v[axis], 0)) : 1;
+}
+
+double case_wind_at(const Case *spec, Vec3 point)
+{
+    return case_wind_factor(spec, 1, point) * case_wind_factor(spec, 2, point);
 }
 
 double case_wind_peak(const Case *spec)

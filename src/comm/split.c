@@ -28,7 +28,7 @@ static int busy_ranks(const Split *split)
     return busy_parts(split, 0) * busy_parts(split, 1) * busy_parts(split, 2);
 }
 
-/* A cut along x breaks every row: its boundary shell is thick, and each cell is packed from separate cache
+/* A cut along x breaks every row: its border is thick, and each cell is packed from separate cache
  * lines. The message costs no more, so the weight is below the cut's cost in compute alone. */
 static int64_t cut_cost(const Split *split)
 {

@@ -129,7 +129,7 @@ static Status cpu_open(const DeviceInfo *info, DeviceSettings settings, TileSett
     };
     *traits = (DeviceTraits){
         .lanes = path->vector_bytes / real_bytes,
-        .shell = {64, 10, 8},
+        .border = {64, 10, 8},
         .tiling_2d = tiling,
         .brick_tiling = {.size = {CPU_TILE_COLUMNS,
                                   tiling.area / CPU_TILE_COLUMNS / (BRICK_SIDE * BRICK_SIDE), 64},

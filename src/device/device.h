@@ -100,8 +100,8 @@ typedef enum { AUTOTUNE_NEVER, AUTOTUNE_IF_LARGE, AUTOTUNE_ALWAYS } AutotuneMode
 
 /* How work should be divided for the device. */
 typedef struct {
-    int lanes;    /* cells that are stored together; regions are cut at multiples of it along x */
-    int shell[3]; /* the thinnest launch of the bulk kernel that wastes little on tile overlap */
+    int lanes;     /* cells that are stored together; regions are cut at multiples of it along x */
+    int border[3]; /* the thinnest launch of the bulk kernel that wastes little on tile overlap */
     Tiling tiling_2d;
     Tiling brick_tiling; /* sized in bricks. Tiles are made smaller until there are `at_once` */
     int64_t most_cells;  /* in a state */

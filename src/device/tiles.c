@@ -64,7 +64,7 @@ DeviceTraits tiles_traits(const Gpu *gpu)
 {
     return (DeviceTraits){
         .lanes = 1,
-        .shell = {14, 14, 8},
+        .border = {14, 14, 8},
         .tiling_2d = {.size = {TILE_WIDTH - 2, gpu->setting.depth ? gpu->setting.depth : 64, 1},
                       .threads = TILE_WIDTH,
                       .at_once = 24 * gpu->multiprocessors},

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/parallel.h"
+
 static Box whole_level(const Nest *nest, int level)
 {
     return box_of_size(nest->grids[level].cells);
@@ -48,8 +50,9 @@ Status nest_children(const Nest *nest, const Region *region, Region *result, Err
 }
 
 /* From the level's extent and covered[0]. The other regions are scratch until they are set. */
-static Status derive_regions(Nest *nest, int level, Error *error)
+static Status derive_regions(void *context, int64_t level, Error *error)
 {
+    Nest *nest = context;
     NestLevel *own = &nest->regions[level];
     const Grid *grid = &nest->grids[level];
     Region *covered = own->covered;
@@ -59,7 +62,7 @@ static Status derive_regions(Nest *nest, int level, Error *error)
         TRY(nest_dilate(grid, &own->active, 1, &own->active, error));
         TRY(region_combine(&covered[0], REGION_DIFFERENCE, &own->active, &covered[depth], error));
     }
-    const Region *hidden = nest_hidden(nest, level);
+    const Region *hidden = nest_hidden(nest, (int)level);
     TRY(region_combine(&covered[NEST_OVERLAP], REGION_DIFFERENCE, hidden, &own->restricted, error));
     TRY(nest_dilate(grid, &own->extent, NEST_BUFFER - NEST_PROLONGED, &own->prolonged, error));
     TRY(nest_dilate(grid, &own->prolonged, NEST_PROLONGED, &own->active, error));
@@ -99,7 +102,7 @@ void nest_free(Nest *nest)
 }
 
 /* Fills the gaps of one cell between a region and the faces that are not periodic. */
-static Status reach_near_faces(const Grid *grid, Region *region, Error *error)
+static Status close_face_gaps(const Grid *grid, Region *region, Error *error)
 {
     _Static_assert(NEST_FACE_GAP == 2, "only gaps of one cell are filled");
     Region layer = {0};
@@ -130,11 +133,10 @@ Status nest_complete(Nest *nest, const Region marks[NEST_MAX_LEVELS], Error *err
         TRY(region_combine(&own->extent, REGION_UNION, &marks[level], &own->extent, error));
         TRY(region_clip(&own->extent, whole_level(nest, level), &own->extent, error));
         TRY(nest_parents(nest, &own->extent, &next->covered[0], error));
-        TRY(reach_near_faces(&nest->grids[level + 1], &next->covered[0], error));
+        TRY(close_face_gaps(&nest->grids[level + 1], &next->covered[0], error));
         TRY(nest_children(nest, &next->covered[0], &own->extent, error));
     }
-    for (int level = 0; level < nest->levels; level++)
-        TRY(derive_regions(nest, level, error));
+    TRY(parallel_for(nest->levels, nest->regions[0].extent.count > 1000, derive_regions, nest, error));
     nest->is_complete = true;
     return STATUS_OK;
 }
@@ -145,14 +147,6 @@ int64_t nest_cells(const Nest *nest)
     for (int level = 0; level < nest->levels; level++)
         cells += region_cells(&nest->regions[level].owned);
     return cells;
-}
-
-double nest_updates(const Nest *nest)
-{
-    double updates = 0;
-    for (int level = 0; level < nest->levels; level++)
-        updates += (double)region_cells(&nest->regions[level].owned) * nest_substeps(nest, level);
-    return updates;
 }
 
 int nest_level_at(const Nest *nest, Vec3 point)
@@ -168,56 +162,6 @@ int nest_level_at(const Nest *nest, Vec3 point)
             return level;
     }
     return nest_coarsest(nest);
-}
-
-/* Of the finer levels, at a cell's centre: 0 if it is not covered, and 1 in the overlap's last layer. */
-static double finer_share_of(const Nest *nest, int level, int64_t cell[3])
-{
-    const Grid *grid = &nest->grids[level];
-    grid_wrap(grid, cell, cell);
-    for (int axis = 0; axis < 3; axis++)
-        cell[axis] = size_min(size_max(cell[axis], 0), grid->cells[axis] - 1);
-    int depth = 0;
-    while (depth < NEST_OVERLAP && region_contains(&nest->regions[level].covered[depth], cell))
-        depth++;
-    return (double)depth / NEST_OVERLAP;
-}
-
-/* Trilinear between those, and exact where they are all alike. */
-static double finer_share(const Nest *nest, int level, Vec3 point, Vec3 *gradient)
-{
-    double first = 0, change = 0;
-    *gradient = vec3(0, 0, 0);
-    for (int corner = 0; corner < (nest_is_2d(nest) ? 4 : 8); corner++) {
-        int64_t cell[3] = {0};
-        double weights[3] = {1, 1, 1}, slopes[3] = {0};
-        for (int axis = 0; axis < (nest_is_2d(nest) ? 2 : 3); axis++) {
-            const double low = floor(point.v[axis] - 0.5), beyond = point.v[axis] - 0.5 - low;
-            const bool is_high = corner >> axis & 1;
-            cell[axis] = (int64_t)low + is_high;
-            weights[axis] = is_high ? beyond : 1 - beyond;
-            slopes[axis] = is_high ? 1 : -1;
-        }
-        const double value = finer_share_of(nest, level, cell);
-        first = corner == 0 ? value : first;
-        change += (value - first) * weights[0] * weights[1] * weights[2];
-        for (int axis = 0; axis < 3; axis++)
-            gradient->v[axis] +=
-                (value - first) * slopes[axis] * weights[(axis + 1) % 3] * weights[(axis + 2) % 3];
-    }
-    return first + change;
-}
-
-double nest_share(const Nest *nest, int level, Vec3 point, Vec3 *gradient)
-{
-    Vec3 of_finer = {{0}}, with_own = {{0}};
-    double share =
-        level < nest_coarsest(nest) ? finer_share(nest, level + 1, vec3_scale(point, 0.5), &with_own) : 1;
-    if (level > 0)
-        share -= finer_share(nest, level, point, &of_finer);
-    if (gradient)
-        *gradient = vec3_subtract(vec3_scale(with_own, 0.5), of_finer);
-    return share;
 }
 
 int64_t nest_number(const Nest *nest, int level, const int64_t cell[3])

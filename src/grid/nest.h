@@ -94,9 +94,8 @@ MUST_CHECK Status nest_dilate(const Grid *grid, const Region *region, int64_t re
 MUST_CHECK Status nest_parents(const Nest *nest, const Region *region, Region *result, Error *error);
 MUST_CHECK Status nest_children(const Nest *nest, const Region *region, Region *result, Error *error);
 
-/* Over all levels: owned cells, solid ones included, and their updates in one step of the coarsest. */
+/* Over all levels: owned cells, solid ones included. */
 int64_t nest_cells(const Nest *nest);
-double nest_updates(const Nest *nest);
 
 /* The finest level at a point, in metres. Beyond the tunnel, the nearest point in it stands in. */
 int nest_level_at(const Nest *nest, Vec3 point);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "partition/curve.h"
 
 /* A level is counted in pieces: enough for each rank that its cost comes out even, and to keep threads busy.
@@ -63,27 +64,23 @@ static Box piece_box(const Pieces *pieces, int64_t index)
     return box;
 }
 
+static Status count_piece(void *context, int64_t own, Error *error)
+{
+    const Pieces *pieces = context;
+    const int64_t piece = own * pieces->turns + pieces->turn;
+    TRY(tally_box(&pieces->census, piece_box(pieces, piece), &pieces->own[own], error));
+    pieces->sums[piece + 1] = pieces->own[own].cost;
+    return STATUS_OK;
+}
+
 static Status count_pieces(Pieces *pieces, Error *error)
 {
     TRY(ALLOCATE(pieces->own, pieces->count / pieces->turns + 1, error));
     TRY(ALLOCATE(pieces->sums, pieces->count + 1, error));
     TRY(ALLOCATE(pieces->starts, pieces->partition->ranks + 1, error));
-    Status status = STATUS_OK;
-#pragma omp parallel for schedule(dynamic) if (pieces->census.scene && pieces->census.spec->body_count > 0)
-    for (int64_t i = pieces->turn; i < pieces->count; i += pieces->turns) {
-        Error own_error;
-        Tally *tally = &pieces->own[i / pieces->turns];
-        const Status own_status = tally_box(&pieces->census, piece_box(pieces, i), tally, &own_error);
-        pieces->sums[i + 1] = tally->cost;
-        if (own_status != STATUS_OK) {
-#pragma omp critical
-            {
-                status = own_status;
-                *error = own_error;
-            }
-        }
-    }
-    return status;
+    return parallel_for((pieces->count - pieces->turn + pieces->turns - 1) / pieces->turns,
+                        pieces->census.scene && pieces->census.spec->body_count > 0, count_piece, pieces,
+                        error);
 }
 
 static void tally_ranks(const Pieces *pieces, Tally *tallies)

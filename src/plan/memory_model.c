@@ -51,13 +51,10 @@ static Memory bytes_for_block(const Share *share, int64_t cells, int64_t outer_b
     const Case *spec = share->problem->spec;
     const Footprint states = partition_level_footprint(share->problem->partition, spec, share->traits->lanes,
                                                        share->level, share->rank, outer_bricks);
-    const Box bounds = region_bounds(&share->own);
     const double batch = (double)host_copy_capacity(cells), indices = batch * sizeof(int64_t);
-    const double wind = (double)box_rows(bounds) * sizeof(Number);
     const double reductions =
         (double)(REDUCER_FOLDS + reducer_items(cells, share->traits)) * sizeof(Reduction);
-    const Memory block = {(double)states.device + batch * stored_cell_bytes(spec) + indices + wind +
-                              reductions,
+    const Memory block = {(double)states.device + batch * stored_cell_bytes(spec) + indices + reductions,
                           (double)states.host + indices, 0, (double)states.largest_buffer};
     return memory_with(block, bytes_for_messages(share, 2 * halo_cells, 2 * halo_cells));
 }

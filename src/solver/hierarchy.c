@@ -86,7 +86,7 @@ static void measure_flux(const Subdomain *fine, int slot)
         reflux_measure(&fine->reflux[pool], slot);
 }
 
-static void return_mass(const Subdomain *fine, int which, Buffer step_table, int slot)
+static void return_mass(Subdomain *fine, int which, Buffer step_table, int slot)
 {
     for (Pool pool = 0; pool < POOL_COUNT; pool++)
         reflux_return(&fine->reflux[pool], which, step_table, slot);
@@ -181,7 +181,7 @@ void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT])
                 if (passes[id].stage == STAGE_BETWEEN && step % 2 == 0)
                     continue;
                 const double start = clock_seconds();
-                passes[id].launch(&hierarchy->subdomains[level], PART_INTERIOR, 0);
+                passes[id].launch(&hierarchy->subdomains[level], PART_INTERIOR, step % 2);
                 device_wait(hierarchy->device, QUEUE_COMPUTE);
                 seconds[id] += clock_seconds() - start;
             }
@@ -194,6 +194,14 @@ double hierarchy_wait_seconds(const Hierarchy *hierarchy)
     double seconds = 0;
     for (int i = 0; i < EXCHANGES * nest_levels(hierarchy->nest); i++)
         seconds += exchange_of(hierarchy, i)->wait_seconds;
+    return seconds;
+}
+
+double hierarchy_reflux_seconds(const Hierarchy *hierarchy)
+{
+    double seconds = 0;
+    for (int i = 0; i < POOL_COUNT * nest_levels(hierarchy->nest); i++)
+        seconds += hierarchy->subdomains[i / POOL_COUNT].reflux[i % POOL_COUNT].wait_seconds;
     return seconds;
 }
 

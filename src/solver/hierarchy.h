@@ -37,6 +37,9 @@ void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT]);
 /* Time spent waiting for messages, with the device idle. */
 double hierarchy_wait_seconds(const Hierarchy *hierarchy);
 
+/* And for the sums that refluxing takes over all ranks. */
+double hierarchy_reflux_seconds(const Hierarchy *hierarchy);
+
 /* A view is a level's current state, with each covered cell replaced by the mean of the fluid in it. Views
  * are prepared once, collectively. An update is collective among neighbours, and holds until the next step.
  */

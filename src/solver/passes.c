@@ -107,6 +107,7 @@ static void free_interface(Subdomain *subdomain)
         reflux_free(&subdomain->reflux[pool]);
 }
 
+/* Only to time it, on a level that has one. A step interleaves these with its substeps. */
 static void launch_interface(Subdomain *subdomain, BlockPart part, int slot)
 {
     (void)part;

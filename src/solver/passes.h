@@ -12,7 +12,7 @@ struct Subdomain;
 typedef enum { PASS_BULK, PASS_NEAR_WALL, PASS_WALLS, PASS_FACES, PASS_TRANSFERS, PASS_COUNT } PassId;
 
 typedef enum {
-    STAGE_UPDATE,  /* makes the next state's cells: first the shell, and then the interior while halos travel
+    STAGE_UPDATE,  /* makes the next state's cells: first the border, and then the interior while halos travel
                     */
     STAGE_GHOSTS,  /* fills the next state's ghosts, once halos have arrived */
     STAGE_BETWEEN, /* at every other step, when the hierarchy has both levels ready. launch() is only for

@@ -371,7 +371,8 @@ SolverTiles solver_tiles(const Solver *solver)
 
 SolverWaits solver_waits(const Solver *solver)
 {
-    return (SolverWaits){hierarchy_wait_seconds(&solver->hierarchy), solver->reduction_seconds};
+    return (SolverWaits){hierarchy_wait_seconds(&solver->hierarchy),
+                         solver->reduction_seconds + hierarchy_reflux_seconds(&solver->hierarchy)};
 }
 
 void solver_time_passes(Solver *solver, double seconds[PASS_COUNT])

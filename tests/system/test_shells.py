@@ -157,3 +157,17 @@ def test_a_folder_from_before_shells_has_several_boxes_on_a_level():
     assert page_of(folder)["setup"].rows()["0"][1] == page_of(results.folder)["setup"].rows()["0"][1]
     squall("report", folder, results.folder, "--out", "both")
     assert "grid.layers" not in read_page("both/compare.html").text
+
+
+def test_memory_follows_the_cells_of_boxes_far_apart():
+    specks = {str(at): {"min": [12, at, at], "max": [12, at, at]} for at in (4, 28)}
+    case = {
+        "wind": {"speed": 1},
+        "fluid": {"kinematic_viscosity": 0.001},
+        "tunnel": {"min": [0, 0, 0], "max": [24, 32, 32]},
+        "grid": {"cell": 2**-7, "levels": 8, "refine": specks},
+        "run": {"steps": 1},
+        "output": {"fields": {}},
+    }
+    summary = run(case, env=ONE_THREAD).summary
+    assert summary["device_bytes"] < 150 * summary["stored_cells"]

@@ -23,11 +23,11 @@ Layout block_layout(Box box, bool is_2d, int lanes)
     };
 }
 
-/* One cell of shell would do, but a launch that thin wastes most of each tile on overlap. */
+/* One cell of border would do, but a launch that thin wastes most of each tile on overlap. */
 static Box find_interior(const Block *block)
 {
     const DeviceTraits *traits = device_traits(block->device);
-    const int *thickness = traits->shell;
+    const int *thickness = traits->border;
     Box interior = block->box;
     for (int axis = 0; axis < 3; axis++) {
         const int64_t length = box_length(block->box, axis), unit = axis == 0 ? traits->lanes : 1;
@@ -55,11 +55,18 @@ static Fluid describe_fluid(const Lattice *lattice, int precision)
 
 static Status tabulate_wind(Block *block, Error *error)
 {
-    const int64_t rows = box_length(block->box, 1), count = rows * box_length(block->box, 2);
+    const int64_t count = box_length(block->box, 1) + box_length(block->box, 2);
     Number *table;
     TRY(ALLOCATE(table, count, error));
-    for (int64_t i = 0; i < count; i++)
-        table[i] = block_wind_at(block, block->box.lo[1] + i % rows, block->box.lo[2] + i / rows);
+    Number *entry = table;
+    for (int axis = 1; axis < 3; axis++) {
+        const double unit = axis == block->spec->dimensions - 1 ? block->lattice.speed_unit : 1;
+        Vec3 point = block->grid->origin;
+        for (int64_t i = block->box.lo[axis]; i < block->box.hi[axis]; i++) {
+            point.v[axis] = grid_centre(block->grid, axis, i);
+            *entry++ = number_from(case_wind_factor(block->spec, axis, point) / unit, block->precision);
+        }
+    }
     const Status status =
         device_allocate(block->device, count * (int64_t)sizeof *table, table, &block->wind, error);
     free(table);
@@ -96,7 +103,7 @@ static Status lay_out_bricks(Block *block, Error *error)
                              .count = block->bricks.count * cells,
                              .brick_cells = cells};
     block->view_count = block->bricks.numbers.count * cells;
-    return ALLOCATE(block->is_in_shell, block->bricks.count, error);
+    return ALLOCATE(block->is_in_border, block->bricks.count, error);
 }
 
 static Status check_count(const Block *block, Error *error)
@@ -191,7 +198,7 @@ void block_free(Block *block)
     device_release(block->device, &block->places);
     block_cells_free(&block->cells);
     brick_map_free(&block->bricks);
-    free(block->is_in_shell);
+    free(block->is_in_border);
     free(block->is_fluid);
 }
 

@@ -9,7 +9,7 @@
 #include "solver/block/item_list.h"
 
 /* A block's cells are those beside other ranks, and the rest. No launch writes to cells of both. */
-typedef enum { PART_SHELL, PART_INTERIOR, PART_COUNT } BlockPart;
+typedef enum { PART_BORDER, PART_INTERIOR, PART_COUNT } BlockPart;
 
 typedef struct {
     Buffer flow, stress, shear;
@@ -32,10 +32,10 @@ typedef struct {
     bool is_2d;
     int precision;
     BlockCells cells;
-    Box box;           /* the bounds of its own cells, which may be empty */
-    Box interior;      /* of a box */
-    BrickMap bricks;   /* of bricks, */
-    bool *is_in_shell; /* and for each of them */
+    Box box;            /* the bounds of its own cells, which may be empty */
+    Box interior;       /* of a box */
+    BrickMap bricks;    /* of bricks, */
+    bool *is_in_border; /* and for each of them */
     Layout layout;
     int64_t view_count; /* indices, with those that only a view has */
     uint8_t *is_fluid;  /* a bit for each index, as block_cells_are_fluid() */

@@ -125,21 +125,3 @@ bool block_cells_are_fluid(const BlockCells *cells, const int64_t cell[3])
     }
     return voxel_set_is_fluid(&cells->voxels, source);
 }
-
-Status block_cells_visit(const BlockCells *cells, VoxelVisitor *visit, void *context, Error *error)
-{
-    Status status = STATUS_OK;
-#pragma omp parallel for schedule(dynamic) if (cells->voxels.count > 1)
-    for (int64_t piece = 0; piece < cells->voxels.count; piece++) {
-        Error own;
-        const Status outcome = visit(context, piece, &own);
-        if (outcome == STATUS_OK)
-            continue;
-#pragma omp critical(piece_failure)
-        if (status == STATUS_OK) {
-            status = outcome;
-            *error = own;
-        }
-    }
-    return status;
-}

@@ -2,6 +2,7 @@
 #ifndef SQUALL_SOLVER_BLOCK_BLOCK_CELLS_H
 #define SQUALL_SOLVER_BLOCK_BLOCK_CELLS_H
 
+#include "base/parallel.h"
 #include "geometry/voxel/voxel_set.h"
 #include "partition/partition.h"
 
@@ -31,9 +32,11 @@ MUST_CHECK Status block_cells_held_of(const BlockCells *cells, const Region *reg
 /* Whether the cell is active fluid, or a periodic image or a ghost of that. */
 bool block_cells_are_fluid(const BlockCells *cells, const int64_t cell[3]);
 
-/* Calls `visit` for each piece of the voxels, from several threads, and gives the first failure. */
-typedef Status VoxelVisitor(void *context, int64_t piece, Error *error);
-MUST_CHECK Status block_cells_visit(const BlockCells *cells, VoxelVisitor *visit, void *context,
-                                    Error *error);
+/* Calls `visit` for each piece of the voxels, from several threads. */
+MUST_CHECK static inline Status block_cells_visit(const BlockCells *cells, ParallelTask *visit, void *context,
+                                                  Error *error)
+{
+    return parallel_for(cells->voxels.count, true, visit, context, error);
+}
 
 #endif

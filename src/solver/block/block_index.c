@@ -136,9 +136,9 @@ int64_t block_neighbour(const Block *block, const Neighbourhood *around, const i
 
 BlockPart block_part_of(const Block *block, const int64_t cell[3], int64_t index)
 {
-    const bool is_in_shell = block_has_bricks(block) ? block->is_in_shell[index / block->layout.brick_cells]
-                                                     : !box_contains(block->interior, cell);
-    return is_in_shell ? PART_SHELL : PART_INTERIOR;
+    const bool is_in_border = block_has_bricks(block) ? block->is_in_border[index / block->layout.brick_cells]
+                                                      : !box_contains(block->interior, cell);
+    return is_in_border ? PART_BORDER : PART_INTERIOR;
 }
 
 uint32_t block_tag(const Block *block, const int64_t cell[3])

@@ -22,14 +22,13 @@ typedef struct {
 
 static Tiling fit_tiling(const Block *block)
 {
-    enum { SMALLEST = 2 };
     Tiling tiling = device_traits(block->device)->brick_tiling;
     int *size = tiling.size;
     size[2] = block->is_2d ? 1 : size[2];
     while (region_cells(&block->bricks.stepped) < (int64_t)tiling.at_once * size[0] * size[1] * size[2] &&
            tiling.at_once > 1) {
         const int longest = size[2] >= size[1] && 2 * size[2] >= size[0] ? 2 : 2 * size[1] >= size[0] ? 1 : 0;
-        if (size[longest] < 2 * SMALLEST)
+        if (size[longest] < (longest == 2 ? 2 : 4))
             break;
         size[longest] /= 2;
     }
@@ -38,7 +37,7 @@ static Tiling fit_tiling(const Block *block)
 
 static BlockPart part_of(const Block *block, int32_t brick)
 {
-    return block->is_in_shell[brick] ? PART_SHELL : PART_INTERIOR;
+    return block->is_in_border[brick] ? PART_BORDER : PART_INTERIOR;
 }
 
 static bool has_layer(const Planner *planner, Triple layer, int64_t above)
@@ -133,7 +132,7 @@ static Status upload(BrickTiles *tiles, Planner *planner, Error *error)
         TRY(LIST_ADD(&tiles->tiles, tile, error));
         TRY(size_narrow(entries + box_cells(listed_bricks(planner, tile.layers, 1)),
                         "the bricks of a rank's tiles", &entries, error));
-        tiles->first[PART_INTERIOR] += columns[i].part == PART_SHELL;
+        tiles->first[PART_INTERIOR] += columns[i].part == PART_BORDER;
     }
     tiles->first[PART_COUNT] = planner->columns.count;
     const int64_t padded = entries + box_cells(listed_bricks(planner, 0, 1)); /* a GPU looks a layer ahead */

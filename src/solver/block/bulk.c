@@ -131,10 +131,10 @@ static Status flag_idle_tiles(Bulk *bulk, const Block *block, Error *error)
 Status bulk_plan(Bulk *bulk, const Block *block, Tiling tiling, Error *error)
 {
     *bulk = (Bulk){.tiling = block->is_2d ? device_traits(block->device)->tiling_2d : tiling};
-    Box shell[BOX_SIDES];
-    box_peel(block->box, block->interior, shell);
+    Box border[BOX_SIDES];
+    box_peel(block->box, block->interior, border);
     for (int side = 0; side < BOX_SIDES; side++)
-        TRY(add_region(bulk, block, PART_SHELL, shell[side], error));
+        TRY(add_region(bulk, block, PART_BORDER, border[side], error));
     TRY(add_region(bulk, block, PART_INTERIOR, block->interior, error));
     return flag_idle_tiles(bulk, block, error);
 }

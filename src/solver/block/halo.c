@@ -58,11 +58,11 @@ static Status list_cells(Halo *halo, Block *block, const Requests *own, const Re
         TRY(LIST_ADD(&halo->sent, index, error));
         TRY(messages_add(&halo->exchange.outgoing.messages, request->rank, TAG_CELLS, 1, error));
         if (block_has_bricks(block))
-            block->is_in_shell[index / block->layout.brick_cells] = true;
+            block->is_in_border[index / block->layout.brick_cells] = true;
     }
-    /* A CPU's large tiles would lose more on a ragged shell than hiding the messages gains. */
+    /* A CPU's large tiles would lose more on a ragged border than hiding the messages gains. */
     if (block_has_bricks(block) && traits->is_synchronous && halo->sent.count > 0)
-        memset(block->is_in_shell, true, (size_t)block->bricks.count);
+        memset(block->is_in_border, true, (size_t)block->bricks.count);
     TRY(item_list_upload(&halo->sent, block->device, error));
     TRY(item_list_upload(&halo->received, block->device, error));
     TRY(item_list_upload(&halo->copies, block->device, error));

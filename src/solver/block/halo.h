@@ -12,7 +12,7 @@ typedef struct {
     ItemList copies;         /* of the rank's own cells */
 } Halo;
 
-/* Collective. It also settles which bricks are in the block's shell. */
+/* Collective. It also settles which bricks are in the block's border. */
 MUST_CHECK Status halo_create(Halo *halo, Block *block, Error *error);
 void halo_free(Halo *halo, const Block *block);
 
