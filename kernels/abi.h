@@ -226,23 +226,26 @@ typedef struct {
     uint32_t links;
 } Crossing;
 
-/* `width` neighbouring work items share each range of the list. */
+/* Consecutive entries of a list. */
+typedef struct {
+    int32_t first, end;
+} ListSpan;
+
+/* `width` neighbouring work items share each span. */
 typedef struct {
     Coding coding;
-    int32_t count, items, width;
-    int32_t weight, is_adding, unused;
+    int32_t items, width, weight, is_adding;
 } CrossingArgs;
 
-/* Cells that take a share of an interface's defect of mass. */
+/* Cells that take a share of a pool's defect of mass. */
 typedef struct {
-    int32_t first;
+    int32_t first, pool;
     uint32_t tag, wanted;
 } MassSource;
 
 typedef struct {
     Coding coding;
     Numbering numbering;
-    Number share;
     int32_t count, slot;
 } ReturnArgs;
 
@@ -400,9 +403,9 @@ typedef struct {
     X(restrict_cells, KERNEL_RESTRICT, TransferArgs, 9)                                                      \
     X(interpolate_cells, KERNEL_INTERPOLATE, TransferArgs, 10)                                               \
     X(average_cells, KERNEL_AVERAGE, TransferArgs, 9)                                                        \
-    X(sum_crossings, KERNEL_CROSSINGS, CrossingArgs, 5)                                                      \
-    X(fold_sums, KERNEL_FOLD_SUMS, FoldArgs, 2)                                                              \
-    X(return_mass, KERNEL_RETURN_MASS, ReturnArgs, 4)                                                        \
+    X(sum_crossings, KERNEL_CROSSINGS, CrossingArgs, 6)                                                      \
+    X(fold_sums, KERNEL_FOLD_SUMS, CountArgs, 3)                                                             \
+    X(return_mass, KERNEL_RETURN_MASS, ReturnArgs, 5)                                                        \
     X(pack_cells, KERNEL_PACK, PackArgs, 5)                                                                  \
     X(unpack_cells, KERNEL_UNPACK, PackArgs, 5)                                                              \
     X(copy_cells, KERNEL_COPY, PackArgs, 4)                                                                  \

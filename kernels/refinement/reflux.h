@@ -28,20 +28,19 @@ INLINE vreal mass_along(const vreal q[MOMENTS], vbits links)
 
 /* Adds `weight` times the mass that a step takes into the finer level's extent. */
 KERNEL void sum_crossings(ARGUMENTS(CrossingArgs), STATE_IN(state), GLOBAL const Crossing *RESTRICT list,
-                          GLOBAL ExactSum *RESTRICT sums)
+                          GLOBAL const ListSpan *RESTRICT spans, GLOBAL ExactSum *RESTRICT sums)
 {
     if (WORK_ITEM >= args.items)
         return;
-    const int64_t stride = (int64_t)args.width * LANES, teams = args.items / args.width;
-    const int64_t share = (args.count + teams * stride - 1) / (teams * stride) * stride;
-    const int64_t first = WORK_ITEM / args.width * share, end = lesser(first + share, args.count);
+    const ListSpan span = spans[WORK_ITEM / args.width];
+    const int64_t stride = (int64_t)args.width * LANES;
     ExactSum sum = args.is_adding ? sums[WORK_ITEM] : exact_from(0);
-    for (int64_t i = first + WORK_ITEM % args.width * LANES; i < end; i += stride) {
+    for (int64_t i = span.first + WORK_ITEM % args.width * LANES; i < span.end; i += stride) {
         vindex cells = {0};
         vbits links = {0};
         for (int lane = 0; lane < LANES; lane++) {
             LANE(cells, lane) = TO_INDEX(list[i + lane].cell);
-            LANE(links, lane) = i + lane < end ? list[i + lane].links : 0;
+            LANE(links, lane) = i + lane < span.end ? list[i + lane].links : 0;
         }
         vreal q[MOMENTS];
         load_cells(args.coding, STATE(state), cells, q);
@@ -55,13 +54,14 @@ KERNEL void sum_crossings(ARGUMENTS(CrossingArgs), STATE_IN(state), GLOBAL const
     sums[WORK_ITEM] = sum;
 }
 
-KERNEL void fold_sums(ARGUMENTS(FoldArgs), GLOBAL const ExactSum *RESTRICT inputs,
-                      GLOBAL ExactSum *RESTRICT outputs)
+KERNEL void fold_sums(ARGUMENTS(CountArgs), GLOBAL const ListSpan *RESTRICT spans,
+                      GLOBAL const ExactSum *RESTRICT inputs, GLOBAL ExactSum *RESTRICT outputs)
 {
-    if (WORK_ITEM >= args.outputs)
+    if (WORK_ITEM >= args.count)
         return;
+    const ListSpan span = spans[WORK_ITEM];
     ExactSum sum = exact_from(0);
-    for (int64_t i = WORK_ITEM; i < args.inputs; i += args.outputs)
+    for (int32_t i = span.first; i < span.end; i++)
         sum = exact_add(sum, inputs[i]);
     outputs[WORK_ITEM] = sum;
 }
@@ -75,14 +75,14 @@ INLINE real real_of_sum(const ExactSum sum)
 
 /* The cells have been rounded once in this step, so they take another dither. */
 KERNEL void return_mass(ARGUMENTS(ReturnArgs), GLOBAL code *RESTRICT flow,
-                        GLOBAL const MassSource *RESTRICT list, GLOBAL const ExactSum *RESTRICT defect,
-                        GLOBAL const StepParams *RESTRICT step_table)
+                        GLOBAL const MassSource *RESTRICT list, GLOBAL const ExactSum *RESTRICT defects,
+                        GLOBAL const Number *RESTRICT shares, GLOBAL const StepParams *RESTRICT step_table)
 {
     if (WORK_ITEM >= args.count)
         return;
     (void)step_table;
     const MassSource listed = list[WORK_ITEM];
-    const real gain = real_of_sum(*defect) * REAL_FROM_BITS(args.share);
+    const real gain = real_of_sum(defects[listed.pool]) * REAL_FROM_BITS(shares[listed.pool]);
     UNROLL
     for (int member = 0; member < 8; member++) {
         if (!(listed.wanted >> member & 1))

@@ -32,4 +32,13 @@ static inline void union_find_unite(int32_t *sets, int32_t a, int32_t b)
         sets[a] = b;
 }
 
+/* Replaces each member's entry by the number of its set, in the order of their roots, and counts the sets. */
+static inline int32_t union_find_number(int32_t *parents, int32_t count)
+{
+    int32_t sets = 0;
+    for (int32_t i = 0; i < count; i++) /* a parent is always a lower member */
+        parents[i] = parents[i] == i ? sets++ : parents[parents[i]];
+    return sets;
+}
+
 #endif

@@ -124,9 +124,9 @@ Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status
     return sums[count].low > 0 ? comm_agree(comm, status, error) : STATUS_OK;
 }
 
-void comm_add_exact(const Comm *comm, ExactSum *sum)
+void comm_add_exact(const Comm *comm, ExactSum *sums, int count)
 {
-    MPI_Allreduce(MPI_IN_PLACE, sum, 1, comm->exact_type, comm->exact_sum, comm->world);
+    MPI_Allreduce(MPI_IN_PLACE, sums, count, comm->exact_type, comm->exact_sum, comm->world);
 }
 
 Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error)

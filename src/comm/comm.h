@@ -58,7 +58,7 @@ void comm_total(const Comm *comm, void *int64_values, int64_t count);
 /* In-place reductions that do not depend on the order of ranks, and include comm_agree() in the same
  * collective. For that, `sums` needs `count` + 1 elements. */
 MUST_CHECK Status comm_sum_exact(const Comm *comm, ExactSum *sums, int count, Status status, Error *error);
-void comm_add_exact(const Comm *comm, ExactSum *sum); /* without the agreement */
+void comm_add_exact(const Comm *comm, ExactSum *sums, int count); /* without the agreement */
 MUST_CHECK Status comm_merge_reduction(const Comm *comm, Reduction *reduction, Status status, Error *error);
 
 /* Merges the ranks' buffers by bitwise OR. Each byte may be nonzero on one rank only. */

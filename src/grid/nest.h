@@ -73,13 +73,6 @@ static inline int nest_finest_substeps(const Nest *nest)
     return nest_substeps(nest, 0);
 }
 
-/* The level's steps between two returns of mass at its interface with the finer one. Each takes a sum over
- * all ranks. */
-static inline int nest_reflux_period(const Nest *nest, int level)
-{
-    return (int)size_min(nest_substeps(nest, level), 8);
-}
-
 /* The covered cells behind the overlap and the restriction layer. No step reads them. */
 static inline const Region *nest_hidden(const Nest *nest, int level)
 {

@@ -5,6 +5,7 @@
 #include "grid/bounds.h"
 #include "interface/wall_share.h"
 #include "oracle/initial.h"
+#include "oracle/sealed.h"
 #include "oracle/turbulence.h"
 
 /* In metres. Across a periodic face, it is on the body's own side. */
@@ -50,7 +51,8 @@ static double ramp_progress(const OracleLevel *level)
 
 static bool is_sealed_wall_cell(const OracleLevel *level, const int64_t cell[3])
 {
-    return level->is_sealed[box_offset(level->voxels.box, cell)] && voxels_find_cut(&level->voxels, cell);
+    const CutCell *cut = voxels_find_cut(&level->voxels, cell);
+    return cut && oracle_is_sealed(level, cut);
 }
 
 Vec3 oracle_surface_velocity(const OracleLevel *level, int surface, const int64_t cell[3], Vec3 offset,
@@ -144,7 +146,7 @@ static void bounce_links(const OracleLevel *level, const CutCell *cut, uint32_t 
                           : cut->cut >> back & 1 ? in_gap
                                                  : 2 * q * out + (1 - 2 * q) * arrived->f[link] - push;
         arrived->f[back] = in;
-        if (is_sealed_wall_cell(level, cut->cell))
+        if (oracle_is_sealed(level, cut))
             arrived->f[LINK_COUNT / 2] += out - in;
         const Vec3 force = vec3_subtract(vec3_scale(c, out + in - 2 * weight), vec3_scale(wall, out - in));
         add_impulse(level, surface, cut->cell, hit, force, impulse);

@@ -39,7 +39,7 @@ Status oracle_level_create(const Case *spec, const Lattice *coarsest, const Scen
     };
     TRY(voxels_create(scene, index, region_bounds(&level->regions->active), &level->voxels, error));
     TRY(voxel_set_create(scene, index, &level->regions->active, &level->active, error));
-    TRY(ALLOCATE(level->is_sealed, box_cells(level->voxels.box), error));
+    TRY(ALLOCATE(level->component, box_cells(level->voxels.box), error));
     if (spec->model.walls == WALLS_MODELLED) {
         TRY(wall_frames_find(scene, index, &level->voxels, &level->frames, error));
         TRY(wall_band_find(scene, index, &level->voxels, (double)NEAR_WALL_DEPTH, &level->band, error));
@@ -59,7 +59,8 @@ void oracle_level_free(OracleLevel *level)
     voxel_set_free(&level->active);
     wall_frames_free(&level->frames);
     free(level->band.cells);
-    free(level->is_sealed);
+    free(level->component);
+    free(level->accounts);
     free(level->now);
     free(level->next);
 }

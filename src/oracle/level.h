@@ -13,6 +13,11 @@ typedef struct {
     Vec3 linear, angular;
 } OracleImpulse;
 
+/* What a level has let into the finer one, which that has not taken; and the finer cells that share it. */
+typedef struct {
+    double owed, cells;
+} OracleAccount;
+
 typedef struct {
     const Case *spec;
     const Scene *scene;
@@ -22,14 +27,14 @@ typedef struct {
     Lattice lattice;
     Voxels voxels;           /* of the bounds */
     VoxelSet active;         /* for stencils */
-    bool *is_sealed;         /* for each cell of the bounds */
+    int32_t *component;      /* for each cell of the bounds */
     WallFrames frames;       /* empty with resolved walls */
     WallBand band;           /* likewise */
     Box padded;              /* the bounds and a layer of ghosts, along z too */
     Populations *now, *next; /* after collision: of the last step, and of the one under way */
-    double mass_owed[2]; /* in the open and in cavities: what it has let into the finer level, which that has
-                            not taken */
-    int64_t step;        /* counts the one under way */
+    OracleAccount *accounts; /* for each component */
+    int32_t account_count;
+    int64_t step; /* counts the one under way */
 } OracleLevel;
 
 int64_t oracle_level_bytes(const Nest *nest, int index);

@@ -34,7 +34,7 @@ Status oracle_create(const Case *spec, const Lattice *lattice, const Scene *scen
         TRY(oracle_level_create(spec, lattice, scene, level, &oracle->levels[level], error));
         oracle_level_end_step(&oracle->levels[level]);
     }
-    return oracle_find_sealed(oracle->levels, error);
+    return oracle_find_components(oracle->levels, error);
 }
 
 void oracle_destroy(Oracle *oracle)
@@ -90,8 +90,7 @@ static void update(OracleLevel *level, OracleImpulse *impulses)
         update(child, impulses);
         if (substep == 1) {
             oracle_prolong(level, child);
-            if (level->step % nest_reflux_period(&level->spec->nest, level->index) == 0)
-                oracle_reflux_settle(level, child);
+            oracle_reflux_settle(level, child);
             oracle_restrict(level, child);
         }
         oracle_level_end_step(child);

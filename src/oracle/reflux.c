@@ -1,8 +1,10 @@
 #include "oracle/reflux.h"
 
+#include <string.h>
+
 static int account_of(const OracleLevel *level, const int64_t cell[3])
 {
-    return grid_has_face(level->grid, FACE_OUTLET) && level->is_sealed[box_offset(level->voxels.box, cell)];
+    return level->component[box_offset(level->voxels.box, cell)];
 }
 
 /* Gives false if a body or a still wall turns the link back. */
@@ -22,15 +24,16 @@ static bool follow_link(const OracleLevel *level, const int64_t cell[3], int lin
 }
 
 static void count_cell(const OracleLevel *level, const Region *extent, const int64_t cell[3], double scale,
-                       double owed[2])
+                       OracleAccount *accounts)
 {
     const bool starts_inside = region_contains(extent, cell);
     for (int link = 0; link < LINK_COUNT && oracle_is_fluid(level, cell); link++) {
         int64_t end[3];
         if (follow_link(level, cell, link, end) && region_contains(extent, end) != starts_inside &&
             oracle_is_fluid(level, end))
-            owed[account_of(level, cell)] += (starts_inside ? -scale : scale) *
-                                             (oracle_now(level, cell)->f[link] - populations_weight(link));
+            accounts[account_of(level, cell)].owed +=
+                (starts_inside ? -scale : scale) *
+                (oracle_now(level, cell)->f[link] - populations_weight(link));
     }
 }
 
@@ -45,39 +48,41 @@ void oracle_reflux_count(OracleLevel *parent, const OracleLevel *child, const Or
         const Region fine = region_view(&children);
         if (stepping == parent)
             count_cell(parent, &parent->regions->covered[0], at.cell, (double)box_cells(children),
-                       parent->mass_owed);
+                       parent->accounts);
         for (RegionCursor in = {0}; stepping == child && region_next_cell(&fine, &in);)
-            count_cell(child, &child->regions->extent, in.cell, -1, parent->mass_owed);
+            count_cell(child, &child->regions->extent, in.cell, -1, parent->accounts);
     }
 }
 
-/* Counts the children of the first covered layer, or with `shares` pays them and that layer. */
-static void visit_layer(OracleLevel *parent, OracleLevel *child, double counts[2], const double *shares)
+static void pay(const OracleLevel *parent, OracleLevel *level, const int64_t cell[3])
+{
+    const OracleAccount *account = &parent->accounts[account_of(level, cell)];
+    if (oracle_is_fluid(level, cell) && account->cells > 0)
+        populations_add_density(oracle_next(level, cell), account->owed / account->cells);
+}
+
+/* Counts the children of the first covered layer, or pays them and that layer. */
+static void visit_layer(OracleLevel *parent, OracleLevel *child, bool pays)
 {
     for (RegionCursor at = {0}; region_next_cell(&parent->regions->covered[0], &at);) {
         if (region_contains(&parent->regions->covered[1], at.cell))
             continue;
-        if (shares && oracle_is_fluid(parent, at.cell))
-            populations_add_density(oracle_next(parent, at.cell), shares[account_of(parent, at.cell)]);
+        if (pays)
+            pay(parent, parent, at.cell);
         Box children = oracle_children(child, at.cell);
         const Region fine = region_view(&children);
         for (RegionCursor in = {0}; region_next_cell(&fine, &in);) {
-            if (!oracle_is_fluid(child, in.cell))
-                continue;
-            counts[account_of(child, in.cell)]++;
-            if (shares)
-                populations_add_density(oracle_next(child, in.cell), shares[account_of(child, in.cell)]);
+            if (pays)
+                pay(parent, child, in.cell);
+            else if (oracle_is_fluid(child, in.cell))
+                parent->accounts[account_of(child, in.cell)].cells++;
         }
     }
 }
 
 void oracle_reflux_settle(OracleLevel *parent, OracleLevel *child)
 {
-    double counts[2] = {0}, shares[2];
-    visit_layer(parent, child, counts, NULL);
-    for (int account = 0; account < 2; account++) {
-        shares[account] = counts[account] > 0 ? parent->mass_owed[account] / counts[account] : 0;
-        parent->mass_owed[account] = 0;
-    }
-    visit_layer(parent, child, counts, shares);
+    visit_layer(parent, child, false);
+    visit_layer(parent, child, true);
+    memset(parent->accounts, 0, (size_t)parent->account_count * sizeof *parent->accounts);
 }

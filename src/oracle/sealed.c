@@ -28,7 +28,7 @@ static void join_neighbours(const OracleLevel *level, const int64_t cell[3], int
         next[axis] += side ? 1 : -1;
         grid_wrap(grid, next, next);
         const bool is_within = box_contains(box_of_size(grid->cells), next);
-        if (!grid_has_face(grid, FACE_OUTLET) || (!is_within && grid->faces[axis][side] == FACE_OUTLET))
+        if (!is_within && grid->faces[axis][side] == FACE_OUTLET)
             union_find_unite(sets, member_of(level, cell), OPEN_AIR);
         else if (oracle_is_fluid(level, next))
             union_find_unite(sets, member_of(level, cell), member_of(level, next));
@@ -49,7 +49,7 @@ static void join_source(const OracleLevel *child, const int64_t cell[3], int32_t
     union_find_unite(sets, member_of(child, cell), member_of(parent, source));
 }
 
-Status oracle_find_sealed(OracleLevel levels[NEST_MAX_LEVELS], Error *error)
+Status oracle_find_components(OracleLevel levels[NEST_MAX_LEVELS], Error *error)
 {
     const OracleLevel *end = levels + nest_levels(&levels->spec->nest);
     int64_t cells = 1;
@@ -64,15 +64,28 @@ Status oracle_find_sealed(OracleLevel levels[NEST_MAX_LEVELS], Error *error)
             if (!oracle_is_fluid(level, at.cell))
                 continue;
             join_neighbours(level, at.cell, sets);
-            if (grid_has_face(level->grid, FACE_OUTLET) &&
-                region_contains(&level->regions->prolonged, at.cell))
+            if (region_contains(&level->regions->prolonged, at.cell))
                 join_source(level, at.cell, sets);
         }
     }
-    for (OracleLevel *level = levels; level < end; level++)
+    Status status = STATUS_OK;
+    const int32_t count = union_find_number(sets, members);
+    for (OracleLevel *level = levels; level < end && status == STATUS_OK; level++) {
         for (RegionCursor at = {0}; region_next_cell(&level->regions->active, &at);)
-            level->is_sealed[box_offset(level->voxels.box, at.cell)] =
-                union_find_root(sets, member_of(level, at.cell)) != OPEN_AIR;
+            level->component[box_offset(level->voxels.box, at.cell)] = sets[member_of(level, at.cell)];
+        level->account_count = count;
+        status = ALLOCATE(level->accounts, count, error);
+    }
     free(sets);
-    return STATUS_OK;
+    return status;
+}
+
+bool oracle_is_sealed(const OracleLevel *level, const CutCell *cut)
+{
+    if (grid_has_face(level->grid, FACE_OUTLET))
+        return level->component[box_offset(level->voxels.box, cut->cell)] != OPEN_AIR;
+    for (int face = 0; face < (grid_is_2d(level->grid) ? 4 : 6); face++)
+        if (!(cut->cut >> link_towards(face / 2, face % 2) & 1))
+            return false;
+    return true;
 }

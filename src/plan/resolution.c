@@ -68,6 +68,8 @@ static double cells_in_boundary_layer(const Problem *problem, const Component *o
 /* Dihedral or endplates make a wing's bounds tall, but add little to its frontal area. */
 static bool is_slender(const Case *spec, const Component *object)
 {
+    if (spec->bodies[object->body].spin.present) /* a wheel is narrow, but bluff */
+        return false;
     const double *shadow = object->shadow.v;
     return bounds_size(object->bounds).v[0] >
                RESOLUTION_SLENDERNESS * refinement_body_width(spec, object->bounds) ||

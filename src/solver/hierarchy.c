@@ -80,18 +80,6 @@ void hierarchy_free(Hierarchy *hierarchy)
 
 static void update(Hierarchy *hierarchy, int level, int slot);
 
-static void measure_flux(const Subdomain *fine, int slot)
-{
-    for (Pool pool = 0; pool < POOL_COUNT; pool++)
-        reflux_measure(&fine->reflux[pool], slot);
-}
-
-static void return_mass(Subdomain *fine, int which, Buffer step_table, int slot)
-{
-    for (Pool pool = 0; pool < POOL_COUNT; pool++)
-        reflux_return(&fine->reflux[pool], which, step_table, slot);
-}
-
 /* A level's two steps for the next one's one, which has just been updated. Each invalidates one layer of the
  * coarse-fine buffer, so nothing is interpolated in time. The buffer's next values are known from the outset,
  * so their messages overlap the steps. */
@@ -101,13 +89,13 @@ static void subcycle(Hierarchy *hierarchy, int level, int slot)
     const Subdomain *coarse = fine + 1;
     const TransferInput from_coarse = {coarse->block.next, fine->step_table.table, 2 * slot + 1};
     transfer_pack(&fine->prolongation, from_coarse);
-    measure_flux(fine, 2 * slot);
+    reflux_measure(&fine->reflux, false);
     update(hierarchy, level, 2 * slot);
     staged_send(&fine->prolongation.exchange);
     subdomain_finish(fine, 2 * slot);
-    measure_flux(fine, 2 * slot + 1);
+    reflux_measure(&fine->reflux, true);
     update(hierarchy, level, 2 * slot + 1);
-    return_mass(fine, REFLUX_FINE, fine->step_table.table, 2 * slot + 1);
+    reflux_return(&fine->reflux, REFLUX_FINE, fine->step_table.table, 2 * slot + 1);
 
     const TransferInput to_coarse = {fine->block.next, coarse->step_table.table, slot};
     transfer_pack(&fine->restriction, to_coarse);
@@ -115,7 +103,7 @@ static void subcycle(Hierarchy *hierarchy, int level, int slot)
     staged_send(&fine->restriction.exchange);
     subdomain_finish(fine, 2 * slot + 1);
     transfer_complete(&fine->restriction, to_coarse);
-    return_mass(fine, REFLUX_COARSE, coarse->step_table.table, slot);
+    reflux_return(&fine->reflux, REFLUX_COARSE, coarse->step_table.table, slot);
 }
 
 /* All of a step but the level's coarse-fine buffer and ghost cells. */
@@ -200,8 +188,8 @@ double hierarchy_wait_seconds(const Hierarchy *hierarchy)
 double hierarchy_reflux_seconds(const Hierarchy *hierarchy)
 {
     double seconds = 0;
-    for (int i = 0; i < POOL_COUNT * nest_levels(hierarchy->nest); i++)
-        seconds += hierarchy->subdomains[i / POOL_COUNT].reflux[i % POOL_COUNT].wait_seconds;
+    for (int level = 0; level < nest_levels(hierarchy->nest); level++)
+        seconds += hierarchy->subdomains[level].reflux.wait_seconds;
     return seconds;
 }
 

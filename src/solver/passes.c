@@ -93,9 +93,7 @@ static Status create_interface(Subdomain *subdomain, const Cavities *cavities, E
     const Block *coarse = cavities->blocks[fine->level + 1];
     TRY(transfer_create(&subdomain->prolongation, TRANSFER_PROLONGATION, fine, coarse, error));
     TRY(transfer_create(&subdomain->restriction, TRANSFER_RESTRICTION, fine, coarse, error));
-    for (Pool pool = 0; pool < POOL_COUNT; pool++)
-        TRY(reflux_create(&subdomain->reflux[pool], cavities, fine->level, pool, error));
-    return STATUS_OK;
+    return reflux_create(&subdomain->reflux, cavities, fine->level, error);
 }
 
 static void free_interface(Subdomain *subdomain)
@@ -103,8 +101,7 @@ static void free_interface(Subdomain *subdomain)
     transfer_free(&subdomain->prolongation);
     transfer_free(&subdomain->restriction);
     transfer_free(&subdomain->average);
-    for (Pool pool = 0; pool < POOL_COUNT; pool++)
-        reflux_free(&subdomain->reflux[pool]);
+    reflux_free(&subdomain->reflux);
 }
 
 /* Only to time it, on a level that has one. A step interleaves these with its substeps. */
@@ -113,7 +110,9 @@ static void launch_interface(Subdomain *subdomain, BlockPart part, int slot)
     (void)part;
     const Buffer table = subdomain->step_table.table;
     for (int i = 0; i < 2; i++)
-        reflux_measure(subdomain->reflux, i);
+        reflux_measure(&subdomain->reflux, i);
+    for (int which = 0; which < 2; which++)
+        reflux_return(&subdomain->reflux, which, table, slot);
     transfer_complete(&subdomain->prolongation,
                       (TransferInput){subdomain->prolongation.source->next, table, slot});
     transfer_complete(&subdomain->restriction, (TransferInput){subdomain->block.next, table, slot});

@@ -31,7 +31,7 @@ typedef struct Subdomain {
         Region owned, held;
     } inflow_cells[6];
     LevelTransfer prolongation, restriction, average; /* with the next level */
-    Reflux reflux[POOL_COUNT];
+    Reflux reflux;
 } Subdomain;
 
 /* Both are collective. The first completes a subdomain that is zero but for what block_create() needs, and

@@ -274,6 +274,18 @@ PIERCED = {
     "run": {"steps": 27},
 }
 
+# A slab parts a periodic channel in two, and an interface crosses both passages.
+PARTED = {
+    "fluid": {"kinematic_viscosity": 0.05, "density": 1, "acceleration": [0.4, 0]},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [0, 0], "max": [4, 2], "faces": {"x": "periodic", "y": "wall"}},
+    "grid": {"cell": 0.03125, "levels": 2, "refine": {"box": {"min": [1, 0.5], "max": [2.5, 1.5]}}},
+    "bodies": {"slab": {"box": {"min": [-1, 0.9], "max": [5, 1.13]}, "level": 1}},
+    "reference": {"length": 1, "area": 1},
+    "start": {"flow": "wind", "noise": 0.05},
+    "run": {"steps": 33},
+}
+
 # A closed box with three levels, whose interfaces have inner and outer corners, and meet walls and mirrors.
 CORNERED = {
     "fluid": {"kinematic_viscosity": 0.01},
@@ -302,6 +314,7 @@ REFINED = {
     "crossed": CROSSED,
     "skimmed": SKIMMED,
     "pierced": PIERCED,
+    "parted": PARTED,
     "cornered": CORNERED,
 }
 ALL = {

@@ -174,6 +174,13 @@ def test_dihedral_does_not_hide_a_coarse_chord():
     assert said(plan_of(case), "doubts", "13 of them long")
 
 
+def test_a_wheel_is_not_judged_as_a_slender_body():
+    case = in_air(rod((0, -0.1, 0), (0, 0.1, 0), 0.3), [-2, -1.5, -1.5], [3, 1.5, 1.5], 0.02)
+    assert said(plan_of(case), "doubts", "30 of them long")
+    case["bodies"]["it"]["spin"] = {"centre": [0, 0, 0], "axis": [0, 1, 0], "radius": 0.3}
+    assert not said(plan_of(case), "doubts", "of them long")
+
+
 @pytest.mark.parametrize(("area", "is_doubted"), [(0.4, True), (0.2, False)])
 def test_a_half_wing_needs_half_the_planform(area, is_doubted):
     case = in_air(wing(2, 0.2), [-0.5, 0, -0.5], [1, 1.5, 0.5], 0.025, ymin="symmetry")

@@ -116,6 +116,7 @@ def test_other_features_and_splits(check, backend, name, split):
         ("crossed", 5),
         ("skimmed16", 2),
         ("pierced", 3),  # a cavity across levels and ranks
+        ("parted", 2),
         ("cornered", 2),
     ],
 )

@@ -171,3 +171,16 @@ def test_memory_follows_the_cells_of_boxes_far_apart():
     }
     summary = run(case, env=ONE_THREAD).summary
     assert summary["device_bytes"] < 150 * summary["stored_cells"]
+
+
+def test_refluxing_moves_no_mass_through_a_sheet():
+    """Both passages keep their pressure, so nothing pushes the sheet sideways."""
+    sheet = {"box": {"min": [-1, 1.02], "max": [5, 1.02]}}
+    case = cases.PARTED | {
+        "grid": {"cell": 0.03125, "levels": 2, "box_level": 1, "layers": 8},
+        "bodies": {"sheet": sheet},
+        "start": "rest",
+        "run": {"time": 30},
+    }
+    forces = run(case, env=ONE_THREAD).summary["forces"]["total"]
+    assert abs(forces["fy"]["last"]) < 1e-3 * forces["fx"]["last"]

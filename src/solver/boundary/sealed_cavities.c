@@ -115,9 +115,7 @@ static Status find_own_components(Cavities *cavities, int32_t *count, Error *err
     TRY(union_find_create(&cavities->components, cavities->labels, error));
     for (int level = 0; level < count_levels(cavities); level++)
         TRY(unite_pieces(cavities, level, error));
-    int32_t *components = cavities->components; /* a parent is always a lower label */
-    for (int32_t label = 0; label < cavities->labels; label++)
-        components[label] = components[label] == label ? (*count)++ : components[components[label]];
+    *count = union_find_number(cavities->components, cavities->labels);
     return STATUS_OK;
 }
 
@@ -198,10 +196,9 @@ static Status unite_components(Cavities *cavities, const Region *pairs, int64_t 
     TRY(union_find_create(&sets, total, error));
     for (RegionCursor at = {0}; region_next_cell(pairs, &at);)
         union_find_unite(sets, (int32_t)at.cell[0], (int32_t)at.cell[1]);
-    for (int32_t label = 0; label < cavities->labels; label++) {
-        cavities->components[label] = union_find_root(sets, cavities->components[label]);
-        cavities->has_any |= cavities->components[label] != OUTSIDE;
-    }
+    cavities->count = union_find_number(sets, (int32_t)total);
+    for (int32_t label = 0; label < cavities->labels; label++)
+        cavities->components[label] = sets[cavities->components[label]];
     free(sets);
     return STATUS_OK;
 }
@@ -224,7 +221,8 @@ static Status flood(Cavities *cavities, Requests *own, Requests *asked, Region *
 Status cavities_find(Cavities *cavities, Error *error)
 {
     const Case *spec = cavities->blocks[0]->spec;
-    if (spec->body_count == 0 || !grid_has_face(&spec->grid, FACE_OUTLET))
+    cavities->count = 1;
+    if (spec->body_count == 0 || (!grid_has_face(&spec->grid, FACE_OUTLET) && count_levels(cavities) == 1))
         return STATUS_OK;
     Requests own = {0}, asked = {0};
     Region scratch = {0};
@@ -246,16 +244,16 @@ void cavities_free(Cavities *cavities)
     free(cavities->components);
 }
 
-bool cavities_hold(const Cavities *cavities, int level, const int64_t cell[3])
+int32_t cavities_component(const Cavities *cavities, int level, const int64_t cell[3])
 {
-    return cavities->has_any && component_at(cavities, level, cell) != OUTSIDE;
+    return cavities->count > 1 ? component_at(cavities, level, cell) : OUTSIDE;
 }
 
 bool cavities_are_sealed(const Cavities *cavities, int level, const CutCell *cell)
 {
     const Block *block = cavities->blocks[level];
-    if (cavities->components)
-        return cavities_hold(cavities, level, cell->cell);
+    if (grid_has_face(block->grid, FACE_OUTLET))
+        return cavities_component(cavities, level, cell->cell) != OUTSIDE;
     for (int face = 0; face < (block->is_2d ? 4 : 6); face++)
         if (!(cell->cut >> link_towards(face / 2, face % 2) & 1))
             return false;

@@ -4,40 +4,33 @@
 
 #include "solver/boundary/sealed_cavities.h"
 
-/* The cavities that no outlet reaches share one defect, or that of the open flow would slowly fill them. */
-typedef enum { POOL_OPEN, POOL_SEALED, POOL_COUNT } Pool;
-
 enum { REFLUX_FINE, REFLUX_COARSE };
+enum { REFLUX_FOLDS = 3 };
 
-/* Of one pool. Starts as {0}, and then does nothing. */
+/* A pool is a connected part of the fluid that has sources at this interface. Each has its own defect, or
+ * mass would pass through walls. Starts as {0}, and then does nothing. */
 typedef struct {
     const Block *blocks[2];
-    ItemList crossings[2], sources[2];
-    int64_t source_cells; /* on the finer level, over all ranks */
-    int items, folds;
-    Buffer sums, folded, defect;
-    Staging shared;      /* the defect, on its way between ranks */
-    double wait_seconds; /* for the other ranks' parts of it */
+    int pools;             /* over all ranks */
+    ItemList crossings[2]; /* of each level, in the order of pools */
+    ItemList spans[2];     /* of those, for each team of work items; a team has one pool on both levels */
+    ItemList folds[REFLUX_FOLDS]; /* spans of the sums before each fold */
+    int first_fold;               /* few sums need fewer */
+    ItemList sources[2];
+    ItemList shares;               /* for each pool, one over the number of its sources on the finer level */
+    Buffer sums[REFLUX_FOLDS + 1]; /* before each fold, and last each pool's defect */
+    Staging shared;                /* the defects, on their way between ranks */
+    double wait_seconds;           /* for the other ranks' parts of them */
 } Reflux;
 
 /* Collective. The blocks must outlive it. Free it even after a failure. */
-MUST_CHECK Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, Pool pool, Error *error);
+MUST_CHECK Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, Error *error);
 void reflux_free(Reflux *reflux);
 
-/* The part of reflux_create() for one of the two levels. It counts the rank's own sources on the finer one.
- */
-MUST_CHECK Status reflux_list_cells(Reflux *reflux, int which, const Cavities *cavities, Pool pool,
-                                    int64_t *own_sources, Error *error);
+/* From the current states, before each of the finer level's two steps. */
+void reflux_measure(const Reflux *reflux, bool is_second);
 
-static inline bool reflux_has_messages(const Reflux *reflux)
-{
-    return reflux->shared.data != NULL;
-}
-
-/* From the current states, before each of the finer level's steps. */
-void reflux_measure(const Reflux *reflux, int slot);
-
-/* Collective. It changes the level's next state, if this step of it ends a period. The overlap gets the same
+/* Collective. It changes the level's next state, after the second of those steps. The overlap gets the same
  * source as the cells that it stands for, but only once prolongation has read it. */
 void reflux_return(Reflux *reflux, int which, Buffer step_table, int slot);
 
