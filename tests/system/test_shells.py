@@ -63,8 +63,8 @@ def test_a_shell_is_as_thick_as_it_is_asked_to_be(grid, reach):
 def test_plan_and_run_have_one_grid_on_any_ranks():
     case = two_blocks(parts=["r*"], distance=15)
     alone, shared = planned(case), run(case, ranks=3, env=ONE_THREAD).summary
-    for box in shared["boxes"]:
-        box["split"] = [1, 1, 1]
+    for level in shared["boxes"]:
+        level["split"] = [1, 1, 1]
     for key in ("cells", "level_cells", "stored_cells", "boxes"):
         assert alone[key] == shared[key], key
     # Only the rear block, from 60 to 80, has level 0.

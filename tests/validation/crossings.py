@@ -82,29 +82,16 @@ def sphere_grid(cells: int, levels: int) -> dict[str, object]:
     return {"grid": {"cell": 1 / cells, "levels": levels, "box_level": 1}}
 
 
-def crossed_sphere(tunnel: Tunnel, reference: Results, grid: Overrides) -> list[Finding]:
+def sphere_300(tunnel: Tunnel, cells: int, levels: int) -> Outcome:
+    """The reference is a shell, which `sphere-300-refined` holds to the uniform grid."""
+    grid = sphere_grid(cells, levels)
     fronts = [({"min": [-0.8, 0, -0.55], "max": [x, 0.8, 1.05]}, x, 1) for x in (-0.15, 0, 0.2)]
-    return crossed(tunnel, "sphere-300", reference, {**grid, "bodies.ball.level": 1}, fronts)
-
-
-def sphere_300(tunnel: Tunnel) -> Outcome:
-    uniform, shell = tunnel.run("sphere-300"), tunnel.run("sphere-300", sphere_grid(40, 3))
-    return Outcome(
-        [
-            same_drag("Cd with a shell, against the uniform grid", shell, uniform, 0.005),
-            *crossed_sphere(tunnel, uniform, sphere_grid(40, 3)),
-        ]
-    )
-
-
-def sphere_300_fine(tunnel: Tunnel) -> Outcome:
-    """The coarser side resolves the boundary layer too. A shell stands in for 200 million uniform cells."""
-    grid = sphere_grid(80, 4)
-    return Outcome(crossed_sphere(tunnel, tunnel.run("sphere-300", grid), grid))
+    reference = tunnel.run("sphere-300", grid)
+    return Outcome(crossed(tunnel, "sphere-300", reference, {**grid, "bodies.ball.level": 1}, fronts))
 
 
 def aerofoil_nose(tunnel: Tunnel, cells: int = 800) -> Outcome:
-    """`cells` are for a chord at the nose. The reference has them all over, and with more it would separate."""
+    """`cells` are for a chord at the nose. The reference has them all over."""
     coarsest = round(np.log2(0.32 * cells))
     grid = {
         "bodies.wing.mesh": tunnel.shape("naca-0012.stl"),

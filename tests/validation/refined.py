@@ -3,6 +3,7 @@
 import numpy as np
 import published
 from benchmarks import drag_and_shedding
+from crossings import same_drag, sphere_grid
 from findings import Outcome, at_most, consistency, within
 from results import Array
 from tunnel import Overrides, Tunnel
@@ -26,7 +27,10 @@ def turek_2d1(tunnel: Tunnel) -> Outcome:
 
 
 def sphere_300(tunnel: Tunnel) -> Outcome:
-    return beside_uniform(tunnel, "sphere-300", {"grid.cell": 0.025}, levels=3)
+    boxes = beside_uniform(tunnel, "sphere-300", {"grid.cell": 0.025}, levels=3)
+    uniform, shell = tunnel.runs[0], tunnel.run("sphere-300", sphere_grid(40, 3))
+    with_shell = same_drag("Cd with a shell, against the uniform grid", shell, uniform, 0.005)
+    return Outcome([*boxes.findings, with_shell])
 
 
 def cylinder_100(tunnel: Tunnel) -> Outcome:
