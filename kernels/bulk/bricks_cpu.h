@@ -37,9 +37,9 @@ INLINE BrickRow brick_row(const BrickArgs *args, const uint32_t *layer, int32_t 
 /* `patch` counts along the row, from the brick before the tile's first. */
 INLINE int64_t patch_index(const uint32_t *entries, int32_t patch, int32_t patch_row, int32_t z)
 {
-    return (int64_t)(entries[patch / PATCHES_ALONG] & ~(uint32_t)IS_READ_ONLY) +
-           patch % PATCHES_ALONG * PATCH_X +
-           ((patch_row & (PATCHES_UP - 1)) * PATCH_Y + (z & (BRICK_SIDE - 1)) * BRICK_SIDE) * BRICK_SIDE;
+    const int32_t row = (patch_row & (PATCHES_UP - 1)) * PATCH_Y + (z & (BRICK_SIDE - 1)) * BRICK_SIDE;
+    const int32_t within = row * BRICK_SIDE + patch % PATCHES_ALONG * PATCH_X;
+    return (int64_t)(entries[patch / PATCHES_ALONG] & ~(uint32_t)IS_READ_ONLY) + within;
 }
 
 /* Takes in the parts of the next patch along x or y, and gives those that arrive in the one before it. */

@@ -37,7 +37,7 @@ INLINE vint jump_to(const Neighbours *neighbours, int x, int y, int z)
         UNROLL
         for (int part = 0; part < 4; part++)
             if (part < 4 >> axis)
-                jumps[part] = SELECT_INT(is_beyond, jumps[2 * part + 1], jumps[2 * part]);
+                jumps[part] = SELECT_INT(is_beyond, jumps[part + part + 1], jumps[part + part]);
     }
     return jumps[0];
 }

@@ -101,14 +101,14 @@ static Box default_box(const Case *spec, Bounds body, int first_level, int level
     const double reach[3][2] = {{margin, wake}, {margin, margin}, {margin, margin}};
     const double layers = (double)case_layers(spec);
     Bounds wanted = body;
-    for (int axis = 0; axis < spec->dimensions; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         wanted.min.v[axis] -= reach[axis][0];
         wanted.max.v[axis] += reach[axis][1];
     }
     Box box = box_hull(snap_outwards(parent, spec->dimensions, wanted),
                        cells_round_body(spec, body, ldexp(layers, first_level), level + 1));
-    for (int axis = 0; axis < spec->dimensions; axis++) {
-        if (parent->faces[axis][0] == FACE_PERIODIC)
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis >= spec->dimensions || parent->faces[axis][0] == FACE_PERIODIC)
             continue;
         if (reach[axis][0] > 0 && box.lo[axis] < FACE_SNAP)
             box.lo[axis] = 0;

@@ -66,10 +66,9 @@ static Status sort_by_rank(const Comm *comm, Requests *requests, Shares shares, 
     return STATUS_OK;
 }
 
-static Status deliver(const Comm *comm, Requests *sent, Requests *arrived, int *table, Error *error)
+static Status deliver(const Comm *comm, Requests *sent, Requests *arrived, Shares out, Shares in,
+                      Error *error)
 {
-    const int64_t size = comm->size;
-    const Shares out = {table, table + size}, in = {table + 2 * size, table + 3 * size};
     TRY(comm_agree(comm, sort_by_rank(comm, sent, out, error), error));
     MPI_Alltoall(out.counts, 1, MPI_INT, in.counts, 1, MPI_INT, comm->world);
     TRY(comm_agree(comm, make_room(comm, in, arrived, error), error));
@@ -85,12 +84,14 @@ static Status deliver(const Comm *comm, Requests *sent, Requests *arrived, int *
 
 Status requests_deliver(const Comm *comm, Requests *sent, Requests *arrived, Status status, Error *error)
 {
+    const int64_t size = comm->size;
     int *table = NULL;
     if (status == STATUS_OK)
-        status = ALLOCATE(table, 4 * (int64_t)comm->size, error);
+        status = ALLOCATE(table, 4 * size, error);
     status = comm_agree(comm, status, error);
     if (status == STATUS_OK)
-        status = deliver(comm, sent, arrived, table, error);
+        status = deliver(comm, sent, arrived, (Shares){table, table + size},
+                         (Shares){table + 2 * size, table + 3 * size}, error);
     free(table);
     return status;
 }

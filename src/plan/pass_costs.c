@@ -71,7 +71,7 @@ static double transfers_work(const LevelCounts *counts)
 /* The finer level restricts and refluxes, and the coarser prolongs and refluxes. */
 static Memory transfers_memory(const Case *spec, const LevelCounts *counts)
 {
-    const double crossings = (1 << spec->dimensions) * sizeof(Crossing);
+    const double crossings = ldexp(sizeof(Crossing), spec->dimensions);
     const double fitted = (1 << spec->dimensions) *
                           (sizeof(Interpolation) + pow(3, spec->dimensions) * sizeof(InterpolationTerm));
     return (Memory){.device = counts->fitted * fitted +

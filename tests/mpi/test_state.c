@@ -142,7 +142,7 @@ static int64_t place_in_extent(const StateArray *array, const int64_t cell[3])
     int64_t image[3];
     for (int axis = 0; axis < 3; axis++) {
         const int64_t lo = array->extent.lo[axis], length = box_length(array->extent, axis);
-        image[axis] = lo + (cell[axis] - lo + length) % length;
+        image[axis] = lo + (cell[axis] - lo + length) % size_max(length, 1);
     }
     return box_offset(array->extent, image);
 }

@@ -236,7 +236,11 @@ static void assert_set_agrees(const Tunnel *tunnel, const Region *region, const 
                       *found = voxel_set_find_cut(set, cell);
         assert_int_equal(voxel_set_is_fluid(set, cell),
                          is_held && !whole->solid[box_offset(whole->box, wrapped)]);
-        assert_true(expected ? found && memcmp(found, expected, sizeof *found) == 0 : !found);
+        assert_true(expected ? found && found->cut == expected->cut &&
+                                   !memcmp(found->cell, expected->cell, sizeof found->cell) &&
+                                   !memcmp(found->fraction, expected->fraction, sizeof found->fraction) &&
+                                   !memcmp(found->surface, expected->surface, sizeof found->surface)
+                             : !found);
         cuts += expected && box_contains(whole->box, cell);
     }
     for (int64_t i = 0; i < set->count; i++)

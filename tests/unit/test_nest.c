@@ -56,12 +56,12 @@ static Sample random_sample(uint64_t *seed)
     return sample;
 }
 
-static void for_each_sample(void (*check)(const Sample *, uint64_t *))
+static void for_each_sample(void (*check)(const Sample *))
 {
-    uint64_t seed = 1, own_seed = 2;
+    uint64_t seed = 1;
     for (int trial = 0; trial < TRIALS; trial++) {
         Sample sample = random_sample(&seed);
-        check(&sample, &own_seed);
+        check(&sample);
         nest_free(&sample.nest);
         for (int level = 0; level < NEST_MAX_LEVELS; level++)
             region_free(&sample.marks[level]);
@@ -148,9 +148,8 @@ static void check_extent(const Sample *sample, int level)
     free(to_finer);
 }
 
-static void check_extents(const Sample *sample, uint64_t *seed)
+static void check_extents(const Sample *sample)
 {
-    (void)seed;
     const Nest *nest = &sample->nest;
     for (int level = 0; level < nest_coarsest(nest); level++)
         check_extent(sample, level);
@@ -194,9 +193,8 @@ static void check_level_regions(const Sample *sample, int level)
     free(to_owned);
 }
 
-static void check_regions(const Sample *sample, uint64_t *seed)
+static void check_regions(const Sample *sample)
 {
-    (void)seed;
     for (int level = 0; level < nest_levels(&sample->nest); level++)
         check_level_regions(sample, level);
 }
@@ -208,9 +206,8 @@ static void each_region_lies_at_its_distance_from_the_interfaces(void **state)
     assert_true(hidden_cells > 10000 && prolonged_cells > 10000);
 }
 
-static void check_idempotence(const Sample *sample, uint64_t *seed)
+static void check_idempotence(const Sample *sample)
 {
-    (void)seed;
     const Nest *nest = &sample->nest;
     Nest again = {0};
     Region extents[NEST_MAX_LEVELS];
@@ -279,10 +276,11 @@ static void check_share(const Nest *nest, int level, Vec3 point)
     }
 }
 
-static void check_shares(const Sample *sample, uint64_t *seed)
+static void check_shares(const Sample *sample)
 {
+    static uint64_t seed = 2;
     for (int i = 0; i < 200; i++) {
-        const Vec3 point = random_point(sample, seed);
+        const Vec3 point = random_point(sample, &seed);
         double sum = 0;
         for (int level = 0; level < nest_levels(&sample->nest); level++) {
             check_share(&sample->nest, level, vec3_scale(point, ldexp(1, -level)));
@@ -299,11 +297,12 @@ static void shares_are_smooth_and_add_up_to_one(void **state)
     assert_true(partial_shares > 1000);
 }
 
-static void check_places(const Sample *sample, uint64_t *seed)
+static void check_places(const Sample *sample)
 {
+    static uint64_t seed = 2;
     const Nest *nest = &sample->nest;
     for (int i = 0; i < 200; i++) {
-        const Vec3 point = random_point(sample, seed);
+        const Vec3 point = random_point(sample, &seed);
         const int level =
             nest_level_at(nest, vec3_add(nest->grids[0].origin, vec3_scale(point, nest->grids[0].cell)));
         int64_t cell[3], again[3];

@@ -145,7 +145,8 @@ static void no_cut_is_better(void **state)
         int64_t sums[MOST_ITEMS + 1] = {0}, starts[MOST_PARTS + 1], greatest = 0;
         for (int i = 0; i < count; i++)
             sums[i + 1] =
-                sums[i] + size_max((int64_t)(scramble((uint64_t)(trial * MOST_ITEMS + i)) % 40) - 10, 0);
+                sums[i] +
+                size_max((int64_t)(scramble((uint64_t)trial * MOST_ITEMS + (uint64_t)i) % 40) - 10, 0);
         curve_cut(sums, count, parts, starts);
         assert_int_equal(starts[0], 0);
         assert_int_equal(starts[parts], count);

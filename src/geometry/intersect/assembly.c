@@ -11,8 +11,8 @@ static Bounds span_of_centres(const Grid *grid, int64_t margin)
     Bounds span;
     for (int axis = 0; axis < 3; axis++) {
         const int64_t widening = axis == 2 && grid_is_2d(grid) ? 1 : margin;
-        span.min.v[axis] = (double)(POINT_UNITS / 2 - widening);
-        span.max.v[axis] = (double)(grid->cells[axis] * POINT_UNITS - POINT_UNITS / 2 + widening);
+        span.min.v[axis] = 0.5 * POINT_UNITS - (double)widening;
+        span.max.v[axis] = (double)(grid->cells[axis] * POINT_UNITS + widening) - 0.5 * POINT_UNITS;
     }
     return span;
 }

@@ -222,7 +222,7 @@ static Status mark_share(const Shell *shell, Box bricks, int share, int shares, 
             *error = own_error;
         }
     }
-    for (int stride = 1; stride < TASKS; stride *= 2) {
+    for (int64_t stride = 1; stride < TASKS; stride *= 2) {
         for (Region *low = marks; low < marks + TASKS; low += 2 * stride) {
             if (status == STATUS_OK)
                 status = region_combine(low, REGION_UNION, low + stride, low, error);

@@ -69,7 +69,8 @@ static bool is_clear_in_periods(const Scene *scene, int axis, Vec3 from, Vec3 to
         return is_clear_in_periods(scene, axis + 1, from, to);
     const double length = (double)grid->cells[axis];
     Vec3 low = from.v[axis] < to.v[axis] ? from : to, high = from.v[axis] < to.v[axis] ? to : from;
-    for (double shift = floor(low.v[axis] / length) * length;; shift = length) {
+    double shift = floor(low.v[axis] / length) * length;
+    while (true) {
         low.v[axis] -= shift;
         high.v[axis] -= shift;
         if (high.v[axis] <= length)
@@ -80,6 +81,7 @@ static bool is_clear_in_periods(const Scene *scene, int axis, Vec3 from, Vec3 to
         if (!is_clear_in_periods(scene, axis + 1, low, on_face))
             return false;
         low = on_face;
+        shift = length;
     }
 }
 

@@ -145,7 +145,8 @@ Status links_cut_tile(const Grid *grid, const VoxelTile *voxel_tile, Box tile, V
         return STATUS_OK;
     for (int64_t z = tile.lo[2]; z < tile.hi[2]; z++) {
         for (int64_t y = tile.lo[1]; y < tile.hi[1]; y++) {
-            TRY(RESERVE(voxels->cut_cells, *capacity, voxels->cut_count + box_length(tile, 0), error));
+            TRY(memory_reserve(&voxels->cut_cells, capacity, voxels->cut_count + box_length(tile, 0),
+                               sizeof(CutCell), error));
             cut_row(grid, voxel_tile, (int64_t[]){tile.lo[0], y, z}, box_length(tile, 0), voxels);
         }
     }

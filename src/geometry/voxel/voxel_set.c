@@ -37,7 +37,7 @@ static Status make_room(VoxelSet *set, int64_t *capacity, Error *error)
 {
     int count;
     TRY(size_narrow(set->count + 1, "the tiles of cells", &count, error));
-    TRY(RESERVE(set->pieces, *capacity, count, error));
+    TRY(memory_reserve(&set->pieces, capacity, count, sizeof(Voxels), error));
     if (4 * set->count < INT64_C(1) << set->slot_bits && set->slots)
         return STATUS_OK;
     free(set->slots);

@@ -90,7 +90,7 @@ static Status list_parts(const Region *owned, const OwnBricks *batch, Parts *par
 static Status read_batch(const StateArray *array, const OwnBricks *batch, Parts *parts, char *elements,
                          Error *error)
 {
-    const int64_t brick_bytes = brick_cells(batch->is_2d) * array->element_bytes;
+    const int64_t brick_bytes = (int64_t)brick_cells(batch->is_2d) * array->element_bytes;
     TRY(list_parts(array->owned_cells, batch, parts, error));
     TRY(array->read(array, parts->boxes, parts->count, parts->packed, error));
     memset(elements, 0, (size_t)(batch->count * brick_bytes));
@@ -107,7 +107,7 @@ static Status read_batch(const StateArray *array, const OwnBricks *batch, Parts 
 Status brick_list_put(Dataset *file, const StateArray *array, const OwnBricks *own, Variable *cells,
                       Variable *coordinates, Error *error)
 {
-    const int64_t brick_bytes = brick_cells(own->is_2d) * array->element_bytes;
+    const int64_t brick_bytes = (int64_t)brick_cells(own->is_2d) * array->element_bytes;
     const int64_t most = size_min(DATASET_PIECE_BYTES / brick_bytes, own->count);
     Parts parts = {0};
     Status status = memory_allocate(&parts.packed, most, (size_t)brick_bytes, error);

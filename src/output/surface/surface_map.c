@@ -165,7 +165,7 @@ static Status prepare(Mapper *self, const WallRecord *record, Error *error)
     const Run *run = self->run;
     TRY(ALLOCATE(self->points, BATCH, error));
     TRY(ALLOCATE(self->blends, BATCH, error));
-    TRY(ALLOCATE(self->weighted, 2 * BATCH, error));
+    TRY(ALLOCATE(self->weighted, 2 * (int64_t)BATCH, error));
     TRY(output_mesh_create(run->scene, self->layout.spacing, &self->output_mesh, error));
     for (int level = 0; level < nest_levels(&run->spec->nest); level++)
         TRY(wall_means_create(&self->means[level], level, run->spec, &self->finest, run->scene, record,

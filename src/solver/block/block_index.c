@@ -66,7 +66,8 @@ static void mark_run(uint8_t *bits, int64_t index, int64_t count)
 {
     for (int64_t length; count > 0; index += length, count -= length) {
         length = size_min(count, 8 - index % 8);
-        __atomic_fetch_or(&bits[index / 8], (uint8_t)(((1U << length) - 1) << index % 8), __ATOMIC_RELAXED);
+#pragma omp atomic
+        bits[index / 8] |= (uint8_t)(((1U << length) - 1) << index % 8);
     }
 }
 
@@ -94,7 +95,7 @@ static Neighbourhood neighbourhood_in_box(const Block *block, const int64_t cell
     Neighbourhood around = {.index = index_in_box(block, cell), .split = {2, 2, 2}};
     const int32_t period = block->layout.x_period;
     if (period && (cell[0] == 0 || cell[0] == period - 1)) {
-        around.split[0] = cell[0] > 0;
+        around.split[0] = (int16_t)(cell[0] > 0);
         around.jump[cell[0] > 0] = cell[0] > 0 ? -period : period;
     }
     return around;
