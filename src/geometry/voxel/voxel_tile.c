@@ -252,7 +252,6 @@ void voxel_tile_gather_marks(const VoxelTile *voxel_tile, const int64_t first[3]
         for (int64_t x = 0; x < row_stride; x++)
             band[x] |= row[x];
     }
-#pragma omp simd
     for (int x = 0; x < TILE_SIDE; x++)
         gathered[x] = band[x] | band[x + 1] | band[x + 2];
 }
