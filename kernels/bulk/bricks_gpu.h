@@ -146,12 +146,14 @@ void step_bricks(const BrickArgs args, BRICK_BUFFERS)
             enter_layer(&own, table);
             enter_layer(&overlap, table);
         }
+        const uint32_t cached =
+            own.brick & ~(uint32_t)IS_READ_ONLY; /* for the last loads, which nothing needs */
         Parts parts, outer;
         real h[3][3][3];
         leave_along_x(args.layout.coding, &overlap_cell, exchange_x(memory, &overlap), &outer);
-        fetch_block(STATE(old), z < planes ? cell_in(&overlap, overlap.brick, z + 1) : 0, &overlap_cell);
+        fetch_block(STATE(old), z < planes ? cell_in(&overlap, overlap.brick, z + 1) : cached, &overlap_cell);
         leave_along_x(args.layout.coding, &own_cell, exchange_x(memory, &own), &parts);
-        fetch_block(STATE(old), z < planes ? cell_in(&own, own.brick, z + 1) : 0, &own_cell);
+        fetch_block(STATE(old), z < planes ? cell_in(&own, own.brick, z + 1) : cached, &own_cell);
         stream_across(memory, &own, &parts, &overlap, &outer, h);
         march_z(h, stay, up);
         UNROLL

@@ -46,7 +46,7 @@ INLINE bool is_within(const Layout layout, const int32_t at[3])
     bool is_inside = true;
     UNROLL
     for (int axis = 0; axis < 3; axis++)
-        is_inside &= (at[axis] >= layout.lo[axis]) & (at[axis] - layout.lo[axis] < layout.size[axis]);
+        is_inside &= (at[axis] >= layout.lo[axis]) & (at[axis] < layout.lo[axis] + layout.size[axis]);
     return is_inside;
 }
 

@@ -97,7 +97,8 @@ static Status check_cell(const Job *job, int level, const int64_t cell[3], Misma
 {
     if (!has_plain_step(job, level, cell))
         return STATUS_OK;
-    const Voxels alone = {.box = box_round(cell, 0), .solid = &(uint8_t){0}};
+    uint8_t is_solid = false;
+    const Voxels alone = {.box = box_round(cell, 0), .solid = &is_solid};
     WallBand mixed = {0};
     const Status status = wall_model_find_band(job->spec, job->scene, level, &alone, &mixed, error);
     free(mixed.cells);
