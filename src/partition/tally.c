@@ -237,7 +237,7 @@ typedef struct {
     double body_wall, tunnel_wall, near_wall, fine_face, coarse_face, fitted_parent;
 } Weights;
 
-static const Weights cpu_weights = {15, 10, 1.3, 22, 22, 90}, gpu_weights = {6, 4, 1.3, 3.5, 7, 95};
+static const Weights cpu_weights = {15, 10, 1.3, 8, 12, 90}, gpu_weights = {6, 4, 1.3, 3.5, 7, 95};
 
 static int64_t cost_of(const Census *census, const Tally *tally)
 {
