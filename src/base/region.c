@@ -156,6 +156,19 @@ void region_move(Region *region, const int64_t shift[3])
         region->boxes[i] = box_moved(region->boxes[i], shift, 1);
 }
 
+Status region_add_moved(Region *region, Box box, int axis, int64_t distance, Error *error)
+{
+    Region part = {0};
+    int64_t shift[3] = {0};
+    shift[axis] = distance;
+    Status status = region_clip(region, box, &part, error);
+    region_move(&part, shift);
+    if (status == STATUS_OK && part.count > 0)
+        status = region_combine(region, REGION_UNION, &part, region, error);
+    region_free(&part);
+    return status;
+}
+
 /* Adds the cells up to `length` below each along every axis, doubling the reach at each turn. */
 static Status extrude(Region *region, const int64_t length[3], Error *error)
 {

@@ -46,6 +46,9 @@ MUST_CHECK Status region_sample(const Region *region, StridedBox cells, Region *
 
 void region_move(Region *region, const int64_t shift[3]);
 
+/* Adds a copy of the region's part within `box`, moved along an axis. */
+MUST_CHECK Status region_add_moved(Region *region, Box box, int axis, int64_t distance, Error *error);
+
 int64_t region_cells(const Region *region);
 
 /* All zero if it is empty. */

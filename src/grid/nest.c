@@ -12,22 +12,15 @@ static Box whole_level(const Nest *nest, int level)
 /* Folds what lies beyond an axis's periodic faces back into the tunnel. */
 static Status wrap_along(const Grid *grid, int axis, int64_t reach, Region *region, Error *error)
 {
-    Region image = {0};
-    Status status = STATUS_OK;
     const int64_t length = grid->cells[axis], turns = size_divide_up(reach, length);
-    for (int64_t i = 0; i < 2 * turns && status == STATUS_OK; i++) {
-        int64_t shift[3] = {0};
+    for (int64_t i = 0; i < 2 * turns; i++) {
+        const int64_t shift = (i % 2 ? 1 : -1) * (i / 2 + 1) * length;
         Box beyond = region_bounds(region);
-        shift[axis] = (i % 2 ? 1 : -1) * (i / 2 + 1) * length;
-        beyond.lo[axis] = -shift[axis];
-        beyond.hi[axis] = length - shift[axis];
-        status = region_clip(region, beyond, &image, error);
-        region_move(&image, shift);
-        if (status == STATUS_OK && image.count > 0)
-            status = region_combine(region, REGION_UNION, &image, region, error);
+        beyond.lo[axis] = -shift;
+        beyond.hi[axis] = length - shift;
+        TRY(region_add_moved(region, beyond, axis, shift, error));
     }
-    region_free(&image);
-    return status;
+    return STATUS_OK;
 }
 
 Status nest_dilate(const Grid *grid, const Region *region, int64_t reach, Region *result, Error *error)
@@ -105,24 +98,16 @@ void nest_free(Nest *nest)
 static Status close_face_gaps(const Grid *grid, Region *region, Error *error)
 {
     _Static_assert(NEST_FACE_GAP == 2, "only gaps of one cell are filled");
-    Region layer = {0};
-    Status status = STATUS_OK;
-    for (int face = 0; face < 6 && status == STATUS_OK; face++) {
+    for (int face = 0; face < 6; face++) {
         const int axis = face / 2, side = face % 2;
         if (grid->faces[axis][side] == FACE_PERIODIC || grid->cells[axis] < 2)
             continue;
         Box second = box_of_size(grid->cells);
-        int64_t shift[3] = {0};
         second.lo[axis] = side ? grid->cells[axis] - 2 : 1;
         second.hi[axis] = second.lo[axis] + 1;
-        shift[axis] = side ? 1 : -1;
-        status = region_clip(region, second, &layer, error);
-        region_move(&layer, shift);
-        if (status == STATUS_OK && layer.count > 0)
-            status = region_combine(region, REGION_UNION, &layer, region, error);
+        TRY(region_add_moved(region, second, axis, side ? 1 : -1, error));
     }
-    region_free(&layer);
-    return status;
+    return STATUS_OK;
 }
 
 Status nest_complete(Nest *nest, const Region marks[NEST_MAX_LEVELS], Error *error)

@@ -19,20 +19,6 @@ static Box with_images(const BlockCells *cells)
     return box;
 }
 
-/* Adds a copy of the region's part within `box`, moved along an axis. */
-static Status add_moved(Region *region, Box box, int axis, int64_t distance, Error *error)
-{
-    Region part = {0};
-    int64_t shift[3] = {0};
-    shift[axis] = distance;
-    Status status = region_clip(region, box, &part, error);
-    region_move(&part, shift);
-    if (status == STATUS_OK && part.count > 0)
-        status = region_combine(region, REGION_UNION, &part, region, error);
-    region_free(&part);
-    return status;
-}
-
 static Box layer_of(Box box, int axis, int64_t index)
 {
     box.lo[axis] = index;
@@ -48,7 +34,7 @@ Status block_cells_add_ghosts(const BlockCells *cells, const Region *region, Reg
         const FaceKind kind = cells->grid->faces[axis][side];
         const Box last = layer_of(region_bounds(result), axis, side ? cells->grid->cells[axis] - 1 : 0);
         if (kind != FACE_PERIODIC && !face_is_wall(kind))
-            TRY(add_moved(result, last, axis, side ? 1 : -1, error));
+            TRY(region_add_moved(result, last, axis, side ? 1 : -1, error));
     }
     return STATUS_OK;
 }
@@ -62,7 +48,7 @@ static Status copy_images(const BlockCells *cells, Region *region, bool is_inwar
             const int64_t image = i < STENCIL_REACH ? -1 - i : length + i - STENCIL_REACH;
             const int64_t inside = (image % length + length) % length;
             const int64_t from = is_inwards ? image : inside, to = is_inwards ? inside : image;
-            TRY(add_moved(region, layer_of(with_images(cells), axis, from), axis, to - from, error));
+            TRY(region_add_moved(region, layer_of(with_images(cells), axis, from), axis, to - from, error));
         }
     }
     return STATUS_OK;
@@ -82,7 +68,7 @@ static Status find_held(BlockCells *cells, bool has_children, bool wraps_x, Erro
     TRY(region_copy(&cells->own, &cells->held, error));
     for (int axis = 0; axis < 3 && has_children; axis++)
         if (cells->grid->faces[axis][1] != FACE_PERIODIC)
-            TRY(add_moved(&cells->held, layer_of(tunnel, axis, tunnel.hi[axis] - 1), axis, -1, error));
+            TRY(region_add_moved(&cells->held, layer_of(tunnel, axis, tunnel.hi[axis] - 1), axis, -1, error));
     TRY(region_dilate(&cells->held, (int64_t[]){!wraps_x, 1, !cells->is_2d}, &cells->held, error));
     return region_clip(&cells->held, with_images(cells), &cells->held, error);
 }
