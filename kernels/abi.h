@@ -13,6 +13,9 @@
 enum { DENSITY, UX, UY, UZ, SXX, SYY, SZZ, SXY, SXZ, SYZ, MOMENTS };
 enum { FLOW_VALUES = UZ + 1 };
 
+/* On a GPU, for kernels whose threads do not cooperate. */
+enum { ITEM_GROUP_THREADS = 64 };
+
 enum { BRICK_SHIFT = 2, BRICK_SIDE = 1 << BRICK_SHIFT };
 
 /* The bits of a float or a double, whichever the run uses. */
@@ -65,6 +68,7 @@ typedef struct {
     Number relaxation_time;
     Number subgrid; /* 18 sqrt(2) Cs^2 */
     Number acceleration[3];
+    int32_t has_band, unused; /* whether cells have nu_tilde and an eddy viscosity */
 } Fluid;
 
 /* Parameters that change at every step. Kernels read them from a table, so that recorded launches can be
@@ -125,7 +129,9 @@ enum { GPU_TILE_COLUMNS = 2, BRICK_X_SLOTS = 64, BRICK_Y_SLOTS = 48, CPU_TILE_CO
 
 enum { NO_CELL = -1 };
 
-/* Packed cells hold their first `values` values, one cell after another. */
+/* Packed cells hold their first `values` values, one cell after another. With this many, the moments are
+ * followed by nu_tilde, which is never in 16 bits. */
+#define BAND_VALUES(storage) (MOMENTS + ((storage) == 16 ? 2 : 1))
 typedef struct {
     int64_t count;
     int32_t run, values;
@@ -210,10 +216,13 @@ enum { FLUID_SHARE = FLOW_VALUES };
 
 typedef struct {
     Coding coding;
-    Numbering numbering;   /* the target's */
-    Number response;       /* the target's stress for a unit rate of strain */
-    Number force_shift[3]; /* the target's half-step force shift less the source's */
-    int32_t children;      /* of a cell: 8, or 4 on a 2D grid */
+    Numbering numbering;     /* the target's */
+    Number response;         /* the target's stress for a unit rate of strain */
+    Number force_shift[3];   /* the target's half-step force shift less the source's */
+    Number ambient_nu_tilde; /* the source's */
+    Number nu_scale;         /* the target's viscosity over the source's */
+    int32_t values, unused;  /* of a packed cell */
+    int32_t children;        /* of a cell: 8, or 4 on a 2D grid */
     int32_t is_packed;
     int32_t count, slot;
 } TransferArgs;
@@ -248,6 +257,33 @@ typedef struct {
     Numbering numbering;
     int32_t count, slot;
 } ReturnArgs;
+
+/* ---- The band, in which nu_tilde is transported. */
+
+/* Consecutive cells, of which the `members` are in the band. Each mask has a bit for each cell, and the sides
+ * are low and high x, y and z. */
+enum { BAND_GROUP = BRICK_SIDE * BRICK_SIDE };
+typedef struct {
+    int64_t first;
+    int32_t jump[6]; /* beyond the stride, to the neighbours of the cells that are `jumping` */
+    uint16_t jumping[6];
+    uint16_t at_face[6]; /* the neighbour is a ghost, which has no nu_tilde */
+    uint32_t members, unused;
+    float distance[BAND_GROUP]; /* from the nearest wall */
+} BandGroup;
+
+typedef struct {
+    Coding coding;
+    int64_t strides[3];
+    int64_t items;
+    Number viscosity;
+    int32_t interval, unused; /* in steps */
+} BandArgs;
+
+typedef struct {
+    int64_t items;
+    Number value;
+} FillArgs;
 
 /* ---- Fields. */
 
@@ -296,15 +332,6 @@ typedef struct {
     float weight, closure[3];
     int32_t load;
 } LoadShare;
-
-/* A cell with no cut link that is nearer than NEAR_WALL_DEPTH to a modelled wall. */
-#define NEAR_WALL_DEPTH 4.5F
-typedef struct {
-    int64_t index;
-    int32_t at[3];
-    int32_t surface;
-    float from_wall[3], unused;
-} NearWallCell;
 
 /* A surface moves at velocity + spin x r, with r measured from the centre of cell `anchor`, plus `offset`. */
 typedef struct {
@@ -395,20 +422,27 @@ typedef struct {
 
 /* Name, constant, arguments and number of buffers of the kernels that take one work item at a time. */
 #define FOR_EACH_ITEM_KERNEL(X)                                                                              \
-    X(update_wall_cells, KERNEL_WALLS, WallArgs, 14)                                                         \
-    X(update_wall_cells_2d, KERNEL_WALLS_2D, WallArgs, 14)                                                   \
-    X(mix_near_wall, KERNEL_NEAR_WALL, WallArgs, 7)                                                          \
+    X(update_wall_cells, KERNEL_WALLS, WallArgs, 13)                                                         \
+    X(update_wall_cells_2d, KERNEL_WALLS_2D, WallArgs, 13)                                                   \
+    X(update_modelled_walls, KERNEL_MODELLED_WALLS, WallArgs, 16)                                            \
+    X(update_modelled_walls_2d, KERNEL_MODELLED_WALLS_2D, WallArgs, 16)                                      \
+    X(transport_band, KERNEL_TRANSPORT_BAND, BandArgs, 7)                                                    \
+    X(commit_band, KERNEL_COMMIT_BAND, CountArgs, 3)                                                         \
+    X(gather_band, KERNEL_GATHER_BAND, CountArgs, 3)                                                         \
+    X(fill_reals, KERNEL_FILL_REALS, FillArgs, 1)                                                            \
+    X(pack_reals, KERNEL_PACK_REALS, PackArgs, 3)                                                            \
+    X(unpack_reals, KERNEL_UNPACK_REALS, PackArgs, 3)                                                        \
     X(fill_faces, KERNEL_FACES, FaceArgs, 9)                                                                 \
-    X(prolong_cells, KERNEL_PROLONG, TransferArgs, 9)                                                        \
-    X(restrict_cells, KERNEL_RESTRICT, TransferArgs, 9)                                                      \
-    X(interpolate_cells, KERNEL_INTERPOLATE, TransferArgs, 10)                                               \
+    X(prolong_cells, KERNEL_PROLONG, TransferArgs, 11)                                                       \
+    X(restrict_cells, KERNEL_RESTRICT, TransferArgs, 11)                                                     \
+    X(interpolate_cells, KERNEL_INTERPOLATE, TransferArgs, 12)                                               \
     X(average_cells, KERNEL_AVERAGE, TransferArgs, 9)                                                        \
     X(sum_crossings, KERNEL_CROSSINGS, CrossingArgs, 6)                                                      \
     X(fold_sums, KERNEL_FOLD_SUMS, CountArgs, 3)                                                             \
     X(return_mass, KERNEL_RETURN_MASS, ReturnArgs, 5)                                                        \
-    X(pack_cells, KERNEL_PACK, PackArgs, 5)                                                                  \
-    X(unpack_cells, KERNEL_UNPACK, PackArgs, 5)                                                              \
-    X(copy_cells, KERNEL_COPY, PackArgs, 4)                                                                  \
+    X(pack_cells, KERNEL_PACK, PackArgs, 6)                                                                  \
+    X(unpack_cells, KERNEL_UNPACK, PackArgs, 6)                                                              \
+    X(copy_cells, KERNEL_COPY, PackArgs, 5)                                                                  \
     X(add_sample, KERNEL_SAMPLE, SampleArgs, 5)                                                              \
     X(pack_sums, KERNEL_PACK_SUMS, PackArgs, 3)                                                              \
     X(unpack_sums, KERNEL_UNPACK_SUMS, PackArgs, 3)                                                          \
@@ -417,7 +451,7 @@ typedef struct {
     X(fold_reductions, KERNEL_FOLD, FoldArgs, 2)                                                             \
     X(collect_loads, KERNEL_COLLECT, CountArgs, 3)                                                           \
     X(accumulate_loads, KERNEL_ACCUMULATE, CountArgs, 2)                                                     \
-    X(sample_walls, KERNEL_SAMPLE_WALLS, WallArgs, 10)                                                       \
+    X(sample_walls, KERNEL_SAMPLE_WALLS, WallArgs, 11)                                                       \
     X(shift_density, KERNEL_SHIFT, ShiftArgs, 1)
 
 #endif

@@ -2,15 +2,19 @@
 # or the others, in this order.
 gpu_preludes = $(srcdir)/kernels/dialect/prelude_cuda.h $(srcdir)/kernels/dialect/prelude_opencl.h $(srcdir)/kernels/dialect/prelude_nvidia.h
 gpu_common_files = $(srcdir)/kernels/dialect/prelude_gpu.h $(srcdir)/kernels/wall_frame.h $(srcdir)/kernels/abi.h \
-	$(srcdir)/kernels/storage/storage.h \
+	$(srcdir)/kernels/storage/storage.h $(srcdir)/kernels/storage/reals.h \
 	$(srcdir)/kernels/storage/quantize.h $(srcdir)/kernels/bulk/stream.h $(srcdir)/kernels/bulk/collide.h $(srcdir)/kernels/bulk/tile_exchange.h
 gpu_tile_files = $(srcdir)/kernels/bulk/bulk_gpu.h
 gpu_other_files = $(srcdir)/kernels/exact.h $(srcdir)/kernels/storage/lanes.h $(srcdir)/kernels/storage/pack.h \
 	$(srcdir)/kernels/bulk/tile.h $(srcdir)/kernels/bulk/bulk_2d.h $(srcdir)/kernels/bulk/bricks_gpu.h $(srcdir)/kernels/bulk/start.h \
 	$(srcdir)/kernels/boundary/population.h $(srcdir)/kernels/boundary/motion.h $(srcdir)/kernels/wall_model/wall_law.h \
-	$(srcdir)/kernels/boundary/wall_batch.h $(srcdir)/kernels/wall_model/wall_slip.h $(srcdir)/kernels/boundary/walls.h \
-	$(srcdir)/kernels/wall_model/near_wall.h $(srcdir)/kernels/boundary/faces.h $(srcdir)/kernels/boundary/mass.h \
-	$(srcdir)/kernels/refinement/targets.h $(srcdir)/kernels/refinement/level_transfer.h $(srcdir)/kernels/refinement/reflux.h $(srcdir)/kernels/refinement/view.h \
+	$(srcdir)/kernels/boundary/wall_batch.h $(srcdir)/kernels/boundary/walls.h $(srcdir)/kernels/wall_model/frame_batch.h \
+	$(srcdir)/kernels/wall_model/wall_fluxes.h $(srcdir)/kernels/wall_model/wall_friction.h \
+	$(srcdir)/kernels/wall_model/separation.h $(srcdir)/kernels/wall_model/modelled_walls.h \
+	$(srcdir)/kernels/turbulence/minmod.h $(srcdir)/kernels/turbulence/spalart_allmaras.h $(srcdir)/kernels/turbulence/band.h \
+	$(srcdir)/kernels/boundary/faces.h $(srcdir)/kernels/boundary/mass.h \
+	$(srcdir)/kernels/refinement/targets.h $(srcdir)/kernels/refinement/band_transfer.h \
+	$(srcdir)/kernels/refinement/level_transfer.h $(srcdir)/kernels/refinement/reflux.h $(srcdir)/kernels/refinement/view.h \
 	$(srcdir)/kernels/diagnostics/wall_sums.h $(srcdir)/kernels/diagnostics/reduction.h $(srcdir)/kernels/diagnostics/field_sample.h
 gpu_files = $(gpu_preludes) $(gpu_common_files) $(gpu_tile_files) $(gpu_other_files)
 

@@ -7,7 +7,7 @@ check_PROGRAMS = \
 	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_device_map \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
 	tests/test_geometry_repair tests/test_geometry_files tests/test_geometry_bvh \
-	tests/test_geometry_levels tests/test_region \
+	tests/test_geometry_levels tests/test_wall_geometry tests/test_region \
 	tests/test_forecast tests/test_init_infer tests/test_init_details tests/describe \
 	tests/test_cell_format tests/test_reductions tests/test_state tests/squall-faulty tests/client \
 	tests/stub_cuda.so tests/stub_nvrtc.so tests/stub_opencl.so tests/stub_mpi.so tests/stub_files.so
@@ -57,7 +57,9 @@ tests_test_geometry_scene_SOURCES = tests/unit/test_geometry_scene.c $(geometry_
 tests_test_geometry_links_SOURCES = tests/unit/test_geometry_links.c $(geometry_helpers)
 tests_test_geometry_repair_SOURCES = tests/unit/test_geometry_repair.c $(geometry_helpers)
 tests_test_geometry_files_SOURCES = tests/unit/test_geometry_files.c $(geometry_helpers)
-tests_test_geometry_levels_SOURCES = tests/unit/test_geometry_levels.c tests/unit/dice.h $(geometry_helpers)
+wall_helpers = tests/unit/described_walls.c tests/unit/described_walls.h $(geometry_helpers)
+tests_test_geometry_levels_SOURCES = tests/unit/test_geometry_levels.c tests/unit/dice.h $(wall_helpers)
+tests_test_wall_geometry_SOURCES = tests/unit/test_wall_geometry.c tests/unit/dice.h $(wall_helpers)
 tests_test_region_SOURCES = tests/unit/test_region.c tests/unit/dice.h
 tests_test_geometry_bvh_SOURCES = tests/unit/test_geometry_bvh.c tests/unit/dice.h
 

@@ -27,12 +27,15 @@ INLINE void damp_outlet_stress(vreal q[MOMENTS], const vreal before[MOMENTS])
 }
 
 /* The inflow responds to a change of pressure, which lets sound out, and relaxes slowly to the wind's mass
- * flow. `admittance` is 1 / the inlet impedance, and `before` is this ghost a step ago. */
+ * flow. `admittance` is 1 / the inlet impedance, and `before` is this ghost a step ago.
+ * Where the wind enters, the cross-flow must vanish on the face: in the ghost, it would put the inlet half a
+ * cell upstream. By continuity the inflow then has no gradient there, so that needs no such care. */
 INLINE void apply_inlet(vreal q[MOMENTS], const vreal before[MOMENTS], int axis, real inward, real wind,
                         real rate, real admittance)
 {
     q[UX] = wind / (REAL(1.0) + q[DENSITY]);
-    q[UY] = q[UZ] = CONSTANT(0.0);
+    q[UY] = axis == 0 ? -q[UY] : CONSTANT(0.0);
+    q[UZ] = axis == 0 ? -q[UZ] : CONSTANT(0.0);
     const vreal change = FMA(SPLAT(rate), q[UX + axis] - before[UX + axis],
                              inward * admittance * (before[DENSITY] - q[DENSITY]));
     q[UX + axis] = before[UX + axis] + change;

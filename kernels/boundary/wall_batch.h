@@ -17,11 +17,6 @@ typedef struct {
     int32_t load[LANES], share[LANES];
 } LinkGroupBatch;
 
-/* The WallFrame of each of those. */
-typedef struct {
-    vreal normal[3], distance, edge_normal[3], is_strip, freedom, turbulence;
-} FrameBatch;
-
 INLINE LaneMask has_link(vbits links, int link)
 {
     return (links & 1U << link) != 0;
@@ -59,15 +54,13 @@ INLINE void read_walls(const Layout layout, GLOBAL const WallCell *first, int64_
     }
 }
 
-/* The cell along a link from each, or the cell itself where the link is cut: nothing behind a wall is used.
- */
-INLINE void load_along(const Layout layout, STATE_IN(state), const WallBatch *batch, int link,
+/* The cell along a link from each, or the cell itself where the link is among the `unread`. */
+INLINE void load_along(const Layout layout, STATE_IN(state), const WallBatch *batch, vbits unread, int link,
                        const vreal own[MOMENTS], vreal q[MOMENTS])
 {
     const vindex index = neighbour_at(&batch->cells, layout.row, layout.plane, link_component(link, 0),
                                       link_component(link, 1), link_component(link, 2));
-    load_cells_unless(layout.coding, STATE(state), index, has_link(batch->cut, link), batch->cells.index, own,
-                      q);
+    load_cells_unless(layout.coding, STATE(state), index, has_link(unread, link), batch->cells.index, own, q);
 }
 
 INLINE vbits read_tags(const WallBatch *batch, const Numbering numbering)
@@ -106,24 +99,6 @@ INLINE void read_link_groups(const WallBatch *batch, int index, GLOBAL const Lin
         link_group->share[lane] = listed->share;
         LANE(link_group->arm_scale, lane) = REAL_FROM_BITS(surfaces[listed->surface].arm_scale);
         read_motion(&surfaces[listed->surface], wall->at, lane, &link_group->motion);
-    }
-}
-
-INLINE void read_frames(const WallBatch *batch, int index, GLOBAL const WallFrame *listed, FrameBatch *frames)
-{
-    for (int lane = 0; lane < LANES; lane++) {
-        GLOBAL const WallCell *wall = &batch->walls[lane];
-        GLOBAL const WallFrame *frame =
-            &listed[index < WALL_GROUP_COUNT(wall) ? wall->first_link_group + index : 0];
-        LANE(frames->distance, lane) = (real)frame->distance;
-        LANE(frames->is_strip, lane) = (real)frame->is_strip;
-        LANE(frames->freedom, lane) = (real)frame->freedom;
-        LANE(frames->turbulence, lane) = (real)frame->turbulence;
-        UNROLL
-        for (int k = 0; k < 3; k++) {
-            LANE(frames->normal[k], lane) = (real)frame->normal[k];
-            LANE(frames->edge_normal[k], lane) = (real)frame->edge_normal[k];
-        }
     }
 }
 

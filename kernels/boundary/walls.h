@@ -1,24 +1,17 @@
-/* Updates wall cells. Each is recomputed from the old state, overwriting the bulk step's result, with the
- * interpolated bounce-back of Bouzidi, Firdaouss and Lallemand (2001) on its cut links. Forces come from the
- * Galilean-invariant momentum exchange of Wen et al. (2014). */
-
-#ifndef HAS_WALL_MODEL
-#define HAS_WALL_MODEL 1
-#endif
+/* Updates the cells of resolved walls. Each is recomputed from the old state, overwriting the bulk step's
+ * result, with the interpolated bounce-back of Bouzidi, Firdaouss and Lallemand (2001) on its cut links.
+ * Forces come from the Galilean-invariant momentum exchange of Wen et al. (2014). */
 
 /* The population that streams in along each link. Where the link is cut, the cell's own instead. */
 INLINE void gather_populations(const Layout layout, STATE_IN(old), const WallBatch *batch,
-                               const vreal own[MOMENTS], bool is_2d, bool is_modelled, vreal arriving[LINKS],
-                               FlowSample *sample)
+                               const vreal own[MOMENTS], bool is_2d, vreal arriving[LINKS])
 {
     UNROLL_ON_GPU
     for (int i = 0; i < (is_2d ? LINKS / 3 : LINKS); i++) {
         /* The three links from one row come together, while it is in cache. */
         const int link = is_2d ? 3 * i + 1 : i % 3 * 9 + i / 3, back = LINKS - 1 - link;
         vreal q[MOMENTS];
-        load_along(layout, STATE(old), batch, back, own, q);
-        if (is_modelled)
-            add_to_sample(batch, back, q, sample);
+        load_along(layout, STATE(old), batch, batch->cut, back, own, q);
         UNROLL_ON_GPU
         for (int variant = link - is_2d; variant <= link + is_2d; variant++)
             arriving[variant] = population(q, variant);
@@ -27,7 +20,7 @@ INLINE void gather_populations(const Layout layout, STATE_IN(old), const WallBat
 
 /* If this link is in the group, bounces its population back and adds its force and moment to `load`. */
 INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, const vreal own[MOMENTS],
-                   int link, bool is_2d, bool is_modelled, vreal arriving[LINKS], vreal load[6])
+                   int link, bool is_2d, vreal arriving[LINKS], vreal load[6])
 {
     const int back = LINKS - 1 - link, path = link_path(link, is_2d);
     const LaneMask is_cut = has_link(link_group->links, path);
@@ -47,15 +40,11 @@ INLINE void bounce(const WallBatch *batch, const LinkGroupBatch *link_group, con
         if (link_component(link, k))
             speed_along += (real)link_component(link, k) * speed[k];
     }
-    if (is_modelled)
-        speed_along = odd_equilibrium(speed, link);
     const vreal out = population(own, link);
     const vreal halfway = out - REAL(6.0) * link_weight(link) * FMA(own[DENSITY], speed_along, speed_along);
-    /* A population that bounces at both ends of its link oscillates, and a moving wall can amplify that. */
-    const vreal in_gap = is_modelled ? REAL(0.5) * (halfway + arriving[back]) : halfway;
     const vreal beyond = quotient(halfway - arriving[back], twice_fraction, QUICK_INVERSE(twice_fraction));
     const vreal in = SELECT(twice_fraction > REAL(1.0), arriving[back] + beyond,
-                            SELECT(has_link(batch->cut, back), in_gap,
+                            SELECT(has_link(batch->cut, back), halfway,
                                    FMA(REAL(1.0) - twice_fraction, arriving[link] - out, halfway)));
     arriving[back] = SELECT(is_cut, in, arriving[back]);
     arriving[SEALED_LINK] = SELECT(is_cut & has_link(batch->cut, SEALED_LINK),
@@ -93,10 +82,11 @@ INLINE void sum_moments(const vreal arriving[LINKS], vreal m[3][3][3])
 
 #define WALL_BUFFERS                                                                                         \
     STATE_IN(old), STATE_OUT(next), GLOBAL const WallCell *RESTRICT walls,                                   \
-        GLOBAL const LinkGroup *RESTRICT link_groups, GLOBAL const WallFrame *RESTRICT frames,               \
-        GLOBAL const Surface *RESTRICT surfaces, GLOBAL const Number *RESTRICT wind,                         \
-        GLOBAL const LoadShare *RESTRICT shares, GLOBAL Load *RESTRICT loads,                                \
-        GLOBAL const StepParams *RESTRICT step_table
+        GLOBAL const LinkGroup *RESTRICT link_groups, GLOBAL const Surface *RESTRICT surfaces,               \
+        GLOBAL const Number *RESTRICT wind, GLOBAL const LoadShare *RESTRICT shares,                         \
+        GLOBAL Load *RESTRICT loads, GLOBAL const StepParams *RESTRICT step_table
+#define WALL_BUFFER_NAMES                                                                                    \
+    STATE(old), STATE(next), walls, link_groups, surfaces, wind, shares, loads, step_table
 
 INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_2d, WALL_BUFFERS)
 {
@@ -107,51 +97,35 @@ INLINE void update_wall_batch(const WallArgs args, int64_t item, bool is_2d, WAL
     vreal arriving[LINKS], q[MOMENTS], m[3][3][3];
     read_walls(args.layout, &walls[args.first + item * LANES], left, wind, &batch);
     load_cells(args.layout.coding, STATE(old), batch.cells.index, q);
-    const bool is_modelled = HAS_WALL_MODEL && args.is_modelled;
-    FlowSample sample;
-    clear_sample(&sample);
-    if (is_modelled)
-        begin_sample(&batch, frames, &sample);
-    gather_populations(args.layout, STATE(old), &batch, q, is_2d, is_modelled, arriving, &sample);
-    if (is_modelled)
-        end_sample(&sample);
+    gather_populations(args.layout, STATE(old), &batch, q, is_2d, arriving);
 
     const vreal ramp = ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp));
-    vreal eddy_viscosity = CONSTANT(0.0);
     for (int i = 0; i < batch.most_link_groups; i++) {
         LinkGroupBatch link_group;
         vreal load[6] = {CONSTANT(0.0)};
         read_link_groups(&batch, i, link_groups, surfaces, &link_group);
         ramp_motion(&link_group.motion, ramp, batch.wind);
-        if (is_modelled) {
-            FrameBatch frame;
-            read_frames(&batch, i, frames, &frame);
-            eddy_viscosity = most(eddy_viscosity, apply_slip(&link_group, &frame, &sample, q,
-                                                             REAL_FROM_BITS(args.viscosity), is_2d, load));
-        }
         UNROLL_ON_GPU
         for (int link = 0; link < LINKS; link++)
-            bounce(&batch, &link_group, q, link, is_2d, is_modelled, arriving, load);
+            bounce(&batch, &link_group, q, link, is_2d, arriving, load);
         add_loads(&batch, &link_group, load, q[DENSITY], shares, loads);
     }
 
     sum_moments(arriving, m);
     const vreal relaxation_time = SPLAT(REAL_FROM_BITS(step_table[args.slot].wall_relaxation_time));
-    collide_with(m, args.fluid, FMA(eddy_viscosity, CONSTANT(3.0), relaxation_time), q);
+    collide_with(m, args.fluid, relaxation_time, q);
     store_cells(args.layout.coding, STATE(next), batch.cells.index, batch.count, q,
                 dither_at(step_table[args.slot].dither, read_tags(&batch, args.numbering)));
 }
 
 KERNEL void update_wall_cells(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
-    update_wall_batch(args, WORK_ITEM, false, STATE(old), STATE(next), walls, link_groups, frames, surfaces,
-                      wind, shares, loads, step_table);
+    update_wall_batch(args, WORK_ITEM, false, WALL_BUFFER_NAMES);
 }
 
 KERNEL void update_wall_cells_2d(ARGUMENTS(WallArgs), WALL_BUFFERS)
 {
-    update_wall_batch(args, WORK_ITEM, true, STATE(old), STATE(next), walls, link_groups, frames, surfaces,
-                      wind, shares, loads, step_table);
+    update_wall_batch(args, WORK_ITEM, true, WALL_BUFFER_NAMES);
 }
 
 /* Sums a span of loads, and clears them. */

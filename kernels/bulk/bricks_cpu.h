@@ -70,7 +70,8 @@ typedef struct {
 } PatchRow;
 
 INLINE void finish_patch(const BrickArgs *args, const PatchRow *row, int32_t patch, bool is_2d,
-                         vreal h[3][3][3], STATE_OUT(next), BrickScratch *RESTRICT scratch)
+                         vreal h[3][3][3], STATE_OUT(next), const real *RESTRICT eddy_viscosity,
+                         BrickScratch *RESTRICT scratch)
 {
     const int32_t column = patch - PATCHES_ALONG;
     Parts parts, arrived;
@@ -91,7 +92,7 @@ INLINE void finish_patch(const BrickArgs *args, const PatchRow *row, int32_t pat
     const int64_t target = patch_index(row->written.entries, patch, row->y - 1, is_2d ? 0 : row->z - 1);
     vreal q[MOMENTS];
     Stored result;
-    collide(h, args->fluid, q);
+    collide(h, args->fluid, load_eddy_viscosity(args->fluid, eddy_viscosity, target), q);
     encode(args->layout.coding, q, dither_at(row->seed, tags), &result);
     if (is_past_cache(args->layout))
         put_block_past_cache(STATE(next), target, &result);
@@ -101,7 +102,8 @@ INLINE void finish_patch(const BrickArgs *args, const PatchRow *row, int32_t pat
 
 /* The patch past the end only supplies parts that nothing needs. */
 INLINE void step_run(const BrickArgs *args, const PatchRow *row, int32_t first, int32_t end, bool is_2d,
-                     STATE_IN(old), STATE_OUT(next), BrickScratch *RESTRICT scratch)
+                     STATE_IN(old), STATE_OUT(next), const real *RESTRICT eddy_viscosity,
+                     BrickScratch *RESTRICT scratch)
 {
     Pipeline line = {0};
     Parts parts = {0};
@@ -110,21 +112,23 @@ INLINE void step_run(const BrickArgs *args, const PatchRow *row, int32_t first, 
         Parts arrived;
         if (patch < end) {
             prefetch_cell(STATE(old), patch_index(row->ahead.entries, patch, row->y + 1, row->z));
-            load_block(args->layout.coding, STATE(old),
-                       patch_index(row->taken.entries, patch, row->y, row->z), q);
+            const int64_t taken = patch_index(row->taken.entries, patch, row->y, row->z);
+            if (HAS_BAND(args->fluid)) /* for when the patch is complete */
+                __builtin_prefetch(&eddy_viscosity[taken], 0, 2);
+            load_block(args->layout.coding, STATE(old), taken, q);
             split_vector(q, &parts);
         }
         pass_parts(&line, &parts, false, &arrived);
         if (patch == first || patch <= PATCHES_ALONG || patch > (args->columns + 1) * PATCHES_ALONG)
             continue;
         join_x(&arrived, h);
-        finish_patch(args, row, patch - 1, is_2d, h, STATE(next), scratch);
+        finish_patch(args, row, patch - 1, is_2d, h, STATE(next), eddy_viscosity, scratch);
     }
 }
 
 INLINE void step_brick_plane(const BrickArgs *args, const BrickTile tile, const uint32_t *table, int32_t z,
                              bool is_2d, uint32_t seed, STATE_IN(old), STATE_OUT(next),
-                             BrickScratch *RESTRICT scratch)
+                             const real *RESTRICT eddy_viscosity, BrickScratch *RESTRICT scratch)
 {
     const int64_t entries = (int64_t)(args->columns + 2) * (args->rows + 2);
     const uint32_t *layer = table + tile.table + (is_2d ? 0 : (z + BRICK_SIDE) / BRICK_SIDE * entries);
@@ -144,19 +148,19 @@ INLINE void step_brick_plane(const BrickArgs *args, const BrickTile tile, const 
              left;) {
             const int32_t first = __builtin_ctzll(left), end = first + __builtin_ctzll(~(left >> first));
             step_run(args, &row, first * PATCHES_ALONG, end * PATCHES_ALONG, is_2d, STATE(old), STATE(next),
-                     scratch);
+                     eddy_viscosity, scratch);
             left &= ~UINT64_C(0) << end;
         }
     }
 }
 
 INLINE void step_brick_tile(const BrickArgs *args, int32_t index, bool is_2d, STATE_IN(old), STATE_OUT(next),
-                            const StepParams *step_table, const BrickTile *tiles, const uint32_t *table,
-                            BrickScratch *RESTRICT scratch)
+                            const real *RESTRICT eddy_viscosity, const StepParams *step_table,
+                            const BrickTile *tiles, const uint32_t *table, BrickScratch *RESTRICT scratch)
 {
     const BrickTile tile = tiles[args->first + index];
     for (int32_t z = is_2d ? 0 : -1; z <= (is_2d ? 0 : tile.layers * BRICK_SIDE); z++)
         step_brick_plane(args, tile, table, z, is_2d, step_table[args->slot].dither, STATE(old), STATE(next),
-                         scratch);
+                         eddy_viscosity, scratch);
     STORE_FENCE();
 }

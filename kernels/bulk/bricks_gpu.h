@@ -104,17 +104,18 @@ INLINE void stream_across(LOCAL real4 *memory, const Column *own, Parts *parts, 
     join_y(parts, h);
 }
 
-INLINE void finish_cell(const BrickArgs args, STATE_OUT(next), uint32_t cell, real h[3][3][3], uint32_t seed,
-                        uint32_t tag)
+INLINE void finish_cell(const BrickArgs args, STATE_OUT(next), uint32_t cell, real h[3][3][3], real eddy,
+                        uint32_t seed, uint32_t tag)
 {
     real q[MOMENTS];
-    collide(h, args.fluid, q);
+    collide(h, args.fluid, eddy, q);
     store_span(args.layout.coding, STATE(next), cell, 1, q, dither_at(seed, tag));
 }
 
 #define BRICK_BUFFERS                                                                                        \
-    STATE_IN(old), STATE_OUT(next), GLOBAL const StepParams *RESTRICT step_table,                            \
-        GLOBAL const BrickTile *RESTRICT tiles, GLOBAL const uint32_t *RESTRICT table
+    STATE_IN(old), STATE_OUT(next), GLOBAL const real *RESTRICT eddy_viscosity,                              \
+        GLOBAL const StepParams *RESTRICT step_table, GLOBAL const BrickTile *RESTRICT tiles,                \
+        GLOBAL const uint32_t *RESTRICT table
 
 GROUP_KERNEL(TILE_WIDTH, RESIDENT_BRICK_TILES)
 void step_bricks(const BrickArgs args, BRICK_BUFFERS)
@@ -141,6 +142,8 @@ void step_bricks(const BrickArgs args, BRICK_BUFFERS)
     KEEP_ROLLED
     for (int32_t z = -1; z <= planes; z++) {
         const uint32_t written = behind;
+        /* Loaded first, so that the streaming hides it. Before the first plane it is brick 0's. */
+        const real eddy = load_eddy_viscosity(args.fluid, eddy_viscosity, cell_in(&own, written, z - 1));
         behind = own.brick;
         if (((z + 1) & (BRICK_SIDE - 1)) == 0) {
             enter_layer(&own, table);
@@ -163,7 +166,7 @@ void step_bricks(const BrickArgs args, BRICK_BUFFERS)
             later_up[k] = newest;
         }
         if (z > 0 && !(written & IS_READ_ONLY))
-            finish_cell(args, STATE(next), cell_in(&own, written, z - 1), h, seed,
+            finish_cell(args, STATE(next), cell_in(&own, written, z - 1), h, eddy, seed,
                         tag + (uint32_t)(z - 1) * (uint32_t)args.numbering.plane);
     }
 }
@@ -179,6 +182,7 @@ void step_bricks_2d(const BrickArgs args, BRICK_BUFFERS)
     Stored own_cell, overlap_cell;
     fetch_block(STATE(old), cell_in(&overlap, table[overlap.entry], 0), &overlap_cell);
     fetch_block(STATE(old), cell_in(&own, brick, 0), &own_cell);
+    const real eddy = load_eddy_viscosity(args.fluid, eddy_viscosity, cell_in(&own, brick, 0));
     Parts parts, outer;
     real h[3][3][3];
     leave_along_x(args.layout.coding, &overlap_cell, exchange_x(memory, &overlap), &outer);
@@ -186,6 +190,6 @@ void step_bricks_2d(const BrickArgs args, BRICK_BUFFERS)
     stream_across(memory, &own, &parts, &overlap, &outer, h);
     wrap_z(h);
     if (!(brick & IS_READ_ONLY))
-        finish_cell(args, STATE(next), cell_in(&own, brick, 0), h, step_table[args.slot].dither,
+        finish_cell(args, STATE(next), cell_in(&own, brick, 0), h, eddy, step_table[args.slot].dither,
                     tile.tag + (uint32_t)(own.x + args.numbering.row * own.y));
 }

@@ -2,7 +2,7 @@
  * and marches through y. */
 GROUP_KERNEL(TILE_WIDTH, 1)
 void step_bulk_2d(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
-                  GLOBAL const StepParams *RESTRICT step_table)
+                  GLOBAL const real *RESTRICT eddy_viscosity, GLOBAL const StepParams *RESTRICT step_table)
 {
     LOCAL_ARRAY(real4, memory, EXCHANGE_BUFFERS * EXCHANGE_SIZE(TILE_WIDTH));
     TileExchange exchange = {memory, TILE_WIDTH, THREAD_INDEX, 0};
@@ -19,6 +19,9 @@ void step_bulk_2d(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
     for (int32_t y = tile.lo[1] - 1; y <= tile.hi[1]; y++, cell += row) {
         real q[MOMENTS], h[3][3][3];
         Parts parts;
+        const bool is_written = is_owned && y > tile.lo[1];
+        const real eddy =
+            is_written ? load_eddy_viscosity(args.fluid, eddy_viscosity, cell - row) : REAL(0.0);
         decode(args.layout.coding, &ahead, q);
         if (y < tile.hi[1]) /* a row ahead, so that the load hides behind the arithmetic */
             fetch_block(STATE(old), cell + row, &ahead);
@@ -33,9 +36,9 @@ void step_bulk_2d(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
             up[k] = later_up[k];
             later_up[k] = own;
         }
-        if (is_owned && y > tile.lo[1]) {
+        if (is_written) {
             wrap_z(h);
-            collide(h, args.fluid, q);
+            collide(h, args.fluid, eddy, q);
             store_span(args.layout.coding, STATE(next), cell - row, 1, q,
                        dither_at(seed, cell_tag(args.numbering, x, y - 1, 0)));
         }

@@ -82,7 +82,8 @@ INLINE void begin_row(Pipeline *RESTRICT line, const Layout layout, STATE_IN(old
 
 /* Takes in row y of plane z, and writes the row that this completes: one back along y and along z. */
 INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t z, bool is_2d, STATE_IN(old),
-                     STATE_OUT(next), uint32_t seed, Scratch *RESTRICT scratch)
+                     STATE_OUT(next), const real *RESTRICT eddy_viscosity, uint32_t seed,
+                     Scratch *RESTRICT scratch)
 {
     const Layout layout = args->layout;
     const Fluid fluid = args->fluid;
@@ -113,7 +114,7 @@ INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t 
             march_z(h, scratch->plane[row_in_plane + v].stay, scratch->plane[row_in_plane + v].up[z & 1]);
         if (!completes_z)
             continue;
-        collide(h, fluid, q);
+        collide(h, fluid, load_eddy_viscosity(fluid, eddy_viscosity, target + v * LANES), q);
         if ((v + 1) * LANES > width) { /* padding, and ghosts that are filled later */
             UNROLL
             for (int k = 0; k < MOMENTS; k++)
@@ -129,13 +130,14 @@ INLINE void step_row(const BulkArgs *args, const Tile *tile, int32_t y, int32_t 
 }
 
 INLINE void step_tile(const BulkArgs *args, int32_t index, bool is_2d, STATE_IN(old), STATE_OUT(next),
-                      const StepParams *step_table, Scratch *RESTRICT scratch)
+                      const real *RESTRICT eddy_viscosity, const StepParams *step_table,
+                      Scratch *RESTRICT scratch)
 {
     const Tile tile = tile_at(*args, index);
     const int32_t overlap = is_2d ? 0 : 1;
     for (int32_t z = tile.lo[2] - overlap; z < tile.hi[2] + overlap; z++)
         for (int32_t y = tile.lo[1] - 1; y <= tile.hi[1]; y++)
-            step_row(args, &tile, y, z, is_2d, STATE(old), STATE(next), step_table[args->slot].dither,
-                     scratch);
+            step_row(args, &tile, y, z, is_2d, STATE(old), STATE(next), eddy_viscosity,
+                     step_table[args->slot].dither, scratch);
     STORE_FENCE();
 }

@@ -105,11 +105,22 @@ INLINE void gather_along_y(const TileExchange *exchange, const Parts parts[THREA
     join_y(&arrived, h);
 }
 
+INLINE bool is_written(const March *march, int i)
+{
+    return march->is_owned[i] && march->planes_left < march->depth;
+}
+
 /* Takes in a plane, and writes the one before it. */
 INLINE void march_plane(March *march, TileExchange *exchange, const BulkArgs args, STATE_IN(old),
-                        STATE_OUT(next), int parity)
+                        STATE_OUT(next), GLOBAL const real *RESTRICT eddy_viscosity, int parity)
 {
     const TILE_INDEX plane = (TILE_INDEX)args.layout.plane;
+    real eddy[THREAD_CELLS]; /* loaded first, so that the streaming hides it */
+    UNROLL
+    for (int i = 0; i < THREAD_CELLS; i++)
+        eddy[i] = is_written(march, i)
+                      ? load_eddy_viscosity(args.fluid, eddy_viscosity, march->cell[i] - plane)
+                      : REAL(0.0);
     Parts parts[THREAD_CELLS];
     spread_plane(march, exchange, args.layout, STATE(old), parts);
     UNROLL
@@ -124,11 +135,11 @@ INLINE void march_plane(March *march, TileExchange *exchange, const BulkArgs arg
             real q[MOMENTS], h[3][3][3];
             gather_along_y(exchange, parts, i, h);
             march_z(h, march->stay[i], march->up[parity][i]);
-            collide(h, args.fluid, q);
+            collide(h, args.fluid, eddy[i], q);
             const uint32_t tag = march->tag + (uint32_t)i * (uint32_t)args.numbering.row;
             Stored result;
             encode(args.layout.coding, q, dither_at(march->seed, tag), &result);
-            if (march->is_owned[i] && march->planes_left < march->depth)
+            if (is_written(march, i))
                 put_block(STATE(next), march->cell[i] - plane, &result);
         }
         march->cell[i] += plane;
@@ -139,7 +150,8 @@ INLINE void march_plane(March *march, TileExchange *exchange, const BulkArgs arg
 
 GROUP_KERNEL(TILE_THREADS, RESIDENT_TILES)
 void step_bulk(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
-               GLOBAL const StepParams *RESTRICT step_table, GLOBAL const uint8_t *RESTRICT is_idle)
+               GLOBAL const real *RESTRICT eddy_viscosity, GLOBAL const StepParams *RESTRICT step_table,
+               GLOBAL const uint8_t *RESTRICT is_idle)
 {
     LOCAL_ARRAY(real4, memory, EXCHANGE_BUFFERS * EXCHANGE_SIZE(TILE_THREADS));
     TileExchange exchange = {memory, TILE_THREADS, THREAD_INDEX, 0};
@@ -153,9 +165,9 @@ void step_bulk(const BulkArgs args, STATE_IN(old), STATE_OUT(next),
         return;
     /* Unrolled by two planes, so that values that wait two planes stay in their registers. */
     do {
-        march_plane(&march, &exchange, args, STATE(old), STATE(next), 0);
+        march_plane(&march, &exchange, args, STATE(old), STATE(next), eddy_viscosity, 0);
         if (march.planes_left < 0)
             break;
-        march_plane(&march, &exchange, args, STATE(old), STATE(next), 1);
+        march_plane(&march, &exchange, args, STATE(old), STATE(next), eddy_viscosity, 1);
     } while (march.planes_left >= 0);
 }

@@ -20,23 +20,31 @@ INLINE vreal root_of_finite(vreal value)
 #define HAS_SUBGRID (fluid.subgrid != 0)
 #endif
 
-/* The rate at which shear stress relaxes. */
-INLINE vreal relaxation_rate(const Fluid fluid, vreal molecular, const vreal deviator[3], vreal xy, vreal xz,
-                             vreal yz)
+/* Likewise, any GPU program of a case without the wall model has this as 0. */
+#ifndef HAS_WALL_MODEL
+#define HAS_WALL_MODEL 1
+#endif
+#define HAS_BAND(fluid) (HAS_WALL_MODEL && (fluid).has_band)
+
+/* The rate at which shear stress relaxes. The band's relaxation time, which is at least the molecular one,
+ * counts where it is longer than Smagorinsky's. */
+INLINE vreal relaxation_rate(const Fluid fluid, vreal molecular, vreal of_band, const vreal deviator[3],
+                             vreal xy, vreal xz, vreal yz)
 {
     if (!HAS_SUBGRID)
-        return REAL(1.0) / molecular;
+        return HAS_BAND(fluid) ? QUICK_INVERSE(of_band) : REAL(1.0) / molecular;
     vreal sum = FMA(FMA(xy, xy, FMA(xz, xz, yz * yz)), CONSTANT(2.0), LEAST_SQUARE);
     UNROLL
     for (int k = 2; k >= 0; k--)
         sum = FMA(deviator[k], deviator[k], sum);
     const vreal root =
         QUICK_ROOT(FMA(SPLAT(REAL_FROM_BITS(fluid.subgrid)), QUICK_ROOT(sum), molecular * molecular));
-    return QUICK_INVERSE(FMA(root, CONSTANT(0.5), REAL(0.5) * molecular));
+    const vreal subgrid = FMA(root, CONSTANT(0.5), REAL(0.5) * molecular);
+    return QUICK_INVERSE(HAS_BAND(fluid) ? SELECT(of_band > subgrid, of_band, subgrid) : subgrid);
 }
 
 /* From the raw moments m[a][b][c] that streaming leaves, doubled for each index above 0, to a cell. */
-INLINE void collide_with(vreal m[3][3][3], const Fluid fluid, vreal relaxation_time, vreal q[MOMENTS])
+INLINE void relax(vreal m[3][3][3], const Fluid fluid, vreal molecular, vreal of_band, vreal q[MOMENTS])
 {
     const vreal by_two_rho = QUICK_INVERSE(FMA(m[0][0][0], CONSTANT(2.0), CONSTANT(2.0)));
     const vreal by_four_rho = by_two_rho * CONSTANT(0.5);
@@ -57,7 +65,7 @@ INLINE void collide_with(vreal m[3][3][3], const Fluid fluid, vreal relaxation_t
     UNROLL
     for (int k = 0; k < 3; k++)
         deviator[k] = normal[k] - mean;
-    const vreal rate = relaxation_rate(fluid, relaxation_time, deviator, xy, xz, yz);
+    const vreal rate = relaxation_rate(fluid, molecular, of_band, deviator, xy, xz, yz);
     const vreal kept = CONSTANT(1.0) - rate;
 
     /* The lattice has no diagonal third moments; these terms restore Galilean invariance. */
@@ -79,7 +87,20 @@ INLINE void collide_with(vreal m[3][3][3], const Fluid fluid, vreal relaxation_t
     q[SYZ] = kept * yz;
 }
 
-INLINE void collide(vreal m[3][3][3], const Fluid fluid, vreal q[MOMENTS])
+/* For wall cells, which have a relaxation time of their own. */
+INLINE void collide_with(vreal m[3][3][3], const Fluid fluid, vreal relaxation_time, vreal q[MOMENTS])
 {
-    collide_with(m, fluid, SPLAT(REAL_FROM_BITS(fluid.relaxation_time)), q);
+    relax(m, fluid, relaxation_time, relaxation_time, q);
+}
+
+/* Of a block of cells. Without a band there is no such array. */
+INLINE vreal load_eddy_viscosity(const Fluid fluid, GLOBAL const real *eddy_viscosity, int64_t cell)
+{
+    return HAS_BAND(fluid) ? load_real_block(eddy_viscosity, cell) : CONSTANT(0.0);
+}
+
+INLINE void collide(vreal m[3][3][3], const Fluid fluid, vreal eddy_viscosity, vreal q[MOMENTS])
+{
+    const vreal molecular = SPLAT(REAL_FROM_BITS(fluid.relaxation_time));
+    relax(m, fluid, molecular, FMA(eddy_viscosity, CONSTANT(3.0), molecular), q);
 }

@@ -11,36 +11,23 @@ KERNEL void accumulate_loads(ARGUMENTS(CountArgs), GLOBAL const Load *RESTRICT l
         sums[WORK_ITEM].force[k] = exact_add(sums[WORK_ITEM].force[k], exact_from(loads[WORK_ITEM].sum[k]));
 }
 
+/* As stream_link() weighs it. */
 INLINE void take_sample(const Layout layout, STATE_IN(state), const WallBatch *batch,
-                        GLOBAL const WallFrame *frames, const vreal own[MOMENTS], FlowSample *sample)
+                        GLOBAL const ControlVolume *volumes, const vreal own[MOMENTS], vreal sample[3])
 {
-    begin_sample(batch, frames, sample);
+    VolumeBatch volume;
+    read_volumes(volumes, &volume);
     for (int link = 0; link < LINKS; link++) {
         if (layout.plane == 0 && link_component(link, 2) != 0)
             continue;
         vreal q[MOMENTS];
-        load_along(layout, STATE(state), batch, link, own, q);
-        add_to_sample(batch, link, q, sample);
+        load_along(layout, STATE(state), batch, batch->cut, link, own, q);
+        const vreal weight = SELECT(has_link(batch->cut & ~(1U << SEALED_LINK), link), CONSTANT(0.0),
+                                    sample_weight(link) * volume.sample_scale);
+        UNROLL
+        for (int k = 0; k < 3; k++)
+            sample[k] = FMA(weight, q[UX + k], sample[k]);
     }
-    end_sample(sample);
-}
-
-/* The shear stress of the linear profile that apply_slip() fits, or of a no-slip one where the boundary layer
- * is laminar. */
-INLINE void find_wall_stress(const Motion *motion, const FrameBatch *frames, const FlowSample *sample,
-                             real viscosity, vreal stress[3])
-{
-    relative_velocity(motion, sample->velocity, stress);
-    remove_along(stress, frames->normal);
-    const vreal height = sample_height(sample, frames);
-    const WallProfile profile = fit_profile(length_of(stress), height, viscosity);
-    const vreal laminar = viscosity / height, turbulent = (viscosity + profile.eddy_viscosity) *
-                                                          profile.speed_deficit * profile.gain /
-                                                          MATCHING_HEIGHT;
-    const vreal friction = FMA(frames->turbulence, turbulent - laminar, laminar);
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        stress[k] *= friction;
 }
 
 INLINE void add_sample_term(GLOBAL int64_t *sum, real term)
@@ -53,30 +40,32 @@ KERNEL void sample_walls(ARGUMENTS(WallArgs), STATE_IN(state), GLOBAL const Wall
                          GLOBAL const LinkGroup *RESTRICT link_groups,
                          GLOBAL const WallFrame *RESTRICT frames, GLOBAL const Surface *RESTRICT surfaces,
                          GLOBAL const Number *RESTRICT wind, GLOBAL LinkGroupSums *RESTRICT sums,
-                         GLOBAL const StepParams *RESTRICT step_table)
+                         GLOBAL const StepParams *RESTRICT step_table,
+                         GLOBAL const ControlVolume *RESTRICT volumes)
 {
     const int64_t left = args.count - WORK_ITEM * LANES;
     if (left <= 0)
         return;
-    const bool is_modelled = HAS_WALL_MODEL && args.is_modelled;
     WallBatch batch;
-    FlowSample sample;
-    vreal own[MOMENTS];
+    vreal own[MOMENTS], sample[3] = {CONSTANT(0.0), CONSTANT(0.0), CONSTANT(0.0)};
     read_walls(args.layout, &walls[args.first + WORK_ITEM * LANES], left, wind, &batch);
     load_cells(args.layout.coding, STATE(state), batch.cells.index, own);
-    clear_sample(&sample);
-    if (is_modelled)
-        take_sample(args.layout, STATE(state), &batch, frames, own, &sample);
+    if (args.is_modelled)
+        take_sample(args.layout, STATE(state), &batch, &volumes[args.first + WORK_ITEM * LANES], own, sample);
     for (int i = 0; i < batch.most_link_groups; i++) {
         LinkGroupBatch link_group;
         vreal stress[3] = {CONSTANT(0.0), CONSTANT(0.0), CONSTANT(0.0)};
         read_link_groups(&batch, i, link_groups, surfaces, &link_group);
-        if (is_modelled) {
+        if (args.is_modelled) {
             FrameBatch frame;
             read_frames(&batch, i, frames, &frame);
             ramp_motion(&link_group.motion, ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp)),
                         batch.wind);
-            find_wall_stress(&link_group.motion, &frame, &sample, REAL_FROM_BITS(args.viscosity), stress);
+            const WallStress wall =
+                find_wall_stress(&link_group.motion, &frame, sample, REAL_FROM_BITS(args.viscosity));
+            UNROLL
+            for (int k = 0; k < 3; k++)
+                stress[k] = FMA(wall.stress[k], own[DENSITY], wall.stress[k]);
         }
         for (int lane = 0; lane < batch.count; lane++) {
             if (link_group.load[lane] < 0)

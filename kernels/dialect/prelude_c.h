@@ -39,6 +39,7 @@ typedef int64_t RealSigned;
 #define GLOBAL
 #define RESTRICT restrict
 #define KERNEL INLINE
+#define BOUNDED_KERNEL(resident) KERNEL
 #define ARGUMENTS(type) const int64_t work_item, const type args
 #define WORK_ITEM work_item
 

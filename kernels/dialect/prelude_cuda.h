@@ -46,6 +46,7 @@ struct __align__(16) word4
 #define ARGUMENTS(type) const type args
 #define WORK_ITEM ((int64_t)blockIdx.x * blockDim.x + threadIdx.x)
 
+#define BOUNDED_KERNEL(resident) KERNEL __launch_bounds__(ITEM_GROUP_THREADS, resident)
 #define GROUP_KERNEL(threads, resident) KERNEL __launch_bounds__(threads, resident)
 #define GROUP_INDEX ((int32_t)blockIdx.x)
 #define THREAD_INDEX ((int32_t)threadIdx.x)

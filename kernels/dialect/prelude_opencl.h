@@ -38,6 +38,7 @@ typedef uint4 word4;
 #define ARGUMENTS(type) const type args
 #define WORK_ITEM ((long)get_global_id(0))
 
+#define BOUNDED_KERNEL(resident) KERNEL
 #define GROUP_KERNEL(threads, resident) __kernel __attribute__((reqd_work_group_size(threads, 1, 1)))
 #define GROUP_INDEX ((int)get_group_id(0))
 #define THREAD_INDEX ((int)get_local_id(0))

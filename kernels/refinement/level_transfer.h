@@ -59,7 +59,7 @@ INLINE vreal interpolate(vreal stencil[LINKS][FLOW_VALUES], int k, const vreal e
 }
 
 KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL const Prolongation *RESTRICT list,
-                          GLOBAL const StepParams *RESTRICT step_table)
+                          GLOBAL const StepParams *RESTRICT step_table, BAND_TRANSFER_BUFFERS)
 {
     const int lanes = LANES_USED(args.count);
     if (lanes == 0)
@@ -70,6 +70,9 @@ KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL cons
         read_neighbourhood(&LISTED(list, args.count, lane)->parent, lane, &parents);
         LANE(tags, lane) = LISTED(list, args.count, lane)->tag;
     }
+    if (carries_nu_tilde(args))
+        prolong_nu_tilde(args, &parents, &list[WORK_ITEM * LANES], lanes, source_nu_tilde, target_nu_tilde,
+                         packed);
     vreal stencil[LINKS][FLOW_VALUES];
     UNROLL_ON_GPU
     for (int i = 0; i < LINKS; i++)
@@ -105,7 +108,7 @@ KERNEL void prolong_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL cons
 /* ---- Restriction, from fine to coarse. On a 2D grid the upper four children are the lower four again. */
 
 KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL const Restriction *RESTRICT list,
-                           GLOBAL const StepParams *RESTRICT step_table)
+                           GLOBAL const StepParams *RESTRICT step_table, BAND_TRANSFER_BUFFERS)
 {
     const int lanes = LANES_USED(args.count);
     if (lanes == 0)
@@ -116,6 +119,9 @@ KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL con
         LANE(children, lane) = TO_INDEX(LISTED(list, args.count, lane)->first_child);
         LANE(tags, lane) = LISTED(list, args.count, lane)->tag;
     }
+    if (carries_nu_tilde(args))
+        restrict_nu_tilde(args, children, &list[WORK_ITEM * LANES], lanes, source_nu_tilde, target_nu_tilde,
+                          packed);
     vreal sums[FLOW_VALUES][4], rises[FLOW_VALUES][4]; /* of each pair along x */
     UNROLL_ON_GPU
     for (int pair = 0; pair < 4; pair++) {
@@ -151,12 +157,14 @@ KERNEL void restrict_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS, GLOBAL con
 
 KERNEL void interpolate_cells(ARGUMENTS(TransferArgs), TRANSFER_BUFFERS,
                               GLOBAL const Interpolation *RESTRICT list,
-                              GLOBAL const StepParams *RESTRICT step_table,
+                              GLOBAL const StepParams *RESTRICT step_table, BAND_TRANSFER_BUFFERS,
                               GLOBAL const InterpolationTerm *RESTRICT terms)
 {
     if (WORK_ITEM >= args.count)
         return;
     const Interpolation listed = list[WORK_ITEM];
+    if (carries_nu_tilde(args))
+        interpolate_nu_tilde(args, listed, terms, source_nu_tilde, target_nu_tilde, packed);
     vreal q[MOMENTS] = {CONSTANT(0.0)}, gradient[3][3] = {{CONSTANT(0.0)}};
     for (int32_t i = listed.first_term; i < listed.first_term + listed.terms; i++) {
         const InterpolationTerm term = terms[i];

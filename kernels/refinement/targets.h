@@ -29,17 +29,22 @@ INLINE void store_target(const TransferArgs args, int64_t index, const Stored *b
     }
     UNROLL
     for (int k = 0; k < MOMENTS; k++)
-        packed[index * MOMENTS + k] = code_in(block, k, lane);
+        packed[index * args.values + k] = code_in(block, k, lane);
+}
+
+/* From the first of a group of targets to one that is wanted. */
+INLINE int32_t member_offset(const TransferArgs args, uint32_t wanted, int member)
+{
+    int32_t offset = args.is_packed ? 0 : child_offset(member);
+    for (int before = 0; args.is_packed && before < member; before++)
+        offset += (int32_t)(wanted >> before & 1);
+    return offset;
 }
 
 /* One of a group of targets, if it is wanted. */
 INLINE void store_member(const TransferArgs args, int64_t first, uint32_t wanted, int member,
                          const Stored *block, int lane, STATE_OUT(target), GLOBAL code *packed)
 {
-    if (!(wanted >> member & 1))
-        return;
-    int32_t offset = args.is_packed ? 0 : child_offset(member);
-    for (int before = 0; args.is_packed && before < member; before++)
-        offset += (int32_t)(wanted >> before & 1);
-    store_target(args, first + offset, block, lane, STATE(target), packed);
+    if (wanted >> member & 1)
+        store_target(args, first + member_offset(args, wanted, member), block, lane, STATE(target), packed);
 }

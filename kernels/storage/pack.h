@@ -8,9 +8,9 @@ INLINE void prefetch_listed(STATE_IN(state), GLOBAL const int64_t *cells, int64_
         prefetch_cell(STATE(state), ahead);
 }
 
-/* NO_CELL gives zeros. */
+/* NO_CELL gives zeros. It may not be listed along with nu_tilde, which only messages take. */
 KERNEL void pack_cells(ARGUMENTS(PackArgs), STATE_IN(state), GLOBAL const int64_t *RESTRICT cells,
-                       GLOBAL code *RESTRICT packed)
+                       GLOBAL code *RESTRICT packed, GLOBAL const real *RESTRICT nu_tilde)
 {
     for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++) {
         const int64_t cell = cells[i];
@@ -19,12 +19,14 @@ KERNEL void pack_cells(ARGUMENTS(PackArgs), STATE_IN(state), GLOBAL const int64_
         for (int k = 0; k < MOMENTS; k++)
             if (k < args.values)
                 packed[i * args.values + k] = cell == NO_CELL ? 0 : *MOMENT_AT(state, cell, k);
+        if (args.values > MOMENTS)
+            *PACKED_NU_TILDE(real, packed, i) = nu_tilde[cell];
     }
 }
 
 /* Takes whole cells only. */
 KERNEL void unpack_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const int64_t *RESTRICT cells,
-                         GLOBAL const code *RESTRICT packed)
+                         GLOBAL const code *RESTRICT packed, GLOBAL real *RESTRICT nu_tilde)
 {
     for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++) {
         const int64_t cell = cells[i];
@@ -32,16 +34,37 @@ KERNEL void unpack_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const int
         UNROLL
         for (int k = 0; k < MOMENTS; k++)
             if (cell != NO_CELL)
-                *MOMENT_AT(state, cell, k) = packed[i * MOMENTS + k];
+                *MOMENT_AT(state, cell, k) = packed[i * args.values + k];
+        if (args.values > MOMENTS)
+            nu_tilde[cell] = *PACKED_NU_TILDE(const real, packed, i);
     }
 }
 
+/* The same for an array of reals. */
+KERNEL void pack_reals(ARGUMENTS(PackArgs), GLOBAL const real *RESTRICT array,
+                       GLOBAL const int64_t *RESTRICT cells, GLOBAL real *RESTRICT packed)
+{
+    for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++)
+        packed[i] = cells[i] == NO_CELL ? REAL(0.0) : array[cells[i]];
+}
+
+KERNEL void unpack_reals(ARGUMENTS(PackArgs), GLOBAL real *RESTRICT array,
+                         GLOBAL const int64_t *RESTRICT cells, GLOBAL const real *RESTRICT packed)
+{
+    for (int64_t i = WORK_ITEM * args.run; i < lesser((WORK_ITEM + 1) * args.run, args.count); i++)
+        if (cells[i] != NO_CELL)
+            array[cells[i]] = packed[i];
+}
+
 /* Within one state. A work item takes one entry. */
-KERNEL void copy_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const CellCopy *RESTRICT copies)
+KERNEL void copy_cells(ARGUMENTS(PackArgs), STATE_OUT(state), GLOBAL const CellCopy *RESTRICT copies,
+                       GLOBAL real *RESTRICT nu_tilde)
 {
     if (WORK_ITEM >= args.count)
         return;
     const CellCopy copy = copies[WORK_ITEM];
+    for (int i = 0; i < copy.span && args.values > MOMENTS; i++)
+        nu_tilde[copy.to + i] = nu_tilde[copy.from + i];
     Stored block;
     fetch_block(STATE(state), copy.from, &block);
     if (LANES == 1 || copy.span == LANES) {

@@ -34,22 +34,38 @@ INLINE void remove_along(vreal vector[3], const vreal direction[3])
         vector[k] = FMA(-along, direction[k], vector[k]);
 }
 
+/* An eddy viscosity, less what the viscous sublayer damps: by Spalart and Allmaras's f_v1. */
+INLINE vreal damped(vreal undamped, real viscosity)
+{
+    const vreal ratio = least(undamped / viscosity, CONSTANT(1e6)), cube = ratio * ratio * ratio;
+    return undamped * cube / (cube + REAL(357.911));
+}
+
 /* A point of an equilibrium boundary layer, in wall units. */
 typedef struct {
     vreal speed, height;
-    vreal damping; /* of the eddies, from 0 in the viscous sublayer to 1 */
 } WallUnits;
 
-/* From speed x height / viscosity. The sublayer's u+ = y+ is blended with a fit to the log law. */
-INLINE WallUnits wall_units(vreal reynolds)
+INLINE vreal eighth_power(vreal value)
 {
-    const vreal laminar = SQRT(reynolds + REAL(1e-20)),
-                eighth_root = SQRT(SQRT(most(laminar, CONSTANT(6.0))));
-    vreal ratio = laminar / (FMA(eighth_root, CONSTANT(2.44), CONSTANT(21.8)) - REAL(28.9) / eighth_root);
     UNROLL
     for (int i = 0; i < 3; i++)
-        ratio *= ratio;
-    const vreal blend = SQRT(SQRT(SQRT(ratio + REAL(1.0)))), height = laminar * blend;
-    const WallUnits units = {laminar / blend, height, height * height / FMA(height, height, CONSTANT(400.0))};
+        value *= value;
+    return value;
+}
+
+/* Keeps the eighth powers within a float's range. */
+#define GREATEST_REYNOLDS REAL(1e9)
+
+/* From speed x height / viscosity. The sublayer's u+ = y+ is blended with a fit to the smooth log law, and
+ * with the rough one, whose u+ is 1 / `roughness`. */
+INLINE WallUnits wall_units(vreal reynolds, vreal roughness)
+{
+    const vreal laminar = SQRT(least(reynolds, SPLAT(GREATEST_REYNOLDS)) + REAL(1e-20)),
+                eighth_root = SQRT(SQRT(most(laminar, CONSTANT(6.0))));
+    const vreal smooth = FMA(eighth_root, CONSTANT(2.44), CONSTANT(21.8)) - REAL(28.9) / eighth_root;
+    const vreal blend =
+        SQRT(SQRT(SQRT(eighth_power(laminar / smooth) + eighth_power(laminar * roughness) + REAL(1.0))));
+    const WallUnits units = {laminar / blend, laminar * blend};
     return units;
 }

@@ -57,6 +57,7 @@ typedef struct {
     double scale;
     Vec3 rotate, pivot, translate;
     Spin spin;
+    double roughness;  /* m; the roughness length z0, or 0 for a smooth wall */
     double transition; /* NaN for model.transition */
     int64_t level;     /* at its surface, unless something asks for a finer one */
 } Body;
@@ -101,7 +102,8 @@ typedef struct {
 typedef enum { PROFILE_UNIFORM, PROFILE_PARABOLIC, PROFILE_POWER, PROFILE_ROUGHNESS } ProfileKind;
 typedef enum { START_WIND, START_REST, START_TAYLOR_GREEN } StartKind;
 
-typedef enum { WALLS_AUTO, WALLS_RESOLVED, WALLS_MODELLED } WallKind;
+/* With the last, bodies exert pressure only, and the tunnel's walls are modelled. */
+typedef enum { WALLS_AUTO, WALLS_RESOLVED, WALLS_MODELLED, WALLS_FRICTIONLESS } WallKind;
 
 /* Fields marked "resolved" may be unset until case_resolve(). */
 typedef struct {
@@ -128,6 +130,7 @@ typedef struct {
         bool is_held[3][2];       /* a body touches the face, or the wind's profile starts from it */
         Vec3 face_velocity[3][2]; /* m/s; zero unless the face is FACE_MOVING */
         double turntable;
+        double roughness; /* m; the floor's roughness length z0, or 0 for a smooth one */
     } tunnel;
     struct {
         int64_t levels;
@@ -219,6 +222,13 @@ static inline double case_transition(const Case *spec, int body)
 {
     return isnan(spec->bodies[body].transition) ? spec->model.transition : spec->bodies[body].transition;
 }
+
+/* The roughness length in m of a face, 2 * axis + side, or of a body, 6 + its index. A wall that has one is
+ * turbulent throughout. */
+double case_surface_roughness(const Case *spec, int surface);
+
+/* As model.walls has it. */
+const char *case_walls_word(const Case *spec);
 
 /* For a resolved case: the Reynolds number on reference.length, and the force for a coefficient of 1. */
 static inline double case_reynolds(const Case *spec)

@@ -25,6 +25,8 @@ static const struct {
     {"bodies.\\*.cylinder", "radius r d size", USE("diameter")},
     {"bodies.\\*.cylinder", "height span", USE("length")},
     {"bodies.\\*.[cs]*", "position origin", USE("centre")},
+    {"bodies.\\*", "z0 ks", USE("roughness") ", the roughness length z0"},
+    {"tunnel", "z0 ks", USE("roughness") ", the roughness length z0"},
     {"wind.profile", "alpha exponent", USE("power")},
     {"wind.profile", "z0", USE("roughness")},
     {"wind.profile", "zref z_ref", USE("height")},

@@ -43,8 +43,11 @@ static const Choice holes[] = {
 static const Choice precisions[] = {{"16", 16}, {"32", 32}, {"64", 64}, {0}};
 static const Choice starts[] = {
     {"wind", START_WIND}, {"rest", START_REST}, {"taylor-green", START_TAYLOR_GREEN}, {0}};
-static const Choice walls[] = {
-    {"auto", WALLS_AUTO}, {"resolved", WALLS_RESOLVED}, {"modelled", WALLS_MODELLED}, {0}};
+static const Choice walls[] = {{"auto", WALLS_AUTO},
+                               {"resolved", WALLS_RESOLVED},
+                               {"modelled", WALLS_MODELLED},
+                               {"frictionless", WALLS_FRICTIONLESS},
+                               {0}};
 static const Choice truths[] = {{"true", 1},  {"false", 0}, {"yes", 1},   {"no", 0}, {"True", 1},
                                 {"False", 0}, {"TRUE", 1},  {"FALSE", 0}, {0}};
 #define FIELD_CHOICE(constant, name, units, meaning) {name, constant},
@@ -104,6 +107,8 @@ const Key case_keys[] = {
     FACES("z", 2, FACE_SLIP, FACE_SLIP),
     KEY("tunnel.turntable", NUMBER, IN_CASE(tunnel.turntable), SIGNED,
         NEVER_OPEN, .meaning = "Degrees; turns all bodies anticlockwise about z through `reference.centre`"),
+    KEY("tunnel.roughness", NUMBER, IN_CASE(tunnel.roughness), RANGE(0, KEY_MAX_MAGNITUDE), .earlier = "0",
+        .derived = "that of `wind.profile`, or 0", .meaning = "m; the floor's [roughness length](walls.md#roughness)"),
 
     SECTION("grid"),
     KEY("grid.cell", NUMBER, IN_CASE(grid.cell), POSITIVE, .required = true, .alternative = true,
@@ -181,6 +186,8 @@ const Key case_keys[] = {
         .meaning = "m/s at `radius`"),
     KEY("bodies.*.level", INTEGER, IN_BODY(level), LEVEL,
         .meaning = "The [level](#refinement) at its surface, unless something asks for a finer one"),
+    KEY("bodies.*.roughness", NUMBER, IN_BODY(roughness), RANGE(0, KEY_MAX_MAGNITUDE),
+        .meaning = "m, whatever `unit` and `scale` are; its [roughness length](walls.md#roughness)"),
     KEY("bodies.*.transition", NUMBER, IN_BODY(transition), RANGE(0, CASE_NO_TRANSITION), .may_be_auto = true,
         .derived = "`auto`", .meaning = "Its own `model.transition`; 1e9 gives it [no-slip walls](walls.md#choosing)"),
 
@@ -203,10 +210,10 @@ const Key case_keys[] = {
     KEY("model.smagorinsky", NUMBER, IN_CASE(model.smagorinsky), RANGE(0, 1), .may_be_auto = true,
         .derived = "`auto`", .meaning = "The subgrid model's constant; 0 for none"),
     KEY("model.walls", CHOICE, IN_CASE(model.walls), .choices = walls, DEFAULT(WALLS_AUTO),
-        .meaning = "No slip, or the [wall model](walls.md); `auto` [chooses](walls.md#choosing) by y+"),
+        .meaning = "No slip, the [wall model](walls.md), or pressure alone on bodies; `auto` [chooses](walls.md#choosing) by y+"),
     KEY("model.transition", NUMBER, IN_CASE(model.transition), RANGE(0, 1e9), .may_be_auto = true,
         .derived = "`auto`", .earlier = "0",
-        .meaning = "Parts of a lower Reynolds number keep [laminar layers](walls.md#small-parts); 0 trips them all"),
+        .meaning = "Parts of a lower Reynolds number keep [laminar layers](walls.md#laminar-layers); 0 trips them all"),
 
     SECTION("start"),
     KEY("start.flow", CHOICE, IN_CASE(start.flow), .choices = starts, DEFAULT(START_WIND), .bare = true,

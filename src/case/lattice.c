@@ -7,6 +7,7 @@
 #include "case/fields.h"
 #include "case/model_defaults.h"
 #include "case/refinement.h"
+#include "case/roughness.h"
 
 static const double rows_per_length = 50;
 enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
@@ -93,6 +94,25 @@ static int64_t ramp_steps(const Case *spec)
                           nest_finest_substeps(&spec->nest));
 }
 
+/* An inlet with the fluid's own acoustic impedance reflects nothing, but yields to a nearby body's pressure.
+ * Twice that still absorbs 8/9 of a wave's energy, which suits open air. A duct's inflow is part of the
+ * problem, though: at 1.5 widths, yielding takes 2% off the lift of Schaefer and Turek's cylinder. So there
+ * the inlet stiffens as a body comes near. A body that reaches the inlet is one of the duct's walls. */
+static void resolve_inlet_impedance(const Case *spec, BodyMeasures bodies, Lattice *lattice)
+{
+    const double usual = 2, greatest = 32, widths_clear = 4;
+    double *impedance = lattice->inlet_impedance;
+    impedance[0] = impedance[1] = impedance[2] = usual;
+    for (int i = 0; i < spec->body_count && bodies.bounds && spec->wind.profile == PROFILE_PARABOLIC; i++) {
+        const double gap = bodies.bounds[i].min.v[0] - spec->grid.origin.v[0];
+        const double clear = widths_clear * refinement_body_width(spec, bodies.bounds[i]);
+        if (gap < spec->grid.cell || gap >= clear)
+            continue;
+        const double nearness = clear / gap;
+        impedance[0] = fmax(impedance[0], fmin(usual * nearness * nearness * nearness, greatest));
+    }
+}
+
 static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)
 {
     /* The slack covers the rounding of a resolved time, in even the longest run. */
@@ -121,9 +141,11 @@ static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)
 Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error)
 {
     *lattice = (Lattice){.ramp_steps = ramp_steps(spec)};
+    TRY(roughness_check_bodies(spec, bodies, error));
     resolve_reference(spec, bodies, notes);
     lattice->scales = model_defaults_resolve(spec, bodies, notes);
     convert_units(spec, bodies, lattice);
+    resolve_inlet_impedance(spec, bodies, lattice);
     TRY(resolve_steps(spec, lattice, error));
     resolve_window(spec, lattice, notes);
     TRY(refinement_complete_nest(spec, bodies.bounds, bodies.shells, notes, error));

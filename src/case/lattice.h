@@ -40,6 +40,7 @@ typedef struct {
     double smagorinsky; /* the constant Cs */
     double wind_speed;
     Vec3 acceleration;
+    double inlet_impedance[3]; /* across each axis, over the fluid's own, once the start's sound has left */
 
     int64_t steps;
     int64_t ramp_steps;   /* the length of the ramp; 0 for none */

@@ -17,6 +17,7 @@ libcase_a_SOURCES = \
 	src/case/reference.c \
 	src/case/refinement.c src/case/refinement.h \
 	src/case/regions.c src/case/regions.h \
+	src/case/roughness.c src/case/roughness.h \
 	src/case/rules.c \
 	src/case/stored.c src/case/stored.h \
 	src/case/values.c \

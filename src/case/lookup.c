@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "case/case.h"
 #include "case/keys.h"
 
 static int depth_of(const Key *key)
@@ -130,4 +131,9 @@ int64_t slot_load(Slot slot, const void *owner)
     if (slot.size == sizeof(int))
         return *(const int *)address;
     return slot.size == sizeof(int64_t) ? *(const int64_t *)address : 0;
+}
+
+const char *case_walls_word(const Case *spec)
+{
+    return key_word(key_find(key_find(case_keys, "model"), "walls"), spec->model.walls);
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "case/roughness.h"
+
 static const double usual_mach = 0.1, longest_relaxation_time = 1.5;
 static const double resolved_cell_reynolds = 50, usual_smagorinsky = 0.1;
 static const double resolved_y_plus = 10;   /* where the viscous sublayer ends */
@@ -42,12 +44,10 @@ static bool is_duct(const Case *spec)
     return spec->body_count == 0 || spec->grid.faces[0][0] == FACE_PERIODIC;
 }
 
-/* The wall model assumes turbulent boundary layers, so it would delay separation on a laminar body. */
 WallKind model_best_walls(const Case *spec, FlowScales scales)
 {
-    const bool is_turbulent = is_duct(spec) || model_reynolds(spec, scales) > laminar_reynolds;
-    const bool is_coarse = case_has_walls(spec) && model_y_plus(spec, scales) > resolved_y_plus;
-    return is_coarse && is_turbulent ? WALLS_MODELLED : WALLS_RESOLVED;
+    return case_has_walls(spec) && model_y_plus(spec, scales) > resolved_y_plus ? WALLS_MODELLED
+                                                                                : WALLS_RESOLVED;
 }
 
 static double tunnel_side(const Case *spec, int axis)
@@ -63,7 +63,7 @@ static FlowScales scales_of_body(const Case *spec, BodyMeasures bodies, int body
                         model_fastest_speed(spec, bodies.fastest_surface), spec->bodies[body].level};
 }
 
-static FlowScales governing_scales(const Case *spec, BodyMeasures bodies)
+FlowScales model_governing_scales(const Case *spec, BodyMeasures bodies)
 {
     FlowScales governing = {fmax(fmax(tunnel_side(spec, 0), tunnel_side(spec, 1)), tunnel_side(spec, 2)),
                             model_fastest_speed(spec, 0), 0};
@@ -79,10 +79,10 @@ static FlowScales governing_scales(const Case *spec, BodyMeasures bodies)
 }
 
 /* Asking for the wall model on a body with laminar boundary layers implies that they are tripped. */
-static double best_transition(const Case *spec, FlowScales scales)
+static double best_transition(const Case *spec, FlowScales scales, bool are_walls_auto)
 {
-    const bool is_large = model_reynolds(spec, scales) > laminar_reynolds;
-    return spec->model.walls == WALLS_MODELLED && is_large && !is_duct(spec) ? usual_transition : 0;
+    const bool is_tripped = !are_walls_auto && model_reynolds(spec, scales) <= laminar_reynolds;
+    return spec->model.walls == WALLS_RESOLVED || is_tripped || is_duct(spec) ? 0 : usual_transition;
 }
 
 /* Each body gets the walls that it would have alone. */
@@ -91,18 +91,20 @@ static void choose_walls(Case *spec, BodyMeasures bodies, FlowScales governing)
     const bool are_walls_auto = spec->model.walls == WALLS_AUTO;
     const bool is_transition_auto = isnan(spec->model.transition);
     if (are_walls_auto)
-        spec->model.walls = model_best_walls(spec, governing);
+        spec->model.walls = roughness_is_anywhere(spec) ? WALLS_MODELLED : model_best_walls(spec, governing);
     if (is_transition_auto)
-        spec->model.transition = best_transition(spec, governing);
-    for (int i = 0; i < spec->body_count && spec->model.walls == WALLS_MODELLED; i++) {
+        spec->model.transition = best_transition(spec, governing, are_walls_auto);
+    for (int i = 0; i < spec->body_count && spec->model.walls != WALLS_RESOLVED; i++) {
         const FlowScales own = scales_of_body(spec, bodies, i);
         double *transition = &spec->bodies[i].transition;
         if (!isnan(*transition))
             continue;
-        if (are_walls_auto && model_best_walls(spec, own) == WALLS_RESOLVED)
+        if (spec->bodies[i].roughness > 0 || spec->model.walls == WALLS_FRICTIONLESS)
+            *transition = 0;
+        else if (are_walls_auto && model_best_walls(spec, own) == WALLS_RESOLVED)
             *transition = CASE_NO_TRANSITION;
-        else if (is_transition_auto && best_transition(spec, own) != spec->model.transition)
-            *transition = best_transition(spec, own);
+        else if (is_transition_auto && best_transition(spec, own, are_walls_auto) != spec->model.transition)
+            *transition = best_transition(spec, own, are_walls_auto);
     }
 }
 
@@ -174,7 +176,7 @@ static bool may_be_unstable(const Case *spec, FlowScales governing)
 
 FlowScales model_defaults_resolve(Case *spec, BodyMeasures bodies, Notes *notes)
 {
-    const FlowScales governing = governing_scales(spec, bodies);
+    const FlowScales governing = model_governing_scales(spec, bodies);
     const double cell_reynolds =
         spec->wind.speed * surface_cell(spec, governing) / spec->fluid.kinematic_viscosity;
     if (isnan(spec->model.smagorinsky))

@@ -7,8 +7,11 @@
 /* The greatest speed of the wind, a face or a surface, in m/s. */
 double model_fastest_speed(const Case *spec, double fastest_surface);
 
-/* Gives the scales of the body that decides the walls: the one of the highest Reynolds number among those
+/* The scales of the body that decides the walls: the one of the highest Reynolds number among those
  * that need the model, or else among all. Without a body they are the tunnel's. */
+FlowScales model_governing_scales(const Case *spec, BodyMeasures bodies);
+
+/* Gives those scales. */
 FlowScales model_defaults_resolve(Case *spec, BodyMeasures bodies, Notes *notes);
 
 double model_reynolds(const Case *spec, FlowScales scales);

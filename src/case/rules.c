@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "case/read.h"
+#include "case/roughness.h"
 #include "case/wind.h"
 
 static const char *const axis_names[3] = {"x", "y", "z"};
@@ -224,6 +225,7 @@ Status read_apply_rules(Reader *reader)
     TRY(resolve_lift(reader));
     TRY(check_storage(reader));
     TRY(resolve_bodies(reader));
+    TRY(roughness_apply_rules(reader));
     TRY(resolve_start(reader));
     TRY(check_window(reader));
     return add_default_field(reader);

@@ -39,10 +39,10 @@ static json_t *describe_walls(const Plan *plan)
             const LevelCounts counts =
                 counts_of(&plan->problem, &plan->forecast.rates, &plan->calibration.traits, level, rank);
             all.wall_cells += counts.wall_cells;
-            all.near_wall_cells += counts.near_wall_cells;
+            all.band_cells += counts.band_cells;
         }
         walls = fmax(walls, all.wall_cells);
-        layer = fmax(layer, all.near_wall_cells);
+        layer = fmax(layer, all.band_cells);
     }
     return json_pack("{sIsI}", "cut", (json_int_t)walls, "layer", (json_int_t)layer);
 }

@@ -1,7 +1,5 @@
 #include "cli/spot_check.h"
 
-#include <stdlib.h>
-
 #include "kernels/exact.h"
 #include "oracle/populations.h"
 
@@ -76,7 +74,10 @@ static Status predict(const Job *job, int level, const int64_t cell[3], Cumulant
         arrived.f[link] = populations_from_cumulants(&neighbour).f[link];
     }
     const Lattice lattice = lattice_refined(&job->lattice, nest_substeps(&job->spec->nest, level));
-    *expected = populations_collide(&arrived, &lattice);
+    double eddy_viscosity = 0;
+    if (wall_model_is_used(job->spec))
+        TRY(solver_read_eddy_viscosity(job->solver, level, box_round(cell, 0), &eddy_viscosity, error));
+    *expected = populations_collide(&arrived, &lattice, eddy_viscosity);
     return STATUS_OK;
 }
 
@@ -97,13 +98,6 @@ static Status check_cell(const Job *job, int level, const int64_t cell[3], Misma
 {
     if (!has_plain_step(job, level, cell))
         return STATUS_OK;
-    uint8_t is_solid = false;
-    const Voxels alone = {.box = box_round(cell, 0), .solid = &is_solid};
-    WallBand mixed = {0};
-    const Status status = wall_model_find_band(job->spec, job->scene, level, &alone, &mixed, error);
-    free(mixed.cells);
-    if (status != STATUS_OK || mixed.count > 0)
-        return status;
     Cumulants found, expected;
     TRY(predict(job, level, cell, &expected, error));
     TRY(read_cell(job, level, STATE_PRESENT, cell, &found, error));

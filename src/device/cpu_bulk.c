@@ -9,6 +9,7 @@
 
 #include "kernels/bulk/stream.h"
 #include "kernels/bulk/tile.h"
+#include "kernels/storage/reals.h"
 #include "kernels/storage/storage.h"
 
 #include "kernels/bulk/collide.h"
@@ -22,9 +23,9 @@ void CPU_VARIANT(cpu_bulk)(const Launch *launch, int64_t first, int64_t end, voi
 {
     for (int32_t tile = (int32_t)first; tile < end; tile++) {
         if (launch->kernel == KERNEL_BULK_2D)
-            step_tile(launch->arguments, tile, true, BUFFERS_7, scratch);
+            step_tile(launch->arguments, tile, true, BUFFERS_8, scratch);
         else
-            step_tile(launch->arguments, tile, false, BUFFERS_7, scratch);
+            step_tile(launch->arguments, tile, false, BUFFERS_8, scratch);
     }
 }
 
@@ -32,8 +33,8 @@ void CPU_VARIANT(cpu_bricks)(const Launch *launch, int64_t first, int64_t end, v
 {
     for (int32_t tile = (int32_t)first; tile < end; tile++) {
         if (launch->kernel == KERNEL_BRICKS_2D)
-            step_brick_tile(launch->arguments, tile, true, BUFFERS_9, scratch);
+            step_brick_tile(launch->arguments, tile, true, BUFFERS_10, scratch);
         else
-            step_brick_tile(launch->arguments, tile, false, BUFFERS_9, scratch);
+            step_brick_tile(launch->arguments, tile, false, BUFFERS_10, scratch);
     }
 }

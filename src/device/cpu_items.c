@@ -8,6 +8,7 @@
 #include "kernels/dialect/prelude_c_shorts.h"
 #include "kernels/exact.h"
 #include "kernels/storage/storage.h"
+#include "kernels/storage/reals.h"
 #include "kernels/bulk/stream.h"
 #include "kernels/storage/quantize.h"
 #include "kernels/bulk/collide.h"
@@ -18,6 +19,7 @@
 #include "kernels/diagnostics/reduction.h"
 #include "kernels/storage/pack.h"
 #include "kernels/wall_model/wall_law.h"
+#include "kernels/turbulence/minmod.h"
 
 /* At -O3, gcc 12 takes a vector that is filled lane by lane for unset, even if it was cleared. */
 #pragma GCC diagnostic push
@@ -28,15 +30,21 @@
 #include "kernels/boundary/faces.h"
 #include "kernels/bulk/start.h"
 #include "kernels/diagnostics/field_sample.h"
+#include "kernels/refinement/band_transfer.h"
 #include "kernels/refinement/level_transfer.h"
 #include "kernels/refinement/reflux.h"
 #include "kernels/refinement/view.h"
 #include "kernels/boundary/wall_batch.h"
-#include "kernels/wall_model/near_wall.h"
+#include "kernels/wall_model/frame_batch.h"
+#include "kernels/turbulence/spalart_allmaras.h"
+#include "kernels/turbulence/band.h"
 #pragma GCC diagnostic pop
 
-#include "kernels/wall_model/wall_slip.h"
 #include "kernels/boundary/walls.h"
+#include "kernels/wall_model/wall_fluxes.h"
+#include "kernels/wall_model/wall_friction.h"
+#include "kernels/wall_model/separation.h"
+#include "kernels/wall_model/modelled_walls.h"
 #include "kernels/diagnostics/wall_sums.h"
 /* clang-format on */
 

@@ -54,10 +54,10 @@ const KernelInfo *kernel_info(KernelId kernel)
 {
 #define KERNEL_INFO(name, constant, arguments, buffers) [constant] = {#name, sizeof(arguments), buffers},
     static const KernelInfo kernels[KERNEL_COUNT] = {
-        [KERNEL_BULK] = {"step_bulk", sizeof(BulkArgs), 8},
-        [KERNEL_BULK_2D] = {"step_bulk_2d", sizeof(BulkArgs), 7},
-        [KERNEL_BRICKS] = {"step_bricks", sizeof(BrickArgs), 9},
-        [KERNEL_BRICKS_2D] = {"step_bricks_2d", sizeof(BrickArgs), 9},
+        [KERNEL_BULK] = {"step_bulk", sizeof(BulkArgs), 9},
+        [KERNEL_BULK_2D] = {"step_bulk_2d", sizeof(BulkArgs), 8},
+        [KERNEL_BRICKS] = {"step_bricks", sizeof(BrickArgs), 10},
+        [KERNEL_BRICKS_2D] = {"step_bricks_2d", sizeof(BrickArgs), 10},
         FOR_EACH_ITEM_KERNEL(KERNEL_INFO)};
     return &kernels[kernel];
 }

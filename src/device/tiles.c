@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/sizes.h"
 
-enum { ITEM_GROUP_THREADS = 64, MULTIPROCESSOR_REGISTERS = 65536, MOST_REGISTERS = 255 };
+enum { MULTIPROCESSOR_REGISTERS = 65536, MOST_REGISTERS = 255 };
 
 typedef struct {
     int warps, cells, resident;

@@ -25,13 +25,7 @@ typedef struct {
     int64_t bytes;
 } Array;
 
-enum {
-    POINTS,
-    CORNERS,
-    FIRST_CELL_ARRAY,
-    FIRST_CORRECTION = FIRST_CELL_ARRAY + 6,
-    ARRAY_COUNT = FIRST_CORRECTION + 2
-};
+enum { POINTS, CORNERS, FIRST_CELL_ARRAY, ARRAY_COUNT = FIRST_CELL_ARRAY + 6 };
 
 static Array array_of(const SurfaceFile *file, int index)
 {
@@ -44,9 +38,7 @@ static Array array_of(const SurfaceFile *file, int index)
         {"y_plus", "Float32", 1, file->y_plus, column},
         {"wetted", "Float32", 1, file->wetted, column},
         {"body", "Int32", 1, file->body, column},
-        {"part", "Int32", 1, file->part, column},
-        {"cp_correction", "Float32", 1, file->cp_correction, column},
-        {"cf_correction", "Float32", 3, file->cf_correction, 3 * column}};
+        {"part", "Int32", 1, file->part, column}};
     return arrays[index];
 }
 
@@ -57,8 +49,6 @@ Status surface_file_allocate(SurfaceFile *file, Error *error)
     TRY(ALLOCATE(file->corners, count, error));
     TRY(ALLOCATE(file->cp, count, error));
     TRY(ALLOCATE(file->cf, count, error));
-    TRY(ALLOCATE(file->cp_correction, count, error));
-    TRY(ALLOCATE(file->cf_correction, count, error));
     TRY(ALLOCATE(file->y_plus, count, error));
     TRY(ALLOCATE(file->wetted, count, error));
     TRY(ALLOCATE(file->body, count, error));
@@ -235,11 +225,9 @@ static bool is_valid(const SurfaceFile *file)
         valid &= isfinite(vec3_dot(file->points[i], file->points[i])) != 0;
     for (int64_t i = 0; i < file->triangle_count; i++) {
         valid &= is_index(file->body[i], file->body_count) && is_index(file->part[i], file->part_count) &&
-                 isfinite(file->cp[i]) && isfinite(file->cp_correction[i]) && isfinite(file->y_plus[i]) &&
-                 isfinite(file->wetted[i]);
+                 isfinite(file->cp[i]) && isfinite(file->y_plus[i]) && isfinite(file->wetted[i]);
         for (int k = 0; k < 3; k++)
-            valid &= is_index(file->corners[i][k], file->point_count) && isfinite(file->cf[i][k]) &&
-                     isfinite(file->cf_correction[i][k]);
+            valid &= is_index(file->corners[i][k], file->point_count) && isfinite(file->cf[i][k]);
     }
     return valid;
 }
@@ -262,7 +250,7 @@ static Status parse(SurfaceFile *file, const char *path, const Text *xml, Error 
     file->triangle_count = read_count(&reader, "NumberOfPolys=\"", xml->length / 48);
     TRY(surface_file_allocate(file, error));
     file->is_corrected = format == 1;
-    for (int i = 0; i < (file->is_corrected ? FIRST_CORRECTION : ARRAY_COUNT); i++) {
+    for (int i = 0; i < ARRAY_COUNT; i++) {
         const Array array = array_of(file, i);
         int64_t bytes;
         const char *block = read_block(&reader, array.name, &bytes);
@@ -271,7 +259,7 @@ static Status parse(SurfaceFile *file, const char *path, const Text *xml, Error 
         else
             reader.next = NULL;
     }
-    skip_past(&reader, closing);
+    skip_past(&reader, closing); /* and the two further arrays of format 2 */
     if (!reader.next || !is_valid(file))
         return FAIL(error, STATUS_BAD_INPUT, "%s: damaged, or not written by Squall", path);
     return STATUS_OK;

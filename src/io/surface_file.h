@@ -12,7 +12,7 @@
 #define SURFACE_FINE_FILE_NAME "surface-fine.vtp"
 
 /* Further arrays keep the version; any other change raises it. */
-enum { SURFACE_FILE_FORMAT = 2 };
+enum { SURFACE_FILE_FORMAT = 3 };
 
 /* Starts as {0}. A triangle's corners run anticlockwise as the flow sees them, so a thin sheet has a triangle
  * for each side. With its area A, its unit normal n and the wind's dynamic pressure q, the mean force on it
@@ -24,8 +24,7 @@ typedef struct {
     int32_t *body, *part; /* indices of their names; a part belongs to one body */
     float *wetted;        /* the share of its area that is in the flow; where it is 0, so are the rest */
     float *cp, (*cf)[3], *y_plus;
-    float *cp_correction, (*cf_correction)[3]; /* to add to cp and cf, for the force of forces.csv */
-    bool is_corrected; /* read from format 1, whose cp and cf include the corrections */
+    bool is_corrected; /* read from format 1, whose cp and cf were fitted to the force */
     int32_t body_count, part_count;
     Text body_names, part_names; /* each name ends in a zero byte */
 } SurfaceFile;

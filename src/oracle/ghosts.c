@@ -40,11 +40,12 @@ static Populations open_ghost(const OracleLevel *level, const int64_t ghost[3], 
     int64_t source[3] = {inside[0], inside[1], inside[2]};
     if (source[1] < 0 || source[1] >= grid->cells[1]) /* a z inlet over the ghosts of y */
         source[1] = (source[1] < 0) == (grid->faces[1][0] == FACE_PERIODIC) ? grid->cells[1] - 1 : 0;
-    state.velocity =
-        vec3(initial_wind(level->spec, level->index, &level->lattice, source) / state.density, 0, 0);
+    const Vec3 cross_flow = axis == 0 ? state.velocity : vec3(0, 0, 0);
+    state.velocity = vec3(initial_wind(level->spec, level->index, &level->lattice, source) / state.density,
+                          -cross_flow.v[1], -cross_flow.v[2]);
     const double crossings =
         (double)(level->step - level->lattice.ramp_steps) * sound / (double)grid->cells[axis];
-    const double admittance = crossings < 4 ? sound : sound / 2;
+    const double admittance = crossings < 4 ? sound : sound / level->lattice.inlet_impedance[axis];
     const double pull =
         sound / 2 / (double)grid->cells[axis] * (state.velocity.v[axis] - before.velocity.v[axis]);
     state.velocity.v[axis] =

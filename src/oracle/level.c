@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "kernels/abi.h"
 #include "oracle/bounce.h"
 #include "oracle/ghosts.h"
 #include "oracle/initial.h"
-#include "oracle/turbulence.h"
+#include "oracle/modelled_wall.h"
+#include "oracle/spalart_allmaras.h"
+#include "oracle/surfaces.h"
+#include "wall_model/wall_model.h"
 
 static Box padded_box(const Nest *nest, int index)
 {
@@ -21,7 +23,8 @@ static Box padded_box(const Nest *nest, int index)
 
 int64_t oracle_level_bytes(const Nest *nest, int index)
 {
-    return size_product(box_cells(padded_box(nest, index)), 2 * sizeof(Populations) + 2 * sizeof(double));
+    return size_product(box_cells(padded_box(nest, index)),
+                        2 * sizeof(Populations) + sizeof(OracleTurbulence) + 2 * sizeof(double));
 }
 
 Status oracle_level_create(const Case *spec, const Lattice *coarsest, const Scene *scene, int index,
@@ -40,10 +43,8 @@ Status oracle_level_create(const Case *spec, const Lattice *coarsest, const Scen
     TRY(voxels_create(scene, index, region_bounds(&level->regions->active), &level->voxels, error));
     TRY(voxel_set_create(scene, index, &level->regions->active, &level->active, error));
     TRY(ALLOCATE(level->component, box_cells(level->voxels.box), error));
-    if (spec->model.walls == WALLS_MODELLED) {
-        TRY(wall_frames_find(scene, index, &level->voxels, &level->frames, error));
-        TRY(wall_band_find(scene, index, &level->voxels, (double)NEAR_WALL_DEPTH, &level->band, error));
-    }
+    TRY(oracle_modelled_walls_create(level, error));
+    TRY(oracle_band_create(level, error));
     TRY(ALLOCATE(level->now, box_cells(level->padded), error));
     TRY(ALLOCATE(level->next, box_cells(level->padded), error));
     for (RegionCursor at = {0}; region_next_cell(&level->regions->active, &at);) {
@@ -57,17 +58,19 @@ void oracle_level_free(OracleLevel *level)
 {
     voxels_free(&level->voxels);
     voxel_set_free(&level->active);
-    wall_frames_free(&level->frames);
-    free(level->band.cells);
+    wall_band_free(&level->band);
+    free(level->wall_cells);
+    free(level->frames);
+    free(level->turbulence);
     free(level->component);
     free(level->accounts);
     free(level->now);
     free(level->next);
 }
 
-/* `cut` and `near` are NULL if the cell has no such record. */
+/* `cut` is NULL if the cell has no cut link. */
 static void update_cell(OracleLevel *level, const int64_t cell[3], const CutCell *cut,
-                        const WallBandCell *near, OracleImpulse *impulses)
+                        OracleImpulse *impulses)
 {
     const Populations *here = oracle_now(level, cell);
     const int64_t row = box_length(level->padded, 0), plane = row * box_length(level->padded, 1);
@@ -75,15 +78,17 @@ static void update_cell(OracleLevel *level, const int64_t cell[3], const CutCell
     for (int link = 0; link < LINK_COUNT; link++)
         arrived.f[link] =
             here[-link_step(link, 0) - row * link_step(link, 1) - plane * link_step(link, 2)].f[link];
-    Lattice lattice = level->lattice;
-    if (cut)
-        lattice.viscosity = oracle_bounce_back(level, cut, &arrived, impulses);
-    Cumulants state = populations_collide(&arrived, &lattice);
-    if (near) {
-        const Vec3 from_wall = vec3_of_floats(near->from_wall);
-        oracle_mix(&lattice, from_wall,
-                   oracle_surface_velocity(level, near->surface, cell, vec3_scale(from_wall, -1), false),
-                   &state);
+    Cumulants state;
+    if (cut && wall_model_has_cell(level->spec, cut)) {
+        state = oracle_update_modelled_wall(level, cut, &arrived, impulses);
+    } else if (cut) {
+        Lattice lattice = level->lattice;
+        lattice.viscosity = oracle_wall_viscosity(level);
+        oracle_bounce_back(level, cut, &arrived, impulses);
+        state = populations_collide(&arrived, &lattice, 0);
+    } else {
+        state = populations_collide(&arrived, &level->lattice,
+                                    level->turbulence ? oracle_turbulence(level, cell)->eddy_viscosity : 0);
     }
     *oracle_next(level, cell) = populations_from_cumulants(&state);
 }
@@ -92,19 +97,17 @@ static void update_cell(OracleLevel *level, const int64_t cell[3], const CutCell
 void oracle_level_begin_step(OracleLevel *level, OracleImpulse *impulses)
 {
     const Voxels *voxels = &level->voxels;
-    int64_t cuts = 0, mixed = 0;
+    int64_t cuts = 0;
     level->step++;
+    oracle_band_transport(level);
     for (int64_t i = 0; i < box_cells(voxels->box); i++) {
         const bool is_cut =
             cuts < voxels->cut_count && box_offset(voxels->box, voxels->cut_cells[cuts].cell) == i;
-        const bool is_near =
-            mixed < level->band.count && box_offset(voxels->box, level->band.cells[mixed].cell) == i;
         const CutCell *cut = is_cut ? &voxels->cut_cells[cuts++] : NULL;
-        const WallBandCell *near = is_near ? &level->band.cells[mixed++] : NULL;
         int64_t cell[3];
         box_cell_at(voxels->box, i, cell);
         if (oracle_is_fluid(level, cell))
-            update_cell(level, cell, cut, near, impulses);
+            update_cell(level, cell, cut, impulses);
     }
 }
 

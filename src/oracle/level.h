@@ -19,20 +19,33 @@ typedef struct {
 } OracleAccount;
 
 typedef struct {
+    double nu_tilde, eddy_viscosity;
+    double transported; /* nu_tilde's next value, until every cell has one */
+} OracleTurbulence;
+
+/* The geometry of a modelled wall's cell. */
+typedef struct {
+    ControlVolume volume;
+    int64_t first_frame, frame_count;
+} OracleWallCell;
+
+typedef struct {
     const Case *spec;
     const Scene *scene;
     int index; /* in the nest */
     const Grid *grid;
     const NestLevel *regions;
     Lattice lattice;
-    Voxels voxels;           /* of the bounds */
-    VoxelSet active;         /* for stencils */
-    int32_t *component;      /* for each cell of the bounds */
-    WallFrames frames;       /* empty with resolved walls */
-    WallBand band;           /* likewise */
-    Box padded;              /* the bounds and a layer of ghosts, along z too */
-    Populations *now, *next; /* after collision: of the last step, and of the one under way */
-    OracleAccount *accounts; /* for each component */
+    Voxels voxels;                /* of the bounds */
+    VoxelSet active;              /* for stencils */
+    int32_t *component;           /* for each cell of the bounds */
+    OracleWallCell *wall_cells;   /* for each cut cell; NULL with resolved walls */
+    FittedFrame *frames;          /* of those cells */
+    WallBand band;                /* empty with resolved walls */
+    Box padded;                   /* the bounds and a layer of ghosts, along z too */
+    Populations *now, *next;      /* after collision: of the last step, and of the one under way */
+    OracleTurbulence *turbulence; /* for each of those cells; NULL with resolved walls */
+    OracleAccount *accounts;      /* for each component */
     int32_t account_count;
     int64_t step; /* counts the one under way */
 } OracleLevel;
@@ -54,11 +67,22 @@ static inline Populations *oracle_next(const OracleLevel *level, const int64_t c
     return &level->next[box_offset(level->padded, cell)];
 }
 
+static inline OracleTurbulence *oracle_turbulence(const OracleLevel *level, const int64_t cell[3])
+{
+    return &level->turbulence[box_offset(level->padded, cell)];
+}
+
 /* Whether a cell of the tunnel is active and not solid. */
 static inline bool oracle_is_fluid(const OracleLevel *level, const int64_t cell[3])
 {
     return region_contains(&level->regions->active, cell) &&
            !level->voxels.solid[box_offset(level->voxels.box, cell)];
+}
+
+/* The link whose path this one takes. On a 2D grid its three z variants take one. */
+static inline int oracle_path(const OracleLevel *level, int link)
+{
+    return level->spec->dimensions == 2 ? link - link_step(link, 2) : link;
 }
 
 /* The finer level's cells in one of the next level's. */
@@ -69,7 +93,7 @@ static inline Box oracle_children(const OracleLevel *level, const int64_t parent
     return children;
 }
 
-/* Streams, bounces back and collides from `now` into `next`, and adds to each body's impulse. */
+/* Streams, applies the walls and collides from `now` into `next`, and adds to each body's impulse. */
 void oracle_level_begin_step(OracleLevel *level, OracleImpulse *impulses);
 
 /* Fills the ghosts of `next`, and makes it `now`. */

@@ -81,7 +81,7 @@ void populations_add_density(Populations *cell, double change)
 }
 
 /* Solves tau = tau0 + 3 Cs^2 |S| for tau, where the strain |S| is itself found from the stress over tau. */
-double populations_relaxation_time(const Cumulants *cumulants, const Lattice *lattice)
+static double subgrid_relaxation_time(const Cumulants *cumulants, const Lattice *lattice)
 {
     const double(*c)[3] = cumulants->covariance;
     const double pressure = (c[0][0] + c[1][1] + c[2][2]) / 3;
@@ -95,10 +95,12 @@ double populations_relaxation_time(const Cumulants *cumulants, const Lattice *la
            2;
 }
 
-Cumulants populations_collide(const Populations *arrived, const Lattice *lattice)
+Cumulants populations_collide(const Populations *arrived, const Lattice *lattice, double eddy_viscosity)
 {
     Cumulants cumulants = populations_to_cumulants(arrived);
-    const double omega = 1 / populations_relaxation_time(&cumulants, lattice), bulk_omega = 1;
+    const double omega = 1 / fmax(subgrid_relaxation_time(&cumulants, lattice),
+                                  0.5 + 3 * (lattice->viscosity + eddy_viscosity)),
+                 bulk_omega = 1;
     double(*c)[3] = cumulants.covariance;
     const double xx = c[0][0], yy = c[1][1], zz = c[2][2], trace = xx + yy + zz;
 

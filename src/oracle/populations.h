@@ -30,10 +30,8 @@ Populations populations_from_cumulants(const Cumulants *cumulants);
 /* At the same velocity and covariance. */
 void populations_add_density(Populations *cell, double change);
 
-/* With the subgrid model's share for this stress. */
-double populations_relaxation_time(const Cumulants *cumulants, const Lattice *lattice);
-
-/* The collision, with the subgrid model and a whole step's body force. */
-Cumulants populations_collide(const Populations *arrived, const Lattice *lattice);
+/* The collision, with a whole step's body force. The greater of the subgrid model's eddy viscosity and the
+ * given one counts. */
+Cumulants populations_collide(const Populations *arrived, const Lattice *lattice, double eddy_viscosity);
 
 #endif

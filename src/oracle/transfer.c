@@ -1,6 +1,6 @@
 #include "oracle/transfer.h"
 
-#include "interface/stencil.h"
+#include "oracle/spalart_allmaras.h"
 
 /* Density less 1, then the velocity as a collision leaves it. */
 typedef struct {
@@ -116,10 +116,12 @@ void oracle_prolong(const OracleLevel *parent, OracleLevel *child)
         if (stencil_prolongation_is_plain(&parent->active,
                                           (int64_t[]){at.cell[0] / 2, at.cell[1] / 2, at.cell[2] / 2})) {
             sample = interpolated(parent, at.cell);
+            oracle_band_prolong(parent, child, at.cell, NULL);
         } else {
             TransferStencil stencil;
             stencil_of_prolongation(parent->scene, &parent->active, at.cell, &stencil);
             sample = sample_by_stencil(parent, &stencil);
+            oracle_band_prolong(parent, child, at.cell, &stencil);
         }
         *oracle_next(child, at.cell) = rebuilt(&sample, &parent->lattice, &child->lattice);
     }
@@ -151,10 +153,12 @@ void oracle_restrict(OracleLevel *parent, const OracleLevel *child)
         Sample sample;
         if (stencil_restriction_is_plain(&child->active, at.cell)) {
             sample = averaged(child, at.cell);
+            oracle_band_restrict(parent, child, at.cell, NULL);
         } else {
             TransferStencil stencil;
             stencil_of_restriction(child->scene, &child->active, at.cell, &stencil);
             sample = sample_by_stencil(child, &stencil);
+            oracle_band_restrict(parent, child, at.cell, &stencil);
         }
         *oracle_next(parent, at.cell) = rebuilt(&sample, &child->lattice, &parent->lattice);
     }

@@ -49,7 +49,7 @@ DiskEstimate disk_estimate_of(const Case *spec, const Lattice *lattice, const Sc
     estimate.surface = estimate.surface_layout.files;
     estimate.state = estimate.rows + estimate.surface_layout.sums;
     estimate.state +=
-        (double)(partition_stored_cells(partition) + ghost_cells(&spec->nest)) * stored_cell_bytes(spec);
+        (double)(partition_stored_cells(partition) + ghost_cells(&spec->nest)) * carried_cell_bytes(spec);
     for (int i = 0; i < spec->output.field_count; i++) {
         const FieldEntry *entry = &spec->output.fields[i];
         const double bytes = (double)fields_disk_bytes(spec, entry);

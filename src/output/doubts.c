@@ -56,8 +56,8 @@ static Vec3 coefficients_in(const json_t *object, const char *const keys[3], con
     return vector;
 }
 
-/* The staircase of a modelled wall takes force that the surface pressure does not show. So do closed holes,
- * and edges and wires, which the grid thickens to one cell. */
+/* The surface does not show the force on closed holes, on details that its smoothing spans, or on edges and
+ * wires, which the grid thickens to one cell. */
 void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
 {
     static const char *const forces[] = {"cd", "cl", "cs"}, *const residuals[] = {
@@ -78,9 +78,8 @@ void doubts_of_summary(const Case *spec, const json_t *summary, Notes *notes)
                 continue;
             notes_add(
                 notes, NOTE_DOUBT,
-                "body \"%s\" has a C%c of %.3g, but its surface carries %.3g; the rest acts on the stairs "
-                "that cells make of a curved wall, on closed holes, or on edges and parts thinner than a "
-                "cell; lower grid.cell",
+                "body \"%s\" has a C%c of %.3g, but its surface carries %.3g; the rest acts on closed holes, "
+                "or on edges, curves and parts that the cells are too large for; lower grid.cell",
                 body->name, forces[i][1], force.v[i], force.v[i] - residual.v[i]);
             return;
         }

@@ -32,9 +32,12 @@ liboutput_a_SOURCES = \
 	src/output/series/probe_stencil.c src/output/series/probe_stencil.h \
 	src/output/series/probes.c src/output/series/probes.h \
 	src/output/series/series_window.c src/output/series/series_window.h \
-	src/output/surface/force_correction.c src/output/surface/force_correction.h \
+	src/output/surface/coverage.c src/output/surface/coverage.h \
+	src/output/surface/link_group_mean.c src/output/surface/link_group_mean.h \
+	src/output/surface/smoothing.c src/output/surface/smoothing.h \
 	src/output/surface/surface.c \
 	src/output/surface/surface_accumulator.c src/output/surface/surface_accumulator.h \
 	src/output/surface/surface_layout.c src/output/surface/surface_layout.h \
 	src/output/surface/surface_map.c src/output/surface/surface_map.h \
-	src/output/surface/wall_means.c src/output/surface/wall_means.h
+	src/output/surface/wall_means.c src/output/surface/wall_means.h \
+	src/output/surface/wall_record.c src/output/surface/wall_record.h

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "partition/curve.h"
+#include "wall_model/wall_model.h"
 
 /* A level is counted in pieces: enough for each rank that its cost comes out even, and to keep threads busy.
  */
@@ -170,7 +171,10 @@ static Status share_hidden(Partition *partition, int level, Region *bricks, Piec
 
 static Status share_level(Partition *partition, int level, SplitRequest wishes, Pieces blank, Error *error)
 {
+    const Case *spec = blank.census.spec;
     blank.census.level = level;
+    blank.census.band_depth =
+        wall_model_is_used(spec) ? wall_model_band_depth(spec, blank.census.scene, level) : 0;
     blank.census.bricks = &partition->active_bricks[level];
     Pieces active = blank, hidden = blank;
     active.census.parents = &active.parents;

@@ -22,16 +22,11 @@ void tally_add(Tally *sum, const Tally *part, int64_t weight)
     sum->fitted += weight * part->fitted;
     sum->body_walls += weight * part->body_walls;
     sum->tunnel_walls += weight * part->tunnel_walls;
+    sum->band += weight * part->band;
     sum->ghosts += weight * part->ghosts;
     sum->bricks += weight * part->bricks;
     sum->hidden_bricks += weight * part->hidden_bricks;
     sum->cost += weight * part->cost;
-}
-
-/* The band is three cells deep over a face of the tunnel. A sloping wall cuts the links of one more. */
-double tally_near_wall_cells(const Case *spec, const Tally *tally)
-{
-    return wall_model_is_used(spec) ? (double)(2 * tally->body_walls + 3 * tally->tunnel_walls) : 0;
 }
 
 int64_t tally_stratum(const Case *spec, const Scene *scene, int64_t most)
@@ -86,20 +81,6 @@ static int64_t count_at_faces(const Census *census, const Region *region, Box bo
     return region_cells_within(region, box) - region_cells_within(region, box_intersection(box, inner));
 }
 
-static Tally count_open(const Census *census, Box box)
-{
-    const NestLevel *regions = regions_of(census);
-    return (Tally){
-        .fluid = region_cells_within(&regions->active, box),
-        .owned = region_cells_within(&regions->owned, box),
-        .prolonged = region_cells_within(&regions->prolonged, box),
-        .parents = region_cells_within(census->parents, box),
-        .fitted = count_at_faces(census, census->parents, box, false),
-        .tunnel_walls = count_at_faces(census, &regions->active, box, true),
-        .bricks = region_cells_within(census->bricks, bricks_of_cells(box)),
-    };
-}
-
 typedef struct {
     Box box;
     uint8_t kinds[TILE_CELLS];
@@ -131,6 +112,77 @@ static int64_t count_kinds(const Tile *tile, const Region *region, int64_t count
     return counts[SURVEY_FLUID] + counts[SURVEY_BODY_WALL] + counts[SURVEY_TUNNEL_WALL];
 }
 
+/* Across its longest axis, at the roundest place. That is between bricks, and suits the survey's tiles. */
+static void halve(Box box, Box halves[2])
+{
+    int axis = 2;
+    for (int other = 1; other >= 0; other--)
+        axis = box_length(box, other) > box_length(box, axis) ? other : axis;
+    halves[0] = halves[1] = box;
+    const int64_t last = box.hi[axis] - 1;
+    const int bit = 63 - __builtin_clzll((uint64_t)(box.lo[axis] ^ last));
+    halves[0].hi[axis] = halves[1].lo[axis] = last >> bit << bit;
+}
+
+/* The active cells in a part of a tile that are fluid. Without a tile, all are. */
+static int64_t count_fluid(const Census *census, Box box, const Tile *tile)
+{
+    const Region *active = &regions_of(census)->active;
+    if (!tile)
+        return region_cells_within(active, box);
+    int64_t count = 0;
+    for (int64_t i = -1; region_next_within(active, box, &i);) {
+        const Box part = box_intersection(active->boxes[i], box);
+        for (int64_t z = part.lo[2]; z < part.hi[2]; z++) {
+            for (int64_t y = part.lo[1]; y < part.hi[1]; y++) {
+                const int64_t row = box_offset(tile->box, (int64_t[]){0, y, z});
+                for (int64_t x = part.lo[0]; x < part.hi[0]; x++)
+                    count += tile->kinds[row + x] != SURVEY_SOLID;
+            }
+        }
+    }
+    return count;
+}
+
+static double count_within_depth(const Census *census, Box box, const Tile *tile)
+{
+    double share;
+    if (!region_next_within(&regions_of(census)->active, box, &(int64_t){-1}))
+        return 0;
+    if (wall_band_estimate(census->scene, census->level, box, census->band_depth, &share))
+        return share > 0 ? share * (double)count_fluid(census, box, tile) : 0;
+    Box halves[2];
+    halve(box, halves);
+    return count_within_depth(census, halves[0], tile) + count_within_depth(census, halves[1], tile);
+}
+
+/* `rest` has the box's other counts. */
+static int64_t count_band(const Census *census, Box box, const Tile *tile, const Tally *rest)
+{
+    if (census->band_depth == 0)
+        return 0;
+    const double near = census->scene
+                            ? count_within_depth(census, box, tile)
+                            : fmin(census->band_depth * (double)rest->tunnel_walls, (double)rest->fluid);
+    return size_max(llround(near) - rest->body_walls - rest->tunnel_walls, 0);
+}
+
+static Tally count_open(const Census *census, Box box)
+{
+    const NestLevel *regions = regions_of(census);
+    Tally tally = {
+        .fluid = region_cells_within(&regions->active, box),
+        .owned = region_cells_within(&regions->owned, box),
+        .prolonged = region_cells_within(&regions->prolonged, box),
+        .parents = region_cells_within(census->parents, box),
+        .fitted = count_at_faces(census, census->parents, box, false),
+        .tunnel_walls = count_at_faces(census, &regions->active, box, true),
+        .bricks = region_cells_within(census->bricks, bricks_of_cells(box)),
+    };
+    tally.band = count_band(census, box, NULL, &tally);
+    return tally;
+}
+
 /* The bounds of the active cells in a box that has some. */
 static Box active_part(const Census *census, Box box)
 {
@@ -157,6 +209,7 @@ static Status count_tile(const Census *census, Box box, Tally *tally, Error *err
     tally->parents = count_kinds(&tile, census->parents, counts, NULL);
     tally->fitted = size_min(counts[SURVEY_BODY_WALL] + count_at_faces(census, census->parents, box, false),
                              tally->parents);
+    tally->band = count_band(census, tile.box, &tile, tally);
     for (int64_t i = box_cells(bricks_of_cells(tile.box)); i-- > 0;)
         tally->bricks += has_fluid[i];
     return STATUS_OK;
@@ -182,18 +235,6 @@ static BoxKind kind_of(const Census *census, Box box)
     if (!census->scene || !survey_may_meet_body(census->scene, census->level, box))
         return BOX_OPEN;
     return census->stratum > 0 && !is_near_wall(census, box) ? BOX_ALIKE : BOX_MIXED;
-}
-
-/* Across its longest axis, at the roundest place. That is between bricks, and suits the survey's tiles. */
-static void halve(Box box, Box halves[2])
-{
-    int axis = 2;
-    for (int other = 1; other >= 0; other--)
-        axis = box_length(box, other) > box_length(box, axis) ? other : axis;
-    halves[0] = halves[1] = box;
-    const int64_t last = box.hi[axis] - 1;
-    const int bit = 63 - __builtin_clzll((uint64_t)(box.lo[axis] ^ last));
-    halves[0].hi[axis] = halves[1].lo[axis] = last >> bit << bit;
 }
 
 static Status count_box(const Census *census, Box box, BoxKind kind, Tally *tally, Error *error);
@@ -234,19 +275,19 @@ static Status count_box(const Census *census, Box box, BoxKind kind, Tally *tall
 /* In updates of a bulk cell, for one of the level's steps. docs/guide/scaling.md says where they come from.
  */
 typedef struct {
-    double body_wall, tunnel_wall, near_wall, fine_face, coarse_face, fitted_parent;
+    double body_wall, tunnel_wall, band, fine_face, coarse_face, fitted_parent;
 } Weights;
 
-static const Weights cpu_weights = {15, 10, 1.3, 8, 12, 90}, gpu_weights = {6, 4, 1.3, 3.5, 7, 95};
+static const Weights cpu_weights = {15, 10, 1.5, 8, 12, 90}, gpu_weights = {6, 4, 0.6, 3.5, 7, 95};
 
 static int64_t cost_of(const Census *census, const Tally *tally)
 {
     const Weights *weights = census->is_for_gpu ? &gpu_weights : &cpu_weights;
     const bool is_2d = nest_is_2d(&census->spec->nest);
     const double bulk = (double)(tally->bricks * brick_cells(is_2d) + tally->ghosts);
-    const double walls = weights->body_wall * (double)tally->body_walls +
-                         weights->tunnel_wall * (double)tally->tunnel_walls +
-                         weights->near_wall * tally_near_wall_cells(census->spec, tally);
+    const double walls =
+        weights->body_wall * (double)tally->body_walls + weights->tunnel_wall * (double)tally->tunnel_walls +
+        weights->band * (double)tally->band / wall_model_band_interval(census->spec, census->level);
     const double interfaces = weights->fine_face * (double)tally->prolonged / (is_2d ? 4 : 8) +
                               weights->coarse_face * (double)tally->parents +
                               weights->fitted_parent * (double)tally->fitted;

@@ -13,6 +13,7 @@ typedef struct {
     int64_t parents,
         fitted; /* those of the finer level's prolonged cells, and those of them at a face or a body */
     int64_t body_walls, tunnel_walls; /* as survey_cells() estimates them */
+    int64_t band;                     /* roughly */
     int64_t ghosts;                   /* beyond the faces that are not walls */
     int64_t bricks, hidden_bricks;    /* of a refined grid: with active fluid, and with only hidden cells */
     int64_t cost;                     /* of a step, in tenths of a bulk cell's */
@@ -20,14 +21,12 @@ typedef struct {
 
 void tally_add(Tally *sum, const Tally *part, int64_t weight);
 
-/* Roughly, from its wall cells. */
-double tally_near_wall_cells(const Case *spec, const Tally *tally);
-
 typedef struct {
     const Case *spec;
     const Scene *scene; /* NULL if there are no solids */
     bool is_for_gpu;
     int level;
+    double band_depth;     /* in its cells, or 0 with resolved walls */
     const Region *bricks;  /* those that have active cells */
     const Region *parents; /* of the finer level's prolonged cells */
     int64_t stratum; /* in boxes of up to this many cells, one place at a wall stands for all; 0 for none */

@@ -14,11 +14,14 @@
 
 enum { SAMPLED_BOXES = 256, BATCH_CELLS = 32, VOXELS_OVER_WALL = 12 };
 
+/* For a thread to list a cell whose distance from the wall is interpolated. */
+static const double band_cell_seconds = 1.5e-7;
+
 /* Sums over a level's sample. */
 typedef struct {
     const Problem *problem;
     int level;
-    WallCounts found; /* at bodies, but for the near-wall cells and the seconds */
+    WallCounts found; /* at bodies, but for the seconds */
     Tally surveyed;
 } Sample;
 
@@ -37,7 +40,7 @@ static int count_surfaces(const CutCell *cell, int least)
 }
 
 /* Wall cells are stepped in batches, and all wait for the one with the most link groups. `first` is as in
- * WallFrames, or NULL for resolved walls. */
+ * WallPlanes, or NULL for resolved walls. */
 static void count_link_groups(const Voxels *voxels, const int64_t *first, WallCounts *found)
 {
     for (int64_t batch = 0; batch < voxels->cut_count; batch += BATCH_CELLS) {
@@ -62,18 +65,17 @@ static Status voxelise_box(Sample *sample, Box box, Error *error)
     const double start = clock_seconds();
     Voxels voxels;
     TRY(voxels_create(problem->scene, sample->level, box, &voxels, error));
-    WallFrames frames = {0};
+    WallPlanes planes = {0};
     WallBand band = {0};
     Status status =
-        wall_model_find_frames(problem->spec, problem->scene, sample->level, &voxels, &frames, error);
+        wall_model_find_planes(problem->spec, problem->scene, sample->level, &voxels, &planes, error);
     if (status == STATUS_OK)
         status = wall_model_find_band(problem->spec, problem->scene, sample->level, &voxels, &band, error);
     sample->found.seconds += clock_seconds() - start;
-    sample->found.near_wall_cells += (double)band.count;
     if (status == STATUS_OK)
-        count_link_groups(&voxels, frames.first, &sample->found);
-    free(band.cells);
-    wall_frames_free(&frames);
+        count_link_groups(&voxels, planes.first, &sample->found);
+    wall_band_free(&band);
+    wall_planes_free(&planes);
     voxels_free(&voxels);
     return status;
 }
@@ -123,19 +125,13 @@ static Status sample_level(Sample *sample, Error *error)
 static WallCounts scaled(WallCounts counts, double factor)
 {
     return (WallCounts){factor * counts.cells, factor * counts.link_groups, factor * counts.extra_link_groups,
-                        factor * counts.near_wall_cells, factor * counts.seconds};
+                        factor * counts.seconds};
 }
 
 static WallCounts rates_of(const Sample *sample)
 {
-    const Case *spec = sample->problem->spec;
-    const double usual_band = tally_near_wall_cells(spec, &(Tally){.body_walls = 1});
-    if (sample->surveyed.body_walls == 0)
-        return (WallCounts){1, 1, 0, usual_band, 0};
-    WallCounts rates = scaled(sample->found, 1 / (double)sample->surveyed.body_walls);
-    rates.near_wall_cells =
-        usual_band * sample->found.near_wall_cells / fmax(tally_near_wall_cells(spec, &sample->surveyed), 1);
-    return rates;
+    return sample->surveyed.body_walls == 0 ? (WallCounts){1, 1, 0, 0}
+                                            : scaled(sample->found, 1 / (double)sample->surveyed.body_walls);
 }
 
 Status counts_sample_walls(const Problem *problem, WallRates *rates, Error *error)
@@ -199,6 +195,14 @@ static void count_box(const Problem *problem, const DeviceTraits *traits, int ra
     weigh_ghosts(ghosts, traits->lanes, counts);
 }
 
+/* Those at the band's two edges are part full, the more so where a box's long groups cross a body's. */
+static double count_band_groups(const Problem *problem, const Tally *tally)
+{
+    const double idle =
+        (problem->spec->nest.levels == 1 ? 5 : 3) * (double)tally->body_walls + (double)tally->tunnel_walls;
+    return tally->band > 0 ? fmin((double)tally->band + idle, (double)tally->cells) / BAND_GROUP : 0;
+}
+
 LevelCounts counts_of(const Problem *problem, const WallRates *rates, const DeviceTraits *traits, int level,
                       int rank)
 {
@@ -210,9 +214,9 @@ LevelCounts counts_of(const Problem *problem, const WallRates *rates, const Devi
         .cells = cells,
         .indices = cells,
         .wall_cells = body.cells + (double)tally->tunnel_walls,
-        .near_wall_cells =
-            body.near_wall_cells +
-            tally_near_wall_cells(problem->spec, &(Tally){.tunnel_walls = tally->tunnel_walls}),
+        .band_cells = (double)tally->band,
+        .band_groups = count_band_groups(problem, tally),
+        .band_interval = wall_model_band_interval(problem->spec, level),
         .body = body,
         .link_groups = body.link_groups + (double)tally->tunnel_walls,
         .voxels =
@@ -221,7 +225,7 @@ LevelCounts counts_of(const Problem *problem, const WallRates *rates, const Devi
         .fine_faces = (double)tally->prolonged / (nest_is_2d(nest) ? 4 : 8),
         .coarse_faces = (double)tally->parents,
         .fitted = (double)tally->fitted,
-        .seconds = body.seconds,
+        .seconds = body.seconds + band_cell_seconds * (double)tally->band,
     };
     if (nest->levels == 1)
         count_box(problem, traits, rank, &counts);

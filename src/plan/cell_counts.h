@@ -9,8 +9,7 @@ typedef struct {
     double cells; /* with a cut link */
     double link_groups;
     double extra_link_groups; /* beyond each cell's first */
-    double near_wall_cells;
-    double seconds; /* that one thread takes to find them */
+    double seconds;           /* that one thread takes to find them */
 } WallCounts;
 
 /* For each cell that a tally counts at a body's wall. */
@@ -25,8 +24,10 @@ MUST_CHECK Status counts_sample_walls(const Problem *problem, WallRates *rates, 
 typedef struct {
     double cells;   /* stored, without ghosts and halos */
     double indices; /* that the bulk step visits */
-    double wall_cells, near_wall_cells;
+    double wall_cells;
     WallCounts body; /* the bodies' part of those */
+    double band_cells, band_groups;
+    int band_interval;
     double link_groups;
     double bricks;
     double voxels;                   /* on the host: those in and beside bodies */

@@ -25,6 +25,13 @@ Bounds init_tunnel(const Inference *inference)
         reach = fmax(25 * size.v[1], 10 * size.v[0]);
     Bounds tunnel = {vec3_subtract(inference->bounds.min, vec3(reach, reach, reach)),
                      vec3_add(inference->bounds.max, vec3(2 * reach, reach, reach))};
+    /* Between slip walls an aerofoil's upwash dies away exponentially, so the inlet needs no circulation if
+     * it is as far off as they are apart. Ten chords apart, they add under 1% to its lift. */
+    if (inference->dimensions == 2 && inference->lift_axis) {
+        tunnel.min.v[1] += reach / 2;
+        tunnel.max.v[1] -= reach / 2;
+        tunnel.max.v[0] -= reach;
+    }
     tunnel.min.v[2] = has_floor ? inference->floor_height : tunnel.min.v[2];
     return tunnel;
 }

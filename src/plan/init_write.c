@@ -381,7 +381,7 @@ static double forming_distance(const Inference *inference)
 {
     const double length = bounds_size(inference->bounds).v[0];
     if (inference->lift_axis)
-        return (inference->dimensions == 2 ? 33 : 8) * length;
+        return (inference->dimensions == 2 ? 16 : 8) * length;
     return 1.5 * length + (inference->dimensions == 2 ? 40 : is_bluff(inference) ? 15 : 6) * inference->width;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
 /* Packed cells, and the lists of their indices. */
 static Memory bytes_for_messages(const Share *share, double cells, double indices)
 {
-    const double bytes = cells * stored_cell_bytes(share->problem->spec);
+    const double bytes = cells * carried_cell_bytes(share->problem->spec);
     const bool is_staged = share->machine->backend != BACKEND_CPU && !share->machine->has_device_halos;
     return (Memory){.device = bytes + indices * sizeof(int64_t), .host = is_staged ? bytes : 0};
 }

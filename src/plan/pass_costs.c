@@ -1,6 +1,7 @@
 #include "plan/pass_costs.h"
 
 #include "base/triple_set.h"
+#include "solver/block/cell_format.h"
 #include "wall_model/wall_model.h"
 
 static double bulk_work(const LevelCounts *counts)
@@ -18,16 +19,17 @@ static Memory bulk_memory(const Case *spec, const LevelCounts *counts)
                     .host = counts->bricks * hashed};
 }
 
-static double near_wall_work(const LevelCounts *counts)
+static double band_work(const LevelCounts *counts)
 {
-    return counts->near_wall_cells;
+    return counts->band_groups > 0 ? BAND_GROUP * counts->band_groups / counts->band_interval : 0;
 }
 
-static Memory near_wall_memory(const Case *spec, const LevelCounts *counts)
+/* The host has each group twice while it joins the threads' lists. */
+static Memory band_memory(const Case *spec, const LevelCounts *counts)
 {
-    (void)spec;
-    const double list = counts->near_wall_cells * sizeof(NearWallCell);
-    return (Memory){list, 0, list + counts->near_wall_cells * sizeof(WallBandCell), list};
+    const double list = counts->band_groups * sizeof(BandGroup);
+    const double scratch = counts->band_groups * cell_format_bytes(cell_format_of_reals(spec), BAND_GROUP);
+    return (Memory){list + scratch, 0, 2 * list, fmax(list, scratch)};
 }
 
 static double walls_work(const LevelCounts *counts)
@@ -86,7 +88,7 @@ static const struct {
     Memory (*memory)(const Case *spec, const LevelCounts *counts);
 } costs[PASS_COUNT] = {
     [PASS_BULK] = {1, bulk_work, bulk_memory},
-    [PASS_NEAR_WALL] = {1, near_wall_work, near_wall_memory},
+    [PASS_BAND] = {1, band_work, band_memory},
     [PASS_WALLS] = {1, walls_work, walls_memory},
     [PASS_FACES] = {1, faces_work, faces_memory},
     [PASS_TRANSFERS] = {3, transfers_work, transfers_memory},

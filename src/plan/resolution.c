@@ -58,9 +58,8 @@ static double cells_in_boundary_layer(const Problem *problem, const Component *o
     const Case *spec = problem->spec;
     const FlowScales scales = scene_measures(problem->scene).scales[object->body];
     const double reynolds = model_reynolds(spec, scales);
-    const double transition = case_transition(spec, object->body);
-    if (spec->model.walls == WALLS_MODELLED && transition < CASE_NO_TRANSITION &&
-        reynolds >= transition * 4 / 3)
+    if (spec->model.walls != WALLS_RESOLVED && case_transition(spec, object->body) < CASE_NO_TRANSITION &&
+        model_best_walls(spec, scales) == WALLS_MODELLED)
         return HUGE_VAL;
     return 5 * scales.length / sqrt(reynolds) / cell_at(problem, object);
 }

@@ -106,7 +106,9 @@ static Status forecast_in_full(Search *search, Sizing *sizing, Notes *notes, Err
 static double work_seconds(const Search *search, GridCost cost)
 {
     const double *unit = search->calibration.unit;
-    return (cost.updates * unit[PASS_BULK] + cost.wall_updates * (unit[PASS_WALLS] + unit[PASS_NEAR_WALL])) /
+    const double band_updates = 4; /* for each wall cell's, roughly */
+    return (cost.updates * unit[PASS_BULK] +
+            cost.wall_updates * (unit[PASS_WALLS] + band_updates * unit[PASS_BAND])) /
            search->machine->ranks;
 }
 

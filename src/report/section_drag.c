@@ -171,8 +171,8 @@ static void explain_parts(Report *report, double total)
                 is_raw ? "with no correction" : "corrected to carry the measured force",
                 figure_coefficient(total).text,
                 figure_coefficient(record_total(&report->record, DRAG, "mean")).text,
-                is_raw ? " The residual is the drag that they do not account for: that of the lattice's "
-                         "staircase, of edges thinner than a cell, and of closed holes."
+                is_raw ? " The residual is the drag that they do not account for: that of closed holes, "
+                         "and of edges and curves that the cells are too large for."
                        : "");
 }
 

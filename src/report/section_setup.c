@@ -47,6 +47,17 @@ static double mean_y_plus(const RunRecord *record)
     return area > 0 ? sum / area : nan("");
 }
 
+static void write_roughness(Text *html, const Case *spec)
+{
+    double roughest = 0;
+    for (int i = 0; i < spec->body_count; i++)
+        roughest = fmax(roughest, spec->bodies[i].roughness);
+    if (spec->tunnel.roughness > 0)
+        write_fact(html, "Roughness length of the floor", figure_length(spec->tunnel.roughness).text, "");
+    if (roughest > 0)
+        write_fact(html, "Greatest roughness length of a body", figure_length(roughest).text, "");
+}
+
 static void write_model_facts(Text *html, const RunRecord *record)
 {
     const Case *spec = record->spec;
@@ -57,6 +68,7 @@ static void write_model_facts(Text *html, const RunRecord *record)
                figure_of(spec->reference.length / spec->grid.cell, 3).text, "");
     write_fact(html, "Steps", figure_count(JSON_FIGURE_AT(record->summary, "steps")).text, "");
     write_fact(html, "Walls", wall_model_word(spec), "");
+    write_roughness(html, spec);
     if (isfinite(measured))
         write_fact(html, "Mean y<sup>+</sup> on the bodies", figure_of(measured, 2).text, "");
     else if (isfinite(estimate))

@@ -53,12 +53,24 @@ void banner_tell(const Job *job)
     message_notes(job->messenger, &job->notes, 0, false);
 }
 
+/* Smooth bodies are left out. */
+static json_t *describe_roughness(const Case *spec)
+{
+    json_t *bodies = json_object();
+    for (int i = 0; i < spec->body_count; i++)
+        if (spec->bodies[i].roughness > 0)
+            bodies = json_with(bodies, spec->bodies[i].name, json_figure(spec->bodies[i].roughness));
+    return json_with(json_with(json_object(), "floor", json_figure(spec->tunnel.roughness)), "bodies",
+                     bodies);
+}
+
 json_t *banner_describe_case(const Job *job, json_t *object)
 {
     const Problem problem = job_as_problem(job);
     object = level_table_describe(job->spec, &job->partition, object);
     object = json_with(object, "precision", json_integer(job->spec->model.precision));
     object = json_with(object, "walls", json_string(wall_model_word(job->spec)));
+    object = json_with(object, "roughness", describe_roughness(job->spec));
     object = json_with(object, "y_plus_estimate",
                        case_has_walls(job->spec) ? json_figure(model_y_plus(job->spec, job->lattice.scales))
                                                  : json_null());

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "output/core/migration.h"
+#include "wall_model/wall_model.h"
 
 static Case *earlier_case(const Restart *restart)
 {
@@ -115,7 +116,8 @@ Status resume_restore(Restart *restart, const Job *job, const Registry *state, F
     Checkpoint *checkpoint = &restart->checkpoint;
     TRY(checkpoint_verify(checkpoint, error));
     for (int i = 0; i < state->count; i++)
-        TRY(checkpoint_restore(checkpoint, &state->arrays[i], error));
+        if (!migration_lacks_array(checkpoint, &state->arrays[i]))
+            TRY(checkpoint_restore(checkpoint, &state->arrays[i], error));
     TRY(solver_reduce(job->solver, true, fluid, error));
     if (!checkpoint_has_fluid(checkpoint, fluid))
         return FAIL(
@@ -169,6 +171,13 @@ Resumption resume_compare_output(Restart *restart, Job *job)
     const double now = (double)checkpoint->step * job->lattice.time_step;
     notes_add(&job->notes, NOTE_REMARK, "resuming from the checkpoint of step %" PRId64 " (%.6g s)",
               checkpoint->step, now);
+    const StateArray band = {.name = "nu_tilde"};
+    if (wall_model_is_used(job->spec) && migration_lacks_array(checkpoint, &band) &&
+        job->lattice.steps > checkpoint->step && job->lattice.average_from <= checkpoint->step)
+        notes_add(&job->notes, NOTE_DOUBT,
+                  "an earlier wall model ran until %.6g s, and the forces jump there; raise run.average_from "
+                  "well beyond that",
+                  now);
     if (has_new_window)
         notes_add(&job->notes, NOTE_NOTICE, "run.average_from has changed, so the means restart from %.6g s",
                   job->spec->run.average_from);

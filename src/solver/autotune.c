@@ -60,8 +60,8 @@ static Status find_fastest(const Subdomain *subdomain, BulkNeeds needs, int *fas
 
 static void make_cache_key(const Block *block, Text *key)
 {
-    text_append(key, "Squall " PACKAGE_VERSION ", %d tilings, subgrid %d, ",
-                device_traits(block->device)->tilings, block->fluid.subgrid != 0);
+    text_append(key, "Squall " PACKAGE_VERSION ", %d tilings, subgrid %d, band %d, ",
+                device_traits(block->device)->tilings, block->fluid.subgrid != 0, block_has_band(block));
     device_describe(block->device, key);
     for (int axis = 0; axis < 3; axis++)
         text_append(key, ", %" PRId64 " of %" PRId64, box_length(block->interior, axis),

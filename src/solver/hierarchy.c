@@ -169,7 +169,7 @@ void hierarchy_time_passes(Hierarchy *hierarchy, double seconds[PASS_COUNT])
                 if (passes[id].stage == STAGE_BETWEEN && step % 2 == 0)
                     continue;
                 const double start = clock_seconds();
-                passes[id].launch(&hierarchy->subdomains[level], PART_INTERIOR, step % 2);
+                passes[id].launch(&hierarchy->subdomains[level], PART_INTERIOR, step);
                 device_wait(hierarchy->device, QUEUE_COMPUTE);
                 seconds[id] += clock_seconds() - start;
             }

@@ -32,7 +32,7 @@ libsolver_a_SOURCES = \
 	src/solver/boundary/faces.c src/solver/boundary/faces.h \
 	src/solver/boundary/labelling.c src/solver/boundary/labelling.h \
 	src/solver/boundary/loads.c src/solver/boundary/loads.h \
-	src/solver/boundary/near_wall.c src/solver/boundary/near_wall.h \
+	src/solver/boundary/band.c src/solver/boundary/band.h \
 	src/solver/boundary/sealed_cavities.c src/solver/boundary/sealed_cavities.h \
 	src/solver/boundary/step_table.c src/solver/boundary/step_table.h \
 	src/solver/boundary/wall_motion.c src/solver/boundary/wall_motion.h \

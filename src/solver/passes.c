@@ -28,23 +28,23 @@ static void launch_bulk(Subdomain *subdomain, BlockPart part, int slot)
         bulk_launch(&subdomain->bulk, &subdomain->block, part, subdomain->step_table.table, slot);
 }
 
-/* The wall model's mixing, in the cells above a wall. */
+/* The eddy viscosity above modelled walls. */
 
-static Status create_near_wall(Subdomain *subdomain, const Cavities *cavities, Error *error)
+static Status create_band(Subdomain *subdomain, const Cavities *cavities, Error *error)
 {
     (void)cavities;
-    return near_wall_create(&subdomain->near_wall, &subdomain->block, error);
+    return band_create(&subdomain->band, &subdomain->block, error);
 }
 
-static void free_near_wall(Subdomain *subdomain)
+static void free_band(Subdomain *subdomain)
 {
-    near_wall_free(&subdomain->near_wall, &subdomain->block);
+    band_free(&subdomain->band, &subdomain->block);
 }
 
-static void launch_near_wall(Subdomain *subdomain, BlockPart part, int slot)
+static void launch_band(Subdomain *subdomain, BlockPart part, int slot)
 {
-    near_wall_launch(&subdomain->near_wall, &subdomain->walls, &subdomain->block, part,
-                     subdomain->step_table.table, slot);
+    (void)part;
+    band_launch(&subdomain->band, &subdomain->block, slot);
 }
 
 /* Bounce-back at walls, and the forces on bodies. */
@@ -120,7 +120,7 @@ static void launch_interface(Subdomain *subdomain, BlockPart part, int slot)
 
 const Pass passes[PASS_COUNT] = {
     [PASS_BULK] = {"bulk", STAGE_UPDATE, create_bulk, free_bulk, launch_bulk},
-    [PASS_NEAR_WALL] = {"layer", STAGE_UPDATE, create_near_wall, free_near_wall, launch_near_wall},
+    [PASS_BAND] = {"layer", STAGE_START, create_band, free_band, launch_band},
     [PASS_WALLS] = {"walls", STAGE_UPDATE, create_walls, free_walls, launch_walls},
     [PASS_FACES] = {"faces", STAGE_GHOSTS, create_faces, free_faces, launch_faces},
     [PASS_TRANSFERS] = {"interfaces", STAGE_BETWEEN, create_interface, free_interface, launch_interface},

@@ -8,10 +8,11 @@
 
 struct Subdomain;
 
-/* In the order of a step. */
-typedef enum { PASS_BULK, PASS_NEAR_WALL, PASS_WALLS, PASS_FACES, PASS_TRANSFERS, PASS_COUNT } PassId;
+/* Those of a stage are launched in this order. */
+typedef enum { PASS_BULK, PASS_BAND, PASS_WALLS, PASS_FACES, PASS_TRANSFERS, PASS_COUNT } PassId;
 
 typedef enum {
+    STAGE_START,   /* prepares the step from the current state, for the whole block at once */
     STAGE_UPDATE,  /* makes the next state's cells: first the border, and then the interior while halos travel
                     */
     STAGE_GHOSTS,  /* fills the next state's ghosts, once halos have arrived */

@@ -342,11 +342,35 @@ Status solver_write_moments(Solver *solver, int level, Box box, const double *va
     return host_copy_write(&subdomain->host_copy, &cells, values, error);
 }
 
+Status solver_read_eddy_viscosity(Solver *solver, int level, Box box, double *values, Error *error)
+{
+    Subdomain *subdomain = subdomain_of(solver, level);
+    const StateCells cells = state_cells(&subdomain->block, &box, 1);
+    return host_copy_read_reals(&subdomain->host_copy, &cells, subdomain->block.eddy_viscosity, values,
+                                error);
+}
+
+Status solver_read_nu_tilde(Solver *solver, int level, Box box, double *values, Error *error)
+{
+    Subdomain *subdomain = subdomain_of(solver, level);
+    const StateCells cells = state_cells(&subdomain->block, &box, 1);
+    return host_copy_read_reals(&subdomain->host_copy, &cells, subdomain->block.nu_tilde, values, error);
+}
+
+Status solver_write_nu_tilde(Solver *solver, int level, Box box, const double *values, Error *error)
+{
+    Subdomain *subdomain = subdomain_of(solver, level);
+    const StateCells cells = state_cells(&subdomain->block, &box, 1);
+    return host_copy_write_reals(&subdomain->host_copy, &cells, subdomain->block.nu_tilde, values, error);
+}
+
 void solver_start_as_written(Solver *solver)
 {
     for (int level = 0; level < nest_levels(nest_of(solver)); level++) {
-        subdomain_swap(subdomain_of(solver, level));
-        subdomain_begin(subdomain_of(solver, level));
+        Subdomain *subdomain = subdomain_of(solver, level);
+        band_clear_outside(&subdomain->band, &subdomain->block);
+        subdomain_swap(subdomain);
+        subdomain_begin(subdomain);
     }
 }
 

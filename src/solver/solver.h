@@ -118,6 +118,13 @@ MUST_CHECK Status solver_read_moments(Solver *solver, int level, StateAge age, B
 MUST_CHECK Status solver_write_moments(Solver *solver, int level, Box box, const double *values,
                                        Error *error);
 
+/* Likewise, and only with modelled walls. The eddy viscosity is the one that the last step used. */
+MUST_CHECK Status solver_read_eddy_viscosity(Solver *solver, int level, Box box, double *values,
+                                             Error *error);
+MUST_CHECK Status solver_read_nu_tilde(Solver *solver, int level, Box box, double *values, Error *error);
+MUST_CHECK Status solver_write_nu_tilde(Solver *solver, int level, Box box, const double *values,
+                                        Error *error);
+
 /* Collective, and only before the first step. Starts from each rank's own cells as they have been written. */
 void solver_start_as_written(Solver *solver);
 

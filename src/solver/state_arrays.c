@@ -55,6 +55,33 @@ StateArray moments_array(Subdomain *subdomain, int variant)
     };
 }
 
+static Status read_nu_tilde(const StateArray *array, const Box *boxes, int64_t count, void *elements,
+                            Error *error)
+{
+    Subdomain *subdomain = array->owner;
+    StateCells cells = state_cells(&subdomain->block, boxes, count);
+    cells.only_fluid = true;
+    return host_copy_reals(&subdomain->host_copy, &cells, subdomain->block.nu_tilde, elements, NULL, error);
+}
+
+static Status write_nu_tilde(const StateArray *array, const Box *boxes, int64_t count, const void *elements,
+                             Error *error)
+{
+    Subdomain *subdomain = array->owner;
+    const StateCells cells = state_cells(&subdomain->block, boxes, count);
+    return host_copy_reals(&subdomain->host_copy, &cells, subdomain->block.nu_tilde, NULL, elements, error);
+}
+
+/* Laid out like the moments, though ghosts keep the ambient value. */
+StateArray nu_tilde_array(Subdomain *subdomain, int variant)
+{
+    StateArray array = moments_array(subdomain, variant);
+    array.element_bytes = block_real_bytes(&subdomain->block);
+    array.read = read_nu_tilde;
+    array.write = write_nu_tilde;
+    return array;
+}
+
 /* Reads into `out`, or writes from `in`. The inflows are few, so all are copied. */
 static Status copy_inflow(const StateArray *array, const Box *boxes, int64_t count, float *out,
                           const float *in, Error *error)

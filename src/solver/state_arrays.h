@@ -7,6 +7,7 @@
 /* The array "moments": cells as they are stored, with the ghosts beyond every face that is not periodic.
  * Owned cells that cannot reach the fluid, in solids and behind walls, read as zero bytes. */
 StateArray moments_array(Subdomain *subdomain, int variant);
+StateArray nu_tilde_array(Subdomain *subdomain, int variant);
 
 /* The array "inflow_xmin", or the like: a float for each ghost of a face that keeps its inflow. */
 StateArray inflow_array(Subdomain *subdomain, int face);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "solver/state_arrays.h"
+#include "wall_model/wall_model.h"
 
 /* The ten moments, twice. */
 
@@ -44,6 +45,36 @@ static int moments_bytes(const Case *spec)
     return 2 * stored_cell_bytes(spec);
 }
 
+/* The band's nu_tilde, and the eddy viscosity that follows from it. */
+
+static bool keeps_nu_tilde(const Block *block, int variant)
+{
+    (void)variant;
+    return block_has_band(block);
+}
+
+static Status create_nu_tilde(Subdomain *subdomain, int variant, Error *error)
+{
+    (void)variant;
+    Block *block = &subdomain->block;
+    const int64_t bytes = size_product(block->layout.count, block_real_bytes(block));
+    TRY(device_allocate(block->device, bytes, NULL, &block->nu_tilde, error));
+    band_fill_ambient(block);
+    return device_allocate(block->device, bytes, NULL, &block->eddy_viscosity, error);
+}
+
+static void free_nu_tilde(Subdomain *subdomain, int variant)
+{
+    (void)variant;
+    device_release(subdomain->block.device, &subdomain->block.nu_tilde);
+    device_release(subdomain->block.device, &subdomain->block.eddy_viscosity);
+}
+
+static int nu_tilde_bytes(const Case *spec)
+{
+    return wall_model_is_used(spec) ? cell_format_bytes(cell_format_of_reals(spec), 2) : 0;
+}
+
 /* An inlet's normal velocity, for each face. */
 
 static bool keeps_inflow(const Block *block, int face)
@@ -58,6 +89,7 @@ static bool keeps_inflow(const Block *block, int face)
 
 static const StateField state_fields[] = {
     {"moments", 0, NULL, create_moments, free_moments, moments_array, moments_bytes},
+    {"nu_tilde", 0, keeps_nu_tilde, create_nu_tilde, free_nu_tilde, nu_tilde_array, nu_tilde_bytes},
     INFLOW("xmin", 0),
     INFLOW("xmax", 1),
     INFLOW("ymin", 2),

@@ -77,6 +77,7 @@ void subdomain_update(Subdomain *subdomain, int slot)
     /* The interior hides the messages. A GPU needs it queued before the host waits for the packed halo;
      * a CPU would finish it there and then, so it sends first. */
     const bool sends_first = device_traits(subdomain->block.device)->is_synchronous;
+    launch_stage(subdomain, STAGE_START, PART_INTERIOR, slot);
     launch_stage(subdomain, STAGE_UPDATE, PART_BORDER, slot);
     halo_pack(&subdomain->halo, &subdomain->block);
     if (sends_first)

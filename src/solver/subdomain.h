@@ -8,8 +8,8 @@
 #include "solver/block/host_copy.h"
 #include "solver/block/reducer.h"
 #include "solver/block/registry.h"
+#include "solver/boundary/band.h"
 #include "solver/boundary/faces.h"
-#include "solver/boundary/near_wall.h"
 #include "solver/boundary/step_table.h"
 #include "solver/boundary/walls.h"
 #include "solver/passes.h"
@@ -22,7 +22,7 @@ typedef struct Subdomain {
     Bulk bulk;                 /* of a box, */
     BrickTiles brick_tiles[2]; /* or of bricks, on even and odd steps */
     Walls walls;
-    NearWall near_wall;
+    Band band;
     Faces faces;
     Halo halo;
     Reducer reducer;

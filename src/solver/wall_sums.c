@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "solver/boundary/wall_motion.h"
 #include "solver/hierarchy.h"
+#include "wall_model/wall_model.h"
 
 static Subdomain *subdomain_of(const WallSums *sums, int level)
 {
@@ -57,7 +58,8 @@ void wall_sums_sample(const WallSums *sums, int64_t step)
         device_launch(block->device, KERNEL_SAMPLE_WALLS, items_for_lanes(block->device, args.count), &args,
                       (Buffer[]){STATE_BUFFERS(block->current), walls->cells.buffer,
                                  walls->link_groups.buffer, walls->frames.buffer, walls->surfaces.buffer,
-                                 block->wind, sums->levels[level], subdomain->step_table.table});
+                                 block->wind, sums->levels[level], subdomain->step_table.table,
+                                 walls->volumes.buffer});
     }
 }
 
@@ -75,7 +77,7 @@ static void find_hit(const WallCell *cell, bool is_2d, WallLinkGroup *link_group
 }
 
 static void list_cell(const Block *block, const WallCell *cell, const LinkGroup *link_groups,
-                      const LoadShare *shares, WallLinkGroup *listed)
+                      const LoadShare *shares, const WallFrame *frames, WallLinkGroup *listed)
 {
     const int64_t number =
         nest_number(&block->spec->nest, block->level, (int64_t[]){cell->at[0], cell->at[1], cell->at[2]});
@@ -95,6 +97,8 @@ static void list_cell(const Block *block, const WallCell *cell, const LinkGroup 
                             .is_held = entry.is_held,
                             .image = (uint8_t)entry.image,
                             .links = link_group->links};
+        if (wall_model_is_used(block->spec))
+            listed[link_group->load].frame = frames[cell->first_link_group + i];
         find_hit(cell, block->is_2d, &listed[link_group->load]);
     }
 }
@@ -104,7 +108,8 @@ static Status list_level(const Subdomain *subdomain, WallLinkGroup *listed, Erro
 {
     const Walls *walls = &subdomain->walls;
     Device *device = subdomain->block.device;
-    const Buffer buffers[] = {walls->cells.buffer, walls->link_groups.buffer, walls->shares.buffer};
+    const Buffer buffers[] = {walls->cells.buffer, walls->link_groups.buffer, walls->shares.buffer,
+                              walls->frames.buffer};
     void *lists[COUNT_OF(buffers)] = {0};
     Status status = STATUS_OK;
     for (int i = 0; i < COUNT_OF(buffers) && status == STATUS_OK; i++)
@@ -114,7 +119,7 @@ static Status list_level(const Subdomain *subdomain, WallLinkGroup *listed, Erro
     if (status == STATUS_OK)
         status = device_finish(device, error);
     for (int i = 0; i < walls->cells.count && status == STATUS_OK; i++)
-        list_cell(&subdomain->block, (WallCell *)lists[0] + i, lists[1], lists[2], listed);
+        list_cell(&subdomain->block, (WallCell *)lists[0] + i, lists[1], lists[2], lists[3], listed);
     for (int i = 0; i < COUNT_OF(buffers); i++)
         free(lists[i]);
     return status;

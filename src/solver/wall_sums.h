@@ -25,7 +25,8 @@ typedef struct {
     bool is_held;  /* in a crevice, where even a spinning wall stands still */
     uint8_t image; /* as in wall_motion.h */
     uint32_t links;
-    float hit[3]; /* the mean of the links' hits, from the cell's centre */
+    float hit[3];    /* the mean of the links' hits, from the cell's centre */
+    WallFrame frame; /* of a modelled wall */
 } WallLinkGroup;
 
 /* Free it even after a failure, once the device is idle. */
@@ -42,12 +43,5 @@ void wall_sums_sample(const WallSums *sums, int64_t step);
 MUST_CHECK Status wall_sums_list(const WallSums *sums, WallLinkGroup *link_groups, Error *error);
 MUST_CHECK Status wall_sums_read(const WallSums *sums, LinkGroupSums *values, Error *error);
 MUST_CHECK Status wall_sums_write(const WallSums *sums, const LinkGroupSums *values, Error *error);
-
-/* The area that a link stands for, in units of 1 / LINK_AREA_UNITS of a cell's face. */
-enum { LINK_AREA_UNITS = 36 };
-static inline int link_area(int link)
-{
-    return 64 >> 2 * ((link_step(link, 0) != 0) + (link_step(link, 1) != 0) + (link_step(link, 2) != 0));
-}
 
 #endif

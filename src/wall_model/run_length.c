@@ -9,10 +9,11 @@ static Vec3 wind_along(Vec3 normal)
 }
 
 /* Strides double while the wall stays near their ends, so a long plane wall takes few. */
-static double walk(const Scene *scene, int level, Vec3 foot, Vec3 normal, double sense, double enough)
+static void walk(const Scene *scene, int level, Vec3 foot, Vec3 normal, double sense, double enough,
+                 WallPath *path)
 {
-    double run = 0, stride = min_stride;
-    while (run < enough && vec3_length(wind_along(normal)) > min_sine) {
+    double stride = min_stride;
+    while (!path->is_open && vec3_length(wind_along(normal)) > min_sine) {
         const Vec3 aim = vec3_add(foot, vec3_scale(vec3_unit(wind_along(normal)), sense * stride));
         const Nearest wall =
             nearest_wall_guessed(scene, level, aim, min_stride / 4, min_stride + GRID_TOLERANCE);
@@ -24,9 +25,9 @@ static double walk(const Scene *scene, int level, Vec3 foot, Vec3 normal, double
             stride = fmax(stride / 4, min_stride);
             continue;
         }
-        if (wall.surface < SURFACE_FIRST_BODY)
-            return enough;
-        run += vec3_length(step);
+        *(sense > 0 ? &path->behind : &path->ahead) += vec3_length(step);
+        path->rise += hypot(step.v[1], step.v[2]);
+        path->is_open = wall.surface < SURFACE_FIRST_BODY || path->ahead + path->behind >= enough;
         foot = next;
         /* On the wall itself, rounding would decide the direction away from it. */
         if (wall.distance > GRID_TOLERANCE)
@@ -34,13 +35,12 @@ static double walk(const Scene *scene, int level, Vec3 foot, Vec3 normal, double
         if (wall.distance < min_stride / 4)
             stride *= 2;
     }
-    return run;
 }
 
-double run_length_at(const Scene *scene, int level, Vec3 foot, Vec3 normal, double enough)
+WallPath run_length_at(const Scene *scene, int level, Vec3 foot, Vec3 normal, double enough)
 {
-    if (vec3_length(wind_along(normal)) <= min_sine)
-        return enough;
-    const double behind = walk(scene, level, foot, normal, 1, enough);
-    return fmin(behind + walk(scene, level, foot, normal, -1, enough - behind), enough);
+    WallPath path = {.is_open = vec3_length(wind_along(normal)) <= min_sine};
+    walk(scene, level, foot, normal, 1, enough, &path);
+    walk(scene, level, foot, normal, -1, enough, &path);
+    return path;
 }

@@ -4,9 +4,15 @@
 
 #include "geometry/query/nearest.h"
 
-/* The length of the path along bodies' walls that follows the wind through `foot`, from where they face it to
- * where they face away, or `enough` if that is less. A wall that is square to the wind has no such path, and
- * counts as long enough, as does one that runs into a tunnel face. In the level's cells. */
-double run_length_at(const Scene *scene, int level, Vec3 foot, Vec3 normal, double enough);
+/* Along bodies' walls, following the wind through a point, from where they face it to where they face away.
+ */
+typedef struct {
+    double ahead, behind; /* its length upstream and downstream of the point */
+    double rise;          /* the distance that it covers across the wind */
+    bool is_open;         /* it is long enough, runs into a tunnel face, or the wall is square to the wind */
+} WallPath;
+
+/* In the level's cells. */
+WallPath run_length_at(const Scene *scene, int level, Vec3 foot, Vec3 normal, double enough);
 
 #endif

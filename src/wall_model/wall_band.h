@@ -1,23 +1,33 @@
-/* The fluid cells near a wall that have no cut link. */
+/* The fluid cells near a wall that have no cut link, and their distances from it. */
 #ifndef SQUALL_WALL_MODEL_WALL_BAND_H
 #define SQUALL_WALL_MODEL_WALL_BAND_H
 
 #include "geometry/query/nearest.h"
 
-typedef struct {
-    int64_t cell[3]; /* global */
-    int32_t surface;
-    float from_wall[3];
-} WallBandCell;
+/* In cells: further from a wall, distances are interpolated. */
+enum { WALL_BAND_EXACT_DEPTH = 5 };
 
-/* Starts as {0}. The caller frees `cells` even after a failure. */
+/* Starts as {0}. Free it even after a failure. */
 typedef struct {
-    WallBandCell *cells; /* in box_offset() order */
-    int64_t count;
+    Box box;
+    float *distances; /* in box_offset() order, and 0 outside the band; NULL if no cell is in it */
+    int64_t count;    /* of the cells that are */
 } WallBand;
 
-/* Those of the voxels' box that are nearer than `depth` cells, unless to a body that has no transition. */
+/* Those of the voxels' box that are nearer than `depth` cells, unless to a body that has no transition.
+ * A cell gets the same distance in any box. */
 MUST_CHECK Status wall_band_find(const Scene *scene, int level, const Voxels *voxels, double depth,
                                  WallBand *band, Error *error);
+void wall_band_free(WallBand *band);
+
+/* From one search, roughly the share of a box's cells that are so near. Returns false if the box is too large
+ * to tell. */
+bool wall_band_estimate(const Scene *scene, int level, Box cells, double depth, double *share);
+
+/* Of a cell of the box. */
+static inline float wall_band_distance(const WallBand *band, const int64_t cell[3])
+{
+    return band->distances ? band->distances[box_offset(band->box, cell)] : 0;
+}
 
 #endif

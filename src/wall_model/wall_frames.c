@@ -3,233 +3,281 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "geometry/query/nearest.h"
 #include "geometry/scene/scene_private.h"
-#include "wall_model/run_length.h"
-#include "wall_model/thin_wall.h"
+#include "wall_model/dual_cube.h"
+#include "wall_model/layer_regime.h"
 
-static const double search_reach = 3;         /* cells; beyond any link or probe */
-static const double hit_standoff = 0.05;      /* keeps a point on the fluid's side of its hit */
-static const double same_plane_cosine = 0.94; /* 20 degrees */
+static const double karman = 0.41, matching_height = 2;
+static const double least_height = 0.25;     /* of a sample, which in a narrow gap may lie on the wall */
+static const double least_rough_speed = 2.5; /* u+, for roughness that is taller than the cells */
+static const double fixed_point = 0x1p30;    /* sums of integers do not depend on their order */
 
-enum { EDGE_PROBES = 8 };
+enum { SELF = LINK_COUNT / 2 };
 
+static Status find_planes(void *context, int64_t piece, Error *error)
+{
+    const WallGeometry *geometry = context;
+    return wall_planes_find(geometry->scene, geometry->voxels->level, &geometry->voxels->pieces[piece],
+                            &geometry->planes[piece], error);
+}
+
+Status wall_geometry_create(WallGeometry *geometry, const Scene *scene, const VoxelSet *voxels, Error *error)
+{
+    *geometry = (WallGeometry){scene, voxels, NULL};
+    TRY(ALLOCATE(geometry->planes, voxels->count, error));
+    return parallel_for(voxels->count, true, find_planes, geometry, error);
+}
+
+void wall_geometry_free(WallGeometry *geometry)
+{
+    for (int64_t i = 0; geometry->planes && i < geometry->voxels->count; i++)
+        wall_planes_free(&geometry->planes[i]);
+    free(geometry->planes);
+}
+
+/* A cell round the one that is described. A ghost has the geometry of the cell that it copies. */
 typedef struct {
-    const Scene *scene;
-    int level;
-    bool is_2d;
-    const CutCell *cell;
-} Site;
+    bool is_fluid;
+    const CutCell *cut; /* or NULL */
+    const WallPlane *planes;
+    int plane_count;
+    int sense[3]; /* along each axis: 1 as it is, -1 mirrored, 0 repeated */
+} Neighbour;
 
-/* The links that hit one plane. Vectors are weighted sums over them. */
-typedef struct {
-    uint32_t links;
-    int surface;
-    Vec3 normal, hit; /* the hit is seen from the cell's centre */
-    double weight;
-} Cluster;
-
-/* From 0 at `low` to 1 at `high`, so that a small change of shape makes a small change of result. */
-static double linear_step(double value, double low, double high)
+static Neighbour find_neighbour(const WallGeometry *geometry, const int64_t centre[3], int link)
 {
-    return fmin(fmax((value - low) / (high - low), 0), 1);
-}
-
-static Vec3 link_vector(const Site *site, int link)
-{
-    return vec3(link_step(link, 0), link_step(link, 1), site->is_2d ? 0 : link_step(link, 2));
-}
-
-/* `slant` is the factor for each axis that the link moves along. */
-static double link_share(int link, double slant)
-{
-    double share = 1;
-    for (int axis = 0; axis < 3; axis++)
-        share *= link_step(link, axis) ? slant : 1;
-    return share;
-}
-
-static Vec3 away_from_wall(const Site *site, Vec3 from_centre)
-{
-    const Vec3 point = vec3_add(nearest_cell_centre(site->cell->cell), from_centre);
-    return nearest_wall_guessed(site->scene, site->level, point, 2.5 * hit_standoff, search_reach).away;
-}
-
-static int cluster_links(const Site *site, Cluster clusters[LINK_COUNT])
-{
-    const CutCell *cell = site->cell;
-    int count = 0;
-    for (int link = 0; link < LINK_COUNT; link++) {
-        if (!(cell->cut >> link & 1))
-            continue;
-        const double fraction = (double)cell->fraction[link] / FRACTION_UNITS,
-                     weight = link_share(link, 0.25);
-        const Vec3 path = link_vector(site, link);
-        const Vec3 normal = away_from_wall(site, vec3_scale(path, fmax(fraction - hit_standoff, 0)));
-        Cluster *cluster = clusters;
-        while (cluster < clusters + count &&
-               (cluster->surface != cell->surface[link] ||
-                vec3_dot(cluster->normal, normal) < same_plane_cosine * vec3_length(cluster->normal)))
-            cluster++;
-        if (cluster == clusters + count)
-            clusters[count++] = (Cluster){.surface = cell->surface[link]};
-        cluster->links |= UINT32_C(1) << link;
-        cluster->normal = vec3_add(cluster->normal, vec3_scale(normal, weight));
-        cluster->hit = vec3_add(cluster->hit, vec3_scale(path, fraction * weight));
-        cluster->weight += weight;
-    }
-    return count;
-}
-
-/* How much of the way up from the plane is fluid. In a gap the staircases of two walls would pump each
- * other. */
-static double open_fraction(const Site *site, Vec3 normal)
-{
-    double open = 0, all = 0;
-    for (int link = 0; link < LINK_COUNT; link++) {
-        const double weight = link_share(link, 0.5) * fmax(vec3_dot(link_vector(site, link), normal), 0);
-        all += weight;
-        open += site->cell->cut >> link & 1 ? 0 : weight;
-    }
-    return open / all;
-}
-
-static Vec3 perpendicular_to(Vec3 normal, bool is_2d)
-{
-    int least = 2;
-    for (int axis = 1; axis >= 0 && !is_2d; axis--)
-        if (fabs(normal.v[axis]) < fabs(normal.v[least]))
-            least = axis;
-    Vec3 aside = {{0}};
-    aside.v[least] = 1;
-    return vec3_unit(vec3_cross(normal, aside));
-}
-
-/* Probes a cell away along the plane, all round. Where the wall turns sharply, either way, the direction to
- * it swings from the normal into the plane. Turns count from 45 degrees, and in full from 65. */
-static void probe_edges(const Site *site, Vec3 hit, Vec3 normal, Vec3 across[EDGE_PROBES])
-{
-    const double half = sqrt(0.5), cosines[EDGE_PROBES] = {1, half, 0, -half, -1, -half, 0, half};
-    const Vec3 first = perpendicular_to(normal, site->is_2d), second = vec3_cross(normal, first);
-    const Vec3 foot = vec3_add(hit, vec3_scale(normal, hit_standoff));
-    for (int i = 0; i < EDGE_PROBES; i += site->is_2d ? EDGE_PROBES / 2 : 1) {
-        const Vec3 way =
-            vec3_add(vec3_scale(first, cosines[i]), vec3_scale(second, cosines[(i + 6) % EDGE_PROBES]));
-        const Vec3 away = away_from_wall(site, vec3_add(foot, way));
-        const Vec3 swing = vec3_subtract(away, vec3_scale(normal, vec3_dot(normal, away)));
-        const double sine = vec3_length(swing), sharpness = linear_step(sine, 0.7, 0.9);
-        across[i] = sharpness > 0 ? vec3_scale(swing, sqrt(sharpness) / sine) : vec3(0, 0, 0);
-    }
-}
-
-/* Boundary layers turn turbulent between two and four thirds of the body's transition. Their run is
- * measured in the cells of the body's own level, so that it does not change where finer ones begin. */
-static double turbulence_at(const Site *site, int surface, Vec3 hit, Vec3 normal)
-{
-    const Case *spec = site->scene->spec;
-    const double transition =
-        surface < SURFACE_FIRST_BODY ? 0 : case_transition(spec, surface - SURFACE_FIRST_BODY);
-    if (transition == 0 || transition == CASE_NO_TRANSITION)
-        return transition == 0;
-    const int level = (int)size_max(site->level, site->scene->bodies[surface - SURFACE_FIRST_BODY].level);
-    const double length =
-        transition * spec->fluid.kinematic_viscosity / spec->wind.speed / spec->nest.grids[level].cell;
-    Vec3 foot = vec3_add(nearest_cell_centre(site->cell->cell), hit);
-    for (int axis = 0; axis < spec->dimensions; axis++)
-        foot.v[axis] = ldexp(foot.v[axis], site->level - level);
-    return linear_step(run_length_at(site->scene, level, foot, normal, length * 4 / 3), length * 2 / 3,
-                       length * 4 / 3);
-}
-
-/* `end` is -1 for upstream, and 1 for downstream. */
-static bool points_to(int end, Vec3 way)
-{
-    return end * way.v[0] > 0.2;
-}
-
-/* The wind slips past the ends of a thin wall that lies along it. As a sharp edge, or as a wall across the
- * wind to a link that grazes it, each would have the drag of a plate a cell thick. So it counts as more of
- * the same wall: in full up to 3 degrees and a quarter of a cell thick, and not at all from 10 and three
- * quarters. */
-static void streamline_end(const Site *site, Vec3 hit, int end, Vec3 *normal, Vec3 across[EDGE_PROBES])
-{
-    bool may_be_end = points_to(end, *normal);
-    for (int i = 0; i < EDGE_PROBES; i++)
-        may_be_end |= points_to(end, across[i]);
-    if (!may_be_end)
-        return;
-    const ThinWall thin_wall =
-        thin_wall_from(site->scene, site->level, vec3_add(nearest_cell_centre(site->cell->cell), hit), -end);
-    const double share = thin_wall.is_found * (1 - linear_step(fabs(thin_wall.normal.v[0]), 0.052, 0.174)) *
-                         (1 - linear_step(thin_wall.thickness, 0.25, 0.75));
-    if (share == 0)
-        return;
-    const double side = vec3_dot(thin_wall.normal, *normal) < 0 ? -1 : 1;
-    *normal = vec3_unit(vec3_add(vec3_scale(*normal, 1 - share), vec3_scale(thin_wall.normal, side * share)));
-    probe_edges(site, hit, *normal, across);
-    for (int i = 0; i < EDGE_PROBES; i++)
-        across[i] = vec3_scale(across[i], points_to(end, across[i]) ? 1 - share : 1);
-}
-
-static WallFrame fit_frame(const Site *site, const Cluster *cluster)
-{
-    WallFrame frame = {.turbulence = 1};
-    if (vec3_length(cluster->normal) == 0)
-        return frame;
-    const Vec3 hit = vec3_scale(cluster->hit, 1 / cluster->weight);
-    Vec3 normal = vec3_unit(cluster->normal), across[EDGE_PROBES] = {{{0}}}, edge_normal = {{0}};
-    probe_edges(site, hit, normal, across);
-    for (int end = -1; end <= 1 && cluster->surface >= SURFACE_FIRST_BODY; end += 2)
-        streamline_end(site, hit, end, &normal, across);
-    double freedom = linear_step(open_fraction(site, normal), 0.5, 0.75);
-    for (int i = 0; i < EDGE_PROBES; i++)
-        if (vec3_length(across[i]) > vec3_length(edge_normal) + 1e-9)
-            edge_normal = across[i];
-    for (int i = 0; i < EDGE_PROBES && vec3_length(edge_normal) > 0; i++) {
-        const double along_edge = vec3_dot(vec3_unit(vec3_cross(normal, edge_normal)), across[i]);
-        freedom = fmin(freedom, 1 - linear_step(along_edge * along_edge, 0.25, 0.75));
-        if (vec3_dot(across[i], edge_normal) < -0.25)
-            frame.is_strip = 1;
-    }
-    frame.freedom = (float)freedom;
-    frame.turbulence = (float)turbulence_at(site, cluster->surface, hit, normal);
-    frame.distance = (float)fmax(-vec3_dot(hit, normal), 0);
+    const VoxelSet *voxels = geometry->voxels;
+    Neighbour neighbour = {.sense = {1, 1, 1}};
+    int64_t cell[3];
     for (int axis = 0; axis < 3; axis++) {
-        frame.normal[axis] = (float)normal.v[axis];
-        frame.edge_normal[axis] = (float)edge_normal.v[axis];
+        cell[axis] = centre[axis] + link_step(link, axis);
+        const FaceKind face = voxels->grid->faces[axis][cell[axis] >= 0];
+        if ((cell[axis] >= 0 && cell[axis] < voxels->grid->cells[axis]) || face == FACE_PERIODIC ||
+            face_is_wall(face))
+            continue;
+        cell[axis] = centre[axis];
+        neighbour.sense[axis] = face == FACE_INLET || face == FACE_OUTLET ? 0 : -1;
     }
-    return frame;
+    neighbour.is_fluid = voxel_set_is_fluid(voxels, cell);
+    neighbour.cut = neighbour.is_fluid ? voxel_set_find_cut(voxels, cell) : NULL;
+    if (neighbour.cut) {
+        const Voxels *piece = voxel_set_piece(voxels, neighbour.cut->cell);
+        const WallPlanes *planes = &geometry->planes[piece - voxels->pieces];
+        const int64_t *first = &planes->first[neighbour.cut - piece->cut_cells];
+        neighbour.planes = planes->items + first[0];
+        neighbour.plane_count = (int)(first[1] - first[0]);
+    }
+    return neighbour;
 }
 
-static int fit_frames(const Site *site, FittedFrame frames[LINK_COUNT])
+static int plane_of(const Neighbour *neighbour, int link)
 {
-    Cluster clusters[LINK_COUNT];
-    const int count = cluster_links(site, clusters);
-    int greatest = 0;
-    for (int i = 1; i < count; i++)
-        if (clusters[i].weight > clusters[greatest].weight)
-            greatest = i;
-    for (int i = 0; i < count; i++) {
-        const Cluster *cluster = &clusters[(greatest + i) % count];
-        frames[i] = (FittedFrame){cluster->links, cluster->surface, fit_frame(site, cluster)};
-    }
-    return count;
+    int plane = 0;
+    while (!(neighbour->planes[plane].links >> link & 1))
+        plane++;
+    return plane;
 }
 
-Status wall_frames_find(const Scene *scene, int level, const Voxels *voxels, WallFrames *frames, Error *error)
+static CubeCorner describe_corner(const Neighbour *neighbour, int corner)
 {
-    TRY(ALLOCATE(frames->first, voxels->cut_count + 1, error));
-    int64_t capacity = 0, *first = frames->first;
-    for (int64_t i = 0; i < voxels->cut_count; i++) {
-        const Site site = {scene, level, grid_is_2d(&scene->spec->nest.grids[level]), &voxels->cut_cells[i]};
-        TRY(RESERVE(frames->items, capacity, size_max(first[i], voxels->cut_count) + LINK_COUNT, error));
-        first[i + 1] = first[i] + fit_frames(&site, frames->items + first[i]);
+    CubeCorner described = {.is_fluid = neighbour->is_fluid};
+    for (int to = 0; to < CUBE_CORNERS && neighbour->cut; to++) {
+        int link = 0;
+        for (int axis = 0; axis < 3; axis++)
+            link = 3 * link + 1 + neighbour->sense[axis] * cube_step(corner, to, axis);
+        if (!(neighbour->cut->cut >> link & 1))
+            continue;
+        described.cut |= (uint8_t)(1U << to);
+        described.fraction[to] = neighbour->cut->fraction[link] / (double)FRACTION_UNITS;
+        const WallPlane *plane = &neighbour->planes[plane_of(neighbour, link)];
+        described.normal[to] = vec3_scale(vec3_of_floats(plane->normal), (double)plane->coverage);
+        for (int axis = 0; axis < 3; axis++)
+            described.normal[to].v[axis] *= neighbour->sense[axis];
     }
-    return STATUS_OK;
+    return described;
 }
 
-void wall_frames_free(WallFrames *frames)
+/* What a cell's cubes add up to. */
+typedef struct {
+    bool is_2d;
+    Neighbour around[LINK_COUNT];
+    int64_t apertures[LINK_COUNT][3];
+    uint32_t whole, read;
+    Vec3 areas[LINK_COUNT]; /* of each plane */
+} CellSums;
+
+/* On a 2D grid the three z variants of a link take one path. */
+static int path_of(const CellSums *sums, int link)
 {
-    free(frames->items);
-    free(frames->first);
+    return sums->is_2d ? link / 3 * 3 + 1 : link;
+}
+
+static Vec3 link_vector(const CellSums *sums, int link)
+{
+    return vec3(link_step(link, 0), link_step(link, 1), link_step(path_of(sums, link), 2));
+}
+
+static void add_cube(CellSums *sums, int cube)
+{
+    const int own = cube ^ 7;
+    CubeCorner corners[CUBE_CORNERS];
+    for (int i = 0; i < CUBE_CORNERS; i++)
+        corners[i] = describe_corner(&sums->around[cube_link(own, i)], i);
+    /* At the edge of a level, where the other level overwrites the cell. */
+    for (int i = 0; i < CUBE_CORNERS; i++)
+        if (!corners[i].is_fluid && !(corners[own].cut >> i & 1))
+            return;
+    const CubeClosure closure = dual_cube_close(corners, own);
+    sums->whole |= (uint32_t)closure.is_whole << cube;
+    for (int i = 0; i < CUBE_CORNERS; i++) {
+        const int link = cube_link(own, i), path = path_of(sums, link);
+        sums->read |= (uint32_t)closure.is_whole << link;
+        for (int axis = 0; axis < (sums->is_2d ? 2 : 3); axis++)
+            sums->apertures[path][axis] += llround(closure.aperture[i].v[axis] * fixed_point);
+        if (!(corners[own].cut >> i & 1))
+            continue;
+        Vec3 *area = &sums->areas[plane_of(&sums->around[SELF], link)];
+        *area = vec3_add(*area, closure.wall[i]);
+    }
+}
+
+/* Of the open faces of a control volume, as the kernel will see them. */
+typedef struct {
+    Vec3 area, moment;
+    double extent; /* the sum of area . place */
+    Vec3 sample_place;
+} OpenFaces;
+
+static OpenFaces pack_apertures(const CellSums *sums, ControlVolume *volume)
+{
+    const uint32_t cut = sums->around[SELF].cut->cut;
+    OpenFaces faces = {0};
+    Vec3 link_areas = {{0}};
+    double sample_weight = 0;
+    *volume = (ControlVolume){.unread = cut & ~sums->read, .whole = (uint16_t)sums->whole};
+    for (int link = 0; link < LINK_COUNT; link++) {
+        const Vec3 path = link_vector(sums, link);
+        Vec3 extra;
+        for (int axis = 0; axis < 3; axis++) {
+            const int64_t units =
+                llround((double)sums->apertures[link][axis] * (APERTURE_UNITS / fixed_point));
+            const int64_t kept = size_max(size_min(units, APERTURE_ZERO - 1), 1 - APERTURE_ZERO);
+            volume->apertures[link] |= (uint32_t)(kept + APERTURE_ZERO) << axis * APERTURE_BITS;
+            extra.v[axis] = (double)kept / APERTURE_UNITS;
+        }
+        if (vec3_length(extra) > 0)
+            volume->unread &= ~(UINT32_C(1) << link);
+        faces.area = vec3_add(faces.area, extra);
+        faces.moment = vec3_add(faces.moment, vec3_scale(vec3_cross(path, extra), 0.5));
+        faces.extent += vec3_dot(path, extra) / 2;
+        if (cut >> link & 1)
+            continue;
+        const double weight = link == path_of(sums, link) ? exp2(-vec3_dot(path, path)) : 0;
+        link_areas = vec3_add(link_areas, vec3_scale(path, link_area(link)));
+        faces.extent += vec3_dot(path, path) * link_area(link) / (2 * LINK_AREA_UNITS);
+        faces.sample_place = vec3_add(faces.sample_place, vec3_scale(path, weight));
+        sample_weight += weight;
+    }
+    faces.area = vec3_add(faces.area, vec3_scale(link_areas, 1.0 / LINK_AREA_UNITS));
+    faces.sample_place = vec3_scale(faces.sample_place, 1 / sample_weight);
+    volume->sample_weight = (float)sample_weight;
+    return faces;
+}
+
+/* Shares out what some vectors lack of a total. Bodies take it if there are any, so that a belt, which moves
+ * in its own plane, pumps nothing. */
+static void make_up(Vec3 total, const Neighbour *self, const double *sizes, Vec3 *parts)
+{
+    bool has_body = false;
+    for (int i = 0; i < self->plane_count; i++) {
+        has_body |= self->planes[i].surface >= SURFACE_FIRST_BODY;
+        total = vec3_subtract(total, parts[i]);
+    }
+    double weights[LINK_COUNT], sum = 0;
+    for (int i = 0; i < self->plane_count; i++)
+        sum += weights[i] = has_body && self->planes[i].surface < SURFACE_FIRST_BODY ? 0 : sizes[i] + 1e-6;
+    for (int i = 0; i < self->plane_count; i++)
+        parts[i] = vec3_add(parts[i], vec3_scale(total, weights[i] / sum));
+}
+
+static double roughness_of(const WallGeometry *geometry, int surface)
+{
+    const Case *spec = geometry->scene->spec;
+    if (spec->model.walls == WALLS_FRICTIONLESS && surface >= SURFACE_FIRST_BODY)
+        return -1;
+    const double length = case_surface_roughness(spec, surface) / geometry->voxels->grid->cell;
+    return length > 0 ? 1 / fmax(log1p(matching_height / length) / karman, least_rough_speed) : 0;
+}
+
+static FittedFrame fit_frame(const WallGeometry *geometry, const int64_t cell[3], const WallPlane *plane,
+                             Vec3 sample_place)
+{
+    const Vec3 normal = vec3_of_floats(plane->normal);
+    const double distance = fmax(-vec3_dot(vec3_of_floats(plane->hit), normal), 0);
+    const LayerRegime regime =
+        layer_regime_at(geometry->scene, geometry->voxels->level, plane->surface,
+                        vec3_add(nearest_cell_centre(cell), vec3_of_floats(plane->hit)), normal);
+    return (FittedFrame){plane->links,
+                         plane->surface,
+                         {.normal = {plane->normal[0], plane->normal[1], plane->normal[2]},
+                          .distance = (float)distance,
+                          .height = (float)fmax(distance + vec3_dot(sample_place, normal), least_height),
+                          .turbulence = (float)regime.turbulence,
+                          .separation = (float)(regime.separation * (1 - regime.turbulence)),
+                          .run = (float)(regime.run + 0.5),
+                          .roughness = (float)roughness_of(geometry, plane->surface)}};
+}
+
+/* A probe this far above the wall finds another that is nearer: across a gap, or in a concave corner. */
+static bool is_confined(const WallGeometry *geometry, const int64_t cell[3], const WallPlane *plane)
+{
+    const double height = 3, reach = 2.5;
+    const Vec3 foot = vec3_add(nearest_cell_centre(cell), vec3_of_floats(plane->hit));
+    const Vec3 probe = vec3_add(foot, vec3_scale(vec3_of_floats(plane->normal), height));
+    return nearest_wall(geometry->scene, geometry->voxels->level, probe, reach).surface != NO_SURFACE;
+}
+
+int wall_frames_describe(const WallGeometry *geometry, const int64_t cell[3], ControlVolume *volume,
+                         FittedFrame frames[LINK_COUNT])
+{
+    CellSums sums = {.is_2d = grid_is_2d(geometry->voxels->grid)};
+    for (int link = 0; link < LINK_COUNT; link++)
+        sums.around[link] = find_neighbour(geometry, cell, path_of(&sums, link));
+    for (int cube = 0; cube < CUBE_CORNERS; cube++)
+        add_cube(&sums, cube);
+    const OpenFaces faces = pack_apertures(&sums, volume);
+
+    const Neighbour *self = &sums.around[SELF];
+    double sizes[LINK_COUNT] = {0}, extent = faces.extent;
+    Vec3 moments[LINK_COUNT];
+    for (int i = 0; i < self->plane_count; i++) {
+        const int surface = self->planes[i].surface;
+        for (int axis = 0; axis < 3 && surface < SURFACE_FIRST_BODY; axis++)
+            sums.areas[i].v[axis] *= axis == surface / 2;
+        sizes[i] = vec3_length(sums.areas[i]);
+    }
+    make_up(faces.area, self, sizes, sums.areas);
+    for (int i = 0; i < self->plane_count; i++) {
+        moments[i] = vec3_cross(vec3_of_floats(self->planes[i].hit), sums.areas[i]);
+        extent -= vec3_dot(vec3_of_floats(self->planes[i].hit), sums.areas[i]);
+    }
+    make_up(faces.moment, self, sizes, moments);
+
+    volume->is_confined = volume->whole == 0;
+    for (int i = 0; i < self->plane_count && !volume->is_confined; i++)
+        volume->is_confined = is_confined(geometry, cell, &self->planes[i]);
+    volume->volume = (float)fmax(extent / (sums.is_2d ? 2 : 3), 0);
+    volume->distance =
+        (float)nearest_wall(geometry->scene, geometry->voxels->level, nearest_cell_centre(cell), sqrt(3))
+            .distance;
+    for (int i = 0; i < self->plane_count; i++) {
+        frames[i] = fit_frame(geometry, cell, &self->planes[i], faces.sample_place);
+        for (int axis = 0; axis < 3; axis++) {
+            frames[i].frame.area[axis] = (float)sums.areas[i].v[axis];
+            frames[i].frame.moment[axis] = (float)moments[i].v[axis];
+        }
+    }
+    return self->plane_count;
 }

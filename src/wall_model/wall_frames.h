@@ -1,10 +1,10 @@
-/* Fits the wall model's local frames: for each wall cell, a plane or several, each with the cut links that
- * hit it. */
+/* Describes a wall cell to the wall model: as a control volume, with a patch of wall for each link group. */
 #ifndef SQUALL_WALL_MODEL_WALL_FRAMES_H
 #define SQUALL_WALL_MODEL_WALL_FRAMES_H
 
-#include "geometry/voxel/voxels.h"
+#include "geometry/voxel/voxel_set.h"
 #include "kernels/wall_frame.h"
+#include "wall_model/wall_planes.h"
 
 typedef struct {
     uint32_t links;
@@ -12,15 +12,21 @@ typedef struct {
     WallFrame frame;
 } FittedFrame;
 
-/* Starts as {0}. Each cut link is in one frame, and a cell's first is the one that covers most of it. */
+/* Starts as {0}. */
 typedef struct {
-    FittedFrame *items;
-    int64_t *first; /* for each cut cell, and one past the last */
-} WallFrames;
+    const Scene *scene;
+    const VoxelSet *voxels;
+    WallPlanes *planes; /* for each piece of the voxels */
+} WallGeometry;
 
 /* Free it even after a failure. */
-MUST_CHECK Status wall_frames_find(const Scene *scene, int level, const Voxels *voxels, WallFrames *frames,
-                                   Error *error);
-void wall_frames_free(WallFrames *frames);
+MUST_CHECK Status wall_geometry_create(WallGeometry *geometry, const Scene *scene, const VoxelSet *voxels,
+                                       Error *error);
+void wall_geometry_free(WallGeometry *geometry);
+
+/* Of a cut cell whose active neighbours are all among the voxels. Returns the count of frames, whose areas
+ * close the volume. Several threads may call it at once. */
+int wall_frames_describe(const WallGeometry *geometry, const int64_t cell[3], ControlVolume *volume,
+                         FittedFrame frames[LINK_COUNT]);
 
 #endif

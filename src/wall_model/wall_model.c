@@ -1,10 +1,22 @@
 #include "wall_model/wall_model.h"
 
+#include "case/model_defaults.h"
+#include "grid/bounds.h"
 #include "kernels/abi.h"
+
+bool wall_model_has_cell(const Case *spec, const CutCell *cut)
+{
+    for (int link = 0; link < LINK_COUNT && wall_model_is_used(spec); link++) {
+        const int body = cut->surface[link] - SURFACE_FIRST_BODY;
+        if ((cut->cut >> link & 1) && (body < 0 || case_transition(spec, body) != CASE_NO_TRANSITION))
+            return true;
+    }
+    return false;
+}
 
 const char *wall_model_word(const Case *spec)
 {
-    return wall_model_is_used(spec) ? "modelled" : "resolved";
+    return case_walls_word(spec);
 }
 
 const char *wall_model_definitions(const Case *spec)
@@ -12,23 +24,38 @@ const char *wall_model_definitions(const Case *spec)
     return wall_model_is_used(spec) ? "" : "#define HAS_WALL_MODEL 0\n";
 }
 
+/* A few times the thickness of a flat plate's boundary layer. In 2D no resolved eddies take over from the
+ * model, so it must reach across a separated layer too. */
+double wall_model_band_depth(const Case *spec, const Scene *scene, int level)
+{
+    const double least_cells = 4.5;
+    const Grid *grid = &spec->nest.grids[level];
+    if (grid->faces[0][0] == FACE_PERIODIC) /* a channel's layers grow until they fill it */
+        return fmax(vec3_length(bounds_of_cells(grid).max), least_cells);
+    const FlowScales scales = model_governing_scales(spec, scene ? scene_measures(scene) : (BodyMeasures){0});
+    const double share =
+        fmax(2.5 * 0.37 * pow(model_reynolds(spec, scales), -0.2), spec->dimensions == 2 ? 0.25 : 0);
+    /* In whole 64ths of a cell, since pow() need not round alike on every machine. */
+    return fmax(round(64 * share * scales.length / grid->cell) / 64, least_cells);
+}
+
 double wall_model_reach(const Case *spec)
 {
     const double longest_link = sqrt(3);
-    return wall_model_is_used(spec) ? (double)NEAR_WALL_DEPTH : longest_link;
+    return wall_model_is_used(spec) ? WALL_BAND_EXACT_DEPTH : longest_link;
 }
 
-Status wall_model_find_frames(const Case *spec, const Scene *scene, int level, const Voxels *voxels,
-                              WallFrames *frames, Error *error)
+Status wall_model_find_planes(const Case *spec, const Scene *scene, int level, const Voxels *voxels,
+                              WallPlanes *planes, Error *error)
 {
-    return wall_model_is_used(spec) ? wall_frames_find(scene, level, voxels, frames, error) : STATUS_OK;
+    return wall_model_is_used(spec) ? wall_planes_find(scene, level, voxels, planes, error) : STATUS_OK;
 }
 
 Status wall_model_find_band(const Case *spec, const Scene *scene, int level, const Voxels *voxels,
                             WallBand *band, Error *error)
 {
     return wall_model_is_used(spec)
-               ? wall_band_find(scene, level, voxels, (double)NEAR_WALL_DEPTH, band, error)
+               ? wall_band_find(scene, level, voxels, wall_model_band_depth(spec, scene, level), band, error)
                : STATUS_OK;
 }
 
@@ -36,6 +63,7 @@ WallModelBytes wall_model_bytes(const Case *spec, double wall_cells, double link
 {
     if (!wall_model_is_used(spec))
         return (WallModelBytes){0};
-    return (WallModelBytes){link_groups * sizeof(WallFrame),
-                            link_groups * sizeof(FittedFrame) + wall_cells * sizeof(int64_t)};
+    return (WallModelBytes){link_groups * sizeof(WallFrame) + wall_cells * sizeof(ControlVolume),
+                            link_groups * (sizeof(FittedFrame) + sizeof(WallPlane)) +
+                                wall_cells * (sizeof(int64_t) + sizeof(ControlVolume))};
 }

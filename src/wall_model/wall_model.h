@@ -8,8 +8,12 @@
 
 static inline bool wall_model_is_used(const Case *spec)
 {
-    return spec->model.walls == WALLS_MODELLED;
+    return spec->model.walls == WALLS_MODELLED || spec->model.walls == WALLS_FRICTIONLESS;
 }
+
+/* Whether a cell's walls are modelled. Those of a body without transition are no-slip, unless it meets
+ * another wall there. */
+bool wall_model_has_cell(const Case *spec, const CutCell *cut);
 
 /* As model.walls has it. */
 const char *wall_model_word(const Case *spec);
@@ -17,13 +21,28 @@ const char *wall_model_word(const Case *spec);
 /* For a GPU's program, which without the model needs fewer registers. */
 const char *wall_model_definitions(const Case *spec);
 
-/* In cells: how far from a wall a cell may need a list entry. */
+/* In cells: how far from a wall a cell may need a search of its own. */
 double wall_model_reach(const Case *spec);
 
-/* The frames of the wall cells, and the cells above them. Each uses the calling thread alone, and several may
+/* In the level's cells. `scene` may be NULL if there are no bodies. */
+double wall_model_band_depth(const Case *spec, const Scene *scene, int level);
+
+/* The level's steps from one transport of the band to the next. Every coarsest step begins with one. */
+static inline int wall_model_band_interval(const Case *spec, int level)
+{
+    return (int)size_min(nest_substeps(&spec->nest, level), 4);
+}
+
+/* Outside the band. */
+static inline double wall_model_ambient_nu_tilde(double viscosity)
+{
+    return 3 * viscosity;
+}
+
+/* The planes of the wall cells, and the cells above them. Each uses the calling thread alone, and several may
  * call them at once. Free either even after a failure. */
-MUST_CHECK Status wall_model_find_frames(const Case *spec, const Scene *scene, int level,
-                                         const Voxels *voxels, WallFrames *frames, Error *error);
+MUST_CHECK Status wall_model_find_planes(const Case *spec, const Scene *scene, int level,
+                                         const Voxels *voxels, WallPlanes *planes, Error *error);
 MUST_CHECK Status wall_model_find_band(const Case *spec, const Scene *scene, int level, const Voxels *voxels,
                                        WallBand *band, Error *error);
 

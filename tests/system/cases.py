@@ -39,11 +39,14 @@ BUSY = changed(
     output={"every": 0.01, "probes": {"wake": [1.4, 0.01, -0.06], "nose": [-0.48, 0, 0]}},
 )
 
-# Modelled walls: facets, a spinning curve, a belt, a thin sheet, and a gap between that and the wall.
+# Modelled walls: facets, a spinning curve, a belt, a rough post, a thin sheet, and a gap beside the sheet.
 TURBULENT = changed(
     BUSY,
     fluid={"reynolds": 1e6},
-    bodies={"fin": {"box": {"min": [0.8, 0.7, -0.7], "max": [1.5, 0.7, 0.2]}, "rotate": [0, 0, 4]}},
+    bodies={
+        "post": BUSY["bodies"]["post"] | {"roughness": 0.002},
+        "fin": {"box": {"min": [0.8, 0.7, -0.7], "max": [1.5, 0.7, 0.2]}, "rotate": [0, 0, 4]},
+    },
     model={"walls": "auto", "transition": 8e5},
 )
 
@@ -114,6 +117,16 @@ CAR = {
     | {"body": {"box": {"min": [-0.7, 0.62], "max": [2.7, 1.2]}}},
     "run": {"steps": 250},
 }
+
+# The same with modelled walls. First the belt is rough, and then the car is frictionless.
+SEALED = changed(
+    CAR,
+    fluid={"kinematic_viscosity": 1e-5},
+    tunnel={"roughness": 0.003},
+    model={"walls": "modelled", "transition": 0},
+    run={"steps": 120},
+)
+GLIDING = changed(SEALED, tunnel={"roughness": 0}, model={"walls": "frictionless"})
 
 # Three levels. The finer two stand on the belt and meet the plane of symmetry, and the middle one the inlet.
 NESTED = {
@@ -190,7 +203,7 @@ RIBBED = {
     "tunnel": {"min": [0, 0], "max": [24, 40], "faces": {"x": "periodic", "y": "wall"}},
     "grid": {"cell": 0.5, "levels": 2, "margin": 0, "wake": 0},
     "bodies": {
-        "rib": {"box": {"min": [0.9, 1.3], "max": [5.2, 3.4]}, "rotate": [0, 0, 7]},
+        "rib": {"box": {"min": [0.9, 1.3], "max": [5.2, 3.4]}, "rotate": [0, 0, 7], "roughness": 0.1},
         "roller": ROLLER,
         "blade": {"box": {"min": [9, 5], "max": [15, 5]}, "rotate": [0, 0, 2]},
     },
@@ -247,13 +260,19 @@ CROSSED = {
     "run": {"steps": 19},
 }
 
-# The same with modelled walls, over a belt.
+# The same with modelled walls, over a rough belt.
 SKIMMED = changed(
     CROSSED,
     fluid={"reynolds": 1e6},
-    tunnel={"faces": {"zmin": "moving", "ymin": "symmetry"}},
+    tunnel={"faces": {"zmin": "moving", "ymin": "symmetry"}, "roughness": 0.004},
     model={"walls": "modelled"},
 )
+
+# The block has no-slip walls, but for where it meets the belt.
+MIXED = changed(SKIMMED, bodies={"block": CROSSED["bodies"]["block"] | {"transition": 1e9}})
+
+# The belt alone has friction.
+SLIPPERY = changed(SKIMMED, tunnel={"roughness": 0}, model={"walls": "frictionless"})
 
 # A thin sheet crosses two interfaces, and the finer one also crosses a cavity that four more sheets seal.
 PIERCED = {
@@ -303,7 +322,36 @@ CORNERED = {
     "run": {"steps": 11},
 }
 
+# A deep band round a tilted plate. It crosses two interfaces, and meets a slip face and the outlet.
+BANDED = {
+    "fluid": {"reynolds": 1e5},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [0, 0], "max": [8, 6]},
+    "grid": {"cell": 0.05, "levels": 3, "refine": {"nose": {"min": [2, 1], "max": [4, 2.5]}}},
+    "bodies": {"plate": {"box": {"min": [2.6, 1.9], "max": [7.3, 2.2]}, "rotate": [0, 0, -9], "level": 2}},
+    "reference": {"length": 4.7, "area": 4.7},
+    "model": {"walls": "modelled", "transition": 0},
+    "start": {"flow": "wind", "noise": 0.05},
+    "run": {"steps": 41},
+}
+
+# The band fills a periodic channel, whose rows are no whole number of vectors.
+DUCTED = {
+    "fluid": {"kinematic_viscosity": 1e-3, "acceleration": [0.002, 0, 0]},
+    "wind": {"speed": 1},
+    "tunnel": {
+        "min": [0, 0, 0],
+        "max": [37, 5, 17],
+        "faces": {"x": "periodic", "y": "periodic", "zmin": "wall", "zmax": "slip"},
+    },
+    "grid": {"cell": 1},
+    "model": {"walls": "modelled", "smagorinsky": 0},
+    "start": {"flow": "wind", "noise": 0.1},
+    "run": {"steps": 40},
+}
+
 REFINED = {
+    "banded": BANDED,
     "ribbed": RIBBED,
     "nested": NESTED,
     "paired": PAIRED,
@@ -313,17 +361,22 @@ REFINED = {
     "ringed": RINGED,
     "crossed": CROSSED,
     "skimmed": SKIMMED,
+    "mixed": MIXED,
+    "slippery": SLIPPERY,
     "pierced": PIERCED,
     "parted": PARTED,
     "cornered": CORNERED,
 }
 ALL = {
     "car": CAR,
+    "sealed": SEALED,
+    "gliding": GLIDING,
     "busy": BUSY,
     "turbulent": TURBULENT,
     "closed": CLOSED,
     "open": OPEN,
     "flat": FLAT,
+    "ducted": DUCTED,
 } | REFINED
 
 

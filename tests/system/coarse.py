@@ -7,35 +7,41 @@ import harness
 
 sys.path.insert(0, str(harness.SOURCE / "tests" / "validation"))
 
+import aerofoils  # noqa: E402
 import ahmed  # noqa: E402
 import benchmarks  # noqa: E402
+import channels  # noqa: E402
 import control_volume  # noqa: E402
 import crossings  # noqa: E402
 import findings  # noqa: E402
+import hump  # noqa: E402
 import interfaces  # noqa: E402
 import properties  # noqa: E402
 import refined  # noqa: E402
 import surfaces  # noqa: E402
 import tables  # noqa: E402
-import turbulent  # noqa: E402
 import vortex  # noqa: E402
+import vtp  # noqa: E402
 from tunnel import Tunnel, as_options  # noqa: E402
 
 __all__ = [
     "CoarseTunnel",
+    "aerofoils",
     "ahmed",
     "assert_met",
     "benchmarks",
+    "channels",
     "control_volume",
     "crossings",
     "findings",
+    "hump",
     "interfaces",
     "properties",
     "refined",
     "surfaces",
     "tables",
-    "turbulent",
     "vortex",
+    "vtp",
 ]
 
 

@@ -69,7 +69,7 @@ def test_a_centred_cylinder_sheds():
     assert run(case).summary["forces"]["total"]["strouhal"] == pytest.approx(0.19, rel=0.08)
 
 
-@pytest.mark.parametrize("speed", [2, 30])
+@pytest.mark.parametrize("speed", [0.02, 30])
 def test_the_reference_changes_only_coefficients(speed):
     case = changed(AIR, wind={"speed": speed}, run={"steps": 20})
     plain = run(case)
@@ -85,11 +85,18 @@ def test_a_distant_body_leaves_the_walls_of_another_alone():
     wide = changed(wide, run={"steps": 300}, output={"every": 0.1})
     alone = drag(run(wide))
     twin = run(changed(wide, bodies={"twin": {"cylinder": {"diameter": 1, "centre": [5, 80]}}}))
-    assert twin.summary["walls"] == "resolved"
     assert drag(twin, "disc") == alone
     large = run(changed(wide, bodies={"large": {"cylinder": {"diameter": 4, "centre": [2, 80]}}}))
-    assert large.summary["walls"] == "modelled"
     assert drag(large, "disc") == pytest.approx(alone, rel=0.01)
+
+
+def test_a_well_resolved_body_keeps_its_no_slip_walls_beside_a_rough_one():
+    wide = changed(DISC, fluid={"reynolds": 1000}, tunnel={"max": [8, 90]}, grid={"levels": 1}, start="rest")
+    wide = changed(wide, run={"steps": 300}, output={"every": 0.1})
+    rough = {"cylinder": {"diameter": 1, "centre": [5, 80]}, "roughness": 0.01}
+    both = run(changed(wide, bodies={"rough": rough}), out="both")
+    assert both.summary["walls"] == "modelled"
+    assert drag(both, "disc") == pytest.approx(drag(run(wide)), rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -290,8 +297,11 @@ def test_the_verdict_covers_the_cells(cell, others, headline):
     assert page_of("case.out")["verdict"].all("h2")[0].text == headline
 
 
-@pytest.mark.parametrize(("speed", "cells"), [(14, 5 * 100 / math.sqrt(14 * 0.2 / 1.516e-5)), (1, None)])
+@pytest.mark.parametrize(
+    ("speed", "cells"), [(2.4, 5 * 100 / math.sqrt(2.4 * 0.2 / 1.516e-5)), (1, None), (14, None)]
+)
 def test_a_laminar_layer_needs_cells_of_its_own(speed, cells):
+    """At 14 m/s the wall model supplies it."""
     section = {"mesh": write("wing.obj", wing(1, 0.2)), "rotate": [-90, 0, -4]}
     case = only(changed(AIR, wind={"speed": speed}, grid={"cell": 0.002, "levels": 7}), wing=section)
     doubts = [doubt for doubt in run(case).summary["doubts"] if "boundary layer" in doubt]
@@ -312,3 +322,30 @@ def test_two_designs_are_named_by_folder_and_brought_onto_one_grid():
     page = compare({})
     assert "CRC" not in page + Path("compare.csv").read_text() and "different grids" in page
     assert "different grids" not in compare(yaml.safe_load(page.split("<pre>")[1].split("</pre>")[0]))
+
+
+def disc_with(keys):
+    return {"disc": DISC["bodies"]["disc"] | keys}
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"bodies": disc_with({"roughness": 1e-3}), "model": {"walls": "resolved"}}, "cannot be rough"),
+        ({"bodies": disc_with({"roughness": 1e-3}), "model": {"walls": "frictionless"}}, "cannot be rough"),
+        ({"bodies": disc_with({"roughness": 1e-3, "transition": 1e5})}, "no laminar part"),
+        ({"bodies": disc_with({"roughness": -1e-3})}, "bodies.disc.roughness"),
+        ({"bodies": disc_with({"roughness": 3})}, "a tenth of the body's length"),
+        ({"tunnel": {"roughness": 1e-3}}, "no floor"),
+        ({"tunnel": {"roughness": 50, "faces": {"ymin": "wall"}}}, "a tenth of the tunnel's height"),
+    ],
+)
+def test_roughness_that_makes_no_sense_is_refused(changes, words):
+    assert words in refusal(changed(DISC, **changes))
+
+
+def test_the_summary_tells_of_rough_and_frictionless_walls():
+    short = changed(AIR, wind={"speed": 2}, run={"steps": 2})
+    rough = run(changed(short, bodies=disc_with({"roughness": 1e-3}))).summary
+    assert (rough["walls"], rough["roughness"]) == ("modelled", {"floor": 0, "bodies": {"disc": 1e-3}})
+    assert run(changed(short, model={"walls": "frictionless"}), out="free").summary["walls"] == "frictionless"

@@ -63,7 +63,6 @@ def test_modelled_walls_along_the_grid():
     assert mismatch(case_of(SQUARE, 1e6, "modelled")) < MODELLED_LIMIT
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="a miss: see docs/theory/validation.md")
 def test_modelled_walls_across_the_grid():
     assert mismatch(case_of(SLANTED, 1e6, "modelled")) < MODELLED_LIMIT
 

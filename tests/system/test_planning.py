@@ -65,6 +65,7 @@ def test_a_plan_for_other_ranks_is_what_their_run_takes(grid):
 
 def test_a_plan_for_a_machine_far_larger():
     case = changed(WALLED, grid={"cell": 2**-11, "levels": 1}, run={"steps": 100000}, model={"precision": 16})
+    case["model"]["walls"] = "resolved"
     case["output"] = {"fields": {"film": {"every": 0.001}}}
     planned = plan(case, "--ranks", "4096")
     assert planned["cells"] == 2**37

@@ -50,7 +50,9 @@ def alter_the_mesh():
         ("paired", 32),
         ("striped", 32),
         ("ringed", 16),
-        ("skimmed", 32),
+        ("mixed", 32),
+        ("banded", 16),
+        ("ducted", 64),
         ("pierced", 64),
     ],
 )

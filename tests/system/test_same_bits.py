@@ -30,7 +30,7 @@ CASES = cases.ALL | {
     "paired16": cases.short(cases.PAIRED),
     "striped64": cases.filmed(cases.double(cases.STRIPED), 0.1, 0.4),
     "ringed16": cases.filmed(cases.short(cases.RINGED), 0.1, 0.2),
-    "skimmed16": cases.short(cases.SKIMMED),
+    "slippery16": cases.short(cases.SLIPPERY),
     "sheet16": cases.short(cases.SHEET),
     "sheet64": cases.double(cases.SHEET),
     "wide": cases.changed(
@@ -91,6 +91,7 @@ def test_a_body_across_the_corner_where_ranks_meet(check, backend, ranks):
         ("flat16", (2, 1, 1)),
         ("turbulent", (2, 2, 1)),
         ("turbulent16", (1, 1, 2)),
+        ("ducted", (2, 2, 1)),
     ],
 )
 def test_other_features_and_splits(check, backend, name, split):
@@ -104,6 +105,7 @@ def test_other_features_and_splits(check, backend, name, split):
     ("name", "ranks"),
     [
         ("ribbed", 2),
+        ("banded", 5),
         ("nested", 1),
         ("nested", 8),
         ("nested16", 7),
@@ -114,7 +116,7 @@ def test_other_features_and_splits(check, backend, name, split):
         ("shelled", 3),
         ("ringed16", 4),
         ("crossed", 5),
-        ("skimmed16", 2),
+        ("slippery16", 2),
         ("pierced", 3),  # a cavity across levels and ranks
         ("parted", 2),
         ("cornered", 2),
@@ -146,6 +148,7 @@ def test_every_cpu_path(check, path):
         "striped64",
         "turbulent",
         "ribbed64",
+        "ducted",
         "skimmed",
         "pierced",
         "cornered",

@@ -98,7 +98,9 @@ def test_a_run_cannot_end_before_its_checkpoint_and_new_means_start_there():
 
 def test_layers_stay_turbulent_if_the_release_had_no_transition():
     take_up("format-1-modelled")
-    case = case_of(go_on("format-1-modelled", 130)[0])
+    results, _ = go_on("format-1-modelled", 130)
+    assert any("earlier wall model" in doubt for doubt in results.summary["doubts"])
+    case = case_of(results)
     assert case["model"]["walls"] == "modelled" and case["model"]["transition"] == 0
     assert "transition" not in case["bodies"]["post"]
 
@@ -108,7 +110,7 @@ def test_every_default_that_has_changed_keeps_its_stored_value():
     results, _ = go_on("format-1-defaults", about["step"] + 5)
     fresh = run(DATA / "format-1-defaults.yaml")
     old, new = case_of(results), case_of(fresh)
-    for path in ("tunnel.min", "model.walls", "start.noise", "reference.area", "output.every"):
+    for path in ("tunnel.min", "start.noise", "reference.area", "output.every"):
         section, key = path.split(".")
         assert old[section][key] == stored[section][key] != new[section][key], path
     assert old["output"]["fields"] == stored["output"]["fields"]

@@ -1,17 +1,18 @@
 """surface.vtp: its values against exact flows, and its triangles against the meshes'."""
 
+import base64
 import json
-import re
 import shutil
 from pathlib import Path
 
 import cases
+import checkpoints
 import numpy as np
 import pytest
-from coarse import CoarseTunnel, assert_met, surfaces
+from coarse import CoarseTunnel, aerofoils, assert_met, surfaces, vtp
 from harness import SOURCE, Results, changed, resume, run, squall, unavailable
 
-Surface = surfaces.Surface
+Surface = vtp.Surface
 
 
 def test_laminar_friction_is_even_on_a_slope():
@@ -22,24 +23,25 @@ def test_friction_on_a_spinning_wall_and_round_it():
     assert_met(surfaces.couette(CoarseTunnel({"model.precision": 32}), cells=12).findings)
 
 
+QUARTER_BALL = {
+    "fluid": {"reynolds": 100},
+    "wind": {"speed": 1},
+    "tunnel": {"min": [-2, 0, 0], "max": [3, 2, 2], "faces": {"ymin": "symmetry", "zmin": "symmetry"}},
+    "grid": {"cell": 1 / 14},
+    "bodies": {"ball": {"sphere": {"diameter": 1}}},
+    "reference": {"length": 1},
+    "model": {"mach": 0.2},
+    "run": {"time": 6, "average_from": 4.5},
+    "output": {"fields": {}},
+}
+
+
 @pytest.mark.parametrize(
-    ("reynolds", "precision", "friction_share", "residual", "adjustment"),
-    [(100, 16, (0.4, 0.55), (-0.05, 0.05), 0.08), (2e6, 32, (0, 0.2), (0.2, 1), 0.2)],
+    ("reynolds", "precision", "friction_share", "residual"),
+    [(100, 16, (0.4, 0.55), 0.05), (2e6, 32, (0, 0.2), 0.03)],
 )
-def test_raw_values_and_the_residual_add_up(reynolds, precision, friction_share, residual, adjustment):
-    """With modelled walls, the staircase of so coarse a sphere takes much drag. The raw values must not."""
-    case = {
-        "fluid": {"reynolds": reynolds},
-        "wind": {"speed": 1},
-        "tunnel": {"min": [-2, 0, 0], "max": [3, 2, 2], "faces": {"ymin": "symmetry", "zmin": "symmetry"}},
-        "grid": {"cell": 1 / 14},
-        "bodies": {"ball": {"sphere": {"diameter": 1}}},
-        "reference": {"length": 1},
-        "model": {"mach": 0.2, "precision": precision},
-        "run": {"time": 6, "average_from": 4.5},
-        "output": {"fields": {}},
-    }
-    results = run(case)
+def test_raw_values_and_the_residual_add_up(reynolds, precision, friction_share, residual):
+    results = run(changed(QUARTER_BALL, fluid={"reynolds": reynolds}, model={"precision": precision}))
     surface, figures = Surface(results.folder / "surface.vtp"), results.summary["surface"]["bodies"]["ball"]
     drag = results.summary["forces"]["total"]["cd"]["mean"]
     area = results.summary["reference"]["area"]
@@ -48,10 +50,8 @@ def test_raw_values_and_the_residual_add_up(reynolds, precision, friction_share,
     for axis, key in enumerate(("cd", "cs", "cl")):
         force = results.summary["forces"]["total"][key]["mean"]
         assert figures[f"{key}_residual"] == pytest.approx(force - raw[axis], abs=1e-5)
-    assert residual[0] < figures["cd_residual"] / drag < residual[1]
-    assert surface.forces(corrected=True).sum(axis=0)[0] / area == pytest.approx(drag, rel=0.02)
+    assert abs(figures["cd_residual"] / drag) < residual
     assert friction_share[0] < figures["cd_friction"] / drag < friction_share[1]
-    assert figures["adjustment"] < adjustment
     assert figures["wetted_area"] == pytest.approx(np.pi / 4, rel=0.01)
     assert figures["y_plus"]["max"] == pytest.approx(surface.y_plus.max(), rel=0.01)
     assert figures["y_plus"]["mean"] == pytest.approx(np.average(surface.y_plus, weights=surface.area))
@@ -70,6 +70,55 @@ def cuboid(low, high):
             )
             triangles += [square[[0, 1, 2]], square[[0, 2, 3]]]
     return np.array(triangles)
+
+
+def write_obj(path, triangles):
+    with open(path, "w", encoding="utf-8") as file:
+        for triangle in triangles:
+            print(*(f"v {x} {y} {z}" for x, y, z in triangle), "f -3 -2 -1", sep="\n", file=file)
+
+
+def surface_within_1_percent(results, name="surface.vtp"):
+    surface = Surface(results.folder / name)
+    drag = results.summary["forces"]["total"]["cd"]["mean"] * results.summary["reference"]["area"]
+    assert surface.forces().sum(axis=0)[0] == pytest.approx(drag, rel=0.01)
+    return surface
+
+
+MODELLED = changed(QUARTER_BALL, fluid={"reynolds": 2e6}, grid={"cell": 1 / 24, "levels": 2})
+
+
+def test_a_modelled_sphere_carries_its_drag_and_is_smooth():
+    surface = surface_within_1_percent(run(MODELLED))
+    front = surface.normal[:, 0] < -0.1
+    x, cp = surface.normal[front, 0], surface.cp[front]
+    assert np.std(cp - np.polyval(np.polyfit(x, cp, 5), x)) < 0.025
+
+
+def test_a_mirrored_modelled_surface_is_the_same_on_any_ranks():
+    case = changed(MODELLED, grid={"cell": 1 / 12}) | {"run": {"steps": 20, "average_from": 0}}
+    one, three = (run(case, out=f"{ranks}.out", ranks=ranks).folder / "surface.vtp" for ranks in (1, 3))
+    assert one.read_bytes() == three.read_bytes()
+
+
+@pytest.mark.parametrize("half", [0.513, 0.53])
+def test_a_modelled_cube_carries_its_drag_and_keeps_its_edges(half):
+    """The sizes put its edges on either side of a row of cell centres."""
+    write_obj("cube.obj", cuboid([-half] * 3, [half] * 3))
+    results = run(MODELLED | {"bodies": {"cube": {"mesh": "cube.obj"}}})
+    surface = surface_within_1_percent(results, "surface-fine.vtp")
+    x, y, z = surface.centre.T
+    edge = (x < 1 / 24 - half) & (y > half - 1 / 24) & (z < 0.3)
+    front, side = (surface.cp[edge & (np.abs(surface.normal[:, axis]) > 0.9)] for axis in (0, 1))
+    assert front.min() - side.max() > 1
+
+
+def test_a_modelled_aerofoil_carries_its_drag_and_lift():
+    """Its drag is a small difference between the suction on its nose and the pressure elsewhere."""
+    tunnel = CoarseTunnel({"run.time": 7, "run.average_from": 6})
+    results = tunnel.run("aerofoil", aerofoils.section_case(tunnel, "naca-0012", cells=200, angle=4))
+    lift = surface_within_1_percent(results).forces().sum(axis=0)[1]
+    assert lift == pytest.approx(results.total("cl", "mean"), rel=0.01)
 
 
 TANK = cuboid([4.3, 4.2, 4.6], [15.4, 14.7, 15.3])
@@ -152,22 +201,23 @@ def test_vtk_reads_it(submerged):
 
 
 def test_ends_on_the_tunnels_faces_are_dry():
-    with open("bar.obj", "w", encoding="utf-8") as file:
-        for triangle in cuboid([3.2, 0, 0], [6.4, 4, 3.3]):
-            print(*(f"v {x} {y} {z}" for x, y, z in triangle), "f -3 -2 -1", sep="\n", file=file)
+    write_obj("bar.obj", cuboid([3.2, 0, 0], [6.4, 4, 3.3]))
     tunnel = {"max": [12, 4, 8], "faces": {"y": "periodic", "zmin": "symmetry"}}
     case = changed(cases.TINY, tunnel=tunnel, bodies={"bar": {"mesh": "bar.obj"}}, output={"probes": {}})
     assert list(Surface(run(case).folder / "surface.vtp").wetted[::2]) == [1, 1, 0, 0, 0, 1]
 
 
-@pytest.mark.parametrize(("reynolds", "is_warned"), [(20, False), (1e6, True)])
-def test_the_edge_of_a_plate_is_not_given_its_drag(reynolds, is_warned):
-    """On 8 cells, only at a low Reynolds number does friction outweigh the edge."""
+@pytest.mark.parametrize(
+    ("reynolds", "walls", "is_warned"),
+    [(20, "resolved", False), (1e3, "resolved", True), (1e6, "modelled", False)],
+)
+def test_the_edge_of_a_plate_is_not_given_its_drag(reynolds, walls, is_warned):
+    """With no slip on 8 cells, only at a low Reynolds number does friction outweigh the edge."""
     plate = {"plate": {"box": {"min": [-0.5, -0.5, 0.01], "max": [0.5, 0.5, 0.01]}}}
     case = changed(cases.SPHERE, reference={"area": 1}, output={"fields": {}}) | {"bodies": plate}
-    results = run(changed(case, fluid={"reynolds": reynolds}))
+    results = run(changed(case, fluid={"reynolds": reynolds}, model={"walls": walls}))
     assert np.abs(Surface(results.folder / "surface.vtp").cp).max() < 1.5
-    assert ("its surface carries" in results.summary["warnings"][-1]) == is_warned
+    assert any("its surface carries" in warning for warning in results.summary["warnings"]) == is_warned
 
 
 def test_a_mesh_in_two_dimensions_gives_a_ribbon():
@@ -230,7 +280,7 @@ def test_a_coarser_level_gives_the_surface_of_a_doubled_cell(case):
     assert names == sorted(path.name for path in refined.folder.glob("*.vtp"))
     for name in names:
         expected, found = Surface(plain.folder / name), Surface(refined.folder / name)
-        for array in ("corners", "wetted", "cp", "cf", "y_plus", "cp_correction", "cf_correction"):
+        for array in ("corners", "wetted", "cp", "cf", "y_plus"):
             assert getattr(found, array) == pytest.approx(getattr(expected, array), rel=1e-5, abs=1e-5), array
     assert_residuals_add_up(refined, lift_axis=len(high) - 1)
 
@@ -276,7 +326,7 @@ def test_nothing_steps_where_an_interface_crosses_a_body():
 
     assert_residuals_add_up(results, lift_axis=1)
     drag = results.summary["forces"]["total"]["cd"]["mean"] * results.summary["reference"]["area"]
-    assert crossed.forces(corrected=True).sum(axis=0)[0] == pytest.approx(drag, rel=0.005)
+    assert crossed.forces().sum(axis=0)[0] == pytest.approx(drag, rel=0.04)
 
 
 @pytest.mark.parametrize(("reynolds", "walls"), [(20, "resolved"), (1e5, "modelled")])
@@ -302,13 +352,54 @@ def test_a_checkpoint_without_sums_starts_them():
     assert Results("resumed.out").summary["means_from"]["surface"] == summary["means_from"]["surface"]
 
 
+def test_sums_from_a_staircase_wall_give_their_sampled_pressure():
+    """Such a checkpoint has a digest that is 1 less, and forces that are not pressure times area.
+    Between walls the force has more than the cell's pressure, so the body stands alone."""
+    case = changed(TWO_BODIES, fluid={"reynolds": 1e5}, model={"walls": "modelled"})
+    case["bodies"] = dict([next(iter(case["bodies"].items()))])
+    case["run"] = {"steps": 4000, "average_from": 0}
+    expected = Surface(run(case).folder / "surface.vtp")
+    run(changed(case, run={"steps": 3800}), out="resumed.out")
+    attributes, arrays = checkpoints.load("resumed.out/checkpoint.nc")
+    arrays["wall_clock"].reshape(-1).view("<i8")[2] -= 1
+    arrays["wall_sums"][..., :48] = 0
+    checkpoints.save("resumed.out/checkpoint.nc", attributes, arrays)
+    for steps in (3900, 4000):
+        assert "no sums" not in resume(changed(case, run={"steps": steps})).stdout
+    found = Surface(Path("resumed.out/surface.vtp"))
+    assert found.cp == pytest.approx(expected.cp, abs=0.02 * np.ptp(expected.cp))
+    assert np.array_equal(found.cf, expected.cf)
+
+
+def set_format(path, version, more_arrays=""):
+    xml = path.read_text(encoding="utf-8")
+    assert xml.count('"ascii">3<') == 1
+    xml = xml.replace('"ascii">3<', f'"ascii">{version}<').replace("</CellData>", f"{more_arrays}</CellData>")
+    path.write_text(xml, encoding="utf-8")
+
+
+def test_a_surface_of_format_2_is_reported_without_its_corrections():
+    folder = run(changed(cases.SPHERE, output={"fields": {}})).folder
+    squall("report", folder)
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    count, corrections = len(Surface(folder / "surface.vtp").cp), ""
+    for name, width in (("cp_correction", 1), ("cf_correction", 3)):
+        values = np.ones(count * width, "<f4").tobytes()
+        block = base64.b64encode(len(values).to_bytes(8, "little") + values).decode()
+        corrections += (
+            f'<DataArray type="Float32" Name="{name}" NumberOfComponents="{width}" format="binary">'
+        )
+        corrections += f"{block}</DataArray>\n"
+    set_format(folder / "surface.vtp", 2, corrections)
+    (folder / "report.html").unlink()
+    squall("report", folder)
+    assert (folder / "report.html").read_text(encoding="utf-8") == page
+
+
 def test_a_surface_of_format_1_is_reported_as_corrected():
     folder = run(changed(cases.SPHERE, output={"fields": {}})).folder
     assert "with no correction" in (folder / "report.html").read_text(encoding="utf-8")
-    xml = (folder / "surface.vtp").read_text(encoding="utf-8")
-    xml, removed = re.subn(r'<DataArray[^>]*_correction".*?</DataArray>\n', "", xml, flags=re.DOTALL)
-    assert removed == 2
-    (folder / "surface.vtp").write_text(xml.replace('"ascii">2<', '"ascii">1<'), encoding="utf-8")
+    set_format(folder / "surface.vtp", 1)
     summary = Results(folder).summary
     for figures in summary["surface"]["bodies"].values():
         del figures["cd_residual"], figures["cs_residual"], figures["cl_residual"]

@@ -86,8 +86,8 @@ def test_other_bodies_on_other_cells_are_no_grid_study(grids):
 
 
 def test_a_sweep_across_the_choice_of_walls_is_one_curve():
-    case = write_case(changed(PLATE, fluid={"kinematic_viscosity": 1e-5}, run={"time": 0.05}))
-    page, rows = compare(*(run(case, f"--set=wind.speed={u}", out=f"{u}").folder for u in (1, 4, 8)))
+    case = write_case(changed(PLATE, fluid={"kinematic_viscosity": 4e-3}, run={"time": 0.05}))
+    page, rows = compare(*(run(case, f"--set=wind.speed={u}", out=f"{u}").folder for u in (1, 8, 16)))
     assert [float(row["model.transition"]) > 0 for row in rows] == [False, True, True]
     assert list(rows[0])[:3] == ["folder", "wind.speed", "status"]
     assert [len(curve.attributes["points"].split()) for curve in page.all("figure")[0].all("polyline")] == [3]

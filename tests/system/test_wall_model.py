@@ -7,7 +7,7 @@ import sys
 import cases
 import numpy as np
 import pytest
-from coarse import CoarseTunnel, surfaces, turbulent
+from coarse import CoarseTunnel, aerofoils, channels, hump, surfaces
 from harness import SOURCE, Results, changed, execute, resume, run, squall, write_case
 
 
@@ -33,15 +33,15 @@ def test_flow_under_a_belt_follows_the_log_law(viscosity, floor):
     mean_friction = math.sqrt(results.summary["forces"]["total"]["fx"]["mean"] / 4)
     surface = surfaces.surface_of(results)
     assert surface.y_plus == pytest.approx(mean_friction / 2 / (viscosity / 4), rel=0.05)
-    assert np.sqrt((surface.cf + surface.cf_correction)[:, 0] / 2) == pytest.approx(mean_friction, rel=0.02)
+    assert np.sqrt(surface.cf[:, 0] / 2) == pytest.approx(mean_friction, rel=0.02)
     fields = results.fields()
     law = math.log(2 * friction / (viscosity / 4)) / 0.41 + 5.2
     assert np.interp(floor + 2, fields["y"], fields["ux"][0, :, 0]) / friction == pytest.approx(law, rel=0.08)
 
 
 def test_a_channel_carries_as_much_at_any_slope():
-    tunnel = CoarseTunnel({"run.time": 20})
-    level, *sloping = (turbulent.bulk_speed(tunnel, s, 2000, 19, cells=4, dimensions=2) for s in (0, 0.25, 1))
+    tunnel = CoarseTunnel({})
+    level, *sloping = (channels.channel(tunnel, cells=4, slope=slope)["bulk"] for slope in (0, 0.25, 1))
     assert sloping == pytest.approx([level] * 2, rel=0.06)
     for results in tunnel.runs[1::2]:
         surface, force = surfaces.surface_of(results), results.summary["forces"]["total"]
@@ -51,24 +51,18 @@ def test_a_channel_carries_as_much_at_any_slope():
         assert wet == pytest.approx(2000 / 8 * math.sqrt(stress / results.density), rel=0.15)
 
 
-def test_it_tends_to_the_no_slip_wall():
-    def gap(reynolds):
-        case = changed(cases.FLAT, fluid={"reynolds": reynolds}, run={"steps": 400})
-        speeds = [
-            run(changed(case, model={"walls": w}), out=f"{w}{reynolds}").fields()["ux"]
-            for w in ("resolved", "modelled")
-        ]
-        return np.nanmax(np.abs(speeds[0] - speeds[1]))
-
-    viscous, sublayer, turbulent_layer = gap(4), gap(16), gap(1e5)
-    assert viscous < min(0.01, sublayer / 3)
-    assert turbulent_layer > 0.3
+@pytest.mark.parametrize("cell", [0.01, 0.005])
+def test_it_gives_a_resolved_layer_its_no_slip_drag(cell):
+    tunnel = CoarseTunnel(
+        {"grid.cell": cell, "model.walls": "modelled", "run": {"time": 8, "average_from": 7}}
+    )
+    assert tunnel.run("turek-2d1").total("cd", "mean") == pytest.approx(5.57954, rel=0.02)
 
 
 @pytest.mark.parametrize(
     ("reynolds", "cell", "walls", "y_plus"),
     [
-        (1.9e5, 1 / 8, "resolved", "598"),
+        (1.9e5, 1 / 8, "modelled", "598"),
         (2.1e5, 1 / 8, "modelled", "654"),
         (2.1e5, 1 / 560, "resolved", "9.3"),
     ],
@@ -156,7 +150,8 @@ def test_drag_does_not_jump_when_a_face_passes_a_row_of_cells():
 )
 def test_the_ends_of_a_thin_plate_let_the_wind_past(shift, thickness, degrees):
     """At Re 2 million a turbulent plate's friction is 0.0081, and thin aerofoils lift 2 pi a radian.
-    On these 32 cells, ends that acted as a cell's thickness would give over five times that drag."""
+    On these 32 cells, the layer is under a cell thick, which costs it up to a quarter of that friction.
+    Ends that acted as a cell's thickness would double the drag."""
     plate = {"box": {"min": [0, 0], "max": [1, thickness / 32]}, "rotate": [0, 0, -degrees]}
     case = {
         "fluid": {"reynolds": 2e6},
@@ -173,7 +168,7 @@ def test_the_ends_of_a_thin_plate_let_the_wind_past(shift, thickness, degrees):
     lift = 2 * np.pi * np.radians(degrees)
     assert total["cl"]["mean"] == pytest.approx(lift, abs=0.015)
     # Without suction at its sharp nose, the lift leans back with the plate.
-    assert 0.0081 < total["cd"]["mean"] < 2 * 0.0081 + lift * np.radians(degrees)
+    assert 0.75 * 0.0081 < total["cd"]["mean"] < 1.1 * 0.0081 + lift * np.radians(degrees)
 
 
 def strut(transition, body):
@@ -229,3 +224,23 @@ def test_the_ahmed_body_has_its_published_size(slant):
         40 * math.pi * 15**2,
     )
     assert mesh["volume"] == pytest.approx(at_25_degrees - wedge + buried_ends, rel=1e-4)
+
+
+def test_frictionless_drag_falls_faster_than_the_cell():
+    tunnel = CoarseTunnel({"run.time": 12, "run.average_from": 10})
+    coarse, fine = (aerofoils.frictionless(tunnel, cells)["cd"] for cells in (50, 100))
+    assert 0 < fine < min(coarse / 2.5, 0.003)
+
+
+def test_a_slender_laminar_wing_keeps_its_lift():
+    """Thin-aerofoil theory gives 0.44. With no-slip walls it has half of that, and four times the drag."""
+    figures = aerofoils.drone(CoarseTunnel({"run.time": 14, "run.average_from": 12}), cells=100)
+    assert figures["cl"] == pytest.approx(0.44, rel=0.12)
+    assert figures["cd"] < 0.025
+
+
+def test_a_layer_leaves_the_hump_on_a_coarse_grid():
+    """It separates at 0.665, and reattaches at 1.10. These cells need the separation stress for that."""
+    figures = hump.hump(CoarseTunnel({"run.time": 10, "run.average_from": 9}), cells=100)
+    assert figures["separation"] == pytest.approx(0.665, abs=0.06)
+    assert 1 < figures["reattachment"] < 1.3

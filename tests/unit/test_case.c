@@ -267,6 +267,25 @@ static void boundary_layers_grow_from_the_floor(void **state)
     assert_near(case_wind_at(spec, vec3(0, 5.99, 0)), 80);
 }
 
+static void a_floor_that_was_stored_without_roughness_stays_smooth(void **state)
+{
+    (void)state;
+    static const char text[] = "wind: {speed: 1, profile: {roughness: 0.01, height: 1}}\n"
+                               "tunnel: {min: [0, 0], max: [4, 2], faces: {ymin: wall}}\n"
+                               "grid: {cell: 0.5}\n"
+                               "run: {steps: 1}\n";
+    Case *stored, *resumed;
+    Notes notes = {0};
+    Error error = {0};
+    assert_int_equal(case_parse_stored("c.yaml", text, strlen(text), &stored, &error), STATUS_OK);
+    assert_int_equal(
+        case_parse_resumed("c.yaml", text, strlen(text), NULL, 0, stored, &resumed, &notes, &error),
+        STATUS_OK);
+    assert_true(stored->tunnel.roughness == 0 && resumed->tunnel.roughness == 0);
+    case_destroy(stored);
+    case_destroy(resumed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -282,6 +301,7 @@ int main(void)
         cmocka_unit_test(editors_and_spellings_make_no_difference),
         cmocka_unit_test(parabolas_have_the_wind_speed_as_their_mean),
         cmocka_unit_test(boundary_layers_grow_from_the_floor),
+        cmocka_unit_test(a_floor_that_was_stored_without_roughness_stays_smooth),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -14,7 +14,7 @@
 #include "geometry/query/gaps.h"
 #include "plan/case_warnings.h"
 #include "plan/synthetic_case.h"
-#include "wall_model/wall_band.h"
+#include "wall_model/wall_model.h"
 
 /* A case without warnings: 1.8% of blockage, 32 cells across, and 15 widths averaged. */
 static const char good_case[] =
@@ -72,7 +72,9 @@ static void a_sample_counts_the_walls_of_a_trillion_cells(void **state)
     const LevelCounts counts = counts_of(&problem, &rates, &traits, 0, 0);
     assert_true(nest_cells(&fixture.spec->nest) > 1000000000000);
     assert_near(counts.wall_cells, 1.5 * area, 0.1);
-    assert_near(counts.near_wall_cells, ((double)NEAR_WALL_DEPTH - 1.5) * area, 0.15);
+    const double depth = wall_model_band_depth(fixture.spec, fixture.scene, 0);
+    assert_near(depth, 2.5 * 0.37 * diameter / pow(4000, 0.2), 1e-3);
+    assert_near(counts.band_cells, PI / 6 * (pow(diameter + 2 * depth, 3) - pow(diameter, 3)), 0.15);
     synthetic_case_free(&fixture);
 }
 
@@ -162,7 +164,7 @@ static void each_fault_gets_its_own_warning(void **state)
         {"is cut by the outlet", {"tunnel.max=[0.25, 3.75, 3.75]"}},
         {"0.03 m between body", {"bodies.b={box: {min: [-0.5, 0.53, -0.5], max: [0.5, 1.53, 0.5]}}"}},
         {"only 8 of them across", {"grid.cell=0.125", "fluid.kinematic_viscosity=0.01"}},
-        {"it is 1.6 of them thick", {"fluid.kinematic_viscosity=1e-4"}},
+        {"it is 1.8 of them thick", {"fluid.kinematic_viscosity=1.25e-4"}},
         {"start.noise is 0", {"start.noise=0"}},
         {"96 of them long", {"bodies.a.box.max=[2.5, 0.5, 0.5]", "fluid.kinematic_viscosity=1e-6"}},
         {"too coarse for resolved walls", {"model.walls=resolved", "fluid.kinematic_viscosity=1e-6"}},

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "described_walls.h"
 #include "dice.h"
 #include "geometry/query/gaps.h"
 #include "geometry/query/inside.h"
@@ -93,22 +94,22 @@ static Tunnel *random_tunnel(int number, int level)
 
 static void assert_same_wall_model(const Tunnel *plain, const Tunnel *refined, int level)
 {
-    WallFrames frames[2] = {{0}};
-    WallBand bands[2] = {{0}};
+    DescribedWalls walls[2];
+    WallBand bands[2];
     for (int i = 0; i < 2; i++) {
         const Tunnel *tunnel = i ? refined : plain;
-        OK(wall_frames_find(tunnel->scene, i * level, &tunnel->voxels, &frames[i], &error));
+        walls[i] = described_walls_of(tunnel, tunnel->voxels.box, i * level);
         OK(wall_band_find(tunnel->scene, i * level, &tunnel->voxels, 4.5, &bands[i], &error));
     }
-    const int64_t cells = plain->voxels.cut_count;
-    assert_memory_equal(frames[0].first, frames[1].first, (size_t)(cells + 1) * sizeof(int64_t));
-    assert_memory_equal(frames[0].items, frames[1].items,
-                        (size_t)frames[0].first[cells] * sizeof(FittedFrame));
+    assert_true(walls[0].count > 0 && walls[0].count == walls[1].count);
+    for (int64_t i = 0; i < walls[0].count; i++)
+        assert_same_description(&walls[0].cells[i], &walls[1].cells[i]);
     assert_true(bands[0].count > 0 && bands[0].count == bands[1].count);
-    assert_memory_equal(bands[0].cells, bands[1].cells, (size_t)bands[0].count * sizeof(WallBandCell));
+    assert_memory_equal(bands[0].distances, bands[1].distances,
+                        (size_t)box_cells(bands[0].box) * sizeof(float));
     for (int i = 0; i < 2; i++) {
-        wall_frames_free(&frames[i]);
-        free(bands[i].cells);
+        free(walls[i].cells);
+        wall_band_free(&bands[i]);
     }
 }
 
@@ -158,29 +159,75 @@ static void a_body_is_judged_by_the_cells_of_its_level(void **state)
     }
 }
 
+/* Where a periodic face cuts a body off, the search loses sight of it, and the distance jumps. */
+static bool distance_jumps_near(const Scene *scene, const int64_t cell[3], double distance, double reach)
+{
+    const Box round = box_round(cell, 2);
+    for (int64_t i = 0, other[3]; i < box_cells(round); i++) {
+        box_cell_at(round, i, other);
+        const Vec3 point = nearest_cell_centre(other);
+        const double apart = vec3_length(vec3_subtract(point, nearest_cell_centre(cell)));
+        if (distance - nearest_wall(scene, 1, point, reach).distance > apart + 1e-3)
+            return true;
+    }
+    return false;
+}
+
 static void the_band_has_every_uncut_cell_near_a_wall(void **state)
 {
     (void)state;
+    const double depth = 14;
+    int jumps = 0;
     for (int number = 0; number < SCENES; number++) {
         Tunnel *tunnel = random_tunnel(number, 1);
         const Voxels *voxels = &tunnel->voxels;
         WallBand band = {0};
-        OK(wall_band_find(tunnel->scene, 1, voxels, 4.5, &band, &error));
-        int64_t count = 0;
+        OK(wall_band_find(tunnel->scene, 1, voxels, depth, &band, &error));
         for (int64_t i = 0, cell[3]; i < box_cells(voxels->box); i++) {
             box_cell_at(voxels->box, i, cell);
-            const Nearest wall = nearest_wall(tunnel->scene, 1, nearest_cell_centre(cell), 6);
-            if (voxels->solid[i] || voxels_find_cut(voxels, cell) || wall.distance >= 4.5 ||
-                wall.distance == 0)
-                continue;
-            assert_true(count < band.count && box_offset(voxels->box, band.cells[count].cell) == i);
-            assert_near((double)band.cells[count].from_wall[0], wall.distance * wall.away.v[0], 1e-6);
-            count++;
+            const double exact =
+                nearest_wall(tunnel->scene, 1, nearest_cell_centre(cell), 2 * depth).distance;
+            const double found = (double)wall_band_distance(&band, cell);
+            if (voxels->solid[i] || voxels_find_cut(voxels, cell) || exact > depth + 1)
+                assert_true(found == 0);
+            else if (exact < depth - 1 && found < exact - 0.5 &&
+                     distance_jumps_near(tunnel->scene, cell, exact, 2 * depth))
+                jumps++;
+            else if (exact < depth - 1)
+                assert_near(found, exact, exact < 4 ? 1e-6 : 0.5);
         }
-        assert_int_equal(band.count, count);
-        free(band.cells);
+        wall_band_free(&band);
         tunnel_destroy(tunnel);
     }
+    assert_true(jumps < 20);
+}
+
+/* The tunnel's width is no multiple of the nodes' spacing. */
+static void the_band_is_symmetric_and_alike_in_any_box(void **state)
+{
+    (void)state;
+    Tunnel *tunnel = tunnel_create(41, 37, 30);
+    const Vec3 middle = bounds_middle(bounds_of_grid(&tunnel->spec.grid));
+    for (int side = -1; side <= 1; side += 2)
+        tunnel_add_sphere(tunnel, vec3_add(middle, vec3(0.03, 10.3 * side * tunnel->spec.grid.cell, 0.01)),
+                          5 * tunnel->spec.grid.cell);
+    tunnel_build(tunnel);
+    WallBand whole = {0}, part = {0};
+    Voxels voxels;
+    OK(wall_band_find(tunnel->scene, 0, &tunnel->voxels, 12, &whole, &error));
+    OK(voxels_create(tunnel->scene, 0, (Box){{3, 1, 6}, {30, 22, 29}}, &voxels, &error));
+    OK(wall_band_find(tunnel->scene, 0, &voxels, 12, &part, &error));
+    assert_true(part.count > 0);
+    for (int64_t i = 0, cell[3]; i < box_cells(voxels.box); i++) {
+        box_cell_at(voxels.box, i, cell);
+        assert_true(wall_band_distance(&part, cell) == wall_band_distance(&whole, cell));
+        assert_true(wall_band_distance(&part, cell) ==
+                    wall_band_distance(&whole, (int64_t[]){cell[0], 36 - cell[1], cell[2]}));
+    }
+    wall_band_free(&whole);
+    wall_band_free(&part);
+    voxels_free(&voxels);
+    tunnel_destroy(tunnel);
 }
 
 static void links_between_fluid_cells_are_lines_of_sight(void **state)
@@ -452,6 +499,7 @@ int main(void)
         cmocka_unit_test(a_coarse_level_is_a_grid_of_larger_cells),
         cmocka_unit_test(a_body_is_judged_by_the_cells_of_its_level),
         cmocka_unit_test(the_band_has_every_uncut_cell_near_a_wall),
+        cmocka_unit_test(the_band_is_symmetric_and_alike_in_any_box),
         cmocka_unit_test(links_between_fluid_cells_are_lines_of_sight),
         cmocka_unit_test(a_voxel_set_has_the_voxels_of_its_region),
         cmocka_unit_test(blank_pieces_share_their_memory),

@@ -26,6 +26,8 @@ typedef struct {
     Notes notes;
     Lattice lattice;
     double length, area, every, average_from, noise;
+    WallKind walls;
+    double transition, roughness[7]; /* of the first body, and by surface */
 } Outcome;
 
 static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
@@ -44,6 +46,10 @@ static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
     outcome.every = spec->output.every;
     outcome.average_from = spec->run.average_from;
     outcome.noise = spec->start.noise;
+    outcome.walls = spec->model.walls;
+    outcome.transition = spec->body_count > 0 ? case_transition(spec, 0) : 0;
+    for (int surface = 0; surface < 6 + (spec->body_count > 0); surface++)
+        outcome.roughness[surface] = case_surface_roughness(spec, surface);
     case_destroy(spec);
     return outcome;
 }
@@ -201,6 +207,31 @@ static void noise_is_on_wherever_the_flow_may_be_unstable(void **state)
     assert_true(RESOLVE("tunnel.faces={x: periodic, y: wall}").noise == 0);
 }
 
+static void the_floor_takes_the_roughness_of_the_wind(void **state)
+{
+    (void)state;
+#define ROUGH_WIND "wind.profile={roughness: 0.01, height: 1}", "tunnel.faces={y: wall, z: wall}"
+    const Outcome outcome = MEASURED(1, 1, 0, BALL, ROUGH_WIND);
+    for (int surface = 0; surface < 7; surface++)
+        assert_true(outcome.roughness[surface] == (surface == 4 ? 0.01 : 0));
+    assert_true(outcome.walls == WALLS_MODELLED && outcome.transition == CASE_NO_TRANSITION);
+    assert_true(RESOLVE(ROUGH_WIND, PLANE, "tunnel.faces.y=wall").roughness[2] == 0.01);
+    assert_true(RESOLVE(ROUGH_WIND, "tunnel.roughness=0.02").roughness[4] == 0.02);
+    assert_int_equal(RESOLVE(ROUGH_WIND, "tunnel.roughness=0").walls, WALLS_RESOLVED);
+    assert_true(RESOLVE(ROUGH_WIND, "tunnel.faces.z=slip").roughness[4] == 0);
+    assert_true(RESOLVE(ROUGH_WIND, "model.walls=resolved").roughness[4] == 0);
+}
+
+static void rough_and_frictionless_bodies_have_no_laminar_part(void **state)
+{
+    (void)state;
+    Outcome outcome = MEASURED(1, 1, 0, BALL, "bodies.ball.roughness=0.001", "model.transition=3e5");
+    assert_true(outcome.walls == WALLS_MODELLED && outcome.transition == 0 && outcome.roughness[6] == 0.001);
+    outcome = MEASURED(1, 1, 0, BALL, "fluid={}", "model.walls=frictionless");
+    assert_true(outcome.walls == WALLS_FRICTIONLESS && outcome.transition == 0);
+    assert_int_equal(MEASURED(1, 1, 0, BALL, "bodies.ball.roughness=0.2").status, STATUS_BAD_INPUT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +245,8 @@ int main(void)
         cmocka_unit_test(inaccurate_settings_are_warned_of),
         cmocka_unit_test(the_default_step_is_short_enough_for_viscosity_and_blockage),
         cmocka_unit_test(noise_is_on_wherever_the_flow_may_be_unstable),
+        cmocka_unit_test(the_floor_takes_the_roughness_of_the_wind),
+        cmocka_unit_test(rough_and_frictionless_bodies_have_no_laminar_part),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

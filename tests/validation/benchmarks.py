@@ -20,11 +20,11 @@ def turek_2d1(tunnel: Tunnel) -> Outcome:
     )
 
 
-def shedding_cylinder(results: Results, lift_tolerance: float) -> Outcome:
+def shedding_cylinder(results: Results) -> Outcome:
     return Outcome(
         [
             within("Peak Cd", results.total("cd", "max"), published.TUREK_2D2_PEAK_CD, 0.02),
-            within("Peak Cl", results.total("cl", "max"), published.TUREK_2D2_PEAK_CL, lift_tolerance),
+            within("Peak Cl", results.total("cl", "max"), published.TUREK_2D2_PEAK_CL, 0.02),
             within("St", results.total("strouhal"), published.TUREK_2D2_STROUHAL, 0.01),
         ],
         {"cl": curve(*results.averaged_rows("cl"))},
@@ -32,11 +32,11 @@ def shedding_cylinder(results: Results, lift_tolerance: float) -> Outcome:
 
 
 def turek_2d2(tunnel: Tunnel) -> Outcome:
-    return shedding_cylinder(tunnel.run("turek-2d2"), 0.06)
+    return shedding_cylinder(tunnel.run("turek-2d2"))
 
 
 def turek_2d2_fine(tunnel: Tunnel) -> Outcome:
-    return shedding_cylinder(tunnel.run("turek-2d2", {"grid.cell": 0.00125}), 0.03)
+    return shedding_cylinder(tunnel.run("turek-2d2", {"grid.cell": 0.00125}))
 
 
 def turek_3d1z(tunnel: Tunnel) -> Outcome:

@@ -3,16 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
+import aerofoils
 import ahmed
 import benchmarks
 import car
+import channels
 import crossings
+import hump
 import interfaces
 import momentum
 import properties
 import refined
+import round_bodies
+import sheets
+import smoothness
 import storage
 import surfaces
+import swept_wing
 import turbulent
 import vortex
 from findings import Outcome
@@ -70,14 +77,27 @@ REFINEMENT: dict[str, Check] = {
     "ahmed": ahmed.quiet_interfaces,
 }
 WALLS: dict[str, Check] = {
+    "frictionless": aerofoils.check_frictionless,
+    "naca-0012": partial(aerofoils.check_naca, nose=0),
+    "naca-0012-fine-nose": partial(aerofoils.check_naca, nose=2),
+    "naca-0012-stall": aerofoils.check_stall,
+    "eppler-387": aerofoils.check_eppler,
+    "drone-wing": aerofoils.check_drone,
+    "swept-wing": swept_wing.check,
+    "sheet": sheets.check,
     **{
-        f"channel-{reynolds}": partial(turbulent.channel, friction_reynolds=reynolds)
-        for reynolds in (2000, 20000)
+        f"channel-{name}{ending}": partial(channels.check, re=re, dimensions=dimensions, roughness=roughness)
+        for ending, dimensions in (("-2d", 2), ("", 3))
+        for name, re, roughness in (("2000", 2000, 0.0), ("20000", 20000, 0.0), ("rough", 20000, 0.001))
     },
+    "hump": hump.check,
+    "cylinder-placed": round_bodies.check_cylinder,
+    "symmetry": round_bodies.check_symmetry,
+    "sphere-subcritical": round_bodies.check_sphere,
+    "smoothness": smoothness.check,
     "sharp-cube": turbulent.cube,
     "facing-plate": turbulent.plate,
     "square": turbulent.square_cylinder,
-    "naca-0012": turbulent.aerofoil,
     "ahmed-drag": car.drag,
 }
 SURFACE: dict[str, Check] = {
@@ -90,9 +110,13 @@ SURFACE: dict[str, Check] = {
 MOMENTUM: dict[str, Check] = {
     "momentum-cylinder": momentum.cylinder,
     "momentum-sphere": momentum.sphere,
-    "momentum-cube": momentum.cube,
-    "momentum-ball": momentum.turbulent_sphere,
-    "momentum-aerofoil": momentum.aerofoil,
-    "momentum-ahmed": momentum.ahmed_body,
+    "momentum-cube": partial(momentum.check, measure=momentum.cube, grids=(16, 24, 32)),
+    "momentum-ball": partial(momentum.check, measure=momentum.turbulent_sphere, grids=(16, 32, 48)),
+    "momentum-aerofoil": partial(
+        momentum.check, measure=momentum.aerofoil, grids=(200, 400, 800), has_lift=True
+    ),
+    "momentum-ahmed": partial(
+        momentum.check, measure=momentum.ahmed_body, grids=(174, 261, 348), has_lift=True
+    ),
 }
 CHECKS = BENCHMARKS | PROPERTIES | STORAGE | REFINEMENT | WALLS | MOMENTUM | SURFACE

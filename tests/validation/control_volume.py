@@ -82,4 +82,6 @@ def balance_of(results: Results) -> Balance:
             raise ValueError("the control volume must lie on the finest level")
         stored = (last.contents() - first.contents()) / float(ends["time"][-1] - ends["time"][1])
         gained = np.sum(list(mean.outflows()), axis=0) + stored
+    if not np.isfinite(gained).all():
+        raise ValueError("a wall lies within two cells of the control volume's faces")
     return Balance(-gained[:3], float(gained[3]))

@@ -6,9 +6,8 @@ import numpy as np
 from findings import Finding, Outcome, at_most, consistency, near, within
 from properties import top_speed
 from results import Array, Results
-from surfaces import surface_of
 from tunnel import Overrides, Tunnel
-from vtp import Surface
+from vtp import Surface, surface_of
 
 SHELLS = {"grid.levels": 3, "grid.box_level": 2}
 CP_STEP = 0.02  # of the range of Cp over the body

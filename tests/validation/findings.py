@@ -1,5 +1,6 @@
-"""What a check measures, and the verdict on it. NaN always misses."""
+"""What a check measures, and the verdict on it. NaN misses any limit."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -28,8 +29,13 @@ class Finding:
             return None
         return self.value - self.reference if self.is_absolute else self.value / self.reference - 1
 
+    def named(self, ending: str) -> "Finding":
+        return replace(self, quantity=f"{self.quantity} {ending}")
+
     @property
     def is_met(self) -> bool:
+        if math.isinf(self.limit):
+            return True
         if self.error is not None:
             return abs(self.error) <= self.limit
         return self.value >= self.limit if self.is_minimum else self.value <= self.limit
@@ -41,6 +47,15 @@ def within(quantity: str, value: float, reference: float, tolerance: float) -> F
 
 def near(quantity: str, value: float, reference: float, margin: float) -> Finding:
     return Finding(quantity, float(value), margin, "target", float(reference), is_absolute=True)
+
+
+def below(quantity: str, value: float, limit: float) -> Finding:
+    return Finding(quantity, float(value), limit, "target")
+
+
+def shown(finding: Finding) -> Finding:
+    """Without a limit, as on a grid that is coarser than the target's."""
+    return replace(finding, limit=math.inf)
 
 
 def at_most(quantity: str, value: float, limit: float) -> Finding:

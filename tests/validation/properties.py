@@ -187,6 +187,7 @@ def uncorrected_leak(results: Results) -> float:
     steps, masses = results.history("step"), results.history("mass")
     is_late = steps > 0.75 * steps[-1]
     since, drift = steps[is_late] % interval, masses[is_late] / masses[0] - 1
+    since = since - since.mean()  # or the rounding of the first mass would pass for a leak
     return float(drift @ since / (since @ since)) if since.any() else np.nan
 
 

@@ -8,6 +8,7 @@ TUREK_3D1Z_CD = 6.18533  # Braack and Richter (2006)
 # A sphere in an unbounded stream.
 SPHERE_100_CD = 1.0852  # Fornberg (1988)
 SPHERE_300_CD, SPHERE_300_STROUHAL = 0.656, 0.137  # Johnson and Patel (1999)
+SPHERE_SUBCRITICAL_CD = 0.485  # 0.47 to 0.50 below the drag crisis (Achenbach 1972)
 SPHERE_3700_CD, SPHERE_3700_STROUHAL = 0.394, 0.215  # Rodriguez et al. (2011)
 
 # A cylinder in an unbounded stream, in two dimensions.
@@ -21,7 +22,21 @@ SQUARE_CD, SQUARE_STROUHAL = 2.14, 0.132
 # A channel's bulk speed over its friction speed, by Re_tau: from Lee and Moser (2015), and from the log law.
 CHANNEL_BULK_SPEED = {2000: 21.8, 20000: 27.4}
 
-NACA_0012_CL, NACA_0012_CD = 0.4316, 0.00823  # at 4.04 degrees and Re 6e6, tripped (Ladson 1988)
+# Degrees, Cl and Cd at Re 6e6, tripped with 80 grit (Ladson 1988, NASA TM 4074).
+NACA_0012_POLAR = [
+    (-0.05, -0.0126, 0.00809),
+    (2.05, 0.2125, 0.00816),
+    (8.3, 0.8873, 0.0105),
+    (10.12, 1.0707, 0.01201),
+    (11.13, 1.1685, 0.01239),
+]
+EPPLER_387_CL, EPPLER_387_CD = 0.785, 0.0133  # at 3.99 degrees and Re 2e5 (McGhee et al. 1988, NASA TM 4062)
+SWEPT_WING_CL = {4.2: 0.238, 8.4: 0.456}  # by degrees (Weber and Brebner 1951, ARC R&M 2882)
+SHEET_CD = 0.0081  # both sides of a turbulent plate at Re 2e6: twice Prandtl's 0.074 Re^(-1/5)
+
+# The wall-mounted hump, in chords (Greenblatt et al. 2006). The second is integrated from their inflow.
+HUMP_SEPARATION, HUMP_MOMENTUM_THICKNESS = 0.665, 0.0073
+
 AHMED_CD, AHMED_CL = 0.299, 0.345  # with a 25 degree slant (Meile et al. 2011)
 
 # The cavity at Re 1000: u against y along x = 0.5, and v against x along y = 0.5.

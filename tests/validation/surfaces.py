@@ -1,4 +1,4 @@
-"""surface.vtp against exact and published flows. Only its raw values are judged."""
+"""surface.vtp against exact and published flows."""
 
 import math
 from dataclasses import replace
@@ -6,15 +6,11 @@ from dataclasses import replace
 import benchmarks
 import numpy as np
 import published
+from channels import channel_walls
 from findings import Finding, Outcome, guard, near, within
 from results import Array, Results
 from tunnel import Tunnel
-from turbulent import channel_walls
-from vtp import Surface
-
-
-def surface_of(results: Results) -> Surface:
-    return Surface(results.folder / "surface.vtp")
+from vtp import surface_of
 
 
 def everywhere(
@@ -26,9 +22,9 @@ def everywhere(
     ]
 
 
-def integral(results: Results) -> Finding:
+def integral(results: Results, tolerance: float) -> Finding:
     drag = surface_of(results).forces().sum(axis=0)[0] / results.summary["reference"]["area"]
-    return within("Cd of the raw Cp and Cf, against the force", drag, results.total("cd", "mean"), 0.02)
+    return within("Cd of the raw Cp and Cf, against the force", drag, results.total("cd", "mean"), tolerance)
 
 
 def driven_channel(
@@ -93,7 +89,7 @@ def turek_2d1(tunnel: Tunnel) -> Outcome:
     front, rear = (surface.cp[np.argsort(sign * surface.centre[:, 0])[:4]].mean() for sign in (1, -1))
     drop = (front - rear) * results.density * results.speed**2 / 2
     return Outcome(
-        [integral(results), within("Pressure drop, Pa", drop, published.TUREK_2D1_PRESSURE_DROP, 0.02)]
+        [integral(results, 0.02), within("Pressure drop, Pa", drop, published.TUREK_2D1_PRESSURE_DROP, 0.02)]
     )
 
 
@@ -106,7 +102,7 @@ def turbulent_sphere(tunnel: Tunnel) -> Outcome:
     worst = np.argmax(np.abs(cp - potential))
     return Outcome(
         [
-            integral(results),
+            integral(results, 0.01),
             within("Greatest Cp", surface.cp.max(), 1, 0.03),
             guard(near("Cp to 60 degrees, worst", cp[worst], potential[worst], 0.15)),
         ]

@@ -1,5 +1,6 @@
 """Findings as text, for the terminal and for docs/theory/validation.md."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -37,6 +38,8 @@ def cells_of(finding: Finding) -> list[str]:
     else:
         error, limit = f"{finding.error:+.2%}", f"{100 * finding.limit:g}%"
         figures = [f"{finding.value:#.5g}", f"{finding.reference:.6g}", error, limit]
+    if math.isinf(finding.limit):
+        return [finding.quantity, *figures[:3], "", ""]
     return [finding.quantity, *figures, "met" if finding.is_met else "MISSED"]
 
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from lofts import LOFTS, write_loft
 from results import Results
 from shapes import write_shape
 
@@ -23,15 +24,20 @@ def as_options(overrides: Overrides) -> list[str]:
 
 
 class Tunnel:
-    """Serves one check, and remembers its runs."""
+    """Serves one check, and remembers its runs. `settings` are KEY=VALUE, and override the check's own.
+    A silent tunnel prints nothing, and a failure then carries the program's last line."""
 
-    def __init__(self, folder: Path, command: Sequence[str] = ()) -> None:
+    def __init__(
+        self, folder: Path, command: Sequence[str] = (), settings: Sequence[str] = (), is_silent: bool = False
+    ) -> None:
         self.folder = folder
         self.command = command
+        self.settings = settings
+        self.is_silent = is_silent
         self.runs: list[Results] = []
 
     def shape(self, name: str) -> str:
-        return str(write_shape(name, self.folder))
+        return str((write_loft if name in LOFTS else write_shape)(name, self.folder))
 
     def ahmed_body(self) -> str:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -57,10 +63,14 @@ class Tunnel:
             "--overwrite",
             "--quiet",
             *as_options({"output.checkpoint": "never", **overrides}),
+            *(word for setting in self.settings for word in ("--set", setting)),
         ]
         try:
-            status = subprocess.run(command, stdin=subprocess.DEVNULL, check=False).returncode
+            process = subprocess.run(
+                command, stdin=subprocess.DEVNULL, capture_output=self.is_silent, text=True, check=False
+            )
         except OSError as error:
             raise RunFailed(f"cannot start {command[0]}: {error.strerror}") from error
-        if status != 0:
-            raise RunFailed(f"{case.name} ended with status {status}")
+        if process.returncode != 0:
+            said = (process.stderr or "").splitlines()[-1:]
+            raise RunFailed(": ".join([f"{case.name} ended with status {process.returncode}", *said]))

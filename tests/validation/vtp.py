@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
+from results import Results
 
 
 def payload(element: ElementTree.Element) -> bytes:
@@ -31,10 +32,11 @@ class Surface:
         self.normal = twice / np.maximum(2 * self.area, 1e-300)[:, None]
         self.cp, self.cf, self.y_plus = arrays["cp"], arrays["cf"].reshape(-1, 3), arrays["y_plus"]
         self.wetted, self.body, self.part = arrays["wetted"], arrays["body"], arrays["part"]
-        self.cp_correction = arrays["cp_correction"]
-        self.cf_correction = arrays["cf_correction"].reshape(-1, 3)
 
-    def forces(self, corrected: bool = False) -> NDArray[np.float64]:
+    def forces(self) -> NDArray[np.float64]:
         """On each triangle, over the dynamic pressure."""
-        cp, cf = self.cp + corrected * self.cp_correction, self.cf + corrected * self.cf_correction
-        return np.asarray((self.area * self.wetted)[:, None] * (cf - cp[:, None] * self.normal))
+        return np.asarray((self.area * self.wetted)[:, None] * (self.cf - self.cp[:, None] * self.normal))
+
+
+def surface_of(results: Results) -> Surface:
+    return Surface(results.folder / "surface.vtp")

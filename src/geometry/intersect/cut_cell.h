@@ -18,6 +18,13 @@ static inline int link_towards(int axis, int side)
     return LINK_COUNT / 2 + (side ? 1 : -1) * (axis == 0 ? 9 : axis == 1 ? 3 : 1);
 }
 
+/* The area that a link stands for, in units of 1 / LINK_AREA_UNITS of a cell's face. */
+enum { LINK_AREA_UNITS = 36 };
+static inline int link_area(int link)
+{
+    return 64 >> 2 * ((link_step(link, 0) != 0) + (link_step(link, 1) != 0) + (link_step(link, 2) != 0));
+}
+
 /* A link's fraction in the fluid is stored in 254ths, so that a half is exact. */
 enum { FRACTION_UNITS = 254 };
 

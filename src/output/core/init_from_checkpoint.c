@@ -7,12 +7,20 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "output/core/stored_array.h"
+#include "output/core/migration.h"
 #include "solver/block/cell_format.h"
 
 enum { PIECE_CELLS = 1 << 17 };
 
 typedef double Cell[MOMENTS];
+
+/* nu_tilde is carried over if both the source and the run have it. */
+typedef struct {
+    StoredArray *levels;   /* of the source, or NULL */
+    double ambient, scale; /* a source's value v adds (v - ambient) * scale to the run's ambient value */
+    double *values;        /* for each of the piece's cells */
+    char *stored;          /* for each of the source's cells that are at hand */
+} NuTilde;
 
 typedef struct {
     const Run *run;
@@ -28,6 +36,7 @@ typedef struct {
     Cell *cells;
     bool *is_open; /* for each: it is the rank's own, and no finer level of the source has given it */
     char *stored;  /* DATASET_PIECE_BYTES of the source's cells */
+    NuTilde nu_tilde;
 } Resampling;
 
 /* start.from names a result folder, or a checkpoint itself. */
@@ -48,6 +57,21 @@ static Status locate(const Run *run, bool *is_folder, Error *error)
     return STATUS_OK;
 }
 
+static Status open_levels(Resampling *resampling, const char *name, int element_bytes, StoredArray **levels,
+                          Error *error)
+{
+    const Nest *nest = &resampling->source.spec->nest;
+    TRY(comm_agree(resampling->run->comm, ALLOCATE(*levels, nest_levels(nest), error), error));
+    for (int level = 0; level < nest_levels(nest); level++) {
+        const StateArray shape = {.name = name,
+                                  .level = level,
+                                  .element_bytes = element_bytes,
+                                  .brick_grid = nest_levels(nest) > 1 ? &nest->grids[level] : NULL};
+        TRY(stored_array_open(&resampling->source, &shape, &(*levels)[level], error));
+    }
+    return STATUS_OK;
+}
+
 static Status open_source(Resampling *resampling, const Run *run, Error *error)
 {
     const char *from = run->spec->start.from, *slash = strrchr(from, '/'); /* the path is absolute */
@@ -60,17 +84,12 @@ static Status open_source(Resampling *resampling, const Run *run, Error *error)
     TRY(checkpoint_open(source, run->comm, folder.text, is_folder ? CHECKPOINT_NAME : slash + 1, error));
     TRY(checkpoint_verify(source, error));
     resampling->format = cell_format_of(source->spec);
-    const int levels = nest_levels(&source->spec->nest);
-    TRY(comm_agree(run->comm, ALLOCATE(resampling->moments, levels, error), error));
-    for (int level = 0; level < levels; level++) {
-        const Grid *grid = &source->spec->nest.grids[level];
-        const StateArray shape = {.name = "moments",
-                                  .level = level,
-                                  .element_bytes = cell_format_bytes(resampling->format, MOMENTS),
-                                  .brick_grid = levels > 1 ? grid : NULL};
-        TRY(stored_array_open(source, &shape, &resampling->moments[level], error));
-    }
-    return STATUS_OK;
+    TRY(open_levels(resampling, "moments", cell_format_bytes(resampling->format, MOMENTS),
+                    &resampling->moments, error));
+    if (!wall_model_is_used(run->spec) || migration_lacks_array(source, &(StateArray){.name = "nu_tilde"}))
+        return STATUS_OK;
+    return open_levels(resampling, "nu_tilde", cell_format_bytes(cell_format_of_reals(source->spec), 1),
+                       &resampling->nu_tilde.levels, error);
 }
 
 /* The flow keeps its shape: velocity over wind.speed, and the pressure coefficient. */
@@ -96,6 +115,9 @@ static void find_scales(Resampling *resampling)
     }
     for (int k = SXX; k < MOMENTS; k++)
         resampling->scale[k] = speed * response * (resampling->to_grid->cell / cell);
+    resampling->nu_tilde.ambient =
+        wall_model_ambient_nu_tilde(before->fluid.kinematic_viscosity / (unit * cell));
+    resampling->nu_tilde.scale = speed * cell / resampling->to_grid->cell;
     if (run->spec->dimensions == 2 && before->dimensions == 3)
         resampling->scale[UZ] = resampling->scale[SXZ] = resampling->scale[SYZ] = 0;
 }
@@ -144,12 +166,23 @@ static bool is_solid(const char *stored, int bytes)
     return stored[0] == 0 && memcmp(stored, stored + 1, (size_t)bytes - 1) == 0;
 }
 
+/* Of a source's cell's nu_tilde, over its ambient value. */
+static double stored_excess(const Resampling *resampling, int64_t offset)
+{
+    const CellFormat format = cell_format_of_reals(resampling->source.spec);
+    double value;
+    cell_format_decode(format, resampling->nu_tilde.stored + offset * cell_format_bytes(format, 1), 1, 1,
+                       &value);
+    return value - resampling->nu_tilde.ambient;
+}
+
 /* Trilinear, over the corners that were stored fluid. Where none was, the fluid stays at rest. */
-static void add_interpolated(const Resampling *resampling, Box needed, const double place[3], Cell cell)
+static void add_interpolated(const Resampling *resampling, Box needed, const double place[3], int64_t offset)
 {
     const int bytes = cell_format_bytes(resampling->format, MOMENTS);
     Cell sum = {0}, values;
-    double total = 0;
+    const NuTilde *nu_tilde = &resampling->nu_tilde;
+    double total = 0, excess = 0;
     for (int corner = 0; corner < 8; corner++) {
         int64_t at[3];
         double weight = 1;
@@ -163,10 +196,13 @@ static void add_interpolated(const Resampling *resampling, Box needed, const dou
         cell_format_decode(resampling->format, stored, 1, MOMENTS, values);
         for (int k = 0; k < MOMENTS; k++)
             sum[k] += weight * values[k];
+        excess += nu_tilde->levels ? weight * stored_excess(resampling, box_offset(needed, at)) : 0;
         total += weight;
     }
     for (int k = 0; k < MOMENTS && total > 0; k++)
-        cell[k] += (sum[k] / total - resampling->offset[k]) * resampling->scale[k];
+        resampling->cells[offset][k] += (sum[k] / total - resampling->offset[k]) * resampling->scale[k];
+    if (nu_tilde->levels && total > 0)
+        nu_tilde->values[offset] = fmax(nu_tilde->values[offset] + excess / total * nu_tilde->scale, 0);
 }
 
 static void fill_cell(const Resampling *resampling, Box needed, const int64_t cell[3])
@@ -182,7 +218,7 @@ static void fill_cell(const Resampling *resampling, Box needed, const int64_t ce
     }
     if (!supplies(resampling, box_round(nearest, 0)))
         return;
-    add_interpolated(resampling, needed, place, resampling->cells[offset]);
+    add_interpolated(resampling, needed, place, offset);
     resampling->is_open[offset] = false;
 }
 
@@ -202,6 +238,9 @@ static void fill_box(Resampling *resampling, Box cells)
     }
     stored_array_read(&resampling->source, &resampling->moments[resampling->from], needed,
                       resampling->stored);
+    if (resampling->nu_tilde.levels)
+        stored_array_read(&resampling->source, &resampling->nu_tilde.levels[resampling->from], needed,
+                          resampling->nu_tilde.stored);
 #pragma omp parallel for
     for (int64_t i = 0; i < box_cells(cells); i++) {
         int64_t cell[3];
@@ -220,6 +259,8 @@ static Status fill_piece(void *self, const Region *own, Error *error)
     for (RegionCursor at = {0}; region_next_cell(own, &at);)
         resampling->is_open[box_offset(piece, at.cell)] = true;
     TRY(solver_read_moments(solver, resampling->to, STATE_PRESENT, piece, *resampling->cells, error));
+    if (resampling->nu_tilde.levels)
+        TRY(solver_read_nu_tilde(solver, resampling->to, piece, resampling->nu_tilde.values, error));
     for (int level = 0; level < nest_levels(nest); level++) {
         resampling->from = level;
         resampling->from_grid = &nest->grids[level];
@@ -227,6 +268,8 @@ static Status fill_piece(void *self, const Region *own, Error *error)
         if (memchr(resampling->is_open, true, (size_t)box_cells(piece)))
             fill_box(resampling, piece);
     }
+    if (resampling->nu_tilde.levels)
+        TRY(solver_write_nu_tilde(solver, resampling->to, piece, resampling->nu_tilde.values, error));
     return solver_write_moments(solver, resampling->to, piece, *resampling->cells, error);
 }
 
@@ -238,6 +281,12 @@ static Status interpolate_all(Resampling *resampling, Error *error)
     TRY(ALLOCATE(resampling->cells, PIECE_CELLS, error));
     TRY(ALLOCATE(resampling->is_open, PIECE_CELLS, error));
     TRY(ALLOCATE(resampling->stored, DATASET_PIECE_BYTES, error));
+    if (resampling->nu_tilde.levels) {
+        const int64_t most_stored = DATASET_PIECE_BYTES / cell_format_bytes(resampling->format, MOMENTS);
+        TRY(ALLOCATE(resampling->nu_tilde.values, PIECE_CELLS, error));
+        TRY(ALLOCATE(resampling->nu_tilde.stored, most_stored * resampling->nu_tilde.levels->element_bytes,
+                     error));
+    }
     for (int level = 0; level < nest_levels(nest); level++) {
         resampling->to = level;
         resampling->to_grid = &nest->grids[level];
@@ -265,5 +314,8 @@ Status init_from_checkpoint(const Run *run, Notes *notes, Error *error)
     free(resampling.cells);
     free(resampling.is_open);
     free(resampling.stored);
+    free(resampling.nu_tilde.levels);
+    free(resampling.nu_tilde.values);
+    free(resampling.nu_tilde.stored);
     return status;
 }

@@ -16,6 +16,13 @@ Status migration_restore_optional(Checkpoint *checkpoint, const Registry *arrays
     return STATUS_OK;
 }
 
+bool migration_lacks_array(const Checkpoint *checkpoint, const StateArray *array)
+{
+    Variable variable;
+    return strcmp(array->name, "nu_tilde") == 0 &&
+           !checkpoint_look_up(checkpoint, checkpoint_name_of(array->name, "", array->level), &variable);
+}
+
 /* Its level, its parent, its lowest cell and the one past its highest. */
 static bool add_box(Checkpoint *checkpoint, json_t *stored)
 {

@@ -10,6 +10,10 @@
 MUST_CHECK Status migration_restore_optional(Checkpoint *checkpoint, const Registry *arrays,
                                              bool *is_restored, Error *error);
 
+/* Whether a solver's array is one that the checkpoint's release did not have. It then keeps its initial
+ * values. */
+bool migration_lacks_array(const Checkpoint *checkpoint, const StateArray *array);
+
 /* Whether it is of a refined grid in the first format, where each box of a level had arrays of its own. */
 static inline bool migration_has_boxes(const Checkpoint *checkpoint)
 {

@@ -9,17 +9,19 @@
 #include "output/core/units.h"
 #include "output/series/forces.h"
 #include "output/surface/surface_map.h"
+#include "wall_model/wall_model.h"
 
 typedef struct {
     int64_t since; /* the sums cover the steps after this one */
     int64_t samples;
-    int64_t digest; /* of the link groups, which another release may form differently */
+    int64_t digest; /* of the link groups, which another release may form differently; plus 1 without a
+                       staircase */
 } SurfaceClock;
 
 typedef struct {
     WallSums *sums;
     SurfaceClock clock;
-    bool has_diverged;
+    bool has_staircase_forces, has_diverged;
 
     /* For a checkpoint: this rank's range of the sums, sorted by key. */
     Sort sort;
@@ -39,8 +41,9 @@ static int64_t window_start(const Lattice *lattice)
 static Status allocate(const Run *run, SurfaceOutput **result, Error *error)
 {
     TRY(ALLOCATE(*result, 1, error));
-    **result =
-        (SurfaceOutput){.sums = solver_wall_sums(run->solver), .clock.since = window_start(run->lattice)};
+    **result = (SurfaceOutput){.sums = solver_wall_sums(run->solver),
+                               .clock.since = window_start(run->lattice),
+                               .has_staircase_forces = !wall_model_is_used(run->spec)};
     TRY(ALLOCATE((*result)->bodies, run->spec->body_count, error));
     return wall_sums_create((*result)->sums, error);
 }
@@ -97,7 +100,7 @@ static Status prepare_sorted(SurfaceOutput *self, const Comm *comm, const Checkp
         status = sort_create(&self->sort, comm, keys, self->sums->count, error);
     free(keys);
     TRY(status);
-    self->clock.digest = comm_sum(comm, digest);
+    self->clock.digest = comm_sum(comm, digest) + !self->has_staircase_forces;
     return comm_agree(
         comm, ALLOCATE(self->sorted, size_max(self->sums->count, self->sort.sorted.count), error), error);
 }
@@ -132,9 +135,11 @@ static Status restore(SurfaceOutput *self, const Comm *comm, Checkpoint *checkpo
     TRY(prepare_sorted(self, comm, checkpoint, error));
     add_arrays(self, comm, &stored, &state);
     TRY(migration_restore_optional(checkpoint, &state, is_restored, error));
-    *is_restored = *is_restored && stored.digest == self->clock.digest;
+    const int64_t staircase_digest = self->clock.digest - !self->has_staircase_forces;
+    *is_restored = *is_restored && (stored.digest == self->clock.digest || stored.digest == staircase_digest);
     if (!*is_restored)
         return STATUS_OK;
+    self->has_staircase_forces = stored.digest == staircase_digest;
     self->clock = stored;
     TRY(sort_backward(&self->sort, self->sorted, sizeof(LinkGroupSums), error));
     return comm_agree(comm, wall_sums_write(self->sums, self->sorted, error), error);
@@ -196,12 +201,14 @@ static Status publish(void *state, const Run *run, Error *error)
     WallLinkGroup *link_groups = NULL;
     LinkGroupSums *values = NULL;
     Status status = comm_agree(run->comm, read_sums(self->sums, &link_groups, &values, error), error);
-    const WallRecord record = {.nest = &run->spec->nest,
+    const WallRecord record = {.spec = run->spec,
+                               .nest = &run->spec->nest,
                                .count = self->sums->count,
                                .link_groups = link_groups,
                                .sums = values,
                                .steps = (double)(solver_step(run->solver) - self->clock.since),
-                               .samples = (double)self->clock.samples};
+                               .samples = (double)self->clock.samples,
+                               .has_staircase_forces = self->has_staircase_forces};
     if (status == STATUS_OK)
         status = surface_map_write(run, &record, self->bodies, &self->written.bytes, error);
     free(link_groups);
@@ -217,13 +224,12 @@ static json_t *describe_body(const Run *run, const BodySurface *body)
                  to_cd = face / run->spec->reference.area;
     double residual[3];
     forces_resolve(run->spec, vec3_scale(body->residual, to_cd), residual);
-    return json_pack("{sos{soso}sosososososo}", "wetted_area", json_figure(body->area * face), "y_plus",
-                     "mean", json_figure(body->y_plus / body->area), "max",
+    return json_pack("{sos{soso}sososososo}", "wetted_area", json_figure(body->area * face), "y_plus", "mean",
+                     json_figure(body->y_plus / body->area), "max",
                      json_figure(body->area > 0 ? body->y_plus_max : nan("")), "cd_pressure",
                      json_figure(body->pressure_drag * to_cd), "cd_friction",
                      json_figure(body->friction_drag * to_cd), "cd_residual", json_figure(residual[0]),
-                     "cs_residual", json_figure(residual[1]), "cl_residual", json_figure(residual[2]),
-                     "adjustment", json_figure(sqrt(body->adjustment / body->area)));
+                     "cs_residual", json_figure(residual[1]), "cl_residual", json_figure(residual[2]));
 }
 
 static Status summarise(const void *state, const Run *run, json_t *summary, Error *error)

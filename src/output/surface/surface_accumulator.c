@@ -34,8 +34,6 @@ static void blend(TriangleMean *triangle, const SurfaceValues *values, double ar
     const double share = area / triangle->area;
     mean->cp += share * (values->cp - mean->cp);
     mean->cf = blend_vectors(mean->cf, values->cf, share);
-    mean->cp_correction += share * (values->cp_correction - mean->cp_correction);
-    mean->cf_correction = blend_vectors(mean->cf_correction, values->cf_correction, share);
     mean->y_plus += share * (values->y_plus - mean->y_plus);
 }
 
@@ -88,12 +86,9 @@ static Status fill_file(const SurfaceAccumulator *accumulator, const OutputMesh 
         file->body[i] = accumulator->output_mesh->parts[file->part[i]].body;
         file->wetted[i] = means[i].area > 0 ? (float)fmin(means[i].area / polygon_area(&triangle), 1) : 0;
         file->cp[i] = (float)values->cp;
-        file->cp_correction[i] = (float)values->cp_correction;
         file->y_plus[i] = (float)values->y_plus;
-        for (int axis = 0; axis < 3; axis++) {
+        for (int axis = 0; axis < 3; axis++)
             file->cf[i][axis] = (float)values->cf.v[axis];
-            file->cf_correction[i][axis] = (float)values->cf_correction.v[axis];
-        }
     }
     return name_bodies_and_parts(accumulator, file, error);
 }

@@ -6,8 +6,8 @@
 #include "geometry/tessellate/subdivide.h"
 
 typedef struct {
-    double cp, cp_correction;
-    Vec3 cf, cf_correction;
+    double cp;
+    Vec3 cf;
     double y_plus;
 } SurfaceValues;
 

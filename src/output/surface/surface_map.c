@@ -3,10 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "output/surface/force_correction.h"
+#include "output/surface/smoothing.h"
 #include "output/surface/surface_accumulator.h"
 #include "output/surface/surface_layout.h"
-#include "wall_model/wall_model.h"
 
 enum { BATCH = 1 << 13, SUMS_PER_POINT = sizeof(SmoothingSums) / sizeof(int64_t) };
 
@@ -28,7 +27,6 @@ typedef struct {
     SurfaceLayout layout;
     OutputMesh output_mesh;
     WallMeans means[NEST_MAX_LEVELS];
-    Correction correction;
 
     SurfacePoint *points; /* a batch */
     Blend *blends;
@@ -52,14 +50,37 @@ static Blend blend_at(const Nest *nest, Vec3 point)
     return (Blend){nest_coarsest(nest), 1};
 }
 
+/* A level's link groups go on a little beyond its last share, and the points there count too. */
+static void cover_batch(Mapper *self)
+{
+    const Nest *nest = &self->run->spec->nest;
+#pragma omp parallel for schedule(dynamic, 64) if (self->batched == BATCH)
+    for (int i = 0; i < self->batched; i++) {
+        const int own = blend_at(nest, self->points[i].centre).level;
+        for (int level = own > 0 ? own - 1 : 0; level <= own + 1 && level < nest_levels(nest); level++)
+            smoothing_add_coverage(&self->means[level], self->points[i]);
+    }
+    self->batched = 0;
+}
+
+static Status add_to_coverage(void *context, const Fragment *fragment, Error *error)
+{
+    (void)error;
+    Mapper *self = context;
+    self->points[self->batched++] = fragment->point;
+    if (self->batched == BATCH)
+        cover_batch(self);
+    return STATUS_OK;
+}
+
 /* Returns whether two levels share the point. */
 static bool smooth_point(const Mapper *self, int index)
 {
     const SurfacePoint point = self->points[index];
     const Blend blend = self->blends[index] = blend_at(&self->run->spec->nest, point.centre);
-    self->weighted[index] = wall_means_smooth(&self->means[blend.level], point);
+    self->weighted[index] = smoothing_sums(&self->means[blend.level], point);
     self->weighted[self->batched + index] =
-        blend.share < 1 ? wall_means_smooth(&self->means[blend.level + 1], point) : (SmoothingSums){0};
+        blend.share < 1 ? smoothing_sums(&self->means[blend.level + 1], point) : (SmoothingSums){0};
     return blend.share < 1;
 }
 
@@ -79,13 +100,12 @@ static void keep_estimate(Mapper *self, int index)
                                                    : 1 - self->blends[index].share;
     Traction traction = {0};
     if (rest < 1)
-        traction = wall_means_traction(means, point, fine, self->dynamic_pressure);
+        traction = smoothing_traction(means, point, fine, self->dynamic_pressure);
     if (rest > 0) {
-        const Traction other = wall_means_traction(means + 1, point, coarse, self->dynamic_pressure);
+        const Traction other = smoothing_traction(means + 1, point, coarse, self->dynamic_pressure);
         traction.cp += rest * (other.cp - traction.cp);
         traction.cf = vec3_add(traction.cf, vec3_scale(vec3_subtract(other.cf, traction.cf), rest));
     }
-    correction_add(&self->correction, point, traction);
     estimate->cell = (float)ldexp(1 + rest, means->level);
     estimate->cp = (float)traction.cp;
     for (int axis = 0; axis < 3; axis++)
@@ -125,7 +145,6 @@ static void add_to_body(BodySurface *body, const SurfacePoint *point, const Surf
     body->pressure_drag -= point->area * values->cp * point->normal.v[0];
     body->friction_drag += point->area * values->cf.v[0];
     body->residual = vec3_subtract(body->residual, vec3_scale(traction, point->area));
-    body->adjustment += point->area * values->cp_correction * values->cp_correction;
 }
 
 static Status accumulate(void *context, const Fragment *fragment, Error *error)
@@ -134,15 +153,10 @@ static Status accumulate(void *context, const Fragment *fragment, Error *error)
     const Estimate *estimate = &self->estimates[self->accumulated++];
     if (estimate->cell == 0 || fragment->triangle >= self->output_mesh.shown_count)
         return STATUS_OK;
-    const Traction raw = {(double)estimate->cp, vec3_of_floats(estimate->cf)};
-    const Traction change = correction_change(&self->correction, &fragment->point, raw);
-    const double friction_speed = sqrt(vec3_length(raw.cf) * self->dynamic_pressure);
-    const SurfaceValues values = {.cp = raw.cp,
-                                  .cf = raw.cf,
-                                  .cp_correction = change.cp,
-                                  .cf_correction = change.cf,
-                                  .y_plus =
-                                      friction_speed * (double)estimate->cell / (2 * self->finest.viscosity)};
+    const Vec3 cf = vec3_of_floats(estimate->cf);
+    const double friction_speed = sqrt(vec3_length(cf) * self->dynamic_pressure);
+    const SurfaceValues values = {(double)estimate->cp, cf,
+                                  friction_speed * (double)estimate->cell / (2 * self->finest.viscosity)};
     add_to_body(&self->bodies[fragment->point.body], &fragment->point, &values);
     return surface_accumulator_add(&self->accumulator, fragment, &values, error);
 }
@@ -150,9 +164,6 @@ static Status accumulate(void *context, const Fragment *fragment, Error *error)
 static Status accumulate_and_write(Mapper *self, int64_t *bytes, Error *error)
 {
     const Case *spec = self->run->spec;
-    for (int body = 0; body < spec->body_count; body++)
-        self->bodies[body] = (BodySurface){.residual = self->correction.grids[body].force};
-    correction_solve(&self->correction, wall_model_is_used(spec));
     TRY(surface_accumulator_create(&self->accumulator, spec, &self->output_mesh, self->layout.has_fine_file,
                                    error));
     TRY(fragments_visit(&self->output_mesh, &spec->nest, self->layout.fragment_size, accumulate, self,
@@ -170,6 +181,13 @@ static Status prepare(Mapper *self, const WallRecord *record, Error *error)
     for (int level = 0; level < nest_levels(&run->spec->nest); level++)
         TRY(wall_means_create(&self->means[level], level, run->spec, &self->finest, run->scene, record,
                               error));
+    if (!self->means->is_modelled)
+        return STATUS_OK;
+    TRY(fragments_visit(&self->output_mesh, &run->spec->nest, self->layout.fragment_size, add_to_coverage,
+                        self, error));
+    cover_batch(self);
+    for (int level = 0; level < nest_levels(&run->spec->nest); level++)
+        smoothing_balance(&self->means[level]);
     return STATUS_OK;
 }
 
@@ -177,8 +195,10 @@ static Status map(Mapper *self, const WallRecord *record, int64_t *bytes, Error 
 {
     const Run *run = self->run;
     TRY(comm_agree(run->comm, prepare(self, record, error), error));
-    TRY(correction_create(&self->correction, run->comm, run->spec, &self->output_mesh, record,
-                          self->dynamic_pressure, error));
+    Vec3 forces[CASE_MAX_BODIES];
+    TRY(wall_record_body_forces(record, run->comm, run->spec->body_count, forces, error));
+    for (int body = 0; body < run->spec->body_count; body++)
+        self->bodies[body] = (BodySurface){.residual = vec3_scale(forces[body], 1 / self->dynamic_pressure)};
     TRY(fragments_visit(&self->output_mesh, &run->spec->nest, self->layout.fragment_size, add_to_batch, self,
                         error));
     TRY(estimate_batch(self, error));
@@ -197,7 +217,6 @@ Status surface_map_write(const Run *run, const WallRecord *record, BodySurface *
                    .bodies = bodies};
     const Status status = map(&self, record, bytes, error);
     surface_accumulator_free(&self.accumulator);
-    correction_free(&self.correction);
     for (int level = 0; level < NEST_MAX_LEVELS; level++)
         wall_means_free(&self.means[level]);
     output_mesh_free(&self.output_mesh);

@@ -3,14 +3,13 @@
 #define SQUALL_OUTPUT_SURFACE_SURFACE_MAP_H
 
 #include "output/core/run.h"
-#include "output/surface/wall_means.h"
+#include "output/surface/wall_record.h"
 
 /* Integrals over a body's wet area, in finest cells. Forces are over the dynamic pressure. */
 typedef struct {
     double area, y_plus, y_plus_max;
     double pressure_drag, friction_drag;
-    Vec3 residual;     /* the body's mean force, less that of the raw Cp and Cf */
-    double adjustment; /* the square of the correction to Cp */
+    Vec3 residual; /* the body's mean force, less that of the raw Cp and Cf */
 } BodySurface;
 
 /* Collective. Rank 0 writes the files, and gives their size and each body's figures. */

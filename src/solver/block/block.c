@@ -6,6 +6,7 @@
 #include "case/fields.h"
 #include "kernels/exact.h"
 #include "solver/block/scalar_bits.h"
+#include "wall_model/wall_model.h"
 
 enum { MIN_ALIGNMENT = 8 }; /* cells: on a GPU, rows then start on a cache line */
 
@@ -186,6 +187,7 @@ Status block_create(Block *block, Error *error)
     block->numbering = (Numbering){nest_number(nest, block->level, (int64_t[3]){0}), block->grid->cells[0],
                                    block->grid->cells[0] * block->grid->cells[1]};
     block->fluid = describe_fluid(&block->lattice, block->precision);
+    block->fluid.has_band = wall_model_is_used(block->spec);
     TRY(check_count(block, error));
     TRY(mark_fluid(block, error));
     TRY(upload_places(block, error));

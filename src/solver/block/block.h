@@ -42,9 +42,11 @@ typedef struct {
     Numbering numbering;
     Fluid fluid;
 
-    State current, next; /* a step reads the first and writes the second; then they swap */
-    Buffer wind;         /* see wind_at() */
-    Buffer places;       /* see find_cell() */
+    State current, next;   /* a step reads the first and writes the second; then they swap */
+    Buffer nu_tilde;       /* with a band, a real for each index; ambient outside it */
+    Buffer eddy_viscosity; /* likewise, and 0 outside it. Each coarsest step makes it anew */
+    Buffer wind;           /* see wind_at() */
+    Buffer places;         /* see find_cell() */
 } Block;
 
 /* Completes a block in which the members up to `level` are set, but for its fields. Free it even after a
@@ -67,6 +69,22 @@ static inline const NestLevel *block_regions(const Block *block)
 static inline int block_cell_bytes(const Block *block)
 {
     return stored_cell_bytes(block->spec);
+}
+
+static inline bool block_has_band(const Block *block)
+{
+    return block->fluid.has_band;
+}
+
+static inline int block_real_bytes(const Block *block)
+{
+    return cell_format_bytes(cell_format_of_reals(block->spec), 1);
+}
+
+/* Of a cell in a step's messages. Each takes `precision` bits. */
+static inline int block_message_values(const Block *block)
+{
+    return carried_cell_bytes(block->spec) * 8 / block->precision;
 }
 
 /* Of one of its cells, in the level below. */

@@ -199,6 +199,6 @@ void brick_tiles_launch(const BrickTiles *tiles, const Block *block, BlockPart p
                             tiles->tiling.size[1], tiles->first[part], slot};
     device_launch(block->device, block->is_2d ? KERNEL_BRICKS_2D : KERNEL_BRICKS,
                   (int64_t)(tiles->first[part + 1] - args.first) * tiles->tiling.threads, &args,
-                  (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), step_table,
-                             tiles->tiles.buffer, tiles->table});
+                  (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), block->eddy_viscosity,
+                             step_table, tiles->tiles.buffer, tiles->table});
 }

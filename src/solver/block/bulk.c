@@ -149,9 +149,9 @@ void bulk_launch(const Bulk *bulk, const Block *block, BlockPart part, Buffer st
     for (int i = 0; i < bulk->count[part]; i++) {
         BulkArgs args = bulk->regions[part][i];
         args.slot = slot;
-        device_launch(
-            block->device, block->is_2d ? KERNEL_BULK_2D : KERNEL_BULK,
-            tile_count(&args) * bulk->tiling.threads, &args,
-            (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), step_table, bulk->is_idle});
+        device_launch(block->device, block->is_2d ? KERNEL_BULK_2D : KERNEL_BULK,
+                      tile_count(&args) * bulk->tiling.threads, &args,
+                      (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next),
+                                 block->eddy_viscosity, step_table, bulk->is_idle});
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/sizes.h"
 #include "kernels/storage/half.h"
+#include "wall_model/wall_model.h"
 
 /* The range of velocity is the least power of two above four times the fastest imposed speed, but no more
  * than 0.5, which is nearly the speed of sound. A flow that needs the subgrid model has sharper peaks, and
@@ -85,4 +86,10 @@ void cell_format_encode(CellFormat format, const double *values, int64_t cells, 
         else if (i % MOMENTS == 0)
             encode_short(format, values + i, (uint16_t *)stored + i);
     }
+}
+
+int carried_cell_bytes(const Case *spec)
+{
+    const int precision = spec->model.precision;
+    return (wall_model_is_used(spec) ? BAND_VALUES(precision) : MOMENTS) * precision / 8;
 }

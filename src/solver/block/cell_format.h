@@ -35,4 +35,13 @@ void cell_format_decode(CellFormat format, const void *stored, int64_t cells, in
 /* Takes whole cells. */
 void cell_format_encode(CellFormat format, const double *values, int64_t cells, void *stored);
 
+/* nu_tilde and the eddy viscosity are in fp32 where the moments are in 16 bits. */
+static inline CellFormat cell_format_of_reals(const Case *spec)
+{
+    return (CellFormat){.precision = spec->model.precision == 64 ? 64 : 32};
+}
+
+/* Of a cell in messages and checkpoints: its moments, and its nu_tilde if it has one. */
+int carried_cell_bytes(const Case *spec);
+
 #endif

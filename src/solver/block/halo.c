@@ -66,7 +66,7 @@ static Status list_cells(Halo *halo, Block *block, const Requests *own, const Re
     TRY(item_list_upload(&halo->sent, block->device, error));
     TRY(item_list_upload(&halo->received, block->device, error));
     TRY(item_list_upload(&halo->copies, block->device, error));
-    return staged_open(&halo->exchange, block->comm, block->device, block_cell_bytes(block),
+    return staged_open(&halo->exchange, block->comm, block->device, carried_cell_bytes(block->spec),
                        block->mpi_reads_device, error);
 }
 
@@ -91,18 +91,19 @@ void halo_free(Halo *halo, const Block *block)
 
 void halo_pack(Halo *halo, const Block *block)
 {
-    launch_pack(
-        block->device, KERNEL_PACK, halo->sent.count, MOMENTS,
-        (Buffer[]){STATE_BUFFERS(block->next), halo->sent.buffer, halo->exchange.outgoing.buffer.packed});
+    launch_pack(block->device, KERNEL_PACK, halo->sent.count, block_message_values(block),
+                (Buffer[]){STATE_BUFFERS(block->next), halo->sent.buffer,
+                           halo->exchange.outgoing.buffer.packed, block->nu_tilde});
     staged_begin(&halo->exchange);
 }
 
 void halo_receive(Halo *halo, const Block *block)
 {
-    device_launch(block->device, KERNEL_COPY, halo->copies.count, &(PackArgs){halo->copies.count, 1, MOMENTS},
-                  (Buffer[]){STATE_BUFFERS(block->next), halo->copies.buffer});
+    device_launch(block->device, KERNEL_COPY, halo->copies.count,
+                  &(PackArgs){halo->copies.count, 1, block_message_values(block)},
+                  (Buffer[]){STATE_BUFFERS(block->next), halo->copies.buffer, block->nu_tilde});
     staged_receive(&halo->exchange);
-    launch_pack(
-        block->device, KERNEL_UNPACK, halo->received.count, MOMENTS,
-        (Buffer[]){STATE_BUFFERS(block->next), halo->received.buffer, halo->exchange.incoming.buffer.packed});
+    launch_pack(block->device, KERNEL_UNPACK, halo->received.count, block_message_values(block),
+                (Buffer[]){STATE_BUFFERS(block->next), halo->received.buffer,
+                           halo->exchange.incoming.buffer.packed, block->nu_tilde});
 }

@@ -34,7 +34,7 @@ static Status copy_batch(HostCopy *host_copy, const CopyRequest *request, int64_
 {
     Device *device = host_copy->device;
     const int64_t start = first * request->element_bytes, bytes = count * request->element_bytes;
-    Buffer buffers[5] = {request->stores[0], request->stores[1], request->stores[2]};
+    Buffer buffers[6] = {request->stores[0], request->stores[1], request->stores[2]}; /* and no nu_tilde */
     buffers[request->store_count] = host_copy->listed;
     buffers[request->store_count + 1] = host_copy->packed;
     device_upload(device, QUEUE_COMPUTE, host_copy->listed, host_copy->indices,
@@ -111,6 +111,21 @@ Status host_copy_upload(HostCopy *host_copy, const StateCells *cells, const void
     return copy_state(host_copy, cells, MOMENTS, NULL, stored, error);
 }
 
+Status host_copy_reals(HostCopy *host_copy, const StateCells *cells, Buffer array, void *out, const void *in,
+                       Error *error)
+{
+    const CopyRequest request = {.boxes = cells->boxes,
+                                 .count = cells->count,
+                                 .find = find_in_state,
+                                 .context = cells,
+                                 .kernel = out ? KERNEL_PACK_REALS : KERNEL_UNPACK_REALS,
+                                 .stores = {array},
+                                 .store_count = 1,
+                                 .values = 1,
+                                 .element_bytes = block_real_bytes(cells->block)};
+    return host_copy_run(host_copy, &request, out, in, error);
+}
+
 int64_t state_cells_count(const StateCells *cells)
 {
     int64_t count = 0;
@@ -137,6 +152,32 @@ Status host_copy_write(HostCopy *host_copy, const StateCells *cells, const doubl
     TRY(memory_allocate(&stored, state_cells_count(cells), (size_t)block_cell_bytes(cells->block), error));
     cell_format_encode(cell_format_of(cells->block->spec), values, state_cells_count(cells), stored);
     const Status status = host_copy_upload(host_copy, cells, stored, error);
+    free(stored);
+    return status;
+}
+
+Status host_copy_read_reals(HostCopy *host_copy, const StateCells *cells, Buffer array, double *values,
+                            Error *error)
+{
+    void *stored;
+    TRY(memory_allocate(&stored, state_cells_count(cells), (size_t)block_real_bytes(cells->block), error));
+    const Status status = host_copy_reals(host_copy, cells, array, stored, NULL, error);
+    cell_format_decode(cell_format_of_reals(cells->block->spec), stored, state_cells_count(cells), 1, values);
+    free(stored);
+    return status;
+}
+
+Status host_copy_write_reals(HostCopy *host_copy, const StateCells *cells, Buffer array, const double *values,
+                             Error *error)
+{
+    if (cells->block->precision == 64)
+        return host_copy_reals(host_copy, cells, array, NULL, values, error);
+    const int64_t count = state_cells_count(cells);
+    float *stored;
+    TRY(ALLOCATE(stored, count, error));
+    for (int64_t i = 0; i < count; i++)
+        stored[i] = (float)values[i];
+    const Status status = host_copy_reals(host_copy, cells, array, NULL, stored, error);
     free(stored);
     return status;
 }

@@ -55,10 +55,21 @@ MUST_CHECK Status host_copy_download(HostCopy *host_copy, const StateCells *cell
 MUST_CHECK Status host_copy_upload(HostCopy *host_copy, const StateCells *cells, const void *stored,
                                    Error *error);
 
+/* The same cells of an array of reals, block_real_bytes() each. Reads into `out`, or if that is NULL writes
+ * from `in`. */
+MUST_CHECK Status host_copy_reals(HostCopy *host_copy, const StateCells *cells, Buffer array, void *out,
+                                  const void *in, Error *error);
+
 /* The first `moments` values of each cell; and all of them. */
 MUST_CHECK Status host_copy_read(HostCopy *host_copy, const StateCells *cells, int moments, double *values,
                                  Error *error);
 MUST_CHECK Status host_copy_write(HostCopy *host_copy, const StateCells *cells, const double *values,
                                   Error *error);
+
+/* Likewise for an array of reals. */
+MUST_CHECK Status host_copy_read_reals(HostCopy *host_copy, const StateCells *cells, Buffer array,
+                                       double *values, Error *error);
+MUST_CHECK Status host_copy_write_reals(HostCopy *host_copy, const StateCells *cells, Buffer array,
+                                        const double *values, Error *error);
 
 #endif

@@ -134,13 +134,11 @@ int64_t faces_inflow_place(const Faces *faces, const Block *block, const int64_t
            (int64_t)axis * device_traits(block->device)->lanes;
 }
 
-/* An inlet with the fluid's own acoustic impedance reflects nothing, which suits the start. But it yields to
- * a nearby body's pressure too, and at Mach 0.1 that takes 4% off the lift of Schaefer and Turek's cylinder.
- * So once the start's sound has left, the impedance doubles, and still absorbs 8/9 of a wave's energy. */
+/* Until the start's sound has left, an inlet has the fluid's own impedance, and reflects nothing. */
 double faces_inlet_admittance(const Block *block, int axis, int64_t step)
 {
     const bool is_starting = (double)(step - block->lattice.ramp_steps) < 4 * crossing_steps(block, axis);
-    return (is_starting ? 1 : 0.5) / sqrt(3);
+    return 1 / (is_starting ? 1 : block->lattice.inlet_impedance[axis]) / sqrt(3);
 }
 
 void faces_fill(const Faces *faces, const Block *block, Buffer step_table, int slot)

@@ -14,22 +14,23 @@ _Static_assert((int)LINKS == LINK_COUNT && 2 * HALF_LINK == FRACTION_UNITS,
 /* One of the block's own wall cells. */
 typedef struct {
     Neighbourhood around;
-    int32_t frames;
     int32_t cut_cell; /* among its piece's */
+    int32_t first_group, groups;
+    ControlVolume volume; /* of a modelled wall */
     WallRole role;
     BlockPart part;
-    bool is_sealed;
+    bool is_sealed, is_modelled;
 } FoundCell;
 
 /* What threads find in one piece of the voxels. */
 typedef struct {
-    ItemList cells;
-    WallFrames fitted; /* none with resolved walls */
+    ItemList cells, groups;
 } Found;
 
 typedef struct {
     const Block *block;
     const Cavities *cavities;
+    WallGeometry geometry; /* of modelled walls */
     Found *pieces;
 } Search;
 
@@ -37,53 +38,9 @@ typedef struct {
 static int compare_cells(const void *first, const void *second)
 {
     const FoundCell *a = first, *b = second;
-    if (a->frames != b->frames)
-        return a->frames - b->frames;
+    if (a->groups != b->groups)
+        return a->groups - b->groups;
     return (a->around.index > b->around.index) - (a->around.index < b->around.index);
-}
-
-static Status search_piece(void *context, int64_t piece, Error *error)
-{
-    const Search *search = context;
-    const Block *block = search->block;
-    const Voxels *voxels = &block->cells.voxels.pieces[piece];
-    Found *found = &search->pieces[piece];
-    for (int32_t i = 0; i < voxels->cut_count; i++) {
-        const CutCell *cut = &voxels->cut_cells[i];
-        if (!region_contains(&block->cells.own, cut->cell))
-            continue;
-        const Neighbourhood around = block_neighbourhood(block, cut->cell);
-        const FoundCell cell = {around,
-                                0,
-                                i,
-                                wall_role_of(&block->spec->nest, block->level, cut->cell),
-                                block_part_of(block, cut->cell, around.index),
-                                cavities_are_sealed(search->cavities, block->level, cut)};
-        TRY(LIST_ADD(&found->cells, cell, error));
-    }
-    if (found->cells.count == 0)
-        return STATUS_OK;
-    TRY(wall_model_find_frames(block->spec, block->scene, block->level, voxels, &found->fitted, error));
-    FoundCell *cells = found->cells.items;
-    for (int i = 0; i < found->cells.count && found->fitted.first; i++) {
-        const int64_t *first = found->fitted.first + cells[i].cut_cell;
-        cells[i].frames = (int32_t)(first[1] - first[0]);
-    }
-    qsort(cells, (size_t)found->cells.count, sizeof *cells, compare_cells);
-    return STATUS_OK;
-}
-
-/* A gap of one cell between a body and another surface, as under a tyre. Its fluid cannot slip past the walls
- * or turn back, so moving walls would pump it to 40 times the wind's pressure. Here they stand still. */
-static bool is_crevice(const CutCell *cut)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        const int low = link_towards(axis, 0), high = link_towards(axis, 1);
-        if ((cut->cut >> low & cut->cut >> high & 1) && cut->surface[low] != cut->surface[high] &&
-            size_max(cut->surface[low], cut->surface[high]) >= SURFACE_FIRST_BODY)
-            return true;
-    }
-    return false;
 }
 
 /* Link groups are in the order of their first links, which no split changes. Returns their count. */
@@ -103,6 +60,51 @@ static int group_by_surface(const CutCell *cut, FittedFrame *groups)
     return count;
 }
 
+static Status search_piece(void *context, int64_t piece, Error *error)
+{
+    const Search *search = context;
+    const Block *block = search->block;
+    const Voxels *voxels = &block->cells.voxels.pieces[piece];
+    Found *found = &search->pieces[piece];
+    for (int32_t i = 0; i < voxels->cut_count; i++) {
+        const CutCell *cut = &voxels->cut_cells[i];
+        if (!region_contains(&block->cells.own, cut->cell))
+            continue;
+        const Neighbourhood around = block_neighbourhood(block, cut->cell);
+        FoundCell cell = {.around = around,
+                          .cut_cell = i,
+                          .first_group = found->groups.count,
+                          .role = wall_role_of(&block->spec->nest, block->level, cut->cell),
+                          .part = block_part_of(block, cut->cell, around.index),
+                          .is_sealed = cavities_are_sealed(search->cavities, block->level, cut),
+                          .is_modelled = wall_model_has_cell(block->spec, cut)};
+        FittedFrame groups[LINKS];
+        cell.groups = wall_model_is_used(block->spec)
+                          ? wall_frames_describe(&search->geometry, cut->cell, &cell.volume, groups)
+                          : group_by_surface(cut, groups);
+        for (int group = 0; group < cell.groups; group++)
+            TRY(LIST_ADD(&found->groups, groups[group], error));
+        TRY(LIST_ADD(&found->cells, cell, error));
+    }
+    if (found->cells.count > 0)
+        qsort(found->cells.items, (size_t)found->cells.count, sizeof(FoundCell), compare_cells);
+    return STATUS_OK;
+}
+
+/* A gap of one cell between a body and another surface, as under a tyre. Its fluid cannot slip past the walls
+ * or turn back, so moving walls would pump it to 40 times the wind's pressure. Here they stand still, as
+ * modelled ones do in any gap or pocket. */
+static bool is_crevice(const CutCell *cut)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const int low = link_towards(axis, 0), high = link_towards(axis, 1);
+        if ((cut->cut >> low & cut->cut >> high & 1) && cut->surface[low] != cut->surface[high] &&
+            size_max(cut->surface[low], cut->surface[high]) >= SURFACE_FIRST_BODY)
+            return true;
+    }
+    return false;
+}
+
 int walls_surface_near(const Block *block, int surface, const int64_t cell[3], bool is_held)
 {
     const int64_t finest[3] = {cell[0] << block->level, cell[1] << block->level, cell[2] << block->level};
@@ -110,25 +112,23 @@ int walls_surface_near(const Block *block, int surface, const int64_t cell[3], b
     return surface_table_index(block->spec, (SurfaceEntry){surface, image, is_held});
 }
 
-/* Where a wall slips, the pressure on its staircase is cancelled already. */
+/* A modelled wall has no staircase, and so no gap to close. */
 static Status add_share(Walls *walls, const Block *block, const CutCell *cut, const FittedFrame *group,
-                        Error *error)
+                        bool is_modelled, Error *error)
 {
     const WallShare share = wall_share_of(&block->spec->nest, block->level, cut, group->links);
-    const double kept = 1 - (double)group->frame.freedom * (double)group->frame.turbulence;
     LoadShare listed = {.weight = (float)share.weight};
-    for (int axis = 0; axis < 3; axis++)
-        listed.closure[axis] = (float)(kept * share.closure.v[axis]);
+    for (int axis = 0; axis < 3 && !is_modelled; axis++)
+        listed.closure[axis] = (float)share.closure.v[axis];
     return LIST_ADD(&walls->shares, listed, error);
 }
 
 static Status add_cell(Walls *walls, const Block *block, const FoundCell *found, const CutCell *cut,
-                       const WallFrames *fitted, Error *error)
+                       const FittedFrame *groups, Error *error)
 {
-    FittedFrame by_surface[LINKS];
-    const int64_t *first = fitted->first ? fitted->first + found->cut_cell : NULL;
-    const FittedFrame *groups = first ? fitted->items + first[0] : by_surface;
-    const int count = first ? (int)(first[1] - first[0]) : group_by_surface(cut, by_surface);
+    const bool has_frames = wall_model_is_used(block->spec);
+    const int count = found->groups;
+    const bool is_held = is_crevice(cut) || (found->is_modelled && found->volume.whole == 0);
     WallCell cell = {.cells = found->around,
                      .at = {(int32_t)cut->cell[0], (int32_t)cut->cell[1], (int32_t)cut->cell[2]},
                      .cut = cut->cut | (uint32_t)found->is_sealed << SEALED_LINK,
@@ -138,32 +138,34 @@ static Status add_cell(Walls *walls, const Block *block, const FoundCell *found,
     for (const FittedFrame *group = groups; group < groups + count; group++) {
         const bool has_load = group->surface >= SURFACE_FIRST_BODY && found->role != WALL_ROLE_IGNORED;
         const bool has_share = has_load && found->role == WALL_ROLE_SHARED;
-        const LinkGroup listed = {
-            group->links, walls_surface_near(block, group->surface, cut->cell, is_crevice(cut)),
-            has_load ? group->surface - SURFACE_FIRST_BODY : -1, has_share ? walls->shares.count : -1};
+        const LinkGroup listed = {group->links, walls_surface_near(block, group->surface, cut->cell, is_held),
+                                  has_load ? group->surface - SURFACE_FIRST_BODY : -1,
+                                  has_share ? walls->shares.count : -1};
         TRY(LIST_ADD(&walls->link_groups, listed, error));
-        if (first)
+        if (has_frames)
             TRY(LIST_ADD(&walls->frames, group->frame, error));
         if (has_share)
-            TRY(add_share(walls, block, cut, group, error));
+            TRY(add_share(walls, block, cut, group, found->is_modelled, error));
     }
+    if (has_frames)
+        TRY(LIST_ADD(&walls->volumes, found->volume, error));
     return LIST_ADD(&walls->cells, cell, error);
 }
 
 static Status list_cells(Walls *walls, const Search *search, Error *error)
 {
     const VoxelSet *voxels = &search->block->cells.voxels;
-    for (BlockPart part = 0; part < PART_COUNT; part++) {
+    for (int range = 0; range < 2 * PART_COUNT; range++) {
         for (int64_t piece = 0; piece < voxels->count; piece++) {
             const Found *found = &search->pieces[piece];
             for (int i = 0; i < found->cells.count; i++) {
                 const FoundCell *cell = (const FoundCell *)found->cells.items + i;
-                if (cell->part == part)
+                if (2 * (int)cell->part + cell->is_modelled == range)
                     TRY(add_cell(walls, search->block, cell, &voxels->pieces[piece].cut_cells[cell->cut_cell],
-                                 &found->fitted, error));
+                                 (const FittedFrame *)found->groups.items + cell->first_group, error));
             }
         }
-        walls->first[part + 1] = walls->cells.count;
+        walls->first[range + 1] = walls->cells.count;
     }
     return STATUS_OK;
 }
@@ -192,7 +194,8 @@ static Surface describe_surface(const Block *block, SurfaceEntry entry)
 
 #define LISTS_OF(walls)                                                                                      \
     {                                                                                                        \
-        &(walls)->cells, &(walls)->link_groups, &(walls)->frames, &(walls)->shares, &(walls)->surfaces       \
+        &(walls)->cells, &(walls)->volumes, &(walls)->link_groups, &(walls)->frames, &(walls)->shares,       \
+            &(walls)->surfaces                                                                               \
     }
 
 static Status upload(Walls *walls, const Block *block, Error *error)
@@ -210,14 +213,19 @@ static Status upload(Walls *walls, const Block *block, Error *error)
 
 Status walls_create(Walls *walls, const Block *block, const Cavities *cavities, Error *error)
 {
-    Search search = {block, cavities, NULL};
+    Search search = {.block = block, .cavities = cavities};
     TRY(ALLOCATE(search.pieces, block->cells.voxels.count, error));
-    Status status = block_cells_visit(&block->cells, search_piece, &search, error);
+    Status status = wall_model_is_used(block->spec)
+                        ? wall_geometry_create(&search.geometry, block->scene, &block->cells.voxels, error)
+                        : STATUS_OK;
+    if (status == STATUS_OK)
+        status = block_cells_visit(&block->cells, search_piece, &search, error);
+    wall_geometry_free(&search.geometry);
     if (status == STATUS_OK)
         status = list_cells(walls, &search, error);
     for (Found *found = search.pieces; found < search.pieces + block->cells.voxels.count; found++) {
         item_list_free(&found->cells, block->device);
-        wall_frames_free(&found->fitted);
+        item_list_free(&found->groups, block->device);
     }
     free(search.pieces);
     TRY(status);
@@ -246,10 +254,16 @@ WallArgs walls_arguments(const Block *block, int first, int end, int slot)
 
 void walls_launch(const Walls *walls, const Block *block, BlockPart part, Buffer step_table, int slot)
 {
-    const WallArgs args = walls_arguments(block, walls->first[part], walls->first[part + 1], slot);
-    device_launch(block->device, block->is_2d ? KERNEL_WALLS_2D : KERNEL_WALLS,
-                  items_for_lanes(block->device, args.count), &args,
-                  (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next), walls->cells.buffer,
-                             walls->link_groups.buffer, walls->frames.buffer, walls->surfaces.buffer,
-                             block->wind, walls->shares.buffer, walls->loads.sums, step_table});
+    static const KernelId kernels[2][2] = {{KERNEL_WALLS, KERNEL_WALLS_2D},
+                                           {KERNEL_MODELLED_WALLS, KERNEL_MODELLED_WALLS_2D}};
+    for (int is_modelled = 0; is_modelled < 2; is_modelled++) {
+        const int *first = &walls->first[2 * (int)part + is_modelled];
+        const WallArgs args = walls_arguments(block, first[0], first[1], slot);
+        device_launch(block->device, kernels[is_modelled][block->is_2d],
+                      items_for_lanes(block->device, args.count), &args,
+                      (Buffer[]){STATE_BUFFERS(block->current), STATE_BUFFERS(block->next),
+                                 walls->cells.buffer, walls->link_groups.buffer, walls->surfaces.buffer,
+                                 block->wind, walls->shares.buffer, walls->loads.sums, step_table,
+                                 walls->frames.buffer, walls->volumes.buffer, block->nu_tilde});
+    }
 }

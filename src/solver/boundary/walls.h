@@ -7,8 +7,8 @@
 
 /* Starts as {0}. */
 typedef struct {
-    int first[PART_COUNT + 1];
-    ItemList cells, link_groups, frames, shares, surfaces;
+    int first[2 * PART_COUNT + 1]; /* of each part's no-slip cells, and then of its modelled ones */
+    ItemList cells, volumes, link_groups, frames, shares, surfaces;
     Loads loads;
 } Walls;
 

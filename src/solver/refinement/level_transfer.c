@@ -6,6 +6,7 @@
 #include "comm/request.h"
 #include "interface/stencil.h"
 #include "solver/block/scalar_bits.h"
+#include "wall_model/wall_model.h"
 
 static void find_member(const int64_t first[3], int member, int64_t cell[3])
 {
@@ -184,6 +185,12 @@ static Status list_received(LevelTransfer *transfer, const Requests *own, Error 
             &(transfer)->terms, &(transfer)->received                                                        \
     }
 
+/* Views have no nu_tilde. */
+static int packed_values(const LevelTransfer *transfer)
+{
+    return transfer->kind == TRANSFER_AVERAGE ? MOMENTS : block_message_values(transfer->source);
+}
+
 static Status build(LevelTransfer *transfer, const Requests *own, const Requests *asked, Error *error)
 {
     const Block *source = transfer->source;
@@ -192,8 +199,8 @@ static Status build(LevelTransfer *transfer, const Requests *own, const Requests
     TRY(list_received(transfer, own, error));
     for (int i = 0; i < COUNT_OF(lists); i++)
         TRY(item_list_upload(lists[i], source->device, error));
-    return staged_open(&transfer->exchange, source->comm, source->device, block_cell_bytes(source),
-                       source->mpi_reads_device, error);
+    return staged_open(&transfer->exchange, source->comm, source->device,
+                       packed_values(transfer) * source->precision / 8, source->mpi_reads_device, error);
 }
 
 Status transfer_create(LevelTransfer *transfer, TransferKind kind, const Block *fine, const Block *coarse,
@@ -231,6 +238,10 @@ static TransferArgs describe_launch(const LevelTransfer *transfer, bool is_sent,
         .coding = source->layout.coding,
         .numbering = target->numbering,
         .response = number_from(1.0 / 3 - 2 * target->lattice.viscosity, source->precision),
+        .ambient_nu_tilde =
+            number_from(wall_model_ambient_nu_tilde(source->lattice.viscosity), source->precision),
+        .nu_scale = number_from(ldexp(1, source->level - target->level), source->precision),
+        .values = packed_values(transfer),
         .children = block_children(source),
         .is_packed = is_sent,
         .count = transfer->plain[is_sent].count,
@@ -254,11 +265,13 @@ static void compute(const LevelTransfer *transfer, bool is_sent, TransferInput i
     const Buffer packed = transfer->exchange.outgoing.buffer.packed;
     device_launch(device, kernels[transfer->kind], items_for_lanes(device, cells), &args,
                   (Buffer[]){STATE_BUFFERS(input.state), STATE_BUFFERS(transfer->target->next), packed,
-                             transfer->plain[is_sent].buffer, input.table});
+                             transfer->plain[is_sent].buffer, input.table, transfer->source->nu_tilde,
+                             transfer->target->nu_tilde});
     args.count = transfer->fitted[is_sent].count;
     device_launch(device, KERNEL_INTERPOLATE, args.count, &args,
                   (Buffer[]){STATE_BUFFERS(input.state), STATE_BUFFERS(transfer->target->next), packed,
-                             transfer->fitted[is_sent].buffer, input.table, transfer->terms.buffer});
+                             transfer->fitted[is_sent].buffer, input.table, transfer->source->nu_tilde,
+                             transfer->target->nu_tilde, transfer->terms.buffer});
 }
 
 void transfer_pack(LevelTransfer *transfer, TransferInput input)
@@ -271,7 +284,7 @@ void transfer_complete(LevelTransfer *transfer, TransferInput input)
 {
     compute(transfer, false, input);
     staged_receive(&transfer->exchange);
-    launch_pack(transfer->target->device, KERNEL_UNPACK, transfer->received.count, MOMENTS,
+    launch_pack(transfer->target->device, KERNEL_UNPACK, transfer->received.count, packed_values(transfer),
                 (Buffer[]){STATE_BUFFERS(transfer->target->next), transfer->received.buffer,
-                           transfer->exchange.incoming.buffer.packed});
+                           transfer->exchange.incoming.buffer.packed, transfer->target->nu_tilde});
 }

@@ -1,0 +1,29 @@
+/* The time means of a rank's link groups, each in its own level's units. */
+#ifndef SQUALL_OUTPUT_SURFACE_WALL_RECORD_H
+#define SQUALL_OUTPUT_SURFACE_WALL_RECORD_H
+
+#include "comm/comm.h"
+#include "solver/wall_sums.h"
+
+/* The sums on the link groups, and the coarsest steps and the samples that they cover. */
+typedef struct {
+    const Case *spec;
+    const Nest *nest;
+    int count;
+    const WallLinkGroup *link_groups;
+    const LinkGroupSums *sums;
+    double steps, samples;
+    bool has_staircase_forces; /* as no-slip walls have, and modelled ones in older checkpoints */
+} WallRecord;
+
+Vec3 wall_record_force(const WallRecord *record, int link_group);
+
+/* From the samples. */
+double wall_record_pressure(const WallRecord *record, int link_group);
+Vec3 wall_record_stress(const WallRecord *record, int link_group);
+
+/* Collective. Each body's mean force, in the finest level's units. */
+MUST_CHECK Status wall_record_body_forces(const WallRecord *record, const Comm *comm, int body_count,
+                                          Vec3 *forces, Error *error);
+
+#endif
