@@ -22,6 +22,12 @@ INLINE LaneMask has_link(vbits links, int link)
     return (links & 1U << link) != 0;
 }
 
+/* Without the bit that marks a sealed cavity. */
+INLINE vbits cut_links(const WallBatch *batch)
+{
+    return batch->cut & ~(1U << SEALED_LINK);
+}
+
 /* A sealed cavity has no ramp: walls that moved with the wind would compress its fluid at one end. */
 INLINE vreal ramp_of(const WallBatch *batch, real ramp)
 {

@@ -22,7 +22,7 @@ INLINE void take_sample(const Layout layout, STATE_IN(state), const WallBatch *b
             continue;
         vreal q[MOMENTS];
         load_along(layout, STATE(state), batch, batch->cut, link, own, q);
-        const vreal weight = SELECT(has_link(batch->cut & ~(1U << SEALED_LINK), link), CONSTANT(0.0),
+        const vreal weight = SELECT(has_link(cut_links(batch), link), CONSTANT(0.0),
                                     sample_weight(link) * volume.sample_scale);
         UNROLL
         for (int k = 0; k < 3; k++)

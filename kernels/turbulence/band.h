@@ -148,10 +148,8 @@ KERNEL void transport_band(ARGUMENTS(BandArgs), STATE_IN(state), GLOBAL const Ba
     const Sources sources = find_sources(own.nu_tilde, viscosity, stretch * vorticity_of(&stencil),
                                          stretch * gradient_norm(&stencil), distance, is_3d);
     const vreal advanced = advance_nu_tilde(own.nu_tilde, &stencil, &sources, (real)args.interval);
-    const vreal mixing = stretch * advanced;
     store_reals(transported, WORK_ITEM * LANES, is_member, advanced);
-    store_reals(eddy_viscosity, first, is_member,
-                sources.shield * mixing * viscous_damping(mixing * (REAL(1.0) / viscosity)));
+    store_reals(eddy_viscosity, first, is_member, sources.shield * damped(stretch * advanced, viscosity));
 }
 
 /* Apart from the transport, which reads its neighbours' old values. */

@@ -4,7 +4,6 @@
 #define SA_CB1 REAL(0.1355)
 #define SA_CB2 REAL(0.622)
 #define SA_BY_SIGMA REAL(1.5)
-#define SA_CV1_CUBED REAL(357.911)
 #define SA_CW1 (SA_CB1 / (KARMAN * KARMAN) + (REAL(1.0) + SA_CB2) * SA_BY_SIGMA)
 #define SA_CW2 REAL(0.3)
 #define DES_CONSTANT REAL(0.65)
@@ -16,13 +15,6 @@ INLINE vreal sixth_power(vreal value)
 {
     const vreal cube = value * value * value;
     return cube * cube;
-}
-
-/* fv1, of nu_tilde over the molecular viscosity. */
-INLINE vreal viscous_damping(vreal chi)
-{
-    const vreal cube = chi * chi * chi;
-    return cube / (cube + SA_CV1_CUBED);
 }
 
 /* fw = g (65 / (g^6 + 64))^(1/6), within 0.02%. With the greater of g and 2 taken out of the root, what is

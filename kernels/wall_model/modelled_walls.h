@@ -1,5 +1,5 @@
-/* Updates the cells of modelled walls, overwriting the bulk step's result. A wall exerts its cell's pressure
- * and the law's shear stress, and nothing else. */
+/* Updates the cells of modelled walls, overwriting the bulk step's result. A wall exerts a pressure and
+ * the law's shear stress, and nothing else. */
 
 /* A velocity's component to a power, which is 0, odd or even: as 0, 1 or 2. */
 INLINE int power_class(int power)
@@ -138,7 +138,7 @@ INLINE void update_modelled_batch(const WallArgs args, int64_t item, bool is_2d,
     for (int k = 0; k < 3; k++)
         gains.sample[k] *= volume.sample_scale;
     vreal gradient[3], separating[6] = {CONSTANT(0.0)};
-    find_pressure_gradient(batch.cut & ~(1U << SEALED_LINK), is_2d, &volume, &gains, gradient);
+    find_pressure_gradient(cut_links(&batch), is_2d, &volume, &gains, gradient);
 
     const real viscosity = REAL_FROM_BITS(args.viscosity);
     const vreal ramp = ramp_of(&batch, REAL_FROM_BITS(step_table[args.slot].ramp));

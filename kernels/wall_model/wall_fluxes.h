@@ -124,7 +124,7 @@ INLINE void stream_link(const WallArgs args, STATE_IN(old), const WallBatch *bat
                         const vreal own[MOMENTS], int link, bool is_2d, vreal arriving[LINKS], Gains *gains)
 {
     const int back = LINKS - 1 - link;
-    const LaneMask is_cut = has_link(batch->cut & ~(1U << SEALED_LINK), link);
+    const LaneMask is_cut = has_link(cut_links(batch), link);
     vreal q[MOMENTS], middle[3];
     load_along(args.layout, STATE(old), batch, volume->unread, link, own, q);
     const vreal density = REAL(0.5) * (own[DENSITY] + q[DENSITY]);

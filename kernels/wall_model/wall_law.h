@@ -34,11 +34,20 @@ INLINE void remove_along(vreal vector[3], const vreal direction[3])
         vector[k] = FMA(-along, direction[k], vector[k]);
 }
 
-/* An eddy viscosity, less what the viscous sublayer damps: by Spalart and Allmaras's f_v1. */
+#define SA_CV1_CUBED REAL(357.911)
+
+/* Spalart and Allmaras's fv1, of an eddy viscosity over the molecular one. The bound keeps its cube finite.
+ */
+INLINE vreal viscous_damping(vreal chi)
+{
+    const vreal bounded = least(chi, CONSTANT(1e6)), cube = bounded * bounded * bounded;
+    return cube / (cube + SA_CV1_CUBED);
+}
+
+/* An eddy viscosity, less what the viscous sublayer damps. */
 INLINE vreal damped(vreal undamped, real viscosity)
 {
-    const vreal ratio = least(undamped / viscosity, CONSTANT(1e6)), cube = ratio * ratio * ratio;
-    return undamped * cube / (cube + REAL(357.911));
+    return undamped * viscous_damping(undamped * (REAL(1.0) / viscosity));
 }
 
 /* A point of an equilibrium boundary layer, in wall units. */

@@ -2,6 +2,7 @@
 #ifndef SQUALL_GRID_GRID_H
 #define SQUALL_GRID_GRID_H
 
+#include "base/sizes.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -72,6 +73,14 @@ static inline void grid_wrap(const Grid *grid, const int64_t cell[3], int64_t wr
         const bool wraps = (index < 0 || index >= length) && grid->faces[axis][0] == FACE_PERIODIC;
         wrapped[axis] = wraps ? (index % length + length) % length : index;
     }
+}
+
+/* The same, and beyond any other face the last cell before it. */
+static inline void grid_nearest_cell(const Grid *grid, const int64_t cell[3], int64_t nearest[3])
+{
+    grid_wrap(grid, cell, nearest);
+    for (int axis = 0; axis < 3; axis++)
+        nearest[axis] = size_min(size_max(nearest[axis], 0), grid->cells[axis] - 1);
 }
 
 static inline bool grid_has_face(const Grid *grid, FaceKind kind)

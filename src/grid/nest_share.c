@@ -6,10 +6,7 @@
 /* Of the finer levels, at a cell's centre: 0 if it is not covered, and 1 in the overlap's last layer. */
 static double finer_share_of(const Nest *nest, int level, int64_t cell[3])
 {
-    const Grid *grid = &nest->grids[level];
-    grid_wrap(grid, cell, cell);
-    for (int axis = 0; axis < 3; axis++)
-        cell[axis] = size_min(size_max(cell[axis], 0), grid->cells[axis] - 1);
+    grid_nearest_cell(&nest->grids[level], cell, cell);
     int depth = 0;
     while (depth < NEST_OVERLAP && region_contains(&nest->regions[level].covered[depth], cell))
         depth++;

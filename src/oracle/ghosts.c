@@ -14,9 +14,7 @@ static Populations mirrored(const Populations *cell, int axis)
 static bool is_beside_prolonged(const OracleLevel *level, const int64_t cell[3])
 {
     int64_t nearest[3];
-    grid_wrap(level->grid, cell, nearest);
-    for (int axis = 0; axis < 3; axis++)
-        nearest[axis] = size_min(size_max(nearest[axis], 0), level->grid->cells[axis] - 1);
+    grid_nearest_cell(level->grid, cell, nearest);
     return region_contains(&level->regions->prolonged, nearest);
 }
 

@@ -23,13 +23,10 @@ Status oracle_band_create(OracleLevel *level, Error *error)
     return STATUS_OK;
 }
 
-/* Periodic faces wrap, and others repeat the last cell. */
 static double nu_tilde_at(const OracleLevel *level, const int64_t cell[3])
 {
     int64_t inside[3];
-    grid_wrap(level->grid, cell, inside);
-    for (int axis = 0; axis < 3; axis++)
-        inside[axis] = size_min(size_max(inside[axis], 0), level->grid->cells[axis] - 1);
+    grid_nearest_cell(level->grid, cell, inside);
     return box_contains(level->padded, inside) ? oracle_turbulence(level, inside)->nu_tilde : 0;
 }
 

@@ -81,7 +81,7 @@ WallMean link_group_mean_resolved(const WallRecord *record, int index, const Sur
     WallMean mean = {0};
     sum_links(link_group->links, &mean);
     const double pressure = wall_record_pressure(record, index);
-    const Vec3 wall = wall_velocity(record->nest, link_group, motion);
+    const Vec3 wall = wall_velocity(&record->spec->nest, link_group, motion);
     const Patch patch = {.centre = vec3_of_floats(link_group->hit),
                          .normal = direction_of(staircase_area(&mean)),
                          .pressure_force = pressure * ((double)mean.cover / COVER_UNITS),

@@ -202,7 +202,6 @@ static Status publish(void *state, const Run *run, Error *error)
     LinkGroupSums *values = NULL;
     Status status = comm_agree(run->comm, read_sums(self->sums, &link_groups, &values, error), error);
     const WallRecord record = {.spec = run->spec,
-                               .nest = &run->spec->nest,
                                .count = self->sums->count,
                                .link_groups = link_groups,
                                .sums = values,

@@ -7,7 +7,8 @@ enum { FORCE_BITS = 36 };
 
 Vec3 wall_record_force(const WallRecord *record, int link_group)
 {
-    const double steps = record->steps * nest_substeps(record->nest, record->link_groups[link_group].level);
+    const double steps =
+        record->steps * nest_substeps(&record->spec->nest, record->link_groups[link_group].level);
     Vec3 force;
     for (int axis = 0; axis < 3; axis++)
         force.v[axis] = number_from_sum(record->sums[link_group].force[axis], LOAD_BITS) / steps;
@@ -45,7 +46,7 @@ Status wall_record_body_forces(const WallRecord *record, const Comm *comm, int b
     ExactSum sums[3 * CASE_MAX_BODIES + 1] = {{0}};
     for (int i = 0; i < record->count; i++) {
         const WallLinkGroup *group = &record->link_groups[i];
-        const int bits = FORCE_BITS + group->level * (nest_is_2d(record->nest) ? 1 : 2);
+        const int bits = FORCE_BITS + group->level * (nest_is_2d(&record->spec->nest) ? 1 : 2);
         const Vec3 force = weighted_force(record, i);
         ExactSum *sum = &sums[3 * (int64_t)group->body];
         for (int axis = 0; axis < 3; axis++)

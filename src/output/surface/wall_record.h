@@ -8,7 +8,6 @@
 /* The sums on the link groups, and the coarsest steps and the samples that they cover. */
 typedef struct {
     const Case *spec;
-    const Nest *nest;
     int count;
     const WallLinkGroup *link_groups;
     const LinkGroupSums *sums;
