@@ -227,12 +227,12 @@ typedef struct {
     int32_t count, slot;
 } TransferArgs;
 
-/* A cell beside an interface, on either level, and its links that cross it. The link of a cell to itself
- * never does, so its bit says which way the others go. */
-enum { LEAVES_EXTENT = 13 };
+/* A cell beside an interface, on either level, and what it sends across: the populations along some links, or
+ * its part of the flow through one aperture of a modelled wall. */
+enum { IS_APERTURE = 30, LEAVES_EXTENT = 31 }; /* the bits above either */
 typedef struct {
     int32_t cell;
-    uint32_t links;
+    uint32_t paths; /* a bit for each link, or the packed aperture */
 } Crossing;
 
 /* Consecutive entries of a list. */
@@ -243,6 +243,7 @@ typedef struct {
 /* `width` neighbouring work items share each span. */
 typedef struct {
     Coding coding;
+    Fluid fluid;
     int32_t items, width, weight, is_adding;
 } CrossingArgs;
 

@@ -8,7 +8,8 @@ gpu_tile_files = $(srcdir)/kernels/bulk/bulk_gpu.h
 gpu_other_files = $(srcdir)/kernels/exact.h $(srcdir)/kernels/storage/lanes.h $(srcdir)/kernels/storage/pack.h \
 	$(srcdir)/kernels/bulk/tile.h $(srcdir)/kernels/bulk/bulk_2d.h $(srcdir)/kernels/bulk/bricks_gpu.h $(srcdir)/kernels/bulk/start.h \
 	$(srcdir)/kernels/boundary/population.h $(srcdir)/kernels/boundary/motion.h $(srcdir)/kernels/wall_model/wall_law.h \
-	$(srcdir)/kernels/boundary/wall_batch.h $(srcdir)/kernels/boundary/walls.h $(srcdir)/kernels/wall_model/frame_batch.h \
+	$(srcdir)/kernels/boundary/wall_batch.h $(srcdir)/kernels/boundary/walls.h \
+	$(srcdir)/kernels/wall_model/aperture.h $(srcdir)/kernels/wall_model/frame_batch.h \
 	$(srcdir)/kernels/wall_model/wall_fluxes.h $(srcdir)/kernels/wall_model/wall_friction.h \
 	$(srcdir)/kernels/wall_model/separation.h $(srcdir)/kernels/wall_model/modelled_walls.h \
 	$(srcdir)/kernels/turbulence/minmod.h $(srcdir)/kernels/turbulence/spalart_allmaras.h $(srcdir)/kernels/turbulence/band.h \

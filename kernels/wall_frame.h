@@ -19,6 +19,7 @@ typedef struct {
 
 /* A link's extra area has three components of ten bits, each APERTURE_ZERO more than its value. */
 enum { APERTURE_BITS = 10, APERTURE_ZERO = 1 << (APERTURE_BITS - 1), APERTURE_UNITS = 512 };
+enum { NO_APERTURE = APERTURE_ZERO * (1 + (1 << APERTURE_BITS) + (1 << 2 * APERTURE_BITS)) };
 
 /* A wall cell as a finite volume. Eight dual cubes, whose corners are cell centres, meet at its centre. */
 typedef struct {

@@ -26,6 +26,18 @@ INLINE vreal mass_along(const vreal q[MOMENTS], vbits links)
     return mass;
 }
 
+INLINE vreal mass_sent(const Fluid fluid, const vreal q[MOMENTS], vbits paths)
+{
+    const LaneMask is_aperture = (paths & 1U << IS_APERTURE) != 0;
+    const vreal populations = mass_along(q, paths);
+    if (!HAS_WALL_MODEL || !ANY(is_aperture))
+        return populations;
+    vreal area[3], flux[3];
+    unpack_aperture(paths, area);
+    half_mass_flux(fluid, q, flux);
+    return SELECT(is_aperture, inner(area, flux), populations);
+}
+
 /* Adds `weight` times the mass that a step takes into the finer level's extent. */
 KERNEL void sum_crossings(ARGUMENTS(CrossingArgs), STATE_IN(state), GLOBAL const Crossing *RESTRICT list,
                           GLOBAL const ListSpan *RESTRICT spans, GLOBAL ExactSum *RESTRICT sums)
@@ -37,15 +49,15 @@ KERNEL void sum_crossings(ARGUMENTS(CrossingArgs), STATE_IN(state), GLOBAL const
     ExactSum sum = args.is_adding ? sums[WORK_ITEM] : exact_from(0);
     for (int64_t i = span.first + WORK_ITEM % args.width * LANES; i < span.end; i += stride) {
         vindex cells = {0};
-        vbits links = {0};
+        vbits paths = {0};
         for (int lane = 0; lane < LANES; lane++) {
             LANE(cells, lane) = TO_INDEX(list[i + lane].cell);
-            LANE(links, lane) = i + lane < span.end ? list[i + lane].links : 0;
+            LANE(paths, lane) = i + lane < span.end ? list[i + lane].paths : 0;
         }
         vreal q[MOMENTS];
         load_cells(args.coding, STATE(state), cells, q);
-        const vreal mass = mass_along(q, links & ~(1U << LEAVES_EXTENT)) * (real)args.weight;
-        const vreal inflow = SELECT((links & 1U << LEAVES_EXTENT) != 0, -mass, mass);
+        const vreal mass = mass_sent(args.fluid, q, paths) * (real)args.weight;
+        const vreal inflow = SELECT((paths & 1U << LEAVES_EXTENT) != 0, -mass, mass);
         for (int lane = 0; lane < LANES; lane++) /* a flow that has diverged is found later */
             if (LANE(inflow, lane) > -REAL(8.0) && LANE(inflow, lane) < REAL(8.0))
                 sum = exact_add(

@@ -59,9 +59,5 @@ INLINE void read_aperture(const VolumeBatch *volumes, int link, vreal area[3])
     vbits packed = {0};
     for (int lane = 0; lane < LANES; lane++)
         LANE(packed, lane) = volumes->listed[lane].apertures[link];
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        area[k] =
-            FMA(TO_REAL(packed >> k * APERTURE_BITS & (2 * APERTURE_ZERO - 1)),
-                SPLAT(REAL(1.0) / (real)APERTURE_UNITS), SPLAT(-(real)APERTURE_ZERO / (real)APERTURE_UNITS));
+    unpack_aperture(packed, area);
 }

@@ -91,7 +91,7 @@ INLINE vreal whole_share(const vreal is_whole[8], int link, vreal *twist)
  * and nowhere else, so it is kept only there. In three dimensions an hourglass pattern is left even then,
  * which the links along x return. */
 INLINE void add_aperture(const VolumeBatch *volume, int link, bool is_2d, LaneMask is_cut, vreal density,
-                         const vreal u[3], vreal even, Gains *gains)
+                         const vreal u[3], const vreal mass_flux[3], vreal even, Gains *gains)
 {
     vreal area[3], twist, along = CONSTANT(0.0);
     read_aperture(volume, link, area);
@@ -99,7 +99,7 @@ INLINE void add_aperture(const VolumeBatch *volume, int link, bool is_2d, LaneMa
     for (int k = 0; k < 3; k++)
         if (link_component(link, k))
             along += (real)link_component(link, k) * u[k];
-    const vreal rho = density + REAL(1.0), pressure = density * THIRD, flow = rho * inner(area, u);
+    const vreal rho = density + REAL(1.0), pressure = density * THIRD, flow = inner(area, mass_flux);
     const real weight = link_weight(link), variants = is_2d ? REAL(1.5) : REAL(1.0);
     const vreal share = variants * (whole_share(volume->is_whole, link, &twist) -
                                     SELECT(is_cut, CONSTANT(0.0), CONSTANT(1.0)));
@@ -125,13 +125,17 @@ INLINE void stream_link(const WallArgs args, STATE_IN(old), const WallBatch *bat
 {
     const int back = LINKS - 1 - link;
     const LaneMask is_cut = has_link(cut_links(batch), link);
-    vreal q[MOMENTS], middle[3];
+    vreal q[MOMENTS], middle[3], own_flux[3], mass_flux[3];
     load_along(args.layout, STATE(old), batch, volume->unread, link, own, q);
     const vreal density = REAL(0.5) * (own[DENSITY] + q[DENSITY]);
     const real weight = sample_weight(link);
+    half_mass_flux(args.fluid, own, own_flux);
+    half_mass_flux(args.fluid, q, mass_flux);
     UNROLL
-    for (int k = 0; k < 3; k++)
+    for (int k = 0; k < 3; k++) {
         middle[k] = REAL(0.5) * (own[UX + k] + q[UX + k] - REAL_FROM_BITS(args.fluid.acceleration[k]));
+        mass_flux[k] += own_flux[k];
+    }
     gains->rise = SELECT(is_cut, CONSTANT(0.0), weight * (q[DENSITY] - own[DENSITY]));
     UNROLL
     for (int k = 0; k < 3; k++) {
@@ -141,7 +145,7 @@ INLINE void stream_link(const WallArgs args, STATE_IN(old), const WallBatch *bat
     }
     const vreal even = even_equilibrium(density, middle, link);
     if (link != LINKS / 2)
-        add_aperture(volume, link, is_2d, is_cut, density, middle, even, gains);
+        add_aperture(volume, link, is_2d, is_cut, density, middle, mass_flux, even, gains);
 
     /* With its velocity reversed, the cell gives what it sent. */
     UNROLL

@@ -19,6 +19,7 @@
 #include "kernels/diagnostics/reduction.h"
 #include "kernels/storage/pack.h"
 #include "kernels/wall_model/wall_law.h"
+#include "kernels/wall_model/aperture.h"
 #include "kernels/turbulence/minmod.h"
 
 /* At -O3, gcc 12 takes a vector that is filled lane by lane for unset, even if it was cleared. */

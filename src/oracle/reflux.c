@@ -2,25 +2,38 @@
 
 #include <string.h>
 
+#include "oracle/wall_fluxes.h"
+#include "wall_model/wall_model.h"
+
 static int account_of(const OracleLevel *level, const int64_t cell[3])
 {
     return level->component[box_offset(level->voxels.box, cell)];
 }
 
-/* Gives false if a body or a still wall turns the link back. */
-static bool follow_link(const OracleLevel *level, const int64_t cell[3], int link, int64_t end[3])
+static void follow_link(const OracleLevel *level, const int64_t cell[3], int link, int64_t end[3])
 {
-    const CutCell *cut = voxels_find_cut(&level->voxels, cell);
-    if (cut && (cut->cut >> link & 1) &&
-        (cut->surface[link] >= SURFACE_FIRST_BODY ||
-         level->grid->faces[cut->surface[link] / 2][cut->surface[link] % 2] == FACE_WALL))
-        return false;
     for (int axis = 0; axis < 3; axis++)
         end[axis] = cell[axis] + link_step(link, axis);
     grid_wrap(level->grid, end, end);
     for (int axis = 0; axis < 3; axis++)
         end[axis] = end[axis] < 0 || end[axis] >= level->grid->cells[axis] ? cell[axis] : end[axis];
-    return true;
+}
+
+/* Every wall turns a population back, except a moving no-slip face. */
+static double mass_sent(const OracleLevel *level, const int64_t cell[3], int link)
+{
+    const Populations *sent = oracle_now(level, cell);
+    const CutCell *cut = voxels_find_cut(&level->voxels, cell);
+    const bool is_modelled = cut && wall_model_has_cell(level->spec, cut);
+    const bool is_closed = cut && (cut->cut >> link & 1) &&
+                           (is_modelled || cut->surface[link] >= SURFACE_FIRST_BODY ||
+                            level->grid->faces[cut->surface[link] / 2][cut->surface[link] % 2] == FACE_WALL);
+    const double mass = is_closed ? 0 : sent->f[link] - populations_weight(link);
+    if (!is_modelled)
+        return mass;
+    const Cumulants state = populations_to_cumulants(sent);
+    return mass + oracle_aperture_half(level, &level->wall_cells[cut - level->voxels.cut_cells].volume, link,
+                                       &state);
 }
 
 static void count_cell(const OracleLevel *level, const Region *extent, const int64_t cell[3], double scale,
@@ -29,11 +42,10 @@ static void count_cell(const OracleLevel *level, const Region *extent, const int
     const bool starts_inside = region_contains(extent, cell);
     for (int link = 0; link < LINK_COUNT && oracle_is_fluid(level, cell); link++) {
         int64_t end[3];
-        if (follow_link(level, cell, link, end) && region_contains(extent, end) != starts_inside &&
-            oracle_is_fluid(level, end))
+        follow_link(level, cell, link, end);
+        if (region_contains(extent, end) != starts_inside && oracle_is_fluid(level, end))
             accounts[account_of(level, cell)].owed +=
-                (starts_inside ? -scale : scale) *
-                (oracle_now(level, cell)->f[link] - populations_weight(link));
+                (starts_inside ? -scale : scale) * mass_sent(level, cell, link);
     }
 }
 

@@ -66,10 +66,16 @@ static void add_flux(OracleFlux *sum, OracleFlux flux)
     sum->momentum = vec3_add(sum->momentum, flux.momentum);
 }
 
-/* By Euler's equations. */
-static OracleFlux flux_through(Vec3 area, const Cumulants *state)
+double oracle_aperture_half(const OracleLevel *level, const ControlVolume *volume, int link,
+                            const Cumulants *state)
 {
-    const double flow = state->density * vec3_dot(area, state->velocity);
+    const Vec3 velocity = vec3_subtract(state->velocity, vec3_scale(level->lattice.acceleration, 0.5));
+    return state->density * vec3_dot(aperture_of(volume, link), velocity) / 2;
+}
+
+/* By Euler's equations, for a given flow of mass. */
+static OracleFlux flux_through(Vec3 area, double flow, const Cumulants *state)
+{
     return (OracleFlux){
         flow, vec3_add(vec3_scale(state->velocity, flow), vec3_scale(area, (state->density - 1) / 3))};
 }
@@ -89,7 +95,7 @@ static Vec3 momentum_correction(const ControlVolume *volume, int link, bool is_c
     const Vec3 c = oracle_link(link), area = vec3_scale(c, 6 * populations_weight(link));
     const Vec3 surplus =
         vec3_subtract(flux_along(link, equilibrium->f[link], equilibrium->f[LINK_COUNT - 1 - link]).momentum,
-                      flux_through(area, state).momentum);
+                      flux_through(area, state->density * vec3_dot(area, state->velocity), state).momentum);
     const WholeCubes whole = whole_cubes_of(volume, link);
     Vec3 correction = vec3_scale(surplus, whole.share - (is_cut ? 0 : 1));
     const double *u = state->velocity.v;
@@ -117,7 +123,9 @@ OracleFlux oracle_wall_outflow(const OracleLevel *level, const CutCell *cut, con
             arrived->f[back] = equilibrium.f[link] + equilibrium.f[back] - sent->f[link];
         else
             add_flux(&outflow, flux_along(link, sent->f[link], arrived->f[back]));
-        add_flux(&outflow, flux_through(aperture_of(volume, link), &middle));
+        const double flow = oracle_aperture_half(level, volume, link, &own) +
+                            oracle_aperture_half(level, volume, link, &neighbour);
+        add_flux(&outflow, flux_through(aperture_of(volume, link), flow, &middle));
         add_flux(&outflow, (OracleFlux){0, momentum_correction(volume, link, is_cut, &middle, &equilibrium)});
     }
     return outflow;

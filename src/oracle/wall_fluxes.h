@@ -15,6 +15,10 @@ typedef struct {
 OracleFlux oracle_wall_outflow(const OracleLevel *level, const CutCell *cut, const ControlVolume *volume,
                                Populations *arrived);
 
+/* The part of the mass through one of a cell's apertures that the state at one end makes. */
+double oracle_aperture_half(const OracleLevel *level, const ControlVolume *volume, int link,
+                            const Cumulants *state);
+
 /* From the cell and those that its open links reach, with weights of 1, 2, 1 along each axis. */
 typedef struct {
     Vec3 velocity, pressure_gradient;

@@ -39,7 +39,7 @@ static Status add_passes(Hierarchy *hierarchy, Error *error)
     for (int level = 0; level <= coarsest; level++)
         cavities.blocks[level] = block_of(hierarchy, level);
     Status status = cavities_find(&cavities, error);
-    for (int level = 0; level <= coarsest && status == STATUS_OK; level++)
+    for (int level = coarsest; level >= 0 && status == STATUS_OK; level--)
         status = subdomain_add_passes(&hierarchy->subdomains[level], &cavities, error);
     cavities_free(&cavities);
     return status;

@@ -93,7 +93,8 @@ static Status create_interface(Subdomain *subdomain, const Cavities *cavities, E
     const Block *coarse = cavities->blocks[fine->level + 1];
     TRY(transfer_create(&subdomain->prolongation, TRANSFER_PROLONGATION, fine, coarse, error));
     TRY(transfer_create(&subdomain->restriction, TRANSFER_RESTRICTION, fine, coarse, error));
-    return reflux_create(&subdomain->reflux, cavities, fine->level, error);
+    const Walls *walls[2] = {[REFLUX_FINE] = &subdomain[0].walls, [REFLUX_COARSE] = &subdomain[1].walls};
+    return reflux_create(&subdomain->reflux, cavities, fine->level, walls, error);
 }
 
 static void free_interface(Subdomain *subdomain)

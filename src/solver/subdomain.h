@@ -35,8 +35,8 @@ typedef struct Subdomain {
 } Subdomain;
 
 /* Both are collective. The first completes a subdomain that is zero but for what block_create() needs, and
- * starts the flow in its next state. The second adds its passes. Free it even after a failure, once the
- * device is idle. */
+ * starts the flow in its next state. The second adds its passes, once the next coarser level, which follows
+ * it in memory, has its own. Free it even after a failure, once the device is idle. */
 MUST_CHECK Status subdomain_create(Subdomain *subdomain, Error *error);
 MUST_CHECK Status subdomain_add_passes(Subdomain *subdomain, const Cavities *cavities, Error *error);
 void subdomain_free(Subdomain *subdomain);

@@ -34,6 +34,26 @@ typedef struct {
     Found *pieces;
 } Search;
 
+typedef struct {
+    int64_t index;
+    ControlVolume volume;
+} OverlapVolume;
+
+static int compare_volumes(const void *first, const void *second)
+{
+    const OverlapVolume *a = first, *b = second;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+const ControlVolume *walls_volume_in_overlap(const Walls *walls, int64_t index)
+{
+    const ItemList *list = &walls->overlap_volumes;
+    const OverlapVolume *found = list->count ? bsearch(&(OverlapVolume){.index = index}, list->items,
+                                                       (size_t)list->count, sizeof *found, compare_volumes)
+                                             : NULL;
+    return found ? &found->volume : NULL;
+}
+
 /* Lanes wait for the cell with the most link groups, so those with equally many go together. */
 static int compare_cells(const void *first, const void *second)
 {
@@ -149,6 +169,10 @@ static Status add_cell(Walls *walls, const Block *block, const FoundCell *found,
     }
     if (has_frames)
         TRY(LIST_ADD(&walls->volumes, found->volume, error));
+    if (found->is_modelled && found->role != WALL_ROLE_WHOLE) {
+        const OverlapVolume listed = {found->around.index, found->volume};
+        TRY(LIST_ADD(&walls->overlap_volumes, listed, error));
+    }
     return LIST_ADD(&walls->cells, cell, error);
 }
 
@@ -167,6 +191,9 @@ static Status list_cells(Walls *walls, const Search *search, Error *error)
         }
         walls->first[range + 1] = walls->cells.count;
     }
+    if (walls->overlap_volumes.count > 0)
+        qsort(walls->overlap_volumes.items, (size_t)walls->overlap_volumes.count, sizeof(OverlapVolume),
+              compare_volumes);
     return STATUS_OK;
 }
 
@@ -237,6 +264,7 @@ void walls_free(Walls *walls, const Block *block)
     ItemList *lists[] = LISTS_OF(walls);
     for (int i = 0; i < COUNT_OF(lists); i++)
         item_list_free(lists[i], block->device);
+    item_list_free(&walls->overlap_volumes, block->device);
     loads_free(&walls->loads, block);
 }
 

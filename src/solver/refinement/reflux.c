@@ -13,6 +13,7 @@ static void sum_crossings(const Reflux *reflux, int which)
     const Block *block = reflux->blocks[which];
     const int width = device_traits(block->device)->row_width;
     const CrossingArgs args = {.coding = block->layout.coding,
+                               .fluid = block->fluid,
                                .items = reflux->spans[which].count * width,
                                .width = width,
                                .weight = which == REFLUX_FINE ? -1 : block_children(block),
@@ -63,9 +64,7 @@ void reflux_return(Reflux *reflux, int which, Buffer step_table, int slot)
     if (which == REFLUX_FINE && reflux->shared.data)
         share_defects(reflux);
     const Block *block = reflux->blocks[which];
-    const ReturnArgs args = {block->layout.coding, block->numbering,
-
-                             reflux->sources[which].count, slot};
+    const ReturnArgs args = {block->layout.coding, block->numbering, reflux->sources[which].count, slot};
     device_launch(block->device, KERNEL_RETURN_MASS, args.count, &args,
                   (Buffer[]){block->next.flow, reflux->sources[which].buffer, defects(reflux),
                              reflux->shares.buffer, step_table});

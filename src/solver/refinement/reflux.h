@@ -2,7 +2,7 @@
 #ifndef SQUALL_SOLVER_REFINEMENT_REFLUX_H
 #define SQUALL_SOLVER_REFINEMENT_REFLUX_H
 
-#include "solver/boundary/sealed_cavities.h"
+#include "solver/boundary/walls.h"
 
 enum { REFLUX_FINE, REFLUX_COARSE };
 enum { REFLUX_FOLDS = 3 };
@@ -23,8 +23,10 @@ typedef struct {
     double wait_seconds;           /* for the other ranks' parts of them */
 } Reflux;
 
-/* Collective. The blocks must outlive it. Free it even after a failure. */
-MUST_CHECK Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, Error *error);
+/* Collective. `walls` are those of the two levels. The blocks must outlive it. Free it even after a failure.
+ */
+MUST_CHECK Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, const Walls *walls[2],
+                                Error *error);
 void reflux_free(Reflux *reflux);
 
 /* From the current states, before each of the finer level's two steps. */

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "solver/block/scalar_bits.h"
+#include "wall_model/wall_model.h"
 
 enum { NO_POOL = -1 };
 enum { SUMS_IN_FOLD = 64 }; /* a work item adds them one after another */
@@ -13,6 +14,7 @@ enum { SUMS_IN_FOLD = 64 }; /* a work item adds them one after another */
 /* For one of the two levels. */
 typedef struct {
     const Block *block;
+    const Walls *walls;
     const Cavities *cavities;
     const int64_t *pools; /* for each component */
     Region cells;         /* those to list */
@@ -115,19 +117,14 @@ static bool is_inside(const Search *search, int64_t index)
     return search->inside[index / 8] >> index % 8 & 1;
 }
 
-/* A link through a face of the tunnel leads to the cell that a ghost there would stand for. That holds at a
- * moving wall too, whose motion carries the link's share of a uniform wind. */
+/* Those that end in fluid on the interface's other side. A link through a face of the tunnel leads to the
+ * cell that a ghost there would stand for. */
 static uint32_t crossing_links(const Search *search, const int64_t cell[3], bool starts_inside)
 {
     const Block *block = search->block;
-    const CutCell *cut = voxel_set_find_cut(&block->cells.voxels, cell);
     const Neighbourhood around = block_neighbourhood(block, cell);
     uint32_t links = 0;
     for (int link = 0; link < LINKS; link++) {
-        const int surface = cut && cut->cut >> link & 1 ? cut->surface[link] : -1;
-        if (surface >= SURFACE_FIRST_BODY ||
-            (surface >= 0 && block->grid->faces[surface / 2][surface % 2] != FACE_MOVING))
-            continue;
         int offset[3];
         for (int axis = 0; axis < 3; axis++) {
             const int64_t end = cell[axis] + link_step(link, axis);
@@ -140,6 +137,44 @@ static uint32_t crossing_links(const Search *search, const int64_t cell[3], bool
                  << link;
     }
     return links;
+}
+
+/* A moving no-slip face closes none, since its motion carries the link's share of a uniform wind. */
+static uint32_t closed_links(const Block *block, const int64_t cell[3])
+{
+    const CutCell *cut = voxel_set_find_cut(&block->cells.voxels, cell);
+    uint32_t links = cut ? cut->cut : 0;
+    for (int link = 0; link < LINKS && cut && !wall_model_is_used(block->spec); link++) {
+        const int surface = cut->surface[link];
+        if ((links >> link & 1) && surface < SURFACE_FIRST_BODY &&
+            block->grid->faces[surface / 2][surface % 2] == FACE_MOVING)
+            links &= ~(UINT32_C(1) << link);
+    }
+    return links;
+}
+
+static Status add_crossings(const Search *search, const int64_t cell[3], ItemList *found, Error *error)
+{
+    const int64_t index = block_index(search->block, cell);
+    if (!block_is_fluid(search->block, index))
+        return STATUS_OK;
+    const bool leaves = is_inside(search, index);
+    const uint32_t links = crossing_links(search, cell, leaves),
+                   direction = (uint32_t)leaves << LEAVES_EXTENT;
+    const uint32_t open = links & ~closed_links(search->block, cell);
+    FoundCrossing listed = {{(int32_t)index, open | direction},
+                            (int32_t)search->pools[component_of(search, cell)]};
+    if (listed.pool == NO_POOL)
+        return STATUS_OK;
+    if (open)
+        TRY(LIST_ADD(found, listed, error));
+    const ControlVolume *volume = walls_volume_in_overlap(search->walls, index);
+    for (int link = 0; link < LINKS && volume; link++) {
+        listed.crossing.paths = volume->apertures[link] | UINT32_C(1) << IS_APERTURE | direction;
+        if ((links >> link & 1) && volume->apertures[link] != NO_APERTURE)
+            TRY(LIST_ADD(found, listed, error));
+    }
+    return STATUS_OK;
 }
 
 static int compare_crossings(const void *first, const void *second)
@@ -155,17 +190,8 @@ static Status search_piece(void *context, int64_t piece, Error *error)
     for (int64_t i = -1; region_next_within(&search->cells, whole, &i);) {
         Box box = box_intersection(search->cells.boxes[i], whole);
         const Region view = region_view(&box);
-        for (RegionCursor at = {0}; region_next_cell(&view, &at);) {
-            const int64_t index = block_index(search->block, at.cell);
-            if (!block_is_fluid(search->block, index))
-                continue;
-            const bool leaves = is_inside(search, index);
-            const uint32_t links = crossing_links(search, at.cell, leaves);
-            const FoundCrossing cell = {{(int32_t)index, links | (uint32_t)leaves << LEAVES_EXTENT},
-                                        (int32_t)search->pools[component_of(search, at.cell)]};
-            if (links && cell.pool != NO_POOL)
-                TRY(LIST_ADD(found, cell, error));
-        }
+        for (RegionCursor at = {0}; region_next_cell(&view, &at);)
+            TRY(add_crossings(search, at.cell, found, error));
     }
     if (found->count > 0)
         qsort(found->items, (size_t)found->count, sizeof(FoundCrossing), compare_crossings);
@@ -302,7 +328,7 @@ static void search_free(Search *search)
     region_free(&search->cells);
 }
 
-Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, Error *error)
+Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, const Walls *walls[2], Error *error)
 {
     const Comm *comm = cavities->blocks[level]->comm;
     reflux->blocks[REFLUX_FINE] = cavities->blocks[level];
@@ -311,7 +337,8 @@ Status reflux_create(Reflux *reflux, const Cavities *cavities, int level, Error 
     int64_t *counts;
     Status status = ALLOCATE(counts, cavities->count, error);
     for (int which = 0; which < 2; which++) {
-        searches[which] = (Search){.block = reflux->blocks[which], .cavities = cavities};
+        searches[which] =
+            (Search){.block = reflux->blocks[which], .walls = walls[which], .cavities = cavities};
         if (status == STATUS_OK)
             status = list_sources(reflux, which, &searches[which], counts, error);
     }
