@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from findings import Finding, Outcome, at_least, near
 from results import Array, Results
-from tunnel import Tunnel
+from tunnel import Overrides, Tunnel
 
 ROUNDINGS = 100  # the errors of thousands of steps, adding at random
 ORDER_MARGIN = 0.3
@@ -31,10 +31,21 @@ def uniform_wind(tunnel: Tunnel) -> Outcome:
 
 
 def closed_box(tunnel: Tunnel) -> Outcome:
+    """The ball crosses both interfaces. With it the mass is corrected, so a leak would show as a sawtooth.
+    The first step is left out, as that correction then removes the start's excess."""
     time_step = tunnel.run("mass-levels", {"run.steps": 1}).figure("time_step")
-    masses = tunnel.run("mass-levels", {"output.every": time_step}).history("mass")
+
+    def largest_change(quantity: str, walls: Overrides, first: int) -> Finding:
+        masses = tunnel.run("mass-levels", {"output.every": time_step, **walls}).history("mass")[first:]
+        return near(quantity, np.abs(np.diff(masses)).max() / masses[0], 0, 1e-9)
+
+    ball = {"sphere": {"centre": [0.66, 0.53, 0.42], "diameter": 0.45}, "level": 2}
+    modelled = {"model.walls": "modelled", "bodies.ball": ball}
     return Outcome(
-        [near("Largest change in a step / mass", np.abs(np.diff(masses)).max() / masses[0], 0, 1e-9)]
+        [
+            largest_change("Largest change in a step / mass", {}, first=0),
+            largest_change("With modelled walls and a ball", modelled, first=1),
+        ]
     )
 
 
