@@ -9,5 +9,5 @@ bodies:
 reference: {length: 1, area: 1, centre: [0.25, 0]}
 model: {mach: 0.15} # as in Ladson's tunnel
 start: {noise: 0}
-run: {time: 20, average_from: 16}
+run: {time: 28, average_from: 24} # until about 23, the starting vortex adds drag
 output: {fields: {}}

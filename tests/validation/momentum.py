@@ -84,7 +84,7 @@ def aerofoil(tunnel: Tunnel, cells: int = 200) -> Figures:
     """At 4 degrees, without corrections for the tunnel."""
     box = ([-0.05, -0.12], [1.08, 0.12])
     case = {**section_case(tunnel, "naca-0012", cells, 4), **refined(box, 1 / cells)}
-    return run_with_box(tunnel, "aerofoil", box, 16, case)
+    return run_with_box(tunnel, "aerofoil", box, 24, case)
 
 
 def ahmed_body(tunnel: Tunnel, cells: int = 174) -> Figures:
