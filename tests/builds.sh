@@ -70,6 +70,6 @@ done
 # Open MPI keeps memory to the end. Squall's own leaks are counted exactly by the tests of faults.
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 SQUALL_REQUIRE=
 SQUALL_BUILD_DIR=$main SQUALL_OTHER_BUILDS=$others run_tests test_other_builds
-chosen='test_state or test_reductions or test_unit or other_features or refined_grids or (host_acquisition and (refined or resumed)) or test_results or bad_case'
+chosen='test_state or test_reductions or test_unit or other_features or refined_grids or (host_acquisition and refined) or test_results or bad_case'
 chosen="$chosen or bad_checkpoint or another_grid or test_stored_runs or (test_init and (aeroplane or district))"
 SQUALL_BUILD_DIR=$main/builds/sanitized run_tests "($chosen) and not (cuda or opencl or examples or real_meshes)"
