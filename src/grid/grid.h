@@ -2,10 +2,10 @@
 #ifndef SQUALL_GRID_GRID_H
 #define SQUALL_GRID_GRID_H
 
-#include "base/sizes.h"
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/sizes.h"
 #include "base/vector.h"
 
 typedef enum {
