@@ -3,7 +3,7 @@ if CAN_TEST
 check_PROGRAMS = \
 	tests/test_case tests/test_case_refusals tests/test_case_write tests/test_lattice \
 	tests/test_refinement tests/test_fields tests/test_nest tests/test_partition \
-	tests/test_interface tests/test_convergence tests/test_pictures \
+	tests/test_interface tests/test_convergence tests/test_stopping tests/test_pictures \
 	tests/test_duration tests/test_statistics tests/test_sizes tests/test_split tests/test_device_map \
 	tests/test_geometry_read tests/test_geometry_scene tests/test_geometry_links \
 	tests/test_geometry_repair tests/test_geometry_files tests/test_geometry_bvh \
@@ -34,6 +34,7 @@ tests_test_interface_SOURCES = tests/unit/test_interface.c tests/unit/dice.h
 tests_test_duration_SOURCES = tests/unit/test_duration.c
 tests_test_statistics_SOURCES = tests/unit/test_statistics.c
 tests_test_convergence_SOURCES = tests/unit/test_convergence.c tests/unit/dice.h
+tests_test_stopping_SOURCES = tests/unit/test_stopping.c tests/unit/dice.h
 tests_test_pictures_SOURCES = tests/unit/test_pictures.c
 tests_test_cell_format_SOURCES = tests/unit/test_cell_format.c
 tests_test_sizes_SOURCES = tests/unit/test_sizes.c

@@ -259,6 +259,16 @@ squall_state squall_get_state(const squall_run *run)
     };
 }
 
+squall_convergence squall_get_convergence(const squall_run *run)
+{
+    const Job *job = &run->job;
+    return (squall_convergence){
+        .average_from = (double)job->lattice.average_from * job->lattice.time_step,
+        .tolerance = job->spec->run.tolerance,
+        .uncertainty = job->solver ? run->segment.loop.assessment.uncertainty : nan(""),
+    };
+}
+
 const char *squall_body_name(const squall_run *run, int body)
 {
     return body >= 0 && body < run->job.spec->body_count ? run->job.spec->bodies[body].name : NULL;

@@ -97,6 +97,13 @@ typedef struct {
     const char *folder;
 } squall_state;
 
+/* How near a run is to its answer. With a tolerance, `steps` is the most until the run has ended. */
+typedef struct {
+    double average_from; /* where the means begin; the run may move it later, if the case leaves that to it */
+    double tolerance;    /* the case's, or 0 */
+    double uncertainty;  /* of the mean drag, as a share of it, when it was last assessed; or NaN */
+} squall_convergence;
+
 /* Means over the steps of one row of forces.csv. Moments are about the case's reference.centre. */
 typedef struct {
     double force[3], moment[3];
@@ -143,6 +150,7 @@ squall_status squall_sample(squall_run *run, int count, const double *points, sq
                             squall_error *error);
 
 squall_state squall_get_state(const squall_run *run);
+squall_convergence squall_get_convergence(const squall_run *run);
 
 /* NULL if there is no such body. They are numbered from 0, in the case's order. */
 const char *squall_body_name(const squall_run *run, int body);

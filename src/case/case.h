@@ -166,6 +166,8 @@ typedef struct {
         double time;         /* 0 if the case gives steps */
         int64_t steps;       /* resolved */
         double average_from; /* resolved; s */
+        bool finds_start;    /* of the means, from the forces; `average_from` is then only the first guess */
+        double tolerance;    /* a share of the mean drag; 0 for none */
     } run;
     struct {
         double every; /* resolved; s */

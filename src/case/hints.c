@@ -45,6 +45,7 @@ static const struct {
     {"reference", "sref s_ref aref a_ref", USE("area")},
     {"reference", "origin point cg cofr", USE("centre")},
     {"run", "end stop", USE("time")},
+    {"run", "tol accuracy convergence residual", USE("tolerance")},
     {"run", "average averaging warmup", USE("average_from")},
     {"output*", "interval frequency period", USE("every")},
     {"output", "slices planes", USE("fields")},

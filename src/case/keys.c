@@ -230,8 +230,11 @@ const Key case_keys[] = {
         .meaning = "s; rounded up to whole steps"),
     KEY("run.steps", INTEGER, IN_CASE(run.steps), RANGE(1, CASE_MAX_STEPS), .required = true,
         .alternative = true, .meaning = "Time steps of the coarsest level"),
-    KEY("run.average_from", NUMBER, IN_CASE(run.average_from), RANGE(0, 1e30), .derived = "half the run",
-        .meaning = "s; statistics cover the rows after it"),
+    KEY("run.average_from", NUMBER, IN_CASE(run.average_from), RANGE(0, 1e30), .may_be_auto = true,
+        .stays_auto = IN_CASE(run.finds_start), .derived = "half the run; `auto` with a tolerance",
+        .meaning = "s; statistics cover the rows after it. `auto` [finds it](#running-to-a-tolerance) from the drag"),
+    KEY("run.tolerance", NUMBER, IN_CASE(run.tolerance), RANGE(0, 0.5),
+        .meaning = "[Ends the run](#running-to-a-tolerance) once the drag's 95% interval is within this share of it; 0 for never"),
 
     SECTION("output"),
     KEY("output.every", NUMBER, IN_CASE(output.every), DERIVABLE,

@@ -66,6 +66,7 @@ typedef struct {
 
     double low, high;
     bool may_be_auto; /* `auto` leaves it unset */
+    Slot stays_auto;  /* a bool that `auto` sets, for a key that the resolved case leaves to the run */
     const Choice *choices;
 
     bool alternative;   /* excludes the siblings so marked; if required, any one of them will do */

@@ -113,6 +113,24 @@ static void resolve_inlet_impedance(const Case *spec, BodyMeasures bodies, Latti
     }
 }
 
+/* The start's sound is loud until the wind has passed the body once. Means over whole samples cover the same
+ * steps in every output. */
+static int64_t record_start(const Lattice *lattice)
+{
+    const double pass = fmin(lattice_steps_over(lattice, lattice->scales.length), CASE_MAX_STEPS);
+    return size_round_up(lattice->ramp_steps + (int64_t)pass, lattice->sample_steps);
+}
+
+static int64_t likely_steps(const Case *spec, const Lattice *lattice)
+{
+    if (spec->run.tolerance == 0)
+        return lattice->steps;
+    const double formed =
+        spec->run.finds_start ? lattice_steps_over(lattice, wake_forming_distance(spec, lattice->wake)) : 0;
+    const double window = lattice_steps_over(lattice, wake_averaging_distance(spec, lattice->wake));
+    return (int64_t)fmin(ceil((double)lattice->average_from + formed + window), (double)lattice->steps);
+}
+
 static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)
 {
     /* The slack covers the rounding of a resolved time, in even the longest run. */
@@ -123,6 +141,8 @@ static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)
         const int64_t half = lattice->steps / 2;
         lattice->average_from =
             lattice->ramp_steps < lattice->steps ? size_max(half, lattice->ramp_steps) : half;
+        if (spec->run.finds_start)
+            lattice->average_from = size_min(lattice->average_from, lattice->record_from);
         const double from = (double)lattice->average_from * lattice->time_step;
         if (!isnan(given))
             notes_add(notes, NOTE_WARNING,
@@ -147,7 +167,10 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
     convert_units(spec, bodies, lattice);
     resolve_inlet_impedance(spec, bodies, lattice);
     TRY(resolve_steps(spec, lattice, error));
+    lattice->wake = wake_of(spec, bodies.bounds, bodies.length);
+    lattice->record_from = record_start(lattice);
     resolve_window(spec, lattice, notes);
+    lattice->likely_steps = likely_steps(spec, lattice);
     TRY(refinement_complete_nest(spec, bodies.bounds, bodies.shells, notes, error));
     return fields_resolve(spec, lattice, bodies.bounds, notes, error);
 }

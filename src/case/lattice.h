@@ -2,7 +2,7 @@
 #ifndef SQUALL_CASE_LATTICE_H
 #define SQUALL_CASE_LATTICE_H
 
-#include "case/case.h"
+#include "case/wake.h"
 
 #define LATTICE_COMPRESSIBLE_MACH 0.3
 
@@ -35,6 +35,7 @@ typedef struct {
     double time_step;  /* s */
     double speed_unit; /* m/s for one cell a step */
     FlowScales scales; /* of the body that decides the walls, or of the tunnel */
+    Wake wake;
 
     double viscosity;
     double smagorinsky; /* the constant Cs */
@@ -42,15 +43,23 @@ typedef struct {
     Vec3 acceleration;
     double inlet_impedance[3]; /* across each axis, over the fluid's own, once the start's sound has left */
 
-    int64_t steps;
+    int64_t steps;        /* the most; a run that reaches its tolerance lowers it */
+    int64_t likely_steps; /* for forecasts */
     int64_t ramp_steps;   /* the length of the ramp; 0 for none */
     int64_t row_steps;    /* between CSV rows */
     int64_t sample_steps; /* between samples of mean fields: a whole number of rows */
-    int64_t average_from; /* rows after this step are averaged; below `steps` */
+    int64_t average_from; /* rows after this step are averaged; below `steps`. A run may raise it */
+    int64_t record_from;  /* rows after this step tell when to average and when to stop */
 } Lattice;
 
 /* Fills in the case's remaining defaults, completes its nest and chooses the time step. */
 MUST_CHECK Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error);
+
+/* The steps in which the wind travels so many metres. */
+static inline double lattice_steps_over(const Lattice *lattice, double distance)
+{
+    return distance / (lattice->wind_speed * lattice->speed_unit * lattice->time_step);
+}
 
 bool case_has_walls(const Case *spec);
 

@@ -21,6 +21,7 @@ libcase_a_SOURCES = \
 	src/case/rules.c \
 	src/case/stored.c src/case/stored.h \
 	src/case/values.c \
+	src/case/wake.c src/case/wake.h \
 	src/case/wind.c src/case/wind.h \
 	src/case/write.c \
 	src/case/yaml/document.c src/case/yaml/document.h \

@@ -240,6 +240,7 @@ static Status read_key(Reader *reader, const Key *key, const Node *node, void *o
         return read_section(reader, key, node, owner);
     if (key->may_be_auto && node->kind == NODE_SCALAR && strcmp(node->text, "auto") == 0) {
         store_fallback(key, owner);
+        slot_store(key->stays_auto, owner, true);
         return STATUS_OK;
     }
     return node->is_partial ? read_components(reader, key, node, owner)

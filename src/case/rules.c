@@ -188,11 +188,22 @@ static Status check_window(Reader *reader)
     const Case *spec = reader->spec;
     const Node *run = node_member(reader->root, "run");
     const Node *time = node_member(run, "time"), *from = node_member(run, "average_from");
-    if (!time || !from || spec->is_resumed || spec->run.average_from < spec->run.time ||
-        (time->place.is_override && !from->place.is_override))
+    if (!time || !from || spec->is_resumed || spec->run.finds_start ||
+        spec->run.average_from < spec->run.time || (time->place.is_override && !from->place.is_override))
         return STATUS_OK;
     return REFUSE(reader->error, from, "%g s leaves nothing to average, since run.time is %g s",
                   spec->run.average_from, spec->run.time);
+}
+
+static Status resolve_tolerance(Reader *reader)
+{
+    Case *spec = reader->spec;
+    const Node *from = read_node(reader, "run", "average_from");
+    if (spec->body_count == 0 && (spec->run.tolerance > 0 || spec->run.finds_start))
+        return REFUSE(reader->error, spec->run.tolerance > 0 ? read_node(reader, "run", "tolerance") : from,
+                      "this goes by the drag, and the case has no bodies; leave it out");
+    spec->run.finds_start |= spec->run.tolerance > 0 && !from;
+    return STATUS_OK;
 }
 
 static Status check_storage(Reader *reader)
@@ -227,6 +238,7 @@ Status read_apply_rules(Reader *reader)
     TRY(resolve_bodies(reader));
     TRY(roughness_apply_rules(reader));
     TRY(resolve_start(reader));
+    TRY(resolve_tolerance(reader));
     TRY(check_window(reader));
     return add_default_field(reader);
 }

@@ -135,7 +135,7 @@ static Status fill_key(Merger *merger, const Key *section, const Key *key, const
         return STATUS_OK;
     const bool is_auto = node && node->kind == NODE_SCALAR && (key->may_be_auto || key->choices) &&
                          strcmp(node->text, "auto") == 0;
-    const bool is_unset = !node || is_auto;
+    const bool is_unset = !node || (is_auto && !key->stays_auto.size);
     if (!node)
         TRY(document_add(merger->document, map, key_name(key), map->place, &node, merger->error));
     if (key->type == VALUE_SECTION)

@@ -54,6 +54,11 @@ static bool is_selected(const Key *key, const void *owner)
     return slot_load(key->tag, owner) == key->tag_value;
 }
 
+static bool stays_auto(const Key *key, const void *owner)
+{
+    return slot_load(key->stays_auto, owner) != 0;
+}
+
 static bool is_set(const Writer *writer, const Key *section, const Key *key, const void *owner)
 {
     if (key->type == VALUE_SHARED || !is_selected(key, owner))
@@ -63,7 +68,7 @@ static bool is_set(const Writer *writer, const Key *section, const Key *key, con
         return false;
     if (key->type == VALUE_NUMBER) {
         const double number = *(const double *)((const char *)owner + key->slot.offset);
-        return key->low <= 0 ? !isnan(number) : number != 0;
+        return stays_auto(key, owner) || (key->low <= 0 ? !isnan(number) : number != 0);
     }
     if (key->type == VALUE_PATH)
         return *(char *const *)((const char *)owner + key->slot.offset) != NULL;
@@ -114,7 +119,8 @@ static void write_inline(const Writer *writer, const Key *key, const void *owner
     const void *address = (const char *)owner + key->slot.offset;
     switch (key->type) {
     case VALUE_NUMBER:
-        emit_plain(writer->yaml, name_number(*(const double *)address).digits);
+        emit_plain(writer->yaml,
+                   stays_auto(key, owner) ? "auto" : name_number(*(const double *)address).digits);
         break;
     case VALUE_INTEGER:
         write_integer(writer->yaml, slot_load(key->slot, owner));

@@ -26,8 +26,17 @@ typedef struct {
 
 static double mlups_of(const Plan *plan)
 {
-    return 1e-6 * partition_updates(&plan->job->partition) * (double)plan->job->lattice.steps /
+    return 1e-6 * partition_updates(&plan->job->partition) * (double)plan->job->lattice.likely_steps /
            plan->forecast.seconds.solve;
+}
+
+/* If the run takes all its steps. */
+static double most_seconds(const Plan *plan)
+{
+    const Lattice *lattice = &plan->job->lattice;
+    const RunTime likely = plan->forecast.seconds;
+    return time_model_total(likely) +
+           likely.solve * ((double)lattice->steps / (double)lattice->likely_steps - 1);
 }
 
 static json_t *describe_walls(const Plan *plan)
@@ -71,9 +80,10 @@ static json_t *describe_costs(const Plan *plan, json_t *object)
                        json_pack("{sfsfsfsfsf}", "peak", disk_peak(plan->disk), "checkpoint",
                                  plan->disk.checkpoint, "fields", plan->disk.fields, "surface",
                                  plan->disk.surface, "rows", plan->disk.rows));
-    object = json_with(object, "seconds",
-                       json_pack("{sfsfsfsf}", "total", time_model_total(seconds), "setup", seconds.setup,
-                                 "solve", seconds.solve, "output", seconds.output));
+    object =
+        json_with(object, "seconds",
+                  json_pack("{sfsfsfsfsf}", "total", time_model_total(seconds), "most", most_seconds(plan),
+                            "setup", seconds.setup, "solve", seconds.solve, "output", seconds.output));
     object = json_with(object, "mlups", json_figure(mlups_of(plan)));
     object = json_with(object, "model_step", describe_step(&forecast->parts));
     object = json_with(object, "counted", json_string(plan->job->partition.is_estimate ? "sample" : "all"));
@@ -87,6 +97,8 @@ static json_t *describe(const Plan *plan)
     const Lattice *lattice = &job->lattice;
     json_t *object = banner_describe_case(job, json_object());
     object = json_with(object, "steps", json_integer(lattice->steps));
+    object = json_with(object, "likely_steps", json_integer(lattice->likely_steps));
+    object = json_with(object, "tolerance", json_figure(spec->run.tolerance));
     object = json_with(object, "time_step", json_figure(lattice->time_step));
     object = json_with(object, "time", json_figure((double)lattice->steps * lattice->time_step));
     object =
@@ -113,9 +125,13 @@ static void print_flow(const Plan *plan)
     if (spec->body_count > 0)
         printf("Blockage  %.2g%%, by bodies %.0f cells long\n", 100 * case_warnings_blockage(&plan->problem),
                scene_measures(plan->job->scene).length / spec->grid.cell);
-    printf("Steps     %" PRId64 " at lattice Mach %g, for %.4g s of flow, averaged from %.4g s\n",
-           lattice->steps, spec->model.mach, (double)lattice->steps * lattice->time_step,
-           (double)lattice->average_from * lattice->time_step);
+    printf("Steps     %s%" PRId64 " at lattice Mach %g, for %.4g s of flow, averaged from %.4g s%s\n",
+           spec->run.tolerance > 0 ? "at most " : "", lattice->steps, spec->model.mach,
+           (double)lattice->steps * lattice->time_step, (double)lattice->average_from * lattice->time_step,
+           spec->run.finds_start ? " or later" : "");
+    if (spec->run.tolerance > 0)
+        printf("          perhaps %" PRId64 ", until the drag is known to %.3g%%\n", lattice->likely_steps,
+               100 * spec->run.tolerance);
     printf("Machine   %s", target_describe(&plan->machine).text);
     if (plan->machine.ranks > 1 && spec->nest.levels == 1)
         printf("; split %dx%dx%d", parts[0], parts[1], parts[2]);
@@ -144,6 +160,9 @@ static void print_costs(const Plan *plan)
     printf("Run time  about %s: set-up %s, solve %s at %.0f MLUPS, output %s\n",
            amount_of_time(time_model_total(seconds)).text, amount_of_time(seconds.setup).text,
            amount_of_time(seconds.solve).text, mlups_of(plan), amount_of_time(seconds.output).text);
+    if (plan->job->lattice.likely_steps < plan->job->lattice.steps)
+        printf("          and at most %s, if the drag is slow to reach run.tolerance\n",
+               amount_of_time(most_seconds(plan)).text);
     if (forecast->is_timed)
         puts("          from a few steps of this case");
     else if (machine->ranks == 1)

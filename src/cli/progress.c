@@ -14,12 +14,10 @@ static bool is_terminal(void)
     return isatty(STDOUT_FILENO) && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("SLURM_JOB_ID");
 }
 
-Progress progress_begin(int64_t first_step, int64_t steps, double updates)
+Progress progress_begin(int64_t first_step)
 {
     const double now = clock_seconds();
     return (Progress){.first_step = first_step,
-                      .steps = steps,
-                      .updates = updates,
                       .is_terminal = is_terminal(),
                       .start = now,
                       .shown_at = now,
@@ -37,18 +35,29 @@ static void print_duration(double seconds)
         printf("%ds", (int)whole);
 }
 
-void progress_show(Progress *progress, int64_t step, double drag)
+static void print_drag(const squall_run *run, const squall_state *state)
 {
+    const squall_convergence convergence = squall_get_convergence(run);
+    squall_forces forces;
+    if (state->body_count > 0 && squall_get_forces(run, SQUALL_ALL_BODIES, &forces))
+        printf("  Cd %.4f", forces.cd);
+    if (convergence.tolerance > 0 && !isnan(convergence.uncertainty))
+        printf("  mean from %.3g s +-%.2g%%", convergence.average_from, 100 * convergence.uncertainty);
+}
+
+void progress_show(Progress *progress, const squall_run *run)
+{
+    const squall_state state = squall_get_state(run);
+    const int64_t step = state.step;
     const double now = clock_seconds(), elapsed = now - progress->start, since = now - progress->shown_at;
     const double interval = progress->is_terminal ? 0.5 : fmin(fmax(elapsed / 10, 5), 600);
-    if (since < interval && step < progress->steps)
+    if (step == progress->shown_step || (since < interval && step < state.steps))
         return;
     printf("%sstep %" PRId64 "/%" PRId64 "  %.0f MLUPS", progress->is_terminal ? "\r\033[K" : "", step,
-           progress->steps, 1e-6 * progress->updates * (double)(step - progress->shown_step) / since);
-    if (!isnan(drag))
-        printf("  Cd %.4f", drag);
-    printf("  ");
-    print_duration(elapsed * (double)(progress->steps - step) / (double)(step - progress->first_step));
+           state.steps, 1e-6 * state.updates * (double)(step - progress->shown_step) / since);
+    print_drag(run, &state);
+    printf("  %s", squall_get_convergence(run).tolerance > 0 && step < state.steps ? "at most " : "");
+    print_duration(elapsed * (double)(state.steps - step) / (double)(step - progress->first_step));
     printf(" left%s", progress->is_terminal ? "" : "\n");
     fflush(stdout);
     progress->is_drawn = true;

@@ -3,21 +3,18 @@
 #ifndef SQUALL_CLI_PROGRESS_H
 #define SQUALL_CLI_PROGRESS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "api/squall.h"
 
 typedef struct {
-    int64_t first_step, steps;
-    double updates; /* in a step */
+    int64_t first_step;
     bool is_terminal, is_drawn;
     double start, shown_at;
     int64_t shown_step;
 } Progress;
 
-Progress progress_begin(int64_t first_step, int64_t steps, double updates);
+Progress progress_begin(int64_t first_step);
 
-/* `drag` is NaN while there is none. */
-void progress_show(Progress *progress, int64_t step, double drag);
+void progress_show(Progress *progress, const squall_run *run);
 void progress_end(Progress *progress);
 
 #endif

@@ -24,11 +24,8 @@ static void show_message(void *context, squall_message_kind kind, const char *li
 static void show_progress(void *context, const squall_run *run)
 {
     Console *console = context;
-    const squall_state state = squall_get_state(run);
-    squall_forces forces;
-    const bool has_drag = state.body_count > 0 && squall_get_forces(run, SQUALL_ALL_BODIES, &forces);
     if (console->shows_progress)
-        progress_show(&console->progress, state.step, has_drag ? forces.cd : nan(""));
+        progress_show(&console->progress, run);
 }
 
 static int poll_signals(void *context)
@@ -70,8 +67,7 @@ Status command_run(Job *job, const Options *options, Error *error)
     signals_acknowledge(console.shows_progress);
     squall_status status = squall_create(job->comm->world, config->case_path, &choices, &run, &cause);
     if (status == SQUALL_OK) {
-        const squall_state state = squall_get_state(run);
-        console.progress = progress_begin(state.step, state.steps, state.updates);
+        console.progress = progress_begin(squall_get_state(run).step);
         status = squall_advance(run, INT64_MAX, &cause);
         progress_end(&console.progress);
     }

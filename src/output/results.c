@@ -9,9 +9,11 @@
 #include "output/core/units.h"
 #include "output/disk_estimate.h"
 #include "output/doubts.h"
+#include "output/series/forces.h"
 
+enum { FORCES = 1 };
 static const Observer *const observers[OBSERVER_COUNT] = {
-    &history_observer, &forces_observer, &probes_observer, &fields_observer, &surface_observer};
+    &history_observer, [FORCES] = &forces_observer, &probes_observer, &fields_observer, &surface_observer};
 
 Status results_open(Results *results, Error *error)
 {
@@ -76,6 +78,25 @@ Status results_observe(Results *results, const Sample *sample, Error *error)
         first = first == STATUS_OK ? status : first;
     }
     return comm_agree(results->run.comm, first, error);
+}
+
+Status results_assess(const Results *results, const Sample *sample, Assessment *assessment, Error *error)
+{
+    const Run *run = &results->run;
+    const Status status = run->comm->rank == 0
+                              ? forces_assess(results->observers[FORCES], run, sample, assessment, error)
+                              : STATUS_OK;
+    TRY(comm_agree(run->comm, status, error));
+    comm_broadcast(run->comm, assessment, sizeof *assessment);
+    return STATUS_OK;
+}
+
+Status results_restart_means(Results *results, Error *error)
+{
+    for (int i = 0; i < OBSERVER_COUNT; i++)
+        if (observers[i]->restart_means)
+            TRY(observers[i]->restart_means(results->observers[i], &results->run, error));
+    return STATUS_OK;
 }
 
 Status results_publish(Results *results, Error *error)

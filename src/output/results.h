@@ -3,6 +3,7 @@
 #define SQUALL_OUTPUT_RESULTS_H
 
 #include "output/core/observer.h"
+#include "stats/stopping.h"
 
 enum { OBSERVER_COUNT = 5 };
 
@@ -22,6 +23,13 @@ void results_close(Results *results);
  * of step 0. */
 MUST_CHECK Status results_begin(Results *results, const Resumption *resumption, Notes *notes, Error *error);
 MUST_CHECK Status results_observe(Results *results, const Sample *sample, Error *error);
+
+/* Of the forces up to a sample that has its loads, and has not been observed yet. */
+MUST_CHECK Status results_assess(const Results *results, const Sample *sample, Assessment *assessment,
+                                 Error *error);
+
+/* After the window's start has moved to the present step. */
+MUST_CHECK Status results_restart_means(Results *results, Error *error);
 
 /* One file's failure does not stop the others. */
 MUST_CHECK Status results_publish(Results *results, Error *error);

@@ -4,16 +4,17 @@
 
 #include "base/amount.h"
 #include "case/refinement.h"
+#include "case/wake.h"
 #include "geometry/query/gaps.h"
 #include "geometry/voxel/voxels.h"
 #include "grid/bounds.h"
 #include "output/disk_estimate.h"
 #include "output/series/half_model.h"
 #include "plan/resolution.h"
+#include "stats/convergence.h"
 
 static const double most_blockage = 0.05;
 static const double sound_speed_in_air = 343, densest_gas = 100; /* m/s and kg/m3 */
-static const double least_widths_averaged = 10;                  /* two periods of shedding */
 static const double least_widths_clear[2] = {2, 3};              /* of the inlet, and of the outlet */
 static const double least_gap_share = 0.005;
 static const double most_output_bytes = 1e11, most_output_share = 0.25;
@@ -77,22 +78,12 @@ static void warn_of_compressibility(const Case *spec, Notes *notes)
             spec->wind.speed, mach, LATTICE_COMPRESSIBLE_MACH);
 }
 
-/* A bar sheds from a Reynolds number of about 45 on its width, and a compact body from about 200. */
-static bool may_shed(const Case *spec, Bounds body)
-{
-    const double width = refinement_body_width(spec, body);
-    const double span =
-        fmax(refinement_extent_across(spec, body, 1), refinement_extent_across(spec, body, 2));
-    return spec->wind.speed * width / spec->fluid.kinematic_viscosity >=
-           (span > RESOLUTION_SLENDERNESS * width ? 40 : 150);
-}
-
 /* Only the user can have turned it off. */
 static void warn_of_no_noise(const Problem *problem, Notes *notes)
 {
     const Case *spec = problem->spec;
     for (int i = 0; i < spec->body_count && spec->start.noise == 0 && !spec->start.from; i++) {
-        if (may_shed(spec, scene_measures(problem->scene).bounds[i])) {
+        if (wake_may_shed(spec, scene_measures(problem->scene).bounds[i])) {
             notes_add(
                 notes, NOTE_WARNING,
                 "start.noise is 0, so the wake of body \"%s\" may stay symmetric and steady, which a real "
@@ -108,21 +99,15 @@ static void warn_of_short_average(const Problem *problem, Notes *notes)
 {
     const Case *spec = problem->spec;
     const Lattice *lattice = problem->lattice;
-    double width = 0;
-    bool is_steady = true;
-    for (int i = 0; i < spec->body_count; i++) {
-        const Bounds body = scene_measures(problem->scene).bounds[i];
-        width = fmax(width, refinement_body_width(spec, body));
-        is_steady &= !may_shed(spec, body);
-    }
+    const double width = lattice->wake.width;
     const double window = (double)(lattice->steps - lattice->average_from) * lattice->time_step;
-    const double counted = is_steady ? (double)lattice->steps * lattice->time_step : window;
-    const double needed = least_widths_averaged * width / spec->wind.speed;
+    const double counted = lattice->wake.shedding > 0 ? window : (double)lattice->steps * lattice->time_step;
+    const double needed = CONVERGENCE_FEWEST_WIDTHS * width / spec->wind.speed;
     if (counted < 0.99 * needed)
         notes_add(notes, NOTE_WARNING,
                   "the average is too short: in its %.3g s the wind goes %.2g body widths, and it takes %g, "
                   "or %.3g s, for a wake to show its mean; raise run.time",
-                  window, window * spec->wind.speed / width, least_widths_averaged, needed);
+                  window, window * spec->wind.speed / width, CONVERGENCE_FEWEST_WIDTHS, needed);
 }
 
 static Status warn_of_gaps(const Problem *problem, Notes *notes, Error *error)

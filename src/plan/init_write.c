@@ -69,7 +69,7 @@ static void write_number(const CaseWriter *writer, const char *key, double value
 
 static bool is_bluff(const Inference *inference)
 {
-    return bounds_size(inference->bounds).v[0] <= RESOLUTION_SLENDERNESS * inference->width;
+    return bounds_size(inference->bounds).v[0] <= WAKE_SLENDERNESS * inference->width;
 }
 
 /* In as few digits as place it within a thousandth of the size, or of a wing's chord. */
@@ -391,7 +391,7 @@ static double averaged_distance(const Inference *inference)
 {
     const Vec3 size = bounds_size(inference->bounds);
     const double width = inference->width;
-    const bool is_bar = is_bluff(inference) && fmax(size.v[1], size.v[2]) > RESOLUTION_SLENDERNESS * width;
+    const bool is_bar = is_bluff(inference) && fmax(size.v[1], size.v[2]) > WAKE_SLENDERNESS * width;
     return (is_bar || inference->dimensions == 2 ? 80 : is_bluff(inference) ? 50 : 15) * width;
 }
 

@@ -71,7 +71,7 @@ static bool is_slender(const Case *spec, const Component *object)
         return false;
     const double *shadow = object->shadow.v;
     return bounds_size(object->bounds).v[0] >
-               RESOLUTION_SLENDERNESS * refinement_body_width(spec, object->bounds) ||
+               WAKE_SLENDERNESS * refinement_body_width(spec, object->bounds) ||
            (spec->dimensions == 3 && 4 * shadow[0] < fmax(shadow[1], shadow[2]));
 }
 

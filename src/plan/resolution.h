@@ -8,9 +8,6 @@
  * laminar boundary layer. */
 enum { RESOLUTION_CELLS_ACROSS = 20, RESOLUTION_CELLS_ALONG = 250, RESOLUTION_CELLS_IN_LAYER = 3 };
 
-/* A slender body is more than this many times as long as it is wide. */
-enum { RESOLUTION_SLENDERNESS = 2 };
-
 /* Adds a NOTE_DOUBT for each shortfall, or only a warning if the objects concerned are too small to
  * matter. */
 void resolution_check(const Problem *problem, Notes *notes);

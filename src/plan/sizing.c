@@ -204,8 +204,7 @@ static double enough_cell(const Inference *inference, Vec3 size)
     const double middle =
         inference->dimensions == 3 ? size.v[0] + size.v[1] + size.v[2] - longest - shortest : longest;
     const bool is_slender =
-        size.v[0] >
-        RESOLUTION_SLENDERNESS * fmin(size.v[1], inference->dimensions == 3 ? size.v[2] : HUGE_VAL);
+        size.v[0] > WAKE_SLENDERNESS * fmin(size.v[1], inference->dimensions == 3 ? size.v[2] : HUGE_VAL);
     return fmin(fmin(middle / enough_across, building / enough_across_building),
                 is_slender && inference->kind != KIND_SITE ? size.v[0] / enough_along : HUGE_VAL);
 }

@@ -73,7 +73,7 @@ static double sampling_seconds(const Machine *machine, const Problem *problem, c
         sums += (double)fields_device_bytes(spec, &spec->output.fields[i]);
     const double viewed =
         sums > 0 && fields_need_views(spec) ? (double)partition_stored_cells(problem->partition) : 0;
-    const double window = (double)(problem->lattice->steps - problem->lattice->average_from);
+    const double window = (double)(problem->lattice->likely_steps - problem->lattice->average_from);
     return ceil(window / (double)problem->lattice->sample_steps) * (sums / stored_cell_bytes(spec) + viewed) *
            calibration->unit[PASS_BULK] / machine->ranks;
 }
@@ -95,8 +95,8 @@ RunTime time_model_of(const Machine *machine, const Problem *problem, const Cali
                       Timings timings, double loading)
 {
     const Lattice *lattice = problem->lattice;
-    const double steps = (double)lattice->steps,
-                 row_steps = (double)size_min(lattice->row_steps, lattice->steps);
+    const double steps = (double)lattice->likely_steps,
+                 row_steps = (double)size_min(lattice->row_steps, lattice->likely_steps);
     const double reductions = ceil(steps / row_steps * ceil(row_steps / LATTICE_REDUCTION_STEPS));
     const double solve = steps * timings.step + reductions * timings.reduction;
     return (RunTime){loading + calibration->opening + timings.setup, solve,

@@ -41,7 +41,8 @@ static Status read_case(RunRecord *record, Error *error)
 {
     TRY(folder_read_case(record->folder, &record->case_text, &record->spec, error));
     const Case *spec = record->spec;
-    if (!(spec->reference.length > 0 && spec->reference.area > 0 && spec->run.average_from >= 0))
+    if (!(spec->reference.length > 0 && spec->reference.area > 0 &&
+          (spec->run.average_from >= 0 || spec->run.finds_start)))
         return FAIL(error, STATUS_BAD_INPUT, "%s: not the case that the run wrote, which has every default",
                     spec->path);
     return STATUS_OK;
@@ -158,12 +159,24 @@ static Status summarise_so_far(RunRecord *record, Error *error)
     return summarise_bodies(record, forces, error);
 }
 
+/* Only the summary tells where the run has found that its means begin. Until then, half of it stands in. */
+static Status guess_window(RunRecord *record, Error *error)
+{
+    TRY(read_timelines(record, error));
+    record->average_from = timeline_last(&record->forces, TIMELINE_TIME) / 2;
+    timeline_free(&record->forces);
+    record->forces = (Timeline){0};
+    return STATUS_OK;
+}
+
 Status record_read(RunRecord *record, const char *folder, Error *error)
 {
     record->folder = folder;
     TRY(find_folder(record, error));
     TRY(read_case(record, error));
     TRY(read_summary(record, error));
+    if (isnan(record->average_from))
+        TRY(guess_window(record, error));
     TRY(read_timelines(record, error));
     return record->ending == ENDING_NONE ? summarise_so_far(record, error) : STATUS_OK;
 }

@@ -6,9 +6,6 @@
 #include "report/graphics/figures.h"
 #include "report/graphics/page.h"
 
-/* A body may have no drag, as in a fluid at rest. Against less than this, rounding would count as drift. */
-static const double least_force = 1e-3;
-
 /* What a window that is too short is advised to grow to. */
 static const double ample_passes = 5, ample_periods = 10;
 
@@ -16,7 +13,7 @@ static Status judge_forces(const RunRecord *record, RunVerdict *verdict, Yardsti
 {
     verdict->count = record_force_count(record);
     for (int i = 0; i < verdict->count; i++) {
-        yardstick.against = i == DRAG ? least_force : verdict->findings[DRAG].scale;
+        yardstick.against = i == DRAG ? CONVERGENCE_LEAST_FORCE : verdict->findings[DRAG].scale;
         TRY(convergence_judge(timeline_window(&record->forces, TIMELINE_FIRST + i), yardstick,
                               &verdict->findings[i], error));
         if (verdict->findings[i].behaviour > verdict->findings[verdict->worst].behaviour)
@@ -30,7 +27,7 @@ Status verdict_evaluate(const RunRecord *record, RunVerdict *verdict, Error *err
     const bool has_body = record->spec->body_count > 0;
     const double span = fmax(record->time - record->average_from, 0), speed = record->spec->wind.speed;
     const Yardstick yardstick = {span / record_pass(record), record->time / span,
-                                 least_force * speed * speed / 2};
+                                 CONVERGENCE_LEAST_FORCE * speed * speed / 2, record->spec->run.tolerance};
     const Series window = timeline_window(has_body ? &record->forces : &record->history, TIMELINE_FIRST);
     *verdict =
         (RunVerdict){.count = 1,

@@ -281,8 +281,8 @@ Status job_prepare(Job *job, Error *error)
 
 Run job_as_run(const Job *job, const char *folder)
 {
-    return (Run){job->comm, job->spec, &job->lattice, job->scene,     job->solver,
-                 folder,    NULL,      &job->notes,   &job->partition};
+    return (Run){job->comm, job->spec, &job->lattice, job->scene,      job->solver,
+                 folder,    NULL,      &job->notes,   &job->partition, 0};
 }
 
 Problem job_as_problem(const Job *job)

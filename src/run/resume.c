@@ -18,6 +18,9 @@ static Status read_summary(Restart *restart, const char *folder, bool has_checkp
     const char *status = json_string_value(json_object_get(restart->summary, "status"));
     if (status && strcmp(status, "finished") == 0)
         restart->finished_steps = json_integer_value(json_object_get(restart->summary, "steps"));
+    const bool has_reached = json_is_true(JSON_AT(restart->summary, "tolerance", "reached"));
+    restart->uncertainty =
+        has_reached ? JSON_FIGURE_AT(restart->summary, "tolerance", "uncertainty") : nan("");
     if (status || has_checkpoint || folder_lacks(folder, "summary.json"))
         return STATUS_OK;
     return FAIL(error, STATUS_BAD_INPUT,
@@ -49,6 +52,7 @@ Status resume_find(Restart *restart, Job *job, const char *folder, Error *error)
     TRY(comm_agree(comm, is_reader ? read_summary(restart, folder, has_checkpoint, error) : STATUS_OK,
                    error));
     comm_broadcast(comm, &restart->finished_steps, sizeof restart->finished_steps);
+    comm_broadcast(comm, &restart->uncertainty, sizeof restart->uncertainty);
     if (has_checkpoint)
         TRY(checkpoint_open(&restart->checkpoint, comm, folder, CHECKPOINT_NAME, error));
     else if (restart->finished_steps > 0)
@@ -70,6 +74,23 @@ void resume_close(Restart *restart)
     json_decref(restart->summary);
     restart->finished_case = NULL;
     restart->summary = NULL;
+}
+
+void resume_adopt_window(const Restart *restart, Job *job)
+{
+    Case *spec = job->spec;
+    Lattice *lattice = &job->lattice;
+    const Checkpoint *checkpoint = &restart->checkpoint;
+    if (restart->finished_steps > 0 && spec->run.tolerance > 0 && restart->uncertainty <= spec->run.tolerance)
+        lattice->steps = size_min(lattice->steps, restart->finished_steps);
+    if (!spec->run.finds_start || !checkpoint->spec)
+        return;
+    const int64_t next_sample = size_round_up(checkpoint->step, lattice->sample_steps);
+    if (checkpoint->average_from < checkpoint->step)
+        lattice->average_from = checkpoint->average_from;
+    else if (lattice->average_from < checkpoint->step && next_sample < lattice->steps)
+        lattice->average_from = next_sample;
+    spec->run.average_from = (double)lattice->average_from * lattice->time_step;
 }
 
 static void list_changed_meshes(const Restart *restart, const Job *job, Text *changes)

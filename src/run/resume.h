@@ -11,6 +11,7 @@ typedef struct {
     Checkpoint checkpoint;  /* open if it has a case */
     json_t *summary;        /* on rank 0, if it can be read */
     int64_t finished_steps; /* 0 unless the summary says that the run finished */
+    double uncertainty;     /* of its drag, if it finished by reaching a tolerance; otherwise NaN */
     Case *finished_case;    /* only if it did so without a checkpoint */
 } Restart;
 
@@ -18,6 +19,10 @@ typedef struct {
  * outcome. */
 MUST_CHECK Status resume_find(Restart *restart, Job *job, const char *folder, Error *error);
 void resume_close(Restart *restart);
+
+/* Gives a planned job what the earlier run found: the start of its means, and its end if that meets the
+ * tolerance. It is not collective. */
+void resume_adopt_window(const Restart *restart, Job *job);
 
 /* Refuses a planned job that differs in more than `run` and `output`. */
 MUST_CHECK Status resume_check(const Restart *restart, const Job *job, const char *folder, Error *error);

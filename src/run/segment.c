@@ -222,6 +222,7 @@ Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error
         TRY(resume_find(&segment->restart, job, segment->folder, error));
     TRY(job_plan(job, error));
     TRY(resume_check(&segment->restart, job, segment->folder, error));
+    resume_adopt_window(&segment->restart, job);
     if (has_nothing_to_do(&segment->restart, job)) {
         tidy_finished_run(segment, job);
         segment->is_finished = true;

@@ -70,6 +70,30 @@ static void tell_coefficients(const Job *job, const Run *run, const json_t *summ
     }
 }
 
+static json_t *describe_tolerance(const TimeLoop *loop, Status ending, json_t *summary)
+{
+    const double asked = loop->job->spec->run.tolerance;
+    if (asked == 0)
+        return summary;
+    return json_with(summary, "tolerance",
+                     json_pack("{sfsbso}", "asked", asked, "reached",
+                               ending == STATUS_OK && loop->assessment.is_reached, "uncertainty",
+                               json_figure(ending == STATUS_OK ? loop->assessment.uncertainty : nan(""))));
+}
+
+static void warn_of_missed_tolerance(const TimeLoop *loop, Notes *notes)
+{
+    const Case *spec = loop->job->spec;
+    if (spec->run.tolerance == 0 || loop->assessment.is_reached)
+        return;
+    char reason[64] = "its mean is too short or too unsettled to tell";
+    if (loop->assessment.uncertainty > spec->run.tolerance)
+        snprintf(reason, sizeof reason, "it is known to %.3g%%", 100 * loop->assessment.uncertainty);
+    notes_add(notes, NOTE_WARNING,
+              "the drag did not reach run.tolerance, %.3g%%: %s; raise run.%s, and --resume",
+              100 * spec->run.tolerance, reason, spec->run.time > 0 ? "time" : "steps");
+}
+
 void summary_write_report(const Job *job, const char *folder)
 {
     Error error;
@@ -85,8 +109,10 @@ Status summary_write(const TimeLoop *loop, Status ending, Error *error)
 {
     Job *job = loop->job;
     const int told = job->notes.count;
-    if (ending == STATUS_OK)
+    if (ending == STATUS_OK) {
         doubts_raise(&loop->results.run, loop->top_speed, loop->loads, &job->notes);
+        warn_of_missed_tolerance(loop, &job->notes);
+    }
     const int64_t steps = loop->sample.step;
     const double updates = (double)(steps - loop->first_step) * partition_updates(&job->partition);
     const char *word = ending == STATUS_OK ? "finished" : ending == STATUS_STOPPED ? "stopped" : "diverged";
@@ -96,6 +122,7 @@ Status summary_write(const TimeLoop *loop, Status ending, Error *error)
     summary = json_with(summary, "first_step", json_integer(loop->first_step));
     summary = json_with(summary, "updates", json_figure((double)steps * partition_updates(&job->partition)));
     summary = time_loop_describe(loop, summary);
+    summary = describe_tolerance(loop, ending, summary);
     summary = banner_describe(job, summary);
     summary = json_with(summary, "mlups", json_figure(updates > 0 ? 1e-6 * updates / loop->timers.solve : 0));
     summary = timers_describe(job->comm, loop->timers, summary);
@@ -106,6 +133,10 @@ Status summary_write(const TimeLoop *loop, Status ending, Error *error)
         tell_speed(loop, summary);
     if (has_answer && job->spec->body_count > 0)
         tell_coefficients(job, &loop->results.run, summary);
+    if (has_answer && job->spec->run.tolerance > 0 && loop->assessment.is_reached)
+        message(job->messenger, MESSAGE_RESULT,
+                "Reached run.tolerance, %.3g%%: the drag is known to %.2g%%\n",
+                100 * job->spec->run.tolerance, 100 * loop->assessment.uncertainty);
     json_decref(summary);
     if (status == STATUS_OK && job->comm->rank == 0)
         summary_write_report(job, loop->results.run.folder);

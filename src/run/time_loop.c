@@ -107,6 +107,55 @@ static void publish_last(TimeLoop *loop)
     disk_release(reservation);
 }
 
+static bool is_assessment_due(const Job *job, const Sample *sample)
+{
+    const Lattice *lattice = &job->lattice;
+    const int64_t recorded = sample->step - size_min(lattice->record_from, lattice->average_from);
+    if ((job->spec->run.tolerance == 0 && !job->spec->run.finds_start) ||
+        sample->step <= lattice->average_from)
+        return false;
+    return sample->is_last ||
+           (sample->step % lattice->sample_steps == 0 && stopping_is_due(recorded / lattice->sample_steps));
+}
+
+/* Before the step's checkpoint, which must know if it is the last. A run that resumes there assesses it
+ * again, from the same rows. */
+static Status assess(TimeLoop *loop, Error *error)
+{
+    Job *job = loop->job;
+    if (!is_assessment_due(job, &loop->sample))
+        return STATUS_OK;
+    const double start = clock_seconds();
+    solver_peek_loads(job->solver, loop->loads);
+    const Sample latest = {.step = loop->sample.step, .loads = loop->loads};
+    TRY(results_assess(&loop->results, &latest, &loop->assessment, error));
+    loop->timers.output += clock_seconds() - start;
+    if (job->spec->run.tolerance == 0 || (!loop->assessment.is_reached && !loop->sample.is_last))
+        return STATUS_OK;
+    loop->results.run.least_drag_error = loop->assessment.error;
+    if (loop->sample.is_last)
+        return STATUS_OK;
+    job->lattice.steps = loop->sample.step;
+    loop->sample.is_last = true;
+    listener_notify(loop->listener, EVENT_PROGRESS);
+    return reduce_and_check(loop, true, error);
+}
+
+/* Sums over fields and surfaces cannot be taken apart, so a transient in the window starts all means afresh.
+ * They keep at least half of a run that takes all its steps. */
+static Status drop_transient(TimeLoop *loop, Error *error)
+{
+    Job *job = loop->job;
+    const bool has_transient = loop->assessment.has_transient;
+    loop->assessment.has_transient = false;
+    if (!has_transient || !job->spec->run.finds_start || 2 * loop->sample.step > job->lattice.steps)
+        return STATUS_OK;
+    job->lattice.average_from = loop->sample.step;
+    loop->top_speed = 0;
+    loop->assessment.uncertainty = nan("");
+    return results_restart_means(&loop->results, error);
+}
+
 /* Makes the outputs of the present step, if it has any. */
 static Status write_outputs(TimeLoop *loop, Error *error)
 {
@@ -128,7 +177,7 @@ static Status write_outputs(TimeLoop *loop, Error *error)
     TRY(observe(loop, error));
     if (sample->is_last)
         publish_last(loop);
-    return STATUS_OK;
+    return drop_transient(loop, error);
 }
 
 /* The thorough reduction keeps a diverged flow from replacing a finite checkpoint. */
@@ -184,6 +233,7 @@ static Status complete_step(TimeLoop *loop, bool wants_checkpoint, Error *error)
     if (!loop->is_pending)
         return STATUS_OK;
     loop->is_pending = false;
+    TRY(assess(loop, error));
     TRY(loop->sample.step == loop->first_step ? write_outputs(loop, error)
         : loop->sample.is_last                ? complete_last_step(loop, error)
                                               : handle_triggers(loop, wants_checkpoint, error));
@@ -199,6 +249,7 @@ void time_loop_begin(TimeLoop *loop)
     loop->sample.is_last = loop->first_step == job->lattice.steps;
     loop->is_pending = true;
     loop->stride = 1;
+    loop->assessment.uncertainty = nan("");
     const DiskEstimate disk = disk_estimate_of(job->spec, &job->lattice, job->scene, &job->partition);
     loop->triggers =
         triggers_begin(job->comm, loop->results.run.folder, loop->lock, job->started, job->config->wall_time,

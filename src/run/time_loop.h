@@ -40,8 +40,9 @@ typedef struct {
     Sample sample;
     bool is_pending; /* its outputs are still to be made, so a checkpoint can come first */
     Triggers triggers;
-    int64_t stride;   /* the most steps to take before polling the triggers again */
-    double top_speed; /* in the averaging window */
+    int64_t stride;        /* the most steps to take before polling the triggers again */
+    double top_speed;      /* in the averaging window */
+    Assessment assessment; /* the latest in this segment, if the case asks for any */
     int64_t first_step;
     StopCause stop;
     Timers timers;

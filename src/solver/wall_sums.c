@@ -36,6 +36,14 @@ void wall_sums_free(WallSums *sums)
             device_release(sums->hierarchy->device, &sums->levels[level]);
 }
 
+Status wall_sums_clear(WallSums *sums, Error *error)
+{
+    TRY(device_finish(sums->hierarchy->device, error));
+    wall_sums_free(sums);
+    sums->count = 0;
+    return wall_sums_create(sums, error);
+}
+
 void wall_sums_accumulate(const WallSums *sums, int level)
 {
     const CountArgs args = {sums->counts[level]};

@@ -33,6 +33,8 @@ typedef struct {
 MUST_CHECK Status wall_sums_create(WallSums *sums, Error *error);
 void wall_sums_free(WallSums *sums);
 
+MUST_CHECK Status wall_sums_clear(WallSums *sums, Error *error);
+
 /* Before the level's loads are collected. */
 void wall_sums_accumulate(const WallSums *sums, int level);
 

@@ -12,8 +12,6 @@ static const double drift_margin = 1.35;
 /* The similarity of an oscillation to itself one period later, and of a periodic one half a window later. */
 static const double oscillating_similarity = 0.5, periodic_similarity = 0.96;
 
-static const double notable_growth = 1.2;
-
 /* So many independent values fall in order once in 20,000 times. */
 enum { BLOCKS = 8 };
 
@@ -25,22 +23,6 @@ static bool is_monotone(const double *values, int count)
         falls += values[i] < values[i - 1];
     }
     return rises == count - 1 || falls == count - 1;
-}
-
-static double mean_of(Series series, int64_t first, int64_t end)
-{
-    const double baseline = series_at(series, first);
-    return baseline + series_block_sum(series, first, end - first, baseline) / (double)(end - first);
-}
-
-static double range_of(Series series, int64_t first, int64_t end)
-{
-    double low = HUGE_VAL, high = -HUGE_VAL;
-    for (int64_t i = first; i < end; i++) {
-        low = fmin(low, series_at(series, i));
-        high = fmax(high, series_at(series, i));
-    }
-    return high - low;
 }
 
 static void measure_blocks(Series series, int blocks, double (*measure)(Series, int64_t, int64_t),
@@ -64,7 +46,7 @@ typedef struct {
 
 static Fit fit_line(Series series)
 {
-    Fit fit = {series, mean_of(series, 0, series.count), 0};
+    Fit fit = {series, series_mean(series, 0, series.count), 0};
     for (int64_t i = 0; i < series.count; i++)
         fit.rise += 12 * time_of(series, i) * (series_at(series, i) - fit.mean) / (double)series.count;
     return fit;
@@ -119,7 +101,7 @@ static Series average_over_period(Fit fit, double period, double *means)
 static double disagreement_of_quarters(Fit fit)
 {
     double means[4], squares = 0;
-    measure_blocks(fit.series, 4, mean_of, means);
+    measure_blocks(fit.series, 4, series_mean, means);
     for (int i = 0; i < 4; i++)
         squares += (means[i] - fit.mean) * (means[i] - fit.mean);
     return sqrt(squares / 3);
@@ -135,7 +117,7 @@ static Status measure_drift(Fit whole, Finding *finding, bool *is_real, Error *e
     TRY(ALLOCATE(values, whole.series.count, error));
     const Fit fit = fit_line(average_over_period(
         whole, finding->periods >= CONVERGENCE_FEWEST_PERIODS ? count / finding->periods : 1, values));
-    measure_blocks(fit.series, BLOCKS, mean_of, means);
+    measure_blocks(fit.series, BLOCKS, series_mean, means);
     finding->doubt = fmax(finding->error, disagreement_of_quarters(fit));
     for (int64_t i = 0; i < fit.series.count; i++)
         values[i] = 12 * time_of(fit.series, i) * residual_at(fit, i);
@@ -153,10 +135,11 @@ static bool amplitude_changes(Series series, Finding *finding)
 {
     const int blocks = (int)fmin(finding->periods, BLOCKS);
     double ranges[BLOCKS] = {0};
-    measure_blocks(series, blocks, range_of, ranges);
+    measure_blocks(series, blocks, series_range, ranges);
     const double last = ranges[blocks - 1], growth = finding->growth = last / ranges[0];
     return is_monotone(ranges, blocks) &&
-           (growth > notable_growth || (growth < 1 / notable_growth && last > finding->allowed));
+           (growth > CONVERGENCE_NOTABLE_GROWTH ||
+            (growth < 1 / CONVERGENCE_NOTABLE_GROWTH && last > finding->allowed));
 }
 
 /* Whether it would take half of what is allowed, if kept up for as long again as the run has lasted. One that
@@ -164,14 +147,14 @@ static bool amplitude_changes(Series series, Finding *finding)
 static bool drift_matters(Series series, const Finding *finding, Yardstick yardstick)
 {
     const double rise = fabs(finding->drift),
-                 late_rise = 4 * range_of(series, series.count - series.count / 4, series.count);
+                 late_rise = 4 * series_range(series, series.count - series.count / 4, series.count);
     return fmax(rise, fmin(rise, late_rise) * yardstick.windows) > finding->allowed / 2;
 }
 
 static Behaviour behaviour_of(Fit fit, Finding *finding, bool drifts)
 {
     const double count = (double)fit.series.count;
-    const double late_range = range_of(fit.series, fit.series.count / 2, fit.series.count);
+    const double late_range = series_range(fit.series, fit.series.count / 2, fit.series.count);
     const bool has_periods = finding->periods >= CONVERGENCE_FEWEST_PERIODS;
     if (finding->periods < CONVERGENCE_FEWEST_PERIODS && late_range > finding->allowed)
         return BEHAVIOUR_TOO_SHORT;
@@ -181,8 +164,8 @@ static Behaviour behaviour_of(Fit fit, Finding *finding, bool drifts)
         return BEHAVIOUR_SWELLING;
     /* A decaying start-up transient calls for a later window, not a longer one. */
     if (finding->doubt > finding->allowed)
-        return late_range < range_of(fit.series, 0, fit.series.count) / 4 ? BEHAVIOUR_DRIFTING
-                                                                          : BEHAVIOUR_UNCERTAIN;
+        return late_range < series_range(fit.series, 0, fit.series.count) / 4 ? BEHAVIOUR_DRIFTING
+                                                                              : BEHAVIOUR_UNCERTAIN;
     if (has_periods && late_range > 2 * least_amplitude * finding->scale &&
         similarity(fit, floor(finding->periods / 2) * count / finding->periods) > periodic_similarity)
         return BEHAVIOUR_PERIODIC;
@@ -200,8 +183,8 @@ Status convergence_judge(Series window, Yardstick yardstick, Finding *finding, E
     finding->mean = statistics.mean;
     finding->error = statistics.error;
     finding->scale = fmax(fabs(statistics.mean), yardstick.against);
-    finding->allowed =
-        fmax(CONVERGENCE_OWN_SHARE * fabs(statistics.mean), CONVERGENCE_OTHER_SHARE * yardstick.against);
+    finding->allowed = fmax(fmax(CONVERGENCE_OWN_SHARE, yardstick.tolerance) * fabs(statistics.mean),
+                            CONVERGENCE_OTHER_SHARE * yardstick.against);
     if (!isfinite(statistics.mean))
         finding->behaviour = BEHAVIOUR_DIVERGED;
     if (!isfinite(statistics.mean) || window.count < CONVERGENCE_FEWEST_ROWS)

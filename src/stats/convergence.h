@@ -29,12 +29,22 @@ static inline bool behaviour_is_converged(Behaviour behaviour)
 #define CONVERGENCE_OWN_SHARE 0.02
 #define CONVERGENCE_OTHER_SHARE 0.05
 
+/* A body may have no drag, as in a fluid at rest. Against less than this, rounding would count as drift. */
+#define CONVERGENCE_LEAST_FORCE 1e-3
+
+/* Of an oscillation's amplitude. */
+#define CONVERGENCE_NOTABLE_GROWTH 1.2
+
+/* The wind travels this many body widths in two periods of shedding. */
+#define CONVERGENCE_FEWEST_WIDTHS 10.0
+
 enum { CONVERGENCE_FEWEST_ROWS = 16, CONVERGENCE_FEWEST_PASSES = 1, CONVERGENCE_FEWEST_PERIODS = 4 };
 
 typedef struct {
-    double passes;  /* of the wind over the reference length, within the window */
-    double windows; /* the run's length so far, over the window's */
-    double against; /* the size of the drag, for a force that may itself be zero */
+    double passes;    /* of the wind over the reference length, within the window */
+    double windows;   /* the run's length so far, over the window's */
+    double against;   /* the size of the drag, for a force that may itself be zero */
+    double tolerance; /* the case's, which counts if it is above CONVERGENCE_OWN_SHARE */
 } Yardstick;
 
 /* What cannot be known is NaN. */

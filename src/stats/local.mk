@@ -4,4 +4,5 @@ libstats_a_SOURCES = \
 	src/stats/frequency.c \
 	src/stats/richardson.c src/stats/richardson.h \
 	src/stats/series.h \
-	src/stats/statistics.c src/stats/statistics.h
+	src/stats/statistics.c src/stats/statistics.h \
+	src/stats/stopping.c src/stats/stopping.h

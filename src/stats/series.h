@@ -2,6 +2,8 @@
 #ifndef SQUALL_STATS_SERIES_H
 #define SQUALL_STATS_SERIES_H
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/sizes.h"
 
@@ -42,6 +44,23 @@ static inline double series_block_sum(Series series, int64_t first, int64_t leng
     for (int64_t i = first; i < size_min(first + length, series.count); i++)
         sum += series_weight(series, i) * (series_at(series, i) - baseline);
     return sum;
+}
+
+/* Both are of the samples from `first` to before `end`. */
+static inline double series_mean(Series series, int64_t first, int64_t end)
+{
+    const double baseline = series_at(series, first);
+    return baseline + series_block_sum(series, first, end - first, baseline) / (double)(end - first);
+}
+
+static inline double series_range(Series series, int64_t first, int64_t end)
+{
+    double low = HUGE_VAL, high = -HUGE_VAL;
+    for (int64_t i = first; i < end; i++) {
+        low = fmin(low, series_at(series, i));
+        high = fmax(high, series_at(series, i));
+    }
+    return high - low;
 }
 
 /* The first `count` block sums, which the caller frees. */

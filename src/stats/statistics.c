@@ -49,7 +49,7 @@ static double correlation_time(const double *sums, int64_t count)
 }
 
 /* `span` is the series' length in blocks, of which the last may be a part. */
-static double half_width_of_sum(const double *sums, int64_t count, double span)
+static double half_width_of_sum(const double *sums, int64_t count, double span, int *degrees)
 {
     const double time = correlation_time(sums, count);
     const double slow = fmax(span / (correlation_times_per_cosine * time), FEWEST_COSINES);
@@ -64,6 +64,7 @@ static double half_width_of_sum(const double *sums, int64_t count, double span)
         const double angle = PI * k / span;
         squares += 2 * coefficient * coefficient * (1 + roll_off * (time * time - 1) * angle * angle);
     }
+    *degrees = cosines;
     return student[cosines - 1] * sqrt(squares / cosines);
 }
 
@@ -87,7 +88,8 @@ Status statistics_of(Series series, Statistics *statistics, Error *error)
     const int64_t count = size_divide_up(series.count, length);
     double *sums;
     TRY(series_sum_blocks(series, length, count, mean, &sums, error));
-    statistics->error = half_width_of_sum(sums, count, total_weight / (double)length) / total_weight;
+    statistics->error =
+        half_width_of_sum(sums, count, total_weight / (double)length, &statistics->degrees) / total_weight;
     free(sums);
     return STATUS_OK;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     double last, mean, min, max;
     double error; /* half-width of the mean's 95% interval, allowing for correlation; NaN for one sample */
+    int degrees;  /* of freedom, that the interval rests on */
 } Statistics;
 
 /* The series must have at least one sample. */

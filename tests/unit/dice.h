@@ -2,7 +2,10 @@
 #ifndef SQUALL_TESTS_DICE_H
 #define SQUALL_TESTS_DICE_H
 
+#include <math.h>
 #include <stdint.h>
+
+#include "base/vector.h"
 
 static inline double uniform(uint64_t *seed, double low, double high)
 {
@@ -13,6 +16,12 @@ static inline double uniform(uint64_t *seed, double low, double high)
 static inline int pick(uint64_t *seed, int count)
 {
     return (int)uniform(seed, 0, count);
+}
+
+static inline double normal(uint64_t *seed)
+{
+    const double radius = sqrt(-2 * log(1 - uniform(seed, 0, 1)));
+    return radius * cos(uniform(seed, 0, 2 * PI));
 }
 
 #endif

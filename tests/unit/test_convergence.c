@@ -20,19 +20,13 @@ typedef struct {
     double noise, correlation_time;
 } Signal;
 
-static double normal(uint64_t *seed)
-{
-    const double radius = sqrt(-2 * log(1 - uniform(seed, 0, 1)));
-    return radius * cos(uniform(seed, 0, 2 * PI));
-}
-
 static Finding judge(const double *values, int count, double passes, double against)
 {
     Finding finding;
     Error error;
-    assert_int_equal(
-        convergence_judge((Series){values, count, 1, 1}, (Yardstick){passes, 2, against}, &finding, &error),
-        STATUS_OK);
+    assert_int_equal(convergence_judge((Series){values, count, 1, 1}, (Yardstick){passes, 2, against, 0},
+                                       &finding, &error),
+                     STATUS_OK);
     return finding;
 }
 

@@ -25,7 +25,8 @@ typedef struct {
 /* create() touches no file, so that bad input leaves earlier results alone. begin() starts the files;
  * `resumption` is NULL in a fresh run. register_state() registers the current state, for one checkpoint.
  * publish() writes means, after a step that has a checkpoint or is the last, even if the flow has diverged.
- * These four are collective, and give every rank the same status.
+ * restart_means() drops the sums so far, after the window's start has moved to the present step.
+ * These five are collective, and give every rank the same status.
  *
  * observe() is collective too, but may fail on one rank: the ranks agree once, after all observers.
  * summarise() runs on rank 0. destroy() accepts whatever create() left, including NULL. Only create(),
@@ -36,6 +37,7 @@ typedef struct {
     Status (*observe)(void *self, const Run *run, const Sample *sample, Error *error);
     Status (*register_state)(void *self, const Run *run, Registry *registry, Error *error);
     Status (*publish)(void *self, const Run *run, Error *error);
+    Status (*restart_means)(void *self, const Run *run, Error *error);
     Status (*summarise)(const void *self, const Run *run, json_t *summary, Error *error);
     void (*destroy)(void *self);
 } Observer;

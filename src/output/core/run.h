@@ -21,6 +21,7 @@ typedef struct {
     const char *case_text; /* the resolved case */
     const Notes *notes;
     const Partition *partition;
+    double least_drag_error; /* of the total's mean Cd: stopping at a tolerance widens its interval to this */
 } Run;
 
 /* The flow's digest from a thorough reduction, in hexadecimal. */

@@ -170,6 +170,21 @@ static Status publish(void *self, const Run *run, Error *error)
     return first == STATUS_OK ? synced : first;
 }
 
+static Status restart_means(void *self, const Run *run, Error *error)
+{
+    Fields *fields = self;
+    Status status = STATUS_OK;
+    for (int i = 0; i < fields->count && status == STATUS_OK; i++) {
+        EntryState *entry = &fields->entries[i];
+        if (entry->mean.tally.samples == 0)
+            continue;
+        field_mean_free(&entry->mean);
+        *entry = (EntryState){0};
+        status = field_mean_create(&entry->mean, run, i, error);
+    }
+    return comm_agree(run->comm, status, error);
+}
+
 static Status summarise(const void *self, const Run *run, json_t *summary, Error *error)
 {
     const Fields *fields = self;
@@ -204,6 +219,7 @@ const Observer fields_observer = {
     .observe = observe,
     .register_state = register_state,
     .publish = publish,
+    .restart_means = restart_means,
     .summarise = summarise,
     .destroy = destroy,
 };

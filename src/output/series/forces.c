@@ -96,6 +96,72 @@ static Status observe(void *self, const Run *run, const Sample *sample, Error *e
     return run->comm->rank == 0 ? record(self, run, sample, error) : STATUS_OK;
 }
 
+/* The rows after lattice->average_from, and then the latest, unless it is a short one. */
+static Status read_record(SeriesWindow *rows, const CsvSeries *csv_series, const Run *run,
+                          const Sample *latest, Error *error)
+{
+    const int64_t row_values = (int64_t)csv_series->subjects * COLUMN_COUNT;
+    TRY(series_window_read(rows, csv_series, run, error));
+    rows->last_weight = 1;
+    if (latest->step % run->lattice->row_steps != 0)
+        return STATUS_OK;
+    TRY(RESERVE(rows->values, rows->capacity, rows->count + row_values, error));
+    rows->count += row_values;
+    forces_describe(run, forces_total(run, latest->loads), rows->values + rows->count - COLUMN_COUNT);
+    return STATUS_OK;
+}
+
+static ForceRecord record_of(const SeriesWindow *rows, const Run *run, int64_t step)
+{
+    const double untold_tolerance = 1e-3; /* for a run that only finds the start of its means */
+    const Case *spec = run->spec;
+    const Lattice *lattice = run->lattice;
+    const double row_steps = (double)lattice->row_steps;
+    const Series drag = series_window_series(rows, spec->body_count, CD);
+    const int64_t before = step / lattice->row_steps - drag.count;
+    const double least_window =
+        lattice->wake.shedding > 0 ? CONVERGENCE_FEWEST_WIDTHS * lattice->wake.width : 0;
+    ForceRecord record = {.forces = {drag},
+                          .count = 1,
+                          .first = size_max(lattice->average_from / lattice->row_steps - before, 0),
+                          .before = before,
+                          .pass_rows = lattice_steps_over(lattice, lattice->scales.length) / row_steps,
+                          .least_rows = lattice_steps_over(lattice, least_window) / row_steps,
+                          .tolerance = spec->run.tolerance > 0 ? spec->run.tolerance : untold_tolerance};
+    const Vec3 lift = spec->reference.lift, side = vec3_cross(lift, vec3(1, 0, 0));
+    if (!half_model_cancels(run->scene, lift))
+        record.forces[record.count++] = series_window_series(rows, spec->body_count, CL);
+    if (spec->dimensions == 3 && !half_model_cancels(run->scene, side))
+        record.forces[record.count++] = series_window_series(rows, spec->body_count, CS);
+    return record;
+}
+
+Status forces_assess(const void *self, const Run *run, const Sample *latest, Assessment *assessment,
+                     Error *error)
+{
+    Lattice whole_record = *run->lattice;
+    whole_record.average_from = size_min(whole_record.average_from, whole_record.record_from);
+    Run reading = *run;
+    reading.lattice = &whole_record;
+    SeriesWindow rows = {0};
+    Status status = read_record(&rows, self, &reading, latest, error);
+    if (status == STATUS_OK) {
+        const ForceRecord record = record_of(&rows, run, latest->step);
+        status = stopping_assess(&record, assessment, error);
+    }
+    series_window_free(&rows);
+    return status;
+}
+
+static Status widen_drag_interval(const Run *run, const json_t *total, Error *error)
+{
+    if (!(run->least_drag_error > JSON_FIGURE_AT(total, "cd", "error")))
+        return STATUS_OK;
+    TRY(json_put(JSON_AT(total, "cd"), "error", json_figure(run->least_drag_error), error));
+    return json_put(JSON_AT(total, "fx"), "error",
+                    json_figure(run->least_drag_error * case_reference_force(run->spec)), error);
+}
+
 static Status summarise_body(const SeriesWindow *window, const Run *run, int body, json_t *parent,
                              const char *key, Error *error)
 {
@@ -121,6 +187,7 @@ static Status summarise_bodies(const SeriesWindow *window, const Run *run, json_
     TRY(series_window_note_start(window, run, summary, "forces", error));
     TRY(json_put_object(summary, "forces", &forces, error));
     TRY(summarise_body(window, run, run->spec->body_count, forces, "total", error));
+    TRY(widen_drag_interval(run, json_object_get(forces, "total"), error));
     if (half_model_copies(run->scene) > 1)
         TRY(json_put(forces, "whole", half_model_whole(run->scene, json_object_get(forces, "total")), error));
     TRY(json_put_object(forces, "bodies", &bodies, error));

@@ -3,6 +3,7 @@
 #define SQUALL_OUTPUT_SERIES_FORCES_H
 
 #include "output/core/observer.h"
+#include "stats/stopping.h"
 
 BodyLoad forces_total(const Run *run, const BodyLoad *loads);
 
@@ -12,5 +13,10 @@ void forces_resolve(const Case *spec, Vec3 force, double drag_side_lift[3]);
 /* The figures of a row of forces.csv, in its order. */
 enum { FORCES_ROW_VALUES = 12 };
 void forces_describe(const Run *run, BodyLoad load, double row[FORCES_ROW_VALUES]);
+
+/* On rank 0, for the observer's state. `latest` has each body's load for a row that is about to be written.
+ */
+MUST_CHECK Status forces_assess(const void *self, const Run *run, const Sample *latest,
+                                Assessment *assessment, Error *error);
 
 #endif

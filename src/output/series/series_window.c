@@ -57,7 +57,7 @@ Status series_window_read(SeriesWindow *window, const CsvSeries *csv_series, con
         window->last_weight = leftover > 0 ? leftover / (double)row_steps : 1;
         window->count += layout->column_count;
     }
-    if (!is_intact)
+    if (!is_intact || fseeko(csv_series->file, end, SEEK_SET) != 0) /* more rows may be written */
         return FAIL(error, STATUS_FAULT, "%s/%s: " CSV_SERIES_NOT_AS_WRITTEN, run->folder, layout->file);
     return STATUS_OK;
 }
@@ -88,7 +88,7 @@ Series series_window_series(const SeriesWindow *window, int subject, int column)
 
 Status series_put_statistics(json_t *object, const char *key, Series series, Error *error)
 {
-    Statistics s = {nan(""), nan(""), nan(""), nan(""), nan("")};
+    Statistics s = {nan(""), nan(""), nan(""), nan(""), nan(""), 0};
     if (series.count > 0)
         TRY(statistics_of(series, &s, error));
     return json_put(object, key,

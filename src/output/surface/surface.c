@@ -217,6 +217,17 @@ static Status publish(void *state, const Run *run, Error *error)
     return status;
 }
 
+static Status restart_means(void *state, const Run *run, Error *error)
+{
+    SurfaceOutput *self = state;
+    if (!self)
+        return STATUS_OK;
+    self->clock = (SurfaceClock){.since = window_start(run->lattice)};
+    self->has_staircase_forces = !wall_model_is_used(run->spec);
+    self->is_written = false;
+    return comm_agree(run->comm, wall_sums_clear(self->sums, error), error);
+}
+
 static json_t *describe_body(const Run *run, const BodySurface *body)
 {
     const double face = units_cell_volume(run) / run->spec->grid.cell,
@@ -253,6 +264,7 @@ const Observer surface_observer = {
     .observe = observe,
     .register_state = register_state,
     .publish = publish,
+    .restart_means = restart_means,
     .summarise = summarise,
     .destroy = destroy,
 };
