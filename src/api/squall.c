@@ -242,9 +242,14 @@ squall_status squall_sample(squall_run *run, int count, const double *points, sq
     return leave(caller, status, &cause, error);
 }
 
+static const TimeLoop *present_loop(const squall_run *run)
+{
+    return run->segment.coarse.job.solver ? &run->segment.coarse.loop : &run->segment.loop;
+}
+
 squall_state squall_get_state(const squall_run *run)
 {
-    const Job *job = &run->job;
+    const Job *job = present_loop(run)->job;
     const int64_t step = job->solver ? solver_step(job->solver) : run->segment.restart.finished_steps;
     return (squall_state){
         .step = step,
@@ -266,6 +271,7 @@ squall_convergence squall_get_convergence(const squall_run *run)
         .average_from = (double)job->lattice.average_from * job->lattice.time_step,
         .tolerance = job->spec->run.tolerance,
         .uncertainty = job->solver ? run->segment.loop.assessment.uncertainty : nan(""),
+        .coarse_grid = run->segment.coarse.number,
     };
 }
 
@@ -277,7 +283,7 @@ const char *squall_body_name(const squall_run *run, int body)
 bool squall_get_forces(const squall_run *run, int body, squall_forces *forces)
 {
     _Static_assert(sizeof *forces == FORCES_ROW_VALUES * sizeof(double), "it is a row of forces.csv");
-    const TimeLoop *loop = &run->segment.loop;
+    const TimeLoop *loop = present_loop(run);
     if (!loop->has_loads || (body != SQUALL_ALL_BODIES && !squall_body_name(run, body)))
         return false;
     double row[FORCES_ROW_VALUES];

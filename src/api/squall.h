@@ -102,6 +102,8 @@ typedef struct {
     double average_from; /* where the means begin; the run may move it later, if the case leaves that to it */
     double tolerance;    /* the case's, or 0 */
     double uncertainty;  /* of the mean drag, as a share of it, when it was last assessed; or NaN */
+    int coarse_grid; /* above 0 in a progress callback within squall_create(), while the wake forms on cells
+ 2^n times the case's. The run's state and forces are then that grid's */
 } squall_convergence;
 
 /* Means over the steps of one row of forces.csv. Moments are about the case's reference.centre. */
@@ -126,6 +128,8 @@ void squall_prepare_process(void);
 
 /* Reads and checks the case, takes the devices, locks the result folder and starts the flow. `options` may be
  * NULL. `*result` is NULL after a failure. The run works on a copy of `parent`.
+ *
+ * It also forms the wake on any start.coarse_grids, and may then give SQUALL_STOPPED or SQUALL_DIVERGED.
  *
  * With `resume`, a run that has finished already is not loaded: it has no forces to get, and no flow to
  * sample. */

@@ -20,6 +20,7 @@ enum {
     CASE_MAX_PROBES = 1000,
     CASE_MAX_FIELDS = 100,
     CASE_MAX_REFINE_ENTRIES = 1000,
+    CASE_MAX_COARSE_GRIDS = 4,
 };
 #define CASE_MAX_STEPS 1e12
 #define CASE_LEAST_MACH 1e-6
@@ -161,6 +162,8 @@ typedef struct {
             noise; /* resolved; each velocity component gets up to this fraction of wind.speed, either way */
         int64_t seed;
         char *from; /* an absolute path, or NULL; with one, `flow` is START_REST */
+        int64_t
+            coarse_grids; /* resolved, and until then negative for `auto`; the coarsest starts with `flow` */
     } start;
     struct {
         double time;         /* 0 if the case gives steps */

@@ -44,6 +44,7 @@ static const struct {
     {"reference", "chord wheelbase diameter lref l_ref", USE("length")},
     {"reference", "sref s_ref aref a_ref", USE("area")},
     {"reference", "origin point cg cofr", USE("centre")},
+    {"start", "sequencing grid_sequencing fmg multigrid levels grids", USE("coarse_grids")},
     {"run", "end stop", USE("time")},
     {"run", "tol accuracy convergence residual", USE("tolerance")},
     {"run", "average averaging warmup", USE("average_from")},

@@ -224,6 +224,9 @@ const Key case_keys[] = {
     KEY("start.seed", INTEGER, IN_CASE(start.seed), RANGE(0, 1e15), DEFAULT(1), .meaning = "For the noise"),
     KEY("start.from", PATH, IN_CASE(start.from), .derived = "none",
         NEVER_OPEN, .meaning = "A result folder or a checkpoint, whose flow takes the place of `start.flow`"),
+    KEY("start.coarse_grids", INTEGER, IN_CASE(start.coarse_grids), RANGE(0, CASE_MAX_COARSE_GRIDS), DEFAULT(-1),
+        .may_be_auto = true, .earlier = "0", .derived = "`auto`: 2 with `run.tolerance`, or [none](#grid-sequencing)",
+        .meaning = "[Grid sequencing](#grid-sequencing): the wake forms on up to this many coarser grids before time 0"),
 
     SECTION("run"),
     KEY("run.time", NUMBER, IN_CASE(run.time), DERIVABLE, .required = true, .alternative = true,

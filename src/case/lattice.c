@@ -8,6 +8,7 @@
 #include "case/model_defaults.h"
 #include "case/refinement.h"
 #include "case/roughness.h"
+#include "case/sequencing.h"
 
 static const double rows_per_length = 50;
 enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
@@ -84,7 +85,7 @@ static Status resolve_steps(Case *spec, Lattice *lattice, Error *error)
 }
 
 /* A wall that appears at once in a moving stream excites transverse acoustic modes for the whole run. */
-static int64_t ramp_steps(const Case *spec)
+int64_t lattice_ramp_steps(const Case *spec)
 {
     const Grid *grid = &spec->grid;
     if (spec->start.flow != START_WIND || !grid_has_face(grid, FACE_INLET) || !case_has_walls(spec))
@@ -125,8 +126,9 @@ static int64_t likely_steps(const Case *spec, const Lattice *lattice)
 {
     if (spec->run.tolerance == 0)
         return lattice->steps;
-    const double formed =
-        spec->run.finds_start ? lattice_steps_over(lattice, wake_forming_distance(spec, lattice->wake)) : 0;
+    const double formed = spec->run.finds_start && spec->start.coarse_grids == 0
+                              ? lattice_steps_over(lattice, wake_forming_distance(spec, lattice->wake))
+                              : 0;
     const double window = lattice_steps_over(lattice, wake_averaging_distance(spec, lattice->wake));
     return (int64_t)fmin(ceil((double)lattice->average_from + formed + window), (double)lattice->steps);
 }
@@ -160,7 +162,7 @@ static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)
 
 Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error)
 {
-    *lattice = (Lattice){.ramp_steps = ramp_steps(spec)};
+    *lattice = (Lattice){.ramp_steps = lattice_ramp_steps(spec)};
     TRY(roughness_check_bodies(spec, bodies, error));
     resolve_reference(spec, bodies, notes);
     lattice->scales = model_defaults_resolve(spec, bodies, notes);
@@ -168,6 +170,9 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
     resolve_inlet_impedance(spec, bodies, lattice);
     TRY(resolve_steps(spec, lattice, error));
     lattice->wake = wake_of(spec, bodies.bounds, bodies.length);
+    sequencing_resolve(spec, bodies, lattice, notes);
+    if (spec->start.coarse_grids > 0)
+        lattice->ramp_steps = 0;
     lattice->record_from = record_start(lattice);
     resolve_window(spec, lattice, notes);
     lattice->likely_steps = likely_steps(spec, lattice);

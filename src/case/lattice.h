@@ -61,6 +61,9 @@ static inline double lattice_steps_over(const Lattice *lattice, double distance)
     return distance / (lattice->wind_speed * lattice->speed_unit * lattice->time_step);
 }
 
+/* Of a start on the case's own grid. */
+int64_t lattice_ramp_steps(const Case *spec);
+
 bool case_has_walls(const Case *spec);
 
 /* The parameters of a level that takes `substeps` steps for each of this one's. */

@@ -177,6 +177,12 @@ static Status resolve_start(Reader *reader)
     if (spec->start.from && flow && !spec->is_resumed && spec->start.flow != START_REST &&
         (flow->place.is_override || !node_member(flow->parent, "from")->place.is_override))
         return REFUSE(reader->error, flow, "'from' is given too; keep one of them");
+    if (spec->start.coarse_grids > 0 &&
+        (spec->start.from || spec->start.flow == START_TAYLOR_GREEN || spec->body_count == 0))
+        return REFUSE(reader->error, read_node(reader, "start", "coarse_grids"), "%s; leave this out",
+                      spec->start.from        ? "'from' gives the flow already"
+                      : spec->body_count == 0 ? "the case has no bodies, and so no wake to form"
+                                              : "a Taylor-Green vortex is given at time 0");
     if (spec->start.from)
         spec->start.flow = START_REST;
     return STATUS_OK;

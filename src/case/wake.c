@@ -32,6 +32,11 @@ double wake_forming_distance(const Case *spec, Wake wake)
     return 1.5 * wake.length + (spec->dimensions == 2 && wake.shedding > 0 ? 60 : 12) * wake.width;
 }
 
+double wake_adjusting_distance(Wake wake)
+{
+    return 1.5 * wake.length + 6 * wake.width;
+}
+
 /* An interval narrows as the root of the window, but no window is shorter than a few periods of shedding. */
 double wake_averaging_distance(const Case *spec, Wake wake)
 {

@@ -23,6 +23,9 @@ Wake wake_of(const Case *spec, const Bounds *bounds, double length);
 /* In metres, from a uniform wind. */
 double wake_forming_distance(const Case *spec, Wake wake);
 
+/* In metres, from the flow on a grid of twice the cell. */
+double wake_adjusting_distance(Wake wake);
+
 /* In metres: a guess at the window that run.tolerance takes. */
 double wake_averaging_distance(const Case *spec, Wake wake);
 

@@ -70,6 +70,8 @@ static bool is_set(const Writer *writer, const Key *section, const Key *key, con
         const double number = *(const double *)((const char *)owner + key->slot.offset);
         return stays_auto(key, owner) || (key->low <= 0 ? !isnan(number) : number != 0);
     }
+    if (key->type == VALUE_INTEGER)
+        return (double)slot_load(key->slot, owner) >= key->low;
     if (key->type == VALUE_PATH)
         return *(char *const *)((const char *)owner + key->slot.offset) != NULL;
     if (key->type == VALUE_WORDS)

@@ -56,7 +56,7 @@ static Status check_checkpoint(Doctor *doctor, Job *job, const char *folder, Err
     FlowStats fluid;
     Status status = checkpoint_open(&restart.checkpoint, job->comm, folder, CHECKPOINT_NAME, finding);
     if (status == STATUS_OK)
-        status = resume_restore(&restart, job, solver_registry(job->solver), &fluid, finding);
+        status = resume_restore(&restart.checkpoint, job, solver_registry(job->solver), &fluid, finding);
     resume_close(&restart);
     TRY(status);
     doctor->report = json_with(doctor->report, "checkpoints", written_as_json(written));

@@ -80,10 +80,10 @@ static json_t *describe_costs(const Plan *plan, json_t *object)
                        json_pack("{sfsfsfsfsf}", "peak", disk_peak(plan->disk), "checkpoint",
                                  plan->disk.checkpoint, "fields", plan->disk.fields, "surface",
                                  plan->disk.surface, "rows", plan->disk.rows));
-    object =
-        json_with(object, "seconds",
-                  json_pack("{sfsfsfsfsf}", "total", time_model_total(seconds), "most", most_seconds(plan),
-                            "setup", seconds.setup, "solve", seconds.solve, "output", seconds.output));
+    object = json_with(object, "seconds",
+                       json_pack("{sfsfsfsfsfsf}", "coarse_grids", seconds.coarse_grids, "total",
+                                 time_model_total(seconds), "most", most_seconds(plan), "setup",
+                                 seconds.setup, "solve", seconds.solve, "output", seconds.output));
     object = json_with(object, "mlups", json_figure(mlups_of(plan)));
     object = json_with(object, "model_step", describe_step(&forecast->parts));
     object = json_with(object, "counted", json_string(plan->job->partition.is_estimate ? "sample" : "all"));
@@ -98,6 +98,7 @@ static json_t *describe(const Plan *plan)
     json_t *object = banner_describe_case(job, json_object());
     object = json_with(object, "steps", json_integer(lattice->steps));
     object = json_with(object, "likely_steps", json_integer(lattice->likely_steps));
+    object = json_with(object, "coarse_grids", json_integer(spec->start.coarse_grids));
     object = json_with(object, "tolerance", json_figure(spec->run.tolerance));
     object = json_with(object, "time_step", json_figure(lattice->time_step));
     object = json_with(object, "time", json_figure((double)lattice->steps * lattice->time_step));
@@ -160,6 +161,8 @@ static void print_costs(const Plan *plan)
     printf("Run time  about %s: set-up %s, solve %s at %.0f MLUPS, output %s\n",
            amount_of_time(time_model_total(seconds)).text, amount_of_time(seconds.setup).text,
            amount_of_time(seconds.solve).text, mlups_of(plan), amount_of_time(seconds.output).text);
+    if (seconds.coarse_grids > 0)
+        printf("          with %s on coarse grids\n", amount_of_time(seconds.coarse_grids).text);
     if (plan->job->lattice.likely_steps < plan->job->lattice.steps)
         printf("          and at most %s, if the drag is slow to reach run.tolerance\n",
                amount_of_time(most_seconds(plan)).text);

@@ -48,7 +48,13 @@ static void print_drag(const squall_run *run, const squall_state *state)
 void progress_show(Progress *progress, const squall_run *run)
 {
     const squall_state state = squall_get_state(run);
+    const squall_convergence convergence = squall_get_convergence(run);
     const int64_t step = state.step;
+    if (convergence.coarse_grid != progress->coarse_grid) {
+        progress_end(progress);
+        *progress = progress_begin(step);
+        progress->coarse_grid = convergence.coarse_grid;
+    }
     const double now = clock_seconds(), elapsed = now - progress->start, since = now - progress->shown_at;
     const double interval = progress->is_terminal ? 0.5 : fmin(fmax(elapsed / 10, 5), 600);
     if (step == progress->shown_step || (since < interval && step < state.steps))
@@ -56,7 +62,8 @@ void progress_show(Progress *progress, const squall_run *run)
     printf("%sstep %" PRId64 "/%" PRId64 "  %.0f MLUPS", progress->is_terminal ? "\r\033[K" : "", step,
            state.steps, 1e-6 * state.updates * (double)(step - progress->shown_step) / since);
     print_drag(run, &state);
-    printf("  %s", squall_get_convergence(run).tolerance > 0 && step < state.steps ? "at most " : "");
+    printf("  %s",
+           convergence.tolerance > 0 && convergence.coarse_grid == 0 && step < state.steps ? "at most " : "");
     print_duration(elapsed * (double)(state.steps - step) / (double)(step - progress->first_step));
     printf(" left%s", progress->is_terminal ? "" : "\n");
     fflush(stdout);

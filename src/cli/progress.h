@@ -7,6 +7,7 @@
 
 typedef struct {
     int64_t first_step;
+    int coarse_grid;
     bool is_terminal, is_drawn;
     double start, shown_at;
     int64_t shown_step;

@@ -66,6 +66,7 @@ Status command_run(Job *job, const Options *options, Error *error)
     squall_error cause;
     signals_acknowledge(console.shows_progress);
     squall_status status = squall_create(job->comm->world, config->case_path, &choices, &run, &cause);
+    progress_end(&console.progress);
     if (status == SQUALL_OK) {
         console.progress = progress_begin(squall_get_state(run).step);
         status = squall_advance(run, INT64_MAX, &cause);

@@ -154,6 +154,7 @@ Status command_verify(Job *job, const Options *options, Error *error)
     if (job->spec->start.from)
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: the oracle cannot take start.from; verify with --set start={}", job->spec->path);
+    job->spec->start.coarse_grids = 0; /* the oracle starts on the case's own grid */
     TRY(job_plan(job, error));
     TRY(comm_agree(job->comm, check_oracle_fits(job, error), error));
     TRY(job_build(job, error));

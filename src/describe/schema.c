@@ -128,10 +128,10 @@ static json_t *value_schema(const Key *section, const Key *key)
         return json_with(json_with(map_schema(true), "maxProperties", json_integer(key->most_entries)),
                          "additionalProperties", schema_of(key, first));
     case VALUE_NUMBER:
-        return key->may_be_auto ? either(number_schema(key, "number"), json_pack("{ss}", "const", "auto"))
-                                : number_schema(key, "number");
-    case VALUE_INTEGER:
-        return number_schema(key, "integer");
+    case VALUE_INTEGER: {
+        json_t *number = number_schema(key, key->type == VALUE_NUMBER ? "number" : "integer");
+        return key->may_be_auto ? either(number, json_pack("{ss}", "const", "auto")) : number;
+    }
     case VALUE_COUNTS:
         return list_of(number_schema(key, "integer"), 2, 3);
     case VALUE_POINT:

@@ -32,15 +32,16 @@ void results_close(Results *results)
     text_free(&results->case_text);
 }
 
-static Status write_text(const Run *run, const char *name, const Text *text, Error *error)
+static Status write_text(const Run *run, const char *name, const char *text, Error *error)
 {
-    return file_write(folder_path(run->folder, name, "").text, text->data, (size_t)text->length, error);
+    return file_write(folder_path(run->folder, name, "").text, text, strlen(text), error);
 }
 
 /* Before the first step, so that a folder which some node cannot see is not found out only at the end. */
 static Status check_access(const Run *run, Error *error)
 {
-    const bool is_needed = run->spec->output.field_count > 0 || run->spec->output.checkpoint > 0;
+    const bool is_needed =
+        run->spec->output.field_count > 0 || run->spec->output.checkpoint > 0 || run->coarse_grid > 0;
     if (!is_needed || access(run->folder, W_OK | X_OK) == 0)
         return STATUS_OK;
     return FAIL(error, STATUS_FAULT, "%s: rank %d cannot write there: %s", run->folder, run->comm->rank,
@@ -51,7 +52,10 @@ Status results_begin(Results *results, const Resumption *resumption, Notes *note
 {
     const Run *run = &results->run;
     const bool is_writer = run->comm->rank == 0;
-    const Case *resumed = resumption ? resumption->checkpoint->spec : NULL;
+    const Case without_fields = {0};
+    const Case *resumed = resumption                  ? resumption->checkpoint->spec
+                          : results->keeps_checkpoint ? &without_fields
+                                                      : NULL;
     TRY(comm_agree(run->comm, check_access(run, error), error));
     TRY(comm_agree(run->comm, is_writer ? folder_clear(run->folder, run->spec, resumed, error) : STATUS_OK,
                    error));
@@ -62,8 +66,11 @@ Status results_begin(Results *results, const Resumption *resumption, Notes *note
         if (observers[i]->begin)
             TRY(observers[i]->begin(results->observers[i], run, resumption, error));
     /* After history.csv, by which ownership_check() knows that a run wrote it. */
-    return comm_agree(
-        run->comm, is_writer ? write_text(run, "case.yaml", &results->case_text, error) : STATUS_OK, error);
+    return comm_agree(run->comm,
+                      is_writer ? write_text(run, "case.yaml",
+                                             run->coarse_grid > 0 ? run->final_text : run->case_text, error)
+                                : STATUS_OK,
+                      error);
 }
 
 Status results_observe(Results *results, const Sample *sample, Error *error)
@@ -171,7 +178,7 @@ Status results_summarise(const Results *results, const Sample *last, json_t *sum
         if (status == STATUS_OK)
             status = json_append_to(&text, json_incref(summary), error);
         if (status == STATUS_OK)
-            status = write_text(&results->run, "summary.json", &text, error);
+            status = write_text(&results->run, "summary.json", text.data, error);
         text_free(&text);
     }
     return comm_agree(results->run.comm, status, error);

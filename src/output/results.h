@@ -12,7 +12,8 @@ typedef struct {
     Run run;
     Text case_text;
     void *observers[OBSERVER_COUNT];
-    Written checkpoint; /* the latest */
+    Written checkpoint;    /* the latest */
+    bool keeps_checkpoint; /* a coarser grid's, until this grid has its own */
 } Results;
 
 /* Touches no file. Close it whatever the outcome. */

@@ -1,6 +1,7 @@
 #include "plan/time_model.h"
 
 #include "case/fields.h"
+#include "case/sequencing.h"
 #include "output/disk_estimate.h"
 
 /* Set-up visits each cell of a box on the host, and a CPU run also takes a fault for each new page. */
@@ -91,6 +92,26 @@ static double writing_seconds(const Machine *machine, const Problem *problem, do
     return bytes / disk_rate(machine) + shared / machine->threads / machine->ranks + times * surface;
 }
 
+/* A coarser grid takes half the steps. Levels keep a margin of so many cells, so they shrink as a surface
+ * does. Each grid reads the meshes and opens the device again. */
+static double coarse_grid_seconds(const Problem *problem, const Calibration *calibration, Timings timings,
+                                  double loading)
+{
+    const Case *spec = problem->spec;
+    const int power = spec->dimensions - (nest_levels(&spec->nest) > 1);
+    const double launches =
+        fmin(2 * PASS_COUNT * nest_finest_substeps(&spec->nest) * calibration->launch, timings.step);
+    double seconds = 0;
+    for (int grid = 1; grid <= spec->start.coarse_grids; grid++) {
+        const double steps =
+            ldexp(sequencing_time(spec, problem->lattice, grid) / problem->lattice->time_step, -grid);
+        const double cells = ldexp(1, -power * grid);
+        seconds += loading + calibration->opening + cells * timings.setup +
+                   steps * fmax(cells * timings.step, launches);
+    }
+    return seconds;
+}
+
 RunTime time_model_of(const Machine *machine, const Problem *problem, const Calibration *calibration,
                       Timings timings, double loading)
 {
@@ -101,5 +122,6 @@ RunTime time_model_of(const Machine *machine, const Problem *problem, const Cali
     const double solve = steps * timings.step + reductions * timings.reduction;
     return (RunTime){loading + calibration->opening + timings.setup, solve,
                      sampling_seconds(machine, problem, calibration) +
-                         writing_seconds(machine, problem, solve)};
+                         writing_seconds(machine, problem, solve),
+                     coarse_grid_seconds(problem, calibration, timings, loading)};
 }

@@ -7,7 +7,7 @@
 
 /* In seconds, as a run's summary divides them. */
 typedef struct {
-    double setup, solve, output;
+    double setup, solve, output, coarse_grids;
 } RunTime;
 
 /* Seconds of one coarsest step. */
@@ -26,7 +26,7 @@ RunTime time_model_of(const Machine *machine, const Problem *problem, const Cali
 
 static inline double time_model_total(RunTime seconds)
 {
-    return seconds.setup + seconds.solve + seconds.output;
+    return seconds.setup + seconds.coarse_grids + seconds.solve + seconds.output;
 }
 
 #endif

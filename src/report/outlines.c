@@ -36,7 +36,7 @@ static Status take_checkpoint(Outlines *outlines, const Comm *alone, const char 
     Checkpoint checkpoint = {0};
     Status status = STATUS_OK;
     if (checkpoint_open(&checkpoint, alone, folder, CHECKPOINT_NAME, error) == STATUS_OK &&
-        nest_levels(&checkpoint.spec->nest) == nest_levels(outlines->nest)) {
+        checkpoint.coarse_grid == 0 && nest_levels(&checkpoint.spec->nest) == nest_levels(outlines->nest)) {
         const Nest *nest = &checkpoint.spec->nest;
         for (int level = 0; level < nest_coarsest(nest) && status == STATUS_OK; level++)
             status = region_copy(&nest->regions[level].extent, &outlines->extents[level], error);

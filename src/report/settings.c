@@ -35,6 +35,7 @@ static const SettingRule rules[] = {
     {"model.mach", SETTING_DERIVED, "", NULL, 0},
     {"start.noise", SETTING_DERIVED, "", NULL, 0},
     {"start.from", SETTING_DERIVED, "", NULL, 0},
+    {"start.coarse_grids", SETTING_DERIVED, "", NULL, 0},
     {"run.time", SETTING_DERIVED, "s", NULL, 0},
     {"run.steps", SETTING_DERIVED, "", NULL, 0},
     {"run.average_from", SETTING_DERIVED, "s", NULL, 0},

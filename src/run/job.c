@@ -273,6 +273,7 @@ Status job_build(Job *job, Error *error)
 
 Status job_prepare(Job *job, Error *error)
 {
+    job->spec->start.coarse_grids = 0;
     TRY(job_plan(job, error));
     TRY(job_build(job, error));
     const Run run = job_as_run(job, NULL);
@@ -281,8 +282,14 @@ Status job_prepare(Job *job, Error *error)
 
 Run job_as_run(const Job *job, const char *folder)
 {
-    return (Run){job->comm, job->spec, &job->lattice, job->scene,      job->solver,
-                 folder,    NULL,      &job->notes,   &job->partition, 0};
+    return (Run){.comm = job->comm,
+                 .spec = job->spec,
+                 .lattice = &job->lattice,
+                 .scene = job->scene,
+                 .solver = job->solver,
+                 .folder = folder,
+                 .notes = &job->notes,
+                 .partition = &job->partition};
 }
 
 Problem job_as_problem(const Job *job)

@@ -57,7 +57,7 @@ int job_ranks(const Job *job);
 /* Whether --loopback sends some periodic faces through MPI. */
 bool job_loops_back(const Job *job);
 
-/* Planning, building and then start.from, for a job that has no result folder. */
+/* Planning, building and then start.from, for a job that has no result folder, and so no coarse grids. */
 MUST_CHECK Status job_prepare(Job *job, Error *error);
 void job_close(Job *job);
 

@@ -2,6 +2,7 @@ noinst_LIBRARIES += librun.a
 librun_a_SOURCES = \
 	src/run/banner.c src/run/banner.h \
 	src/run/binding.c src/run/binding.h \
+	src/run/coarse_grid.c src/run/coarse_grid.h \
 	src/run/device_map.c src/run/device_map.h \
 	src/run/halo_path.c src/run/halo_path.h \
 	src/run/job.c src/run/job.h \

@@ -7,7 +7,9 @@
 
 static Case *earlier_case(const Restart *restart)
 {
-    return restart->checkpoint.spec ? restart->checkpoint.spec : restart->finished_case;
+    return restart->checkpoint.spec ? restart->checkpoint.spec
+           : restart->coarse.spec   ? restart->coarse.final_spec
+                                    : restart->finished_case;
 }
 
 /* Without a checkpoint the run would start again, so an unreadable summary is an error: it may be a finished
@@ -57,6 +59,10 @@ Status resume_find(Restart *restart, Job *job, const char *folder, Error *error)
         TRY(checkpoint_open(&restart->checkpoint, comm, folder, CHECKPOINT_NAME, error));
     else if (restart->finished_steps > 0)
         TRY(share_finished_case(restart, comm, folder, error));
+    if (restart->checkpoint.coarse_grid > 0) {
+        restart->coarse = restart->checkpoint;
+        restart->checkpoint = (Checkpoint){0};
+    }
     if (!earlier_case(restart))
         return STATUS_OK;
     const Status status = job_parse_resumed(job, earlier_case(restart), error);
@@ -70,6 +76,7 @@ Status resume_find(Restart *restart, Job *job, const char *folder, Error *error)
 void resume_close(Restart *restart)
 {
     checkpoint_close(&restart->checkpoint);
+    checkpoint_close(&restart->coarse);
     case_destroy(restart->finished_case);
     json_decref(restart->summary);
     restart->finished_case = NULL;
@@ -95,7 +102,9 @@ void resume_adopt_window(const Restart *restart, Job *job)
 
 static void list_changed_meshes(const Restart *restart, const Job *job, Text *changes)
 {
-    const json_t *stored = restart->checkpoint.spec ? restart->checkpoint.about : restart->summary;
+    const json_t *stored = restart->checkpoint.spec ? restart->checkpoint.about
+                           : restart->coarse.spec   ? restart->coarse.about
+                                                    : restart->summary;
     for (int i = 0; i < job->spec->body_count; i++) {
         const Body *body = &job->spec->bodies[i];
         if (body->mesh && migration_mesh_has_changed(stored, body->name, scene_mesh_digest(job->scene, i)))
@@ -113,7 +122,7 @@ static Status refuse_changes(const Restart *restart, const Job *job, const char 
         status = FAIL(error, STATUS_BAD_INPUT,
                       "%s/%s: cannot resume, since the case has changed in %.1000s. Only run and output may "
                       "change; to carry the flow over to another case, use start.from",
-                      folder, restart->checkpoint.spec ? CHECKPOINT_NAME : "case.yaml", changes.data);
+                      folder, restart->finished_case ? "case.yaml" : CHECKPOINT_NAME, changes.data);
     text_free(&changes);
     return status;
 }
@@ -132,9 +141,9 @@ Status resume_check(const Restart *restart, const Job *job, const char *folder, 
     return STATUS_OK;
 }
 
-Status resume_restore(Restart *restart, const Job *job, const Registry *state, FlowStats *fluid, Error *error)
+Status resume_restore(Checkpoint *checkpoint, const Job *job, const Registry *state, FlowStats *fluid,
+                      Error *error)
 {
-    Checkpoint *checkpoint = &restart->checkpoint;
     TRY(checkpoint_verify(checkpoint, error));
     for (int i = 0; i < state->count; i++)
         if (!migration_lacks_array(checkpoint, &state->arrays[i]))

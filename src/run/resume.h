@@ -9,6 +9,7 @@
 /* Starts as {0}, which is a folder with nothing to resume. */
 typedef struct {
     Checkpoint checkpoint;  /* open if it has a case */
+    Checkpoint coarse;      /* in its place, if it is of one of the grids before time 0 */
     json_t *summary;        /* on rank 0, if it can be read */
     int64_t finished_steps; /* 0 unless the summary says that the run finished */
     double uncertainty;     /* of its drag, if it finished by reaching a tolerance; otherwise NaN */
@@ -29,8 +30,8 @@ MUST_CHECK Status resume_check(const Restart *restart, const Job *job, const cha
 
 /* Loads the checkpoint into `state`, the solver's arrays among them, and makes a thorough reduction of the
  * flow. */
-MUST_CHECK Status resume_restore(Restart *restart, const Job *job, const Registry *state, FlowStats *fluid,
-                                 Error *error);
+MUST_CHECK Status resume_restore(Checkpoint *checkpoint, const Job *job, const Registry *state,
+                                 FlowStats *fluid, Error *error);
 
 /* Notes how the statistics are affected. It is not collective. */
 Resumption resume_compare_output(Restart *restart, Job *job);

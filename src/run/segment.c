@@ -1,13 +1,12 @@
 #include "run/segment.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/clock.h"
-#include "base/memory.h"
 #include "io/ownership.h"
 #include "output/backup.h"
 #include "output/core/init_from_checkpoint.h"
+#include "output/series/probes.h"
 #include "plan/case_warnings.h"
 #include "run/banner.h"
 #include "run/summary.h"
@@ -95,7 +94,7 @@ static Status start_from_checkpoint(Segment *segment, Job *job, Error *error)
 {
     TimeLoop *loop = &segment->loop;
     const Registry state = time_loop_state(loop);
-    TRY(resume_restore(&segment->restart, job, &state, &loop->sample.fluid, error));
+    TRY(resume_restore(&segment->restart.checkpoint, job, &state, &loop->sample.fluid, error));
     if (job->lattice.average_from != segment->restart.checkpoint.average_from)
         loop->top_speed = 0;
     const Resumption resumption = resume_compare_output(&segment->restart, job);
@@ -103,37 +102,31 @@ static Status start_from_checkpoint(Segment *segment, Job *job, Error *error)
     return results_begin(&loop->results, &resumption, &job->notes, error);
 }
 
+static Status take_folder(Segment *segment, Job *job, Error *error)
+{
+    TRY(on_rank_0(claim_folder, segment, job, error));
+    if (job->config->overwrite)
+        listener_notify(segment->loop.listener, EVENT_OVERWRITE_BEGINS);
+    if (job->comm->rank == 0 && job->config->overwrite)
+        backup_remove(segment->folder);
+    if (job->config->resume && !segment->restart.coarse.spec)
+        notes_add(&job->notes, NOTE_REMARK, "there is no checkpoint, so the run starts from the beginning");
+    return STATUS_OK;
+}
+
 static Status start_fresh(Segment *segment, Job *job, Error *error)
 {
     TimeLoop *loop = &segment->loop;
+    const bool has_coarse_grids = job->spec->start.coarse_grids > 0;
     if (job->spec->start.from)
         TRY(init_from_checkpoint(&loop->results.run, &job->notes, error));
+    if (has_coarse_grids)
+        TRY(init_from_coarse_grid(&loop->results.run, error));
     TRY(solver_reduce(job->solver, false, &loop->sample.fluid, error));
-    TRY(on_rank_0(claim_folder, segment, job, error));
-    if (job->config->overwrite)
-        listener_notify(loop->listener, EVENT_OVERWRITE_BEGINS);
-    if (job->comm->rank == 0 && job->config->overwrite)
-        backup_remove(segment->folder);
-    if (job->config->resume)
-        notes_add(&job->notes, NOTE_REMARK, "there is no checkpoint, so the run starts from the beginning");
+    if (!has_coarse_grids)
+        TRY(take_folder(segment, job, error));
+    loop->results.keeps_checkpoint = has_coarse_grids && job->spec->output.checkpoint > 0;
     return results_begin(&loop->results, NULL, &job->notes, error);
-}
-
-static Status set_up(Segment *segment, Job *job, Error *error)
-{
-    TimeLoop *loop = &segment->loop;
-    const Problem problem = job_as_problem(job);
-    TRY(comm_agree(job->comm, case_warnings_of_answer(&problem, &job->notes, error), error));
-    TRY(job_build(job, error));
-    loop->results.run = job_as_run(job, segment->folder);
-    TRY(comm_agree(job->comm, ALLOCATE(loop->loads, job->spec->body_count, error), error));
-    TRY(results_open(&loop->results, error));
-    TRY(segment->restart.checkpoint.spec ? start_from_checkpoint(segment, job, error)
-                                         : start_fresh(segment, job, error));
-    banner_tell(job);
-    resume_copy_notices(&segment->restart, &job->notes);
-    resume_close(&segment->restart);
-    return STATUS_OK;
 }
 
 /* The divergence is the error to report, even if writing its results fails too. */
@@ -148,12 +141,75 @@ static Status report_divergence(TimeLoop *loop, Error *error)
 
 static Status report_stop(const TimeLoop *loop, Error *error)
 {
+    const Run *run = &loop->results.run;
+    char grid[32] = "";
+    if (run->coarse_grid > 0)
+        snprintf(grid, sizeof grid, " on coarse grid %d", run->coarse_grid);
     TRY(summary_write(loop, STATUS_STOPPED, error));
-    return FAIL(error, STATUS_STOPPED,
-                "%s: stopped by %s at step %" PRId64 " of %" PRId64
-                ", with a checkpoint; run again with --resume",
-                loop->results.run.folder, triggers_stop_name(loop->stop), loop->sample.step,
-                loop->job->lattice.steps);
+    return FAIL(
+        error, STATUS_STOPPED,
+        "%s: stopped by %s at step %" PRId64 " of %" PRId64 "%s, with a checkpoint; run again with --resume",
+        run->folder, triggers_stop_name(loop->stop), loop->sample.step, loop->job->lattice.steps, grid);
+}
+
+/* To its last step, whose checkpoint the next grid starts from. */
+static Status run_coarse_grid(Segment *segment, Job *job, int number, bool is_first, Error *error)
+{
+    CoarseGrid *grid = &segment->coarse;
+    Checkpoint *stored = segment->restart.coarse.spec ? &segment->restart.coarse : NULL;
+    TRY(coarse_grid_plan(grid, &segment->loop, number, stored, error));
+    if (is_first) {
+        TRY(take_folder(segment, job, error));
+        banner_tell(job);
+    }
+    if (stored && stored->step >= grid->job.lattice.steps) {
+        checkpoint_close(stored);
+        return STATUS_OK;
+    }
+    TRY(coarse_grid_begin(grid, segment->folder, stored, error));
+    const Status status = time_loop_advance(&grid->loop, INT64_MAX, error);
+    if (status == STATUS_DIVERGED)
+        return report_divergence(&grid->loop, error);
+    return status == STATUS_OK && grid->loop.stop != STOP_NONE ? report_stop(&grid->loop, error) : status;
+}
+
+static Status run_coarse_grids(Segment *segment, Job *job, Error *error)
+{
+    const double start = clock_seconds();
+    const Checkpoint *stored = &segment->restart.coarse;
+    const int first = stored->spec ? stored->coarse_grid : (int)job->spec->start.coarse_grids;
+    TRY(comm_agree(job->comm, probes_check(job->spec, job->scene, error), error));
+    for (int number = first; number > 0; number--) {
+        const Status status = run_coarse_grid(segment, job, number, number == first, error);
+        if (status == STATUS_DIVERGED ||
+            (status == STATUS_BAD_INPUT && segment->coarse.job.lattice.steps == 0))
+            error_prefix(error, "on coarse grid %d, which start.coarse_grids: %d leaves out: ", number,
+                         number - 1);
+        coarse_grid_close(&segment->coarse);
+        TRY(status);
+    }
+    segment->loop.timers.coarse_grids = clock_seconds() - start;
+    return STATUS_OK;
+}
+
+static Status set_up(Segment *segment, Job *job, Error *error)
+{
+    const Problem problem = job_as_problem(job);
+    const bool is_resumed = segment->restart.checkpoint.spec != NULL;
+    const bool runs_coarse_grids = !is_resumed && job->spec->start.coarse_grids > 0;
+    TRY(comm_agree(job->comm, case_warnings_of_answer(&problem, &job->notes, error), error));
+    if (runs_coarse_grids)
+        TRY(run_coarse_grids(segment, job, error));
+    const int told = job->notes.count;
+    TRY(time_loop_open(&segment->loop, segment->folder, error));
+    TRY(is_resumed ? start_from_checkpoint(segment, job, error) : start_fresh(segment, job, error));
+    if (runs_coarse_grids)
+        message_notes(job->messenger, &job->notes, told, false);
+    else
+        banner_tell(job);
+    resume_copy_notices(&segment->restart, &job->notes);
+    resume_close(&segment->restart);
+    return STATUS_OK;
 }
 
 /* The summary is written even if a large file could not be. */
@@ -233,7 +289,7 @@ Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error
 
     TimeLoop *loop = &segment->loop;
     TRY(set_up(segment, job, error));
-    loop->timers.setup = clock_seconds() - start;
+    loop->timers.setup = clock_seconds() - start - loop->timers.coarse_grids;
     time_loop_begin(loop);
     return STATUS_OK;
 }
@@ -288,7 +344,6 @@ void segment_close(Segment *segment)
     if (segment->ending == STATUS_OK) /* a failure costs nothing that a resumed run needs */
         time_loop_flush(&segment->loop, &segment->cause);
     resume_close(&segment->restart);
-    results_close(&segment->loop.results);
-    free(segment->loop.loads);
+    time_loop_close(&segment->loop);
     folder_release(&segment->lock);
 }

@@ -3,8 +3,8 @@
 #ifndef SQUALL_RUN_SEGMENT_H
 #define SQUALL_RUN_SEGMENT_H
 
+#include "run/coarse_grid.h"
 #include "run/resume.h"
-#include "run/time_loop.h"
 
 /* Starts as {0}. */
 typedef struct {
@@ -12,13 +12,15 @@ typedef struct {
     FilePath default_folder;
     FolderLock lock;
     Restart restart;
+    CoarseGrid coarse; /* only within segment_begin() */
     TimeLoop loop;
     bool is_finished; /* possibly before this segment; the job then has no solver */
     Status ending;    /* other than STATUS_OK once it cannot go on, */
     Error cause;      /* and why */
 } Segment;
 
-/* For a newly opened job. Close the segment whatever the outcome, and before the job. */
+/* For a newly opened job. It runs any coarse grids, and so may stop or diverge. Close the segment whatever
+ * the outcome, and before the job. */
 MUST_CHECK Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error);
 void segment_close(Segment *segment);
 

@@ -27,9 +27,12 @@ static void tell_written(const Job *job, const json_t *summary)
 static void tell_speed(const TimeLoop *loop, const json_t *summary)
 {
     const Job *job = loop->job;
+    char coarse[48] = "";
+    if (loop->timers.coarse_grids > 0)
+        snprintf(coarse, sizeof coarse, " coarse grids %.1f s,", loop->timers.coarse_grids);
     message(job->messenger, MESSAGE_INFO,
-            "Finished at %.0f MLUPS: setup %.1f s, solve %.1f s (halo wait up to %.1f s), output %.1f s\n",
-            JSON_FIGURE_AT(summary, "mlups"), loop->timers.setup, loop->timers.solve,
+            "Finished at %.0f MLUPS: setup %.1f s,%s solve %.1f s (halo wait up to %.1f s), output %.1f s\n",
+            JSON_FIGURE_AT(summary, "mlups"), loop->timers.setup, coarse, loop->timers.solve,
             JSON_FIGURE_AT(summary, "seconds", "halo_wait", "max"), loop->timers.output);
     tell_written(job, summary);
 }
@@ -113,13 +116,20 @@ Status summary_write(const TimeLoop *loop, Status ending, Error *error)
         doubts_raise(&loop->results.run, loop->top_speed, loop->loads, &job->notes);
         warn_of_missed_tolerance(loop, &job->notes);
     }
-    const int64_t steps = loop->sample.step;
-    const double updates = (double)(steps - loop->first_step) * partition_updates(&job->partition);
+    const int coarse_grid = loop->results.run.coarse_grid;
+    const int64_t steps = coarse_grid > 0 ? 0 : loop->sample.step;
+    const double updates =
+        (double)(loop->sample.step - loop->first_step) * partition_updates(&job->partition);
     const char *word = ending == STATUS_OK ? "finished" : ending == STATUS_STOPPED ? "stopped" : "diverged";
     json_t *summary = json_pack("{sssssisIsfsf}", "status", word, "version", PACKAGE_VERSION, "format",
                                 RESULT_FORMAT, "steps", (json_int_t)steps, "time",
                                 units_time(&loop->results.run, steps), "time_step", job->lattice.time_step);
-    summary = json_with(summary, "first_step", json_integer(loop->first_step));
+    summary = json_with(summary, "first_step", json_integer(coarse_grid > 0 ? 0 : loop->first_step));
+    if (coarse_grid > 0)
+        summary =
+            json_with(summary, "coarse_grid",
+                      json_pack("{sisIsI}", "number", coarse_grid, "step", (json_int_t)loop->sample.step,
+                                "steps", (json_int_t)job->lattice.steps));
     summary = json_with(summary, "updates", json_figure((double)steps * partition_updates(&job->partition)));
     summary = time_loop_describe(loop, summary);
     summary = describe_tolerance(loop, ending, summary);

@@ -1,11 +1,28 @@
 #include "run/time_loop.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "case/fields.h"
 #include "output/disk_estimate.h"
 #include "report/report.h"
+
+Status time_loop_open(TimeLoop *loop, const char *folder, Error *error)
+{
+    Job *job = loop->job;
+    TRY(job_build(job, error));
+    loop->results.run = job_as_run(job, folder);
+    TRY(comm_agree(job->comm, ALLOCATE(loop->loads, job->spec->body_count, error), error));
+    return results_open(&loop->results, error);
+}
+
+void time_loop_close(TimeLoop *loop)
+{
+    results_close(&loop->results);
+    free(loop->loads);
+}
 
 Registry time_loop_state(TimeLoop *loop)
 {
@@ -13,6 +30,13 @@ Registry time_loop_state(TimeLoop *loop)
     registry_add_shared(&state, "top_speed", &loop->top_speed, 1, sizeof loop->top_speed,
                         loop->job->comm->rank);
     return state;
+}
+
+/* There the flow is before time 0, so it has no outputs; and the next grid starts from its last checkpoint.
+ */
+static bool is_on_coarse_grid(const TimeLoop *loop)
+{
+    return loop->results.run.coarse_grid > 0;
 }
 
 /* It depends on the step alone, so a run makes its reductions at the same steps wherever it pauses or is
@@ -63,7 +87,8 @@ static Status advance(TimeLoop *loop, int64_t most, Error *error)
     if (loop->sample.step % job->lattice.row_steps == 0 || loop->sample.is_last) {
         solver_peek_loads(job->solver, loop->loads);
         loop->has_loads = true;
-        listener_notify(loop->listener, EVENT_ROW);
+        if (!is_on_coarse_grid(loop))
+            listener_notify(loop->listener, EVENT_ROW);
     }
     return STATUS_OK;
 }
@@ -71,7 +96,8 @@ static Status advance(TimeLoop *loop, int64_t most, Error *error)
 static Status observe(TimeLoop *loop, Error *error)
 {
     const double start = clock_seconds();
-    const Status status = results_observe(&loop->results, &loop->sample, error);
+    const Status status =
+        is_on_coarse_grid(loop) ? STATUS_OK : results_observe(&loop->results, &loop->sample, error);
     loop->timers.output += clock_seconds() - start;
     return status;
 }
@@ -218,6 +244,8 @@ static Status handle_triggers(TimeLoop *loop, bool wants_checkpoint, Error *erro
 static Status complete_last_step(TimeLoop *loop, Error *error)
 {
     TRY(triggers_check_folder(&loop->triggers, error));
+    if (is_on_coarse_grid(loop))
+        return write_checkpoint(loop, error);
     if (loop->job->spec->output.checkpoint > 0 && write_checkpoint(loop, error) != STATUS_OK)
         postpone_failure(loop, error);
     const Status status = write_outputs(loop, error);
@@ -237,7 +265,7 @@ static Status complete_step(TimeLoop *loop, bool wants_checkpoint, Error *error)
     TRY(loop->sample.step == loop->first_step ? write_outputs(loop, error)
         : loop->sample.is_last                ? complete_last_step(loop, error)
                                               : handle_triggers(loop, wants_checkpoint, error));
-    if (loop->sample.is_last || loop->stop == STOP_FILE)
+    if ((loop->sample.is_last && !is_on_coarse_grid(loop)) || loop->stop == STOP_FILE)
         triggers_end(&loop->triggers);
     return STATUS_OK;
 }

@@ -50,6 +50,11 @@ typedef struct {
     Error failure;      /* which says so */
 } TimeLoop;
 
+/* Builds the planned job's solver, and the observers. It touches no file. Close the loop whatever the
+ * outcome, and before the job. */
+MUST_CHECK Status time_loop_open(TimeLoop *loop, const char *folder, Error *error);
+void time_loop_close(TimeLoop *loop);
+
 /* The solver's registered arrays, and the time loop's own. */
 Registry time_loop_state(TimeLoop *loop);
 

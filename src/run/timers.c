@@ -30,8 +30,8 @@ static json_t *describe_over_ranks(const Comm *comm, double seconds)
 json_t *timers_describe(const Comm *comm, Timers timers, json_t *object)
 {
     const double compute = timers.solve - timers.waits.halos - timers.waits.reductions;
-    json_t *seconds =
-        json_pack("{sfsfsf}", "setup", timers.setup, "solve", timers.solve, "output", timers.output);
+    json_t *seconds = json_pack("{sfsfsfsf}", "setup", timers.setup, "coarse_grids", timers.coarse_grids,
+                                "solve", timers.solve, "output", timers.output);
     seconds = json_with(seconds, "compute", describe_over_ranks(comm, compute));
     seconds = json_with(seconds, "halo_wait", describe_over_ranks(comm, timers.waits.halos));
     seconds = json_with(seconds, "reductions", describe_over_ranks(comm, timers.waits.reductions));

@@ -8,7 +8,7 @@
 
 /* One rank's seconds. What is left of `solve` after its waits is compute. */
 typedef struct {
-    double setup, solve, output;
+    double setup, coarse_grids, solve, output;
     SolverWaits waits;
 } Timers;
 

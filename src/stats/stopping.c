@@ -54,7 +54,7 @@ static Status find_transient(const ForceRecord *record, double mean, double allo
 }
 
 /* How far a steady flow's mean may be from its limit: Aitken's extrapolation, from the means of the record's
- * last three quarters. */
+ * last three quarters. A drift over the record as large as the ripple on it could go unseen. */
 static double distance_to_limit(const ForceRecord *record, double mean)
 {
     const int64_t end = record->forces[0].count, block = end / 4;
@@ -66,8 +66,10 @@ static double distance_to_limit(const ForceRecord *record, double mean)
     const double blocks = earlier * later <= 0          ? 0
                           : fabs(later) < fabs(earlier) ? fmin(later / (earlier - later), most)
                                                         : most;
-    return fabs(means[2] - mean) +
-           fmax(fabs(later) * blocks, fabs(earlier + later) / 2 * fewest_passes * pass);
+    const double hidden =
+        series_range(record->forces[0], size_max(record->first, end - 3 * block), end) / 2 / 4;
+    const double rate = fmax(fabs(earlier + later) / 2, hidden);
+    return fabs(means[2] - mean) + fmax(fabs(later) * blocks, rate * fewest_passes * pass);
 }
 
 /* Drag can rest for a while before a wake begins to shed. The side forces show what is coming. */

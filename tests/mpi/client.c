@@ -1,15 +1,30 @@
 /* A client of libsquall that does what its arguments say, and prints a line of JSON for each answer.
  *   create CASE OUT | resume CASE OUT | use N | advance STEPS | checkpoint | sample X Y Z | destroy | apart
+ *   | stop-on COARSE_GRID
  */
 #include <inttypes.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/squall.h"
 
-static int rank;
+static int rank, grid_to_stop_on, stop_signal;
+
+static void watch_grid(void *context, const squall_run *run)
+{
+    (void)context;
+    if (grid_to_stop_on > 0 && squall_get_convergence(run).coarse_grid == grid_to_stop_on)
+        stop_signal = SIGUSR1;
+}
+
+static int ask_for_stop(void *context)
+{
+    (void)context;
+    return stop_signal;
+}
 
 static void observe(void *context, squall_run *run)
 {
@@ -25,10 +40,12 @@ static squall_status create(MPI_Comm comm, char **words, squall_run **run, squal
     int world_rank;
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
     snprintf(out, sizeof out, comm == MPI_COMM_SELF ? "%s-%d" : "%s", words[2], world_rank);
-    const squall_options options = {.out = out,
-                                    .resume = *words[0] == 'r',
-                                    .backend = getenv("CLIENT_BACKEND"),
-                                    .callbacks = {.context = words[2], .observe = observe}};
+    const squall_options options = {
+        .out = out,
+        .resume = *words[0] == 'r',
+        .backend = getenv("CLIENT_BACKEND"),
+        .callbacks = {
+            .context = words[2], .observe = observe, .progress = watch_grid, .stop_signal = ask_for_stop}};
     return squall_create(comm, words[1], &options, run, error);
 }
 
@@ -62,6 +79,8 @@ int main(int argc, char **argv)
             word += 3;
         } else if (strcmp(*word, "use") == 0) {
             run = &runs[**++word == '1'];
+        } else if (strcmp(*word, "stop-on") == 0) {
+            grid_to_stop_on = **++word - '0';
         } else if (strcmp(*word, "advance") == 0) {
             status = squall_advance(*run, strtoll(*++word, NULL, 10), &error);
         } else if (strcmp(*word, "checkpoint") == 0) {

@@ -16,6 +16,7 @@ STEADY = {
     "bodies": {"rod": {"cylinder": {"diameter": 1}}},
     "reference": {"length": 1},
     "run": {"time": 150, "tolerance": 0.005},
+    "start": {"coarse_grids": 0},
     "output": {"probes": {"wake": [1.5, 0.25]}, "fields": {"mean": {}}},
 }
 SHEDDING = changed(STEADY, fluid={"reynolds": 100}, run={"time": 400}, start={"noise": 0.1})

@@ -26,6 +26,7 @@ typedef struct {
     Notes notes;
     Lattice lattice;
     double length, area, every, average_from, noise;
+    int64_t coarse_grids;
     WallKind walls;
     double transition, roughness[7]; /* of the first body, and by surface */
 } Outcome;
@@ -46,6 +47,7 @@ static Outcome resolve(BodyMeasures bodies, const char *const *overrides)
     outcome.every = spec->output.every;
     outcome.average_from = spec->run.average_from;
     outcome.noise = spec->start.noise;
+    outcome.coarse_grids = spec->start.coarse_grids;
     outcome.walls = spec->model.walls;
     outcome.transition = spec->body_count > 0 ? case_transition(spec, 0) : 0;
     for (int surface = 0; surface < 6 + (spec->body_count > 0); surface++)
@@ -232,6 +234,38 @@ static void rough_and_frictionless_bodies_have_no_laminar_part(void **state)
     assert_int_equal(MEASURED(1, 1, 0, BALL, "bodies.ball.roughness=0.2").status, STATUS_BAD_INPUT);
 }
 
+static const Bounds ball = {{{1, 0.5, 0}}, {{2, 1.5, 1}}};
+#define SEQUENCED(...)                                                                                       \
+    resolve((BodyMeasures){1, 0.8, .bounds = &ball},                                                         \
+            (const char *const[]){BALL, "grid.cell=0.025", "run.time=10", __VA_ARGS__, NULL})
+
+static void only_a_start_of_no_interest_is_sequenced_unasked(void **state)
+{
+    (void)state;
+    const Outcome outcome = SEQUENCED("run.tolerance=0.01");
+    assert_true(outcome.coarse_grids == 2 && outcome.lattice.ramp_steps == 0);
+    assert_int_equal(SEQUENCED("run.average_from=auto").coarse_grids, 2);
+    assert_int_equal(SEQUENCED("run.tolerance=0.01", "run.average_from=2").coarse_grids, 2);
+    assert_int_equal(SEQUENCED("run.average_from=2").coarse_grids, 0);
+    assert_int_equal(SEQUENCED("run.tolerance=0.01", "run.average_from=0.1").coarse_grids, 0);
+    assert_int_equal(SEQUENCED("run.tolerance=0.01", "run.steps=5000").coarse_grids, 0);
+    assert_int_equal(SEQUENCED("run.tolerance=0.01", "start=rest").coarse_grids, 0);
+    assert_int_equal(SEQUENCED("run.tolerance=0.01", "start=taylor-green").coarse_grids, 0);
+    assert_int_equal(SEQUENCED("run.tolerance=0.01", "start.from=old.out").coarse_grids, 0);
+    assert_int_equal(SEQUENCED("run.tolerance=0.01", "output.fields.film.every=1").coarse_grids, 0);
+    assert_int_equal(SEQUENCED("start.coarse_grids=1", "start.flow=rest").coarse_grids, 1);
+}
+
+static void coarse_grids_need_cells_across_the_body_and_a_tunnel_that_fits(void **state)
+{
+    (void)state;
+    assert_int_equal(SEQUENCED("start.coarse_grids=4").coarse_grids, 2);
+    assert_int_equal(SEQUENCED("start.coarse_grids=4", "grid.cell=0.05").coarse_grids, 1);
+    assert_int_equal(SEQUENCED("start.coarse_grids=1", "grid.cell=0.04").coarse_grids, 1);
+    const Outcome odd = SEQUENCED("start.coarse_grids=1", "grid.cell=0.04", "tunnel.faces.z=wall");
+    assert_true(odd.coarse_grids == 0 && odd.lattice.ramp_steps > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,6 +281,8 @@ int main(void)
         cmocka_unit_test(noise_is_on_wherever_the_flow_may_be_unstable),
         cmocka_unit_test(the_floor_takes_the_roughness_of_the_wind),
         cmocka_unit_test(rough_and_frictionless_bodies_have_no_laminar_part),
+        cmocka_unit_test(only_a_start_of_no_interest_is_sequenced_unasked),
+        cmocka_unit_test(coarse_grids_need_cells_across_the_body_and_a_tunnel_that_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,9 @@ typedef struct {
     int box_count;
     int64_t step, row_steps, average_from;
     double speed_unit;
-    json_t *about; /* the above and the rest, as stored */
+    int coarse_grid;  /* as in Run, */
+    Case *final_spec; /* and then the run's own case, without its nest */
+    json_t *about;    /* the above and the rest, as stored */
 } Checkpoint;
 
 /* Refuses a resolved case that could not be read back, from a checkpoint or from case.yaml. */

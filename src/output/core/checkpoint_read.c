@@ -142,6 +142,10 @@ static Status parse_texts(Checkpoint *checkpoint, const char *case_text, const c
     checkpoint->row_steps = json_integer_value(json_object_get(checkpoint->about, "row_steps"));
     checkpoint->average_from = json_integer_value(json_object_get(checkpoint->about, "average_from"));
     checkpoint->speed_unit = json_number_value(json_object_get(checkpoint->about, "speed_unit"));
+    checkpoint->coarse_grid = (int)json_integer_value(json_object_get(checkpoint->about, "coarse_grid"));
+    const char *final = JSON_TEXT_AT(checkpoint->about, "final_case");
+    if (checkpoint->coarse_grid > 0)
+        TRY(case_parse_stored(checkpoint->path.text, final, strlen(final), &checkpoint->final_spec, error));
     return case_parse_stored(checkpoint->path.text, case_text, strlen(case_text), &checkpoint->spec, error);
 }
 
@@ -261,6 +265,7 @@ void checkpoint_close(Checkpoint *checkpoint)
 {
     dataset_close(&checkpoint->file);
     case_destroy(checkpoint->spec);
+    case_destroy(checkpoint->final_spec);
     json_decref(checkpoint->about);
     *checkpoint = (Checkpoint){0};
 }

@@ -43,6 +43,10 @@ static Status describe(const Run *run, const FlowStats *fluid, Text *about, Erro
                   "speed_unit", lattice->speed_unit, "fluid", digest_of(fluid).digits);
     if (format_of(run) == CHECKPOINT_UNIFORM_FORMAT)
         object = json_with(object, "boxes", json_array());
+    if (run->coarse_grid > 0) {
+        object = json_with(object, "coarse_grid", json_integer(run->coarse_grid));
+        object = json_with(object, "final_case", json_any_text(run->final_text));
+    }
     object = json_with(object, "notices", json_notices(run->notes));
     return json_append_to(about, json_with(object, "meshes", meshes_as_json(run)), error);
 }

@@ -72,16 +72,11 @@ static Status open_levels(Resampling *resampling, const char *name, int element_
     return STATUS_OK;
 }
 
-static Status open_source(Resampling *resampling, const Run *run, Error *error)
+static Status open_source(Resampling *resampling, const char *folder, const char *name, Error *error)
 {
-    const char *from = run->spec->start.from, *slash = strrchr(from, '/'); /* the path is absolute */
-    bool is_folder;
-    TRY(comm_agree(run->comm, locate(run, &is_folder, error), error));
-    FilePath folder;
-    snprintf(folder.text, sizeof folder.text, "%.*s", is_folder ? PATH_MAX : (int)size_max(slash - from, 1),
-             from);
+    const Run *run = resampling->run;
     Checkpoint *source = &resampling->source;
-    TRY(checkpoint_open(source, run->comm, folder.text, is_folder ? CHECKPOINT_NAME : slash + 1, error));
+    TRY(checkpoint_open(source, run->comm, folder, name, error));
     TRY(checkpoint_verify(source, error));
     resampling->format = cell_format_of(source->spec);
     TRY(open_levels(resampling, "moments", cell_format_bytes(resampling->format, MOMENTS),
@@ -171,8 +166,7 @@ static double stored_excess(const Resampling *resampling, int64_t offset)
 {
     const CellFormat format = cell_format_of_reals(resampling->source.spec);
     double value;
-    cell_format_decode(format, resampling->nu_tilde.stored + offset * cell_format_bytes(format, 1), 1, 1,
-                       &value);
+    cell_format_decode_cell(format, resampling->nu_tilde.stored, offset, 1, &value);
     return value - resampling->nu_tilde.ambient;
 }
 
@@ -193,7 +187,7 @@ static void add_interpolated(const Resampling *resampling, Box needed, const dou
         const char *stored = resampling->stored + (weight > 0 ? box_offset(needed, at) : 0) * bytes;
         if (weight == 0 || is_solid(stored, bytes))
             continue;
-        cell_format_decode(resampling->format, stored, 1, MOMENTS, values);
+        cell_format_decode_cell(resampling->format, stored, 0, MOMENTS, values);
         for (int k = 0; k < MOMENTS; k++)
             sum[k] += weight * values[k];
         excess += nu_tilde->levels ? weight * stored_excess(resampling, box_offset(needed, at)) : 0;
@@ -296,16 +290,18 @@ static Status interpolate_all(Resampling *resampling, Error *error)
     return STATUS_OK;
 }
 
-Status init_from_checkpoint(const Run *run, Notes *notes, Error *error)
+/* `notes` may be NULL. */
+static Status resample(const Run *run, const char *folder, const char *name, Notes *notes, Error *error)
 {
     Resampling resampling = {.run = run};
-    Status status = open_source(&resampling, run, error);
+    Status status = open_source(&resampling, folder, name, error);
     if (status == STATUS_OK)
         status = comm_agree(run->comm, interpolate_all(&resampling, error), error);
     if (status == STATUS_OK)
         status = checkpoint_agree(&resampling.source, error);
-    if (status == STATUS_OK) {
+    if (status == STATUS_OK)
         solver_start_as_written(run->solver);
+    if (status == STATUS_OK && notes) {
         notes_add(notes, NOTE_NOTICE, "starting from step %" PRId64 " of %s, with cells of %.4g m",
                   resampling.source.step, run->spec->start.from, resampling.source.spec->grid.cell);
     }
@@ -318,4 +314,20 @@ Status init_from_checkpoint(const Run *run, Notes *notes, Error *error)
     free(resampling.nu_tilde.values);
     free(resampling.nu_tilde.stored);
     return status;
+}
+
+Status init_from_checkpoint(const Run *run, Notes *notes, Error *error)
+{
+    const char *from = run->spec->start.from, *slash = strrchr(from, '/'); /* the path is absolute */
+    bool is_folder;
+    TRY(comm_agree(run->comm, locate(run, &is_folder, error), error));
+    FilePath folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s", is_folder ? PATH_MAX : (int)size_max(slash - from, 1),
+             from);
+    return resample(run, folder.text, is_folder ? CHECKPOINT_NAME : slash + 1, notes, error);
+}
+
+Status init_from_coarse_grid(const Run *run, Error *error)
+{
+    return resample(run, run->folder, CHECKPOINT_NAME, NULL, error);
 }

@@ -56,12 +56,17 @@ static double decode(CellFormat format, const void *stored, int64_t index, int m
     return moment < SXX ? unit_of(format, moment) * (int16_t)code : (double)half_to_float(code);
 }
 
+void cell_format_decode_cell(CellFormat format, const void *stored, int64_t cell, int moments, double *values)
+{
+    for (int k = 0; k < moments; k++)
+        values[k] = decode(format, stored, cell * moments + k, k);
+}
+
 void cell_format_decode(CellFormat format, const void *stored, int64_t cells, int moments, double *values)
 {
 #pragma omp parallel for if (cells > SIZE_WORTH_THREADS)
-    for (int64_t first = 0; first < cells * moments; first += moments)
-        for (int k = 0; k < moments; k++)
-            values[first + k] = decode(format, stored, first + k, k);
+    for (int64_t cell = 0; cell < cells; cell++)
+        cell_format_decode_cell(format, stored, cell, moments, values + cell * moments);
 }
 
 /* As encode() in kernels/storage/quantize.h, without dither. */
@@ -78,13 +83,14 @@ static void encode_short(CellFormat format, const double values[MOMENTS], uint16
 
 void cell_format_encode(CellFormat format, const double *values, int64_t cells, void *stored)
 {
-    for (int64_t i = 0; i < cells * MOMENTS; i++) {
-        if (format.precision == 64)
-            ((double *)stored)[i] = values[i];
-        else if (format.precision == 32)
+#pragma omp parallel for if (cells > SIZE_WORTH_THREADS)
+    for (int64_t first = 0; first < cells * MOMENTS; first += MOMENTS) {
+        if (format.precision == 16)
+            encode_short(format, values + first, (uint16_t *)stored + first);
+        for (int64_t i = first; i < first + MOMENTS && format.precision == 32; i++)
             ((float *)stored)[i] = (float)values[i];
-        else if (i % MOMENTS == 0)
-            encode_short(format, values + i, (uint16_t *)stored + i);
+        for (int64_t i = first; i < first + MOMENTS && format.precision == 64; i++)
+            ((double *)stored)[i] = values[i];
     }
 }
 

@@ -31,6 +31,8 @@ static inline int cell_format_bytes(CellFormat format, int moments)
 
 /* `stored` and `values` hold the first `moments` values of each cell, one cell after another. */
 void cell_format_decode(CellFormat format, const void *stored, int64_t cells, int moments, double *values);
+void cell_format_decode_cell(CellFormat format, const void *stored, int64_t cell, int moments,
+                             double *values);
 
 /* Takes whole cells. */
 void cell_format_encode(CellFormat format, const double *values, int64_t cells, void *stored);

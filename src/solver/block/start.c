@@ -44,7 +44,8 @@ static StartArgs describe_start(const Block *block)
         .layout = block->layout,
         .numbering = block->numbering,
         .fluid = block->fluid,
-        .wind_share = number_from(spec->start.flow == START_WIND, block->precision),
+        .wind_share =
+            number_from(spec->start.flow == START_WIND && spec->start.coarse_grids == 0, block->precision),
         .vortex = {number_from(amplitude * (sides[0] / longer), block->precision),
                    number_from(amplitude * (sides[1] / longer), block->precision)},
         .run = device_traits(block->device)->run,

@@ -1,0 +1,68 @@
+#include "run/coarse_grid.h"
+
+#include <string.h>
+
+#include "case/sequencing.h"
+#include "output/core/init_from_checkpoint.h"
+#include "run/resume.h"
+
+Status coarse_grid_plan(CoarseGrid *grid, const TimeLoop *final, int number, const Checkpoint *stored,
+                        Error *error)
+{
+    const Job *whole = final->job;
+    Job *job = &grid->job;
+    grid->number = number;
+    *job = job_open(whole->comm, whole->config, whole->messenger);
+    job->started = whole->started;
+    grid->loop = (TimeLoop){.job = job, .lock = final->lock, .listener = final->listener};
+    TRY(comm_agree(job->comm, case_write(whole->spec, &grid->final_text, error), error));
+    TRY(comm_agree(job->comm,
+                   sequencing_case(whole->spec, &whole->lattice, number, stored ? stored->spec : NULL,
+                                   &job->spec, error),
+                   error));
+    TRY(job_plan(job, error));
+    job->lattice.average_from = size_round_up(job->lattice.steps, job->lattice.row_steps); /* so never */
+    job->notes = whole->notes; /* its own are about a case that the user did not write */
+    return STATUS_OK;
+}
+
+static Status load_flow(CoarseGrid *grid, Checkpoint *stored, Error *error)
+{
+    TimeLoop *loop = &grid->loop;
+    if (stored) {
+        const Registry state = time_loop_state(loop);
+        return resume_restore(stored, &grid->job, &state, &loop->sample.fluid, error);
+    }
+    loop->results.keeps_checkpoint = grid->job.spec->start.coarse_grids > 0;
+    if (loop->results.keeps_checkpoint)
+        TRY(init_from_coarse_grid(&loop->results.run, error));
+    return solver_reduce(grid->job.solver, false, &loop->sample.fluid, error);
+}
+
+Status coarse_grid_begin(CoarseGrid *grid, const char *folder, Checkpoint *stored, Error *error)
+{
+    Job *job = &grid->job;
+    TimeLoop *loop = &grid->loop;
+    TRY(time_loop_open(loop, folder, error));
+    loop->results.run.coarse_grid = grid->number;
+    loop->results.run.final_text = grid->final_text.data;
+    TRY(load_flow(grid, stored, error));
+    const Resumption resumption = {.checkpoint = stored, .notes = &job->notes};
+    TRY(results_begin(&loop->results, stored ? &resumption : NULL, &job->notes, error));
+    if (stored)
+        checkpoint_close(stored);
+    time_loop_begin(loop);
+    message(job->messenger, MESSAGE_INFO,
+            "Coarse grid %d: %" PRId64 " cells of %.4g m and up, for %.4g s of flow%s\n", grid->number,
+            nest_cells(&job->spec->nest), job->spec->grid.cell, job->spec->run.time,
+            stored ? ", resumed" : "");
+    return STATUS_OK;
+}
+
+void coarse_grid_close(CoarseGrid *grid)
+{
+    time_loop_close(&grid->loop);
+    job_close(&grid->job);
+    text_free(&grid->final_text);
+    memset(grid, 0, sizeof *grid);
+}
