@@ -399,6 +399,12 @@ typedef struct {
     double mach, settled, time;
 } Schedule;
 
+/* A wing's drag is small beside its lift, and a site's is not what it is run for. */
+static bool runs_to_tolerance(const Inference *inference)
+{
+    return inference->kind == KIND_CAR || inference->kind == KIND_BLUFF;
+}
+
 static Schedule schedule_of(const Inference *inference, const Resolution *resolution)
 {
     const double speed = inference->request.speed,
@@ -416,7 +422,9 @@ static Schedule schedule_of(const Inference *inference, const Resolution *resolu
 double init_steps(const Inference *inference, const Resolution *resolution)
 {
     const Schedule schedule = schedule_of(inference, resolution);
-    return schedule.time * inference->request.speed * sqrt(3) / (schedule.mach * resolution->cell);
+    /* Coarse grids form the wake at a fraction of the cost. */
+    const double time = schedule.time - (runs_to_tolerance(inference) ? schedule.settled / 2 : 0);
+    return time * inference->request.speed * sqrt(3) / (schedule.mach * resolution->cell);
 }
 
 static void write_run(const CaseWriter *writer)
@@ -426,6 +434,13 @@ static void write_run(const CaseWriter *writer)
     write_number(writer, "  mach", schedule.mach, 2,
                  "of the lattice, not the wind; lower takes shorter steps");
     text_append(writer->yaml, "run:\n");
+    if (runs_to_tolerance(writer->inference)) {
+        const double tolerance = 0.015, allowance = 4;
+        write_number(writer, "  tolerance", tolerance, 2,
+                     "ends once the drag is known to this share; the wake forms on coarser grids");
+        write_number(writer, "  time", allowance * schedule.time, 2, "s at most");
+        return;
+    }
     write_number(writer, "  time", schedule.time, 3,
                  "s; a longer run narrows the intervals, and --resume extends one");
     write_number(writer, "  average_from", schedule.settled, 2, "s; by then the wake has formed");

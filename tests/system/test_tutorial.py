@@ -13,7 +13,7 @@ HURRY = """#!/bin/bash
 case "$*" in
 init*) set -- "${@/1min/1s}" --backend cpu ;;
 plan*) set -- "$@" --backend cpu ;;
-run*--resume*) set -- "${@/run.time=0.5/run.steps=8}" --backend cpu ;;
+run*--resume*) set -- "${@/run.tolerance=0.01/run.steps=8}" --backend cpu ;;
 run*) set -- "$@" --set run.steps=4 --backend cpu --out "$(echo car "${@:3}" | sed 's/ --set /_/g').out" ;;
 esac
 exec "$SQUALL" "$@"
