@@ -28,8 +28,7 @@ static bool make_even(Case *spec, int axis)
 }
 
 /* Doubles the cells of every level, in a copy of a case. A coarsest level that cannot be halved stays, and
- * takes the place of the next. Dropping the finest level instead costs half as much again, and gains nothing.
- */
+ * takes the place of the next. Dropping the finest level instead costs more, for no gain. */
 static bool coarsen(Case *spec)
 {
     const int64_t substeps = INT64_C(1) << (spec->refinement.levels - 1);

@@ -41,8 +41,13 @@ static void print_drag(const squall_run *run, const squall_state *state)
     squall_forces forces;
     if (state->body_count > 0 && squall_get_forces(run, SQUALL_ALL_BODIES, &forces))
         printf("  Cd %.4f", forces.cd);
-    if (convergence.tolerance > 0 && !isnan(convergence.uncertainty))
-        printf("  mean from %.3g s +-%.2g%%", convergence.average_from, 100 * convergence.uncertainty);
+    if (isnan(convergence.uncertainty) || convergence.tolerance == 0)
+        return;
+    printf("  mean from %.3g s", convergence.average_from);
+    if (convergence.uncertainty > convergence.tolerance || state->step == state->steps)
+        printf(" +-%.2g%%", 100 * convergence.uncertainty);
+    else
+        printf(", too short to tell");
 }
 
 void progress_show(Progress *progress, const squall_run *run)

@@ -107,6 +107,8 @@ static void advise_longer(Text *html, const RunRecord *record, double end, doubl
                           "<code>--out</code>, and <code><span>--resume</span> ");
     }
     text_append(html, "<span>--set run.time=%s</span>", figure_of(end, 3).text);
+    if (json_is_true(JSON_AT(record->summary, "tolerance", "reached")))
+        text_append(html, " <span>--set run.tolerance=0</span>");
     if (average_from > record->average_from)
         text_append(html, " <span>--set run.average_from=%s</span>", figure_of(average_from, 3).text);
     text_append(html, "</code>");

@@ -249,6 +249,9 @@ static void tidy_finished_run(const Segment *segment, const Job *job)
             "Nothing to do: %s finished at step %" PRId64
             ". Changes to run.average_from or output take effect only in a longer run\n",
             segment->folder, segment->restart.finished_steps);
+    if (segment->restart.uncertainty <= job->spec->run.tolerance)
+        message(job->messenger, MESSAGE_INFO,
+                "It meets run.tolerance; a smaller one, or 0, makes it longer\n");
     if (was_incomplete(&segment->restart))
         message(
             job->messenger, MESSAGE_WARNING,

@@ -53,11 +53,14 @@ static Status find_transient(const ForceRecord *record, double mean, double allo
     return STATUS_OK;
 }
 
-/* How far a steady flow's mean may be from its limit: Aitken's extrapolation, from the means of the record's
- * last three quarters. A drift over the record as large as the ripple on it could go unseen. */
+/* How far a steady flow's mean may be from its limit: Aitken's extrapolation, from the means of the last
+ * three quarters of the window, or of a few passages if that is more. A drift as large as the ripple could go
+ * unseen. */
 static double distance_to_limit(const ForceRecord *record, double mean)
 {
-    const int64_t end = record->forces[0].count, block = end / 4;
+    const int64_t end = record->forces[0].count;
+    const int64_t block =
+        size_max(end - record->first, (int64_t)fmin(fewest_passes * record->pass_rows, (double)end)) / 4;
     double means[3];
     for (int i = 0; i < 3; i++)
         means[i] = series_mean(record->forces[0], end - (3 - i) * block, end - (2 - i) * block);
@@ -149,7 +152,7 @@ static Status check_tolerance(const ForceRecord *record, const Statistics *drag,
     Finding finding;
     TRY(judge(record, 0, CONVERGENCE_LEAST_FORCE, &finding, error));
     if (!is_flow_steady && fabs(finding.drift) > finding.drift_error)
-        assessment->error += fabs(finding.drift);
+        assessment->error += 2 * fabs(finding.drift); /* it may go on beyond the window */
     assessment->is_reached = assessment->error <= allowed;
     return check_behaviour(record, &finding, &assessment->is_reached, error);
 }

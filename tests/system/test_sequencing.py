@@ -77,6 +77,13 @@ def test_a_probe_in_a_body_is_refused_before_the_coarse_grids():
     assert not Path("case.out").exists()
 
 
+def test_a_coarse_grid_that_diverges_is_named():
+    case = changed(BRIEF, model={"mach": 0.5, "precision": 16}, start={"noise": 1})
+    message = the_one_message(squall("run", write_case(case), "--backend", "cpu", status=3))
+    assert "on coarse grid 2, which start.coarse_grids: 1 leaves out" in message
+    assert Results("case.out").summary["status"] == "diverged" and Path("case.out/report.html").exists()
+
+
 def test_verify_starts_on_the_grid_itself():
     squall("verify", write_case(BRIEF), "--set", "run.steps=2", "--backend", "cpu")
 

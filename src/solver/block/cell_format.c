@@ -64,7 +64,7 @@ void cell_format_decode_cell(CellFormat format, const void *stored, int64_t cell
 
 void cell_format_decode(CellFormat format, const void *stored, int64_t cells, int moments, double *values)
 {
-#pragma omp parallel for if (cells > SIZE_WORTH_THREADS)
+#pragma omp parallel for if (cells * moments > SIZE_WORTH_THREADS)
     for (int64_t cell = 0; cell < cells; cell++)
         cell_format_decode_cell(format, stored, cell, moments, values + cell * moments);
 }
@@ -83,7 +83,7 @@ static void encode_short(CellFormat format, const double values[MOMENTS], uint16
 
 void cell_format_encode(CellFormat format, const double *values, int64_t cells, void *stored)
 {
-#pragma omp parallel for if (cells > SIZE_WORTH_THREADS)
+#pragma omp parallel for if (cells * MOMENTS > SIZE_WORTH_THREADS)
     for (int64_t first = 0; first < cells * MOMENTS; first += MOMENTS) {
         if (format.precision == 16)
             encode_short(format, values + first, (uint16_t *)stored + first);
