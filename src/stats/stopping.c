@@ -19,9 +19,9 @@ static Series part_of(Series series, int64_t first, int64_t end)
     return (Series){series.values + first * series.stride, end - first, series.stride, 1};
 }
 
-/* The marginal standard error rule (White 1997): the rows to drop, at most three quarters, so that the mean
+/* The marginal standard error rule (White 1997): the rows to drop, at most `most`, so that the mean
  * of the rest has the least standard error. */
-static int64_t truncation_of(Series series)
+static int64_t truncation_of(Series series, int64_t most)
 {
     const double baseline = series_at(series, series.count - 1);
     double sum = 0, squares = 0, least = HUGE_VAL;
@@ -31,7 +31,7 @@ static int64_t truncation_of(Series series)
         sum += value;
         squares += value * value;
         const double variance = (squares - sum * sum / rows) / (rows * rows);
-        if (4 * first <= 3 * series.count && variance <= least) {
+        if (first <= most && variance <= least) {
             least = variance;
             best = first;
         }
@@ -39,16 +39,28 @@ static int64_t truncation_of(Series series)
     return best;
 }
 
+/* An oscillation hides a transient from that rule, but not from the rule on batch means. Those are few, so no
+ * more than half of them may go. */
+static int64_t batched_truncation_of(Series series)
+{
+    enum { BATCHES = 16 };
+    double means[BATCHES];
+    for (int i = 0; i < BATCHES; i++)
+        means[i] = series_mean(series, i * series.count / BATCHES, (i + 1) * series.count / BATCHES);
+    return truncation_of((Series){means, BATCHES, 1, 1}, BATCHES / 2) * series.count / BATCHES;
+}
+
 /* Beginning again loses the whole window, so the rows that the rule drops must move its mean by more than
  * chance would, and by enough to matter. */
 static Status find_transient(const ForceRecord *record, double mean, double allowed, bool *is_found,
                              Error *error)
 {
-    const int64_t first = truncation_of(record->forces[0]);
+    const Series drag = record->forces[0];
+    const int64_t first = size_max(truncation_of(drag, 3 * drag.count / 4), batched_truncation_of(drag));
     if (first <= record->first)
         return STATUS_OK;
     Statistics rest;
-    TRY(statistics_of(series_from(record->forces[0], first), &rest, error));
+    TRY(statistics_of(series_from(drag, first), &rest, error));
     *is_found = fabs(mean - rest.mean) > fmax(rest.error, allowed / 8);
     return STATUS_OK;
 }
@@ -116,6 +128,16 @@ static Status widen_by_parts(Series window, double *half_width, Error *error)
     return STATUS_OK;
 }
 
+/* A wake that has just formed may overshoot, and a window on the crest shows no drift. So a share of the
+ * transient before the window may be in it still, until the window is twice as long. */
+static double hidden_overshoot(const ForceRecord *record, double mean)
+{
+    const double share = 0.125, before = (double)record->first, rows = (double)window_of(record, 0).count;
+    if (rows >= 2 * before)
+        return 0;
+    return share * fabs(mean - series_mean(record->forces[0], 0, record->first)) * fmin(2 - rows / before, 1);
+}
+
 static Status judge(const ForceRecord *record, int force, double against, Finding *finding, Error *error)
 {
     const double rows = (double)window_of(record, 0).count;
@@ -147,6 +169,7 @@ static Status check_tolerance(const ForceRecord *record, const Statistics *drag,
         assessment->error += distance_to_limit(record, drag->mean);
     else
         TRY(widen_by_parts(window_of(record, 0), &assessment->error, error));
+    assessment->error = fmax(assessment->error, is_flow_steady ? 0 : hidden_overshoot(record, drag->mean));
     if (assessment->error > allowed || (!is_flow_steady && drag->degrees < FEWEST_DEGREES))
         return STATUS_OK;
     Finding finding;

@@ -16,7 +16,9 @@ enum { PASS_ROWS = 16, SAMPLE_ROWS = 4, MOST_ROWS = 1000 * PASS_ROWS };
 typedef struct {
     double noise, correlation_time;
     double amplitude, period;
+    double lift; /* the amplitude of a lift of twice that period */
     double transient, decay_time;
+    double swing_rate;  /* of the transient, which then overshoots; in radians a passage */
     double drift;       /* in a passage */
     double offset;      /* of the whole record */
     double growth_rate; /* of a lift that starts at 1e-3 */
@@ -38,8 +40,11 @@ static void fill(Signal signal, uint64_t *seed, int rows, double forces[][2])
         noise = memory * noise + sqrt(1 - memory * memory) * normal(seed);
         forces[i][0] = 1 + signal.offset + signal.drift * time + signal.noise * noise +
                        (period > 0 ? signal.amplitude * sin(phase + 2 * PI * time / period) : 0) +
-                       (signal.transient != 0 ? signal.transient * exp(-time / signal.decay_time) : 0);
+                       (signal.transient != 0 ? signal.transient * exp(-time / signal.decay_time) *
+                                                    cos(signal.swing_rate * time)
+                                              : 0);
         forces[i][1] = signal.growth_rate > 0 ? 1e-3 * exp(signal.growth_rate * time) * sin(phase + time) : 0;
+        forces[i][1] += signal.lift > 0 ? signal.lift * sin(PI * time / period) : 0;
     }
 }
 
@@ -127,6 +132,28 @@ static void a_transient_is_left_out_of_the_mean(void **state)
     assert_true(without.window > 0.85 * without.time);
 }
 
+static void an_oscillation_does_not_hide_a_transient(void **state)
+{
+    (void)state;
+    const Signal signal = {.amplitude = 0.05, .period = 3, .lift = 0.3, .transient = -0.07, .decay_time = 12};
+    const Tally tally = tally_of(signal, 0.005, 400, 30);
+    assert_true(tally.reached == 1 && tally.covered >= 0.8 && tally.time < 100);
+}
+
+/* As a cylinder's drag does at Re 100, after a change of grid. */
+static void the_interval_allows_for_an_overshoot(void **state)
+{
+    (void)state;
+    const Signal signal = {.amplitude = 0.005,
+                           .period = 3,
+                           .lift = 0.2,
+                           .transient = -0.07,
+                           .decay_time = 14,
+                           .swing_rate = 0.06};
+    const Tally tally = tally_of(signal, 0.015, 400, 20);
+    assert_true(tally.reached == 1 && tally.covered >= 0.9);
+}
+
 static void a_steady_flow_stops_within_the_tolerance_of_its_limit(void **state)
 {
     (void)state;
@@ -176,6 +203,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_at_the_stop_covers_the_mean),
         cmocka_unit_test(a_transient_is_left_out_of_the_mean),
+        cmocka_unit_test(an_oscillation_does_not_hide_a_transient),
+        cmocka_unit_test(the_interval_allows_for_an_overshoot),
         cmocka_unit_test(a_steady_flow_stops_within_the_tolerance_of_its_limit),
         cmocka_unit_test(a_slow_drift_is_not_convergence),
         cmocka_unit_test(a_wake_that_is_about_to_shed_is_not_steady),
