@@ -42,7 +42,7 @@ static void write_header(Report *report)
         text_append(html, "<span>two dimensions</span> ");
     if (record_copies(record) > 1)
         text_append(html, "<span>%s model</span> ", half_model_word(record_copies(record)));
-    if (isfinite(cells))
+    if (isfinite(cells) && !JSON_AT(record->summary, "coarse_grid"))
         text_append(html, "<span>%s cells</span> ", figure_large(cells).text);
     text_append(html, "<span>finest cell %s</span> <span>%s at %s s</span></p>\n</header>\n",
                 figure_length(spec->grid.cell).text, record_endings[record->ending],

@@ -80,6 +80,11 @@ static inline json_t *record_doubts(const RunRecord *record)
     return doubts ? doubts : JSON_AT(record->summary, "warnings");
 }
 
+static inline bool record_has_reached_tolerance(const RunRecord *record)
+{
+    return json_is_true(JSON_AT(record->summary, "tolerance", "reached"));
+}
+
 /* Between rows in the window, in seconds; NaN if there are not two. */
 double record_row_interval(const Timeline *timeline);
 

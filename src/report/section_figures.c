@@ -56,8 +56,7 @@ static void write_basis(Report *report)
         text_append(&report->html, "Their start was found from the drag. ");
     if (spec->run.tolerance > 0 && record->ending == ENDING_FINISHED)
         text_append(&report->html, "The run ended %s its tolerance of %s. ",
-                    json_is_true(JSON_AT(record->summary, "tolerance", "reached")) ? "on reaching"
-                                                                                   : "without reaching",
+                    record_has_reached_tolerance(record) ? "on reaching" : "without reaching",
                     figure_percent(spec->run.tolerance).text);
     text_append(&report->html, "Coefficients refer to %s m/s, a length of %s m and an area of %s %s.",
                 figure_of(spec->wind.speed, 4).text, figure_of(spec->reference.length, 4).text,

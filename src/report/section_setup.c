@@ -133,9 +133,11 @@ static void write_phases(Text *html, const json_t *seconds, double total)
                   {"Waiting for halos", JSON_FIGURE_AT(seconds, "halo_wait", "mean")},
                   {"Reductions", JSON_FIGURE_AT(seconds, "reductions", "mean")},
                   {"Set-up", JSON_FIGURE_AT(seconds, "setup")},
-                  {"Output", JSON_FIGURE_AT(seconds, "output")}};
+                  {"Output", JSON_FIGURE_AT(seconds, "output")},
+                  {"Coarse grids", JSON_FIGURE_AT(seconds, "coarse_grids")}};
+    const int count = COUNT_OF(phases) - !(phases[COUNT_OF(phases) - 1].seconds > 0);
     page_begin_table(html, "Phase||Time|Share");
-    for (int i = 0; i < COUNT_OF(phases); i++) {
+    for (int i = 0; i < count; i++) {
         text_append(html, "<tr><th>%s</th>", phases[i].name);
         page_bar_cell(html, 0, phases[i].seconds / total);
         text_append(html, "<td>%s</td><td>%s</td></tr>\n", figure_duration(phases[i].seconds).text,
@@ -167,7 +169,7 @@ void section_time(Report *report)
     const json_t *summary = report->record.summary, *seconds = JSON_AT(summary, "seconds");
     const double first_step = JSON_FIGURE_AT(summary, "first_step");
     const double total = JSON_FIGURE_AT(seconds, "setup") + JSON_FIGURE_AT(seconds, "solve") +
-                         JSON_FIGURE_AT(seconds, "output");
+                         JSON_FIGURE_AT(seconds, "output") + fmax(JSON_FIGURE_AT(seconds, "coarse_grids"), 0);
     Text *html = &report->html;
     if (!(total > 0))
         return;

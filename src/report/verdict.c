@@ -19,6 +19,8 @@ static Status judge_forces(const RunRecord *record, RunVerdict *verdict, Yardsti
         if (verdict->findings[i].behaviour > verdict->findings[verdict->worst].behaviour)
             verdict->worst = i;
     }
+    if (record_has_reached_tolerance(record)) /* which widens the interval */
+        verdict->findings[DRAG].error = record_total(record, DRAG, "error");
     return STATUS_OK;
 }
 
@@ -107,7 +109,7 @@ static void advise_longer(Text *html, const RunRecord *record, double end, doubl
                           "<code>--out</code>, and <code><span>--resume</span> ");
     }
     text_append(html, "<span>--set run.time=%s</span>", figure_of(end, 3).text);
-    if (json_is_true(JSON_AT(record->summary, "tolerance", "reached")))
+    if (record_has_reached_tolerance(record))
         text_append(html, " <span>--set run.tolerance=0</span>");
     if (average_from > record->average_from)
         text_append(html, " <span>--set run.average_from=%s</span>", figure_of(average_from, 3).text);
@@ -120,7 +122,11 @@ static void write_too_short(Text *html, const RunRecord *record, const RunVerdic
                  span = record->time - record->average_from;
     double wanted =
         fmax(ample_passes * record_pass(record), 2 * CONVERGENCE_FEWEST_ROWS * record->spec->output.every);
-    if (verdict->rows == 0) {
+    if (JSON_AT(record->summary, "coarse_grid")) {
+        text_append(html,
+                    "There are no means yet: the wake is still forming on coarse grid %g, before time 0.",
+                    JSON_FIGURE_AT(record->summary, "coarse_grid", "number"));
+    } else if (verdict->rows == 0) {
         text_append(html, "There are no means yet: averaging starts at %s s.",
                     figure_of(record->average_from, 4).text);
     } else if (verdict->passes < CONVERGENCE_FEWEST_PASSES) {

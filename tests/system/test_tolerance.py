@@ -37,6 +37,8 @@ def test_the_run_stops_with_the_drag_of_a_long_one(case, time):
     assert summary["tolerance"]["reached"] and summary["time"] < 0.8 * time
     assert drag["error"] == pytest.approx(summary["tolerance"]["uncertainty"] * drag["mean"])
     assert abs(drag["mean"] - limit) < drag["error"] <= 0.005 * drag["mean"]
+    forces = summary["forces"]
+    assert forces["bodies"]["rod"]["cd"] == forces["total"]["body_axes"]["cd"] == drag
     assert "on reaching its tolerance" in (results.folder / "report.html").read_text(encoding="utf-8")
 
 

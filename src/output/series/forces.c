@@ -153,13 +153,19 @@ Status forces_assess(const void *self, const Run *run, const Sample *latest, Ass
     return status;
 }
 
-static Status widen_drag_interval(const Run *run, const json_t *total, Error *error)
+static Status widen_error(json_t *statistics, double least, Error *error)
 {
-    if (!(run->least_drag_error > JSON_FIGURE_AT(total, "cd", "error")))
-        return STATUS_OK;
-    TRY(json_put(JSON_AT(total, "cd"), "error", json_figure(run->least_drag_error), error));
-    return json_put(JSON_AT(total, "fx"), "error",
-                    json_figure(run->least_drag_error * case_reference_force(run->spec)), error);
+    return least > JSON_FIGURE_AT(statistics, "error")
+               ? json_put(statistics, "error", json_figure(least), error)
+               : STATUS_OK;
+}
+
+/* For the total, or for a sole body. */
+static Status widen_drag_intervals(const Run *run, const json_t *forces, Error *error)
+{
+    TRY(widen_error(JSON_AT(forces, "cd"), run->least_drag_error, error));
+    TRY(widen_error(JSON_AT(forces, "body_axes", "cd"), run->least_drag_error, error));
+    return widen_error(JSON_AT(forces, "fx"), run->least_drag_error * case_reference_force(run->spec), error);
 }
 
 static Status summarise_body(const SeriesWindow *window, const Run *run, int body, json_t *parent,
@@ -178,7 +184,9 @@ static Status summarise_body(const SeriesWindow *window, const Run *run, int bod
                  error));
 
     TRY(json_put_object(object, "body_axes", &body_axes, error));
-    return series_window_summarise(window, body, BODY_AXES, COLUMN_COUNT, body_axes, error);
+    TRY(series_window_summarise(window, body, BODY_AXES, COLUMN_COUNT, body_axes, error));
+    const bool is_whole = body == run->spec->body_count || run->spec->body_count == 1;
+    return is_whole ? widen_drag_intervals(run, object, error) : STATUS_OK;
 }
 
 static Status summarise_bodies(const SeriesWindow *window, const Run *run, json_t *summary, Error *error)
@@ -187,7 +195,6 @@ static Status summarise_bodies(const SeriesWindow *window, const Run *run, json_
     TRY(series_window_note_start(window, run, summary, "forces", error));
     TRY(json_put_object(summary, "forces", &forces, error));
     TRY(summarise_body(window, run, run->spec->body_count, forces, "total", error));
-    TRY(widen_drag_interval(run, json_object_get(forces, "total"), error));
     if (half_model_copies(run->scene) > 1)
         TRY(json_put(forces, "whole", half_model_whole(run->scene, json_object_get(forces, "total")), error));
     TRY(json_put_object(forces, "bodies", &bodies, error));
