@@ -129,7 +129,7 @@ void squall_prepare_process(void);
 /* Reads and checks the case, takes the devices, locks the result folder and starts the flow. `options` may be
  * NULL. `*result` is NULL after a failure. The run works on a copy of `parent`.
  *
- * It also forms the wake on any start.coarse_grids, and may then give SQUALL_STOPPED or SQUALL_DIVERGED.
+ * It also forms the wake on any start.coarse_grids, and may then give SQUALL_STOPPED.
  *
  * With `resume`, a run that has finished already is not loaded: it has no forces to get, and no flow to
  * sample. */

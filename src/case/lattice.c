@@ -160,6 +160,16 @@ static void resolve_window(Case *spec, Lattice *lattice, Notes *notes)
                   (double)lattice->ramp_steps * lattice->time_step);
 }
 
+void lattice_resolve_start(Case *spec, Lattice *lattice, Notes *notes)
+{
+    lattice->ramp_steps = spec->start.coarse_grids > 0 ? 0 : lattice_ramp_steps(spec);
+    lattice->record_from = record_start(lattice);
+    if (spec->run.finds_start)
+        spec->run.average_from = nan("");
+    resolve_window(spec, lattice, notes);
+    lattice->likely_steps = likely_steps(spec, lattice);
+}
+
 Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error)
 {
     *lattice = (Lattice){.ramp_steps = lattice_ramp_steps(spec)};
@@ -171,11 +181,7 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
     TRY(resolve_steps(spec, lattice, error));
     lattice->wake = wake_of(spec, bodies.bounds, bodies.length);
     sequencing_resolve(spec, bodies, lattice, notes);
-    if (spec->start.coarse_grids > 0)
-        lattice->ramp_steps = 0;
-    lattice->record_from = record_start(lattice);
-    resolve_window(spec, lattice, notes);
-    lattice->likely_steps = likely_steps(spec, lattice);
+    lattice_resolve_start(spec, lattice, notes);
     TRY(refinement_complete_nest(spec, bodies.bounds, bodies.shells, notes, error));
     return fields_resolve(spec, lattice, bodies.bounds, notes, error);
 }

@@ -55,6 +55,9 @@ typedef struct {
 /* Fills in the case's remaining defaults, completes its nest and chooses the time step. */
 MUST_CHECK Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error);
 
+/* The ramp and the averaging window, as case_resolve() does, for a case that has since lost a coarse grid. */
+void lattice_resolve_start(Case *spec, Lattice *lattice, Notes *notes);
+
 /* The steps in which the wind travels so many metres. */
 static inline double lattice_steps_over(const Lattice *lattice, double distance)
 {

@@ -169,17 +169,26 @@ static Status resolve_bodies(Reader *reader)
     return STATUS_OK;
 }
 
+/* A start.from that is given with --set replaces the start that the file gives. */
+static bool yields_to_from(const Node *node)
+{
+    return !node->place.is_override && node_member(node->parent, "from")->place.is_override;
+}
+
 /* The earlier flow is added to a fluid at rest, so that noise works as it does with any other start. */
 static Status resolve_start(Reader *reader)
 {
     Case *spec = reader->spec;
-    const Node *flow = read_node(reader, "start", "flow");
+    const Node *flow = read_node(reader, "start", "flow"),
+               *grids = read_node(reader, "start", "coarse_grids");
     if (spec->start.from && flow && !spec->is_resumed && spec->start.flow != START_REST &&
-        (flow->place.is_override || !node_member(flow->parent, "from")->place.is_override))
+        !yields_to_from(flow))
         return REFUSE(reader->error, flow, "'from' is given too; keep one of them");
+    if (spec->start.from && grids && yields_to_from(grids))
+        spec->start.coarse_grids = 0;
     if (spec->start.coarse_grids > 0 &&
         (spec->start.from || spec->start.flow == START_TAYLOR_GREEN || spec->body_count == 0))
-        return REFUSE(reader->error, read_node(reader, "start", "coarse_grids"), "%s; leave this out",
+        return REFUSE(reader->error, grids, "%s; leave this out",
                       spec->start.from        ? "'from' gives the flow already"
                       : spec->body_count == 0 ? "the case has no bodies, and so no wake to form"
                                               : "a Taylor-Green vortex is given at time 0");

@@ -436,8 +436,7 @@ static void write_run(const CaseWriter *writer)
     text_append(writer->yaml, "run:\n");
     if (runs_to_tolerance(writer->inference)) {
         const double tolerance = 0.015, allowance = 4;
-        write_number(writer, "  tolerance", tolerance, 2,
-                     "ends once the drag is known to this share; the wake forms on coarser grids");
+        write_number(writer, "  tolerance", tolerance, 2, "ends once the drag is known to this share");
         write_number(writer, "  time", allowance * schedule.time, 2, "s at most");
         return;
     }

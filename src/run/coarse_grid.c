@@ -6,18 +6,16 @@
 #include "output/core/init_from_checkpoint.h"
 #include "run/resume.h"
 
-Status coarse_grid_plan(CoarseGrid *grid, const TimeLoop *final, int number, const Checkpoint *stored,
-                        Error *error)
+static Status plan(CoarseGrid *grid, const TimeLoop *final, const Checkpoint *stored, Error *error)
 {
     const Job *whole = final->job;
     Job *job = &grid->job;
-    grid->number = number;
     *job = job_open(whole->comm, whole->config, whole->messenger);
     job->started = whole->started;
     grid->loop = (TimeLoop){.job = job, .lock = final->lock, .listener = final->listener};
     TRY(comm_agree(job->comm, case_write(whole->spec, &grid->final_text, error), error));
     TRY(comm_agree(job->comm,
-                   sequencing_case(whole->spec, &whole->lattice, number, stored ? stored->spec : NULL,
+                   sequencing_case(whole->spec, &whole->lattice, grid->number, stored ? stored->spec : NULL,
                                    &job->spec, error),
                    error));
     TRY(job_plan(job, error));
@@ -39,11 +37,10 @@ static Status load_flow(CoarseGrid *grid, Checkpoint *stored, Error *error)
     return solver_reduce(grid->job.solver, false, &loop->sample.fluid, error);
 }
 
-Status coarse_grid_begin(CoarseGrid *grid, const char *folder, Checkpoint *stored, Error *error)
+static Status begin(CoarseGrid *grid, Checkpoint *stored, Error *error)
 {
     Job *job = &grid->job;
     TimeLoop *loop = &grid->loop;
-    TRY(time_loop_open(loop, folder, error));
     loop->results.run.coarse_grid = grid->number;
     loop->results.run.final_text = grid->final_text.data;
     TRY(load_flow(grid, stored, error));
@@ -56,6 +53,40 @@ Status coarse_grid_begin(CoarseGrid *grid, const char *folder, Checkpoint *store
             "Coarse grid %d: %" PRId64 " cells of %.4g m and up, for %.4g s of flow%s\n", grid->number,
             nest_cells(&job->spec->nest), job->spec->grid.cell, job->spec->run.time,
             stored ? ", resumed" : "");
+    return STATUS_OK;
+}
+
+/* The run is then what it would have been, had its case asked for only the finer grids. */
+static void leave_out(Job *whole, int number, const char *reason)
+{
+    const int told = whole->notes.count;
+    notes_add(&whole->notes, NOTE_NOTICE, "coarse grid %d is left out, and the %s starts afresh, since %s",
+              number, number > 1 ? "next" : "case's own", reason);
+    whole->spec->start.coarse_grids = number - 1;
+    lattice_resolve_start(whole->spec, &whole->lattice, &whole->notes);
+    message_notes(whole->messenger, &whole->notes, told, false);
+}
+
+Status coarse_grid_run(CoarseGrid *grid, const TimeLoop *final, const char *folder, int number,
+                       Checkpoint *stored, Error *error)
+{
+    grid->number = number;
+    Status status = plan(grid, final, stored, error);
+    if (status == STATUS_OK && stored && stored->step >= grid->job.lattice.steps)
+        return STATUS_OK;
+    if (status == STATUS_OK)
+        status = time_loop_open(&grid->loop, folder, error);
+    if (status == STATUS_BAD_INPUT && !stored) {
+        leave_out(final->job, number, error->message);
+        return STATUS_OK;
+    }
+    TRY(status);
+    TRY(begin(grid, stored, error));
+    status = time_loop_advance(&grid->loop, INT64_MAX, error);
+    if (status != STATUS_DIVERGED)
+        return status;
+    grid->loop.stop = STOP_NONE; /* it has no checkpoint, so the next grid must take it up */
+    leave_out(final->job, number, "its flow diverged");
     return STATUS_OK;
 }
 

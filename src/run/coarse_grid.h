@@ -14,14 +14,12 @@ typedef struct {
     Text final_text;
 } CoarseGrid;
 
-/* For the planned job of `final`. `stored` is this grid's checkpoint, or NULL. It touches no file. Close the
- * grid whatever the outcome. */
-MUST_CHECK Status coarse_grid_plan(CoarseGrid *grid, const TimeLoop *final, int number,
-                                   const Checkpoint *stored, Error *error);
-
-/* Readies its time loop in the locked folder: from `stored`, which it closes, or else from the coarser grid's
- * checkpoint, or else afresh. */
-MUST_CHECK Status coarse_grid_begin(CoarseGrid *grid, const char *folder, Checkpoint *stored, Error *error);
+/* Runs a grid of the planned job of `final` in the locked folder, to its last step or to a stop. It starts
+ * from `stored`, its own checkpoint, which it may close; or if that is NULL, from the coarser grid's, or
+ * afresh. If the grid is refused or diverges, that job keeps only the finer ones. Close the grid whatever the
+ * outcome. */
+MUST_CHECK Status coarse_grid_run(CoarseGrid *grid, const TimeLoop *final, const char *folder, int number,
+                                  Checkpoint *stored, Error *error);
 
 /* Leaves it as {0}. */
 void coarse_grid_close(CoarseGrid *grid);

@@ -70,7 +70,11 @@ Status resume_find(Restart *restart, Job *job, const char *folder, Error *error)
         error_prefix(
             error,
             "%s: cannot resume, since the case has changed, and does not suit the stored keys: ", folder);
-    return status;
+    TRY(status);
+    /* The run may have left out a coarse grid that the case asks for. */
+    job->spec->start.coarse_grids =
+        size_min(job->spec->start.coarse_grids, earlier_case(restart)->start.coarse_grids);
+    return STATUS_OK;
 }
 
 void resume_close(Restart *restart)
@@ -165,9 +169,9 @@ static const char *skip_location(const char *text)
     return colon ? colon : text;
 }
 
-void resume_copy_notices(const Restart *restart, Notes *notes)
+void resume_copy_notices(const Checkpoint *checkpoint, Notes *notes)
 {
-    const json_t *notices = json_object_get(restart->checkpoint.about, "notices");
+    const json_t *notices = json_object_get(checkpoint->about, "notices");
     const int own = notes->count;
     for (size_t i = 0; i < json_array_size(notices); i++) {
         const char *text = json_as_text(json_array_get(notices, i));

@@ -37,6 +37,6 @@ MUST_CHECK Status resume_restore(Checkpoint *checkpoint, const Job *job, const R
 Resumption resume_compare_output(Restart *restart, Job *job);
 
 /* Adds the notices of earlier segments that this one has not given again. */
-void resume_copy_notices(const Restart *restart, Notes *notes);
+void resume_copy_notices(const Checkpoint *checkpoint, Notes *notes);
 
 #endif

@@ -114,7 +114,7 @@ static Status take_folder(Segment *segment, Job *job, Error *error)
     return STATUS_OK;
 }
 
-static Status start_fresh(Segment *segment, Job *job, Error *error)
+static Status start_fresh(Segment *segment, Job *job, bool has_folder, Error *error)
 {
     TimeLoop *loop = &segment->loop;
     const bool has_coarse_grids = job->spec->start.coarse_grids > 0;
@@ -123,7 +123,7 @@ static Status start_fresh(Segment *segment, Job *job, Error *error)
     if (has_coarse_grids)
         TRY(init_from_coarse_grid(&loop->results.run, error));
     TRY(solver_reduce(job->solver, false, &loop->sample.fluid, error));
-    if (!has_coarse_grids)
+    if (!has_folder)
         TRY(take_folder(segment, job, error));
     loop->results.keeps_checkpoint = has_coarse_grids && job->spec->output.checkpoint > 0;
     return results_begin(&loop->results, NULL, &job->notes, error);
@@ -132,6 +132,9 @@ static Status start_fresh(Segment *segment, Job *job, Error *error)
 /* The divergence is the error to report, even if writing its results fails too. */
 static Status report_divergence(TimeLoop *loop, Error *error)
 {
+    const Job *job = loop->job;
+    if (job->spec->start.coarse_grids > 0 && loop->sample.step <= job->lattice.record_from)
+        error_prefix(error, "just after the coarse grids, which start.coarse_grids: 0 leaves out, ");
     Error later;
     if (time_loop_record_divergence(loop, &later) != STATUS_OK ||
         summary_write(loop, STATUS_DIVERGED, &later) != STATUS_OK)
@@ -153,41 +156,29 @@ static Status report_stop(const TimeLoop *loop, Error *error)
 }
 
 /* To its last step, whose checkpoint the next grid starts from. */
-static Status run_coarse_grid(Segment *segment, Job *job, int number, bool is_first, Error *error)
+static Status run_coarse_grid(Segment *segment, int number, Error *error)
 {
     CoarseGrid *grid = &segment->coarse;
     Checkpoint *stored = segment->restart.coarse.spec ? &segment->restart.coarse : NULL;
-    TRY(coarse_grid_plan(grid, &segment->loop, number, stored, error));
-    if (is_first) {
-        TRY(take_folder(segment, job, error));
-        banner_tell(job);
-    }
-    if (stored && stored->step >= grid->job.lattice.steps) {
-        checkpoint_close(stored);
-        return STATUS_OK;
-    }
-    TRY(coarse_grid_begin(grid, segment->folder, stored, error));
-    const Status status = time_loop_advance(&grid->loop, INT64_MAX, error);
-    if (status == STATUS_DIVERGED)
-        return report_divergence(&grid->loop, error);
-    return status == STATUS_OK && grid->loop.stop != STOP_NONE ? report_stop(&grid->loop, error) : status;
+    Status status = coarse_grid_run(grid, &segment->loop, segment->folder, number, stored, error);
+    if (status == STATUS_OK && grid->loop.stop != STOP_NONE)
+        status = report_stop(&grid->loop, error);
+    coarse_grid_close(grid);
+    checkpoint_close(&segment->restart.coarse);
+    return status;
 }
 
 static Status run_coarse_grids(Segment *segment, Job *job, Error *error)
 {
     const double start = clock_seconds();
     const Checkpoint *stored = &segment->restart.coarse;
-    const int first = stored->spec ? stored->coarse_grid : (int)job->spec->start.coarse_grids;
     TRY(comm_agree(job->comm, probes_check(job->spec, job->scene, error), error));
-    for (int number = first; number > 0; number--) {
-        const Status status = run_coarse_grid(segment, job, number, number == first, error);
-        if (status == STATUS_DIVERGED ||
-            (status == STATUS_BAD_INPUT && segment->coarse.job.lattice.steps == 0))
-            error_prefix(error, "on coarse grid %d, which start.coarse_grids: %d leaves out: ", number,
-                         number - 1);
-        coarse_grid_close(&segment->coarse);
-        TRY(status);
-    }
+    TRY(take_folder(segment, job, error));
+    banner_tell(job);
+    resume_copy_notices(stored, &job->notes);
+    for (int number = stored->spec ? stored->coarse_grid : (int)job->spec->start.coarse_grids; number > 0;
+         number--)
+        TRY(run_coarse_grid(segment, number, error));
     segment->loop.timers.coarse_grids = clock_seconds() - start;
     return STATUS_OK;
 }
@@ -202,12 +193,13 @@ static Status set_up(Segment *segment, Job *job, Error *error)
         TRY(run_coarse_grids(segment, job, error));
     const int told = job->notes.count;
     TRY(time_loop_open(&segment->loop, segment->folder, error));
-    TRY(is_resumed ? start_from_checkpoint(segment, job, error) : start_fresh(segment, job, error));
+    TRY(is_resumed ? start_from_checkpoint(segment, job, error)
+                   : start_fresh(segment, job, runs_coarse_grids, error));
     if (runs_coarse_grids)
         message_notes(job->messenger, &job->notes, told, false);
     else
         banner_tell(job);
-    resume_copy_notices(&segment->restart, &job->notes);
+    resume_copy_notices(&segment->restart.checkpoint, &job->notes);
     resume_close(&segment->restart);
     return STATUS_OK;
 }

@@ -19,7 +19,7 @@ typedef struct {
     Error cause;      /* and why */
 } Segment;
 
-/* For a newly opened job. It runs any coarse grids, and so may stop or diverge. Close the segment whatever
+/* For a newly opened job. It runs any coarse grids, and so may stop. Close the segment whatever
  * the outcome, and before the job. */
 MUST_CHECK Status segment_begin(Segment *segment, Job *job, Listener listener, Error *error);
 void segment_close(Segment *segment);

@@ -77,11 +77,41 @@ def test_a_probe_in_a_body_is_refused_before_the_coarse_grids():
     assert not Path("case.out").exists()
 
 
-def test_a_coarse_grid_that_diverges_is_named():
-    case = changed(BRIEF, model={"mach": 0.5, "precision": 16}, start={"noise": 1})
-    message = the_one_message(squall("run", write_case(case), "--backend", "cpu", status=3))
-    assert "on coarse grid 2, which start.coarse_grids: 1 leaves out" in message
-    assert Results("case.out").summary["status"] == "diverged" and Path("case.out/report.html").exists()
+def choked(half_height, coarse_grids):
+    """A block in a duct, whose gaps the largest cells close."""
+    return {
+        "fluid": {"reynolds": 20},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-0.5, -1], "max": [1, 1], "faces": {"y": "wall"}},
+        "grid": {"cell": 1 / 16},
+        "bodies": {"block": {"box": {"min": [0, -half_height], "max": [0.5, half_height]}}},
+        "reference": {"length": 1},
+        "start": {"coarse_grids": coarse_grids},
+        "run": {"time": 2, "average_from": "auto"},
+    }
+
+
+@pytest.mark.parametrize(("half_height", "left"), [(0.88, 1), (0.95, 0)])
+def test_a_coarse_grid_that_diverges_is_left_out(half_height, left):
+    results, told = run(choked(half_height, 2)), run(choked(half_height, left), out="told.out")
+    assert results.bits() == told.bits() and stored_case(results) == stored_case(told)
+    assert any(f"coarse grid {left + 1} is left out" in notice for notice in results.summary["notices"])
+
+
+def test_a_run_that_left_out_a_grid_resumes_and_keeps_the_notice():
+    whole = run(choked(0.88, 2))
+    client("stop-on 1 resume case.yaml resumed.out")
+    assert "forming on coarse grid 1" in Path("resumed.out/report.html").read_text(encoding="utf-8")
+    assert "Coarse grid 2" not in resume("case.yaml").stdout
+    assert Results("resumed.out").bits() == whole.bits()
+    assert any("coarse grid 2 is left out" in notice for notice in Results("resumed.out").summary["notices"])
+    assert "<th>Coarse grids</th>" in Path("resumed.out/report.html").read_text(encoding="utf-8")
+
+
+def test_an_earlier_flow_takes_the_place_of_the_coarse_grids():
+    folder = run(BRIEF).folder
+    squall("run", folder / "case.yaml", "--set", "start.from=.", "--out", "on.out", "--backend", "cpu")
+    assert stored_case(Results("on.out"))["start"]["coarse_grids"] == 0
 
 
 def test_verify_starts_on_the_grid_itself():

@@ -31,7 +31,7 @@ def main(label: str, command: str, *arguments: str) -> None:
         beside(1e-6 * plan["bytes_per_rank"], 1e-6 * memory, 0),
         beside(1e-6 * plan["disk_bytes"], 1e-6 * disk, 0),
         beside(planned["solve"], seconds["solve"]),
-        beside(planned["total"], seconds["setup"] + seconds["solve"] + seconds["output"]),
+        beside(planned["total"], sum(seconds[part] for part in ("setup", "coarse_grids", "solve", "output"))),
     ]
     print(f"| {' | '.join(cells)} |", flush=True)
 
