@@ -24,6 +24,9 @@ static Status refuse_text(const Node *node, const char *rest, Error *error)
     if (rest[0] == ',' && strspn(rest + 1, "0123456789") > 0)
         return REFUSE(error, node, "'%.80s' has a decimal comma; write a point, and do not group thousands",
                       node->text);
+    if (rest > node->text && strchr(rest, '%'))
+        return REFUSE(error, node, "'%.80s' is a percentage; write a share, such as 0.01 for 1%%",
+                      node->text);
     if (rest > node->text && rest[0])
         return REFUSE(error, node,
                       "'%.80s' is not a plain number; "

@@ -102,7 +102,7 @@ def test_a_run_that_left_out_a_grid_resumes_and_keeps_the_notice():
     whole = run(choked(0.88, 2))
     client("stop-on 1 resume case.yaml resumed.out")
     assert "forming on coarse grid 1" in Path("resumed.out/report.html").read_text(encoding="utf-8")
-    assert "Coarse grid 2" not in resume("case.yaml").stdout
+    assert "Coarse grid 2" not in resume("case.yaml", ranks=2).stdout
     assert Results("resumed.out").bits() == whole.bits()
     assert any("coarse grid 2 is left out" in notice for notice in Results("resumed.out").summary["notices"])
     assert "<th>Coarse grids</th>" in Path("resumed.out/report.html").read_text(encoding="utf-8")

@@ -96,6 +96,11 @@ def test_auto_without_a_tolerance_takes_every_step_and_its_case_says_auto():
     squall("report", results.folder)
 
 
+def test_a_percentage_is_not_mistaken_for_a_unit():
+    process = squall("plan", write_case(changed(STEADY, run={"tolerance": "0.5%"})), status=2)
+    assert "is a percentage; write a share" in process.stderr
+
+
 def test_plan_gives_the_likely_and_the_longest_run():
     plan = json.loads(squall("plan", write_case(STEADY), "--json").stdout)
     assert plan["likely_steps"] < plan["steps"] / 4 and plan["seconds"]["total"] < plan["seconds"]["most"]
