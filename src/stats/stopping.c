@@ -113,6 +113,16 @@ static bool is_steady(const ForceRecord *record, double drag)
     return true;
 }
 
+/* Only the window's start keeps the flow from counting as steady, and by a wide margin. That start may hardly
+ * move the drag, yet such a window would never show enough independent values to pass as an unsteady one. */
+static bool has_become_steady(const ForceRecord *record, double drag)
+{
+    ForceRecord late = *record;
+    late.first += window_of(record, 0).count / 2;
+    late.tolerance /= 4;
+    return !is_steady(record, drag) && is_steady(&late, drag);
+}
+
 /* Stopping at the first dip of a noisy interval would pick those that are too narrow. So it is widened to the
  * widest that these parts of the window foretell. */
 static Status widen_by_parts(Series window, double *half_width, Error *error)
@@ -197,6 +207,10 @@ Status stopping_assess(const ForceRecord *record, Assessment *assessment, Error 
         TRY(check_tolerance(record, &drag, scale, assessment, error));
     assessment->uncertainty = assessment->error / scale;
     if (assessment->is_reached)
+        return STATUS_OK;
+    assessment->has_transient =
+        (double)window.count >= record->least_rows && has_become_steady(record, scale);
+    if (assessment->has_transient)
         return STATUS_OK;
     return find_transient(record, drag.mean, record->tolerance * scale, &assessment->has_transient, error);
 }

@@ -18,10 +18,11 @@ typedef struct {
     double amplitude, period;
     double lift; /* the amplitude of a lift of twice that period */
     double transient, decay_time;
-    double swing_rate;  /* of the transient, which then overshoots; in radians a passage */
-    double drift;       /* in a passage */
-    double offset;      /* of the whole record */
-    double growth_rate; /* of a lift that starts at 1e-3 */
+    double swing_rate;     /* of the transient, which then overshoots; in radians a passage */
+    double lift_transient; /* which decays as the drag's does */
+    double drift;          /* in a passage */
+    double offset;         /* of the whole record */
+    double growth_rate;    /* of a lift that starts at 1e-3 */
     bool cannot_shed;
 } Signal;
 
@@ -44,6 +45,8 @@ static void fill(Signal signal, uint64_t *seed, int rows, double forces[][2])
                                                     cos(signal.swing_rate * time)
                                               : 0);
         forces[i][1] = signal.growth_rate > 0 ? 1e-3 * exp(signal.growth_rate * time) * sin(phase + time) : 0;
+        forces[i][1] +=
+            signal.lift_transient != 0 ? signal.lift_transient * exp(-time / signal.decay_time) : 0;
         forces[i][1] += signal.lift > 0 ? signal.lift * sin(PI * time / period) : 0;
     }
 }
@@ -169,6 +172,15 @@ static void a_steady_flow_stops_within_the_tolerance_of_its_limit(void **state)
     }
 }
 
+static void a_transient_of_the_lift_does_not_hold_up_a_steady_flow(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    const Signal signal = {.transient = 0.002, .lift_transient = 0.1, .decay_time = 3};
+    const Outcome outcome = run(signal, 0.015, 400, &seed);
+    assert_true(outcome.is_reached && outcome.time < 30 && fabs(outcome.mean - 1) <= outcome.error);
+}
+
 static void a_slow_drift_is_not_convergence(void **state)
 {
     (void)state;
@@ -206,6 +218,7 @@ int main(void)
         cmocka_unit_test(an_oscillation_does_not_hide_a_transient),
         cmocka_unit_test(the_interval_allows_for_an_overshoot),
         cmocka_unit_test(a_steady_flow_stops_within_the_tolerance_of_its_limit),
+        cmocka_unit_test(a_transient_of_the_lift_does_not_hold_up_a_steady_flow),
         cmocka_unit_test(a_slow_drift_is_not_convergence),
         cmocka_unit_test(a_wake_that_is_about_to_shed_is_not_steady),
         cmocka_unit_test(no_drag_is_reached_only_if_it_is_quiet),
