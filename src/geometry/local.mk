@@ -30,6 +30,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/query/visibility.c src/geometry/query/visibility.h \
 	src/geometry/query/wall_sample.c src/geometry/query/wall_sample.h \
 	src/geometry/repair/boundary_edges.c src/geometry/repair/boundary_edges.h \
+	src/geometry/repair/compartments.c \
 	src/geometry/repair/cracks.c src/geometry/repair/cracks.h \
 	src/geometry/repair/holes.c \
 	src/geometry/repair/inspect.c src/geometry/repair/inspect.h \

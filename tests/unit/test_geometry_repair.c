@@ -1,5 +1,6 @@
 /* Damaged meshes must give the solid that was meant, and sheets must be walls. */
 #include "base/memory.h"
+#include "geometry/scene/scene_private.h"
 #include "geometry_tunnel.h"
 
 enum { RINGS = 12, RING_TRIANGLES = 4 * RINGS };
@@ -203,6 +204,26 @@ static void shells_that_meet_are_united(void **state)
     }
 }
 
+/* Either half may be inside out, as after mirroring, and then their two caps look like one. */
+static void capped_halves_each_face_outwards(void **state)
+{
+    (void)state;
+    for (int reversed = 0; reversed < 4; reversed++) {
+        Soup soup = {0};
+        for (int half = 0; half < 2; half++) {
+            const int64_t first = soup.count;
+            soup_add_box(&soup, vec3(-0.2, 0.4 * (half - 1), -0.1), vec3(0.2, 0.4 * half, 0.1));
+            for (int64_t i = first; i < soup.count && reversed >> half & 1; i++)
+                soup_reverse(&soup, i);
+        }
+        Tunnel *tunnel = build_from(&soup);
+        assert_near(tunnel_solid_volume(tunnel), 0.064, 1e-9);
+        const double enclosed = tunnel->scene->bodies[0].assembly->surface.counts.volume;
+        assert_near(enclosed * pow(CELL / POINT_UNITS, 3), 0.064, 1e-9);
+        tunnel_destroy(tunnel);
+    }
+}
+
 static void a_fin_leaves_its_body_solid(void **state)
 {
     (void)state;
@@ -361,6 +382,7 @@ int main(void)
         cmocka_unit_test(sides_that_do_not_match_still_close),
         cmocka_unit_test(a_box_without_one_side_is_solid),
         cmocka_unit_test(shells_that_meet_are_united),
+        cmocka_unit_test(capped_halves_each_face_outwards),
         cmocka_unit_test(a_fin_leaves_its_body_solid),
         cmocka_unit_test(sheets_and_thin_plates_are_tight_at_any_angle),
         cmocka_unit_test(a_cup_is_a_tight_wall_with_fluid_in_it),

@@ -63,5 +63,6 @@ Status pieces_gather(RepairedMesh *surface, Patches *patches, Error *error)
     if (patches->boundary.count == 0)
         return STATUS_OK;
     TRY(set_appendages_apart(surface, patches, error));
+    TRY(compartments_orient(surface, patches, error));
     return unite_along_boundaries(surface, patches, error);
 }

@@ -21,6 +21,9 @@ MUST_CHECK Status weld_mesh(const Mesh *mesh, const uint16_t *body_of_part, cons
  * as {0}, and the caller frees their arrays whatever the outcome. */
 MUST_CHECK Status patches_find(RepairedMesh *surface, Bounds flow, Patches *patches, Error *error);
 
+/* Turns patches outwards that a cap closes, such as the halves of a mirrored wing. */
+MUST_CHECK Status compartments_orient(RepairedMesh *surface, Patches *patches, Error *error);
+
 /* Marks fins and partitions as sheets and removes their boundary edges. Other patches whose boundary edges
  * meet become one piece. */
 MUST_CHECK Status pieces_gather(RepairedMesh *surface, Patches *patches, Error *error);
