@@ -149,7 +149,7 @@ KERNEL void transport_band(ARGUMENTS(BandArgs), STATE_IN(state), GLOBAL const Ba
                                          stretch * gradient_norm(&stencil), distance, is_3d);
     const vreal advanced = advance_nu_tilde(own.nu_tilde, &stencil, &sources, (real)args.interval);
     store_reals(transported, WORK_ITEM * LANES, is_member, advanced);
-    store_reals(eddy_viscosity, first, is_member, sources.shield * damped(stretch * advanced, viscosity));
+    store_reals(eddy_viscosity, first, is_member, damped(stretch * advanced, viscosity));
 }
 
 /* Apart from the transport, which reads its neighbours' old values. */

@@ -41,7 +41,6 @@ INLINE vreal shielding(vreal rd)
 /* Production and destruction, each over nu_tilde. */
 typedef struct {
     vreal production, destruction;
-    vreal shield; /* the share of the eddy viscosity that the flow gets */
 } Sources;
 
 /* `gradient` is the norm of the velocity's. Neither it nor the vorticity may be zero. */
@@ -52,11 +51,10 @@ INLINE Sources find_sources(vreal nu_tilde, real viscosity, vreal vorticity, vre
     const vreal fv2 = REAL(1.0) - chi / FMA(chi, fv1, CONSTANT(1.0));
     Sources sources;
     vreal length = distance;
-    sources.shield = CONSTANT(1.0);
     if (is_detached) {
-        sources.shield = shielding(FMA(nu_tilde, fv1, SPLAT(viscosity)) /
-                                   (KARMAN * KARMAN * distance * distance * gradient));
-        length = FMA(sources.shield - REAL(1.0), most(distance - DES_CONSTANT, CONSTANT(0.0)), distance);
+        const vreal shield = shielding(FMA(nu_tilde, fv1, SPLAT(viscosity)) /
+                                       (KARMAN * KARMAN * distance * distance * gradient));
+        length = FMA(shield - REAL(1.0), most(distance - DES_CONSTANT, CONSTANT(0.0)), distance);
     }
     const vreal by_area = nu_tilde / (length * length), balanced = by_area * (REAL(1.0) / (KARMAN * KARMAN));
     const vreal rate = most(FMA(balanced, fv2, vorticity), REAL(0.3) * vorticity);

@@ -109,7 +109,7 @@ static void transport_cell(const OracleLevel *level, const int64_t cell[3], doub
     state->transported =
         fmin(fmax(own + step * residual / (1 + step * (terms.diagonal + decay)), 0), most_nu_tilde);
     const double mixing = stretch * state->transported;
-    state->eddy_viscosity = (1 - detached) * mixing * oracle_fv1(mixing / viscosity);
+    state->eddy_viscosity = mixing * oracle_fv1(mixing / viscosity);
 }
 
 void oracle_band_transport(OracleLevel *level)
