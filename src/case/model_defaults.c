@@ -6,7 +6,7 @@
 
 static const double usual_mach = 0.1, longest_relaxation_time = 1.5;
 static const double resolved_cell_reynolds = 50, usual_smagorinsky = 0.1;
-static const double resolved_y_plus = 10;   /* where the viscous sublayer ends */
+static const double resolved_y_plus = 5;    /* where the viscous sublayer ends */
 static const double laminar_reynolds = 2e5; /* where a round body's drag crisis begins */
 static const double usual_transition = 3e5;
 

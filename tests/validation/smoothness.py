@@ -11,7 +11,7 @@ from tunnel import Tunnel
 
 EITHER_SIDE = (0.99, 1.01)
 SUBGRID_CELL_REYNOLDS = 50
-# The choice of walls, which is also where transition begins; and its middle and end.
+# Where transition begins, and its middle and end.
 THRESHOLDS = (2e5, 3e5, 4e5)
 AEROFOIL_STEP, CYLINDER_STEP = 0.04, 0.1  # a shedding cylinder's mean is only good to some per cent
 
@@ -31,8 +31,8 @@ def cylinder_step(tunnel: Tunnel, cells: int = 20, re: float = 2e5) -> Figures:
     return steps_between([cylinder(tunnel, cells, re=re * side) for side in EITHER_SIDE], "cd")
 
 
-def cell_step(tunnel: Tunnel, cells: int = 720, re: float = 3e5) -> Figures:
-    """The relative changes for 2% more cells. The defaults lie at a y+ of 10."""
+def cell_step(tunnel: Tunnel, cells: int = 1000, re: float = 2e5) -> Figures:
+    """The relative changes for 2% more cells. The defaults lie at a y+ of 5."""
     return steps_between([drone(tunnel, round(cells * side), re=re) for side in EITHER_SIDE], "cd", "cl")
 
 
@@ -49,5 +49,5 @@ def check(tunnel: Tunnel) -> Outcome:
     )
     runs = {cells: cylinder_step(tunnel, cells) for cells in (20, 40, 80)}
     findings += on_grids(runs, "step", partial(below, "Cylinder at Re 200,000", limit=CYLINDER_STEP), 0)
-    findings.append(below("Aerofoil at a y+ of 10", cell_step(tunnel)["step"], AEROFOIL_STEP))
+    findings.append(below("Aerofoil at a y+ of 5", cell_step(tunnel)["step"], AEROFOIL_STEP))
     return Outcome([consistency(finding) for finding in findings])
