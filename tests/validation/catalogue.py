@@ -16,6 +16,7 @@ import properties
 import refined
 import round_bodies
 import sheets
+import slant
 import smoothness
 import storage
 import surfaces
@@ -95,9 +96,10 @@ WALLS: dict[str, Check] = {
     "symmetry": round_bodies.check_symmetry,
     "sphere-subcritical": round_bodies.check_sphere,
     "smoothness": smoothness.check,
-    "sharp-cube": turbulent.cube,
-    "facing-plate": turbulent.plate,
-    "square": turbulent.square_cylinder,
+    "sharp-cube": turbulent.check_cube,
+    "facing-plate": turbulent.check_plate,
+    "square": turbulent.check_square,
+    "ahmed-slant": slant.check,
     "ahmed-drag": car.drag,
 }
 SURFACE: dict[str, Check] = {

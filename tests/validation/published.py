@@ -38,6 +38,7 @@ SHEET_CD = 0.0081  # both sides of a turbulent plate at Re 2e6: twice Prandtl's 
 HUMP_SEPARATION, HUMP_MOMENTUM_THICKNESS = 0.665, 0.0073
 
 AHMED_CD, AHMED_CL = 0.299, 0.345  # with a 25 degree slant (Meile et al. 2011)
+AHMED_SLANT_CD = {0: 0.250, 25: 0.285, 35: 0.260}  # less the stilts' (Ahmed, Ramm and Faltin 1984)
 
 # The cavity at Re 1000: u against y along x = 0.5, and v against x along y = 0.5.
 # Botella and Peyret, Comput. Fluids 27 (1998) 421.

@@ -39,13 +39,12 @@ class Tunnel:
     def shape(self, name: str) -> str:
         return str((write_loft if name in LOFTS else write_shape)(name, self.folder))
 
-    def ahmed_body(self) -> str:
+    def ahmed_body(self, slant: float = 25) -> str:
         self.folder.mkdir(parents=True, exist_ok=True)
-        path = (self.folder / "ahmed.stl").resolve()
-        subprocess.run(
-            [sys.executable, CASES.parent / "ahmed.py", "--out", path], check=True, capture_output=True
-        )
-        return str(path)
+        path = str((self.folder / f"ahmed-{slant:g}.stl").resolve())
+        command = [sys.executable, str(CASES.parent / "ahmed.py"), "--slant", str(slant), "--out", path]
+        subprocess.run(command, check=True, capture_output=True)
+        return path
 
     def run(self, case: str, overrides: Overrides | None = None) -> Results:
         out = self.folder / f"run-{len(self.runs) + 1}"

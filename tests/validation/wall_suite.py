@@ -18,8 +18,10 @@ import hump
 import momentum
 import round_bodies
 import sheets
+import slant
 import smoothness
 import swept_wing
+import turbulent
 from figures import Figures
 from tunnel import RunFailed, Tunnel
 
@@ -37,6 +39,10 @@ FAMILIES: dict[str, Callable[..., Figures]] = {
     "mirrored": round_bodies.mirrored,
     "wheel": round_bodies.wheel,
     "sphere": round_bodies.sphere,
+    "cube": turbulent.cube,
+    "plate": turbulent.plate,
+    "square": turbulent.square,
+    "ahmed": slant.body,
     "aerofoil-step": smoothness.aerofoil_step,
     "cylinder-step": smoothness.cylinder_step,
     "cell-step": smoothness.cell_step,
