@@ -28,7 +28,8 @@ INLINE vbits cut_links(const WallBatch *batch)
     return batch->cut & ~(1U << SEALED_LINK);
 }
 
-/* A sealed cavity has no ramp: walls that moved with the wind would compress its fluid at one end. */
+/* A cavity that is marked as sealed has no ramp: no-slip walls that moved with the wind would compress its
+ * fluid at one end. */
 INLINE vreal ramp_of(const WallBatch *batch, real ramp)
 {
     return SELECT(has_link(batch->cut, SEALED_LINK), CONSTANT(0.0), SPLAT(ramp));

@@ -55,7 +55,8 @@ INLINE void add_wall_stress(vbits links, const vreal normal[3], const WallStress
 }
 
 /* Gives the fluid the wall's force, and the wall the opposite. A surface that moves across itself, as all do
- * during the ramp, passes fluid: it enters with the surface's velocity, and leaves with the cell's. */
+ * during the ramp, passes fluid. That has the cell's velocity, but enters at the surface's normal speed. With
+ * its tangential speed too, the facets of a spinning wheel would act as friction. */
 INLINE void exert_force(const LinkGroupBatch *link_group, const FrameBatch *frames, const WallStress *wall,
                         const vreal own[MOMENTS], LaneMask is_confined, Gains *gains, vreal load[6])
 {
@@ -64,7 +65,8 @@ INLINE void exert_force(const LinkGroupBatch *link_group, const FrameBatch *fram
     relative_velocity(motion, &own[UX], relative);
     /* A wall stops what flows at it. Only in a wedge can a cell's flow do so for long, and then without
      * bound. */
-    const vreal leaving = SELECT(is_confined, inner(relative, frames->normal), CONSTANT(0.0));
+    const vreal outwards = inner(relative, frames->normal),
+                leaving = SELECT(is_confined, outwards, CONSTANT(0.0));
     const vreal pressure = FMA(-leaving, most(leaving, -leaving), own[DENSITY] * THIRD),
                 rubbed = wall->area * (own[DENSITY] + REAL(1.0));
     vreal moment[3], foot[3];
@@ -83,7 +85,8 @@ INLINE void exert_force(const LinkGroupBatch *link_group, const FrameBatch *fram
         load[k] = FMA(rubbed, wall->stress[k], -(pressure * frames->area[k]));
         load[3 + k] = FMA(rubbed, cross_component(foot, wall->stress, k), -(pressure * moment[k]));
         gains->momentum[k] +=
-            SELECT(is_listed, FMA(passed, own[UX + k], -FMA(entering, relative[k], load[k])), CONSTANT(0.0));
+            SELECT(is_listed, FMA(passed, own[UX + k], -FMA(entering * outwards, frames->normal[k], load[k])),
+                   CONSTANT(0.0));
     }
 }
 

@@ -47,13 +47,15 @@ typedef struct {
     OracleFlux inflow; /* that a surface passes when it moves across itself */
 } Patch;
 
-/* Fluid enters as the surface moves, at the reference density, and leaves as it is in the cell. */
+/* Fluid enters at the reference density and the surface's normal speed, and leaves as it is in the cell. */
 static OracleFlux inflow_through(const WallFrame *frame, OracleMotion motion, const Cumulants *own)
 {
     const double volume = vec3_dot(motion.velocity, vec3_of_floats(frame->area)) +
                           vec3_dot(motion.spin, vec3_of_floats(frame->moment));
     const double mass = volume > 0 ? volume : volume * own->density;
-    return (OracleFlux){mass, vec3_scale(volume > 0 ? motion.velocity : own->velocity, mass)};
+    const Vec3 normal = vec3_of_floats(frame->normal);
+    const double faster = volume > 0 ? vec3_dot(vec3_subtract(motion.velocity, own->velocity), normal) : 0;
+    return (OracleFlux){mass, vec3_scale(vec3_add(own->velocity, vec3_scale(normal, faster)), mass)};
 }
 
 static Patch find_patch(const OracleLevel *level, const CutCell *cut, const FittedFrame *fitted,

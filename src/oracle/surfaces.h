@@ -14,7 +14,8 @@ typedef struct {
     Vec3 force, moment;
 } OracleLoad;
 
-/* As a cut cell sees it. In a crevice a surface moves only with the ramp, and a sealed cavity has no ramp. */
+/* As a cut cell sees it. In a crevice a surface moves only with the ramp, and a sealed cavity has no ramp
+ * unless all walls are modelled. */
 OracleMotion oracle_surface_motion(const OracleLevel *level, int surface, const CutCell *cut);
 
 static inline Vec3 oracle_velocity_at(OracleMotion motion, Vec3 offset)

@@ -14,6 +14,14 @@ bool wall_model_has_cell(const Case *spec, const CutCell *cut)
     return false;
 }
 
+bool wall_model_has_every_cell(const Case *spec)
+{
+    for (int body = 0; body < spec->body_count; body++)
+        if (case_transition(spec, body) == CASE_NO_TRANSITION)
+            return false;
+    return wall_model_is_used(spec);
+}
+
 const char *wall_model_word(const Case *spec)
 {
     return case_walls_word(spec);

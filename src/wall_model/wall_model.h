@@ -15,6 +15,10 @@ static inline bool wall_model_is_used(const Case *spec)
  * another wall there. */
 bool wall_model_has_cell(const Case *spec, const CutCell *cut);
 
+/* Whether no wall at all is no-slip. A uniform wind then passes exactly through walls that move with it, so
+ * the ramp can serve sealed cavities too. */
+bool wall_model_has_every_cell(const Case *spec);
+
 /* As model.walls has it. */
 const char *wall_model_word(const Case *spec);
 

@@ -64,7 +64,8 @@ def test_it_gives_a_resolved_layer_its_no_slip_drag(cell):
     [
         (1.9e5, 1 / 8, "modelled", "598"),
         (2.1e5, 1 / 8, "modelled", "654"),
-        (2.1e5, 1 / 560, "resolved", "9.3"),
+        (1e4, 1 / 64, "modelled", "5.3"),
+        (1e4, 1 / 72, "resolved", "4.7"),
     ],
 )
 def test_auto_says_what_it_chose(reynolds, cell, walls, y_plus):
@@ -244,3 +245,45 @@ def test_a_layer_leaves_the_hump_on_a_coarse_grid():
     figures = hump.hump(CoarseTunnel({"run.time": 10, "run.average_from": 9}), cells=100)
     assert figures["separation"] == pytest.approx(0.665, abs=0.06)
     assert 1 < figures["reattachment"] < 1.3
+
+
+def test_half_a_wedge_has_half_the_drag_with_its_tip_on_a_cell_corner():
+    """The tip's thickness is measured across the plane of symmetry."""
+    rim = [(0, 0), (0.5, -0.03), (1, 0), (0.5, 0.03)]
+    faces = ["1 2 6 5", "2 3 7 6", "3 4 8 7", "4 1 5 8", "4 3 2 1", "5 6 7 8"]
+    with open("diamond.obj", "w", encoding="utf-8") as mesh:
+        mesh.writelines([f"v {x} {y} {z}\n" for z in (-1, 1) for x, y in rim] + [f"f {f}\n" for f in faces])
+    whole = {
+        "fluid": {"reynolds": 2e6},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-1, -1], "max": [2, 1]},
+        "grid": {"cell": 1 / 32},
+        "bodies": {"wedge": {"mesh": "diamond.obj"}},
+        "reference": {"length": 1, "area": 1},
+        "start": {"noise": 0},
+        "run": {"time": 4},
+        "output": {"fields": {}, "checkpoint": "never"},
+    }
+    half = changed(whole, tunnel={"min": [-1, 0], "faces": {"ymin": "symmetry"}})
+    drags = [run(case).summary["forces"]["total"]["fx"]["mean"] for case in (whole, half)]
+    assert drags[1] == pytest.approx(drags[0] / 2, rel=0.005)
+
+
+def test_a_spinning_wall_without_friction_leaves_the_air_unturned():
+    """Its facets pass a little fluid in and out, which must not bring the surface's speed along."""
+    spin = {"centre": [0.01, 0.02], "radius": 0.5, "surface_speed": 1}
+    case = {
+        "fluid": {"kinematic_viscosity": 1e-6},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-2, -2], "max": [2, 2], "faces": {"x": "periodic", "y": "periodic"}},
+        "grid": {"cell": 1 / 20},
+        "bodies": {"rotor": {"cylinder": {"centre": spin["centre"], "diameter": 1}, "spin": spin}},
+        "start": {"flow": "rest", "noise": 0},
+        "run": {"time": 4},
+        "output": {"checkpoint": "never"},
+    }
+    swirls = []
+    for walls in ("frictionless", "modelled"):
+        fields = run(changed(case, model={"walls": walls})).fields()
+        swirls.append(np.nansum(fields["x"] * fields["uy"][0] - fields["y"][:, None] * fields["ux"][0]))
+    assert abs(swirls[0]) < 0.1 * swirls[1]

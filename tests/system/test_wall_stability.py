@@ -64,3 +64,24 @@ def test_sound_dies_away_between_walls(gap, degrees):
     }
     energy = run(case).column("history.csv", "kinetic_energy")
     assert energy[-1] < energy[0]
+
+
+def test_the_ramp_pumps_no_pocket():
+    """Cells that join the wind only along diagonal links count as sealed. If their walls stood still while
+    all others moved with the wind, it would ram them to many times its dynamic pressure."""
+    bodies = {name: body for name, body in clutter(26).items() if "box" in body}
+    walls = {"front": (4, 20, 4.4, 26), "back": (9.6, 20, 10, 26), "sill": (4, 20, 10, 20.4)}
+    for name, (x0, y0, x1, y1) in (walls | {"top": (4, 25.6, 10, 26)}).items():
+        bodies[name] = {"box": {"min": [x0, y0, -1], "max": [x1, y1, 25]}}
+    case = {
+        "wind": {"speed": 1},
+        "fluid": {"kinematic_viscosity": 1e-5, "density": 2},
+        "tunnel": {"min": [0, 0, 0], "max": [48, 28, 24]},
+        "grid": {"cell": 1},
+        "bodies": bodies,
+        "model": {"mach": 0.3},
+        "start": {"noise": 0},
+        "run": {"steps": 6},
+        "output": {"checkpoint": "never"},
+    }
+    assert np.nanmax(np.abs(run(case).fields()["p"])) < 0.1

@@ -96,7 +96,8 @@ static Status search_piece(void *context, int64_t piece, Error *error)
                           .first_group = found->groups.count,
                           .role = wall_role_of(&block->spec->nest, block->level, cut->cell),
                           .part = block_part_of(block, cut->cell, around.index),
-                          .is_sealed = cavities_are_sealed(search->cavities, block->level, cut),
+                          .is_sealed = cavities_are_sealed(search->cavities, block->level, cut) &&
+                                       !wall_model_has_every_cell(block->spec),
                           .is_modelled = wall_model_has_cell(block->spec, cut)};
         FittedFrame groups[LINKS];
         cell.groups = wall_model_is_used(block->spec)
