@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "case/sequencing.h"
+#include "geometry/query/gaps.h"
 #include "output/core/init_from_checkpoint.h"
 #include "run/resume.h"
 
@@ -21,6 +22,18 @@ static Status plan(CoarseGrid *grid, const TimeLoop *final, const Checkpoint *st
     TRY(job_plan(job, error));
     job->lattice.average_from = size_round_up(job->lattice.steps, job->lattice.row_steps); /* so never */
     job->notes = whole->notes; /* its own are about a case that the user did not write */
+    return STATUS_OK;
+}
+
+/* A choked underbody gives the wrong wake, and its stalled flow rings for many passages on the next grid. */
+static Status check_gaps(const Job *job, Error *error)
+{
+    const double most_choked_share = 0.1;
+    Gaps gaps;
+    TRY(comm_agree(job->comm, gaps_measure(job->scene, &gaps, error), error));
+    if (gaps.share > most_choked_share)
+        return FAIL(error, STATUS_BAD_INPUT, "it would choke gaps that %.0f%% of the surface faces",
+                    100 * gaps.share);
     return STATUS_OK;
 }
 
@@ -74,6 +87,8 @@ Status coarse_grid_run(CoarseGrid *grid, const TimeLoop *final, const char *fold
     Status status = plan(grid, final, stored, error);
     if (status == STATUS_OK && stored && stored->step >= grid->job.lattice.steps)
         return STATUS_OK;
+    if (status == STATUS_OK && !stored)
+        status = check_gaps(&grid->job, error);
     if (status == STATUS_OK)
         status = time_loop_open(&grid->loop, folder, error);
     if (status == STATUS_BAD_INPUT && !stored) {

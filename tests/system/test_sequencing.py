@@ -77,25 +77,32 @@ def test_a_probe_in_a_body_is_refused_before_the_coarse_grids():
     assert not Path("case.out").exists()
 
 
-def choked(half_height, coarse_grids):
+def choked(half_height, coarse_grids, length=0.125):
     """A block in a duct, whose gaps the largest cells close."""
     return {
         "fluid": {"reynolds": 20},
         "wind": {"speed": 1},
         "tunnel": {"min": [-0.5, -1], "max": [1, 1], "faces": {"y": "wall"}},
         "grid": {"cell": 1 / 16},
-        "bodies": {"block": {"box": {"min": [0, -half_height], "max": [0.5, half_height]}}},
+        "bodies": {"block": {"box": {"min": [0, -half_height], "max": [length, half_height]}}},
         "reference": {"length": 1},
         "start": {"coarse_grids": coarse_grids},
         "run": {"time": 2, "average_from": "auto"},
     }
 
 
-@pytest.mark.parametrize(("half_height", "left"), [(0.88, 1), (0.95, 0)])
-def test_a_coarse_grid_that_diverges_is_left_out(half_height, left):
-    results, told = run(choked(half_height, 2)), run(choked(half_height, left), out="told.out")
+@pytest.mark.parametrize(
+    ("half_height", "length", "left", "cause"),
+    [(0.88, 0.125, 1, "diverged"), (0.95, 0.125, 0, "diverged"), (0.7, 0.5, 1, "choke")],
+)
+def test_a_coarse_grid_that_diverges_or_chokes_a_long_gap_is_left_out(half_height, length, left, cause):
+    results, told = (
+        run(choked(half_height, 2, length)),
+        run(choked(half_height, left, length), out="told.out"),
+    )
     assert results.bits() == told.bits() and stored_case(results) == stored_case(told)
-    assert any(f"coarse grid {left + 1} is left out" in notice for notice in results.summary["notices"])
+    notices = results.summary["notices"]
+    assert any(f"coarse grid {left + 1} is left out" in notice and cause in notice for notice in notices)
 
 
 def test_a_run_that_left_out_a_grid_resumes_and_keeps_the_notice():
