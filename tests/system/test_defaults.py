@@ -69,7 +69,7 @@ def test_a_centred_cylinder_sheds():
     assert run(case).summary["forces"]["total"]["strouhal"] == pytest.approx(0.19, rel=0.08)
 
 
-@pytest.mark.parametrize("speed", [0.02, 30])
+@pytest.mark.parametrize("speed", [0.005, 30])
 def test_the_reference_changes_only_coefficients(speed):
     case = changed(AIR, wind={"speed": speed}, run={"steps": 20})
     plain = run(case)
@@ -298,12 +298,13 @@ def test_the_verdict_covers_the_cells(cell, others, headline):
 
 
 @pytest.mark.parametrize(
-    ("speed", "cells"), [(2.4, 5 * 100 / math.sqrt(2.4 * 0.2 / 1.516e-5)), (1, None), (14, None)]
+    ("speed", "across", "cells"),
+    [(0.3, 32, 5 * 32 / math.sqrt(0.3 * 0.2 / 1.516e-5)), (1, 100, None), (14, 100, None)],
 )
-def test_a_laminar_layer_needs_cells_of_its_own(speed, cells):
+def test_a_laminar_layer_needs_cells_of_its_own(speed, across, cells):
     """At 14 m/s the wall model supplies it."""
     section = {"mesh": write("wing.obj", wing(1, 0.2)), "rotate": [-90, 0, -4]}
-    case = only(changed(AIR, wind={"speed": speed}, grid={"cell": 0.002, "levels": 7}), wing=section)
+    case = only(changed(AIR, wind={"speed": speed}, grid={"cell": 0.2 / across, "levels": 7}), wing=section)
     doubts = [doubt for doubt in run(case).summary["doubts"] if "boundary layer" in doubt]
     assert [f"it is {cells:.2g} of them thick" in doubt for doubt in doubts] == ([True] if cells else [])
 

@@ -164,7 +164,7 @@ static void each_fault_gets_its_own_warning(void **state)
         {"is cut by the outlet", {"tunnel.max=[0.25, 3.75, 3.75]"}},
         {"0.03 m between body", {"bodies.b={box: {min: [-0.5, 0.53, -0.5], max: [0.5, 1.53, 0.5]}}"}},
         {"only 8 of them across", {"grid.cell=0.125", "fluid.kinematic_viscosity=0.01"}},
-        {"it is 1.8 of them thick", {"fluid.kinematic_viscosity=1.25e-4"}},
+        {"it is 2.5 of them thick", {"fluid.kinematic_viscosity=2.5e-4"}},
         {"start.noise is 0", {"start.noise=0"}},
         {"96 of them long", {"bodies.a.box.max=[2.5, 0.5, 0.5]", "fluid.kinematic_viscosity=1e-6"}},
         {"too coarse for resolved walls", {"model.walls=resolved", "fluid.kinematic_viscosity=1e-6"}},

@@ -220,8 +220,8 @@ static void walls_are_chosen_for_the_cell_at_the_body(void **state)
         char own[32];
         snprintf(own, sizeof own, "bodies.b.level=%d", level);
         Refined refined =
-            REFINED(yaml, "grid={cell: 0.0005, levels: 3, refine: {a: {min: [0, 0], max: [1, 1]}}}", own);
-        assert_true(fabs(model_y_plus(refined.spec, refined.lattice.scales) - ldexp(5.71, level)) < 0.01);
+            REFINED(yaml, "grid={cell: 0.00025, levels: 3, refine: {a: {min: [0, 0], max: [1, 1]}}}", own);
+        assert_true(fabs(model_y_plus(refined.spec, refined.lattice.scales) - ldexp(2.855, level)) < 0.01);
         assert_int_equal(refined.spec->model.walls, level > 0 ? WALLS_MODELLED : WALLS_RESOLVED);
         case_destroy(refined.spec);
     }
