@@ -116,15 +116,15 @@ def check_naca(tunnel: Tunnel, nose: int) -> Outcome:
     )
 
 
-def greatest_lift(tunnel: Tunnel, cells: int) -> Figures:
-    lifts = {angle: stalling(tunnel, cells, angle, nose=2)["cl"] for angle in range(15, 21)}
+def greatest_lift(tunnel: Tunnel, cells: int, nose: int) -> Figures:
+    lifts = {angle: stalling(tunnel, cells, angle, nose)["cl"] for angle in range(14, 21)}
     angle = max(lifts, key=lifts.__getitem__)
     return {"cl": lifts[angle], "angle": angle}
 
 
-def check_stall(tunnel: Tunnel) -> Outcome:
+def check_stall(tunnel: Tunnel, nose: int) -> Outcome:
     """Ladson's lift peaks at 1.61, at 17.1 degrees. The limits are 1.5 to 1.75, and 15.5 to 19."""
-    runs = {cells: greatest_lift(tunnel, cells) for cells in (200, 400, 800)}
+    runs = {cells: greatest_lift(tunnel, cells, nose) for cells in (200, 400, 800)}
     return Outcome(
         on_grids(runs, "cl", partial(near, "Greatest Cl", reference=1.625, margin=0.125), 800)
         + on_grids(runs, "angle", partial(near, "Its angle", reference=17.25, margin=1.75), 800)
