@@ -4,18 +4,23 @@
 
 #include "base/memory.h"
 
+static int direction(const BoundaryEdge *edge)
+{
+    return (edge->from < edge->to) - (edge->from > edge->to);
+}
+
 static void keep_surplus(Boundary *boundary, TripleSet *edges, int32_t *surplus)
 {
     for (int64_t i = 0; i < boundary->count; i++) {
         const BoundaryEdge *edge = &boundary->edges[i];
-        surplus[triple_set_add(edges, edge_key(edge->from, edge->to, edge->group))] += edge_direction(edge);
+        surplus[triple_set_add(edges, edge_key(edge->from, edge->to, edge->group))] += direction(edge);
     }
     int64_t kept = 0;
     for (int64_t i = 0; i < boundary->count; i++) {
         const BoundaryEdge *edge = &boundary->edges[i];
         int32_t *left = &surplus[triple_set_find(edges, edge_key(edge->from, edge->to, edge->group))];
-        if (*left * edge_direction(edge) > 0) {
-            *left -= edge_direction(edge);
+        if (*left * direction(edge) > 0) {
+            *left -= direction(edge);
             boundary->edges[kept++] = *edge;
         }
     }

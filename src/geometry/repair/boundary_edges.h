@@ -31,12 +31,6 @@ static inline Triple edge_key(int32_t from, int32_t to, int32_t group)
     return (Triple){{size_min(from, to), size_max(from, to), group}};
 }
 
-/* Opposite for the two directions. */
-static inline int edge_direction(const BoundaryEdge *edge)
-{
-    return (edge->from < edge->to) - (edge->from > edge->to);
-}
-
 /* Removes pairs of opposite edges, and edges from a point to itself. */
 MUST_CHECK Status boundary_cancel(Boundary *boundary, Error *error);
 

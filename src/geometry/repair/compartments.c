@@ -6,22 +6,22 @@
 #include "geometry/repair/repair.h"
 
 typedef struct {
-    int64_t edges, unbalanced_edges; /* the latter are junctions that the patches there do not close */
+    int64_t edges, unbalanced_edges; /* the latter are junctions of an odd number of patches */
     Vec3 rim_sum;
     double volume_times_six; /* of the cone from the middle of its rim */
 } Compartment;
 
-static void count_edges(const RepairedMesh *surface, const Boundary *boundary, TripleSet *keys,
-                        int32_t *surplus, Compartment *compartments)
+static void count_edges(const RepairedMesh *surface, const Boundary *boundary, TripleSet *keys, int32_t *uses,
+                        Compartment *compartments)
 {
     const BoundaryEdge *end = boundary->edges + boundary->count;
     for (const BoundaryEdge *edge = boundary->edges; edge < end; edge++)
-        surplus[triple_set_add(keys, edge_key(edge->from, edge->to, 0))] += edge_direction(edge);
+        uses[triple_set_add(keys, edge_key(edge->from, edge->to, 0))]++;
     for (const BoundaryEdge *edge = boundary->edges; edge < end; edge++) {
         Compartment *own = &compartments[edge->group];
         own->edges++;
         own->unbalanced_edges += edge->kind == SIDE_JUNCTION &&
-                                 surplus[triple_set_find(keys, edge_key(edge->from, edge->to, 0))] % 2 != 0;
+                                 uses[triple_set_find(keys, edge_key(edge->from, edge->to, 0))] % 2 != 0;
         own->rim_sum = vec3_add(own->rim_sum, point_position(surface->points[edge->from]));
     }
 }
@@ -54,20 +54,20 @@ Status compartments_orient(RepairedMesh *surface, Patches *patches, Error *error
 {
     Boundary *boundary = &patches->boundary;
     TripleSet keys = {0};
-    int32_t *surplus = NULL;
+    int32_t *uses = NULL;
     Compartment *compartments;
     Status status = ALLOCATE(compartments, patches->count, error);
     if (status == STATUS_OK)
-        status = ALLOCATE(surplus, boundary->count, error);
+        status = ALLOCATE(uses, boundary->count, error);
     if (status == STATUS_OK)
         status = triple_set_reserve(&keys, boundary->count, error);
     if (status == STATUS_OK) {
-        count_edges(surface, boundary, &keys, surplus, compartments);
+        count_edges(surface, boundary, &keys, uses, compartments);
         measure_volumes(surface, compartments);
         turn_outwards(surface, boundary, compartments);
     }
     free(compartments);
-    free(surplus);
+    free(uses);
     triple_set_free(&keys);
     return status;
 }
