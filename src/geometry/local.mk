@@ -66,7 +66,7 @@ libgeometry_a_SOURCES = \
 	src/geometry/scene/scales.c src/geometry/scene/scales.h \
 	src/geometry/scene/scene.c src/geometry/scene/scene.h \
 	src/geometry/scene/scene_private.h \
-	src/geometry/scene/sweep.c src/geometry/scene/sweep.h \
+	src/geometry/scene/swept_volume.c src/geometry/scene/swept_volume.h \
 	src/geometry/scene/silhouette.c src/geometry/scene/silhouette.h \
 	src/geometry/tessellate/output_mesh.c src/geometry/tessellate/output_mesh.h \
 	src/geometry/tessellate/output_mesh_measures.c \

@@ -94,9 +94,9 @@ static Status add_body(Scene *scene, int index, Notes *notes, Error *error)
     else if (!body->assembly)
         TRY(add_assembly(scene, index, notes, error));
     if (placed_body->body->spin.present)
-        TRY(sweep_measure(spec, placed_body, body->pose, &body->sweep, error));
+        TRY(swept_volume_measure(spec, placed_body, body->pose, &body->swept, error));
     if (case_body_turns(spec, index))
-        TRY(sweep_check_faces(spec, body->pose, &body->sweep, error));
+        TRY(swept_volume_check_faces(spec, body->pose, &body->swept, error));
     else if (!body->assembly || body->assembly->first_body == index)
         broad_phase_add(&scene->broad_phase, &spec->grid, index,
                         body->assembly ? cells_bounds(assembly_cells(body->assembly, &POINT_GRID_FINEST))

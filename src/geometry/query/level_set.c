@@ -121,7 +121,7 @@ static Status refuse_size(const Builder *builder, Error *error)
 static Status lay_out(const Builder *builder, Error *error)
 {
     const Grid *grid = &builder->scene->spec->grid;
-    const Bounds bounds = builder->scene->bodies[builder->body].sweep.body;
+    const Bounds bounds = builder->scene->bodies[builder->body].swept.body;
     LevelSet *set = builder->set;
     set->shape =
         (LevelSetShape){.bricks = {1, 1, 1}, .plane = builder->is_2d ? 0 : LEVEL_SET_ROW * LEVEL_SET_ROW};
@@ -334,7 +334,7 @@ int64_t level_set_find_wall_voxel(const LevelSet *set, const int32_t cell[3])
 Box level_set_swept_cells(const Scene *scene, int body)
 {
     const Case *spec = scene->spec;
-    Box cells = snap_outwards(&spec->grid, spec->dimensions, scene->bodies[body].sweep.swept);
+    Box cells = snap_outwards(&spec->grid, spec->dimensions, scene->bodies[body].swept.bounds);
     for (int k = 0; k < 3; k++) {
         cells.lo[k] -= REACH;
         cells.hi[k] += REACH;

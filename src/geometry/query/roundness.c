@@ -102,12 +102,12 @@ static Status test_roundness(const Scene *scene, int body, bool *is_round, Error
 static bool rolls(const Scene *scene, int body)
 {
     const Case *spec = scene->spec;
-    const Sweep *sweep = &scene->bodies[body].sweep;
+    const SweptVolume *swept = &scene->bodies[body].swept;
     const double most_clearance = 0.03;
     const int up = spec->dimensions - 1;
     const Vec3 axis = vec3_unit(scene->bodies[body].pose.angular_velocity);
     return face_is_wall(spec->grid.faces[up][0]) && fabs(axis.v[0]) + fabs(axis.v[up]) < 0.5 &&
-           sweep->swept.min.v[up] < spec->grid.origin.v[up] + most_clearance * sweep->radius;
+           swept->bounds.min.v[up] < spec->grid.origin.v[up] + most_clearance * swept->radius;
 }
 
 Status roundness_choose_motion(const Scene *scene, int body, SpinMotion *moves, Error *error)

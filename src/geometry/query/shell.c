@@ -101,14 +101,14 @@ static Nearness judge_below(const Shell *shell, const Centres *centres, const Bv
 static Nearness judge_swept_space(const Shell *shell, const Centres *centres)
 {
     const Grid *finest = shell->finest;
-    const Sweep *sweep = &shell->body->sweep;
+    const SweptVolume *swept = &shell->body->swept;
     const Vec3 middle = vec3_add(finest->origin, vec3_scale(centres->middle, finest->cell));
     Nearness nearness = NEAR_NONE;
-    for (int disc = 0; disc < SWEEP_DISCS && nearness == NEAR_NONE; disc++)
-        if (sweep->radii[disc] >= 0)
-            nearness = judge(
-                shell, centres,
-                vec3_scale(sweep_disc_offset(sweep, shell->body->pose, disc, middle), 1 / finest->cell));
+    for (int disc = 0; disc < SWEPT_DISCS && nearness == NEAR_NONE; disc++)
+        if (swept->radii[disc] >= 0)
+            nearness = judge(shell, centres,
+                             vec3_scale(swept_volume_disc_offset(swept, shell->body->pose, disc, middle),
+                                        1 / finest->cell));
     return nearness;
 }
 
@@ -258,7 +258,7 @@ static Status shell_create(const Scene *scene, ShellRequest request, Shell *shel
     const Grid *grid = &spec->nest.grids[request.level];
     const double beyond_any_tunnel = 4 * (double)GRID_MAX_LENGTH;
     const bool turns = case_body_turns(spec, request.body);
-    const double distance = fmax(request.distance / spec->grid.cell, turns ? SWEEP_WALL_REACH : 0);
+    const double distance = fmax(request.distance / spec->grid.cell, turns ? TURNING_WALL_REACH : 0);
     *shell = (Shell){&scene->bodies[request.body],
                      request.body,
                      NULL,

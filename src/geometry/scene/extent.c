@@ -59,7 +59,7 @@ void extents_find(const Scene *scene, Bounds *bounds)
     for (int i = 0; i < spec->body_count; i++) {
         const Assembly *assembly = scene->bodies[i].assembly;
         if (case_body_turns(spec, i))
-            bounds[i] = bounds_within(bounds_of_grid(&spec->grid), scene->bodies[i].sweep.swept);
+            bounds[i] = bounds_within(bounds_of_grid(&spec->grid), scene->bodies[i].swept.bounds);
         else if (!assembly)
             bounds[i] = extent_of_shape(spec, &scene->placed_bodies.items[i]);
         else if (assembly->first_body < i)

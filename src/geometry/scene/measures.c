@@ -168,7 +168,7 @@ Status measures_compute(Scene *scene, Error *error)
     for (int i = 0; i < spec->body_count; i++) {
         double fastest = 0;
         if (case_body_turns(spec, i))
-            fastest = vec3_length(scene->bodies[i].pose.angular_velocity) * scene->bodies[i].sweep.radius;
+            fastest = vec3_length(scene->bodies[i].pose.angular_velocity) * scene->bodies[i].swept.radius;
         else if (spec->bodies[i].spin.present)
             TRY(measure_spin(spec, &placed_bodies->items[i], scene->bodies[i].pose, &fastest, error));
         raw.fastest_surface = fmax(raw.fastest_surface, fastest);

@@ -6,7 +6,7 @@
 #include "geometry/intersect/shape.h"
 #include "geometry/scene/broad_phase.h"
 #include "geometry/scene/placed_body.h"
-#include "geometry/scene/sweep.h"
+#include "geometry/scene/swept_volume.h"
 #include "geometry/scene/terrain.h"
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     int level;                /* the finest that all of its surface has */
     const Assembly *assembly; /* NULL for a shape */
     Shape shape;              /* in the finest cells */
-    Sweep sweep;              /* if it spins */
+    SweptVolume swept;        /* if it spins */
 } SceneBody;
 
 struct Scene {
