@@ -138,8 +138,9 @@ static Bounds find_focus(const Scenery *scenery, const Subject *subject)
 
 static Camera frame(View view, const Subject *subject, Bounds focus)
 {
-    const double *middle = bounds_middle(focus).v, fill = subject->is_tunnel ? 0.88 : 0.94;
-    Camera camera = camera_of(view, subject_place(subject, middle[0], middle[1], middle[2]));
+    const Vec3 middle = bounds_middle(focus);
+    const double fill = subject->is_tunnel ? 0.88 : 0.94;
+    Camera camera = camera_of(view, subject_place(subject, middle.v[0], middle.v[1], middle.v[2]));
     camera.perspective = 1 / (3 * vec3_length(bounds_size(focus)));
     Bounds seen = bounds_empty();
     for (int corner = 0; corner < 8; corner++)

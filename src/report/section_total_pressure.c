@@ -80,7 +80,8 @@ static void place_sections(const Report *report, Cuts *cuts)
         slice->position = i < cutting
                               ? nose + (tail - nose) * (i + (cutting == SECTIONS ? 0.5 : 0.8)) / cutting
                               : tail + wake * (0.1 + 0.9 * share * share);
-        cuts->count += slice->position > bounds.min.v[0] && (i == 0 || slice->position > slice[-1].position);
+        cuts->count +=
+            slice->position > bounds.min.v[0] && (cuts->count == 0 || slice->position > slice[-1].position);
     }
 }
 

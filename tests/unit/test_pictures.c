@@ -175,6 +175,27 @@ static void a_simplified_body_keeps_its_edges_and_their_colours(void **state)
     surface_file_free(&surface);
 }
 
+/* Every other triangle of one face is dry, as on a coarse wheel that enters a body; and all of another. */
+static void dry_triangles_among_wet_ones_take_their_colour(void **state)
+{
+    (void)state;
+    SurfaceFile surface = fine_cube(4);
+    for (int i = 0; i < surface.triangle_count; i++)
+        if (surface.cp[i] == 1 || (surface.cp[i] == 2 && i % 2 == 1 && i % 32 < 24))
+            surface.cp[i] = surface.wetted[i] = 0;
+    Model model = {0};
+    Error error;
+    assert_int_equal(body_model(&surface, 2000, &model, &error), STATUS_OK);
+    assert_int_equal(model.vertex_count, 6 * 5 * 5);
+    for (const Vertex *vertex = model.vertices; vertex < model.vertices + model.vertex_count; vertex++) {
+        const Vec3 normal = vec3_turned(vec3_of_floats(vertex->normal), 2, -20);
+        assert_int_equal(isnan(vertex->value) != 0, normal.v[0] > 0.9);
+        assert_true(normal.v[1] > -0.9 || fabsf(vertex->value - 2) < 1e-5F);
+    }
+    model_free(&model);
+    surface_file_free(&surface);
+}
+
 /* From -1 to 1. It turns about z at 1 rad/s, and its total pressure is the radius less 0.7. */
 static Volume vortex(int n)
 {
@@ -233,6 +254,7 @@ int main(void)
         cmocka_unit_test(the_nearer_triangle_shows_and_edges_are_smooth),
         cmocka_unit_test(drag_builds_up_with_the_area_upstream),
         cmocka_unit_test(a_simplified_body_keeps_its_edges_and_their_colours),
+        cmocka_unit_test(dry_triangles_among_wet_ones_take_their_colour),
         cmocka_unit_test(a_streamline_of_a_vortex_is_a_circle),
         cmocka_unit_test(an_isosurface_is_a_closed_sphere_within_any_budget),
     };

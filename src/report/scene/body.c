@@ -12,11 +12,11 @@ static const double crease_cosine = 0.75;
 
 enum { NONE = -1 };
 
-/* Sums over the triangles on one side of a cluster, weighted by area. */
+/* Sums over the triangles on one side of a cluster, weighted by area. Dry ones share it, and so take their
+ * wet neighbours' values: otherwise they would make a saw-tooth where two bodies meet. */
 typedef struct {
     float normal[3], friction[3], value, weight;
     int32_t next, vertex;
-    bool is_wet;
 } Side;
 
 /* About a cluster's mean, the squared distance from its planes varies as x . matrix x - 2 x . pull. */
@@ -173,14 +173,14 @@ static Status move_to_planes(Builder *builder, Error *error)
 }
 
 /* The side of a cluster that faces most nearly along a unit normal, and the cosine between them. */
-static int32_t nearest_side(const Builder *builder, int32_t cluster, Vec3 normal, bool is_wet, double *cosine)
+static int32_t nearest_side(const Builder *builder, int32_t cluster, Vec3 normal, double *cosine)
 {
     int32_t nearest = NONE;
     *cosine = -HUGE_VAL;
     for (int32_t side = builder->first_side[cluster]; side != NONE; side = builder->sides[side].next) {
         const Vec3 sum = vec3_of_floats(builder->sides[side].normal);
         const double own = vec3_dot(sum, normal) / vec3_length(sum);
-        if (builder->sides[side].is_wet == is_wet && own > *cosine) {
+        if (own > *cosine) {
             nearest = side;
             *cosine = own;
         }
@@ -194,7 +194,6 @@ static Status add_to_sides(Builder *builder, int32_t triangle, Error *error)
     const Vec3 area = surface_file_area(surface, triangle);
     const double size = vec3_length(area);
     const float share = (float)(size / builder->area); /* so that floats suit any scale */
-    const bool is_wet = surface->wetted[triangle] > 0;
     if (!(share > 0))
         return STATUS_OK;
     const Vec3 normal = vec3_scale(area, 1 / size);
@@ -203,11 +202,10 @@ static Status add_to_sides(Builder *builder, int32_t triangle, Error *error)
     for (int corner = 0; corner < 3; corner++) {
         const int32_t cluster = builder->cluster_of[surface->corners[triangle][corner]];
         double cosine;
-        int32_t found = nearest_side(builder, cluster, normal, is_wet, &cosine);
+        int32_t found = nearest_side(builder, cluster, normal, &cosine);
         if (cosine < crease_cosine) {
             found = (int32_t)builder->side_count++;
-            builder->sides[found] =
-                (Side){.next = builder->first_side[cluster], .vertex = NONE, .is_wet = is_wet};
+            builder->sides[found] = (Side){.next = builder->first_side[cluster], .vertex = NONE};
             builder->first_side[cluster] = found;
         }
         Side *side = &builder->sides[found];
@@ -244,8 +242,7 @@ static void add_triangle(Builder *builder, int32_t triangle, Model *model)
                                              vec3_subtract(places[clusters[2]], places[clusters[0]])));
     for (int corner = 0; corner < 3; corner++) {
         double cosine;
-        sides[corner] =
-            nearest_side(builder, clusters[corner], normal, builder->surface->wetted[triangle] > 0, &cosine);
+        sides[corner] = nearest_side(builder, clusters[corner], normal, &cosine);
         if (sides[corner] == NONE) /* it has no area */
             return;
     }

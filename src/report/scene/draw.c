@@ -156,7 +156,7 @@ static Shade shade(const Canvas *canvas, int32_t id, int x, int y)
     const Layer *layer = &canvas->drawing->layers[layer_of(id)];
     const SeenVertex *seen = canvas->seen[layer_of(id)];
     const int32_t *corners = corners_of(canvas, id);
-    float weights[3] = {0}, light = 0, step = 0, dimming = 0;
+    float weights[3] = {0}, light = 0, step = 0, wet = 0, dimming = 0;
     if (layer_has_lines(layer)) {
         const float radius = radius_of(canvas, layer, corners);
         float squared;
@@ -168,15 +168,19 @@ static Shade shade(const Canvas *canvas, int32_t id, int x, int y)
     }
     for (int corner = 0; corner < 3; corner++) {
         light += weights[corner] * seen[corners[corner]].light;
+        if (isnan(seen[corners[corner]].step))
+            continue;
         step += weights[corner] * seen[corners[corner]].step;
+        wet += weights[corner];
     }
-    const uint8_t *channels =
-        isnan(step) ? model_dry_colour.channels
-                    : layer->scale->colours[step >= COLOUR_STEPS ? COLOUR_STEPS - 1
-                                            : step > 0           ? (int)step
-                                                                 : 0]
-                          .channels;
-    return (Shade){{channels[0], channels[1], channels[2]}, light - dimming};
+    step /= wet;
+    const Colour own = layer->scale->colours[step >= COLOUR_STEPS ? COLOUR_STEPS - 1
+                                             : step > 0           ? (int)step
+                                                                  : 0];
+    Shade result = {.light = light - dimming};
+    for (int i = 0; i < 3; i++)
+        result.channels[i] = wet * (float)own.channels[i] + (1 - wet) * (float)model_dry_colour.channels[i];
+    return result;
 }
 
 /* Screen-space ambient occlusion, as the fraction of light left. It separates parts of one colour. Opposite

@@ -1,7 +1,7 @@
 #include "report/scene/streamlines.h"
 
 /* Of a line, each way from its seed. A short one is left out. */
-enum { LEAST_POINTS = 16, MOST_POINTS = 200, SHORT_POINTS = 6 };
+enum { LEAST_POINTS = 100, MOST_POINTS = 200, SHORT_POINTS = 8 };
 
 /* The share of its reach over which a line tapers at each end. */
 static const float taper = 0.07F;
