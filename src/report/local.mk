@@ -1,31 +1,10 @@
 noinst_LIBRARIES += libreport.a
 libreport_a_SOURCES = \
-	src/report/drag.c src/report/drag.h \
-	src/report/field_reader.c src/report/field_reader.h \
-	src/report/first_picture.c \
-	src/report/frames.c src/report/frames.h \
 	src/report/mirror.c src/report/mirror.h \
-	src/report/outlines.c src/report/outlines.h \
-	src/report/plane_picture.c \
 	src/report/render.c src/report/render.h \
-	src/report/report.c src/report/report.h \
-	src/report/run_record.c src/report/run_record.h \
-	src/report/section_drag.c \
-	src/report/section_figures.c \
-	src/report/section_flow.c \
-	src/report/section_histories.c \
-	src/report/section_parts.c \
-	src/report/section_setup.c \
-	src/report/section_site.c \
-	src/report/section_surface.c \
-	src/report/section_total_pressure.c \
-	src/report/section_zones.c \
-	src/report/sections.h \
+	src/report/report.h \
 	src/report/site_plan.c src/report/site_plan.h \
-	src/report/slice.c src/report/slice.h \
 	src/report/slice_picture.c src/report/slice_picture.h \
-	src/report/surroundings.c src/report/surroundings.h \
-	src/report/timeline.c src/report/timeline.h \
 	src/report/verdict.c src/report/verdict.h \
 	src/report/comfort/comfort.c src/report/comfort/comfort.h \
 	src/report/comfort/comfort_assess.c \
@@ -39,7 +18,12 @@ libreport_a_SOURCES = \
 	src/report/graphics/colours.c src/report/graphics/colours.h \
 	src/report/graphics/figures.c src/report/graphics/figures.h \
 	src/report/graphics/page.c src/report/graphics/page.h \
-	src/report/graphics/picture.c src/report/graphics/picture.h
+	src/report/graphics/picture.c src/report/graphics/picture.h \
+	src/report/reading/field_reader.c src/report/reading/field_reader.h \
+	src/report/reading/run_record.c src/report/reading/run_record.h \
+	src/report/reading/settings.c src/report/reading/settings.h \
+	src/report/reading/slice.c src/report/reading/slice.h \
+	src/report/reading/timeline.c src/report/reading/timeline.h
 nodist_libreport_a_SOURCES = embedded_style.c
 
 embedded_style.c: $(srcdir)/src/report/style.css $(srcdir)/build-aux/embed
@@ -49,5 +33,6 @@ CLEANFILES += embedded_style.c
 EXTRA_DIST += src/report/style.css
 
 include src/report/scene/local.mk
+include src/report/single/local.mk
 include src/report/comparison/local.mk
 include src/report/baseline/local.mk

@@ -2,7 +2,7 @@
 #ifndef SQUALL_REPORT_SITE_PLAN_H
 #define SQUALL_REPORT_SITE_PLAN_H
 
-#include "report/slice.h"
+#include "report/reading/slice.h"
 
 #define SITE_PLAN_KEY                                                                                        \
     "Solid cells, and places beyond the tunnel, are grey; black lines are the meshes’ own walls."

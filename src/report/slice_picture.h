@@ -5,7 +5,7 @@
 #include "io/surface_file.h"
 #include "report/graphics/chart.h"
 #include "report/graphics/colours.h"
-#include "report/slice.h"
+#include "report/reading/slice.h"
 
 typedef struct {
     Text *html;

@@ -2,7 +2,7 @@
 #ifndef SQUALL_REPORT_VERDICT_H
 #define SQUALL_REPORT_VERDICT_H
 
-#include "report/run_record.h"
+#include "report/reading/run_record.h"
 #include "stats/convergence.h"
 
 /* Of the force coefficients, or without a body of the kinetic energy. */

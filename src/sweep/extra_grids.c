@@ -258,12 +258,12 @@ static bool takes_flow(const char *folder)
     return was_sequenced && folder_holds(folder, CHECKPOINT_NAME, "");
 }
 
-void extra_grids_follow(Study *study, int point)
+void extra_grids_follow(Sweep *sweep, int point)
 {
-    const FilePath folder = study_folder(study, point, GRID_OWN);
+    const FilePath folder = sweep_folder(sweep, point, GRID_OWN);
     json_t *summary = folder_load_summary(folder.text);
     for (StudyGrid grid = GRID_MEDIUM; grid < STUDY_GRIDS; grid++) {
-        PointRun *run = &study->points[point].runs[grid];
+        PointRun *run = &sweep->points[point].runs[grid];
         if (!run->is_wanted || run->state != RUN_WAITING)
             continue;
         run->steps = (int64_t)fmax(floor(JSON_FIGURE_AT(summary, "time") / run->time_step), 1);
@@ -271,7 +271,7 @@ void extra_grids_follow(Study *study, int point)
                                  (double)(run->steps - 1) * run->time_step);
         run->updates = fmax(run->share * JSON_FIGURE_AT(summary, "updates"), 1);
         run->takes_flow = takes_flow(folder.text);
-        run->state = stored_state(study_folder(study, point, grid).text, run->steps);
+        run->state = stored_state(sweep_folder(sweep, point, grid).text, run->steps);
     }
     json_decref(summary);
 }

@@ -32,15 +32,15 @@ bool neighbours_suit(const Case *spec)
            spec->output.checkpoint > 0 && !shows_start;
 }
 
-void neighbours_recall(Study *study, int point)
+void neighbours_recall(Sweep *sweep, int point)
 {
-    const FilePath folder = study_folder(study, point, GRID_OWN);
+    const FilePath folder = sweep_folder(sweep, point, GRID_OWN);
     Text text = {0};
     Case *stored = NULL;
     Error unused; /* the survey will meet it again */
     if (folder_holds(folder.text, CHECKPOINT_NAME, "") || folder_holds(folder.text, "summary.json", ""))
         if (folder_read_case(folder.text, &text, &stored, &unused) == STATUS_OK && stored->start.from)
-            snprintf(study->points[point].stored_source, sizeof study->points[point].stored_source, "%s",
+            snprintf(sweep->points[point].stored_source, sizeof sweep->points[point].stored_source, "%s",
                      strrchr(stored->start.from, '/') + 1);
     case_destroy(stored);
     text_free(&text);
@@ -59,54 +59,54 @@ static double distance_along(const Variation *variation, int first, int second)
     return is_strength && ratio > 0 ? fabs(log(ratio)) : HUGE_VAL;
 }
 
-static double distance_between(const Study *study, int first, int second)
+static double distance_between(const Sweep *sweep, int first, int second)
 {
-    const StudyPoint *a = &study->points[first], *b = &study->points[second];
+    const SweepPoint *a = &sweep->points[first], *b = &sweep->points[second];
     if (!a->may_take_flow || !b->may_take_flow || a->walls != b->walls || a->shedding != b->shedding)
         return HUGE_VAL;
     double distance = 0;
-    for (int i = 0; i < study->request->variation_count; i++)
-        distance += distance_along(&study->variations[i], study_choice(study, first, i),
-                                   study_choice(study, second, i));
+    for (int i = 0; i < sweep->request->variation_count; i++)
+        distance += distance_along(&sweep->variations[i], sweep_choice(sweep, first, i),
+                                   sweep_choice(sweep, second, i));
     return distance;
 }
 
 static int compare_reynolds(const void *first, const void *second, void *points)
 {
     const int a = *(const int *)first, b = *(const int *)second;
-    const double excess = ((const StudyPoint *)points)[b].reynolds - ((const StudyPoint *)points)[a].reynolds;
+    const double excess = ((const SweepPoint *)points)[b].reynolds - ((const SweepPoint *)points)[a].reynolds;
     return excess != 0 ? (excess > 0) - (excess < 0) : a - b;
 }
 
 /* From the highest Reynolds number down, since an instability takes long to grow out of a steady flow. */
-void neighbours_choose(Study *study)
+void neighbours_choose(Sweep *sweep)
 {
     int order[COMPARISON_MOST_RUNS];
-    for (int i = 0; i < study->point_count; i++)
+    for (int i = 0; i < sweep->point_count; i++)
         order[i] = i;
-    qsort_r(order, (size_t)study->point_count, sizeof *order, compare_reynolds, study->points);
-    for (int i = 0; i < study->point_count; i++) {
-        const StudyPoint *point = &study->points[order[i]];
+    qsort_r(order, (size_t)sweep->point_count, sizeof *order, compare_reynolds, sweep->points);
+    for (int i = 0; i < sweep->point_count; i++) {
+        const SweepPoint *point = &sweep->points[order[i]];
         const bool has_street = point->walls == WALLS_RESOLVED && point->shedding > 0;
         double nearest = log(has_street ? greatest_laminar_ratio : greatest_ratio) * (1 + 1e-9);
         for (int k = 0; k < i; k++) {
-            const StudyPoint *other = &study->points[order[k]];
+            const SweepPoint *other = &sweep->points[order[k]];
             const bool is_fresh = !other->neighbour && !*other->stored_source;
-            const double distance = is_fresh ? distance_between(study, order[i], order[k]) : HUGE_VAL;
+            const double distance = is_fresh ? distance_between(sweep, order[i], order[k]) : HUGE_VAL;
             if (distance < nearest) {
                 nearest = distance;
-                study->points[order[i]].neighbour = order[k] + 1;
+                sweep->points[order[i]].neighbour = order[k] + 1;
             }
         }
     }
 }
 
-void neighbours_confirm(Study *study)
+void neighbours_confirm(Sweep *sweep)
 {
-    for (StudyPoint *point = study->points; point < study->points + study->point_count; point++) {
+    for (SweepPoint *point = sweep->points; point < sweep->points + sweep->point_count; point++) {
         if (!point->neighbour)
             continue;
-        const FilePath folder = study_folder(study, point->neighbour - 1, GRID_OWN);
+        const FilePath folder = sweep_folder(sweep, point->neighbour - 1, GRID_OWN);
         json_t *summary = folder_load_summary(folder.text);
         if (!json_is_true(JSON_AT(summary, "tolerance", "reached")) ||
             !folder_holds(folder.text, CHECKPOINT_NAME, ""))

@@ -35,10 +35,10 @@ static Batch next_batch(const Task *tasks, int count, int most_teams)
     return batch;
 }
 
-Status schedule_run(Study *study, Task *tasks, int count, Error *failure, Error *error)
+Status schedule_run(Sweep *sweep, Task *tasks, int count, Error *error)
 {
-    const Workers workers = workers_find(study);
-    const int most_teams = (int)size_max(study->most_teams, workers.count);
+    const Workers workers = workers_find(sweep);
+    const int most_teams = (int)size_max(sweep->most_teams, workers.count);
     const bool may_pool =
         most_teams > 1 && (workers.count == 1 || !workers.are_on_gpus); /* a process has one GPU */
     if (most_teams > 1)
@@ -47,11 +47,11 @@ Status schedule_run(Study *study, Task *tasks, int count, Error *failure, Error 
         const Batch batch = may_pool ? next_batch(tasks, count, most_teams)
                                      : (Batch){count, (int)size_min(count, most_teams)};
         TRY(workers.count > 1 && batch.team_count > 1
-                ? workers_run(study, &workers, tasks, batch.task_count, batch.team_count, failure, error)
-                : teams_run(study, tasks, batch.task_count, batch.team_count, failure, error));
+                ? workers_run(sweep, &workers, tasks, batch.task_count, batch.team_count, error)
+                : teams_run(sweep, tasks, batch.task_count, batch.team_count, error));
         for (const Task *task = tasks; task < tasks + batch.task_count; task++) {
-            study->points[task->point].runs[task->grid].state = task->outcome;
-            goes_on &= !study_is_interrupted(task->outcome);
+            sweep->points[task->point].runs[task->grid].state = task->outcome;
+            goes_on &= !sweep_is_interrupted(task->outcome);
         }
         tasks += batch.task_count;
         count -= batch.task_count;

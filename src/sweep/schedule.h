@@ -5,8 +5,8 @@
 
 #include "sweep/task.h"
 
-/* Collective. Reorders the tasks, and records each outcome in the study. It ends early after a stop or a
- * fault, and leaves the rest waiting. `failure` is as for teams_run(). */
-MUST_CHECK Status schedule_run(Study *study, Task *tasks, int count, Error *failure, Error *error);
+/* Collective. Reorders the tasks, and records each outcome in the sweep. It ends early after a stop or a
+ * fault, and leaves the rest waiting. */
+MUST_CHECK Status schedule_run(Sweep *sweep, Task *tasks, int count, Error *error);
 
 #endif

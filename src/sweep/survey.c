@@ -18,7 +18,7 @@
 static const double memory_margin = 1.5;
 
 typedef struct {
-    Study *study;
+    Sweep *sweep;
     Case *first; /* as parsed */
     Envelopes envelopes;
     Notes notes;       /* of the first point */
@@ -26,27 +26,27 @@ typedef struct {
     bool lacks_memory; /* this rank's team is too small for some point */
 } Survey;
 
-static Status name_point(const Study *study, int point, Status status, Error *error)
+static Status name_point(const Sweep *sweep, int point, Status status, Error *error)
 {
-    if (status != STATUS_OK && study->request->variation_count > 0)
-        error_prefix(error, "at %s: ", study_name(study, point, GRID_OWN).text);
+    if (status != STATUS_OK && sweep->request->variation_count > 0)
+        error_prefix(error, "at %s: ", sweep_name(sweep, point, GRID_OWN).text);
     return status;
 }
 
 /* Slips in the values are found before any mesh is read. */
 static Status parse_point(Survey *survey, int point, Error *error)
 {
-    const Comm *comm = survey->study->job->comm;
+    const Comm *comm = survey->sweep->job->comm;
     TaskSetup setup = {0};
     Status status =
-        comm_agree(comm, task_set_up(survey->study, (Task){.point = point}, &setup, error), error);
+        comm_agree(comm, task_set_up(survey->sweep, (Task){.point = point}, &setup, error), error);
     Job job = job_open(comm, &setup.config, NULL);
     if (status == STATUS_OK)
         status = job_read_case(&job, error);
-    StudyPoint *own = &survey->study->points[point];
+    SweepPoint *own = &survey->sweep->points[point];
     own->may_take_flow = status == STATUS_OK && neighbours_suit(job.spec);
     if (own->may_take_flow && setup.config.resume && comm->rank == 0)
-        neighbours_recall(survey->study, point);
+        neighbours_recall(survey->sweep, point);
     comm_broadcast(comm, own, sizeof *own);
     if (point == 0) {
         survey->first = job.spec;
@@ -54,20 +54,20 @@ static Status parse_point(Survey *survey, int point, Error *error)
     }
     job_close(&job);
     task_free_setup(&setup);
-    return name_point(survey->study, point, status, error);
+    return name_point(survey->sweep, point, status, error);
 }
 
 /* As if every rank of the node held as much, whatever its team. */
-static bool fits_beside_others(Study *study, const Job *job)
+static bool fits_beside_others(Sweep *sweep, const Job *job)
 {
-    const Job *whole = study->job;
+    const Job *whole = sweep->job;
     const RankDevice *own = &whole->binding.own;
     const Footprint need = job_footprint(job, job->comm->rank);
     const double host = memory_margin * (double)size_sum(need.host, own->device.is_gpu ? 0 : need.device);
     int sharers = 0;
     for (int i = 0; i < whole->comm->node_size; i++)
         sharers += device_map_same_device(own, &whole->binding.node_rank_devices[i]);
-    study->host_bytes = size_max(study->host_bytes, (int64_t)host);
+    sweep->host_bytes = size_max(sweep->host_bytes, (int64_t)host);
     return host * whole->comm->node_size <= (double)memory_available() &&
            (!own->device.is_gpu ||
             memory_margin * (double)need.device * sharers <= (double)own->device.memory);
@@ -95,7 +95,7 @@ static bool has_diverged_for_good(const Segment *segment, const Job *job)
 }
 
 /* On the team's rank 0. A finished run that lacks its report is left to write it. */
-static void describe(const Segment *segment, const Job *job, StudyPoint *point)
+static void describe(const Segment *segment, const Job *job, SweepPoint *point)
 {
     const Restart *restart = &segment->restart;
     const double steps = (double)(job->lattice.likely_steps - restart->checkpoint.step);
@@ -130,16 +130,16 @@ static int ignore(void *context, RunEvent event)
     return 0;
 }
 
-static Status examine(Survey *survey, Segment *segment, Job *job, int index, StudyPoint *point, Error *error)
+static Status examine(Survey *survey, Segment *segment, Job *job, int index, SweepPoint *point, Error *error)
 {
-    Study *study = survey->study;
+    Sweep *sweep = survey->sweep;
     const double start = clock_seconds();
-    *point = study->points[index];
+    *point = sweep->points[index];
     const Status status = segment_check(segment, job, (Listener){ignore, NULL}, error);
-    const bool has_others = job->comm->size < study->job->comm->size;
+    const bool has_others = job->comm->size < sweep->job->comm->size;
     survey->lacks_memory = has_others && job->lacks_memory;
     TRY(status);
-    survey->lacks_memory = comm_sum(job->comm, !fits_beside_others(study, job)) > 0 && has_others;
+    survey->lacks_memory = comm_sum(job->comm, !fits_beside_others(sweep, job)) > 0 && has_others;
     TRY(comm_agree(job->comm, check_rest(segment, job, error), error));
     describe(segment, job, point);
     point->may_take_flow &= !case_has_turning_body(job->spec);
@@ -148,39 +148,39 @@ static Status examine(Survey *survey, Segment *segment, Job *job, int index, Stu
         survey->notes = job->notes;
     if (!survey->is_final)
         envelopes_include(&survey->envelopes, job, job->spec->is_resumed);
-    return survey->is_final && study->request->studies_grid ? extra_grids_choose(job, point->runs, error)
+    return survey->is_final && sweep->request->studies_grid ? extra_grids_choose(job, point->runs, error)
                                                             : STATUS_OK;
 }
 
-static Status survey_point(Survey *survey, const Comm *team, int index, StudyPoint *point, Error *error)
+static Status survey_point(Survey *survey, const Comm *team, int index, SweepPoint *point, Error *error)
 {
     TaskSetup setup = {0};
     Messenger silent = {0};
     Segment segment = {0};
     Status status =
-        comm_agree(team, task_set_up(survey->study, (Task){.point = index}, &setup, error), error);
+        comm_agree(team, task_set_up(survey->sweep, (Task){.point = index}, &setup, error), error);
     Job job = job_open(team, &setup.config, &silent);
     if (status == STATUS_OK)
         status = examine(survey, &segment, &job, index, point, error);
     segment_close(&segment);
     job_close(&job);
     task_free_setup(&setup);
-    return name_point(survey->study, index, status, error);
+    return name_point(survey->sweep, index, status, error);
 }
 
 /* Teams take the points in turn. `found` gets what this rank's team found, if the rank is its first. */
-static Status survey_share(Survey *survey, StudyPoint *found, Error *error)
+static Status survey_share(Survey *survey, SweepPoint *found, Error *error)
 {
-    const Study *study = survey->study;
-    Team team = teams_split(study->job->comm, study->most_teams);
+    const Sweep *sweep = survey->sweep;
+    Team team = teams_split(sweep->job->comm, sweep->most_teams);
     Status status = STATUS_OK;
     survey->lacks_memory = false;
-    memset(found, 0, (size_t)study->point_count * sizeof *found);
-    for (int i = team.index; i < study->point_count && status == STATUS_OK && !survey->lacks_memory;
+    memset(found, 0, (size_t)sweep->point_count * sizeof *found);
+    for (int i = team.index; i < sweep->point_count && status == STATUS_OK && !survey->lacks_memory;
          i += team.count)
         status = survey_point(survey, &team.comm, i, &found[i], error);
     if (team.comm.rank > 0)
-        memset(found, 0, (size_t)study->point_count * sizeof *found);
+        memset(found, 0, (size_t)sweep->point_count * sizeof *found);
     comm_close(&team.comm);
     return survey->lacks_memory ? STATUS_OK : status;
 }
@@ -188,19 +188,19 @@ static Status survey_share(Survey *survey, StudyPoint *found, Error *error)
 /* Teams grow until every point fits in the memory of one. */
 static Status survey_all(Survey *survey, Error *error)
 {
-    Study *study = survey->study;
-    const Comm *comm = study->job->comm;
-    StudyPoint *found;
-    Status status = comm_agree(comm, ALLOCATE(found, study->point_count, error), error);
+    Sweep *sweep = survey->sweep;
+    const Comm *comm = sweep->job->comm;
+    SweepPoint *found;
+    Status status = comm_agree(comm, ALLOCATE(found, sweep->point_count, error), error);
     while (status == STATUS_OK) {
         status = comm_agree(comm, survey_share(survey, found, error), error);
         if (comm_sum(comm, survey->lacks_memory) == 0)
             break;
-        study->most_teams /= 2;
+        sweep->most_teams /= 2;
     }
     if (status == STATUS_OK) {
-        comm_overlay(comm, found, study->point_count * (int)sizeof *found);
-        memcpy(study->points, found, (size_t)study->point_count * sizeof *found);
+        comm_overlay(comm, found, sweep->point_count * (int)sizeof *found);
+        memcpy(sweep->points, found, (size_t)sweep->point_count * sizeof *found);
     }
     free(found);
     return status;
@@ -208,30 +208,30 @@ static Status survey_all(Survey *survey, Error *error)
 
 static Status conduct(Survey *survey, Error *error)
 {
-    Study *study = survey->study;
-    Job *job = study->job;
-    for (int i = 0; i < study->point_count; i++)
+    Sweep *sweep = survey->sweep;
+    Job *job = sweep->job;
+    for (int i = 0; i < sweep->point_count; i++)
         TRY(parse_point(survey, i, error));
-    study->most_teams = (int)size_min(job->comm->size, study->point_count);
+    sweep->most_teams = (int)size_min(job->comm->size, sweep->point_count);
     TRY(comm_agree(job->comm, envelopes_create(&survey->envelopes, survey->first, error), error));
-    survey->is_final = study->point_count == 1;
+    survey->is_final = sweep->point_count == 1;
     TRY(survey_all(survey, error));
     if (survey->is_final)
         return STATUS_OK;
-    const int room = CONFIG_MAX_OVERRIDES - job->config->override_count - study->request->variation_count - 1;
-    envelopes_write_overrides(&survey->envelopes, job->comm, room, &study->shared, &job->notes);
-    TRY(comm_agree(job->comm, text_check(&study->shared, error), error));
+    const int room = CONFIG_MAX_OVERRIDES - job->config->override_count - sweep->request->variation_count - 1;
+    envelopes_write_overrides(&survey->envelopes, job->comm, room, &sweep->shared, &job->notes);
+    TRY(comm_agree(job->comm, text_check(&sweep->shared, error), error));
     survey->is_final = true;
-    return study->shared.length > 0 || study->request->studies_grid ? survey_all(survey, error) : STATUS_OK;
+    return sweep->shared.length > 0 || sweep->request->studies_grid ? survey_all(survey, error) : STATUS_OK;
 }
 
-Status survey_study(Study *study, Error *error)
+Status survey_sweep(Sweep *sweep, Error *error)
 {
-    Survey survey = {.study = study};
+    Survey survey = {.sweep = sweep};
     const Status status = conduct(&survey, error);
     for (const Note *note = survey.notes.items; note < survey.notes.items + survey.notes.count; note++)
         if (notes_is_warning(note->kind))
-            notes_add(&study->job->notes, note->kind, "%s", note->text);
+            notes_add(&sweep->job->notes, note->kind, "%s", note->text);
     envelopes_free(&survey.envelopes);
     case_destroy(survey.first);
     return status;

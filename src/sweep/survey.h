@@ -2,10 +2,10 @@
 #ifndef SQUALL_SWEEP_SURVEY_H
 #define SQUALL_SWEEP_SURVEY_H
 
-#include "sweep/study.h"
+#include "sweep/points.h"
 
 /* Collective. Fills in the points, what they share, and the most teams. Rank 0's job gets the first point's
  * warnings. */
-MUST_CHECK Status survey_study(Study *study, Error *error);
+MUST_CHECK Status survey_sweep(Sweep *sweep, Error *error);
 
 #endif

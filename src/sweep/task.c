@@ -8,11 +8,11 @@
 #include "sweep/extra_grids.h"
 
 /* Less what the comparison takes. */
-static double time_left(const Study *study)
+static double time_left(const Sweep *sweep)
 {
-    const double whole = study->job->config->wall_time, seconds_a_point = 0.2, most_share = 0.05;
-    return whole - fmin(seconds_a_point * study->point_count, most_share * whole) -
-           (clock_seconds() - study->job->started);
+    const double whole = sweep->job->config->wall_time, seconds_a_point = 0.2, most_share = 0.05;
+    return whole - fmin(seconds_a_point * sweep->point_count, most_share * whole) -
+           (clock_seconds() - sweep->job->started);
 }
 
 static void add_start(FilePath source, Text *overrides)
@@ -24,51 +24,51 @@ static void add_start(FilePath source, Text *overrides)
 }
 
 /* A stored run keeps its own grid and start, even if points have been added to the sweep since. */
-static void set_up_point(const Study *study, int index, TaskSetup *setup)
+static void set_up_point(const Sweep *sweep, int index, TaskSetup *setup)
 {
-    const StudyPoint *point = &study->points[index];
-    setup->config.case_text = &study->job->case_text;
-    for (int i = 0; i < study->request->variation_count; i++) {
-        const char *assignment = study_assignment(study, index, i);
+    const SweepPoint *point = &sweep->points[index];
+    setup->config.case_text = &sweep->job->case_text;
+    for (int i = 0; i < sweep->request->variation_count; i++) {
+        const char *assignment = sweep_assignment(sweep, index, i);
         text_append_bytes(&setup->overrides, assignment, strlen(assignment) + 1);
     }
-    if (!point->is_stored && study->shared.length > 0)
-        text_append_bytes(&setup->overrides, study->shared.data, (size_t)study->shared.length);
+    if (!point->is_stored && sweep->shared.length > 0)
+        text_append_bytes(&setup->overrides, sweep->shared.data, (size_t)sweep->shared.length);
     if (*point->stored_source)
-        add_start(folder_path(study->absolute_folder.text, point->stored_source, ""), &setup->overrides);
+        add_start(folder_path(sweep->absolute_folder.text, point->stored_source, ""), &setup->overrides);
     else if (!point->is_stored && point->neighbour > 0)
-        add_start(study_absolute_folder(study, point->neighbour - 1, GRID_OWN), &setup->overrides);
+        add_start(sweep_absolute_folder(sweep, point->neighbour - 1, GRID_OWN), &setup->overrides);
 }
 
 /* It changes the point's resolved case, so that no default changes with the cell. */
-static void set_up_extra_grid(const Study *study, Task task, TaskSetup *setup)
+static void set_up_extra_grid(const Sweep *sweep, Task task, TaskSetup *setup)
 {
-    const PointRun *run = &study->points[task.point].runs[task.grid];
-    setup->case_path = folder_path(study_folder(study, task.point, GRID_OWN).text, "case.yaml", "");
+    const PointRun *run = &sweep->points[task.point].runs[task.grid];
+    setup->case_path = folder_path(sweep_folder(sweep, task.point, GRID_OWN).text, "case.yaml", "");
     setup->config.case_path = setup->case_path.text;
     setup->config.override_count = 0;
     extra_grids_write_overrides(run, &setup->overrides);
     if (run->takes_flow)
-        add_start(study_absolute_folder(study, task.point, GRID_OWN), &setup->overrides);
+        add_start(sweep_absolute_folder(sweep, task.point, GRID_OWN), &setup->overrides);
 }
 
-Status task_set_up(const Study *study, Task task, TaskSetup *setup, Error *error)
+Status task_set_up(const Sweep *sweep, Task task, TaskSetup *setup, Error *error)
 {
-    const Binding *binding = &study->job->binding;
+    const Binding *binding = &sweep->job->binding;
     RunConfig *config = &setup->config;
-    *config = *study->job->config;
-    setup->folder = study_folder(study, task.point, task.grid);
+    *config = *sweep->job->config;
+    setup->folder = sweep_folder(sweep, task.point, task.grid);
     config->out = setup->folder.text;
-    config->wall_time = config->wall_time > 0 ? fmax(time_left(study), 1e-3) : 0;
+    config->wall_time = config->wall_time > 0 ? fmax(time_left(sweep), 1e-3) : 0;
     config->has_backend = true;
     config->backend = binding->backend;
     config->devices[0] = binding->own.device.index;
     config->device_count = 1;
     config->threads = binding->own.threads;
     if (task.grid == GRID_OWN)
-        set_up_point(study, task.point, setup);
+        set_up_point(sweep, task.point, setup);
     else
-        set_up_extra_grid(study, task, setup);
+        set_up_extra_grid(sweep, task, setup);
     return config_add_overrides(config, &setup->overrides, error);
 }
 
@@ -77,17 +77,17 @@ void task_free_setup(TaskSetup *setup)
     text_free(&setup->overrides);
 }
 
-int task_poll_stop(const Study *study)
+int task_poll_stop(const Sweep *sweep)
 {
-    const int signal = listener_notify(study->request->listener, EVENT_STOP_POLL);
-    return signal ? signal : folder_holds(study->job->config->out, "STOP", "") ? SIGUSR1 : 0;
+    const int signal = listener_notify(sweep->request->listener, EVENT_STOP_POLL);
+    return signal ? signal : folder_holds(sweep->job->config->out, "STOP", "") ? SIGUSR1 : 0;
 }
 
-bool task_has_time(const Study *study, Task task)
+bool task_has_time(const Sweep *sweep, Task task)
 {
     const double setups = 4; /* building the solver takes longer than the survey did */
-    return study->job->config->wall_time == 0 || !study->has_begun ||
-           time_left(study) > 1 + setups * study->points[task.point].survey_seconds;
+    return sweep->job->config->wall_time == 0 || !sweep->has_begun ||
+           time_left(sweep) > 1 + setups * sweep->points[task.point].survey_seconds;
 }
 
 RunState task_outcome_of(Status status)
@@ -99,30 +99,30 @@ RunState task_outcome_of(Status status)
                                         : RUN_FAULTY;
 }
 
-void task_tell_begin(const Study *study, Task task, const char *where)
+void task_tell_begin(const Sweep *sweep, Task task, const char *where)
 {
-    const StudyPoint *point = &study->points[task.point];
-    Messenger *messenger = study->job->messenger;
-    message(messenger, MESSAGE_INFO, "%s: %s%s", study_name(study, task.point, task.grid).text,
+    const SweepPoint *point = &sweep->points[task.point];
+    Messenger *messenger = sweep->job->messenger;
+    message(messenger, MESSAGE_INFO, "%s: %s%s", sweep_name(sweep, task.point, task.grid).text,
             task.grid == GRID_OWN && point->is_stored ? "resumed" : "started", where);
     if (task.grid == GRID_OWN && !point->is_stored && point->neighbour > 0)
         message(messenger, MESSAGE_INFO, ", from the flow of %s",
-                study_name(study, point->neighbour - 1, GRID_OWN).text);
+                sweep_name(sweep, point->neighbour - 1, GRID_OWN).text);
     if (task.grid != GRID_OWN)
         message(messenger, MESSAGE_INFO, ", with cells of %.4g m", point->runs[task.grid].cell);
     message(messenger, MESSAGE_INFO, "\n");
 }
 
-void task_tell_end(const Study *study, Task task, double seconds, const char *failure)
+void task_tell_end(const Sweep *sweep, Task task, double seconds, const char *failure)
 {
-    Messenger *messenger = study->job->messenger;
-    const RunName name = study_name(study, task.point, task.grid);
+    Messenger *messenger = sweep->job->messenger;
+    const RunName name = sweep_name(sweep, task.point, task.grid);
     if (task.outcome == RUN_STOPPED) {
         message(messenger, MESSAGE_INFO, "%s: stopped with a checkpoint\n", name.text);
     } else if (task.outcome != RUN_FINISHED) {
         message(messenger, MESSAGE_WARNING, "Warning: %s: %s\n", name.text, failure);
     } else {
-        json_t *summary = folder_load_summary(study_folder(study, task.point, task.grid).text);
+        json_t *summary = folder_load_summary(sweep_folder(sweep, task.point, task.grid).text);
         const json_t *total = JSON_AT(summary, "forces", "total");
         message(messenger, MESSAGE_INFO, "%s: finished in %s", name.text, figure_duration(seconds).text);
         if (json_object_size(JSON_AT(summary, "forces", "bodies")) > 0)

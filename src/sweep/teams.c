@@ -17,7 +17,7 @@
 enum { STOP_CLAIM = -1 };
 
 typedef struct {
-    Study *study;
+    Sweep *sweep;
     Team team;
     Task task;
     const Segment *segment;
@@ -35,42 +35,42 @@ Team teams_split(const Comm *whole, int count)
     return team;
 }
 
-static FilePath claim_path(const Study *study, int number)
+static FilePath claim_path(const Sweep *sweep, int number)
 {
     char digits[16];
     snprintf(digits, sizeof digits, "%d", number);
-    return folder_path(study->job->config->out, ".claim", digits);
+    return folder_path(sweep->job->config->out, ".claim", digits);
 }
 
 /* Gives 0 or an errno. */
-static int create_claim(const Study *study, int number)
+static int create_claim(const Sweep *sweep, int number)
 {
-    const int file = open(claim_path(study, number).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const int file = open(claim_path(sweep, number).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     return file < 0 ? errno : close(file);
 }
 
 /* A job that was killed leaves them too. */
-static void remove_claims(const Study *study, int count)
+static void remove_claims(const Sweep *sweep, int count)
 {
-    for (int number = STOP_CLAIM; number < count && study->job->comm->rank == 0; number++)
-        unlink(claim_path(study, number).text);
+    for (int number = STOP_CLAIM; number < count && sweep->job->comm->rank == 0; number++)
+        unlink(claim_path(sweep, number).text);
 }
 
 static int poll_stop(const Member *member)
 {
-    const Study *study = member->study;
+    const Sweep *sweep = member->sweep;
     if (member->team.comm.rank > 0)
-        return listener_notify(study->request->listener, EVENT_STOP_POLL);
-    const int signal = task_poll_stop(study);
-    return signal ? signal : access(claim_path(study, STOP_CLAIM).text, F_OK) == 0 ? SIGUSR1 : 0;
+        return listener_notify(sweep->request->listener, EVENT_STOP_POLL);
+    const int signal = task_poll_stop(sweep);
+    return signal ? signal : access(claim_path(sweep, STOP_CLAIM).text, F_OK) == 0 ? SIGUSR1 : 0;
 }
 
 static void tell_progress(const Member *member)
 {
     const CoarseGrid *coarse = &member->segment->coarse;
     const TimeLoop *loop = coarse->number > 0 ? &coarse->loop : &member->segment->loop;
-    message(member->study->job->messenger, MESSAGE_INFO, "%s: step %" PRId64 "/%" PRId64 "%s\n",
-            study_name(member->study, member->task.point, member->task.grid).text, loop->sample.step,
+    message(member->sweep->job->messenger, MESSAGE_INFO, "%s: step %" PRId64 "/%" PRId64 "%s\n",
+            sweep_name(member->sweep, member->task.point, member->task.grid).text, loop->sample.step,
             loop->job->lattice.steps, coarse->number > 0 ? " before time 0" : "");
 }
 
@@ -109,21 +109,21 @@ static RunState run_task(Member *member, Task task, Error *error)
 {
     const Comm *comm = &member->team.comm;
     char where[32] = "";
-    if (member->study->job->comm->size > 1)
+    if (member->sweep->job->comm->size > 1)
         snprintf(where, sizeof where, " on %d rank%s", comm->size, comm->size > 1 ? "s" : "");
     if (comm->rank == 0)
-        task_tell_begin(member->study, task, where);
+        task_tell_begin(member->sweep, task, where);
     member->task = task;
     member->began = member->told = clock_seconds();
-    member->study->has_begun = true;
+    member->sweep->has_begun = true;
     TaskSetup setup = {0};
-    Status status = comm_agree(comm, task_set_up(member->study, task, &setup, error), error);
+    Status status = comm_agree(comm, task_set_up(member->sweep, task, &setup, error), error);
     if (status == STATUS_OK)
         status = run_segment(member, &setup.config, error);
     task_free_setup(&setup);
     task.outcome = task_outcome_of(status);
     if (comm->rank == 0)
-        task_tell_end(member->study, task, clock_seconds() - member->began, error->message);
+        task_tell_end(member->sweep, task, clock_seconds() - member->began, error->message);
     return task.outcome;
 }
 
@@ -133,31 +133,30 @@ static Status claim_next(const Member *member, int task_count, int *next, Error 
     if (member->team.count == 1)
         return STATUS_OK;
     for (*next = (int)size_max(*next, member->team.count); *next < task_count; ++*next) {
-        const int cause = create_claim(member->study, *next);
+        const int cause = create_claim(member->sweep, *next);
         if (cause == 0)
             break;
         if (cause != EEXIST)
-            return FAIL(error, STATUS_FAULT, "%s: cannot create: %s", claim_path(member->study, *next).text,
+            return FAIL(error, STATUS_FAULT, "%s: cannot create: %s", claim_path(member->sweep, *next).text,
                         strerror(cause));
     }
     return STATUS_OK;
 }
 
 /* A team with a fault takes no more tasks, since a lost device would fail them all. */
-static Status work(Member *member, const Task *tasks, int task_count, RunState *outcomes, Error *failure,
-                   Error *error)
+static Status work(Member *member, const Task *tasks, int task_count, RunState *outcomes, Error *error)
 {
     const Comm *comm = &member->team.comm;
     for (int next = member->team.index; next < task_count;) {
-        const bool must_stop = poll_stop(member) || !task_has_time(member->study, tasks[next]);
+        const bool must_stop = poll_stop(member) || !task_has_time(member->sweep, tasks[next]);
         if (comm_sum(comm, must_stop) > 0)
             break;
         Error cause;
         outcomes[next] = run_task(member, tasks[next], &cause);
         if (outcomes[next] >= RUN_REFUSED)
-            *failure = cause;
+            member->sweep->failure = cause;
         if (outcomes[next] == RUN_STOPPED && comm->rank == 0 && member->team.count > 1)
-            create_claim(member->study, STOP_CLAIM);
+            create_claim(member->sweep, STOP_CLAIM);
         if (outcomes[next] == RUN_STOPPED || outcomes[next] == RUN_FAULTY)
             break;
         next++;
@@ -168,20 +167,20 @@ static Status work(Member *member, const Task *tasks, int task_count, RunState *
     return STATUS_OK;
 }
 
-Status teams_run(Study *study, Task *tasks, int task_count, int team_count, Error *failure, Error *error)
+Status teams_run(Sweep *sweep, Task *tasks, int task_count, int team_count, Error *error)
 {
-    const Comm *whole = study->job->comm;
+    const Comm *whole = sweep->job->comm;
     RunState *outcomes;
-    remove_claims(study, task_count);
+    remove_claims(sweep, task_count);
     Status status = comm_agree(whole, ALLOCATE(outcomes, task_count, error), error);
     if (status == STATUS_OK) {
-        Member member = {.study = study, .team = teams_split(whole, team_count)};
-        status = comm_agree(whole, work(&member, tasks, task_count, outcomes, failure, error), error);
+        Member member = {.sweep = sweep, .team = teams_split(whole, team_count)};
+        status = comm_agree(whole, work(&member, tasks, task_count, outcomes, error), error);
         comm_close(&member.team.comm);
         comm_overlay(whole, outcomes, task_count * (int)sizeof *outcomes);
         for (int i = 0; i < task_count; i++)
             tasks[i].outcome = outcomes[i];
-        remove_claims(study, task_count);
+        remove_claims(sweep, task_count);
     }
     free(outcomes);
     return status;

@@ -28,22 +28,22 @@ typedef struct {
     char **argument_list, **environment_list;
 } Launch;
 
-Workers workers_find(const Study *study)
+Workers workers_find(const Sweep *sweep)
 {
-    const Job *job = study->job;
+    const Job *job = sweep->job;
     const Binding *binding = &job->binding;
     Workers workers = {.count = 1, .are_on_gpus = binding->own.device.is_gpu};
     DeviceList list;
     Error unused;
     const bool is_pinned = getenv("OMP_PROC_BIND") || getenv("OMP_PLACES"); /* all would inherit one core */
-    if (!study->request->program || job->comm->size > 1 || is_pinned)
+    if (!sweep->request->program || job->comm->size > 1 || is_pinned)
         return workers;
     if (binding->backend == BACKEND_CPU)
         workers.count = binding->own.threads;
     else if (workers.are_on_gpus &&
              device_list(binding->backend, job->config->platform, &list, &unused) == STATUS_OK)
         workers.count = device_map_choices(&list, job->config, workers.devices);
-    const int64_t fitting = memory_available() / size_sum(study->host_bytes, memory_peak() + 1);
+    const int64_t fitting = memory_available() / size_sum(sweep->host_bytes, memory_peak() + 1);
     workers.count = (int)size_max(size_min(workers.count, fitting), 1);
     return workers;
 }
@@ -54,13 +54,13 @@ static void add_word(Text *words, const char *start, const char *end)
     text_append_bytes(words, end, strlen(end) + 1);
 }
 
-static void write_arguments(const Study *study, const Worker *worker, const RunConfig *config, Text *words)
+static void write_arguments(const Sweep *sweep, const Worker *worker, const RunConfig *config, Text *words)
 {
     const Task *task = worker->task;
     char number[48];
     add_word(words, "squall", "");
     add_word(words, "run", "");
-    add_word(words, "--out=", study_absolute_folder(study, task->point, task->grid).text);
+    add_word(words, "--out=", sweep_absolute_folder(sweep, task->point, task->grid).text);
     add_word(words, "--backend=", backend_name(config->backend));
     snprintf(number, sizeof number, "%d", worker->device);
     add_word(words, "--devices=", number);
@@ -88,7 +88,7 @@ static Status list_words(const Text *words, char ***list, Error *error)
 }
 
 /* The case comes as it was read, since its file may have changed. Its paths are relative to its folder. */
-static Status prepare(const Study *study, const Worker *worker, const RunConfig *config, Launch *launch,
+static Status prepare(const Sweep *sweep, const Worker *worker, const RunConfig *config, Launch *launch,
                       Error *error)
 {
     static const char threads[] = "OMP_NUM_THREADS=";
@@ -96,7 +96,7 @@ static Status prepare(const Study *study, const Worker *worker, const RunConfig 
     text_append(&launch->folder, "%.*s.", slash ? (int)(slash + 1 - config->case_path) : 0,
                 config->case_path);
     TRY(text_check(&launch->folder, error));
-    write_arguments(study, worker, config, &launch->arguments);
+    write_arguments(sweep, worker, config, &launch->arguments);
     for (char **setting = environ; *setting; setting++)
         if (strncmp(*setting, threads, strlen(threads)) != 0)
             add_word(&launch->environment, *setting, "");
@@ -114,9 +114,9 @@ static _Noreturn void become_run(const char *program, const Launch *launch, pid_
     _exit(STATUS_FAULT);
 }
 
-static Status spawn(const Study *study, Worker *worker, const Launch *launch, Error *error)
+static Status spawn(const Sweep *sweep, Worker *worker, const Launch *launch, Error *error)
 {
-    const Text *text = &study->job->case_text;
+    const Text *text = &sweep->job->case_text;
     const pid_t parent = getpid();
     const int input = memfd_create("case", MFD_CLOEXEC);
     worker->log = memfd_create("log", MFD_CLOEXEC);
@@ -124,7 +124,7 @@ static Status spawn(const Study *study, Worker *worker, const Launch *launch, Er
         input >= 0 && worker->log >= 0 && pwrite(input, text->data, (size_t)text->length, 0) == text->length;
     worker->process = is_ready ? fork() : -1;
     if (worker->process == 0)
-        become_run(study->request->program, launch, parent, input, worker->log);
+        become_run(sweep->request->program, launch, parent, input, worker->log);
     const int cause = errno;
     if (input >= 0)
         close(input);
@@ -135,18 +135,18 @@ static Status spawn(const Study *study, Worker *worker, const Launch *launch, Er
     return FAIL(error, STATUS_FAULT, "cannot start a process for a run: %s", strerror(cause));
 }
 
-static Status start(Study *study, Worker *worker, Task *task, Error *error)
+static Status start(Sweep *sweep, Worker *worker, Task *task, Error *error)
 {
     TaskSetup setup = {0};
     Launch launch = {0};
     worker->task = task;
     worker->began = worker->told = clock_seconds();
-    study->has_begun = true;
-    Status status = task_set_up(study, *task, &setup, error);
+    sweep->has_begun = true;
+    Status status = task_set_up(sweep, *task, &setup, error);
     if (status == STATUS_OK)
-        status = prepare(study, worker, &setup.config, &launch, error);
+        status = prepare(sweep, worker, &setup.config, &launch, error);
     if (status == STATUS_OK)
-        status = spawn(study, worker, &launch, error);
+        status = spawn(sweep, worker, &launch, error);
     if (status != STATUS_OK)
         worker->task = NULL;
     text_free(&launch.arguments);
@@ -173,7 +173,7 @@ static Error find_in_log(const Worker *worker, const char *start)
 }
 
 /* A worker with a fault takes no more tasks, since a lost device would fail them all. */
-static void finish(const Study *study, Worker *worker, int ending, Error *failure)
+static void finish(Sweep *sweep, Worker *worker, int ending)
 {
     Task *task = worker->task;
     Error cause = find_in_log(worker, "squall: ");
@@ -182,45 +182,45 @@ static void finish(const Study *study, Worker *worker, int ending, Error *failur
     else if (!*cause.message)
         error_format(&cause, "its process ended with status %d", WEXITSTATUS(ending));
     task->outcome = task_outcome_of(WIFEXITED(ending) ? (Status)WEXITSTATUS(ending) : STATUS_FAULT);
-    task_tell_end(study, *task, clock_seconds() - worker->began, cause.message);
+    task_tell_end(sweep, *task, clock_seconds() - worker->began, cause.message);
     if (task->outcome >= RUN_REFUSED)
-        *failure = cause;
+        sweep->failure = cause;
     close(worker->log);
     worker->is_retired = task->outcome == RUN_FAULTY;
     worker->task = NULL;
 }
 
 /* Gives whether its run has stopped early. */
-static bool attend(const Study *study, Worker *worker, bool must_stop, Error *failure)
+static bool attend(Sweep *sweep, Worker *worker, bool must_stop)
 {
     const Task *task = worker->task;
     int ending = W_EXITCODE(STATUS_FAULT, 0);
     if (waitpid(worker->process, &ending, WNOHANG) != 0) {
-        finish(study, worker, ending, failure);
+        finish(sweep, worker, ending);
         return task->outcome == RUN_STOPPED;
     }
     if (must_stop)
         kill(worker->process, SIGUSR1);
     if (task_is_progress_due(worker->began, &worker->told) && *find_in_log(worker, "\nstep ").message)
-        message(study->job->messenger, MESSAGE_INFO, "%s: step %s\n",
-                study_name(study, task->point, task->grid).text, find_in_log(worker, "\nstep ").message);
+        message(sweep->job->messenger, MESSAGE_INFO, "%s: step %s\n",
+                sweep_name(sweep, task->point, task->grid).text, find_in_log(worker, "\nstep ").message);
     return false;
 }
 
-static void tell_begin(const Study *study, const Workers *workers, const Worker *worker)
+static void tell_begin(const Sweep *sweep, const Workers *workers, const Worker *worker)
 {
     char where[32];
     if (workers->are_on_gpus)
         snprintf(where, sizeof where, " on GPU %d", worker->device);
     else
         snprintf(where, sizeof where, " on %d thread%s", worker->threads, worker->threads > 1 ? "s" : "");
-    task_tell_begin(study, *worker->task, where);
+    task_tell_begin(sweep, *worker->task, where);
 }
 
-Status workers_run(Study *study, const Workers *workers, Task *tasks, int task_count, int worker_count,
-                   Error *failure, Error *error)
+Status workers_run(Sweep *sweep, const Workers *workers, Task *tasks, int task_count, int worker_count,
+                   Error *error)
 {
-    const int threads = study->job->binding.own.threads;
+    const int threads = sweep->job->binding.own.threads;
     Worker *all;
     TRY(ALLOCATE(all, worker_count, error));
     for (int i = 0; i < worker_count; i++)
@@ -229,15 +229,15 @@ Status workers_run(Study *study, const Workers *workers, Task *tasks, int task_c
     Status status = STATUS_OK;
     bool must_stop = false;
     for (int next = 0, busy = 1; busy > 0;) {
-        must_stop |= task_poll_stop(study) != 0;
+        must_stop |= task_poll_stop(sweep) != 0;
         busy = 0;
         for (Worker *worker = all; worker < all + worker_count; worker++) {
             if (worker->task)
-                must_stop |= attend(study, worker, must_stop, failure);
+                must_stop |= attend(sweep, worker, must_stop);
             if (!worker->task && !worker->is_retired && !must_stop && status == STATUS_OK &&
-                next < task_count && task_has_time(study, tasks[next]) &&
-                (status = start(study, worker, &tasks[next++], error)) == STATUS_OK)
-                tell_begin(study, workers, worker);
+                next < task_count && task_has_time(sweep, tasks[next]) &&
+                (status = start(sweep, worker, &tasks[next++], error)) == STATUS_OK)
+                tell_begin(sweep, workers, worker);
             busy += worker->task != NULL;
         }
         nanosleep(&(struct timespec){.tv_nsec = busy > 0 ? 50000000 : 0}, NULL);

@@ -12,10 +12,10 @@ typedef struct {
 } Workers;
 
 /* After the survey. */
-Workers workers_find(const Study *study);
+Workers workers_find(const Sweep *sweep);
 
 /* As teams_run(). */
-MUST_CHECK Status workers_run(Study *study, const Workers *workers, Task *tasks, int task_count,
-                              int worker_count, Error *failure, Error *error);
+MUST_CHECK Status workers_run(Sweep *sweep, const Workers *workers, Task *tasks, int task_count,
+                              int worker_count, Error *error);
 
 #endif

@@ -9,11 +9,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "report/drag.h"
 #include "report/render.h"
 #include "report/scene/body.h"
 #include "report/scene/isosurface.h"
 #include "report/scene/streamlines.h"
+#include "report/single/drag.h"
 
 /* CIE L*, which the maps were not built from. */
 static double lightness(Colour colour)

@@ -1,7 +1,7 @@
 #include "report/baseline/baseline.h"
 
-#include "report/baseline/changes.h"
-#include "report/baseline/differences.h"
+#include "report/baseline/baseline_page.h"
+#include "report/baseline/settings_diff.h"
 #include "report/graphics/page.h"
 #include "report/report.h"
 
@@ -28,15 +28,15 @@ static Status compose(Text texts[FILES], const Designs *designs, Error *error)
 {
     Text *html = &texts[PAGE];
     TRY(write_header(html, designs, error));
-    changes_in_total(html, designs);
-    TRY(changes_by_part(html, designs, error));
-    TRY(changes_along(html, designs, error));
-    TRY(changes_on_surface(html, designs, error));
-    TRY(changes_in_flow(html, designs, error));
-    differences_write(html, designs);
+    baseline_write_totals(html, designs);
+    TRY(baseline_write_parts(html, designs, error));
+    TRY(baseline_write_along(html, designs, error));
+    TRY(baseline_write_surface(html, designs, error));
+    TRY(baseline_write_flow(html, designs, error));
+    baseline_write_settings(html, designs);
     page_end(html);
-    changes_as_csv(&texts[TABLE], designs);
-    return changes_by_part_as_csv(&texts[PARTS_TABLE], designs, error);
+    baseline_totals_as_csv(&texts[TABLE], designs);
+    return baseline_parts_as_csv(&texts[PARTS_TABLE], designs, error);
 }
 
 Status report_baseline(const char *baseline, const char *const *folders, int count, const char *out,
@@ -50,7 +50,7 @@ Status report_baseline(const char *baseline, const char *const *folders, int cou
     if (status == STATUS_OK)
         status = compose(texts, &designs, error);
     if (status == STATUS_OK)
-        changes_as_digest(digest, &designs);
+        baseline_as_digest(digest, &designs);
     for (int i = 0; i < FILES; i++) {
         if (status == STATUS_OK)
             status = page_save(&texts[i], out, names[i], error);

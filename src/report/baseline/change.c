@@ -52,7 +52,7 @@ static bool rests_on_other_reference(const Design *design, int figure, bool on_o
 static double size_of(const Design *baseline, int figure)
 {
     if (figure >= THRUST) {
-        const double own = fabs(sweep_sum_of_rotors(&baseline->record, figure).value);
+        const double own = fabs(quantity_of_rotors(&baseline->record, figure).value);
         return own > 0 ? own : 1;
     }
     const double drag = fmax(fabs(record_total(&baseline->record, DRAG, "mean")), CONVERGENCE_LEAST_FORCE);
@@ -99,7 +99,7 @@ static Estimate total_of(const Design *design, int figure)
 {
     const RunRecord *record = &design->record;
     if (figure >= THRUST) {
-        const GridResult sum = sweep_sum_of_rotors(record, figure);
+        const GridResult sum = quantity_of_rotors(record, figure);
         return (Estimate){sum.value, sum.error};
     }
     if (case_obstacle_count(record->spec) == 0)

@@ -3,7 +3,7 @@
 #define SQUALL_REPORT_BASELINE_CHANGE_H
 
 #include "report/baseline/designs.h"
-#include "report/comparison/sweep.h"
+#include "report/comparison/run_set.h"
 #include "report/graphics/figures.h"
 
 /* A mean, and half its 95% interval. */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "report/baseline/differences.h"
+#include "report/baseline/settings_diff.h"
 
 static bool is_same_folder(const char *a, const char *b)
 {
@@ -36,7 +36,7 @@ static Status add(Designs *designs, const char *folder, Error *error)
     TRY(verdict_evaluate(&design->record, &design->verdict, error));
     timeline_free(&design->record.forces);
     design->record.forces = (Timeline){0};
-    return differences_find(designs->items, design, error);
+    return settings_diff_find(designs->items, design, error);
 }
 
 /* By the folder's own name, unless another has that too. */

@@ -3,7 +3,7 @@
 #define SQUALL_REPORT_BASELINE_SURFACE_CHANGE_H
 
 #include "geometry/intersect/assembly.h"
-#include "report/run_record.h"
+#include "report/reading/run_record.h"
 
 /* The baseline's wet triangles, arranged for finding the nearest. Starts as {0}. */
 typedef struct {

@@ -10,10 +10,10 @@ enum { COMPARISON_MOST_RUNS = 1000, COMPARISON_MOST_VARIED = 8 };
 typedef struct {
     char *folders[STUDY_GRIDS];                 /* NULL for a grid that it lacks */
     const char *values[COMPARISON_MOST_VARIED]; /* of the varied keys, as the user wrote them */
-} ComparedRun;
+} RunSource;
 
 typedef struct {
-    const ComparedRun *runs;
+    const RunSource *runs;
     int run_count;
     bool is_sweep; /* only then do the rest count; otherwise the swept keys are found from the runs */
     const char *keys[COMPARISON_MOST_VARIED];

@@ -6,20 +6,20 @@
 
 enum { MOST_VALUE_WIDTH = 40 };
 
-static void tell_values(Messenger *messenger, const Sweep *sweep, const SweepRun *run, uint64_t keys)
+static void tell_values(Messenger *messenger, const RunSet *set, const ComparedRun *run, uint64_t keys)
 {
-    for (int key = 0; key < sweep->key_count; key++)
+    for (int key = 0; key < set->key_count; key++)
         if (keys >> key & 1)
             message(messenger, MESSAGE_RESULT, "%s%s=%s", keys << (63 - key) << 1 ? " " : "",
-                    sweep->keys[key].name, study_value_text(sweep, run, key).text);
+                    set->keys[key].name, study_value_text(set, run, key).text);
 }
 
-static int width_of(const Sweep *sweep, int key)
+static int width_of(const RunSet *set, int key)
 {
-    size_t width = strlen(sweep->keys[key].name);
-    for (int i = 0; i < sweep->run_count; i++)
-        width = (size_t)size_max((int64_t)width,
-                                 (int64_t)strlen(study_value_text(sweep, &sweep->runs[i], key).text));
+    size_t width = strlen(set->keys[key].name);
+    for (int i = 0; i < set->run_count; i++)
+        width =
+            (size_t)size_max((int64_t)width, (int64_t)strlen(study_value_text(set, &set->runs[i], key).text));
     return (int)size_min((int64_t)width, MOST_VALUE_WIDTH);
 }
 
@@ -30,17 +30,17 @@ static void tell_mean(Messenger *messenger, double mean, double error)
 }
 
 /* The heading, if `run` is NULL. */
-static void tell_row(Messenger *messenger, const Sweep *sweep, const SweepRun *run, const int widths[])
+static void tell_row(Messenger *messenger, const RunSet *set, const ComparedRun *run, const int widths[])
 {
-    for (int key = 0; key < sweep->key_count; key++)
-        if (sweep->keys[key].is_swept)
+    for (int key = 0; key < set->key_count; key++)
+        if (set->keys[key].is_swept)
             message(messenger, MESSAGE_RESULT, "%-*s  ", widths[key],
-                    run ? study_value_text(sweep, run, key).text : sweep->keys[key].name);
+                    run ? study_value_text(set, run, key).text : set->keys[key].name);
     for (int quantity = 0; quantity < QUANTITIES; quantity++) {
-        if (compare_table_shows(sweep, quantity) && quantity != STROUHAL && run)
+        if (compare_table_shows(set, quantity) && quantity != STROUHAL && run)
             tell_mean(messenger, run->means[quantity], run->errors[quantity]);
-        else if (compare_table_shows(sweep, quantity) && quantity != STROUHAL)
-            message(messenger, MESSAGE_RESULT, "   %-16s  ", sweep_quantity(quantity).key);
+        else if (compare_table_shows(set, quantity) && quantity != STROUHAL)
+            message(messenger, MESSAGE_RESULT, "   %-16s  ", quantity_names(quantity).key);
     }
     message(messenger, MESSAGE_RESULT, "%s%s\n",
             !run                             ? "verdict"
@@ -62,13 +62,13 @@ static void tell_trim(Messenger *messenger, const PolarFit *fit)
         message(messenger, MESSAGE_RESULT, "; no trim at these angles\n");
 }
 
-static void tell_polars(Messenger *messenger, const Sweep *sweep)
+static void tell_polars(Messenger *messenger, const RunSet *set)
 {
-    for (Family family = polar_families(sweep); sweep_next_family(sweep, &family);) {
+    for (Family family = polar_families(set); run_set_next_family(set, &family);) {
         const PolarFit *fit = &family.runs[0]->polar;
         if (!fit->is_known)
             continue;
-        tell_values(messenger, sweep, family.runs[0], family.shared_keys);
+        tell_values(messenger, set, family.runs[0], family.shared_keys);
         message(messenger, MESSAGE_RESULT, "%s %g to %g degrees of attack: lift slope %.4g +- %.2g a degree",
                 family.shared_keys ? ", from" : "From", fit->from, fit->to, fit->lift_slope,
                 fit->lift_slope_error);
@@ -82,44 +82,44 @@ static void tell_polars(Messenger *messenger, const Sweep *sweep)
     }
 }
 
-static void tell_uncertainties(Messenger *messenger, const Sweep *sweep, const SweepRun *run)
+static void tell_uncertainties(Messenger *messenger, const RunSet *set, const ComparedRun *run)
 {
     if (run->grid_cost == 0)
         return;
-    const uint64_t keys = sweep_other_keys(sweep, -1, true);
+    const uint64_t keys = run_set_other_keys(set, -1, true);
     message(messenger, MESSAGE_RESULT, "Grid uncertainty%s", keys ? " at " : "");
-    tell_values(messenger, sweep, run, keys);
+    tell_values(messenger, set, run, keys);
     message(messenger, MESSAGE_RESULT, ", for %s more updates:\n", figure_percent(run->grid_cost).text);
     for (int quantity = 0; quantity < STROUHAL; quantity++) {
-        const GridEstimate estimate = sweep_estimate(run, quantity);
-        if (!compare_table_shows(sweep, quantity) || estimate.kind == ESTIMATE_NONE)
+        const GridEstimate estimate = run_set_estimate(run, quantity);
+        if (!compare_table_shows(set, quantity) || estimate.kind == ESTIMATE_NONE)
             continue;
-        message(messenger, MESSAGE_RESULT, "  %-14s", sweep_quantity(quantity).key);
+        message(messenger, MESSAGE_RESULT, "  %-14s", quantity_names(quantity).key);
         tell_mean(messenger, run->means[quantity], estimate.uncertainty);
         message(messenger, MESSAGE_RESULT, "%s\n", study_estimate_word(estimate.kind));
     }
 }
 
-void compare_tell(Messenger *messenger, const Sweep *sweep)
+void compare_tell(Messenger *messenger, const RunSet *set)
 {
-    int widths[SWEEP_MOST_KEYS] = {0};
-    for (int key = 0; key < sweep->key_count; key++)
-        widths[key] = width_of(sweep, key);
-    tell_row(messenger, sweep, NULL, widths);
-    for (int i = 0; i < sweep->run_count; i++)
-        tell_row(messenger, sweep, &sweep->runs[i], widths);
-    if (sweep->polar_key >= 0)
-        tell_polars(messenger, sweep);
-    for (int i = 0; i < sweep->run_count; i++)
-        tell_uncertainties(messenger, sweep, &sweep->runs[i]);
-    if (sweep_find_key(sweep, "wind.direction") >= 0)
+    int widths[RUN_SET_MOST_KEYS] = {0};
+    for (int key = 0; key < set->key_count; key++)
+        widths[key] = width_of(set, key);
+    tell_row(messenger, set, NULL, widths);
+    for (int i = 0; i < set->run_count; i++)
+        tell_row(messenger, set, &set->runs[i], widths);
+    if (set->polar_key >= 0)
+        tell_polars(messenger, set);
+    for (int i = 0; i < set->run_count; i++)
+        tell_uncertainties(messenger, set, &set->runs[i]);
+    if (run_set_find_key(set, "wind.direction") >= 0)
         message(messenger, MESSAGE_RESULT,
                 "For maps of comfort, give the .out folders to squall report, with --rose\n");
-    if (compare_grids_differ(sweep))
+    if (compare_grids_differ(set))
         message(messenger, MESSAGE_WARNING,
                 "Warning: the points have different boxes of fine cells, so a small difference may be the "
                 "grid's; the page gives common ones\n");
-    if (sweep_find_key(sweep, "reference.area") >= 0)
+    if (run_set_find_key(set, "reference.area") >= 0)
         message(messenger, MESSAGE_WARNING,
                 "Warning: the coefficients refer to different areas; compare cda and cla, or set "
                 "reference.area\n");

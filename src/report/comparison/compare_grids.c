@@ -13,11 +13,11 @@ static bool is_same_box(const json_t *a, const json_t *b)
 }
 
 /* Runs with other tunnels or cells are meant to differ, and so are shells. */
-static bool differ_only_in_boxes(const Sweep *sweep)
+static bool differ_only_in_boxes(const RunSet *set)
 {
-    const json_t *first = sweep->runs[0].boxes;
+    const json_t *first = set->runs[0].boxes;
     bool differ = false;
-    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++) {
+    for (const ComparedRun *run = set->runs; run < set->runs + set->run_count; run++) {
         if (!is_same_box(json_array_get(run->boxes, 0), json_array_get(first, 0)))
             return false;
         differ |= json_array_size(run->boxes) != json_array_size(first);
@@ -25,15 +25,15 @@ static bool differ_only_in_boxes(const Sweep *sweep)
             differ |= JSON_FIGURE_AT(json_array_get(first, i), "level") >= run->box_level &&
                       !is_same_box(json_array_get(run->boxes, i), json_array_get(first, i));
     }
-    for (int key = 0; key < sweep->key_count; key++)
-        differ &= fnmatch("grid.*", sweep->keys[key].name, 0) != 0;
+    for (int key = 0; key < set->key_count; key++)
+        differ &= fnmatch("grid.*", set->keys[key].name, 0) != 0;
     return differ;
 }
 
-static Bounds hull_of_level(const Sweep *sweep, int level)
+static Bounds hull_of_level(const RunSet *set, int level)
 {
     Bounds hull = bounds_empty();
-    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++)
+    for (const ComparedRun *run = set->runs; run < set->runs + set->run_count; run++)
         for (size_t i = 1; i < json_array_size(run->boxes); i++)
             if (JSON_FIGURE_AT(json_array_get(run->boxes, i), "level") == level)
                 hull = bounds_hull(hull, record_bounds_of(json_array_get(run->boxes, i)));
@@ -47,38 +47,38 @@ static void write_corner(Text *html, Vec3 corner, int dimensions)
     text_append(html, "]");
 }
 
-static void write_common_boxes(Text *html, const Sweep *sweep)
+static void write_common_boxes(Text *html, const RunSet *set)
 {
     text_append(
         html,
         "<p class=\"mark doubtful\" id=\"grids\">They ran on different grids, since the boxes of fine "
         "cells follow each run’s bodies. So a small difference may be the grid’s. To compare them on one "
         "grid, add these boxes to <code>grid</code> in each case:</p>\n<pre>refine:");
-    for (int level = sweep->runs[0].box_level; level < NEST_MAX_LEVELS; level++) {
-        const Bounds hull = hull_of_level(sweep, level);
+    for (int level = set->runs[0].box_level; level < NEST_MAX_LEVELS; level++) {
+        const Bounds hull = hull_of_level(set, level);
         if (bounds_are_empty(hull))
             continue;
         text_append(html, "\n  common-%d: {level: %d, min: ", level, level);
-        write_corner(html, hull.min, sweep->runs[0].dimensions);
+        write_corner(html, hull.min, set->runs[0].dimensions);
         text_append(html, ", max: ");
-        write_corner(html, hull.max, sweep->runs[0].dimensions);
+        write_corner(html, hull.max, set->runs[0].dimensions);
         text_append(html, "}");
     }
     text_append(html, "</pre>\n");
 }
 
 /* No common box would turn with the wind's directions. */
-bool compare_grids_differ(const Sweep *sweep)
+bool compare_grids_differ(const RunSet *set)
 {
-    return !JSON_AT(sweep->differing, "wind.direction") && differ_only_in_boxes(sweep);
+    return !JSON_AT(set->differing, "wind.direction") && differ_only_in_boxes(set);
 }
 
-void compare_grids_write(Text *html, const Sweep *sweep)
+void compare_grids_write(Text *html, const RunSet *set)
 {
-    if (compare_grids_differ(sweep))
-        write_common_boxes(html, sweep);
-    if (JSON_AT(sweep->differing, "output.fields.mean-xy.min.z") ||
-        JSON_AT(sweep->differing, "output.fields.mean-xz.min.y"))
+    if (compare_grids_differ(set))
+        write_common_boxes(html, set);
+    if (JSON_AT(set->differing, "output.fields.mean-xy.min.z") ||
+        JSON_AT(set->differing, "output.fields.mean-xz.min.y"))
         text_append(html,
                     "<p class=\"mark doubtful\" id=\"planes\">Their default planes, <code>mean-xy</code> and "
                     "<code>mean-xz</code>, lie in different places, since they go through the middle of each "

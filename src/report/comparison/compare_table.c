@@ -1,4 +1,4 @@
-/* The runs of a sweep, a row each. */
+/* The runs of a comparison, a row each. */
 
 #include <string.h>
 
@@ -8,58 +8,57 @@
 
 static const int extrapolated[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};
 
-bool compare_table_shows(const Sweep *sweep, int quantity)
+bool compare_table_shows(const RunSet *set, int quantity)
 {
-    if (!sweep->has_quantity[quantity])
+    if (!set->has_quantity[quantity])
         return false;
     if (quantity == DRAG_AREA || quantity == LIFT_AREA)
-        return sweep_find_key(sweep, "reference.area") >= 0;
+        return run_set_find_key(set, "reference.area") >= 0;
     if (quantity == LIFT_OVER_DRAG)
-        return sweep->polar_key >= 0;
+        return set->polar_key >= 0;
     if (quantity == STROUHAL)
-        return !sweep->runs[0].is_site;
+        return !set->runs[0].is_site;
     if (quantity == SIDE)
-        return sweep->polar_key < 0;
+        return set->polar_key < 0;
     return quantity <= LIFT || quantity == FRONT_LIFT || quantity == REAR_LIFT ||
            (quantity >= THRUST && quantity != BODY_AXES_DRAG);
 }
 
-static bool has_speedups(const Sweep *sweep)
+static bool has_speedups(const RunSet *set)
 {
-    for (int i = 0; i < sweep->run_count; i++)
-        if (isfinite(sweep->runs[i].speedup))
+    for (int i = 0; i < set->run_count; i++)
+        if (isfinite(set->runs[i].speedup))
             return true;
     return false;
 }
 
-static bool is_shown(const Sweep *sweep, int key)
+static bool is_shown(const RunSet *set, int key)
 {
-    return sweep->keys[key].is_swept ||
-           (strcmp(sweep->keys[key].name, "ranks") == 0 && !sweep->request->is_sweep);
+    return set->keys[key].is_swept || (strcmp(set->keys[key].name, "ranks") == 0 && !set->request->is_sweep);
 }
 
-static void write_headings(Text *html, const Sweep *sweep)
+static void write_headings(Text *html, const RunSet *set)
 {
     text_append(html, "<div class=\"table\"><table class=\"runs\">\n<tr>");
-    for (int key = 0; key < sweep->key_count; key++)
-        if (is_shown(sweep, key))
-            page_name_between(html, "<th>", sweep->keys[key].name, "</th>");
+    for (int key = 0; key < set->key_count; key++)
+        if (is_shown(set, key))
+            page_name_between(html, "<th>", set->keys[key].name, "</th>");
     text_append(html, "<th>Verdict</th>");
     for (int i = 0; i < QUANTITIES; i++)
-        if (compare_table_shows(sweep, i))
-            text_append(html, "<th>%s</th>", sweep_quantity(i).symbol);
+        if (compare_table_shows(set, i))
+            text_append(html, "<th>%s</th>", quantity_names(i).symbol);
     text_append(html, "<th>Cells</th><th>MLUPS</th>%s<th class=\"words\">Folder</th></tr>\n",
-                has_speedups(sweep) ? "<th>Efficiency</th>" : "");
+                has_speedups(set) ? "<th>Efficiency</th>" : "");
 }
 
-static void write_row(Text *html, const Sweep *sweep, const SweepRun *run, bool with_efficiency)
+static void write_row(Text *html, const RunSet *set, const ComparedRun *run, bool with_efficiency)
 {
     text_append(html, "<tr>");
-    for (int key = 0; key < sweep->key_count; key++) {
-        if (!is_shown(sweep, key))
+    for (int key = 0; key < set->key_count; key++) {
+        if (!is_shown(set, key))
             continue;
         text_append(html, "<td>");
-        study_write_value(html, sweep, run, key);
+        study_write_value(html, set, run, key);
         text_append(html, "</td>");
     }
     const bool has_doubts = run->doubts > 0 && run->behaviour != BEHAVIOUR_DIVERGED;
@@ -70,7 +69,7 @@ static void write_row(Text *html, const Sweep *sweep, const SweepRun *run, bool 
         text_append(html, " <small>%s</small>", record_endings[run->ending]);
     text_append(html, "</td>");
     for (int i = 0; i < QUANTITIES; i++)
-        if (compare_table_shows(sweep, i))
+        if (compare_table_shows(set, i))
             page_coefficient_cell(html, run->means[i], run->errors[i]);
     text_append(html, "<td>%s</td><td>%s</td>", figure_large(run->cells).text, figure_of(run->mlups, 3).text);
     if (with_efficiency)
@@ -80,12 +79,12 @@ static void write_row(Text *html, const Sweep *sweep, const SweepRun *run, bool 
     page_name_between(html, "\"><small>", run->folder, "</small></td></tr>\n");
 }
 
-void compare_table_as_html(Text *html, const Sweep *sweep)
+void compare_table_as_html(Text *html, const RunSet *set)
 {
-    const bool with_efficiency = has_speedups(sweep);
-    write_headings(html, sweep);
-    for (int i = 0; i < sweep->run_count; i++)
-        write_row(html, sweep, &sweep->runs[i], with_efficiency);
+    const bool with_efficiency = has_speedups(set);
+    write_headings(html, set);
+    for (int i = 0; i < set->run_count; i++)
+        write_row(html, set, &set->runs[i], with_efficiency);
     page_end_table(html);
 }
 
@@ -109,29 +108,29 @@ static void add_text(Line line, const char *name, const char *value)
     csv_write_text(line.csv, line.is_heading ? name : value);
 }
 
-static void add_keys(Line line, const Sweep *sweep, const SweepRun *run, bool swept)
+static void add_keys(Line line, const RunSet *set, const ComparedRun *run, bool swept)
 {
-    for (int key = 0; key < sweep->key_count; key++) {
-        const json_t *value = sweep_value(sweep, run, key);
-        if (sweep->keys[key].is_swept != swept || (!swept && sweep->keys[key].rule.kind == SETTING_OUTPUT))
+    for (int key = 0; key < set->key_count; key++) {
+        const json_t *value = run_set_value(set, run, key);
+        if (set->keys[key].is_swept != swept || (!swept && set->keys[key].rule.kind == SETTING_OUTPUT))
             continue;
         if (line.is_heading || json_is_string(value))
-            add_text(line, sweep->keys[key].name, json_as_text(value));
+            add_text(line, set->keys[key].name, json_as_text(value));
         else
             add_number(line, "", "", json_as_figure(value));
     }
 }
 
-static void add_means(Line line, const SweepRun *run, int first, int end)
+static void add_means(Line line, const ComparedRun *run, int first, int end)
 {
     for (int i = first; i < end; i++) {
-        add_number(line, sweep_quantity(i).key, "", run->means[i]);
+        add_number(line, quantity_names(i).key, "", run->means[i]);
         if (i < STROUHAL)
-            add_number(line, sweep_quantity(i).key, "_error", run->errors[i]);
+            add_number(line, quantity_names(i).key, "_error", run->errors[i]);
     }
 }
 
-static void add_polar(Line line, const SweepRun *run)
+static void add_polar(Line line, const ComparedRun *run)
 {
     const PolarFit *fit = &run->polar;
     const double known = fit->is_known ? 1 : nan("");
@@ -147,22 +146,22 @@ static void add_polar(Line line, const SweepRun *run)
     add_number(line, "trim_lift_over_drag", "", known * fit->trim_lift_over_drag);
 }
 
-static void add_grid_uncertainties(Line line, const SweepRun *run)
+static void add_grid_uncertainties(Line line, const ComparedRun *run)
 {
     for (int i = 0; i < KINETIC_ENERGY; i++)
-        add_number(line, sweep_quantity(i).key, "_grid_uncertainty", sweep_estimate(run, i).uncertainty);
+        add_number(line, quantity_names(i).key, "_grid_uncertainty", run_set_estimate(run, i).uncertainty);
     for (int i = 0; i < FORCE_COEFFICIENTS; i++) {
         char name[32];
-        snprintf(name, sizeof name, "%s_grid_trend", sweep_quantity(i).key);
-        add_text(line, name, study_estimate_word(sweep_estimate(run, i).kind));
+        snprintf(name, sizeof name, "%s_grid_trend", quantity_names(i).key);
+        add_text(line, name, study_estimate_word(run_set_estimate(run, i).kind));
     }
     add_number(line, "grid_cost", "", run->grid_cost > 0 ? run->grid_cost : nan(""));
 }
 
-static void write_line(Line line, const Sweep *sweep, const SweepRun *run)
+static void write_line(Line line, const RunSet *set, const ComparedRun *run)
 {
     csv_write_text(line.csv, line.is_heading ? "folder" : run->folder);
-    add_keys(line, sweep, run, true);
+    add_keys(line, set, run, true);
     add_text(line, "status", record_endings[run->ending]);
     add_text(line, "verdict", verdict_word(run->behaviour));
     add_means(line, run, 0, COEFFICIENTS);
@@ -175,32 +174,32 @@ static void write_line(Line line, const Sweep *sweep, const SweepRun *run)
     add_number(line, "efficiency", "", run->efficiency);
     for (const int *i = extrapolated; i < extrapolated + COUNT_OF(extrapolated); i++) {
         const Extrapolation limit =
-            run->grid_cost > 0 ? sweep_estimate(run, *i).limit : run->extrapolations[*i];
-        add_number(line, sweep_quantity(*i).key, "_order", limit.order);
-        add_number(line, sweep_quantity(*i).key, "_extrapolated", limit.extrapolated);
+            run->grid_cost > 0 ? run_set_estimate(run, *i).limit : run->extrapolations[*i];
+        add_number(line, quantity_names(*i).key, "_order", limit.order);
+        add_number(line, quantity_names(*i).key, "_extrapolated", limit.extrapolated);
     }
     add_number(line, "doubts", "", run->doubts);
-    add_means(line, run, COEFFICIENTS, sweep->has_quantity[THRUST] ? POWER + 1 : RECORD_FIGURES);
+    add_means(line, run, COEFFICIENTS, set->has_quantity[THRUST] ? POWER + 1 : RECORD_FIGURES);
     const char *name;
     json_t *unused;
-    json_object_foreach(sweep->share_names, name, unused)
+    json_object_foreach(set->share_names, name, unused)
     {
         if (line.is_heading)
             add_text(line, name, NULL);
         else
             add_number(line, name, "", JSON_FIGURE_AT(run->shares, name));
     }
-    if (sweep->polar_key >= 0)
+    if (set->polar_key >= 0)
         add_polar(line, run);
-    if (sweep->request->studies_grid)
+    if (set->request->studies_grid)
         add_grid_uncertainties(line, run);
-    add_keys(line, sweep, run, false);
+    add_keys(line, set, run, false);
     text_append(line.csv, "\n");
 }
 
-void compare_table_as_csv(Text *csv, const Sweep *sweep)
+void compare_table_as_csv(Text *csv, const RunSet *set)
 {
-    write_line((Line){csv, true}, sweep, &sweep->runs[0]);
-    for (int i = 0; i < sweep->run_count; i++)
-        write_line((Line){csv, false}, sweep, &sweep->runs[i]);
+    write_line((Line){csv, true}, set, &set->runs[0]);
+    for (int i = 0; i < set->run_count; i++)
+        write_line((Line){csv, false}, set, &set->runs[i]);
 }

@@ -11,7 +11,7 @@ typedef struct {
 } Line;
 
 /* What a key turns about. `rotate` turns about x, y and z in turn, so the later angles move an axis. */
-static Vec3 axis_of(const Sweep *sweep, const SweepRun *run, const char *key)
+static Vec3 axis_of(const RunSet *set, const ComparedRun *run, const char *key)
 {
     if (strcmp(key, "attitude.pitch") == 0)
         return run->dimensions == 3 ? vec3(0, 1, 0) : vec3(0, 0, -1);
@@ -23,28 +23,28 @@ static Vec3 axis_of(const Sweep *sweep, const SweepRun *run, const char *key)
     for (int later = own + 1; later < 3; later++) {
         char name[CASE_MAX_NAME_BYTES + 32];
         snprintf(name, sizeof name, "%.*s%c", length - 1, key, 'x' + later);
-        axis = vec3_turned(axis, later, json_number_value(sweep_setting(sweep, run, name)));
+        axis = vec3_turned(axis, later, json_number_value(run_set_setting(set, run, name)));
     }
     return axis;
 }
 
 /* 1 or -1, or NaN if the key turns about another axis. */
-static double sense_of(const Sweep *sweep, const SweepRun *run, int key)
+static double sense_of(const RunSet *set, const ComparedRun *run, int key)
 {
     const double along =
-        vec3_dot(axis_of(sweep, run, sweep->keys[key].name), vec3_cross(run->lift, vec3(1, 0, 0)));
+        vec3_dot(axis_of(set, run, set->keys[key].name), vec3_cross(run->lift, vec3(1, 0, 0)));
     return fabs(along) > 0.999 ? copysign(1, along) : nan("");
 }
 
-static bool is_angle_of_attack(const Sweep *sweep, int key)
+static bool is_angle_of_attack(const RunSet *set, int key)
 {
-    bool is_angle = sweep->keys[key].is_swept && sweep->keys[key].is_numeric && sweep->has_quantity[LIFT];
-    for (int i = 0; i < sweep->run_count && is_angle; i++)
-        is_angle = !isnan(sense_of(sweep, &sweep->runs[i], key));
-    return is_angle && sweep_makes_curves(sweep, key);
+    bool is_angle = set->keys[key].is_swept && set->keys[key].is_numeric && set->has_quantity[LIFT];
+    for (int i = 0; i < set->run_count && is_angle; i++)
+        is_angle = !isnan(sense_of(set, &set->runs[i], key));
+    return is_angle && run_set_makes_curves(set, key);
 }
 
-static void take_moment(SweepRun *run)
+static void take_moment(ComparedRun *run)
 {
     const PitchAxis pitch = case_pitch_axis(run->lift);
     const int moment = FORCE_COEFFICIENTS + pitch.axis;
@@ -57,7 +57,7 @@ static void take_moment(SweepRun *run)
 }
 
 /* By least squares. The slope's interval is what the runs' own intervals give it. */
-static Line fit_line(SweepRun *const *runs, int count, int quantity)
+static Line fit_line(ComparedRun *const *runs, int count, int quantity)
 {
     double middle = 0, mean = 0, spread = 0, product = 0, variance = 0;
     for (int i = 0; i < count; i++) {
@@ -74,7 +74,7 @@ static Line fit_line(SweepRun *const *runs, int count, int quantity)
 }
 
 /* Whether two more runs go on as a stretch does, as far as their intervals tell. */
-static bool continues(SweepRun *const *stretch, int count, SweepRun *const *pair)
+static bool continues(ComparedRun *const *stretch, int count, ComparedRun *const *pair)
 {
     const Line line = fit_line(stretch, count, LIFT), step = fit_line(pair, 2, LIFT);
     return fabs(step.slope - line.slope) <=
@@ -82,7 +82,7 @@ static bool continues(SweepRun *const *stretch, int count, SweepRun *const *pair
 }
 
 /* Twice the slope's standard error, from how the runs lie about the line. */
-static double scatter_of(SweepRun *const *runs, int count, Line lift)
+static double scatter_of(ComparedRun *const *runs, int count, Line lift)
 {
     double sum = 0, squares = 0, misfit = 0;
     for (int i = 0; i < count; i++) {
@@ -94,7 +94,7 @@ static double scatter_of(SweepRun *const *runs, int count, Line lift)
 }
 
 /* The stretch grows from the two angles nearest to 0, always towards the smaller angle. */
-static PolarFit fit_polar(SweepRun *const *runs, int count)
+static PolarFit fit_polar(ComparedRun *const *runs, int count)
 {
     int first = 0;
     while (first + 2 < count && fabs(runs[first + 1]->alpha + runs[first + 2]->alpha) <
@@ -120,14 +120,14 @@ static PolarFit fit_polar(SweepRun *const *runs, int count)
                       .static_margin = has_lift_slope ? -moment.slope / lift.slope : nan("")};
 }
 
-static double interpolate(SweepRun *const *pair, int quantity, double angle)
+static double interpolate(ComparedRun *const *pair, int quantity, double angle)
 {
     const Line line = fit_line(pair, 2, quantity);
     return line.intercept + line.slope * angle;
 }
 
 /* Between the two runs where the moment changes sign; of several places, the nearest to 0. */
-static void find_trim(SweepRun *const *runs, int count, PolarFit *fit)
+static void find_trim(ComparedRun *const *runs, int count, PolarFit *fit)
 {
     fit->trim_angle = fit->trim_lift = fit->trim_lift_over_drag = nan("");
     for (int i = 0; i + 1 < count; i++) {
@@ -145,11 +145,11 @@ static void find_trim(SweepRun *const *runs, int count, PolarFit *fit)
 /* Only finished runs count, and one at each angle. */
 static void fit_family(const Family *family)
 {
-    SweepRun *runs[SWEEP_MOST_RUNS];
+    ComparedRun *runs[COMPARISON_MOST_RUNS];
     const bool falls = family->runs[0]->alpha > family->runs[family->count - 1]->alpha;
     int count = 0;
     for (int i = 0; i < family->count; i++) {
-        SweepRun *run = family->runs[falls ? family->count - 1 - i : i];
+        ComparedRun *run = family->runs[falls ? family->count - 1 - i : i];
         if (run->ending == ENDING_FINISHED && isfinite(run->means[LIFT]) &&
             (count == 0 || run->alpha > runs[count - 1]->alpha))
             runs[count++] = run;
@@ -165,24 +165,24 @@ static void fit_family(const Family *family)
         family->runs[i]->polar = fit;
 }
 
-Family polar_families(const Sweep *sweep)
+Family polar_families(const RunSet *set)
 {
-    return sweep_families(sweep, sweep_other_keys(sweep, sweep->polar_key, false), sweep->polar_key);
+    return run_set_families(set, run_set_other_keys(set, set->polar_key, false), set->polar_key);
 }
 
-void polar_find(Sweep *sweep)
+void polar_find(RunSet *set)
 {
-    sweep->polar_key = -1;
-    for (int key = sweep->key_count - 1; key >= 0; key--)
-        sweep->polar_key = is_angle_of_attack(sweep, key) ? key : sweep->polar_key;
-    if (sweep->polar_key < 0)
+    set->polar_key = -1;
+    for (int key = set->key_count - 1; key >= 0; key--)
+        set->polar_key = is_angle_of_attack(set, key) ? key : set->polar_key;
+    if (set->polar_key < 0)
         return;
-    sweep->polar_sense = sense_of(sweep, sweep->runs, sweep->polar_key);
-    for (SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++) {
-        run->alpha = sense_of(sweep, run, sweep->polar_key) * sweep_number(sweep, run, sweep->polar_key) + 0;
+    set->polar_sense = sense_of(set, set->runs, set->polar_key);
+    for (ComparedRun *run = set->runs; run < set->runs + set->run_count; run++) {
+        run->alpha = sense_of(set, run, set->polar_key) * run_set_number(set, run, set->polar_key) + 0;
         take_moment(run);
-        sweep->has_quantity[PITCHING_MOMENT] |= isfinite(run->means[PITCHING_MOMENT]) != 0;
+        set->has_quantity[PITCHING_MOMENT] |= isfinite(run->means[PITCHING_MOMENT]) != 0;
     }
-    for (Family family = polar_families(sweep); sweep_next_family(sweep, &family);)
+    for (Family family = polar_families(set); run_set_next_family(set, &family);)
         fit_family(&family);
 }

@@ -2,13 +2,13 @@
 #ifndef SQUALL_REPORT_COMPARISON_POLAR_H
 #define SQUALL_REPORT_COMPARISON_POLAR_H
 
-#include "report/comparison/sweep.h"
+#include "report/comparison/run_set.h"
 
-/* If a swept key turns the nose towards the lift, makes it the sweep's `polar_key`, and gives each run its
+/* If a swept key turns the nose towards the lift, makes it the set's `polar_key`, and gives each run its
  * angle of attack, its pitching moment, and the fit of its family. */
-void polar_find(Sweep *sweep);
+void polar_find(RunSet *set);
 
 /* The families that make one polar each. */
-Family polar_families(const Sweep *sweep);
+Family polar_families(const RunSet *set);
 
 #endif

@@ -12,7 +12,7 @@ enum { MOST_PICTURES = 12, PICTURE_WIDTH = 800 };
 static const double rare_points = 2e-4;
 
 typedef struct {
-    const SweepRun *run;
+    const ComparedRun *run;
     RunRecord record;
     Slice slice;
 } Panel;
@@ -44,12 +44,12 @@ static Status read_panel(Panel *panel, const Comm *alone, Axis *range, Error *er
     return STATUS_OK;
 }
 
-static Status draw_panel(Text *html, const Sweep *sweep, const Panel *panel, const ColourScale *scale,
+static Status draw_panel(Text *html, const RunSet *set, const Panel *panel, const ColourScale *scale,
                          Error *error)
 {
     const SliceFigure figure = {html, PICTURE_WIDTH, &panel->slice, panel->slice.values[SLICE_SPEED], NULL};
     text_append(html, "<figure class=\"slice\"><figcaption>");
-    study_write_run(html, sweep, panel->run);
+    study_write_run(html, set, panel->run);
     if (panel->run->is_site)
         text_append(
             html, " <small>at most %s m/s</small>",
@@ -60,7 +60,7 @@ static Status draw_panel(Text *html, const Sweep *sweep, const Panel *panel, con
     return STATUS_OK;
 }
 
-static Status write_panels(Text *html, const Sweep *sweep, Panel *panels, int count, const Comm *alone,
+static Status write_panels(Text *html, const RunSet *set, Panel *panels, int count, const Comm *alone,
                            Error *error)
 {
     Axis range = axis_empty("Mean speed (m/s)", 0);
@@ -75,23 +75,23 @@ static Status write_panels(Text *html, const Sweep *sweep, Panel *panels, int co
     colours_make_scale(COLOURS_RISING, range, &scale);
     page_begin_section(html, "flow", "The flow");
     text_append(html, "<p class=\"aside\">%s, in metres, with one scale for all%s.</p>\n",
-                sweep->runs[0].is_site ? "At head height" : "On the middle plane",
-                shown < sweep->run_count ? " that are shown" : "");
+                set->runs[0].is_site ? "At head height" : "On the middle plane",
+                shown < set->run_count ? " that are shown" : "");
     text_append(html, "<div class=\"columns\">\n");
     for (int i = 0; i < count; i++)
         if (panels[i].run)
-            TRY(draw_panel(html, sweep, &panels[i], &scale, error));
+            TRY(draw_panel(html, set, &panels[i], &scale, error));
     text_append(html, "</div>\n");
     colours_write_scale(html, &scale);
     text_append(html, "</section>\n");
     return STATUS_OK;
 }
 
-Status study_flow(Text *html, const Sweep *sweep, Error *error)
+Status study_flow(Text *html, const RunSet *set, Error *error)
 {
-    const SweepRun *finished[SWEEP_MOST_RUNS];
+    const ComparedRun *finished[COMPARISON_MOST_RUNS];
     int finished_count = 0;
-    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++)
+    for (const ComparedRun *run = set->runs; run < set->runs + set->run_count; run++)
         if (run->ending == ENDING_FINISHED)
             finished[finished_count++] = run;
     const int count = (int)size_min(finished_count, MOST_PICTURES);
@@ -101,7 +101,7 @@ Status study_flow(Text *html, const Sweep *sweep, Error *error)
     for (int i = 0; i < count; i++)
         panels[i].run = finished[i * (finished_count - 1) / (count - 1)];
     Comm alone = comm_open(MPI_COMM_SELF);
-    const Status status = write_panels(html, sweep, panels, count, &alone, error);
+    const Status status = write_panels(html, set, panels, count, &alone, error);
     for (int i = 0; i < count; i++) {
         slice_free(&panels[i].slice);
         record_free(&panels[i].record);

@@ -17,17 +17,17 @@ enum { CURVE_POINTS = 60, MOST_LISTED_FAMILIES = 24 };
 
 /* A family's runs that have the quantity, one for each cell, from the finest. */
 typedef struct {
-    SweepRun *runs[SWEEP_MOST_RUNS];
-    GridResult results[SWEEP_MOST_RUNS];
+    ComparedRun *runs[COMPARISON_MOST_RUNS];
+    GridResult results[COMPARISON_MOST_RUNS];
     int count;
 } Grids;
 
-static void take_grids(const Sweep *sweep, const Family *family, int quantity, Grids *grids)
+static void take_grids(const RunSet *set, const Family *family, int quantity, Grids *grids)
 {
     grids->count = 0;
     for (int i = 0; i < family->count; i++) {
-        SweepRun *run = family->runs[i];
-        const double cell = sweep_number(sweep, run, family->along), value = run->means[quantity];
+        ComparedRun *run = family->runs[i];
+        const double cell = run_set_number(set, run, family->along), value = run->means[quantity];
         if (isnan(value) || (grids->count > 0 && cell == grids->results[grids->count - 1].cell))
             continue;
         /* A force that is zero by symmetry has only the drag's rounding. */
@@ -39,12 +39,12 @@ static void take_grids(const Sweep *sweep, const Family *family, int quantity, G
     }
 }
 
-static void extrapolate(Sweep *sweep, Family family)
+static void extrapolate(RunSet *set, Family family)
 {
     Grids grids;
-    while (sweep_next_family(sweep, &family)) {
+    while (run_set_next_family(set, &family)) {
         for (int i = 0; i < COUNT_OF(studied); i++) {
-            take_grids(sweep, &family, studied[i], &grids);
+            take_grids(set, &family, studied[i], &grids);
             for (int finest = 0; finest + 3 <= grids.count; finest++)
                 grids.runs[finest]->extrapolations[studied[i]] =
                     richardson_extrapolate(&grids.results[finest]);
@@ -55,7 +55,7 @@ static void extrapolate(Sweep *sweep, Family family)
 /* Lift and side force may tend to zero, so the drag is their least scale. */
 static bool is_far_from_limit(const Grids *grids, int quantity)
 {
-    const SweepRun *finest = grids->runs[0];
+    const ComparedRun *finest = grids->runs[0];
     const double least = quantity == LIFT || quantity == SIDE ? fabs(finest->means[DRAG]) : 0;
     return finest->extrapolations[quantity].uncertainty >
            most_uncertainty * fmax(fabs(finest->means[quantity]), least);
@@ -89,7 +89,7 @@ static void write_assessment(Text *html, const Grids *grids, Extrapolation limit
 static void write_row(Text *html, const Grids *grids, int quantity)
 {
     const Extrapolation limit = grids->runs[0]->extrapolations[quantity];
-    text_append(html, "<tr><th>%s</th>", sweep_quantity(quantity).symbol);
+    text_append(html, "<tr><th>%s</th>", quantity_names(quantity).symbol);
     page_coefficient_cell(html, grids->results[0].value, grids->runs[0]->errors[quantity]);
     text_append(html, "<td>%s", figure_in_steps(limit.order, 0.01).text);
     if (limit.highest_order - limit.lowest_order > 0.1)
@@ -100,18 +100,18 @@ static void write_row(Text *html, const Grids *grids, int quantity)
     text_append(html, "</tr>\n");
 }
 
-static void write_tables(Text *html, const Sweep *sweep, Family family)
+static void write_tables(Text *html, const RunSet *set, Family family)
 {
     Grids grids;
-    while (sweep_next_family(sweep, &family) && family.index < MOST_LISTED_FAMILIES) {
+    while (run_set_next_family(set, &family) && family.index < MOST_LISTED_FAMILIES) {
         if (family.shared_keys) {
             text_append(html, "<h3>");
-            study_write_family(html, sweep, &family);
+            study_write_family(html, set, &family);
             text_append(html, "</h3>\n");
         }
         page_begin_table(html, "|Finest grid|Observed order|Extrapolated|Grid uncertainty|");
         for (int i = 0; i < COUNT_OF(studied); i++) {
-            take_grids(sweep, &family, studied[i], &grids);
+            take_grids(set, &family, studied[i], &grids);
             if (grids.count > 0)
                 write_row(html, &grids, studied[i]);
         }
@@ -139,20 +139,20 @@ static void join_points(const Chart *chart, const Grids *grids, double unit)
                    "rule dashed");
 }
 
-static void plot(Text *html, const Sweep *sweep, Family family, int quantity)
+static void plot(Text *html, const RunSet *set, Family family, int quantity)
 {
     double coarsest = 0;
-    for (int i = 0; i < sweep->run_count; i++)
-        coarsest = fmax(coarsest, sweep_number(sweep, &sweep->runs[i], family.along));
+    for (int i = 0; i < set->run_count; i++)
+        coarsest = fmax(coarsest, run_set_number(set, &set->runs[i], family.along));
     const double unit = coarsest < 0.1 ? 1e-3 : 1;
     QuantityLabel label;
     const Chart chart = {html,
                          {unit < 1 ? "grid.cell (mm)" : "grid.cell (m)", 0, 1.05 * coarsest / unit, 0},
-                         study_axis(sweep, quantity, &label)};
+                         study_axis(set, quantity, &label)};
     Grids grids;
     chart_begin(&chart, "tall");
-    while (sweep_next_family(sweep, &family)) {
-        take_grids(sweep, &family, quantity, &grids);
+    while (run_set_next_family(set, &family)) {
+        take_grids(set, &family, quantity, &grids);
         if (grids.count >= 3 && grids.runs[0]->extrapolations[quantity].trend == TREND_CONVERGING)
             draw_fit(&chart, &grids, grids.runs[0]->extrapolations[quantity], unit,
                      chart_colour(family.index));
@@ -165,12 +165,12 @@ static void plot(Text *html, const Sweep *sweep, Family family, int quantity)
 }
 
 /* These are `auto` by default, and then go by the cell. */
-static void warn_of_model(Text *html, const Sweep *sweep)
+static void warn_of_model(Text *html, const RunSet *set)
 {
     static const char *const keys[] = {"model.walls", "model.smagorinsky"};
     for (int i = 0; i < COUNT_OF(keys); i++) {
-        const int key = sweep_find_key(sweep, keys[i]);
-        if (key >= 0 && !sweep->keys[key].is_swept)
+        const int key = run_set_find_key(set, keys[i]);
+        if (key >= 0 && !set->keys[key].is_swept)
             text_append(html,
                         "<p class=\"mark doubtful\"><code>%s</code> changes with the cell, so these grids do "
                         "not solve the same model. Set it in the case.</p>\n",
@@ -178,31 +178,31 @@ static void warn_of_model(Text *html, const Sweep *sweep)
     }
 }
 
-static void warn_of_shells(Text *html, const Sweep *sweep)
+static void warn_of_shells(Text *html, const RunSet *set)
 {
-    if (sweep->runs[0].box_level > 0 && sweep_find_key(sweep, "grid.layers") < 0 &&
-        sweep_find_key(sweep, "grid.box_level") < 0)
+    if (set->runs[0].box_level > 0 && run_set_find_key(set, "grid.layers") < 0 &&
+        run_set_find_key(set, "grid.box_level") < 0)
         text_append(html,
                     "<p class=\"aside\">The shells are <code>grid.layers</code> cells thick, so they thin "
                     "with the cell. For similar grids, raise it in proportion.</p>\n");
 }
 
-void study_grids(Text *html, Sweep *sweep, int key)
+void study_grids(Text *html, RunSet *set, int key)
 {
-    const Family families = sweep_families(sweep, sweep_other_keys(sweep, key, false), key);
-    extrapolate(sweep, families);
+    const Family families = run_set_families(set, run_set_other_keys(set, key, false), key);
+    extrapolate(set, families);
     page_begin_section(html, "grids", "Grid convergence");
-    warn_of_model(html, sweep);
-    warn_of_shells(html, sweep);
-    write_tables(html, sweep, families);
+    warn_of_model(html, set);
+    warn_of_shells(html, set);
+    write_tables(html, set, families);
     text_append(
         html,
         "<p class=\"aside\">The order is that of the power of the cell that passes through the three finest "
         "grids; the curves below follow it to a cell of zero.</p>\n");
-    study_write_legend(html, sweep, families, true);
+    study_write_legend(html, set, families, true);
     text_append(html, "<div class=\"columns\">\n");
     for (int i = 0; i < COUNT_OF(studied); i++)
-        if (sweep->has_quantity[studied[i]])
-            plot(html, sweep, families, studied[i]);
+        if (set->has_quantity[studied[i]])
+            plot(html, set, families, studied[i]);
     text_append(html, "</div>\n</section>\n");
 }

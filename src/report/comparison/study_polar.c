@@ -7,7 +7,7 @@ enum { MOST_LISTED_FAMILIES = 24 };
 
 static void write_greatest(Text *html, const Family *family, int quantity)
 {
-    const SweepRun *best = family->runs[0];
+    const ComparedRun *best = family->runs[0];
     for (int i = 1; i < family->count; i++)
         if (isnan(best->means[quantity]) || family->runs[i]->means[quantity] > best->means[quantity])
             best = family->runs[i];
@@ -15,11 +15,11 @@ static void write_greatest(Text *html, const Family *family, int quantity)
                 figure_of(best->alpha, 6).text);
 }
 
-static void write_row(Text *html, const Sweep *sweep, const Family *family)
+static void write_row(Text *html, const RunSet *set, const Family *family)
 {
     const PolarFit *fit = &family->runs[0]->polar;
     text_append(html, "<tr><th style=\"overflow-wrap:normal\">");
-    study_write_family(html, sweep, family);
+    study_write_family(html, set, family);
     text_append(html, "%s", fit->is_doubted ? " <small>unreliable</small>" : "");
     text_append(html, "</th><td>%s to %s°</td>", figure_of(fit->from, 6).text, figure_of(fit->to, 6).text);
     page_coefficient_cell(html, fit->lift_slope, fit->lift_slope_error);
@@ -32,19 +32,19 @@ static void write_row(Text *html, const Sweep *sweep, const Family *family)
     text_append(html, "</tr>\n");
 }
 
-void study_polar(Text *html, const Sweep *sweep)
+void study_polar(Text *html, const RunSet *set)
 {
     page_begin_table(html,
                      "|Straight part|dC<sub>l</sub>/dα (1/°)|Zero lift (°)|dC<sub>m</sub>/dα|Static margin|"
                      "Trim (°)|C<sub>l</sub> at trim|Most C<sub>l</sub>|Most L/D");
-    for (Family family = polar_families(sweep);
-         sweep_next_family(sweep, &family) && family.index < MOST_LISTED_FAMILIES;)
+    for (Family family = polar_families(set);
+         run_set_next_family(set, &family) && family.index < MOST_LISTED_FAMILIES;)
         if (family.runs[0]->polar.is_known)
-            write_row(html, sweep, &family);
+            write_row(html, set, &family);
     page_end_table(html);
     text_append(html, "<p class=\"aside\">The angle of attack is %s<code>",
-                sweep->polar_sense < 0 ? "minus " : "");
-    page_name(html, sweep->keys[sweep->polar_key].name);
+                set->polar_sense < 0 ? "minus " : "");
+    page_name(html, set->keys[set->polar_key].name);
     text_append(
         html,
         "</code>. The moment is about <code>reference.centre</code>, and positive nose up. The static "

@@ -8,12 +8,12 @@ static const double weak_slack = 1.3;
 /* Bits, since families may be of both kinds. */
 enum { STRONG = 1, WEAK = 2, NEITHER = 4 };
 
-static int kind_of(const Sweep *sweep, const Family *family)
+static int kind_of(const RunSet *set, const Family *family)
 {
     Axis cells = axis_empty(NULL, 0), shares = cells;
     for (int i = 0; i < family->count; i++) {
         axis_include(&cells, family->runs[i]->cells);
-        axis_include(&shares, family->runs[i]->cells / sweep_number(sweep, family->runs[i], family->along));
+        axis_include(&shares, family->runs[i]->cells / run_set_number(set, family->runs[i], family->along));
     }
     if (family->runs[0]->classes[family->along] == family->runs[family->count - 1]->classes[family->along])
         return 0;
@@ -21,15 +21,15 @@ static int kind_of(const Sweep *sweep, const Family *family)
 }
 
 /* Speeds are updates a second, so one measure serves both kinds. */
-static void measure(const Sweep *sweep, Family family, Axis *ranks, Axis *speed, Axis *efficiency)
+static void measure(const RunSet *set, Family family, Axis *ranks, Axis *speed, Axis *efficiency)
 {
-    while (sweep_next_family(sweep, &family)) {
-        const SweepRun *first = family.runs[0];
+    while (run_set_next_family(set, &family)) {
+        const ComparedRun *first = family.runs[0];
         for (int i = 0; i < family.count; i++) {
-            SweepRun *run = family.runs[i];
-            const double count = sweep_number(sweep, run, family.along);
+            ComparedRun *run = family.runs[i];
+            const double count = run_set_number(set, run, family.along);
             run->speedup = run->mlups / first->mlups;
-            run->efficiency = run->speedup * sweep_number(sweep, first, family.along) / count;
+            run->efficiency = run->speedup * run_set_number(set, first, family.along) / count;
             axis_include(ranks, count);
             axis_include(speed, run->mlups);
             axis_include(speed, run->mlups / run->efficiency);
@@ -38,13 +38,13 @@ static void measure(const Sweep *sweep, Family family, Axis *ranks, Axis *speed,
     }
 }
 
-static void plot(const Chart *chart, const Sweep *sweep, Family family, bool is_efficiency)
+static void plot(const Chart *chart, const RunSet *set, Family family, bool is_efficiency)
 {
     chart_begin(chart, "tall");
-    while (sweep_next_family(sweep, &family)) {
-        double ranks[SWEEP_MOST_RUNS], measured[SWEEP_MOST_RUNS], ideal[SWEEP_MOST_RUNS];
+    while (run_set_next_family(set, &family)) {
+        double ranks[COMPARISON_MOST_RUNS], measured[COMPARISON_MOST_RUNS], ideal[COMPARISON_MOST_RUNS];
         for (int i = 0; i < family.count; i++) {
-            ranks[i] = sweep_number(sweep, family.runs[i], family.along);
+            ranks[i] = run_set_number(set, family.runs[i], family.along);
             measured[i] = is_efficiency ? 100 * family.runs[i]->efficiency : family.runs[i]->mlups;
             ideal[i] = measured[i] / family.runs[i]->efficiency;
         }
@@ -57,23 +57,23 @@ static void plot(const Chart *chart, const Sweep *sweep, Family family, bool is_
     chart_end(chart);
 }
 
-void study_scaling(Text *html, Sweep *sweep)
+void study_scaling(Text *html, RunSet *set)
 {
-    const int key = sweep_find_key(sweep, "ranks");
+    const int key = run_set_find_key(set, "ranks");
     if (key < 0)
         return;
     /* Ranks that follow another key are a study only if that key grows the grid to match. */
-    const bool is_swept = sweep->keys[key].is_swept;
+    const bool is_swept = set->keys[key].is_swept;
     const Family families =
-        sweep_families(sweep, sweep_other_keys(sweep, is_swept ? key : sweep_leader(sweep, key), true), key);
+        run_set_families(set, run_set_other_keys(set, is_swept ? key : run_set_leader(set, key), true), key);
     int kinds = 0;
-    for (Family family = families; sweep_next_family(sweep, &family);)
-        kinds |= kind_of(sweep, &family);
+    for (Family family = families; run_set_next_family(set, &family);)
+        kinds |= kind_of(set, &family);
     if (!is_swept && kinds != WEAK)
         return;
     Axis ranks = axis_empty("Ranks", 2), speed = axis_empty("Speed (million cell updates a second)", 2);
     Axis efficiency = {"Parallel efficiency (%)", 0, 105, 0};
-    measure(sweep, families, &ranks, &speed, &efficiency);
+    measure(set, families, &ranks, &speed, &efficiency);
     page_begin_section(html, "scaling",
                        kinds == STRONG ? "Strong scaling"
                        : kinds == WEAK ? "Weak scaling"
@@ -83,9 +83,9 @@ void study_scaling(Text *html, Sweep *sweep)
                 kinds == STRONG ? "The grid stays the same. "
                 : kinds == WEAK ? "The grid grows with the ranks. "
                                 : "");
-    study_write_legend(html, sweep, families, false);
+    study_write_legend(html, set, families, false);
     text_append(html, "<div class=\"columns\">\n");
-    plot(&(Chart){html, axis_padded(ranks, 0.04, 1), axis_padded(speed, 0.08, 2)}, sweep, families, false);
-    plot(&(Chart){html, axis_padded(ranks, 0.04, 1), efficiency}, sweep, families, true);
+    plot(&(Chart){html, axis_padded(ranks, 0.04, 1), axis_padded(speed, 0.08, 2)}, set, families, false);
+    plot(&(Chart){html, axis_padded(ranks, 0.04, 1), efficiency}, set, families, true);
     text_append(html, "</div>\n</section>\n");
 }

@@ -15,15 +15,15 @@ const char *study_estimate_word(EstimateKind kind)
     return words[kind];
 }
 
-static void write_row(Text *html, const SweepRun *run, int quantity)
+static void write_row(Text *html, const ComparedRun *run, int quantity)
 {
-    const GridEstimate estimate = sweep_estimate(run, quantity);
+    const GridEstimate estimate = run_set_estimate(run, quantity);
     const double wide_share = 0.25; /* of the value, or of the drag for one that may be near 0 */
     const bool is_wide =
         estimate.uncertainty > wide_share * fmax(fabs(run->means[quantity]), fabs(run->means[DRAG]));
     const bool is_sound =
         !is_wide && estimate.kind != ESTIMATE_IRREGULAR && estimate.kind != ESTIMATE_TWO_SIZES;
-    text_append(html, "<tr><th>%s</th>", sweep_quantity(quantity).symbol);
+    text_append(html, "<tr><th>%s</th>", quantity_names(quantity).symbol);
     page_coefficient_cell(html, run->means[quantity], run->errors[quantity]);
     text_append(html, "<td><b>%s</b></td>", figure_interval(estimate.uncertainty).text);
     for (StudyGrid grid = GRID_MEDIUM; grid < STUDY_GRIDS; grid++)
@@ -36,7 +36,7 @@ static void write_row(Text *html, const SweepRun *run, int quantity)
     text_append(html, "</td></tr>\n");
 }
 
-static void write_table(Text *html, const SweepRun *run)
+static void write_table(Text *html, const ComparedRun *run)
 {
     const GridResult *grids = run->on_grids[DRAG];
     page_begin_table(html, "|The run|Grid uncertainty|Medium|Shifted|Coarse|");
@@ -46,12 +46,12 @@ static void write_table(Text *html, const SweepRun *run)
                     isnan(grids[grid].cell) ? "–" : figure_length(grids[grid].cell).text);
     text_append(html, "<td><small>%s more updates</small></td></tr>\n", figure_percent(run->grid_cost).text);
     for (int quantity = 0; quantity < QUANTITIES; quantity++)
-        if (sweep_estimate(run, quantity).kind != ESTIMATE_NONE && quantity != BODY_AXES_DRAG)
+        if (run_set_estimate(run, quantity).kind != ESTIMATE_NONE && quantity != BODY_AXES_DRAG)
             write_row(html, run, quantity);
     page_end_table(html);
 }
 
-void study_uncertainty(Text *html, const Sweep *sweep)
+void study_uncertainty(Text *html, const RunSet *set)
 {
     page_begin_section(html, "uncertainty", "Grid uncertainty");
     text_append(
@@ -60,20 +60,20 @@ void study_uncertainty(Text *html, const Sweep *sweep)
         "out the errors of the model and of the tunnel, and adds to the mean’s own interval. It errs on the "
         "wide side, most of all where the medium and shifted grids disagree.</p>\n");
     int listed = 0;
-    for (const SweepRun *run = sweep->runs; run < sweep->runs + sweep->run_count; run++) {
+    for (const ComparedRun *run = set->runs; run < set->runs + set->run_count; run++) {
         if (run->grid_cost == 0 || listed++ >= MOST_LISTED)
             continue;
-        if (sweep->run_count > 1) {
-            text_append(html, "<details%s><summary>", sweep->run_count <= MOST_OPEN ? " open" : "");
-            study_write_run(html, sweep, run);
-            for (int quantity = DRAG; quantity <= LIFT && sweep->has_quantity[DRAG]; quantity++)
+        if (set->run_count > 1) {
+            text_append(html, "<details%s><summary>", set->run_count <= MOST_OPEN ? " open" : "");
+            study_write_run(html, set, run);
+            for (int quantity = DRAG; quantity <= LIFT && set->has_quantity[DRAG]; quantity++)
                 text_append(html, "%s %s %s <b>%s</b>", quantity == DRAG ? ":" : ",",
-                            sweep_quantity(quantity).symbol, figure_coefficient(run->means[quantity]).text,
-                            figure_interval(sweep_estimate(run, quantity).uncertainty).text);
+                            quantity_names(quantity).symbol, figure_coefficient(run->means[quantity]).text,
+                            figure_interval(run_set_estimate(run, quantity).uncertainty).text);
             text_append(html, "</summary>\n");
         }
         write_table(html, run);
-        text_append(html, "%s", sweep->run_count > 1 ? "</details>\n" : "");
+        text_append(html, "%s", set->run_count > 1 ? "</details>\n" : "");
     }
     if (listed == 0)
         text_append(html, "<p class=\"mark doubtful\">No run has results from coarser grids.</p>\n");
