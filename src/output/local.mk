@@ -27,6 +27,7 @@ liboutput_a_SOURCES = \
 	src/output/fields/field_series.c src/output/fields/field_series.h \
 	src/output/fields/field_snapshot.c src/output/fields/field_snapshot.h \
 	src/output/fields/field_source.c src/output/fields/field_source.h \
+	src/output/fields/field_wall_law.c src/output/fields/field_wall_law.h \
 	src/output/fields/field_writer.c src/output/fields/field_writer.h \
 	src/output/fields/fields.c \
 	src/output/series/csv_series.c src/output/series/csv_series.h \

@@ -105,6 +105,20 @@ def test_the_profile_counts_from_terrain_and_lasts_without_gusts():
     assert not (results.folder / "surface.vtp").exists()
 
 
+def test_head_height_keeps_the_log_law_into_a_finer_level_and_out_of_it():
+    case = {
+        "wind": {"speed": 5, "profile": {"roughness": 0.3, "height": 10}},
+        "tunnel": {"min": [0, 0], "max": [160, 64]},
+        "grid": {"cell": 1, "levels": 2, "refine": {"square": {"min": [40, 0], "max": [100, 8]}}},
+        "model": {"mach": 0.25},
+        "run": {"time": 80, "average_from": 60},
+        "output": {"fields": {"walk": {"above_ground": 1.5, "mean": True}}, "checkpoint": "never"},
+    }
+    speeds = run(case).fields("walk.nc")["ux"].ravel() / log_law(1.5, 0.3)
+    assert speeds == pytest.approx(1, rel=0.06)
+    assert abs(np.diff(speeds)).max() < 0.03
+
+
 def hill(x, y):
     return 4 + 0.05 * x + 6 * np.exp(-(x * x + y * y) / 150)
 

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "case/site.h"
-#include "kernels/wall_frame.h"
+#include "output/fields/field_wall_law.h"
 
 enum { MOST_TILE_POINTS = 1 << 16, MOST_WAITING = 64 };
 enum { MARK_GIVEN = MARK_CUT << 6, OUTSIDE = -1 };
@@ -16,7 +16,7 @@ typedef struct {
     int level;
     int64_t low[3], high[3];
     double part[3]; /* of the way from the first to the second */
-    double ground;  /* m: the ground's place along the upward axis, for an entry that follows it */
+    Vec3 point;     /* in the tunnel */
 } Location;
 
 typedef struct {
@@ -35,11 +35,10 @@ static Location locate(const FieldCells *cells, const int64_t index[3])
     const FieldEntry *entry = cells->entry;
     const int up = spec->dimensions - 1;
     Vec3 point = site_point_to_tunnel(spec, fields_point(entry, index));
-    Location at = {.level = OUTSIDE};
-    if (entry->above_ground > 0) {
-        at.ground = spec->grid.origin.v[up] + scene_ground_at(cells->run->scene, point);
-        point.v[up] = at.ground + entry->above_ground;
-    }
+    if (entry->above_ground > 0)
+        point.v[up] =
+            spec->grid.origin.v[up] + scene_ground_at(cells->run->scene, point) + entry->above_ground;
+    Location at = {.level = OUTSIDE, .point = point};
     if (!bounds_overlap(bounds_of_grid(&spec->grid), (Bounds){point, point},
                         GRID_TOLERANCE * spec->grid.cell))
         return at;
@@ -193,21 +192,18 @@ static bool weigh_corners(const FieldCells *cells, const Location *at, Box fetch
     return (own & MARK_FLUID) && (total > 0 || (own & MARK_GIVEN));
 }
 
-/* The lowest cells hold the wall model's straight profile. This is the log law at the entry's height, over
- * that profile at the cells' own. */
-static double wall_law_factor(const FieldCells *cells, const Location *at, const double weights[8])
+static void apply_wall_law(const FieldCells *cells, const Location *at, const double weights[8],
+                           double values[FIELD_KINDS])
 {
-    const Case *spec = cells->run->spec;
-    const double roughness = case_ground_roughness(spec), wanted = cells->entry->above_ground;
-    const double matching = WALL_MATCHING_CELLS * spec->nest.grids[at->level].cell;
-    if (roughness == 0 || wanted == 0 || wanted >= matching)
-        return 1;
-    double height = 0;
+    const int up = cells->run->spec->dimensions - 1;
+    const double wanted = cells->entry->above_ground, ground = at->point.v[up] - wanted;
+    double sampled = 0;
     for (int corner = 0; corner < 8; corner++)
-        height +=
-            weights[corner] * fmax(corner_centre(cells, at, corner).v[spec->dimensions - 1] - at->ground, 0);
-    return log1p(wanted / roughness) /
-           (log1p(matching / roughness) - (matching - height) / (matching + roughness));
+        sampled += weights[corner] * fmax(corner_centre(cells, at, corner).v[up] - ground, 0);
+    const Vec3 velocity = vec3(values[FIELD_UX], values[FIELD_UY], values[FIELD_UZ]);
+    const double factor = field_wall_law_factor(cells->run, at->point, velocity, wanted, sampled);
+    for (int kind = FIELD_UX; kind <= FIELD_UYUZ; kind++)
+        values[kind] *= kind == FIELD_P ? 1 : kind < FIELD_UXUX ? factor : factor * factor;
 }
 
 static void turn_vector(const Vec3 axes[2], double *x, double *y)
@@ -243,9 +239,8 @@ static bool interpolate(const FieldCells *cells, const Location *at, Box fetched
         for (int kind = 0; kind < FIELD_KINDS; kind++)
             values[kind] += weights[corner] * own[kind];
     }
-    const double factor = wall_law_factor(cells, at, weights);
-    for (int kind = FIELD_UX; kind <= FIELD_UYUZ; kind++)
-        values[kind] *= kind == FIELD_P ? 1 : kind < FIELD_UXUX ? factor : factor * factor;
+    if (cells->entry->above_ground > 0)
+        apply_wall_law(cells, at, weights, values);
     return true;
 }
 
