@@ -167,6 +167,28 @@ def test_a_wing_has_its_centre_of_pressure_near_the_quarter_chord():
     assert 0 < centre["error"] < apart * (1.5 - centre["mean"])
 
 
+@pytest.mark.parametrize("centre, chord", [([0, 0], 0.6), ([1.25, 0.63], 0.63)])
+def test_a_wing_over_a_floor_has_its_centre_of_pressure_on_its_chord(centre, chord):
+    case = {
+        "fluid": {"kinematic_viscosity": 0.004},
+        "wind": {"speed": 1},
+        "tunnel": {"min": [-1, 0], "max": [4, 2], "faces": {"ymin": "wall"}},
+        "grid": {"cell": 0.05},
+        "bodies": {
+            "plate": {"box": {"min": [1, 0.6], "max": [2, 0.6]}, "rotate": [0, 0, -7], "pivot": [1.5, 0.6]}
+        },
+        "reference": {"centre": centre},
+        "model": {"mach": 0.2},
+        "run": {"time": 8},
+    }
+    forces = run(case).summary["forces"]
+    fx, fy, mz = means(forces["total"], ["fx", "fy", "mz"])
+    x = forces["total"]["centre_of_pressure"]["mean"]
+    assert forces["ground"] == pytest.approx(chord)
+    assert (x - centre[0]) * fy - (chord - centre[1]) * fx == pytest.approx(mz)
+    assert x == pytest.approx(1.25, abs=0.1)
+
+
 def test_parts_have_the_forces_that_they_would_have_as_bodies(tandem, tmp_path):
     case = tandem_case(tmp_path)
     mesh = case["bodies"]["pair"]["mesh"]

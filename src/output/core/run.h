@@ -27,6 +27,15 @@ typedef struct {
     double least_drag_error; /* of the total's mean Cd: stopping at a tolerance widens its interval to this */
 } Run;
 
+/* The hull of the bodies and regions, in the tunnel. */
+static inline Bounds run_obstacle_bounds(const Run *run)
+{
+    Bounds hull = bounds_empty();
+    for (int i = 0; i < case_obstacle_count(run->spec); i++)
+        hull = bounds_hull(hull, scene_measures(run->scene).bounds[case_object_of_obstacle(run->spec, i)]);
+    return hull;
+}
+
 /* The flow's digest from a thorough reduction, in hexadecimal. */
 typedef struct {
     char digits[33];

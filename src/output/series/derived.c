@@ -69,18 +69,29 @@ Status derived_put_areas_and_ratio(const Case *spec, const CoefficientRows *rows
     return json_put(statistics, "lift_over_drag", json_estimate(ratio.mean, ratio.error), error);
 }
 
-double derived_ground(const Case *spec)
+static double height_of_ground(const Case *spec)
 {
     const int up = spec->dimensions - 1;
     const FaceKind floor = spec->grid.faces[up][0];
-    const bool is_ground =
-        floor == FACE_WALL || floor == FACE_MOVING || (floor == FACE_SLIP && spec->tunnel.is_held[up][0]);
+    const bool is_ground = face_is_wall(floor) || (floor == FACE_SLIP && spec->tunnel.is_held[up][0]);
     return (is_ground ? spec->tunnel.min : spec->reference.centre).v[up];
 }
 
-/* The lift times its distance in m behind the point of the ground that has this x. Distances are along the x
+/* A wing's centre of pressure lies on its chord, even in ground effect. The default reference.centre may be
+ * far from that. */
+double derived_ground(const Case *spec, Bounds obstacles)
+{
+    const int up = spec->dimensions - 1;
+    const double low = obstacles.min.v[up], high = obstacles.max.v[up], centre = spec->reference.centre.v[up];
+    const bool touches_floor = low - spec->tunnel.min.v[up] < spec->grid.cell;
+    if (spec->reference.has_axles || touches_floor || bounds_are_empty(obstacles))
+        return height_of_ground(spec);
+    return centre >= low && centre <= high ? centre : (low + high) / 2;
+}
+
+/* The lift times its distance in m behind the point with this x and height. Distances are along the x
  * axis of the turntable, and NaN if that lies along the lift. */
-static double moment_of_lift(const Case *spec, const double coefficients[6], double x)
+static double moment_of_lift(const Case *spec, const double coefficients[6], double x, double height)
 {
     const int up = spec->dimensions - 1;
     const Vec3 wind = site_vector_from_tunnel(spec, vec3(1, 0, 0)),
@@ -93,29 +104,25 @@ static double moment_of_lift(const Case *spec, const double coefficients[6], dou
     const Vec3 backwards = vec3_turned(vec3(1, 0, 0), 2, spec->tunnel.turntable),
                axle = vec3_cross(backwards, lift);
     Vec3 arm = vec3_scale(backwards, spec->reference.centre.v[0] - x); /* from that point to the centre */
-    arm.v[up] += spec->reference.centre.v[up] - derived_ground(spec);
+    arm.v[up] += spec->reference.centre.v[up] - height;
     return vec3_dot(axle, vec3_add(moment, vec3_cross(arm, force))) / vec3_dot(axle, axle);
 }
 
 double derived_front_lift(const Case *spec, const double coefficients[6])
 {
     const double *axles = spec->reference.axles.v;
-    return moment_of_lift(spec, coefficients, axles[1]) / (axles[0] - axles[1]);
+    return moment_of_lift(spec, coefficients, axles[1], height_of_ground(spec)) / (axles[0] - axles[1]);
 }
 
-static double moment_about_centre(const Case *spec, const double coefficients[6])
-{
-    return moment_of_lift(spec, coefficients, spec->reference.centre.v[0]);
-}
+typedef struct {
+    double values[6];
+} Row;
 
-static Series evaluate(double figure(const Case *, const double[6]), const Case *spec,
-                       const CoefficientRows *rows, double *room)
+static Row row_at(const CoefficientRows *rows, int64_t i)
 {
-    for (int64_t i = 0; i < rows->lift.count; i++)
-        room[i] = figure(spec, (double[]){series_at(rows->drag, i), series_at(rows->side, i),
-                                          series_at(rows->lift, i), series_at(rows->moments[0], i),
-                                          series_at(rows->moments[1], i), series_at(rows->moments[2], i)});
-    return (Series){room, rows->lift.count, 1, rows->lift.last_weight};
+    return (Row){{series_at(rows->drag, i), series_at(rows->side, i), series_at(rows->lift, i),
+                  series_at(rows->moments[0], i), series_at(rows->moments[1], i),
+                  series_at(rows->moments[2], i)}};
 }
 
 static Status over_lift(Series top, const CoefficientRows *rows, const json_t *statistics, Estimate *ratio,
@@ -128,7 +135,9 @@ static Status over_lift(Series top, const CoefficientRows *rows, const json_t *s
 static Status put_axles(const Case *spec, const CoefficientRows *rows, double *room, json_t *statistics,
                         Error *error)
 {
-    const Series front = evaluate(derived_front_lift, spec, rows, room);
+    const Series front = {room, rows->lift.count, 1, rows->lift.last_weight};
+    for (int64_t i = 0; i < front.count; i++)
+        room[i] = derived_front_lift(spec, row_at(rows, i).values);
     Estimate share;
     TRY(series_put_statistics(statistics, "cl_front", front, error));
     TRY(over_lift(front, rows, statistics, &share, error));
@@ -136,20 +145,24 @@ static Status put_axles(const Case *spec, const CoefficientRows *rows, double *r
     return json_put(statistics, "front_share", json_estimate(share.mean, share.error), error);
 }
 
-static Status put_centre(const Case *spec, const CoefficientRows *rows, double *room, json_t *statistics,
-                         Error *error)
+static Status put_centre(const Case *spec, double ground, const CoefficientRows *rows, double *room,
+                         json_t *statistics, Error *error)
 {
     const double from = spec->reference.centre.v[0];
+    const Series moment = {room, rows->lift.count, 1, rows->lift.last_weight};
+    for (int64_t i = 0; i < moment.count; i++)
+        room[i] = moment_of_lift(spec, row_at(rows, i).values, from, ground);
     Estimate centre;
-    TRY(over_lift(evaluate(moment_about_centre, spec, rows, room), rows, statistics, &centre, error));
+    TRY(over_lift(moment, rows, statistics, &centre, error));
     return json_put(statistics, "centre_of_pressure", json_estimate(from + centre.mean, centre.error), error);
 }
 
-Status derived_put_balance(const Case *spec, const CoefficientRows *rows, json_t *statistics, Error *error)
+Status derived_put_balance(const Case *spec, double ground, const CoefficientRows *rows, json_t *statistics,
+                           Error *error)
 {
     double *room;
     TRY(ALLOCATE(room, rows->lift.count, error));
-    Status status = put_centre(spec, rows, room, statistics, error);
+    Status status = put_centre(spec, ground, rows, room, statistics, error);
     if (status == STATUS_OK && spec->reference.has_axles)
         status = put_axles(spec, rows, room, statistics, error);
     free(room);

@@ -183,16 +183,16 @@ static Status widen_drag_intervals(const Run *run, const json_t *forces, Error *
     return widen_error(JSON_AT(forces, "fx"), run->least_drag_error * case_reference_force(run->spec), error);
 }
 
-static Status put_derived(const SeriesWindow *window, const Case *spec, int body, json_t *object,
-                          Error *error)
+static Status put_derived(const SeriesWindow *window, const Run *run, int body, json_t *object, Error *error)
 {
     CoefficientRows rows = {.drag = series_window_series(window, body, CD),
                             .side = series_window_series(window, body, CS),
                             .lift = series_window_series(window, body, CL)};
     for (int axis = 0; axis < 3; axis++)
         rows.moments[axis] = series_window_series(window, body, CM + axis);
-    TRY(derived_put_areas_and_ratio(spec, &rows, object, error));
-    return derived_put_balance(spec, &rows, object, error);
+    TRY(derived_put_areas_and_ratio(run->spec, &rows, object, error));
+    return derived_put_balance(run->spec, derived_ground(run->spec, run_obstacle_bounds(run)), &rows, object,
+                               error);
 }
 
 static Status summarise_body(const SeriesWindow *window, const Run *run, int body, json_t *parent,
@@ -215,7 +215,7 @@ static Status summarise_body(const SeriesWindow *window, const Run *run, int bod
     const bool is_whole = body == case_obstacle_count(run->spec) || case_obstacle_count(run->spec) == 1;
     if (is_whole)
         TRY(widen_drag_intervals(run, object, error));
-    return put_derived(window, run->spec, body, object, error);
+    return put_derived(window, run, body, object, error);
 }
 
 static Status summarise_bodies(const SeriesWindow *window, const Run *run, json_t *summary, Error *error)
@@ -226,7 +226,7 @@ static Status summarise_bodies(const SeriesWindow *window, const Run *run, json_
     TRY(summarise_body(window, run, case_obstacle_count(run->spec), forces, "total", error));
     if (half_model_copies(run->scene) > 1)
         TRY(json_put(forces, "whole", half_model_whole(run->scene, json_object_get(forces, "total")), error));
-    TRY(json_put(forces, "ground", json_figure(derived_ground(run->spec)), error));
+    TRY(json_put(forces, "ground", json_figure(derived_ground(run->spec, run_obstacle_bounds(run))), error));
     TRY(json_put_object(forces, "bodies", &bodies, error));
     if (run->spec->region_count > 0)
         TRY(json_put_object(forces, "regions", &regions, error));

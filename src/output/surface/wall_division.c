@@ -19,12 +19,9 @@ static const double part_reach = 2;
 
 static void place_slabs(WallDivision *division, const Run *run)
 {
-    const Case *spec = run->spec;
-    Bounds hull = bounds_empty();
-    for (int i = 0; i < case_obstacle_count(spec); i++)
-        hull = bounds_hull(hull, scene_measures(run->scene).bounds[case_object_of_obstacle(spec, i)]);
+    const Bounds hull = run_obstacle_bounds(run);
     int exponent;
-    frexp(fmax(bounds_size(hull).v[0] / SLABS, spec->grid.cell), &exponent);
+    frexp(fmax(bounds_size(hull).v[0] / SLABS, run->spec->grid.cell), &exponent);
     const double width = division->slab_width = ldexp(1, exponent);
     division->first_edge = width * floor(hull.min.v[0] / width);
     division->slab_count = (int)((hull.max.v[0] - division->first_edge) / width) + 1;
