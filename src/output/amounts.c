@@ -18,7 +18,7 @@ typedef struct {
 
 static Status create(const Run *run, void **self, Error *error)
 {
-    return comm_agree(run->comm, memory_allocate(self, 1, sizeof(Amounts), error), error);
+    return run->spec->scalar_count > 0 ? memory_allocate(self, 1, sizeof(Amounts), error) : STATUS_OK;
 }
 
 /* A flow that has diverged may leave anything in a cell. */
@@ -47,7 +47,7 @@ static Status add_box(Amounts *amounts, const Run *run, int level, Box box, doub
 static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
 {
     Amounts *amounts = self;
-    if (!sample->is_last || run->spec->scalar_count == 0)
+    if (!sample->is_last)
         return STATUS_OK;
     *amounts =
         (Amounts){.is_known = sample->fluid.not_finite + sample->fluid.runaway == 0, .step = sample->step};
@@ -66,7 +66,7 @@ static Status summarise(const void *self, const Run *run, json_t *summary, Error
 {
     const Amounts *amounts = self;
     json_t *all;
-    if (run->spec->scalar_count == 0 || !amounts->is_known)
+    if (!amounts->is_known)
         return STATUS_OK;
     TRY(json_put_object(summary, "scalars", &all, error));
     for (int i = 0; i < run->spec->scalar_count; i++) {

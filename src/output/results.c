@@ -26,14 +26,15 @@ Status results_open(Results *results, Error *error)
     run->case_text = results->case_text.data;
     run->division = &results->division;
     for (int i = 0; i < OBSERVER_COUNT; i++)
-        TRY(observers[i]->create(run, &results->observers[i], error));
+        TRY(comm_agree(run->comm, observers[i]->create(run, &results->observers[i], error), error));
     return STATUS_OK;
 }
 
 void results_close(Results *results)
 {
     for (int i = 0; i < OBSERVER_COUNT; i++)
-        observers[i]->destroy(results->observers[i]);
+        if (results->observers[i])
+            observers[i]->destroy(results->observers[i]);
     wall_division_free(&results->division);
     text_free(&results->case_text);
 }
@@ -69,7 +70,7 @@ Status results_begin(Results *results, const Resumption *resumption, Notes *note
         disk_check(run->folder, run->spec,
                    disk_estimate_of(run->spec, run->lattice, run->scene, run->partition), notes);
     for (int i = 0; i < OBSERVER_COUNT; i++)
-        if (observers[i]->begin)
+        if (results->observers[i] && observers[i]->begin)
             TRY(observers[i]->begin(results->observers[i], run, resumption, error));
     /* After history.csv, by which ownership_check() knows that a run wrote it. */
     return comm_agree(run->comm,
@@ -84,7 +85,7 @@ Status results_observe(Results *results, Sample *sample, Error *error)
     TRY(probes_read_tap(&results->run, &sample->fluid, error));
     Status first = STATUS_OK;
     for (int i = 0; i < OBSERVER_COUNT; i++) {
-        if (sample->is_between_rows && observers[i] != &fields_observer)
+        if (!results->observers[i] || (sample->is_between_rows && observers[i] != &fields_observer))
             continue;
         Error later;
         const Status status = observers[i]->observe(results->observers[i], &results->run, sample,
@@ -108,7 +109,7 @@ Status results_assess(const Results *results, const Sample *sample, Assessment *
 Status results_restart_means(Results *results, Error *error)
 {
     for (int i = 0; i < OBSERVER_COUNT; i++)
-        if (observers[i]->restart_means)
+        if (results->observers[i] && observers[i]->restart_means)
             TRY(observers[i]->restart_means(results->observers[i], &results->run, error));
     return STATUS_OK;
 }
@@ -120,7 +121,7 @@ Status results_publish(Results *results, Error *error)
         run->comm->rank == 0 ? disk_reserve_parts(run->folder, results->division.part_count) : -1;
     Status first = STATUS_OK;
     for (int i = 0; i < OBSERVER_COUNT; i++) {
-        if (!observers[i]->publish)
+        if (!results->observers[i] || !observers[i]->publish)
             continue;
         Error later;
         const Status status =
@@ -134,7 +135,7 @@ Status results_publish(Results *results, Error *error)
 Status results_save(Results *results, Registry state, const FlowStats *fluid, Error *error)
 {
     for (int i = 0; i < OBSERVER_COUNT; i++)
-        if (observers[i]->register_state)
+        if (results->observers[i] && observers[i]->register_state)
             TRY(observers[i]->register_state(results->observers[i], &results->run, &state, error));
     return checkpoint_write(&results->run, fluid, &state, &results->checkpoint, error);
 }
@@ -184,7 +185,7 @@ static Status build_summary(const Results *results, const Sample *last, json_t *
     TRY(json_put(summary, "means_from", json_object(), error));
     TRY(json_put(summary, "fluid", describe_fluid(run, &last->fluid), error));
     for (int i = 0; i < OBSERVER_COUNT; i++)
-        if (observers[i]->summarise)
+        if (results->observers[i] && observers[i]->summarise)
             TRY(observers[i]->summarise(results->observers[i], run, summary, error));
     doubts_of_summary(spec, summary, notes);
     if (json_object_update_new(summary, json_with_notes(json_object(), notes)) != 0)

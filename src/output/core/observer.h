@@ -27,15 +27,17 @@ typedef struct {
     bool restarts_means; /* the averaging window or interval has changed, so sums restart from zero */
 } Resumption;
 
-/* create() touches no file, so that bad input leaves earlier results alone. begin() starts the files;
- * `resumption` is NULL in a fresh run. register_state() registers the current state, for one checkpoint.
- * publish() writes means, after a step that has a checkpoint or is the last, even if the flow has diverged.
- * restart_means() drops the sums so far, after the window's start has moved to the present step.
- * These five are collective, and give every rank the same status.
+/* create() touches no file, so that bad input leaves earlier results alone. If the case has no use for the
+ * output it leaves `*self` NULL, and nothing else is called. It and observe() are collective, but may fail on
+ * one rank, since the caller agrees on them.
  *
- * observe() is collective too, but may fail on one rank: the ranks agree once, after all observers.
- * summarise() runs on rank 0. destroy() accepts whatever create() left, including NULL. Only create(),
- * observe() and destroy() are required. */
+ * begin() starts the files; `resumption` is NULL in a fresh run. register_state() registers the current
+ * state, for one checkpoint. publish() writes means, after a step that has a checkpoint or is the last, even
+ * if the flow has diverged. restart_means() drops the sums so far, after the window's start has moved to the
+ * present step. These four are collective, and give every rank the same status.
+ *
+ * summarise() runs on rank 0. destroy() accepts whatever create() left. Only create(), observe() and
+ * destroy() are required. */
 typedef struct {
     Status (*create)(const Run *run, void **self, Error *error);
     Status (*begin)(void *self, const Run *run, const Resumption *resumption, Error *error);

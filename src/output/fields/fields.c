@@ -20,10 +20,10 @@ typedef struct {
     Sample last; /* once there is one */
 } Fields;
 
-static Status allocate(const Run *run, Fields **result, Error *error)
+static Status allocate(const Run *run, void **self, Error *error)
 {
-    TRY(ALLOCATE(*result, 1, error));
-    Fields *fields = *result;
+    TRY(memory_allocate(self, 1, sizeof(Fields), error));
+    Fields *fields = *self;
     TRY(ALLOCATE(fields->entries, run->spec->output.field_count, error));
     fields->count = run->spec->output.field_count;
     for (int i = 0; i < fields->count; i++) {
@@ -41,10 +41,7 @@ static Status allocate(const Run *run, Fields **result, Error *error)
 
 static Status create(const Run *run, void **self, Error *error)
 {
-    Fields *fields = NULL;
-    const Status status = allocate(run, &fields, error);
-    *self = fields;
-    TRY(comm_agree(run->comm, status, error));
+    TRY(comm_agree(run->comm, allocate(run, self, error), error));
     return fields_need_views(run->spec) ? solver_prepare_views(run->solver, error) : STATUS_OK;
 }
 
@@ -216,8 +213,6 @@ static Status summarise(const void *self, const Run *run, json_t *summary, Error
 static void destroy(void *self)
 {
     Fields *fields = self;
-    if (!fields)
-        return;
     for (int i = 0; i < fields->count; i++)
         field_mean_free(&fields->entries[i].mean);
     free(fields->entries);

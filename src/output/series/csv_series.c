@@ -11,10 +11,10 @@
 #include "io/csv.h"
 #include "output/core/units.h"
 
-Status csv_series_create(const CsvLayout *layout, int subjects, CsvSeries **result, Error *error)
+Status csv_series_create(const CsvLayout *layout, int subjects, void **csv_series, Error *error)
 {
-    TRY(ALLOCATE(*result, 1, error));
-    **result = (CsvSeries){.layout = layout, .subjects = subjects};
+    TRY(memory_allocate(csv_series, 1, sizeof(CsvSeries), error));
+    *(CsvSeries *)*csv_series = (CsvSeries){.layout = layout, .subjects = subjects};
     return STATUS_OK;
 }
 

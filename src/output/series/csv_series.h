@@ -28,11 +28,9 @@ typedef struct {
     int64_t alike_from; /* the byte from which rows have had these subjects, at this interval */
 } CsvSeries;
 
-/* Touches no file. `*result` is NULL after a failure. */
-MUST_CHECK Status csv_series_create(const CsvLayout *layout, int subjects, CsvSeries **result, Error *error);
+/* For an observer whose state is a series. A restart restores the file to its state at the checkpoint. */
+MUST_CHECK Status csv_series_create(const CsvLayout *layout, int subjects, void **csv_series, Error *error);
 void csv_series_destroy(void *csv_series);
-
-/* Observer callbacks. A restart restores the file to its state at the checkpoint. */
 MUST_CHECK Status csv_series_begin(void *csv_series, const Run *run, const Resumption *resumption,
                                    Error *error);
 MUST_CHECK Status csv_series_register_state(void *csv_series, const Run *run, Registry *registry,

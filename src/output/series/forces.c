@@ -85,10 +85,7 @@ BodyLoad forces_total(const Run *run, const BodyLoad *loads)
 
 static Status create(const Run *run, void **self, Error *error)
 {
-    CsvSeries *csv_series;
-    const Status status = csv_series_create(&layout, case_obstacle_count(run->spec) + 1, &csv_series, error);
-    *self = csv_series;
-    return comm_agree(run->comm, status, error);
+    return csv_series_create(&layout, case_obstacle_count(run->spec) + 1, self, error);
 }
 
 static Status record(CsvSeries *csv_series, const Run *run, const Sample *sample, Error *error)

@@ -9,10 +9,8 @@ static const CsvLayout layout = {"history.csv",     NULL, columns, COUNT_OF(colu
 
 static Status create(const Run *run, void **self, Error *error)
 {
-    CsvSeries *csv_series;
-    const Status status = csv_series_create(&layout, 1, &csv_series, error);
-    *self = csv_series;
-    return comm_agree(run->comm, status, error);
+    (void)run;
+    return csv_series_create(&layout, 1, self, error);
 }
 
 static Status observe(void *csv_series, const Run *run, const Sample *sample, Error *error)

@@ -21,7 +21,7 @@ typedef double Flow[FLOW_VALUES];
 typedef struct {
     const char *columns[MOST_COLUMNS];
     CsvLayout layout;
-    CsvSeries *csv_series;
+    void *csv_series;
     Surroundings *surroundings;
     Stencil *stencils;
     Flow *all_flows;     /* STENCIL_MAX for each probe */
@@ -35,10 +35,10 @@ typedef struct {
     double *own_scalars;
 } Probes;
 
-static Status allocate(const Case *spec, Probes **result, Error *error)
+static Status allocate(const Case *spec, void **self, Error *error)
 {
-    TRY(ALLOCATE(*result, 1, error));
-    Probes *probes = *result;
+    TRY(memory_allocate(self, 1, sizeof(Probes), error));
+    Probes *probes = *self;
     const int count = spec->output.probe_count, columns = VARIABLE_COUNT + spec->scalar_count;
     *probes = (Probes){
         .columns = {"ux", "uy", "uz", "p"},
@@ -129,10 +129,8 @@ Status probes_check(const Case *spec, const Scene *scene, Error *error)
 static Status create(const Run *run, void **self, Error *error)
 {
     const Case *spec = run->spec;
-    Probes *probes = NULL;
-    const Status status = allocate(spec, &probes, error);
-    *self = probes;
-    TRY(comm_agree(run->comm, status, error));
+    TRY(comm_agree(run->comm, allocate(spec, self, error), error));
+    Probes *probes = *self;
     for (int i = 0; i < spec->output.probe_count; i++) {
         const int level = level_of(spec, i);
         stencil_fill_from_voxels(solver_voxels(run->solver, level),

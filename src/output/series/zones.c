@@ -51,24 +51,16 @@ static void describe_rotor(const Run *run, const Zone *zone, BodyLoad load, doub
         row[i] = loads[i - 3];
 }
 
-static Status create_series(const Run *run, const CsvLayout *layout, int count, void **self, Error *error)
-{
-    if (count == 0)
-        return STATUS_OK;
-    CsvSeries *csv_series;
-    const Status status = csv_series_create(layout, count, &csv_series, error);
-    *self = csv_series;
-    return comm_agree(run->comm, status, error);
-}
-
 static Status create_regions(const Run *run, void **self, Error *error)
 {
-    return create_series(run, &of_regions, run->spec->region_count, self, error);
+    const int count = run->spec->region_count;
+    return count > 0 ? csv_series_create(&of_regions, count, self, error) : STATUS_OK;
 }
 
 static Status create_rotors(const Run *run, void **self, Error *error)
 {
-    return create_series(run, &of_rotors, run->spec->rotor_count, self, error);
+    const int count = run->spec->rotor_count;
+    return count > 0 ? csv_series_create(&of_rotors, count, self, error) : STATUS_OK;
 }
 
 static int object_of(const CsvSeries *csv_series, const Case *spec, int subject)
@@ -76,20 +68,10 @@ static int object_of(const CsvSeries *csv_series, const Case *spec, int subject)
     return subject + (csv_series->layout == &of_rotors ? case_first_rotor(spec) : spec->body_count);
 }
 
-static Status begin(void *self, const Run *run, const Resumption *resumption, Error *error)
-{
-    return self ? csv_series_begin(self, run, resumption, error) : STATUS_OK;
-}
-
-static Status register_state(void *self, const Run *run, Registry *registry, Error *error)
-{
-    return self ? csv_series_register_state(self, run, registry, error) : STATUS_OK;
-}
-
 static Status observe(void *self, const Run *run, const Sample *sample, Error *error)
 {
     CsvSeries *csv_series = self;
-    if (!csv_series || run->comm->rank > 0)
+    if (run->comm->rank > 0)
         return STATUS_OK;
     for (int i = 0; sample->loads && i < csv_series->subjects; i++) {
         const int object = object_of(csv_series, run->spec, i);
@@ -116,8 +98,6 @@ static Status summarise_window(const SeriesWindow *window, const Run *run, json_
 
 static Status summarise(const void *self, const Run *run, json_t *summary, Error *error)
 {
-    if (!self)
-        return STATUS_OK;
     SeriesWindow window = {0};
     Status status = series_window_read(&window, self, run, error);
     if (status == STATUS_OK)
@@ -128,8 +108,8 @@ static Status summarise(const void *self, const Run *run, json_t *summary, Error
 
 #define OBSERVER(creator)                                                                                    \
     {                                                                                                        \
-        .create = (creator), .begin = begin, .observe = observe, .register_state = register_state,           \
-        .summarise = summarise, .destroy = csv_series_destroy                                                \
+        .create = (creator), .begin = csv_series_begin, .observe = observe,                                  \
+        .register_state = csv_series_register_state, .summarise = summarise, .destroy = csv_series_destroy   \
     }
 
 const Observer regions_observer = OBSERVER(create_regions), rotors_observer = OBSERVER(create_rotors);

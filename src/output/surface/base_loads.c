@@ -36,38 +36,25 @@ typedef struct {
     BaseRecord *records;
 } BaseLoads;
 
-static Status allocate(const Run *run, BaseLoads **result, Error *error)
-{
-    TRY(ALLOCATE(*result, 1, error));
-    BaseLoads *self = *result;
-    self->clock.since = self->clock.until = forces_window_start(run->lattice);
-    TRY(buildings_find(run->scene, &self->buildings, error));
-    return ALLOCATE(self->records, self->buildings.count, error);
-}
-
-static Status create(const Run *run, void **result, Error *error)
-{
-    if (run->spec->body_count == 0)
-        return STATUS_OK;
-    BaseLoads *self;
-    const Status status = allocate(run, &self, error);
-    *result = self;
-    return comm_agree(run->comm, status, error);
-}
-
 static void destroy(void *state)
 {
     BaseLoads *self = state;
-    if (!self)
-        return;
     buildings_free(&self->buildings);
     free(self->records);
     free(self);
 }
 
-static bool is_used(const BaseLoads *self)
+static Status create(const Run *run, void **state, Error *error)
 {
-    return self && self->buildings.count > 0;
+    TRY(memory_allocate(state, 1, sizeof(BaseLoads), error));
+    BaseLoads *self = *state;
+    self->clock.since = self->clock.until = forces_window_start(run->lattice);
+    TRY(buildings_find(run->scene, &self->buildings, error));
+    if (self->buildings.count > 0)
+        return ALLOCATE(self->records, self->buildings.count, error);
+    destroy(self);
+    *state = NULL;
+    return STATUS_OK;
 }
 
 static void add_impulses(BaseLoads *self, int32_t building, const Impulses impulses)
@@ -79,8 +66,9 @@ static void add_impulses(BaseLoads *self, int32_t building, const Impulses impul
 }
 
 /* Collective. Brings the records up to the present step. */
-static Status gather(BaseLoads *self, const Run *run, Error *error)
+static Status gather(void *state, const Run *run, Error *error)
 {
+    BaseLoads *self = state;
     const Buildings *buildings = &self->buildings;
     WallDivision *division = run->division;
     Impulses *unread = division->unread[READER_BASE_LOADS];
@@ -128,7 +116,7 @@ static void end_interval(BaseLoads *self, const Run *run)
 static Status observe(void *state, const Run *run, const Sample *sample, Error *error)
 {
     BaseLoads *self = state;
-    if (!is_used(self) || sample->step < self->clock.since || sample_has_diverged(sample))
+    if (sample->step < self->clock.since || sample_has_diverged(sample))
         return STATUS_OK;
     wall_division_start(run);
     if (!peaks_tick(&self->clock.peaks, run, sample->step))
@@ -149,7 +137,7 @@ static void add_arrays(BaseLoads *self, const Comm *comm, Registry *registry)
 static Status register_state(void *state, const Run *run, Registry *registry, Error *error)
 {
     BaseLoads *self = state;
-    if (!is_used(self) || solver_step(run->solver) <= self->clock.since)
+    if (solver_step(run->solver) <= self->clock.since)
         return STATUS_OK;
     TRY(gather(self, run, error));
     add_arrays(self, run->comm, registry);
@@ -160,7 +148,7 @@ static Status begin(void *state, const Run *run, const Resumption *resumption, E
 {
     BaseLoads *self = state;
     const int64_t now = solver_step(run->solver);
-    if (!is_used(self) || !resumption || now <= self->clock.since)
+    if (!resumption || now <= self->clock.since)
         return STATUS_OK;
     self->clock.since = self->clock.until = now;
     wall_division_start(run);
@@ -176,16 +164,9 @@ static Status begin(void *state, const Run *run, const Resumption *resumption, E
     return STATUS_OK;
 }
 
-static Status publish(void *state, const Run *run, Error *error)
-{
-    return is_used(state) ? gather(state, run, error) : STATUS_OK;
-}
-
 static Status restart_means(void *state, const Run *run, Error *error)
 {
     BaseLoads *self = state;
-    if (!is_used(self))
-        return STATUS_OK;
     TRY(gather(self, run, error));
     memset(self->records, 0, (size_t)self->buildings.count * sizeof *self->records);
     self->clock = (BaseClock){.since = forces_window_start(run->lattice), .until = self->clock.until};
@@ -216,7 +197,7 @@ static json_t *describe_building(const BaseLoads *self, const Run *run, int64_t 
 static Status summarise(const void *state, const Run *run, json_t *summary, Error *error)
 {
     const BaseLoads *self = state;
-    if (!is_used(self) || self->clock.until <= self->clock.since)
+    if (self->clock.until <= self->clock.since)
         return STATUS_OK;
     json_t *loads, *bodies, *parts = NULL;
     TRY(json_put(json_object_get(summary, "means_from"), "base_loads",
@@ -246,7 +227,7 @@ const Observer base_loads_observer = {
     .begin = begin,
     .observe = observe,
     .register_state = register_state,
-    .publish = publish,
+    .publish = gather,
     .restart_means = restart_means,
     .summarise = summarise,
     .destroy = destroy,

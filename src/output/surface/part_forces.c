@@ -38,10 +38,12 @@ static PartClock clock_from(const Run *run, int64_t step)
     return (PartClock){step, step, run->lattice->row_steps};
 }
 
-static Status allocate(const Run *run, PartForces **result, Error *error)
+static Status create(const Run *run, void **state, Error *error)
 {
-    TRY(ALLOCATE(*result, 1, error));
-    PartForces *self = *result;
+    if (case_loaded_body_count(run->spec) == 0)
+        return STATUS_OK;
+    TRY(memory_allocate(state, 1, sizeof(PartForces), error));
+    PartForces *self = *state;
     *self =
         (PartForces){.division = run->division, .clock = clock_from(run, forces_window_start(run->lattice))};
     TRY(wall_division_create(self->division, run, error));
@@ -50,21 +52,10 @@ static Status allocate(const Run *run, PartForces **result, Error *error)
     return ALLOCATE(self->sums, self->count, error);
 }
 
-static Status create(const Run *run, void **result, Error *error)
-{
-    if (case_loaded_body_count(run->spec) == 0)
-        return STATUS_OK;
-    PartForces *self;
-    const Status status = allocate(run, &self, error);
-    *result = self;
-    return comm_agree(run->comm, status, error);
-}
-
 static void destroy(void *state)
 {
     PartForces *self = state;
-    if (self)
-        free(self->sums);
+    free(self->sums);
     free(self);
 }
 
@@ -127,7 +118,7 @@ static void add_row(PartForces *self, const Run *run, const Sample *sample)
 static Status observe(void *state, const Run *run, const Sample *sample, Error *error)
 {
     PartForces *self = state;
-    if (!self || sample->step < self->clock.since || sample_has_diverged(sample))
+    if (sample->step < self->clock.since || sample_has_diverged(sample))
         return STATUS_OK;
     wall_division_start(run);
     TRY(wall_division_gather(self->division, run, error));
@@ -149,7 +140,7 @@ static void add_arrays(PartForces *self, const Comm *comm, Registry *registry)
 static Status register_state(void *state, const Run *run, Registry *registry, Error *error)
 {
     PartForces *self = state;
-    if (!self || solver_step(run->solver) <= forces_window_start(run->lattice))
+    if (solver_step(run->solver) <= forces_window_start(run->lattice))
         return STATUS_OK;
     TRY(wall_division_gather(self->division, run, error));
     add_arrays(self, run->comm, registry);
@@ -160,7 +151,7 @@ static Status begin(void *state, const Run *run, const Resumption *resumption, E
 {
     PartForces *self = state;
     const int64_t now = solver_step(run->solver);
-    if (!self || !resumption || now <= self->clock.since)
+    if (!resumption || now <= self->clock.since)
         return STATUS_OK;
     self->clock = clock_from(run, size_round_up(now, run->lattice->row_steps));
     wall_division_start(run);
@@ -176,8 +167,6 @@ static Status restart_means(void *state, const Run *run, Error *error)
 {
     (void)error;
     PartForces *self = state;
-    if (!self)
-        return STATUS_OK;
     memset(self->sums, 0, (size_t)self->count * sizeof *self->sums);
     self->clock = clock_from(run, forces_window_start(run->lattice));
     return STATUS_OK;
@@ -254,7 +243,7 @@ static Status put_along(const PartForces *self, json_t *forces, Error *error)
 static Status summarise(const void *state, const Run *run, json_t *summary, Error *error)
 {
     const PartForces *self = state;
-    if (!self || self->clock.until == self->clock.since)
+    if (self->clock.until == self->clock.since)
         return STATUS_OK;
     const int64_t start = size_max(self->clock.since, run->lattice->average_from); /* as for the forces */
     TRY(json_put(JSON_AT(summary, "means_from"), "parts", json_figure(units_time(run, start)), error));

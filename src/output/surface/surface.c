@@ -39,26 +39,19 @@ typedef struct {
     Written written;
 } SurfaceOutput;
 
-static Status allocate(const Run *run, SurfaceOutput **result, Error *error)
-{
-    TRY(ALLOCATE(*result, 1, error));
-    **result = (SurfaceOutput){.sums = solver_wall_sums(run->solver),
-                               .clock.since = forces_window_start(run->lattice),
-                               .has_tap = run->spec->reference.has_pressure,
-                               .has_staircase_forces = !wall_model_is_used(run->spec)};
-    TRY(ALLOCATE((*result)->bodies, run->spec->body_count, error));
-    TRY(turning_means_create(&(*result)->turning, solver_turning(run->solver), error));
-    return wall_sums_create((*result)->sums, error);
-}
-
-static Status create(const Run *run, void **result, Error *error)
+static Status create(const Run *run, void **state, Error *error)
 {
     if (case_loaded_body_count(run->spec) == 0)
         return STATUS_OK;
-    SurfaceOutput *self;
-    const Status status = allocate(run, &self, error);
-    *result = self;
-    return comm_agree(run->comm, status, error);
+    TRY(memory_allocate(state, 1, sizeof(SurfaceOutput), error));
+    SurfaceOutput *self = *state;
+    *self = (SurfaceOutput){.sums = solver_wall_sums(run->solver),
+                            .clock.since = forces_window_start(run->lattice),
+                            .has_tap = run->spec->reference.has_pressure,
+                            .has_staircase_forces = !wall_model_is_used(run->spec)};
+    TRY(ALLOCATE(self->bodies, run->spec->body_count, error));
+    TRY(turning_means_create(&self->turning, solver_turning(run->solver), error));
+    return wall_sums_create(self->sums, error);
 }
 
 static void free_sorted(SurfaceOutput *self)
@@ -73,8 +66,6 @@ static void free_sorted(SurfaceOutput *self)
 static void destroy(void *state)
 {
     SurfaceOutput *self = state;
-    if (!self)
-        return;
     free_sorted(self);
     turning_means_free(&self->turning);
     free(self->bodies);
@@ -140,7 +131,7 @@ static void add_peak_arrays(SurfaceOutput *self, const Comm *comm, Registry *reg
 static Status register_state(void *state, const Run *run, Registry *registry, Error *error)
 {
     SurfaceOutput *self = state;
-    if (!self || solver_step(run->solver) <= self->clock.since)
+    if (solver_step(run->solver) <= self->clock.since)
         return STATUS_OK;
     TRY(prepare_sorted(self, run->comm, NULL, error));
     TRY(comm_agree(run->comm, wall_sums_read(self->sums, self->sorted, error), error));
@@ -193,7 +184,7 @@ static Status begin(void *state, const Run *run, const Resumption *resumption, E
 {
     SurfaceOutput *self = state;
     const int64_t now = solver_step(run->solver);
-    if (!self || !resumption || now <= self->clock.since)
+    if (!resumption || now <= self->clock.since)
         return STATUS_OK;
     self->clock.since = now;
     self->sums->keeps_loads = true;
@@ -221,8 +212,6 @@ static void tick(SurfaceOutput *self, const Run *run, int64_t step)
 static Status observe(void *state, const Run *run, const Sample *sample, Error *error)
 {
     SurfaceOutput *self = state;
-    if (!self)
-        return STATUS_OK;
     self->has_diverged = sample_has_diverged(sample);
     if (!self->sums->keeps_loads && sample->step >= self->clock.since)
         TRY(turning_means_clear(&self->turning, run->comm, error));
@@ -252,9 +241,8 @@ static Status read_sums(const WallSums *sums, WallLinkGroup **link_groups, LinkG
 static Status publish(void *state, const Run *run, Error *error)
 {
     SurfaceOutput *self = state;
-    if (self)
-        free_sorted(self);
-    if (!self || self->clock.samples == 0 || self->has_diverged)
+    free_sorted(self);
+    if (self->clock.samples == 0 || self->has_diverged)
         return STATUS_OK;
     const double start = clock_seconds();
     WallLinkGroup *link_groups = NULL;
@@ -287,8 +275,6 @@ static Status publish(void *state, const Run *run, Error *error)
 static Status restart_means(void *state, const Run *run, Error *error)
 {
     SurfaceOutput *self = state;
-    if (!self)
-        return STATUS_OK;
     self->clock = (SurfaceClock){.since = forces_window_start(run->lattice)};
     self->peaks = (PeakClock){0};
     self->tap_sum = 0;
@@ -319,7 +305,7 @@ static Status summarise(const void *state, const Run *run, json_t *summary, Erro
 {
     const SurfaceOutput *self = state;
     json_t *surface, *bodies;
-    if (!self || !self->is_written)
+    if (!self->is_written)
         return STATUS_OK;
     TRY(json_put(json_object_get(summary, "written"), "surface", written_as_json(self->written), error));
     TRY(json_put(json_object_get(summary, "means_from"), "surface",
