@@ -27,6 +27,9 @@ enum {
     CASE_MAX_REFINE_ENTRIES = 1000,
     CASE_MAX_COARSE_GRIDS = 4,
 };
+/* No coordinate, length or speed is larger than this, and no length or speed smaller than its inverse. */
+#define CASE_MAX_MAGNITUDE 1e9
+#define CASE_MAX_BYTES (INT64_C(16) << 20)
 #define CASE_MAX_STEPS 1e12
 #define CASE_LEAST_MACH 1e-6
 #define CASE_LEAST_16_BIT_MACH 0.003 /* below it, stresses are too small for half precision */
@@ -294,8 +297,6 @@ MUST_CHECK Status case_parse_resumed(const char *path, const char *text, size_t 
 /* Reads a resolved case, as this or any earlier release wrote it. */
 MUST_CHECK Status case_parse_stored(const char *path, const char *text, size_t length, Case **result,
                                     Error *error);
-#define CASE_MAX_BYTES (INT64_C(16) << 20)
-
 void case_destroy(Case *spec);
 
 /* Appends YAML that gives the same results from any folder. The case must be resolved. */
@@ -304,9 +305,6 @@ MUST_CHECK Status case_write(const Case *spec, Text *yaml, Error *error);
 /* Lists, with commas, the keys outside `run` and `output` in which two resolved cases differ. Of files it
  * compares no contents, and no more of a path than the last name in start.from. */
 MUST_CHECK Status case_list_changes(const Case *before, const Case *after, Text *keys, Error *error);
-
-/* Appends the table of keys, as docs/reference/case.md shows it. */
-MUST_CHECK Status case_write_reference(Text *markdown, Error *error);
 
 /* A zone is a region or a rotor. The case's objects are its bodies, then its regions, and then its rotors. */
 static inline int case_zone_count(const Case *spec)

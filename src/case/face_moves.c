@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "case/fit.h"
-#include "case/regions.h"
+#include "case/in_tunnel.h"
 
 typedef enum { MOVE_HIGH, MOVE_BOTH, MOVE_LOW, MOVE_COUNT } Move;
 
@@ -191,5 +191,5 @@ Status face_moves_settle(Case *spec, const Bounds *bodies, Notes *notes, Error *
         for (int side = 0; side < 2; side++)
             note_clearance(spec, axis, side, clearances[axis][side], notes);
     }
-    return regions_fit_tunnel(spec, notes, error);
+    return in_tunnel_check_all(spec, notes, error);
 }

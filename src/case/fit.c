@@ -6,7 +6,6 @@
 
 #include "base/sizes.h"
 #include "case/face_moves.h"
-#include "case/read.h"
 
 /* Between faces that are not periodic, the stencils of an interface need this many cells of the coarsest
  * level. */
@@ -154,46 +153,44 @@ static void suggest_levels(const Case *spec, Error *error)
                      levels_of(&fewer));
 }
 
-static Status check_room(const Reader *reader)
+static Status check_room(const Case *spec, const Node *levels, Error *error)
 {
-    const Case *spec = reader->spec;
     const double coarsest = coarsest_cell(spec->grid.cell, levels_of(spec));
     const int axis = too_short_axis(spec, spec->grid.cell, levels_of(spec));
     if (axis < 0)
         return STATUS_OK;
-    (spec->refinement.coarsest_cells[0] ? suggest_counts : suggest_levels)(spec, reader->error);
-    error_prefix(reader->error,
+    (spec->refinement.coarsest_cells[0] ? suggest_counts : suggest_levels)(spec, error);
+    error_prefix(error,
                  "the tunnel's %.9g m along %c is %.9g coarsest cells of %.9g m, and refinement needs %d; ",
                  length_along(spec, axis), 'x' + axis, length_along(spec, axis) / coarsest, coarsest,
                  LEAST_COARSEST_CELLS);
-    node_blame(read_node(reader, "grid", "levels"), reader->error);
+    node_blame(levels, error);
     return STATUS_BAD_INPUT;
 }
 
-static Status fit_axis(Reader *reader, int axis, const Node *node)
+static Status fit_axis(Case *spec, int axis, const Node *node, const Case *stored, Error *error)
 {
-    Case *spec = reader->spec;
     const double cell = spec->grid.cell, length = length_along(spec, axis);
     const bool fitting = fits(length, cell, levels_of(spec));
     const double coarsest_cells = coarsest_cells_along(spec, axis);
     const double cells = ldexp(fitting ? round(coarsest_cells) : ceil(coarsest_cells), levels_of(spec) - 1);
     if (cells > (double)GRID_MAX_LENGTH)
-        return REFUSE(reader->error, node, "this makes %.9g cells along %c, over the limit of %" PRId64,
-                      cells, 'x' + axis, GRID_MAX_LENGTH);
+        return REFUSE(error, node, "this makes %.9g cells along %c, over the limit of %" PRId64, cells,
+                      'x' + axis, GRID_MAX_LENGTH);
     if (!fitting && is_fixed_axis(spec, axis)) {
-        const Status status = fit_refuse_misfit(spec, axis, reader->error);
-        node_blame(node, reader->error);
+        const Status status = fit_refuse_misfit(spec, axis, error);
+        node_blame(node, error);
         return status;
     }
     spec->grid.cells[axis] = (int64_t)cells;
     spec->grid.origin.v[axis] = spec->tunnel.min.v[axis];
     if (!fitting)
-        face_moves_assume(spec, axis, reader->stored);
+        face_moves_assume(spec, axis, stored);
     const double reach = fmax(fabs(spec->tunnel.min.v[axis]), fabs(spec->tunnel.max.v[axis]));
-    if (reach > fmin(max_origin_distance * cell, KEY_MAX_MAGNITUDE))
-        return REFUSE(reader->error, node,
+    if (reach > fmin(max_origin_distance * cell, CASE_MAX_MAGNITUDE))
+        return REFUSE(error, node,
                       "the tunnel reaches %g m from the origin along %c, over the limit of %g cells or %g m",
-                      reach, 'x' + axis, max_origin_distance, KEY_MAX_MAGNITUDE);
+                      reach, 'x' + axis, max_origin_distance, CASE_MAX_MAGNITUDE);
     return STATUS_OK;
 }
 
@@ -203,9 +200,9 @@ static Status cell_from_counts(Case *spec, const Node *node, Error *error)
     const int64_t *counts = spec->refinement.coarsest_cells;
     grid->cell = cell_of_count(spec, 0, (double)counts[0]);
     const double coarsest = coarsest_cell(grid->cell, levels_of(spec));
-    if (grid->cell < 1 / KEY_MAX_MAGNITUDE || grid->cell > KEY_MAX_MAGNITUDE)
+    if (grid->cell < 1 / CASE_MAX_MAGNITUDE || grid->cell > CASE_MAX_MAGNITUDE)
         return REFUSE(error, node, "this makes cells of %g m; they must be from %g to %g", grid->cell,
-                      1 / KEY_MAX_MAGNITUDE, KEY_MAX_MAGNITUDE);
+                      1 / CASE_MAX_MAGNITUDE, CASE_MAX_MAGNITUDE);
     for (int axis = 1; axis < spec->dimensions; axis++) {
         const double cells = length_along(spec, axis) / coarsest;
         if (ldexp(fabs(cells - (double)counts[axis]), levels_of(spec) - 1) > GRID_TOLERANCE)
@@ -216,30 +213,30 @@ static Status cell_from_counts(Case *spec, const Node *node, Error *error)
     return STATUS_OK;
 }
 
-Status read_fit_grid(Reader *reader)
+Status fit_grid(Case *spec, const Node *root, const Case *stored, Error *error)
 {
-    Case *spec = reader->spec;
     Grid *grid = &spec->grid;
     spec->tunnel.given = (Bounds){spec->tunnel.min, spec->tunnel.max};
     for (int axis = 0; axis < spec->dimensions; axis++)
         if (length_along(spec, axis) <= 0)
-            return REFUSE(reader->error, read_nearest_node(reader, "tunnel", "max"),
+            return REFUSE(error, node_nearest(node_member(root, "tunnel"), "max"),
                           "it must be above tunnel.min along %c", 'x' + axis);
-    const Node *node = read_nearest_node(reader, "grid", grid->cell > 0 ? "cell" : "cells");
+    const Node *keys = node_member(root, "grid"),
+               *node = node_nearest(keys, grid->cell > 0 ? "cell" : "cells");
     if (grid->cell == 0)
-        TRY(cell_from_counts(spec, node, reader->error));
-    TRY(check_room(reader));
+        TRY(cell_from_counts(spec, node, error));
+    TRY(check_room(spec, node_member(keys, "levels"), error));
     for (int axis = 0; axis < spec->dimensions; axis++)
-        TRY(fit_axis(reader, axis, node));
+        TRY(fit_axis(spec, axis, node, stored, error));
     if (spec->dimensions == 2) {
         grid->cells[2] = 1;
         grid->origin.v[2] = -grid->cell / 2;
     }
     if (size_product(grid->cells[0] * grid->cells[1], grid->cells[2]) > GRID_MAX_CELLS)
-        return REFUSE(reader->error, node,
+        return REFUSE(error, node,
                       "this makes %" PRId64 " x %" PRId64 " x %" PRId64 " cells, over the limit of %" PRId64,
                       grid->cells[0], grid->cells[1], grid->cells[2], GRID_MAX_CELLS);
-    TRY(nest_create(&spec->nest, grid, levels_of(spec), spec->dimensions, reader->error));
+    TRY(nest_create(&spec->nest, grid, levels_of(spec), spec->dimensions, error));
     for (int axis = 0; axis < 3; axis++)
         spec->refinement.coarsest_cells[axis] = spec->nest.grids[levels_of(spec) - 1].cells[axis];
     return STATUS_OK;

@@ -1,10 +1,5 @@
 #include "case/roughness.h"
 
-#include <math.h>
-
-/* Roughness elements are 10 to 30 times as tall as their roughness length. */
-static const double largest_share = 0.1;
-
 double case_surface_roughness(const Case *spec, int surface)
 {
     const int faces = 6, floor_face = 2 * (spec->dimensions - 1);
@@ -21,91 +16,12 @@ bool roughness_is_anywhere(const Case *spec)
     return spec->tunnel.roughness > 0;
 }
 
-static bool may_be_rough(const Case *spec)
-{
-    return spec->model.walls == WALLS_AUTO || spec->model.walls == WALLS_MODELLED;
-}
-
-static Status check_walls(Reader *reader, const Node *roughness)
-{
-    if (may_be_rough(reader->spec))
-        return STATUS_OK;
-    return REFUSE(reader->error, roughness, "%s walls cannot be rough; make this 0, or model.walls 'auto'",
-                  case_walls_word(reader->spec));
-}
-
-static bool has_floor(const Case *spec)
-{
-    return face_is_wall(spec->grid.faces[spec->dimensions - 1][0]);
-}
-
-static double inherited_roughness(Reader *reader)
-{
-    const Case *spec = reader->spec;
-    if (spec->wind.profile != PROFILE_ROUGHNESS || !has_floor(spec))
-        return 0;
-    const int up = spec->dimensions - 1;
-    const double height = spec->tunnel.max.v[up] - spec->tunnel.min.v[up];
-    if (may_be_rough(spec))
-        return height > 0 ? fmin(spec->wind.roughness, largest_share * height) : spec->wind.roughness;
-    notes_add(reader->notes, NOTE_NOTICE,
-              "the floor is smooth under the rough wind.profile, since walls are %s", case_walls_word(spec));
-    return 0;
-}
-
-static Status resolve_floor(Reader *reader)
-{
-    Case *spec = reader->spec;
-    const int up = spec->dimensions - 1;
-    const Node *node = read_node(reader, "tunnel", "roughness");
-    if (!node) {
-        spec->tunnel.roughness = inherited_roughness(reader);
-        node = node_nearest(read_nearest_node(reader, "wind", "profile"), "roughness");
-    }
-    if (spec->tunnel.roughness == 0)
-        return STATUS_OK;
-    if (!has_floor(spec))
-        return REFUSE(reader->error, node, "there is no floor to be rough; make tunnel.faces.%cmin a 'wall'",
-                      'x' + up);
-    const double height = spec->tunnel.max.v[up] - spec->tunnel.min.v[up];
-    if (height > 0 && spec->tunnel.roughness > largest_share * height)
-        return REFUSE(reader->error, node,
-                      "%g m is over a tenth of the tunnel's height; the roughness length is about a tenth of "
-                      "the obstacles' height",
-                      spec->tunnel.roughness);
-    return check_walls(reader, node);
-}
-
-static Status check_body(Reader *reader, const Node *node, const Body *body)
-{
-    if (body->roughness > 0)
-        TRY(check_walls(reader, node_nearest(node, "roughness")));
-    if (body->transition > 0 && (body->roughness > 0 || reader->spec->model.walls == WALLS_FRICTIONLESS))
-        return REFUSE(reader->error, node_nearest(node, "transition"),
-                      "a %s wall has no laminar part; make this 0 or 'auto'",
-                      body->roughness > 0 ? "rough" : "frictionless");
-    return STATUS_OK;
-}
-
-Status roughness_apply_rules(Reader *reader)
-{
-    TRY(resolve_floor(reader));
-    const Node *bodies = node_member(reader->root, "bodies");
-    Body *body = reader->spec->bodies;
-    for (const Node *node = bodies ? bodies->first : NULL; node; node = node->next, body++) {
-        if (body->is_terrain && !node_member(node, "roughness"))
-            body->roughness = reader->spec->tunnel.roughness;
-        TRY(check_body(reader, node, body));
-    }
-    return STATUS_OK;
-}
-
 Status roughness_check_bodies(const Case *spec, BodyMeasures bodies, Error *error)
 {
     for (int i = 0; i < spec->body_count; i++) {
         const Body *body = &spec->bodies[i];
         const double length = bodies.scales ? bodies.scales[i].length : bodies.length;
-        if (length > 0 && body->roughness > largest_share * length)
+        if (length > 0 && body->roughness > ROUGHNESS_LARGEST_SHARE * length)
             return FAIL(error, STATUS_BAD_INPUT,
                         "%s: bodies.%s.roughness: %g m is over a tenth of the body's length; the roughness "
                         "length is in metres, and about a thirtieth of the grains' size",

@@ -26,24 +26,6 @@ const char *scalar_name_fault(const char *name)
     return NULL;
 }
 
-Status scalars_apply_rules(Reader *reader)
-{
-    const Node *scalars = node_member(reader->root, "scalars");
-    Scalar *scalar = reader->spec->scalars;
-    for (const Node *node = scalars ? scalars->first : NULL; node; node = node->next, scalar++) {
-        const Node *sources = node_member(node, "sources");
-        if (scalar->source_count == 0)
-            return REFUSE(reader->error, sources,
-                          "a scalar needs a source, such as stack: {point: [0, 0, 10], rate: 1}");
-        if (isnan(scalar->diffusivity))
-            scalar->diffusivity = reader->spec->fluid.kinematic_viscosity;
-        ScalarSource *source = scalar->sources;
-        for (const Node *entry = sources->first; entry; entry = entry->next, source++)
-            TRY(read_check_volume(reader, entry, "source", &source->body));
-    }
-    return STATUS_OK;
-}
-
 Status scalars_check_step(const Case *spec, const Lattice *lattice, Error *error)
 {
     const Lattice finest = lattice_refined(lattice, nest_finest_substeps(&spec->nest));

@@ -3,7 +3,6 @@
 #define SQUALL_CASE_SCALARS_H
 
 #include "case/lattice.h"
-#include "case/read.h"
 
 /* What NetCDF, CSV and the YAML of `variables` all take as it is. */
 #define SCALAR_NAME_PATTERN "^[A-Za-z][A-Za-z0-9_]{0,63}$"
@@ -13,9 +12,6 @@
 
 /* Why a scalar cannot have this name, or NULL. */
 const char *scalar_name_fault(const char *name);
-
-/* After the viscosity is known. */
-MUST_CHECK Status scalars_apply_rules(Reader *reader);
 
 /* Refuses a diffusivity that the time step cannot bear. The lattice is the coarsest level's. */
 MUST_CHECK Status scalars_check_step(const Case *spec, const Lattice *lattice, Error *error);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "case/keys.h"
 #include "case/wind.h"
 #include "grid/bounds.h"
 
@@ -13,9 +12,9 @@ static const char *const headings[] = {"z", "u", "u_rms", "v_rms", "w_rms", "k"}
 static Status check_row(const char *path, const TableRow *row, Error *error)
 {
     for (int column = 0; column < COUNT_OF(headings); column++)
-        if (row->values[column] < 0 || row->values[column] > KEY_MAX_MAGNITUDE)
+        if (row->values[column] < 0 || row->values[column] > CASE_MAX_MAGNITUDE)
             return FAIL(error, STATUS_BAD_INPUT, "%s:%d: %s must be from 0 to %g, not %g", path, row->line,
-                        headings[column], KEY_MAX_MAGNITUDE, row->values[column]);
+                        headings[column], CASE_MAX_MAGNITUDE, row->values[column]);
     return STATUS_OK;
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
-#include "case/keys.h"
+#include "case/schema/keys.h"
 #include "grid/grid.h"
 
 enum {
@@ -154,7 +154,7 @@ static bool take_speed(Options *options, const char *value)
     const double number = strtod(value, &end);
     const Choice *unit = key_choice(units, end + strspn(end, " "));
     options->speed = unit ? number * unit->value : 0;
-    return options->speed >= 1 / KEY_MAX_MAGNITUDE && options->speed <= KEY_MAX_MAGNITUDE;
+    return options->speed >= 1 / CASE_MAX_MAGNITUDE && options->speed <= CASE_MAX_MAGNITUDE;
 }
 
 static bool take_unit(Options *options, const char *value)

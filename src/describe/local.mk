@@ -2,7 +2,8 @@
 man_MANS = docs/squall.1
 pkgdata_DATA = docs/case.schema.json
 
-tests_describe_SOURCES = src/describe/describe.h src/describe/main.c src/describe/manual.c src/describe/schema.c
+tests_describe_SOURCES = src/describe/describe.h src/describe/key_table.c src/describe/main.c \
+	src/describe/manual.c src/describe/schema.c
 
 update-docs: tests/describe
 	tests/describe manual >$(srcdir)/docs/squall.1

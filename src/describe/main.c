@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "case/case.h"
 #include "describe/describe.h"
 
 int main(int argc, char **argv)
@@ -13,7 +12,7 @@ int main(int argc, char **argv)
     Status status = strcmp(wanted, "manual") == 0   ? describe_manual(&text, &error)
                     : strcmp(wanted, "schema") == 0 ? describe_schema(&text, &error)
                     : strcmp(wanted, "keys") == 0
-                        ? case_write_reference(&text, &error)
+                        ? describe_keys(&text, &error)
                         : FAIL(&error, STATUS_BAD_INPUT, "give manual, schema or keys");
     if (status == STATUS_OK && (fputs(text.data, stdout) < 0 || fflush(stdout) != 0))
         status = FAIL(&error, STATUS_FAULT, "cannot write to standard output");

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "case/keys.h"
 #include "cli/options.h"
 #include "describe/describe.h"
 
@@ -115,10 +114,10 @@ static void write_keys(Text *page, const Key *section)
     for (const Key *key = key_first(section); key; key = key_next(key)) {
         if (key->meaning) {
             Text path = {0}, words = {0}, fallback = {0};
-            key_write_path(key, &path);
+            describe_path(key, &path);
             text_append(&words, "%s. Takes: ", key->meaning);
-            key_write_accepted(key, &words);
-            key_write_default(section, key, &fallback);
+            describe_accepted(key, &words);
+            describe_default(section, key, &fallback);
             if (fallback.length > 0)
                 text_append(&words, "; %s%s", key->required ? "" : "by default ", fallback.data);
             text_append(&words, ".");

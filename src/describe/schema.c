@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/keys.h"
 #include "case/scalars.h"
 #include "describe/describe.h"
 #include "io/json.h"
@@ -173,7 +172,7 @@ static json_t *schema_of(const Key *section, const Key *key)
     text_append(&words, "%s", key->meaning);
     if (!key->required && (!key->derived || *key->derived)) {
         text_append(&words, ". Default: ");
-        key_write_default(section, key, &words);
+        describe_default(section, key, &words);
     }
     describe_plainly(words.failed ? "" : words.data, &plain);
     schema = json_with(schema, "description", json_string(plain.failed ? NULL : plain.data));
@@ -199,8 +198,9 @@ static json_t *rule_of_variables(void)
 
 Status describe_schema(Text *json, Error *error)
 {
-    json_t *schema = json_pack("{ssssss}", "$schema", "http://json-schema.org/draft-07/schema#", "$comment",
-                               "Made from src/case/keys.c by `make update-docs`", "title", "A Squall case");
+    json_t *schema =
+        json_pack("{ssssss}", "$schema", "http://json-schema.org/draft-07/schema#", "$comment",
+                  "Made from src/case/schema/keys.c by `make update-docs`", "title", "A Squall case");
     char *text = NULL;
     if (json_object_update_new(schema, section_schema(case_keys)) == 0 &&
         json_object_update_new(schema, rule_of_variables()) == 0)

@@ -18,6 +18,13 @@ def test_the_kept_copy_is_what_the_tables_give(what, path):
     assert is_current, "run `make update-docs`"
 
 
+def test_the_manual_holds_the_table_of_keys():
+    table = execute(BUILD / "tests/describe", "keys").stdout
+    page = (SOURCE / "docs/reference/case.md").read_text(encoding="utf-8")
+    is_current = f"<!-- begin keys -->\n{table}<!-- end keys -->" in page
+    assert is_current, "run `make update-docs`"
+
+
 def test_help_and_the_docs_have_every_command_and_option():
     overview = squall("--help").stdout
     commands = re.findall(r"^  ([a-z]+) ", overview.split("Commands:")[1].split("Examples:")[0], re.MULTILINE)

@@ -1,4 +1,4 @@
-/* The resolved case runs as the original does, and the manual shows today's keys. */
+/* The resolved case runs as the original does. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "case/lattice.h"
 #include "dice.h"
@@ -238,30 +237,10 @@ static void a_resolved_case_gives_the_same_bits_from_another_folder(void **state
     }
 }
 
-static void the_manual_holds_the_table_of_keys(void **state)
-{
-    (void)state;
-    const char *source = getenv("SQUALL_SOURCE_DIR");
-    Text path = {0}, manual = {0}, table = {0};
-    Error error;
-    text_append(&path, "%s/docs/reference/case.md", source ? source : ".");
-    if (file_read(path.data, CASE_MAX_BYTES, &manual, &error) != STATUS_OK)
-        fail_msg("%s; is SQUALL_SOURCE_DIR set?", error.message);
-    text_append(&table, "<!-- begin keys -->\n");
-    assert_int_equal(case_write_reference(&table, &error), STATUS_OK);
-    text_append(&table, "<!-- end keys -->\n");
-    if (!strstr(manual.data, table.data))
-        fail_msg("%s is out of date; run `make update-docs`", path.data);
-    text_free(&table);
-    text_free(&manual);
-    text_free(&path);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_resolved_case_gives_the_same_bits_from_another_folder),
-        cmocka_unit_test(the_manual_holds_the_table_of_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

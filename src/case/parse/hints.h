@@ -2,7 +2,7 @@
 #ifndef SQUALL_CASE_PARSE_HINTS_H
 #define SQUALL_CASE_PARSE_HINTS_H
 
-#include "case/keys.h"
+#include "case/schema/keys.h"
 
 /* Appends "; " and a hint if the name is a known synonym, near a key of the section, or a key of another
  * section. Otherwise appends nothing, since a far-fetched hint misleads. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/keys.h"
+#include "case/schema/keys.h"
 #include "case/yaml/document.h"
 
 /* The first name of what remains of KEY=VALUE. */

@@ -1,5 +1,5 @@
 /* Walks the table of keys and the tree together, and stores each value in the Case. */
-#include "case/read.h"
+#include "case/parse/read.h"
 
 #include <math.h>
 #include <string.h>

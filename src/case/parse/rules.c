@@ -5,9 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "case/read.h"
-#include "case/roughness.h"
-#include "case/scalars.h"
+#include "case/parse/read.h"
 
 static const char *const axis_names[3] = {"x", "y", "z"};
 static const char *const face_names[3][2] = {{"xmin", "xmax"}, {"ymin", "ymax"}, {"zmin", "zmax"}};
@@ -31,8 +29,8 @@ static Status check_speeds(Reader *reader)
         return REFUSE(reader->error, node,
                       "still air needs reference.speed; give the speed that the flow will have, such as a "
                       "rotor's slipstream");
-    if (case_flow_speed(spec) < 1 / KEY_MAX_MAGNITUDE)
-        return REFUSE(reader->error, node, "this must be 0, or at least %g", 1 / KEY_MAX_MAGNITUDE);
+    if (case_flow_speed(spec) < 1 / CASE_MAX_MAGNITUDE)
+        return REFUSE(reader->error, node, "this must be 0, or at least %g", 1 / CASE_MAX_MAGNITUDE);
     return STATUS_OK;
 }
 
@@ -140,7 +138,7 @@ static Status resolve_viscosity(Reader *reader)
 
 static Status check_direction(Vec3 direction, const Node *node, Error *error)
 {
-    if (vec3_length(direction) < 1 / KEY_MAX_MAGNITUDE)
+    if (vec3_length(direction) < 1 / CASE_MAX_MAGNITUDE)
         return REFUSE(error, node, "a direction cannot be zero");
     return STATUS_OK;
 }
@@ -165,7 +163,7 @@ static Status resolve_lift(Reader *reader)
 static Status check_axles(Reader *reader)
 {
     const double *axles = reader->spec->reference.axles.v;
-    if (reader->spec->reference.has_axles && axles[1] - axles[0] < 1 / KEY_MAX_MAGNITUDE)
+    if (reader->spec->reference.has_axles && axles[1] - axles[0] < 1 / CASE_MAX_MAGNITUDE)
         return REFUSE(reader->error, read_node(reader, "reference", "axles"),
                       "the wind blows along +x, so the front axle comes first and has the lower x");
     return STATUS_OK;
@@ -221,7 +219,7 @@ static Status find_terrain(Reader *reader)
     Case *spec = reader->spec;
     const Node *bodies = node_member(reader->root, "bodies");
     Body *body = spec->bodies;
-    for (const Node *node = bodies ? bodies->first : NULL; node; node = node->next, body++) {
+    for (const Node *node = node_first(bodies); node; node = node->next, body++) {
         const char *fault = spec->terrain_number > 0
                                 ? "only one body can be terrain; join the meshes in one file"
                             : body->spin.present ? "terrain cannot spin"
@@ -240,7 +238,7 @@ static Status resolve_bodies(Reader *reader)
 {
     const Node *bodies = node_member(reader->root, "bodies");
     Body *body = reader->spec->bodies;
-    for (const Node *node = bodies ? bodies->first : NULL; node; node = node->next, body++) {
+    for (const Node *node = node_first(bodies); node; node = node->next, body++) {
         TRY(check_shape(reader, node, body));
         if (body->spin.present)
             TRY(resolve_spin(reader, node_nearest(node, "spin"), &body->spin));
@@ -258,7 +256,8 @@ static Status check_name_is_free(Reader *reader, const Node *node, int object)
     return STATUS_OK;
 }
 
-Status read_check_volume(Reader *reader, const Node *node, const char *word, Body *body)
+/* For a shape or a mesh that stands for its volume. `word` says what it is, for messages. */
+static Status check_volume(Reader *reader, const Node *node, const char *word, Body *body)
 {
     for (int axis = 0; axis < reader->spec->dimensions && body->kind == BODY_BOX; axis++)
         if (body->max.v[axis] <= body->min.v[axis])
@@ -277,7 +276,7 @@ static Status resolve_region(Reader *reader, const Node *node, PorousRegion *reg
         return REFUSE(reader->error, node, "'porous' or 'canopy' is required");
     if (porous && !node_member(porous, "viscous") && !node_member(porous, "inertial"))
         return REFUSE(reader->error, porous, "'viscous' or 'inertial' is required");
-    TRY(read_check_volume(reader, node, "region", &region->body));
+    TRY(check_volume(reader, node, "region", &region->body));
     return region->has_axis ? check_direction(region->axis, node_member(porous, "axis"), reader->error)
                             : STATUS_OK;
 }
@@ -287,17 +286,35 @@ static Status resolve_zones(Reader *reader)
     Case *spec = reader->spec;
     const Node *regions = node_member(reader->root, "regions"), *rotors = node_member(reader->root, "rotors");
     int object = spec->body_count;
-    for (const Node *node = regions ? regions->first : NULL; node; node = node->next, object++) {
+    for (const Node *node = node_first(regions); node; node = node->next, object++) {
         TRY(check_name_is_free(reader, node, object));
         TRY(resolve_region(reader, node, &spec->regions[object - spec->body_count]));
     }
     const Rotor *rotor = spec->rotors;
-    for (const Node *node = rotors ? rotors->first : NULL; node; node = node->next, object++, rotor++) {
+    for (const Node *node = node_first(rotors); node; node = node->next, object++, rotor++) {
         TRY(check_name_is_free(reader, node, object));
         TRY(check_direction(rotor->axis, node_member(node, "axis"), reader->error));
         if (rotor->has_blades && rotor->rpm == 0)
             return REFUSE(reader->error, node_member(node, "rpm"),
                           "blades at rest are no disc; give them as a body");
+    }
+    return STATUS_OK;
+}
+
+static Status resolve_scalars(Reader *reader)
+{
+    const Node *scalars = node_member(reader->root, "scalars");
+    Scalar *scalar = reader->spec->scalars;
+    for (const Node *node = node_first(scalars); node; node = node->next, scalar++) {
+        const Node *sources = node_member(node, "sources");
+        if (scalar->source_count == 0)
+            return REFUSE(reader->error, sources,
+                          "a scalar needs a source, such as stack: {point: [0, 0, 10], rate: 1}");
+        if (isnan(scalar->diffusivity))
+            scalar->diffusivity = reader->spec->fluid.kinematic_viscosity;
+        ScalarSource *source = scalar->sources;
+        for (const Node *entry = sources->first; entry; entry = entry->next, source++)
+            TRY(check_volume(reader, entry, "source", &source->body));
     }
     return STATUS_OK;
 }
@@ -388,10 +405,30 @@ static Status check_storage(Reader *reader)
                   spec->model.mach, CASE_LEAST_16_BIT_MACH);
 }
 
-static Status add_default_field(Reader *reader)
+static Status resolve_contents(Reader *reader, const Node *node, FieldEntry *entry)
+{
+    const Node *variables = node_member(node, "variables");
+    entry->is_mean |= strcmp(entry->name, "mean") == 0 && !node_member(node, "mean");
+    if (entry->is_mean && entry->every > 0)
+        return REFUSE(reader->error, node_member(node, "every"),
+                      "a mean has one record, and is sampled with output.every; leave this out, or give "
+                      "`mean: false` for a time series");
+    if (entry->is_mean && entry->variables & FIELD_SET_OF_GRADIENTS)
+        return REFUSE(reader->error, variables,
+                      "a mean has no vorticity or q_criterion; ask for them in an entry that is not a mean");
+    if (!entry->is_mean && entry->variables & FIELD_SET_OF_FLUCTUATIONS)
+        return REFUSE(reader->error, variables, "speed_rms and the Reynolds stresses need `mean: true`");
+    return STATUS_OK;
+}
+
+static Status resolve_fields(Reader *reader)
 {
     Case *spec = reader->spec;
-    if (read_node(reader, "output", "fields"))
+    const Node *list = read_node(reader, "output", "fields");
+    FieldEntry *entry = spec->output.fields;
+    for (const Node *node = node_first(list); node; node = node->next, entry++)
+        TRY(resolve_contents(reader, node, entry));
+    if (list)
         return STATUS_OK;
     TRY(ALLOCATE(spec->output.fields, 1, reader->error));
     spec->output.field_count = 1;
@@ -412,11 +449,11 @@ Status read_apply_rules(Reader *reader)
     TRY(check_storage(reader));
     TRY(resolve_bodies(reader));
     TRY(resolve_zones(reader));
-    TRY(scalars_apply_rules(reader));
+    TRY(resolve_scalars(reader));
     TRY(resolve_attitude(reader));
-    TRY(roughness_apply_rules(reader));
+    TRY(read_apply_roughness_rules(reader));
     TRY(resolve_start(reader));
     TRY(resolve_tolerance(reader));
     TRY(check_window(reader));
-    return add_default_field(reader);
+    return resolve_fields(reader);
 }

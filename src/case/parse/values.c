@@ -8,7 +8,7 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
-#include "case/read.h"
+#include "case/parse/read.h"
 #include "case/scalars.h"
 #include "case/yaml/names.h"
 

@@ -1,5 +1,5 @@
 /* Rules for the keys under `wind`. */
-#include "case/read.h"
+#include "case/parse/read.h"
 #include "case/site.h"
 #include "case/wind.h"
 

@@ -70,6 +70,12 @@ Node *node_member(const Node *map, const char *name);
 /* The member, or else the map itself: the nearest thing that a message can point at. */
 const Node *node_nearest(const Node *map, const char *name);
 
+/* NULL if it is empty, or NULL itself. */
+static inline const Node *node_first(const Node *parent)
+{
+    return parent ? parent->first : NULL;
+}
+
 void node_clear(Node *node, Place place);
 void node_remove(Node *node);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "case/keys.h"
+#include "case/schema/keys.h"
 #include "geometry/mesh/read.h"
 #include "geometry/scene/mesh_unit.h"
 #include "geometry/scene/silhouette.h"

@@ -1,6 +1,6 @@
 #include "geometry/scene/mesh_unit.h"
 
-#include "case/keys.h"
+#include "case/schema/keys.h"
 
 const char *mesh_unit_word(double metres)
 {

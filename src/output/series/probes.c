@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "case/regions.h"
+#include "case/in_tunnel.h"
 #include "case/scalars.h"
 #include "case/site.h"
 #include "geometry/query/probe_stencil.h"
@@ -329,7 +329,7 @@ static Status place_points(const Case *spec, int count, const double *points, Pr
     for (int i = 0; i < count; i++, points += 3) {
         (*probes)[i] = (Probe){name, spec->path,
                                vec3(points[0], points[1], spec->dimensions == 3 ? points[2] : 0), false};
-        TRY(regions_check_probe(spec, &(*probes)[i], error));
+        TRY(in_tunnel_check_probe(spec, &(*probes)[i], error));
     }
     return STATUS_OK;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/stored.h"
+#include "case/schema/stored.h"
 
 /* In their order of precedence. The first that matches counts; a key that none does comes at "". */
 static const SettingRule rules[] = {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "case/case.h"
-#include "case/keys.h"
+#include "case/schema/keys.h"
 #include "case/yaml/emitter.h"
 #include "case/yaml/names.h"
 

@@ -1,6 +1,6 @@
 /* Cases that runs have stored: reading those of earlier releases, and resuming from one. */
-#ifndef SQUALL_CASE_STORED_H
-#define SQUALL_CASE_STORED_H
+#ifndef SQUALL_CASE_SCHEMA_STORED_H
+#define SQUALL_CASE_SCHEMA_STORED_H
 
 #include "case/case.h"
 #include "case/yaml/document.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "case/case.h"
-#include "case/stored.h"
+#include "case/schema/stored.h"
 
 static const char *last_component(const char *path)
 {

@@ -1,6 +1,6 @@
 /* The one table of case keys. Reading, defaults, overrides, the resolved case and the manual come from it. */
-#ifndef SQUALL_CASE_KEYS_H
-#define SQUALL_CASE_KEYS_H
+#ifndef SQUALL_CASE_SCHEMA_KEYS_H
+#define SQUALL_CASE_SCHEMA_KEYS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -8,10 +8,8 @@
 #include "base/amount.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "case/case.h"
 #include "case/yaml/document.h"
-
-/* No coordinate, length or speed is larger than this, and no length or speed smaller than its inverse. */
-#define KEY_MAX_MAGNITUDE 1e9
 
 typedef enum {
     VALUE_SECTION,  /* a map of the keys below it */
@@ -112,11 +110,6 @@ const char *key_word(const Key *key, double value);
 
 /* A duration as text that reads back exactly. */
 Amount key_duration(double seconds);
-
-/* The manual's columns, in Markdown. `section` is the key's parent. */
-void key_write_path(const Key *key, Text *markdown);
-void key_write_accepted(const Key *key, Text *markdown);
-void key_write_default(const Key *section, const Key *key, Text *markdown);
 
 /* Appends "a, b or c", with `quote` on either side of each. */
 void key_list_choices(const Key *key, const char *quote, Text *text);

@@ -1,4 +1,4 @@
-#include "case/keys.h"
+#include "case/schema/keys.h"
 
 #include "case/case.h"
 #include "case/scalars.h"
@@ -23,8 +23,8 @@
 #define NEVER_OPEN .is_never_open = true
 #define RANGE(from, to) .low = (from), .high = (to)
 #define LEVEL RANGE(0, NEST_MAX_LEVELS - 1)
-#define SIGNED RANGE(-KEY_MAX_MAGNITUDE, KEY_MAX_MAGNITUDE)
-#define POSITIVE RANGE(1 / KEY_MAX_MAGNITUDE, KEY_MAX_MAGNITUDE)
+#define SIGNED RANGE(-CASE_MAX_MAGNITUDE, CASE_MAX_MAGNITUDE)
+#define POSITIVE RANGE(1 / CASE_MAX_MAGNITUDE, CASE_MAX_MAGNITUDE)
 /* Room for whatever can be derived from other keys, because the resolved case must read back. */
 #define DERIVABLE RANGE(1e-30, 1e30)
 
@@ -128,7 +128,7 @@ const Key case_keys[] = {
         NEVER_OPEN, .meaning = "m/s²; a uniform body force, for periodic channels"),
 
     SECTION("wind"),
-    KEY("wind.speed", NUMBER, IN_CASE(wind.speed), RANGE(0, KEY_MAX_MAGNITUDE), .required = true,
+    KEY("wind.speed", NUMBER, IN_CASE(wind.speed), RANGE(0, CASE_MAX_MAGNITUDE), .required = true,
         .meaning = "m/s along +x, or 0 for [still air](still-air.md)"),
     KEY("wind.direction", NUMBER, IN_CASE(wind.direction), SIGNED, SELECTS(IN_CASE(wind.has_direction), true),
         .spatial = true, .derived = "270", NEVER_OPEN,
@@ -165,7 +165,7 @@ const Key case_keys[] = {
     FACES("z", 2, FACE_SLIP, FACE_SLIP),
     KEY("tunnel.turntable", NUMBER, IN_CASE(tunnel.turntable), SIGNED,
         NEVER_OPEN, .meaning = "Degrees; turns all bodies, regions and rotors anticlockwise about z through `reference.centre`"),
-    KEY("tunnel.roughness", NUMBER, IN_CASE(tunnel.roughness), RANGE(0, KEY_MAX_MAGNITUDE), .earlier = "0",
+    KEY("tunnel.roughness", NUMBER, IN_CASE(tunnel.roughness), RANGE(0, CASE_MAX_MAGNITUDE), .earlier = "0",
         .derived = "that of `wind.profile`, or 0", .meaning = "m; the floor's [roughness length](walls.md#roughness)"),
 
     SECTION("grid"),
@@ -196,7 +196,7 @@ const Key case_keys[] = {
         SELECTS(IN_REFINE(is_box), false), NEVER_OPEN, .meaning = "The body whose surface it follows"),
     KEY("grid.refine.*.parts", PATTERNS, IN_REFINE(parts), .count = IN_REFINE(part_count), .needs = "body",
         .derived = "the whole body", NEVER_OPEN, .meaning = "Picks that body's parts by name"),
-    KEY("grid.refine.*.distance", NUMBER, IN_REFINE(distance), RANGE(0, KEY_MAX_MAGNITUDE), .needs = "body",
+    KEY("grid.refine.*.distance", NUMBER, IN_REFINE(distance), RANGE(0, CASE_MAX_MAGNITUDE), .needs = "body",
         NEVER_OPEN, .meaning = "m from the surface, where that is more than `grid.layers` cells"),
     KEY("grid.refine.*.level", INTEGER, IN_REFINE(level), LEVEL,
         .meaning = "It gets this level's cells, or finer ones"),
@@ -227,7 +227,7 @@ const Key case_keys[] = {
     KEY("bodies.*.level", INTEGER, IN_BODY(level), LEVEL,
         .meaning = "The [level](#refinement) at its surface, unless something asks for a finer one"),
     ENVELOPE_KEYS("bodies"),
-    KEY("bodies.*.roughness", NUMBER, IN_BODY(roughness), RANGE(0, KEY_MAX_MAGNITUDE),
+    KEY("bodies.*.roughness", NUMBER, IN_BODY(roughness), RANGE(0, CASE_MAX_MAGNITUDE),
         .meaning = "m, whatever `unit` and `scale` are; its [roughness length](walls.md#roughness)"),
     KEY("bodies.*.transition", NUMBER, IN_BODY(transition), RANGE(0, CASE_NO_TRANSITION), .may_be_auto = true,
         .derived = "`auto`", .meaning = "Its own `model.transition`; 1e9 gives it [no-slip walls](walls.md#choosing)"),
@@ -246,7 +246,7 @@ const Key case_keys[] = {
         NEVER_OPEN, .meaning = "The air passes only along it; it turns with the region"),
     KEY("regions.*.canopy", SECTION, NO_SLOT, SELECTS(IN_REGION(is_canopy), true), .derived = "this or `porous` is required",
         NEVER_OPEN, .meaning = "The pressure gradient is −ρ `cd` `leaf_area_density` × speed × u"),
-    KEY("regions.*.canopy.leaf_area_density", NUMBER, IN_REGION(leaf_area_density), RANGE(0, KEY_MAX_MAGNITUDE),
+    KEY("regions.*.canopy.leaf_area_density", NUMBER, IN_REGION(leaf_area_density), RANGE(0, CASE_MAX_MAGNITUDE),
         .required = true, .meaning = "m² of leaves in a m³"),
     KEY("regions.*.canopy.cd", NUMBER, IN_REGION(cd), RANGE(0, 1000), .required = true,
         .meaning = "Their drag coefficient"),
@@ -282,7 +282,7 @@ const Key case_keys[] = {
     SECTION("scalars.*"),
     KEY("scalars.*.diffusivity", NUMBER, IN_SCALAR(diffusivity), RANGE(0, 1e30),
         .derived = "the kinematic viscosity", .meaning = "m²/s, without turbulence"),
-    KEY("scalars.*.turbulent_schmidt", NUMBER, IN_SCALAR(turbulent_schmidt), RANGE(0.01, KEY_MAX_MAGNITUDE), DEFAULT(0.7),
+    KEY("scalars.*.turbulent_schmidt", NUMBER, IN_SCALAR(turbulent_schmidt), RANGE(0.01, CASE_MAX_MAGNITUDE), DEFAULT(0.7),
         .meaning = "The eddy viscosity over the eddy diffusivity"),
     KEY("scalars.*.sources", ENTRIES, IN_SCALAR(sources), .count = IN_SCALAR(source_count),
         .entry_size = sizeof(ScalarSource), .most_entries = CASE_MAX_SOURCES, .name_fault = name_fault,

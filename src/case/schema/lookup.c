@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "case/case.h"
-#include "case/keys.h"
+#include "case/schema/keys.h"
 
 static int depth_of(const Key *key)
 {

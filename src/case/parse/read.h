@@ -1,9 +1,9 @@
-/* The stages from a tree to a checked case, in the order that case_parse() takes them. */
-#ifndef SQUALL_CASE_READ_H
-#define SQUALL_CASE_READ_H
+/* The stages from a tree to a checked case, which parse.c takes in turn. */
+#ifndef SQUALL_CASE_PARSE_READ_H
+#define SQUALL_CASE_PARSE_READ_H
 
 #include "case/case.h"
-#include "case/keys.h"
+#include "case/schema/keys.h"
 #include "case/yaml/document.h"
 
 typedef struct {
@@ -39,16 +39,11 @@ MUST_CHECK Status read_dimensions(Reader *reader);
 /* Applies the rules that involve several keys, and derives the defaults that need no geometry. */
 MUST_CHECK Status read_apply_rules(Reader *reader);
 
-/* Those for a shape or a mesh that stands for its volume. `word` says what it is, for messages. */
-MUST_CHECK Status read_check_volume(Reader *reader, const Node *node, const char *word, Body *body);
-
-/* Those for the wind, once the faces are settled. */
+/* Those for the wind and for rough walls, once the faces are settled. */
 MUST_CHECK Status read_apply_wind_rules(Reader *reader);
+MUST_CHECK Status read_apply_roughness_rules(Reader *reader);
 
-/* Completes the grid, moving faces outwards if need be; face_moves_settle() later decides which. */
-MUST_CHECK Status read_fit_grid(Reader *reader);
-
-/* Checks probes, grid.refine and output.fields against the fitted tunnel, its levels and its bodies. */
-MUST_CHECK Status read_check_regions(Reader *reader);
+/* Checks probes, boxes and levels against the fitted tunnel. */
+MUST_CHECK Status read_apply_level_rules(Reader *reader);
 
 #endif

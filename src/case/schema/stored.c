@@ -1,9 +1,9 @@
-#include "case/stored.h"
+#include "case/schema/stored.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/keys.h"
+#include "case/schema/keys.h"
 
 typedef struct {
     const Case *stored;

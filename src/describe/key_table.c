@@ -1,8 +1,9 @@
 /* Writes the table of keys as Markdown. */
-#include "case/case.h"
-#include "case/keys.h"
+#include <string.h>
 
-void key_write_path(const Key *key, Text *markdown)
+#include "describe/describe.h"
+
+void describe_path(const Key *key, Text *markdown)
 {
     text_append(markdown, "`");
     for (const char *c = key->path; *c; c++) {
@@ -14,7 +15,7 @@ void key_write_path(const Key *key, Text *markdown)
     text_append(markdown, "`");
 }
 
-void key_write_accepted(const Key *key, Text *markdown)
+void describe_accepted(const Key *key, Text *markdown)
 {
     static const char *const words[] = {
         [VALUE_SECTION] = "keys below",
@@ -45,7 +46,7 @@ void key_write_accepted(const Key *key, Text *markdown)
         text_append(markdown, ", or `auto`");
 }
 
-void key_write_default(const Key *section, const Key *key, Text *markdown)
+void describe_default(const Key *section, const Key *key, Text *markdown)
 {
     const double *fallback = key->fallback.v;
     if (key->required && key->alternative) {
@@ -68,23 +69,49 @@ void key_write_default(const Key *section, const Key *key, Text *markdown)
     }
 }
 
-static void write_rows(const Key *section, Text *markdown)
+/* Regions, rotors and sources share some of a body's keys, and those take one row. */
+static bool is_as_for_body(const Key *section, const Key *key)
 {
-    for (const Key *key = key_first(section); key; key = key_next(key)) {
-        if (key->meaning) {
-            text_append(markdown, "| ");
-            key_write_path(key, markdown);
-            text_append(markdown, " | ");
-            key_write_accepted(key, markdown);
-            text_append(markdown, " | ");
-            key_write_default(section, key, markdown);
-            text_append(markdown, " | %s |\n", key->meaning);
-        }
-        write_rows(key, markdown);
-    }
+    const Key *body = key_first(key_find(case_keys, "bodies")), *twin = key_find(body, key_name(key));
+    return section != body && twin && key->meaning && strcmp(twin->meaning, key->meaning) == 0;
 }
 
-Status case_write_reference(Text *markdown, Error *error)
+static void write_row(const Key *section, const Key *key, Text *markdown)
+{
+    text_append(markdown, "| ");
+    describe_path(key, markdown);
+    text_append(markdown, " | ");
+    describe_accepted(key, markdown);
+    text_append(markdown, " | ");
+    describe_default(section, key, markdown);
+    text_append(markdown, " | %s |\n", key->meaning);
+}
+
+static void write_rows(const Key *section, Text *markdown)
+{
+    int shared = 0;
+    for (const Key *key = key_first(section); key; key = key_next(key)) {
+        if (is_as_for_body(section, key))
+            continue;
+        if (key->meaning)
+            write_row(section, key, markdown);
+        write_rows(key, markdown);
+    }
+    for (const Key *key = key_first(section); key; key = key_next(key)) {
+        if (!is_as_for_body(section, key))
+            continue;
+        if (shared++ == 0) {
+            text_append(markdown, "| ");
+            describe_path(key, markdown);
+        } else {
+            text_append(markdown, ", `%s`", key_name(key));
+        }
+    }
+    if (shared > 0)
+        text_append(markdown, " | | | As for a body |\n");
+}
+
+Status describe_keys(Text *markdown, Error *error)
 {
     text_append(markdown, "| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
     write_rows(case_keys, markdown);
