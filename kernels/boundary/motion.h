@@ -5,11 +5,6 @@ typedef struct {
     vreal velocity[3], spin[3];
 } Motion;
 
-INLINE vreal cross_component(const vreal a[3], const vreal b[3], int k)
-{
-    return FMA(a[(k + 1) % 3], b[(k + 2) % 3], -(a[(k + 2) % 3] * b[(k + 1) % 3]));
-}
-
 INLINE void read_motion(GLOBAL const Surface *surface, GLOBAL const int32_t *at, int lane, Motion *motion)
 {
     UNROLL

@@ -2,9 +2,6 @@
  * one axis at a time: split into what stays and what moves, exchange, and join again. The rest state streams
  * onto itself, so it is left out throughout, which preserves precision. */
 
-#define CONSTANT(literal) SPLAT(REAL(literal))
-#define THIRD CONSTANT(0.33333333333333333333)
-
 /* The nine lines of moments along one axis, split. `up` and `down` are doubled. */
 typedef struct {
     vreal stay[9], up[9], down[9];

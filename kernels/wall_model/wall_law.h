@@ -1,37 +1,8 @@
-/* The law of the wall, in square roots alone, and the vector arithmetic that the wall model needs. */
+/* The law of the wall, in square roots alone. */
 
 #define KARMAN REAL(0.41)
 
 #define MATCHING_HEIGHT ((real)WALL_MATCHING_CELLS)
-
-INLINE vreal least(vreal a, vreal b)
-{
-    return SELECT(a < b, a, b);
-}
-
-INLINE vreal most(vreal a, vreal b)
-{
-    return SELECT(a > b, a, b);
-}
-
-INLINE vreal inner(const vreal a[3], const vreal b[3])
-{
-    return FMA(a[0], b[0], FMA(a[1], b[1], a[2] * b[2]));
-}
-
-/* Never quite zero, so that it may divide. */
-INLINE vreal length_of(const vreal a[3])
-{
-    return SQRT(inner(a, a) + REAL(1e-30));
-}
-
-INLINE void remove_along(vreal vector[3], const vreal direction[3])
-{
-    const vreal along = inner(vector, direction);
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        vector[k] = FMA(-along, direction[k], vector[k]);
-}
 
 #define SA_CV1_CUBED REAL(357.911)
 

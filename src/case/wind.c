@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "kernels/wall_frame.h"
+#include "kernels/abi/wall_frame.h"
 
 static const double parabola_peak = 1.5; /* over its mean */
 

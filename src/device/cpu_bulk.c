@@ -7,6 +7,8 @@
 
 #include "kernels/dialect/prelude_c_shorts.h"
 
+#include "kernels/dialect/arithmetic.h"
+
 #include "kernels/bulk/stream.h"
 #include "kernels/bulk/tile.h"
 #include "kernels/features.h"

@@ -6,6 +6,7 @@
 #include "kernels/dialect/prelude_c.h"
 #include "kernels/dialect/prelude_c_vector.h"
 #include "kernels/dialect/prelude_c_shorts.h"
+#include "kernels/dialect/arithmetic.h"
 #include "kernels/features.h"
 #include "kernels/exact.h"
 #include "kernels/storage/storage.h"
@@ -21,7 +22,6 @@
 #include "kernels/storage/pack.h"
 #include "kernels/wall_model/wall_law.h"
 #include "kernels/wall_model/aperture.h"
-#include "kernels/turbulence/minmod.h"
 
 /* At -O3, gcc 12 takes a vector that is filled lane by lane for unset, even if it was cleared. */
 #pragma GCC diagnostic push

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/vector.h"
-#include "kernels/wall_frame.h"
+#include "kernels/abi/wall_frame.h"
 
 static const double karman = 0.41, matching_height = 2;
 

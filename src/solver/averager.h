@@ -16,7 +16,7 @@ void averager_destroy(Averager *averager);
 /* Queues the present flow as sample `number`, from 1. `gauge` is the density less 1 at zero pressure. */
 void averager_add(Averager *averager, int64_t number, double gauge);
 
-/* SUMS numbers for each cell of the selection, as kernels/abi.h describes them. */
+/* SUMS numbers for each cell of the selection, as kernels/abi/fields.h describes them. */
 StateArray averager_array(Averager *averager, const char *name);
 
 /* The means of what solver_read_scalars() gives, in a case that has scalars. */

@@ -4,12 +4,13 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "case/wind.h"
 #include "geometry/query/nearest.h"
 #include "geometry/scene/scene_private.h"
 #include "wall_model/dual_cube.h"
 #include "wall_model/layer_regime.h"
 
-static const double karman = 0.41, matching_height = WALL_MATCHING_CELLS;
+static const double matching_height = WALL_MATCHING_CELLS;
 static const double least_height = 0.25;     /* of a sample, which in a narrow gap may lie on the wall */
 static const double least_rough_speed = 2.5; /* u+, for roughness that is taller than the cells */
 static const double fixed_point = 0x1p30;    /* sums of integers do not depend on their order */
@@ -207,7 +208,7 @@ double wall_frames_roughness(const Case *spec, int surface, int level)
     if (spec->model.walls == WALLS_FRICTIONLESS && surface >= SURFACE_FIRST_BODY)
         return -1;
     const double length = case_surface_roughness(spec, surface) / spec->nest.grids[level].cell;
-    return length > 0 ? 1 / fmax(log1p(matching_height / length) / karman, least_rough_speed) : 0;
+    return length > 0 ? 1 / fmax(log1p(matching_height / length) / WIND_KARMAN, least_rough_speed) : 0;
 }
 
 static FittedFrame fit_frame(const WallGeometry *geometry, const int64_t cell[3], const WallPlane *plane,

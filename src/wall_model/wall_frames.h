@@ -3,7 +3,7 @@
 #define SQUALL_WALL_MODEL_WALL_FRAMES_H
 
 #include "geometry/voxel/voxel_set.h"
-#include "kernels/wall_frame.h"
+#include "kernels/abi/wall_frame.h"
 #include "wall_model/wall_planes.h"
 
 typedef struct {

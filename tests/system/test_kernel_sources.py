@@ -102,6 +102,7 @@ def test_no_kernel_file_is_left_out():
     on_cpu = "".join((SOURCE / "src/device" / name).read_text() for name in ("cpu_bulk.c", "cpu_items.c"))
     compiled = {
         *(name for part in GPU_FILES.values() for name in part),
+        "abi.h",
         "dialect/prelude_nvidia.h",
         "storage/half.h",
         *re.findall(r'"kernels/([\w/]+\.h)"', on_cpu),

@@ -1,6 +1,6 @@
 #include "output/fields/field_wall_law.h"
 
-#include "kernels/wall_frame.h"
+#include "kernels/abi/wall_frame.h"
 
 enum { UPWIND_SAMPLES = 16 };
 

@@ -1,7 +1,7 @@
 /* The geometry of modelled walls, which src/wall_model/ works out and the kernels read. See
  * docs/theory/wall-model.md. */
-#ifndef SQUALL_KERNELS_WALL_FRAME_H
-#define SQUALL_KERNELS_WALL_FRAME_H
+#ifndef SQUALL_KERNELS_ABI_WALL_FRAME_H
+#define SQUALL_KERNELS_ABI_WALL_FRAME_H
 
 /* The patch of wall that one link group stands for. */
 typedef struct {
@@ -13,8 +13,7 @@ typedef struct {
     float turbulence; /* from 1, down to 0 on parts too short for their boundary layers to turn turbulent */
     float separation; /* from 0, up to 1 where a laminar layer must have left the wall */
     float run;        /* from the start of a laminar layer */
-    float
-        roughness; /* 1 / u+ at the matching height, if the wall were fully rough; negative if frictionless */
+    float roughness;  /* 1 / u+ at the matching height of a fully rough wall; negative if frictionless */
 } WallFrame;
 
 /* A link's extra area has three components of ten bits, each APERTURE_ZERO more than its value. */
