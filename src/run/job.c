@@ -1,6 +1,5 @@
 #include "run/job.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +7,7 @@
 #include <omp.h>
 #endif
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "case/yaml/names.h"
 #include "output/core/init_from_checkpoint.h"
 #include "plan/shells.h"
 #include "run/halo_path.h"
@@ -22,68 +19,6 @@ Job job_open(const Comm *comm, const RunConfig *config, Messenger *messenger)
     memcpy(job.wishes.parts, config->split, sizeof job.wishes.parts);
     memcpy(job.wishes.loops_back, config->loopback, sizeof job.wishes.loops_back);
     return job;
-}
-
-Status job_parse_case(Job *job, const char *path, const Text *text, Error *error)
-{
-    Status status = text_check(text, error);
-    if (status == STATUS_OK)
-        status = case_parse(path, text->data, (size_t)text->length, job->config->overrides,
-                            job->config->override_count, &job->spec, &job->notes, error);
-    return comm_agree(job->comm, status, error);
-}
-
-Status job_read_shared(const Comm *comm, const char *path, Text *text, Error *error)
-{
-    TRY(comm_agree(comm, comm->rank == 0 ? file_read(path, CASE_MAX_BYTES, text, error) : STATUS_OK, error));
-    return comm_broadcast_text(comm, text, error);
-}
-
-Status job_parse_resumed(Job *job, const Case *stored, Error *error)
-{
-    const RunConfig *config = job->config;
-    case_destroy(job->spec);
-    const Status status =
-        case_parse_resumed(config_case_name(config), job->case_text.data, (size_t)job->case_text.length,
-                           config->overrides, config->override_count, stored, &job->spec, &job->notes, error);
-    return comm_agree(job->comm, status, error);
-}
-
-static Status read_standard_input(Text *text, Error *error)
-{
-    char block[1 << 16];
-    for (size_t count; text->length <= CASE_MAX_BYTES && (count = fread(block, 1, sizeof block, stdin)) > 0;)
-        text_append_bytes(text, block, count);
-    if (ferror(stdin))
-        return FAIL(error, STATUS_BAD_INPUT, "stdin: cannot read: %s", strerror(errno));
-    if (text->length == 0 && !text->failed)
-        return FAIL(error, STATUS_BAD_INPUT, "stdin: no case came from standard input");
-    return text_check(text, error);
-}
-
-Status job_read_text(Job *job, Error *error)
-{
-    const RunConfig *config = job->config;
-    Text *text = &job->case_text;
-    if (config->case_text) {
-        text_append_bytes(text, config->case_text->data, (size_t)config->case_text->length);
-        return comm_agree(job->comm, text_check(text, error), error);
-    }
-    if (!config_reads_standard_input(config))
-        return job_read_shared(job->comm, config->case_path, text, error);
-    TRY(comm_agree(job->comm, job->comm->rank == 0 ? read_standard_input(text, error) : STATUS_OK, error));
-    return comm_broadcast_text(job->comm, text, error);
-}
-
-Status job_read_case(Job *job, Error *error)
-{
-    const char *file = config_case_name(job->config);
-    Status status = job_read_text(job, error);
-    if (status == STATUS_OK)
-        status = job_parse_case(job, file, &job->case_text, error);
-    if (status == STATUS_BAD_INPUT && name_mesh_stem(file) + strlen(".gz") < strlen(file))
-        return FAIL(error, status, "%s: this is a mesh, not a case; squall init makes a case for it", file);
-    return status;
 }
 
 static Status check_loopback(const Job *job, Error *error)
@@ -125,69 +60,6 @@ bool job_loops_back(const Job *job)
     return job->wishes.loops_back[0] || job->wishes.loops_back[1] || job->wishes.loops_back[2];
 }
 
-/* Until the grid is divided, each rank's need is only a guess, which must be far too large to be refused. */
-typedef struct {
-    double cells;
-    Footprint each;
-} Guess;
-
-static Status check_fit(const Job *job, const Guess *guess, int64_t needed, int64_t available,
-                        const char *place, Error *error)
-{
-    const Case *spec = job->spec;
-    const int64_t *cells = spec->grid.cells;
-    if (needed / (guess ? PARTITION_ROUGHNESS : 1) <= available)
-        return STATUS_OK;
-    error_format(error,
-                 "is too large for memory: it needs %s%.4g GB on %s, which has %.4g GB; use larger cells, or "
-                 "more devices",
-                 guess ? "about " : "", 1e-9 * (double)needed, place, 1e-9 * (double)available);
-    if (nest_levels(&spec->nest) > 1)
-        error_prefix(error, "%s: the grid of %s%.0f cells on %d levels ", spec->path,
-                     spec->nest.is_complete ? "" : "about ",
-                     guess ? guess->cells : (double)nest_cells(&spec->nest), nest_levels(&spec->nest));
-    else
-        error_prefix(error, "%s: the grid of %" PRId64 " x %" PRId64 " x %" PRId64 " cells ", spec->path,
-                     cells[0], cells[1], cells[2]);
-    return STATUS_BAD_INPUT;
-}
-
-Footprint job_footprint(const Job *job, int rank)
-{
-    const int widest_lanes = job->spec->model.precision == 64 ? 8 : 16; /* the device is not open yet */
-    return partition_footprint(&job->partition, job->spec, widest_lanes, rank);
-}
-
-static Status check_own_memory(const Job *job, const Guess *guess, Error *error)
-{
-    const RankDevice *rank_devices = job->binding.node_rank_devices, *own = &job->binding.own;
-    Footprint total = {0};
-    for (int i = 0; i < job->comm->node_size; i++) {
-        const Footprint footprint = guess ? guess->each : job_footprint(job, rank_devices[i].rank);
-        total.host =
-            size_sum(total.host, size_sum(footprint.host, own->device.is_gpu ? 0 : footprint.device));
-        if (device_map_same_device(own, &rank_devices[i]))
-            total.device = size_sum(total.device, footprint.device);
-        if (rank_devices[i].rank == own->rank)
-            total.largest_buffer = footprint.largest_buffer;
-    }
-    char buffer[sizeof own->device.name + 32];
-    snprintf(buffer, sizeof buffer, "one buffer of %s", own->device.name);
-    if (job->binding.backend != BACKEND_CPU)
-        TRY(check_fit(job, guess, total.device, own->device.memory, own->device.name, error));
-    if (own->device.buffer_limit > 0)
-        TRY(check_fit(job, guess, total.largest_buffer, own->device.buffer_limit, buffer, error));
-    return check_fit(job, guess, total.host, memory_available(), own->host, error);
-}
-
-/* `guess` is NULL once the grid is divided. */
-static Status check_memory(Job *job, const Guess *guess, Error *error)
-{
-    const Status status = comm_agree(job->comm, check_own_memory(job, guess, error), error);
-    job->lacks_memory = status != STATUS_OK;
-    return status;
-}
-
 static Status divide(Job *job, Error *error)
 {
     return partition_create(&job->partition, job->comm, job->spec, job->scene, job_ranks(job), job->wishes,
@@ -224,10 +96,10 @@ Status job_resolve(Job *job, Error *error)
 static Status plan_uniform_grid(Job *job, Error *error)
 {
     TRY(divide(job, error));
-    TRY(check_memory(job, NULL, error));
+    TRY(job_check_memory(job, NULL, error));
     TRY(job_resolve(job, error));
     TRY(job_divide_grid(job, error));
-    const Status status = check_memory(job, NULL, error);
+    const Status status = job_check_memory(job, NULL, error);
     if (status != STATUS_OK)
         error_prefix(error, "the means of output.fields need a larger cell, or leaving out. With them, ");
     return status;
@@ -239,13 +111,13 @@ static Status plan_refined_grid(Job *job, Error *error)
     TRY(read_bodies(job, error));
     const double cells = shells_estimate_cells(job->spec, job->scene);
     const double bytes = 2 * cells * stored_cell_bytes(job->spec) / job_ranks(job);
-    TRY(check_memory(job, &(Guess){cells, {.device = (int64_t)bytes}}, error));
+    TRY(job_check_memory(job, &(MemoryGuess){cells, {.device = (int64_t)bytes}}, error));
     TRY(resolve_case(job, error));
-    const Guess whole = {(double)nest_cells(&job->spec->nest),
-                         partition_rough_footprint(job->spec, job_ranks(job))};
-    TRY(check_memory(job, &whole, error));
+    const MemoryGuess whole = {(double)nest_cells(&job->spec->nest),
+                               partition_rough_footprint(job->spec, job_ranks(job))};
+    TRY(job_check_memory(job, &whole, error));
     TRY(job_divide_grid(job, error));
-    return check_memory(job, NULL, error);
+    return job_check_memory(job, NULL, error);
 }
 
 static Status open_device(Job *job, Error *error)

@@ -56,6 +56,14 @@ MUST_CHECK Status job_divide_grid(Job *job, Error *error);
 /* The least memory that a rank needs, once the grid is divided. */
 Footprint job_footprint(const Job *job, int rank);
 
+/* Until then there is only a guess, which must be far too large to be refused. Afterwards `guess` is NULL. */
+typedef struct {
+    double cells;
+    Footprint each;
+} MemoryGuess;
+
+MUST_CHECK Status job_check_memory(Job *job, const MemoryGuess *guess, Error *error);
+
 /* Sets the OpenMP thread count from the binding, as job_bind() does too. */
 void job_use_threads(const Job *job);
 

@@ -5,7 +5,7 @@ librun_a_SOURCES = \
 	src/run/coarse_grid.c src/run/coarse_grid.h \
 	src/run/device_map.c src/run/device_map.h \
 	src/run/halo_path.c src/run/halo_path.h \
-	src/run/job.c src/run/job.h \
+	src/run/job.c src/run/job.h src/run/job_case.c src/run/job_memory.c \
 	src/run/level_table.c src/run/level_table.h \
 	src/run/resume.c src/run/resume.h \
 	src/run/run_config.c src/run/run_config.h \
