@@ -4,14 +4,14 @@
 
 #include "base/memory.h"
 
-Status messages_add(Messages *messages, int rank, int tag, int64_t items, Error *error)
+Status messages_add(Messages *messages, int rank, int64_t items, Error *error)
 {
     const int count = messages->count;
-    if (count == 0 || messages->list[count - 1].rank != rank || messages->list[count - 1].tag != tag) {
+    if (count == 0 || messages->list[count - 1].rank != rank) {
         TRY(RESERVE(messages->requests, messages->request_capacity, count + 1, error));
         TRY(RESERVE(messages->list, messages->capacity, count + 1, error));
         messages->requests[count] = MPI_REQUEST_NULL;
-        messages->list[messages->count++] = (Message){rank, tag, 0, messages->items};
+        messages->list[messages->count++] = (Message){rank, 0, messages->items};
     }
     Message *last = &messages->list[messages->count - 1];
     messages->items += items;
@@ -30,7 +30,7 @@ void messages_receive(Messages *messages, const Comm *comm, int item_bytes, void
     for (int i = 0; i < messages->count; i++) {
         const Message *message = &messages->list[i];
         MPI_Irecv((char *)buffer + message->first * item_bytes, message->items, item, message->rank,
-                  message->tag, comm->world, &messages->requests[i]);
+                  TAG_CELLS, comm->world, &messages->requests[i]);
     }
     MPI_Type_free(&item);
 }
@@ -42,7 +42,7 @@ void messages_send(Messages *messages, const Comm *comm, int item_bytes, const v
     for (int i = first; i < first + count; i++) {
         const Message *message = &messages->list[i];
         MPI_Isend((const char *)buffer + message->first * item_bytes, message->items, item, message->rank,
-                  message->tag, comm->world, &messages->requests[i]);
+                  TAG_CELLS, comm->world, &messages->requests[i]);
     }
     MPI_Type_free(&item);
 }

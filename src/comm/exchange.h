@@ -8,8 +8,7 @@
 enum { TAG_CELLS, TAG_REDISTRIBUTION };
 
 typedef struct {
-    int rank, tag; /* the tag distinguishes several messages to one rank */
-    int items;
+    int rank, items;
     int64_t first;
 } Message;
 
@@ -22,11 +21,11 @@ typedef struct {
     int64_t capacity, request_capacity;
 } Messages;
 
-/* Extends the last message if it has the same rank and tag. */
-MUST_CHECK Status messages_add(Messages *messages, int rank, int tag, int64_t items, Error *error);
+/* Extends the last message if it has the same rank. */
+MUST_CHECK Status messages_add(Messages *messages, int rank, int64_t items, Error *error);
 void messages_free(Messages *messages);
 
-/* Collective among partners, which must list messages of one tag in the same order. messages_receive() posts
+/* Collective among partners, which must list their messages in the same order. messages_receive() posts
  * all messages; the others act on `count` from `first`. Do not touch a message's items until it completes. */
 void messages_receive(Messages *messages, const Comm *comm, int item_bytes, void *buffer);
 void messages_send(Messages *messages, const Comm *comm, int item_bytes, const void *buffer, int first,

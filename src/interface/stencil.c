@@ -1,6 +1,7 @@
 /* A source that is one periodic cell thick has no slope along z, so here it counts as two-dimensional. */
 #include "interface/stencil.h"
 
+#include "geometry/query/nearest.h"
 #include "geometry/query/visibility.h"
 #include "interface/linear_fit.h"
 
@@ -148,11 +149,6 @@ typedef struct {
 
 enum { MOST_CANDIDATES = 64 };
 
-static Vec3 centre_of(const int64_t cell[3])
-{
-    return vec3((double)cell[0] + 0.5, (double)cell[1] + 0.5, (double)cell[2] + 0.5);
-}
-
 static double distance_squared(const Candidate *candidate)
 {
     return vec3_dot(candidate->offset, candidate->offset);
@@ -165,9 +161,9 @@ static int list_visible(const Scene *scene, const VoxelSet *source, Box places, 
     const Region cells = region_view(&places);
     int count = 0;
     for (RegionCursor at = {0}; region_next_cell(&cells, &at);) {
-        Candidate next = {.offset = vec3_subtract(centre_of(at.cell), target)};
+        Candidate next = {.offset = vec3_subtract(nearest_cell_centre(at.cell), target)};
         if (!find_source(source->grid, at.cell, &next.term) || !voxel_set_is_fluid(source, next.term.cell) ||
-            !visibility_between(scene, source->level, target, centre_of(next.term.cell)))
+            !visibility_between(scene, source->level, target, nearest_cell_centre(next.term.cell)))
             continue;
         int slot = count++;
         for (; slot > 0 && distance_squared(&sorted[slot - 1]) > distance_squared(&next); slot--)
@@ -210,7 +206,7 @@ void stencil_of_prolongation(const Scene *scene, const VoxelSet *coarse, const i
         add_parabolas(coarse, child, parent, middle, stencil);
         return;
     }
-    Vec3 target = vec3_scale(centre_of(child), 0.5);
+    Vec3 target = vec3_scale(nearest_cell_centre(child), 0.5);
     if (axes_of(coarse) == 2)
         target.v[2] = 0.5;
     Candidate sorted[MOST_CANDIDATES];
@@ -221,7 +217,7 @@ void stencil_of_prolongation(const Scene *scene, const VoxelSet *coarse, const i
 void stencil_of_restriction(const Scene *scene, const VoxelSet *fine, const int64_t parent[3],
                             TransferStencil *stencil)
 {
-    Vec3 target = vec3_scale(centre_of(parent), 2);
+    Vec3 target = vec3_scale(nearest_cell_centre(parent), 2);
     if (axes_of(fine) == 2)
         target.v[2] = 0.5;
     Candidate sorted[MOST_CANDIDATES];

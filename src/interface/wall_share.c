@@ -1,5 +1,7 @@
 #include "interface/wall_share.h"
 
+#include "geometry/query/nearest.h"
+
 static bool is_beside_covered(const Nest *nest, int level, const int64_t cell[3])
 {
     const Grid *grid = &nest->grids[level];
@@ -48,29 +50,20 @@ static Vec3 path_of(const Nest *nest, int link)
     return vec3(link_step(link, 0), link_step(link, 1), nest_is_2d(nest) ? 0 : link_step(link, 2));
 }
 
-/* Six times its weight: the area that it stands for. */
-static double area_of(int link)
-{
-    double area = 6;
-    for (int axis = 0; axis < 3; axis++)
-        area *= link_step(link, axis) ? 1.0 / 6 : 2.0 / 3;
-    return area;
-}
-
 /* Over a closed body, a level's links with the share at their midpoints add up to the share's gradient over
  * its solid cells. The term in the fraction turns that volume into the true one, which both levels have in
  * common, and where their gradients cancel. */
 WallShare wall_share_of(const Nest *nest, int level, const CutCell *cell, uint32_t links)
 {
-    const Vec3 centre =
-        vec3((double)cell->cell[0] + 0.5, (double)cell->cell[1] + 0.5, (double)cell->cell[2] + 0.5);
+    const Vec3 centre = nearest_cell_centre(cell->cell);
     Vec3 staircase = {{0}}, shared = {{0}};
     double total = 0;
     for (int link = 0; link < LINK_COUNT; link++) {
         if (!(links >> link & 1))
             continue;
         const Vec3 path = path_of(nest, link);
-        const double area = area_of(link), beyond = cell->fraction[link] / (double)FRACTION_UNITS - 0.5;
+        const double area = link_area(link) / (double)LINK_AREA_UNITS,
+                     beyond = cell->fraction[link] / (double)FRACTION_UNITS - 0.5;
         Vec3 gradient;
         const double share = share_at(nest, level, vec3_add(centre, vec3_scale(path, 0.5)), &gradient);
         shared = vec3_add(shared,

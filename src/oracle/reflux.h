@@ -5,8 +5,7 @@
 
 #include "oracle/level.h"
 
-/* Adds to the parent's `mass_owed` for the step that `stepping`, which is one of the two, takes from `now`.
- */
+/* Adds to the parent's accounts for the step that `stepping`, which is one of the two, takes from `now`. */
 void oracle_reflux_count(OracleLevel *parent, const OracleLevel *child, const OracleLevel *stepping);
 
 /* Pays it into `next` on both levels. */

@@ -143,7 +143,7 @@ static double interpolated(const OracleLevel *parent, const int64_t fine[3])
     const int64_t coarse[3] = {fine[0] / 2, fine[1] / 2, fine[2] / 2};
     const double middle = nu_tilde_at(parent, coarse);
     double value = middle;
-    for (int axis = 0; axis < (parent->spec->dimensions == 2 ? 2 : 3); axis++) {
+    for (int axis = 0; axis < parent->spec->dimensions; axis++) {
         int64_t below[3] = {coarse[0], coarse[1], coarse[2]}, above[3] = {coarse[0], coarse[1], coarse[2]};
         below[axis]--;
         above[axis]++;

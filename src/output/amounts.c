@@ -5,7 +5,7 @@
 #include "case/scalars.h"
 #include "output/core/observer.h"
 #include "output/core/units.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 /* Sums are in units of 2^-AMOUNT_BITS of what a finest step releases. */
 enum { AMOUNT_BITS = 64, PIECE_CELLS = 1 << 14 };

@@ -12,10 +12,9 @@
 /* What is asked of the split. Starts as {0}, which leaves the choice open. */
 typedef struct {
     int parts[3];
-    bool loops_back[3]; /* a rank's own cells across these periodic faces go through MPI too */
-    int64_t
-        most_surveyed; /* if the bodies' bounds hold more cells, the tallies are estimates; 0 for no limit */
-    bool is_for_gpu;   /* whose costs are not a CPU's */
+    bool loops_back[3];    /* a rank's own cells across these periodic faces go through MPI too */
+    int64_t most_surveyed; /* cells in the bodies' bounds, beyond which tallies are estimates; or 0 */
+    bool is_for_gpu;       /* whose costs are not a CPU's */
 } SplitRequest;
 
 /* Starts as {0}. */

@@ -7,11 +7,11 @@
 
 /* All are int64_t, so that ranks can sum them as an array. */
 typedef struct {
-    int64_t cells;        /* active, solids included */
-    int64_t fluid, owned; /* the fluid among them, and its owned part */
-    int64_t prolonged;    /* fluid too, as are */
-    int64_t parents,
-        fitted; /* those of the finer level's prolonged cells, and those of them at a face or a body */
+    int64_t cells;                    /* active, solids included */
+    int64_t fluid, owned;             /* the fluid among them, and its owned part */
+    int64_t prolonged;                /* likewise */
+    int64_t parents;                  /* fluid parents of the finer level's prolonged cells, */
+    int64_t fitted;                   /* and those of them at a face or a body */
     int64_t body_walls, tunnel_walls; /* as survey_cells() estimates them */
     int64_t band;                     /* roughly */
     int64_t sources;                  /* roughly, once for each zone that a cell is in */

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "plan/synthetic_case.h"
 #include "solver/solver.h"
-#include "wall_model/wall_model.h"
 
 static const double timing_seconds = 0.3, longest_step = 0.25;
 
@@ -33,7 +32,7 @@ static void write_synthetic(const Case *like, double size, Text *yaml)
         "wind: {speed: 1}\nfluid: {kinematic_viscosity: 0.001}\nstart: {flow: wind, noise: 0.01}\n"
         "model: {precision: %d, smagorinsky: %g, walls: %s}\nrun: {steps: 1000}\noutput: {fields: {}}\n"
         "grid: {cell: 1, levels: %s}\n",
-        like->model.precision, like->model.smagorinsky, wall_model_word(like),
+        like->model.precision, like->model.smagorinsky, case_walls_word(like),
         is_refined ? "2, wake: 1" : "1");
     const double side = is_refined ? 2 * ceil(0.7 * size + 14) : ceil(size + 4);
     if (is_2d)

@@ -27,7 +27,7 @@ void banner_tell_case(const Job *job)
         level_table_tell(job->messenger, spec, &job->partition);
     const double y_plus = model_y_plus(spec, job->lattice.scales);
     if (case_has_walls(spec))
-        message(job->messenger, MESSAGE_INFO, "Walls are %s; y+ is about %.*f\n", wall_model_word(spec),
+        message(job->messenger, MESSAGE_INFO, "Walls are %s; y+ is about %.*f\n", case_walls_word(spec),
                 y_plus < 1 ? 2 : y_plus < 100, y_plus);
     int laminar = 0;
     for (int i = 0; i < spec->body_count && wall_model_is_used(spec); i++)
@@ -69,7 +69,7 @@ json_t *banner_describe_case(const Job *job, json_t *object)
     const Problem problem = job_as_problem(job);
     object = level_table_describe(job->spec, &job->partition, object);
     object = json_with(object, "precision", json_integer(job->spec->model.precision));
-    object = json_with(object, "walls", json_string(wall_model_word(job->spec)));
+    object = json_with(object, "walls", json_string(case_walls_word(job->spec)));
     object = json_with(object, "roughness", describe_roughness(job->spec));
     object = json_with(object, "y_plus_estimate",
                        case_has_walls(job->spec) ? json_figure(model_y_plus(job->spec, job->lattice.scales))

@@ -11,8 +11,8 @@ void banner_tell(const Job *job);
 
 void banner_tell_case(const Job *job);
 
-/* The first adds the grid and the flow; the second, which is collective, also the ranks, their devices and
- * the warnings. Both take ownership of `object`, as json_with() does. */
+/* The first adds the grid and the flow; the second, which is collective, also the ranks and their
+ * devices. Both take ownership of `object`, as json_with() does. */
 json_t *banner_describe_case(const Job *job, json_t *object);
 json_t *banner_describe(const Job *job, json_t *object);
 

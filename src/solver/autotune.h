@@ -7,8 +7,7 @@
 
 typedef enum { CHOSEN_BY_RULE, CHOSEN_BY_AUTOTUNE, CHOSEN_BY_CACHE } ChosenBy;
 
-/* Leaves the device using it. Timing steps from the current state, and
- * leaves nothing of use in the next. */
+/* Leaves the device using it. Timing steps from the current state, and leaves nothing of use in the next. */
 MUST_CHECK Status autotune_tiling(const Subdomain *subdomain, Tiling *tiling, ChosenBy *chosen_by,
                                   Error *error);
 

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "case/fields.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/readout.h"
 
 _Static_assert((int)SUMS == FIELDS_SUMS, "the case foresees the size of the sums");

@@ -29,7 +29,7 @@ libsolver_a_SOURCES = \
 	src/solver/block/reals.h \
 	src/solver/block/reducer.c src/solver/block/reducer.h \
 	src/solver/block/registry.c src/solver/block/registry.h \
-	src/solver/block/scalar_bits.h \
+	src/solver/block/number.h \
 	src/solver/block/selection.h \
 	src/solver/block/staged_exchange.c src/solver/block/staged_exchange.h \
 	src/solver/block/start.c src/solver/block/start.h \

@@ -22,11 +22,9 @@ typedef enum {
 
 typedef enum {
     STAGE_START,   /* prepares the step from the current state, for the whole block at once */
-    STAGE_UPDATE,  /* makes the next state's cells: first the border, and then the interior while halos travel
-                    */
+    STAGE_UPDATE,  /* makes the next state's cells: the border, and then the interior while halos travel */
     STAGE_GHOSTS,  /* fills the next state's ghosts, once halos have arrived */
-    STAGE_BETWEEN, /* at every other step, when the hierarchy has both levels ready. launch() is only for
-                      timing */
+    STAGE_BETWEEN, /* at every other step, once both levels are ready. launch() is only for timing */
 } Stage;
 
 /* create() may be collective, and free() takes whatever it left. */

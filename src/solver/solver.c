@@ -5,16 +5,15 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/boundary/wall_motion.h"
 #include "solver/hierarchy.h"
 #include "solver/readout.h"
 #include "solver/state_fields.h"
 #include "solver/wall_sums.h"
 
-/* Interpolated and moving walls leak mass, up to 1e-5
- * of it a step. Without an outlet nothing puts that right, so the mean density is restored, at intervals that
- * keep its drift between these bounds. */
+/* Interpolated and moving walls leak up to 1e-5 of the mass a step. Without an outlet nothing puts that
+ * right, so the mean density is restored, at intervals that keep its drift between these bounds. */
 static const double small_drift = 5e-6, large_drift = 2e-5;
 enum { LONGEST_MASS_INTERVAL = 32 };
 

@@ -1,7 +1,7 @@
 #include "solver/subdomain.h"
 
 #include "solver/block/cell_format.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/block/start.h"
 #include "solver/state_fields.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/boundary/wall_motion.h"
 #include "solver/hierarchy.h"
 #include "wall_model/wall_model.h"

@@ -1,5 +1,5 @@
 /* Whether the boundary layer at a point is laminar, turbulent or separating. The grid cannot resolve
- * transition, so the path of the wind along the wall decides. See docs/theory/wall-model.md. */
+ * transition, so the path of the wind along the wall decides. See docs/reference/walls.md. */
 #ifndef SQUALL_WALL_MODEL_LAYER_REGIME_H
 #define SQUALL_WALL_MODEL_LAYER_REGIME_H
 

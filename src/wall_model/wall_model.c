@@ -23,11 +23,6 @@ bool wall_model_has_every_cell(const Case *spec)
     return wall_model_is_used(spec);
 }
 
-const char *wall_model_word(const Case *spec)
-{
-    return case_walls_word(spec);
-}
-
 int wall_model_turning_law(const Case *spec, int body)
 {
     if (spec->model.walls == WALLS_FRICTIONLESS)

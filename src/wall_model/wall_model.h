@@ -19,9 +19,6 @@ bool wall_model_has_cell(const Case *spec, const CutCell *cut);
  * the ramp can serve sealed cavities too. */
 bool wall_model_has_every_cell(const Case *spec);
 
-/* As model.walls has it. */
-const char *wall_model_word(const Case *spec);
-
 /* A turning body's wall: LAW_NO_SLIP, LAW_TURBULENT or LAW_FRICTIONLESS. */
 int wall_model_turning_law(const Case *spec, int body);
 

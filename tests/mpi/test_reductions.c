@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/state_fields.h"
 #include "solver/subdomain.h"
 

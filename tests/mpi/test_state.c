@@ -82,12 +82,21 @@ static bool is_behind_a_wall(const Grid *grid, const int64_t cell[3])
     return false;
 }
 
+static const StateArray *find_array(const Solver *solver, const char *name, int level)
+{
+    const Registry *registry = solver_registry(solver);
+    for (const StateArray *array = registry->arrays; array < registry->arrays + registry->count; array++)
+        if (array->level == level && strcmp(array->name, name) == 0)
+            return array;
+    return NULL;
+}
+
 /* In solids and inactive cells, in ghosts and halos that stand for them, and behind walls. A brick may reach
  * past the cells that are held. */
 static void poison_solids(const Job *job, int level, const VoxelSet *active)
 {
     const Grid *grid = &job->spec->nest.grids[level];
-    Box stored = registry_find(solver_registry(job->solver), "moments", level)->held;
+    Box stored = find_array(job->solver, "moments", level)->held;
     for (int axis = 0; axis < job->spec->dimensions; axis++) {
         stored.lo[axis] -= BRICK_SIDE - 1;
         stored.hi[axis] += BRICK_SIDE - 1;
@@ -214,7 +223,7 @@ static void registered_arrays_continue_a_run_on_other_ranks(void **state)
         for (const StateArray *array = saved->arrays; array < saved->arrays + saved->count; array++) {
             char *whole = save(&world, array);
             if (continues)
-                restore(registry_find(solver_registry(second.solver), array->name, array->level), whole);
+                restore(find_array(second.solver, array->name, array->level), whole);
             free(whole);
         }
         job_close(&first);

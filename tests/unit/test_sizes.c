@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 #include "solver/block/block.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 static void overflow_saturates_or_is_refused(void **state)
 {

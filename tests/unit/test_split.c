@@ -136,9 +136,9 @@ static void a_face_too_large_for_one_message_is_refused(void **state)
     (void)state;
     Error error;
     Messages messages = {0};
-    assert_int_equal(messages_add(&messages, 1, 0, INT64_C(46340) * 46340, &error), STATUS_OK);
+    assert_int_equal(messages_add(&messages, 1, INT64_C(46340) * 46340, &error), STATUS_OK);
     assert_int_equal(messages.items, 46340 * 46340);
-    assert_int_equal(messages_add(&messages, 1, 1, INT64_C(46341) * 46341, &error), STATUS_BAD_INPUT);
+    assert_int_equal(messages_add(&messages, 2, INT64_C(46341) * 46341, &error), STATUS_BAD_INPUT);
     assert_non_null(strstr(error.message, "would number 2147488281"));
     messages_free(&messages);
 }

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "geometry/query/nearest.h"
 #include "geometry/scene/scene_private.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/boundary/loads.h"
 #include "solver/boundary/wall_motion.h"
 #include "solver/wall_sums.h"

@@ -1,6 +1,6 @@
 #include "output/surface/wall_record.h"
 
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 /* Leaves room for the greatest load on the coarsest level. */
 enum { FORCE_BITS = 36 };

@@ -4,7 +4,6 @@
 #include "report/graphics/figures.h"
 #include "report/graphics/page.h"
 #include "report/single/sections.h"
-#include "wall_model/wall_model.h"
 
 static void write_fact(Text *html, const char *term, const char *figure, const char *unit)
 {
@@ -73,7 +72,7 @@ static void write_model_facts(Text *html, const RunRecord *record)
     write_fact(html, "Cells along the reference length",
                figure_of(spec->reference.length / spec->grid.cell, 3).text, "");
     write_fact(html, "Steps", figure_count(JSON_FIGURE_AT(record->summary, "steps")).text, "");
-    write_fact(html, "Walls", wall_model_word(spec), "");
+    write_fact(html, "Walls", case_walls_word(spec), "");
     write_roughness(html, spec);
     if (isfinite(measured))
         write_fact(html, "Mean y<sup>+</sup> on the bodies", figure_of(measured, 2).text, "");

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "case/fields.h"
 #include "kernels/exact.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "wall_model/wall_model.h"
 
 enum { MIN_ALIGNMENT = 8 }; /* cells: on a GPU, rows then start on a cache line */
@@ -141,7 +141,7 @@ static Status mark_piece(void *context, int64_t index, Error *error)
 
 static Status mark_fluid(Block *block, Error *error)
 {
-    TRY(ALLOCATE(block->is_fluid, size_divide_up(block->view_count, 8), error));
+    TRY(block_allocate_marks(block, &block->is_fluid, error));
     TRY(block_cells_visit(&block->cells, mark_piece, block, error));
     Box tunnel = box_of_size(block->grid->cells);
     const Region inside = region_view(&tunnel);

@@ -103,16 +103,24 @@ static inline int block_children(const Block *block)
 /* A cell's index in a view, or NO_CELL. Those of a state are below the layout's count. */
 int64_t block_index(const Block *block, const int64_t cell[3]);
 
+/* Marks are a bit for each index of a view. Release them with free(). */
+MUST_CHECK Status block_allocate_marks(const Block *block, uint8_t **marks, Error *error);
+
+static inline bool is_marked(const uint8_t *marks, int64_t index)
+{
+    return marks[index / 8] >> index % 8 & 1;
+}
+
 static inline bool block_is_fluid(const Block *block, int64_t index)
 {
-    return index != NO_CELL && block->is_fluid[index / 8] >> index % 8 & 1;
+    return index != NO_CELL && is_marked(block->is_fluid, index);
 }
 
 /* Of a strided box, in box_offset() order. */
 void block_find_indices(const Block *block, StridedBox cells, int64_t *indices);
 
-/* Sets the bit of each stored cell of the region. */
-void block_mark(const Block *block, const Region *region, uint8_t *bits);
+/* Marks each stored cell of the region. */
+void block_mark(const Block *block, const Region *region, uint8_t *marks);
 
 /* For offsets of up to one cell each way. Missing bricks are brick 0. */
 Neighbourhood block_neighbourhood(const Block *block, const int64_t cell[3]);

@@ -1,6 +1,8 @@
 /* From a block's cells to their indices. */
 #include "solver/block/block.h"
 
+#include "base/memory.h"
+
 static int64_t offset_of(const Layout *layout, int64_t x, int64_t y, int64_t z)
 {
     return x + layout->row * y + layout->plane * z;
@@ -62,16 +64,21 @@ void block_find_indices(const Block *block, StridedBox cells, int64_t *indices)
     }
 }
 
-static void mark_run(uint8_t *bits, int64_t index, int64_t count)
+Status block_allocate_marks(const Block *block, uint8_t **marks, Error *error)
+{
+    return ALLOCATE(*marks, size_divide_up(block->view_count, 8), error);
+}
+
+static void mark_run(uint8_t *marks, int64_t index, int64_t count)
 {
     for (int64_t length; count > 0; index += length, count -= length) {
         length = size_min(count, 8 - index % 8);
 #pragma omp atomic
-        bits[index / 8] |= (uint8_t)(((1U << length) - 1) << index % 8);
+        marks[index / 8] |= (uint8_t)(((1U << length) - 1) << index % 8);
     }
 }
 
-void block_mark(const Block *block, const Region *region, uint8_t *bits)
+void block_mark(const Block *block, const Region *region, uint8_t *marks)
 {
 #pragma omp parallel for schedule(dynamic, 16) if (region->count > 16)
     for (int64_t i = 0; i < region->count; i++) {
@@ -83,7 +90,7 @@ void block_mark(const Block *block, const Region *region, uint8_t *bits)
                 const int64_t index = block_index(block, cell);
                 count = size_min(run_from(block, cell[0]), box.hi[0] - cell[0]);
                 if (index != NO_CELL)
-                    mark_run(bits, index, count);
+                    mark_run(marks, index, count);
             }
         }
     }

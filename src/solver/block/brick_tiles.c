@@ -168,7 +168,7 @@ Status brick_tiles_plan(BrickTiles *tiles, const Block *block, bool is_second, E
     Planner planner = {.block = block, .size = tiles->tiling.size};
     Region needed = {0};
     uint8_t *bits;
-    Status status = ALLOCATE(bits, size_divide_up(block->view_count, 8), error);
+    Status status = block_allocate_marks(block, &bits, error);
     if (status == STATUS_OK)
         status = mark_stepped(&planner, is_second, &needed, bits, error);
     region_free(&needed);

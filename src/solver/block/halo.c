@@ -47,7 +47,7 @@ static Status list_cells(Halo *halo, Block *block, const Requests *own, const Re
         if (!request->detail)
             continue;
         TRY(LIST_ADD(&halo->received, request->index, error));
-        TRY(messages_add(&halo->exchange.incoming.messages, request->rank, TAG_CELLS, 1, error));
+        TRY(messages_add(&halo->exchange.incoming.messages, request->rank, 1, error));
     }
     for (const Request *request = asked->list; request < asked->list + asked->count; request++) {
         const int64_t index = block_index(block, REQUESTED_CELL(request));
@@ -56,7 +56,7 @@ static Status list_cells(Halo *halo, Block *block, const Requests *own, const Re
             continue;
         }
         TRY(LIST_ADD(&halo->sent, index, error));
-        TRY(messages_add(&halo->exchange.outgoing.messages, request->rank, TAG_CELLS, 1, error));
+        TRY(messages_add(&halo->exchange.outgoing.messages, request->rank, 1, error));
         if (block_has_bricks(block))
             block->is_in_border[index / block->layout.brick_cells] = true;
     }

@@ -83,7 +83,7 @@ static void find_in_state(const void *context, Box piece, int64_t *indices)
     const int64_t end = cells->is_view ? block->view_count : block->layout.count;
     for (int64_t *index = indices, *last = indices + box_cells(piece); index < last; index++)
         if (*index == NO_CELL || *index >= end || (cells->only_fluid && !block_is_fluid(block, *index)) ||
-            (cells->among && !(cells->among[*index / 8] >> *index % 8 & 1)))
+            (cells->among && !is_marked(cells->among, *index)))
             *index = NO_CELL;
 }
 

@@ -7,7 +7,7 @@ Status real_exchange_send(RealExchange *reals, const Block *block, int rank, int
     if (rank == block->comm->rank)
         return LIST_ADD(&reals->from, place, error);
     TRY(LIST_ADD(&reals->sent, place, error));
-    return messages_add(&reals->exchange.outgoing.messages, rank, TAG_CELLS, 1, error);
+    return messages_add(&reals->exchange.outgoing.messages, rank, 1, error);
 }
 
 Status real_exchange_receive(RealExchange *reals, const Block *block, int rank, int64_t place, Error *error)
@@ -15,7 +15,7 @@ Status real_exchange_receive(RealExchange *reals, const Block *block, int rank, 
     if (rank == block->comm->rank)
         return LIST_ADD(&reals->to, place, error);
     TRY(LIST_ADD(&reals->received, place, error));
-    return messages_add(&reals->exchange.incoming.messages, rank, TAG_CELLS, 1, error);
+    return messages_add(&reals->exchange.incoming.messages, rank, 1, error);
 }
 
 Status real_exchange_open(RealExchange *reals, const Block *block, Error *error)

@@ -9,14 +9,6 @@ void registry_add(Registry *registry, StateArray array)
     registry->arrays[registry->count++] = array;
 }
 
-const StateArray *registry_find(const Registry *registry, const char *name, int level)
-{
-    for (int i = 0; i < registry->count; i++)
-        if (registry->arrays[i].level == level && strcmp(registry->arrays[i].name, name) == 0)
-            return &registry->arrays[i];
-    return NULL;
-}
-
 static char *memory_at(const StateArray *array, Box box)
 {
     return (char *)array->owner + (box.lo[0] - array->held.lo[0]) * array->element_bytes;

@@ -41,9 +41,6 @@ typedef struct {
 
 void registry_add(Registry *registry, StateArray array);
 
-/* NULL if there is none. */
-const StateArray *registry_find(const Registry *registry, const char *name, int level);
-
 /* For host memory that holds the same on every rank. Rank 0 owns it. */
 void registry_add_shared(Registry *registry, const char *name, void *elements, int64_t count,
                          int element_bytes, int rank);

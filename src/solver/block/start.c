@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 /* One period across the tunnel; along an axis of one cell the vortex does not vary. */
 static double wavenumber(const Grid *grid, int axis)

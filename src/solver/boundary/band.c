@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "solver/block/number.h"
 #include "solver/block/reals.h"
-#include "solver/block/scalar_bits.h"
 #include "wall_model/wall_model.h"
 
 typedef struct {

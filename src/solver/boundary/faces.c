@@ -1,6 +1,6 @@
 #include "solver/boundary/faces.h"
 
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 /* For sound to cross the tunnel. */
 static double crossing_steps(const Block *block, int axis)

@@ -106,7 +106,7 @@ void loads_free(Loads *loads, const Block *block)
 Status loads_collect(Loads *loads, const Block *block, ExactSum *sums, Error *error)
 {
     const CountArgs args = {loads->span_count};
-    if (args.count == 0 && block->level > 0)
+    if (args.count == 0 && block->level > 0) /* the finest always waits for the device */
         return STATUS_OK;
     device_launch(block->device, KERNEL_COLLECT, args.count, &args,
                   (Buffer[]){loads->spans, loads->sums, loads->totals});

@@ -1,6 +1,6 @@
 #include "solver/boundary/step_table.h"
 
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/boundary/faces.h"
 
 Status step_table_create(StepTable *step_table, const Block *block, Error *error)

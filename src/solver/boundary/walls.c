@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "interface/wall_share.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "solver/boundary/wall_motion.h"
 #include "wall_model/wall_model.h"
 
@@ -126,7 +126,8 @@ static bool is_crevice(const CutCell *cut)
     return false;
 }
 
-int walls_surface_near(const Block *block, int surface, const int64_t cell[3], bool is_held)
+/* The entry of `surfaces` for a surface as one cell meets it. */
+static int surface_near(const Block *block, int surface, const int64_t cell[3], bool is_held)
 {
     const int64_t finest[3] = {cell[0] << block->level, cell[1] << block->level, cell[2] << block->level};
     const int image = surface_image_near(block->spec, block->scene, surface, finest);
@@ -161,7 +162,7 @@ static Status add_cell(Walls *walls, const Block *block, const FoundCell *found,
                               !case_is_terrain(block->spec, group->surface - SURFACE_FIRST_BODY) &&
                               found->role != WALL_ROLE_IGNORED;
         const bool has_share = has_load && found->role == WALL_ROLE_SHARED;
-        const LinkGroup listed = {group->links, walls_surface_near(block, group->surface, cut->cell, is_held),
+        const LinkGroup listed = {group->links, surface_near(block, group->surface, cut->cell, is_held),
                                   has_load ? group->surface - SURFACE_FIRST_BODY : -1,
                                   has_share ? walls->shares.count : -1};
         TRY(LIST_ADD(&walls->link_groups, listed, error));
@@ -212,8 +213,7 @@ Surface walls_describe_surface(const Block *block, SurfaceEntry entry)
     for (int axis = 0; axis < 3; axis++) {
         const double centre =
             (motion.centre.v[axis] - (axis == 2 && block->is_2d ? 0 : (size - 1) / 2)) / size;
-        const double anchor =
-            round(centre); /* whole cells stay integers, so that long arms keep their digits */
+        const double anchor = round(centre); /* an integer, so that long arms keep their digits */
         surface.anchor[axis] =
             (int32_t)((int64_t)anchor + surface_image_shift(block->grid, entry.image, axis));
         surface.offset[axis] = number_from(centre - anchor, block->precision);

@@ -21,9 +21,6 @@ void walls_free(Walls *walls, const Block *block);
  * Otherwise NULL. */
 const ControlVolume *walls_kept_volume(const Walls *walls, int64_t index);
 
-/* The entry of `surfaces` for a surface as one cell meets it. */
-int walls_surface_near(const Block *block, int surface, const int64_t cell[3], bool is_held);
-
 Surface walls_describe_surface(const Block *block, SurfaceEntry entry);
 
 /* For a kernel that takes a range of a list of cells near walls. */

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "comm/request.h"
 #include "interface/stencil.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "wall_model/wall_model.h"
 
 static void find_member(const int64_t first[3], int member, int64_t cell[3])
@@ -155,8 +155,7 @@ static Status list_sent(LevelTransfer *transfer, const Requests *asked, Error *e
         const bool is_sent = request.rank != transfer->source->comm->rank;
         if (is_sent) {
             request.index = outgoing->items;
-            TRY(messages_add(outgoing, request.rank, TAG_CELLS, __builtin_popcount((unsigned)request.detail),
-                             error));
+            TRY(messages_add(outgoing, request.rank, __builtin_popcount((unsigned)request.detail), error));
         }
         TRY((transfer->kind == TRANSFER_PROLONGATION  ? add_prolongation
              : transfer->kind == TRANSFER_RESTRICTION ? add_restriction
@@ -173,7 +172,7 @@ static Status list_received(LevelTransfer *transfer, const Requests *own, Error 
             if (!(request->detail >> member & 1))
                 continue;
             TRY(LIST_ADD(&transfer->received, index, error));
-            TRY(messages_add(&transfer->exchange.incoming.messages, request->rank, TAG_CELLS, 1, error));
+            TRY(messages_add(&transfer->exchange.incoming.messages, request->rank, 1, error));
         }
     }
     return STATUS_OK;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 #include "wall_model/wall_model.h"
 
 enum { NO_POOL = -1 };
@@ -112,11 +112,6 @@ static Status number_pools(Reflux *reflux, int64_t *counts, int32_t components, 
 
 /* ---- Crossings. */
 
-static bool is_inside(const Search *search, int64_t index)
-{
-    return search->inside[index / 8] >> index % 8 & 1;
-}
-
 /* Those that end in fluid on the interface's other side. A link through a face of the tunnel leads to the
  * cell that a ghost there would stand for. */
 static uint32_t crossing_links(const Search *search, const int64_t cell[3], bool starts_inside)
@@ -133,7 +128,7 @@ static uint32_t crossing_links(const Search *search, const int64_t cell[3], bool
             offset[axis] = has_ghost || (axis == 2 && block->is_2d) ? 0 : link_step(link, axis);
         }
         const int64_t index = block_neighbour(block, &around, offset);
-        links |= (uint32_t)(block_is_fluid(block, index) && is_inside(search, index) != starts_inside)
+        links |= (uint32_t)(block_is_fluid(block, index) && is_marked(search->inside, index) != starts_inside)
                  << link;
     }
     return links;
@@ -158,7 +153,7 @@ static Status add_crossings(const Search *search, const int64_t cell[3], ItemLis
     const int64_t index = block_index(search->block, cell);
     if (!block_is_fluid(search->block, index))
         return STATUS_OK;
-    const bool leaves = is_inside(search, index);
+    const bool leaves = is_marked(search->inside, index);
     const uint32_t links = crossing_links(search, cell, leaves),
                    direction = (uint32_t)leaves << LEAVES_EXTENT;
     const uint32_t open = links & ~closed_links(search->block, cell);
@@ -203,7 +198,7 @@ static Status find_crossings(Search *search, const Region *extent, Error *error)
 {
     const Block *block = search->block;
     Region outside = {0};
-    TRY(ALLOCATE(search->inside, size_divide_up(block->view_count, 8), error));
+    TRY(block_allocate_marks(block, &search->inside, error));
     TRY(ALLOCATE(search->found, block->cells.voxels.count, error));
     TRY(block_cells_held_of(&block->cells, extent, &search->cells, error));
     block_mark(block, &search->cells, search->inside);

@@ -1,6 +1,6 @@
 #include "solver/scalars/deposits.h"
 
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 Status deposits_add_row(ItemList *deposits, int64_t cell, Error *error)
 {

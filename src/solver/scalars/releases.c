@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "case/scalars.h"
 #include "geometry/query/release.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 /* One source's part in one cell. */
 typedef struct {

@@ -27,6 +27,11 @@ int64_t scalar_cells_beside(const Block *block, const int64_t cell[3], int side)
     return block_index(block, beside);
 }
 
+static bool has_scalars(const ScalarCells *cells, const Block *block, int64_t index)
+{
+    return block_is_fluid(block, index) && is_marked(cells->is_owned, index);
+}
+
 static SideKind classify(const ScalarCells *cells, const Block *block, const int64_t cell[3],
                          const CutCell *cut, int side, int64_t *beside)
 {
@@ -37,7 +42,7 @@ static SideKind classify(const ScalarCells *cells, const Block *block, const int
     if (face != FACE_PERIODIC && cell[axis] == (side % 2 ? block->grid->cells[axis] - 1 : 0))
         return face == FACE_INLET || face == FACE_OUTLET ? SIDE_OPEN : SIDE_CLOSED;
     *beside = scalar_cells_beside(block, cell, side);
-    return scalar_cells_have(cells, block, *beside) ? SIDE_JOINED : SIDE_AT_INTERFACE;
+    return has_scalars(cells, block, *beside) ? SIDE_JOINED : SIDE_AT_INTERFACE;
 }
 
 int64_t scalar_cells_joined(const ScalarCells *cells, const Block *block, const int64_t cell[3], int side)
@@ -46,11 +51,6 @@ int64_t scalar_cells_joined(const ScalarCells *cells, const Block *block, const 
     const CutCell *cut = voxel_set_find_cut(&block->cells.voxels, cell);
     return classify(cells, block, cell, cut, side, &beside) == SIDE_JOINED ? beside
                                                                            : block_index(block, cell);
-}
-
-static bool is_own(const ScalarCells *cells, int64_t index)
-{
-    return cells->is_own[index / 8] >> index % 8 & 1;
 }
 
 static int64_t groups_in_row(const Block *block)
@@ -102,7 +102,7 @@ static void add_member(Survey *survey, const ScalarCells *cells, const Block *bl
         group->joined[side] |= bit;
         group->jumping[side] |= jump ? bit : 0;
         group->jump[side] = jump ? (int32_t)jump : group->jump[side];
-        survey->in_halo[side] |= is_own(cells, beside) ? 0 : bit;
+        survey->in_halo[side] |= is_marked(cells->is_own, beside) ? 0 : bit;
     }
 }
 
@@ -113,7 +113,7 @@ static Survey survey_group(const ScalarCells *cells, const Block *block, Box box
         const int64_t index = survey.group.first + member;
         int64_t cell[3];
         box_cell_at(box, member, cell);
-        if (is_own(cells, index) && scalar_cells_have(cells, block, index))
+        if (is_marked(cells->is_own, index) && has_scalars(cells, block, index))
             add_member(&survey, cells, block, cell, member);
     }
     return survey;
@@ -152,8 +152,8 @@ static Status add_requests(const Block *block, const Survey *survey, int64_t gro
 
 static Status mark_cells(ScalarCells *cells, const Block *block, Error *error)
 {
-    TRY(ALLOCATE(cells->is_owned, size_divide_up(block->view_count, 8), error));
-    TRY(ALLOCATE(cells->is_own, size_divide_up(block->view_count, 8), error));
+    TRY(block_allocate_marks(block, &cells->is_owned, error));
+    TRY(block_allocate_marks(block, &cells->is_own, error));
     block_mark(block, &block->cells.own, cells->is_own);
     Region owned = {0};
     const Status status = block_cells_held_of(&block->cells, &block_regions(block)->owned, &owned, error);

@@ -19,11 +19,6 @@ MUST_CHECK Status scalar_cells_create(ScalarCells *cells, const Block *block, Re
                                       Error *error);
 void scalar_cells_free(ScalarCells *cells, const Block *block);
 
-static inline bool scalar_cells_have(const ScalarCells *cells, const Block *block, int64_t index)
-{
-    return block_is_fluid(block, index) && cells->is_owned[index / 8] >> index % 8 & 1;
-}
-
 /* The index of the neighbour that one of the rank's own is joined to, or else its own. */
 int64_t scalar_cells_joined(const ScalarCells *cells, const Block *block, const int64_t cell[3], int side);
 

@@ -1,7 +1,7 @@
 #include "solver/scalars/scalars.h"
 
 #include "case/scalars.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 static Status allocate(Scalars *scalars, Error *error)
 {

@@ -1,7 +1,7 @@
 #include "solver/sources/drive.h"
 
 #include "case/wind.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 enum { LISTS = PART_COUNT * DRIVE_TURNS };
 

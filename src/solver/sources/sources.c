@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "solver/block/scalar_bits.h"
+#include "solver/block/number.h"
 
 /* One zone's part in one of the block's own cells. */
 typedef struct {

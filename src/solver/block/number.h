@@ -1,6 +1,6 @@
 /* Converts between the host's doubles and the bit patterns that kernels take. */
-#ifndef SQUALL_SOLVER_BLOCK_SCALAR_BITS_H
-#define SQUALL_SOLVER_BLOCK_SCALAR_BITS_H
+#ifndef SQUALL_SOLVER_BLOCK_NUMBER_H
+#define SQUALL_SOLVER_BLOCK_NUMBER_H
 
 #include <math.h>
 #include <stdbool.h>
