@@ -59,6 +59,7 @@ def alter_the_mesh():
         ("whirled", 32),
         ("paddled", 16),
         ("gusty", 32),
+        ("terraced", 16),
         ("ridged", 32),
     ],
 )
