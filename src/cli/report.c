@@ -33,9 +33,11 @@ static Status compare_with_baseline(const Job *job, const Options *options, Erro
     Text digest = {0};
     const Status status =
         report_baseline(options->baseline, options->files, options->file_count, out, &digest, error);
+    if (status == STATUS_OK)
+        fputs(digest.data, stdout);
     if (status == STATUS_OK && print_shows_progress(job->comm, options))
-        printf("%sWrote %s/" COMPARISON_NAME ", with " COMPARISON_TABLE_NAME " and " PARTS_TABLE_NAME "\n",
-               digest.data, out);
+        printf("Wrote %s/" COMPARISON_NAME ", with " COMPARISON_TABLE_NAME " and " PARTS_TABLE_NAME "\n",
+               out);
     text_free(&digest);
     return status;
 }

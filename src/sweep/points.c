@@ -23,7 +23,7 @@ static Status add_variation(Sweep *sweep, int index, Error *error)
 
 Status sweep_open(Sweep *sweep, Job *job, const SweepRequest *request, Error *error)
 {
-    *sweep = (Sweep){.job = job, .request = request, .point_count = 1};
+    *sweep = (Sweep){.job = job, .request = request, .point_count = 1, .studies_grid = request->studies_grid};
     for (int i = 0; i < request->variation_count; i++)
         TRY(add_variation(sweep, i, error));
     return ALLOCATE(sweep->points, sweep->point_count, error);

@@ -54,6 +54,7 @@ typedef struct {
     Text shared;              /* overrides for every new point, each ended by a zero */
     int most_teams;           /* that memory allows */
     int64_t host_bytes;       /* the most that a rank of those teams needs */
+    bool studies_grid;        /* as asked, or as it was before --resume */
     bool has_begun;           /* some run, in this process */
     FolderLock lock;
     Error failure; /* of a run that was refused or faulty, on some rank */

@@ -148,8 +148,7 @@ static Status examine(Survey *survey, Segment *segment, Job *job, int index, Swe
         survey->notes = job->notes;
     if (!survey->is_final)
         envelopes_include(&survey->envelopes, job, job->spec->is_resumed);
-    return survey->is_final && sweep->request->studies_grid ? extra_grids_choose(job, point->runs, error)
-                                                            : STATUS_OK;
+    return survey->is_final && sweep->studies_grid ? extra_grids_choose(job, point->runs, error) : STATUS_OK;
 }
 
 static Status survey_point(Survey *survey, const Comm *team, int index, SweepPoint *point, Error *error)
@@ -222,7 +221,7 @@ static Status conduct(Survey *survey, Error *error)
     envelopes_write_overrides(&survey->envelopes, job->comm, room, &sweep->shared, &job->notes);
     TRY(comm_agree(job->comm, text_check(&sweep->shared, error), error));
     survey->is_final = true;
-    return sweep->shared.length > 0 || sweep->request->studies_grid ? survey_all(survey, error) : STATUS_OK;
+    return sweep->shared.length > 0 || sweep->studies_grid ? survey_all(survey, error) : STATUS_OK;
 }
 
 Status survey_sweep(Sweep *sweep, Error *error)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "io/ownership.h"
 #include "output/backup.h"
@@ -37,6 +38,20 @@ static Status lock_folder(Sweep *sweep, Error *error)
     return STATUS_OK;
 }
 
+/* Its table tells, unless the job was killed before it wrote one. */
+static bool was_grid_study(const Sweep *sweep)
+{
+    const FilePath path = folder_path(sweep->job->config->out, COMPARISON_TABLE_NAME, "");
+    Text table = {0};
+    Error unused;
+    bool was_one = file_read(path.text, INT32_MAX, &table, &unused) == STATUS_OK && table.length > 0 &&
+                   strstr(table.data, "," COMPARISON_GRID_COST);
+    text_free(&table);
+    for (int point = 0; point < sweep->point_count && !was_one; point++)
+        was_one = ownership_is_result(sweep_folder(sweep, point, GRID_MEDIUM).text, "history.csv");
+    return was_one;
+}
+
 /* As for a run, a folder that is there is locked at once, and a new one is made only once the input has
  * passed. */
 static Status reserve_folder(Sweep *sweep, Error *error)
@@ -49,6 +64,7 @@ static Status reserve_folder(Sweep *sweep, Error *error)
     if (access(folder, F_OK) != 0)
         return STATUS_OK;
     TRY(lock_folder(sweep, error));
+    sweep->studies_grid |= config->resume && was_grid_study(sweep);
     if (!config->resume && !config->overwrite && folder_holds(folder, COMPARISON_TABLE_NAME, ""))
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: already holds a comparison; add --resume or --overwrite, or choose another --out",
@@ -183,7 +199,7 @@ static Status write_comparison(Sweep *sweep, Error *error)
                                  .key_count = sweep->request->variation_count,
                                  .is_sweep = true,
                                  .planned_count = sweep->point_count,
-                                 .studies_grid = sweep->request->studies_grid};
+                                 .studies_grid = sweep->studies_grid};
     for (int i = 0; i < request.key_count; i++)
         request.keys[i] = sweep->variations[i].key;
     Status status = STATUS_OK;
@@ -243,6 +259,7 @@ static Status conduct(Sweep *sweep, Job *job, const SweepRequest *request, Error
     TRY(job_bind(job, error));
     TRY(on_rank_0(reserve_folder, sweep, error));
     comm_broadcast(job->comm, &sweep->absolute_folder, sizeof sweep->absolute_folder);
+    comm_broadcast(job->comm, &sweep->studies_grid, sizeof sweep->studies_grid);
     TRY(survey_sweep(sweep, error));
     neighbours_choose(sweep);
     listener_notify(request->listener, EVENT_OVERWRITE_BEGINS);

@@ -45,7 +45,7 @@ def study(tmp_path_factory):
 
 
 def compare(baseline, *designs):
-    process = squall("report", "--baseline", baseline, *designs, "--out", "changes")
+    process = squall("report", "--baseline", baseline, *designs, "--out", "changes", "--quiet")
     return read_page("changes/compare.html"), process.stdout
 
 

@@ -149,6 +149,21 @@ def test_the_shift_alone_gives_an_uncertainty_and_a_lost_grid_leaves_one(channel
     assert rows_of()[0]["cd_grid_trend"] == "from two cell sizes only"
 
 
+def test_a_grid_study_stays_one_when_it_is_resumed():
+    options = ["--vary=wind.speed=1", "--resume"]
+    sweep(WING, "--vary=wind.speed=1", "--grid")
+    before = rows_of()
+    assert float(before[0]["cd_grid_uncertainty"]) > 0
+    Path("sweep/compare.csv").unlink()  # as after a kill
+    sweep(WING, *options, ranks=2)
+    assert rows_of() == before
+    sweep(WING, "--vary=wind.speed=2", "--resume")
+    assert float(rows_of()[0]["cd_grid_uncertainty"]) > 0
+    sweep(WING, "--vary=wind.speed=1", "--overwrite")
+    sweep(WING, *options)
+    assert "cd_grid_uncertainty" not in rows_of()[0]
+
+
 def test_each_body_and_rotor_has_its_columns():
     rotors = {
         name: {"centre": [2, y], "axis": [-1, 0], "diameter": 1, "thrust": 0.1}
@@ -173,6 +188,20 @@ def test_a_half_model_is_compared_as_the_whole_body():
     ]
     assert float(row["cda"]) == 2 * total["cda"]["mean"]
     assert "Side force" not in read_page("sweep/compare.html").text
+
+
+def test_a_half_model_s_side_force_has_an_order_in_the_table_alone():
+    tunnel = {"min": [-2, 0, -2], "faces": {"ymin": "symmetry"}}
+    sweep(changed(SOLID_WING, tunnel=tunnel, grid={"cell": 0.125}), "--grid")
+    for grid in GRIDS:
+        cell = case_of(f"sweep/case.{grid}")["grid"]["cell"]
+        restate(f"sweep/case.{grid}", cs=(1 + cell**1.5, 0))
+    sweep("case.yaml", "--grid", "--resume")
+    squall("report", "sweep/case.out", "sweep/case.medium", "sweep/case.coarse", "--out=again")
+    for out, section in (("sweep", "uncertainty"), ("again", "grids")):
+        row = rows_of(out)[0]
+        assert (float(row["cs_order"]), float(row["cs_extrapolated"])) == pytest.approx((1.5, 1))
+        assert {"Cd", "Cs", "Cmx", "Cmz"} & set(read_page(f"{out}/compare.html")[section].rows()) == {"Cd"}
 
 
 def test_a_run_prints_its_balance():

@@ -7,6 +7,9 @@
 
 enum { COMPARISON_MOST_RUNS = 1000, COMPARISON_MOST_VARIED = 8 };
 
+/* The column that only a grid study's table has. */
+#define COMPARISON_GRID_COST "grid_cost"
+
 typedef struct {
     char *folders[STUDY_GRIDS];                 /* NULL for a grid that it lacks */
     const char *values[COMPARISON_MOST_VARIED]; /* of the varied keys, as the user wrote them */

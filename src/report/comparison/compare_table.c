@@ -155,7 +155,7 @@ static void add_grid_uncertainties(Line line, const ComparedRun *run)
         snprintf(name, sizeof name, "%s_grid_trend", quantity_names(i).key);
         add_text(line, name, study_estimate_word(run_set_estimate(run, i).kind));
     }
-    add_number(line, "grid_cost", "", run->grid_cost > 0 ? run->grid_cost : nan(""));
+    add_number(line, COMPARISON_GRID_COST, "", run->grid_cost > 0 ? run->grid_cost : nan(""));
 }
 
 static void write_line(Line line, const RunSet *set, const ComparedRun *run)

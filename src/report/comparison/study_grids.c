@@ -112,7 +112,7 @@ static void write_tables(Text *html, const RunSet *set, Family family)
         page_begin_table(html, "|Finest grid|Observed order|Extrapolated|Grid uncertainty|");
         for (int i = 0; i < COUNT_OF(studied); i++) {
             take_grids(set, &family, studied[i], &grids);
-            if (grids.count > 0)
+            if (grids.count > 0 && set->has_quantity[studied[i]])
                 write_row(html, &grids, studied[i]);
         }
         page_end_table(html);

@@ -18,9 +18,11 @@ const char *study_estimate_word(EstimateKind kind)
 static void write_row(Text *html, const ComparedRun *run, int quantity)
 {
     const GridEstimate estimate = run_set_estimate(run, quantity);
-    const double wide_share = 0.25; /* of the value, or of the drag for one that may be near 0 */
-    const bool is_wide =
-        estimate.uncertainty > wide_share * fmax(fabs(run->means[quantity]), fabs(run->means[DRAG]));
+    const double wide_share = 0.25; /* of the value, or of the drag for a coefficient that may be near 0 */
+    const double least = quantity <= REAR_LIFT || quantity == PITCHING_MOMENT ? run->means[DRAG]
+                         : quantity == LIFT_AREA                              ? run->means[DRAG_AREA]
+                                                                              : 0;
+    const bool is_wide = estimate.uncertainty > wide_share * fmax(fabs(run->means[quantity]), fabs(least));
     const bool is_sound =
         !is_wide && estimate.kind != ESTIMATE_IRREGULAR && estimate.kind != ESTIMATE_TWO_SIZES;
     text_append(html, "<tr><th>%s</th>", quantity_names(quantity).symbol);
@@ -36,7 +38,7 @@ static void write_row(Text *html, const ComparedRun *run, int quantity)
     text_append(html, "</td></tr>\n");
 }
 
-static void write_table(Text *html, const ComparedRun *run)
+static void write_table(Text *html, const RunSet *set, const ComparedRun *run)
 {
     const GridResult *grids = run->on_grids[DRAG];
     page_begin_table(html, "|The run|Grid uncertainty|Medium|Shifted|Coarse|");
@@ -46,7 +48,8 @@ static void write_table(Text *html, const ComparedRun *run)
                     isnan(grids[grid].cell) ? "–" : figure_length(grids[grid].cell).text);
     text_append(html, "<td><small>%s more updates</small></td></tr>\n", figure_percent(run->grid_cost).text);
     for (int quantity = 0; quantity < QUANTITIES; quantity++)
-        if (run_set_estimate(run, quantity).kind != ESTIMATE_NONE && quantity != BODY_AXES_DRAG)
+        if (set->has_quantity[quantity] && run_set_estimate(run, quantity).kind != ESTIMATE_NONE &&
+            quantity != BODY_AXES_DRAG)
             write_row(html, run, quantity);
     page_end_table(html);
 }
@@ -66,13 +69,13 @@ void study_uncertainty(Text *html, const RunSet *set)
         if (set->run_count > 1) {
             text_append(html, "<details%s><summary>", set->run_count <= MOST_OPEN ? " open" : "");
             study_write_run(html, set, run);
-            for (int quantity = DRAG; quantity <= LIFT && set->has_quantity[DRAG]; quantity++)
+            for (int quantity = DRAG; quantity <= LIFT && set->has_quantity[quantity]; quantity++)
                 text_append(html, "%s %s %s <b>%s</b>", quantity == DRAG ? ":" : ",",
                             quantity_names(quantity).symbol, figure_coefficient(run->means[quantity]).text,
                             figure_interval(run_set_estimate(run, quantity).uncertainty).text);
             text_append(html, "</summary>\n");
         }
-        write_table(html, run);
+        write_table(html, set, run);
         text_append(html, "%s", set->run_count > 1 ? "</details>\n" : "");
     }
     if (listed == 0)
