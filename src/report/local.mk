@@ -20,6 +20,7 @@ libreport_a_SOURCES = \
 	src/report/graphics/page.c src/report/graphics/page.h \
 	src/report/graphics/picture.c src/report/graphics/picture.h \
 	src/report/reading/field_reader.c src/report/reading/field_reader.h \
+	src/report/reading/quantities.c src/report/reading/quantities.h \
 	src/report/reading/run_record.c src/report/reading/run_record.h \
 	src/report/reading/settings.c src/report/reading/settings.h \
 	src/report/reading/slice.c src/report/reading/slice.h \

@@ -62,8 +62,7 @@ void render_friction(Renderer *renderer, const ColourScale *scale)
     }
 }
 
-static Status draw_view(const Renderer *renderer, View view, Picture *picture, PlaneField *friction,
-                        Error *error)
+Status render_view(const Renderer *renderer, View view, Picture *picture, PlaneField *friction, Error *error)
 {
     Drawing drawing = {
         .camera = camera_of(view, vec3(0, 0, 0)),
@@ -82,11 +81,6 @@ static Status draw_view(const Renderer *renderer, View view, Picture *picture, P
     camera_centre_on(&drawing.camera, seen);
     drawing.camera.scale = pixels_per_metre / picture->height;
     return draw_picture(&drawing, picture, friction, error);
-}
-
-Status render_view(const Renderer *renderer, View view, Picture *picture, Error *error)
-{
-    return draw_view(renderer, view, picture, NULL, error);
 }
 
 /* No colour of a scale is so dark and so grey, in any light. */
@@ -110,7 +104,7 @@ Status render_figure(Text *html, const Renderer *renderer, RenderFigure figure, 
     const int width = page_width * (figure.is_large ? 3 : 2) / 5;
     Picture picture = {.width = width, .height = width * 2 / 3};
     PlaneField friction = {0};
-    Status status = draw_view(renderer, figure.view, &picture, figure.lines > 0 ? &friction : NULL, error);
+    Status status = render_view(renderer, figure.view, &picture, figure.lines > 0 ? &friction : NULL, error);
     if (status == STATUS_OK && !is_blank(&picture)) {
         text_append(html, "<figure%s><div>", figure.is_large ? " class=\"large\"" : "");
         status = picture_write(html, &picture, figure.name, error);

@@ -6,6 +6,8 @@
 #include "io/surface_file.h"
 #include "report/scene/draw.h"
 
+#define RENDER_CP_LABEL "Mean pressure coefficient, C<sub>p</sub>"
+
 typedef struct {
     const ColourScale *scale;
     Model model;
@@ -20,8 +22,9 @@ void render_free(Renderer *renderer);
 void render_friction(Renderer *renderer, const ColourScale *scale);
 
 /* The picture's width and height are the most that it may have; they shrink to fit the surface.
- * The caller frees its pixels. */
-MUST_CHECK Status render_view(const Renderer *renderer, View view, Picture *picture, Error *error);
+ * `friction` and what the caller frees are as for draw_picture(). */
+MUST_CHECK Status render_view(const Renderer *renderer, View view, Picture *picture, PlaneField *friction,
+                              Error *error);
 
 /* Two oblique ones come first, and the side last. */
 enum { RENDER_OBLIQUE_VIEWS = 2, RENDER_VIEWS = 5 };

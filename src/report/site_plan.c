@@ -52,13 +52,7 @@ static bool cut_triangle(const SurfaceFile *surface, int64_t triangle, const Sli
         corners[i].v[2] -=
             level + (heights ? slice_at(ground, heights, corners[i].v[0], corners[i].v[1]) : 0);
     }
-    int found = 0;
-    for (int i = 0; i < 3; i++) {
-        const Vec3 a = corners[i], b = corners[(i + 1) % 3];
-        if ((a.v[2] < 0 && b.v[2] >= 0) || (b.v[2] < 0 && a.v[2] >= 0))
-            ends[found++] = vec3_add(a, vec3_scale(vec3_subtract(b, a), a.v[2] / (a.v[2] - b.v[2])));
-    }
-    return found == 2;
+    return slice_cut_triangle(corners, 2, 0, ends);
 }
 
 static void add_segment(Text *path, const Slice *map, const Vec3 ends[2])

@@ -57,23 +57,18 @@ static void paint_cut(const SliceImage *image, double ends[2][2])
 static void paint_triangle(const SliceImage *image, const SurfaceFile *surface, int64_t triangle)
 {
     const Slice *slice = image->slice;
+    const int32_t *corners = surface->corners[triangle];
+    const Vec3 points[3] = {surface->points[corners[0]], surface->points[corners[1]],
+                            surface->points[corners[2]]};
+    Vec3 cut[2];
+    if (!slice_cut_triangle(points, slice->normal, slice->position, cut))
+        return;
     double ends[2][2];
-    int found = 0;
-    for (int corner = 0; corner < 3; corner++) {
-        const double *a = surface->points[surface->corners[triangle][corner]].v;
-        const double *b = surface->points[surface->corners[triangle][(corner + 1) % 3]].v;
-        if ((a[slice->normal] < slice->position) == (b[slice->normal] < slice->position))
-            continue;
-        const double share = (slice->position - a[slice->normal]) / (b[slice->normal] - a[slice->normal]);
-        for (int side = 0; side < 2; side++) {
-            const int axis = slice->axes[side];
-            ends[found][side] = (a[axis] + share * (b[axis] - a[axis]) - slice->low[side]) /
-                                (slice->high[side] - slice->low[side]) * slice->counts[side] * image->zoom;
-        }
-        found++;
-    }
-    if (found == 2)
-        paint_cut(image, ends);
+    for (int end = 0; end < 2; end++)
+        for (int side = 0; side < 2; side++)
+            ends[end][side] =
+                (cut[end].v[slice->axes[side]] - slice->low[side]) / slice_spacing(slice, side) * image->zoom;
+    paint_cut(image, ends);
 }
 
 static Status write_image(const SliceFigure *figure, const ColourScale *scale, Error *error)
@@ -131,4 +126,12 @@ void slice_picture_label(const SliceFigure *figure)
     chart_label_x(figure->html, chart.x, &x_ticks);
     chart_label_y(figure->html, chart.y, &y_ticks);
     text_append(figure->html, "</svg></div>\n");
+}
+
+void slice_picture_end(const SliceFigure *figure, const ColourScale *scale)
+{
+    slice_picture_label(figure);
+    if (scale)
+        colours_write_scale(figure->html, scale);
+    text_append(figure->html, "</figure>\n");
 }

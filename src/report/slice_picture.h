@@ -15,10 +15,13 @@ typedef struct {
     const SurfaceFile *surface; /* whose sheets are drawn in, or NULL */
 } SliceFigure;
 
-/* Call these in turn. The first is followed by the caption, the second by anything drawn on the chart, and
- * the last by a key and "</figure>". */
+/* Call these in turn. The first is followed by the caption, and the second by anything drawn on the chart.
+ * The last adds the scale, unless it is NULL. */
 void slice_picture_begin(const SliceFigure *figure);
 MUST_CHECK Status slice_picture_draw(const SliceFigure *figure, const ColourScale *scale, Error *error);
+void slice_picture_end(const SliceFigure *figure, const ColourScale *scale);
+
+/* In place of the last, before another key and "</figure>". */
 void slice_picture_label(const SliceFigure *figure);
 
 Chart slice_picture_chart(const SliceFigure *figure);

@@ -213,7 +213,7 @@ static void write_doubts(Text *html, const RunRecord *record, const RunVerdict *
 {
     text_append(html, "<p>A longer run would not mend %s:</p>\n", verdict->doubts > 1 ? "these" : "this");
     for (int i = 0; i < verdict->doubts; i++)
-        page_note(html, "mark doubtful", json_array_get(record_doubts(record), (size_t)i));
+        page_note(html, "mark doubtful", json_as_text(json_array_get(record_doubts(record), (size_t)i)));
 }
 
 void verdict_write(Text *html, const RunRecord *record, const RunVerdict *verdict)

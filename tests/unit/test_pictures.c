@@ -80,7 +80,7 @@ static void the_nearer_triangle_shows_and_edges_are_smooth(void **state)
         Picture picture = {.width = 300, .height = 204};
         Error error;
         assert_int_equal(render_prepare(&renderer, &surface, &scale, &error), STATUS_OK);
-        assert_int_equal(render_view(&renderer, (View){{{0, -1, 0}}, {{0, 0, 1}}}, &picture, &error),
+        assert_int_equal(render_view(&renderer, (View){{{0, -1, 0}}, {{0, 0, 1}}}, &picture, NULL, &error),
                          STATUS_OK);
         assert_true(picture.width == 204 && picture.height == 204);
         double red = 0, blue = 0, red_column = 0, red_row = 0;

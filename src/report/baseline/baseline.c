@@ -1,7 +1,6 @@
 #include "report/baseline/baseline.h"
 
 #include "report/baseline/baseline_page.h"
-#include "report/baseline/settings_diff.h"
 #include "report/graphics/page.h"
 #include "report/report.h"
 

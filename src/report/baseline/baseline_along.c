@@ -112,11 +112,9 @@ Status baseline_write_along(Text *html, const Designs *designs, Error *error)
     text_append(html, "</p>\n<div class=\"columns\">\n");
     write_chart(html, designs, DRAG, curves);
     write_chart(html, designs, LIFT, curves);
-    text_append(
-        html, "</div>\n<p class=\"aside\">A curve rises or falls where the force has changed, and ends at "
-              "the change in the "
-              "total, on the baseline’s reference area. Bars are intervals, and a point is filled where the "
-              "change so far is real.</p>\n</section>\n");
+    text_append(html, "</div>\n<p class=\"aside\">A curve rises or falls where the force has changed, and "
+                      "ends at the change in the total, on the baseline’s reference area. Bars are "
+                      "intervals, and a point is filled where the change so far is real.</p>\n</section>\n");
     free(curves);
     return STATUS_OK;
 }

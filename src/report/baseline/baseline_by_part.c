@@ -77,7 +77,6 @@ Status baseline_write_parts(Text *html, const Designs *designs, Error *error)
     }
     if (has_begun)
         text_append(html, "<p class=\"aside\">Parts are paired by name. Their changes are on the baseline’s "
-                          "reference area, "
-                          "and add up to the change in the total force.</p>\n</section>\n");
+                          "reference area, and add up to the change in the total force.</p>\n</section>\n");
     return STATUS_OK;
 }

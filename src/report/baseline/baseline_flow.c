@@ -54,19 +54,6 @@ static Status read_from(Slice *slice, const Comm *alone, const Design *design, F
     return slice_read(slice, alone, &record, normal, middle, error);
 }
 
-/* Where the baseline's own planes cross, or else its reference centre. */
-static Vec3 middle_of(const Case *spec)
-{
-    Vec3 middle = spec->reference.centre;
-    for (const FieldEntry *entry = spec->output.fields;
-         entry < spec->output.fields + spec->output.field_count; entry++)
-        for (int axis = 0; axis < spec->dimensions; axis++)
-            if (entry->is_mean && entry->above_ground == 0 &&
-                entry->bounds.min.v[axis] == entry->bounds.max.v[axis])
-                middle.v[axis] = entry->bounds.min.v[axis];
-    return middle;
-}
-
 static bool is_whole(const Slice *slice)
 {
     return slice->values[SLICE_SPEED] && slice->values[SLICE_PRESSURE];
@@ -81,7 +68,7 @@ static Status read_slices(Plane *plane, const Comm *alone, const Designs *design
         if (is_shared(designs, &spec->output.fields[i], normal))
             shared[count++] = spec->output.fields[i];
     Slice *first = plane->slices;
-    Vec3 middle = middle_of(spec);
+    Vec3 middle = slice_middle_of(spec);
     TRY(read_from(first, alone, designs->items, shared, count, normal, middle, error));
     if (!is_whole(first))
         return STATUS_OK;
@@ -107,19 +94,9 @@ static bool crop_frame(Plane *plane)
     Slice *frame = &plane->frame;
     *frame = plane->slices[0];
     memset(frame->values, 0, sizeof frame->values);
-    for (int side = 0; side < 2; side++) {
-        const double spacing = slice_spacing(frame, side), start = frame->low[side];
-        double from = 0, to = frame->counts[side];
-        for (const Slice *slice = plane->slices + 1; slice < plane->slices + plane->count; slice++) {
-            from = fmax(from, round((slice->low[side] - start) / spacing));
-            to = fmin(to, round((slice->high[side] - start) / spacing));
-        }
-        if (to - from < 2)
+    for (int run = 1; run < plane->count; run++)
+        if (!slice_crop(frame, &plane->slices[run]))
             return false;
-        frame->counts[side] = (int)(to - from);
-        frame->low[side] = start + from * spacing;
-        frame->high[side] = start + to * spacing;
-    }
     return true;
 }
 
@@ -131,14 +108,10 @@ static Status resample(Plane *plane, int run, int quantity, Error *error)
                                                 : case_reference_force(spec) / spec->reference.area;
     TRY(ALLOCATE(plane->values[run][quantity], slice_points(frame), error));
     for (int64_t i = 0; i < slice_points(frame); i++) {
-        const int64_t indices[2] = {i % frame->counts[0], i / frame->counts[0]};
-        double at[2];
-        for (int side = 0; side < 2; side++)
-            at[side] =
-                (slice_place(frame, side, indices[side]) - slice->low[side]) / slice_spacing(slice, side) -
-                0.5;
+        const double across = slice_place(frame, 0, i % frame->counts[0]),
+                     up = slice_place(frame, 1, i / frame->counts[0]);
         plane->values[run][quantity][i] =
-            (float)(slice_interpolate(slice, slice->values[quantity], at[0], at[1]) / unit);
+            (float)(slice_at(slice, slice->values[quantity], across, up) / unit);
     }
     return STATUS_OK;
 }
@@ -166,9 +139,7 @@ static Status write_pictures(Text *html, const Plane *plane, int first, int quan
             text_append(html, " <small>on %c = %s m</small>", 'x' + plane->frame.normal,
                         figure_in_steps(plane->slices[run].position, spec->grid.cell / 2).text);
         TRY(slice_picture_draw(&figure, &scale, error));
-        slice_picture_label(&figure);
-        colours_write_scale(html, &scale);
-        text_append(html, "</figure>\n");
+        slice_picture_end(&figure, &scale);
     }
     return STATUS_OK;
 }
@@ -220,8 +191,7 @@ Status baseline_write_flow(Text *html, const Designs *designs, Error *error)
     }
     if (has_begun)
         text_append(html, "<p class=\"aside\">Lengths are in metres, with x across, and U is the reference "
-                          "speed. In a change, "
-                          "what is solid in either run is grey.</p>\n</section>\n");
+                          "speed. In a change, what is solid in either run is grey.</p>\n</section>\n");
     comm_close(&alone);
     return status;
 }

@@ -30,6 +30,10 @@ MUST_CHECK Status baseline_write_parts(Text *html, const Designs *designs, Error
 MUST_CHECK Status baseline_write_along(Text *html, const Designs *designs, Error *error);
 MUST_CHECK Status baseline_write_surface(Text *html, const Designs *designs, Error *error);
 MUST_CHECK Status baseline_write_flow(Text *html, const Designs *designs, Error *error);
+void baseline_write_settings(Text *html, const Designs *designs);
+
+/* A paragraph for each thing that could explain the design's changes, with what to do. */
+void baseline_write_caveats(Text *html, const Designs *designs, const Design *design);
 
 void baseline_totals_as_csv(Text *csv, const Designs *designs);
 MUST_CHECK Status baseline_parts_as_csv(Text *csv, const Designs *designs, Error *error);

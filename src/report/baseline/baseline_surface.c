@@ -8,7 +8,6 @@
 #include "report/mirror.h"
 #include "report/render.h"
 
-#define CP_LABEL "Mean pressure coefficient, C<sub>p</sub>"
 #define CHANGE_LABEL "Change in C<sub>p</sub> from the baseline"
 
 /* Of a plot; a longer outline is thinned. */
@@ -74,7 +73,7 @@ static Status render(Text *html, const Surface *surface, const ColourScale *scal
 
 static Status render_own(Surfaces *surfaces, Error *error)
 {
-    Axis axis = baseline_axis(CP_LABEL);
+    Axis axis = baseline_axis(RENDER_CP_LABEL);
     ColourScale scale;
     TRY(find_scale(surfaces->items, surfaces->items + surfaces->count, &axis, error));
     colours_make_scale(COLOURS_ABOUT_ZERO, axis, &scale);
@@ -152,7 +151,7 @@ static Status write_section(Text *html, Surfaces *surfaces, Error *error)
     const Surface *baseline = surfaces->items;
     const bool is_2d = baseline->design->record.spec->dimensions == 2;
     if (is_2d)
-        plot(&surfaces->own, surfaces, 0, CP_LABEL);
+        plot(&surfaces->own, surfaces, 0, RENDER_CP_LABEL);
     else
         TRY(render_own(surfaces, error));
     TRY(text_check(&surfaces->own, error));
@@ -167,10 +166,8 @@ static Status write_section(Text *html, Surfaces *surfaces, Error *error)
         TRY(render_changes(html, surfaces, error));
     text_append(html,
                 "<p class=\"aside\">Each point of a design is compared with the nearest on the baseline that "
-                "faces the same "
-                "way, after allowing for any move of the body. What has none within %s, or is outside the "
-                "flow, is %s. "
-                "These changes include the noise of both runs.</p>\n",
+                "faces the same way, after allowing for any move of the body. What has none within %s, or is "
+                "outside the flow, is %s. These changes include the noise of both runs.</p>\n",
                 figure_length(text_rounded(surfaces->index.reach, 2)).text, is_2d ? "left out" : "charcoal");
     text_append_bytes(html, surfaces->own.data, (size_t)surfaces->own.length);
     text_append(html, "</section>\n");

@@ -1,6 +1,6 @@
 /* The changes in the total's figures. */
 #include "report/baseline/baseline_page.h"
-#include "report/baseline/settings_diff.h"
+
 #include "report/graphics/page.h"
 
 static const int listed[] = {DRAG,
@@ -37,10 +37,7 @@ static int leading_figure(const Designs *designs, int force)
 
 static void write_symbol(Text *html, const Designs *designs, int figure)
 {
-    static const char *const of_rotors[2][2] = {{"N/m", "W/m"}, {"N", "W"}};
-    const int dimensions = designs->items->record.spec->dimensions;
-    const char *unit =
-        figure >= THRUST ? of_rotors[dimensions == 3][figure == POWER] : record_unit(dimensions, figure);
+    const char *unit = quantity_unit(designs->items->record.spec->dimensions, figure);
     text_append(html, "%s%s%s%s", quantity_names(figure).symbol, *unit ? " (" : "", unit, *unit ? ")" : "");
 }
 
@@ -105,17 +102,12 @@ static void write_overview(Text *html, const Designs *designs)
                     DESIGNS_MOST_SHOWN);
 }
 
-static bool is_in_plane(int figure)
-{
-    return figure != SIDE && figure != FORCE_COEFFICIENTS && figure != FORCE_COEFFICIENTS + 1;
-}
-
 static void write_table(Text *html, const Designs *designs, const Design *design)
 {
     page_begin_table(html, "|Baseline|Design|Change||");
     for (int i = 0; i < COUNT_OF(listed); i++) {
         const Change change = change_of_total(designs->items, design, listed[i]);
-        if (isnan(change.change.mean) || (design->record.spec->dimensions == 2 && !is_in_plane(listed[i])))
+        if (isnan(change.change.mean) || record_is_out_of_plane(&design->record, listed[i]))
             continue;
         text_append(html, "<tr><td>%s <small>", quantity_names(listed[i]).name);
         write_symbol(html, designs, listed[i]);
@@ -139,11 +131,10 @@ void baseline_write_totals(Text *html, const Designs *designs)
         if (!design_has_diverged(design))
             write_table(html, designs, design);
     }
-    text_append(html, "<p class=\"aside\">A change is real if it lies beyond its 95%% interval, or five "
-                      "times that while a run "
-                      "still drifts. Of figures that have not changed, up to one in twenty will seem to "
-                      "have. Even on a shared grid, "
-                      "a finer one may give another change.</p>\n</section>\n");
+    text_append(html,
+                "<p class=\"aside\">A change is real if it lies beyond its 95%% interval, or five times that "
+                "while a run still drifts. Of figures that have not changed, up to one in twenty will seem "
+                "to have. Even on a shared grid, a finer one may give another change.</p>\n</section>\n");
 }
 
 static void write_digest_line(Text *text, const Designs *designs, const Design *design)

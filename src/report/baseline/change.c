@@ -52,7 +52,7 @@ static bool rests_on_other_reference(const Design *design, int figure, bool on_o
 static double size_of(const Design *baseline, int figure)
 {
     if (figure >= THRUST) {
-        const double own = fabs(quantity_of_rotors(&baseline->record, figure).value);
+        const double own = fabs(quantity_of(&baseline->record, figure).value);
         return own > 0 ? own : 1;
     }
     const double drag = fmax(fabs(record_total(&baseline->record, DRAG, "mean")), CONVERGENCE_LEAST_FORCE);
@@ -92,14 +92,14 @@ static Estimate of_whole_body(const Design *design, int figure, Estimate estimat
 {
     if (record_is_mirrored_away(&design->record, figure))
         return scaled(estimate, figure == FRONT_SHARE || figure == CENTRE_OF_PRESSURE ? nan("") : 0);
-    return scaled(estimate, figure == DRAG_AREA || figure == LIFT_AREA ? record_copies(&design->record) : 1);
+    return scaled(estimate, record_whole_factor(&design->record, figure));
 }
 
 static Estimate total_of(const Design *design, int figure)
 {
     const RunRecord *record = &design->record;
     if (figure >= THRUST) {
-        const GridResult sum = quantity_of_rotors(record, figure);
+        const GridResult sum = quantity_of(record, figure);
         return (Estimate){sum.value, sum.error};
     }
     if (case_obstacle_count(record->spec) == 0)

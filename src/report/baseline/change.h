@@ -3,8 +3,8 @@
 #define SQUALL_REPORT_BASELINE_CHANGE_H
 
 #include "report/baseline/designs.h"
-#include "report/comparison/run_set.h"
 #include "report/graphics/figures.h"
+#include "report/reading/quantities.h"
 
 /* A mean, and half its 95% interval. */
 typedef struct {

@@ -2,6 +2,7 @@ libreport_a_SOURCES += \
 	src/report/baseline/baseline.c src/report/baseline/baseline.h \
 	src/report/baseline/baseline_along.c \
 	src/report/baseline/baseline_by_part.c \
+	src/report/baseline/baseline_caveats.c \
 	src/report/baseline/baseline_csv.c \
 	src/report/baseline/baseline_flow.c \
 	src/report/baseline/baseline_page.h \

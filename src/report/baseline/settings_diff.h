@@ -6,10 +6,7 @@
 
 MUST_CHECK Status settings_diff_find(const Design *baseline, Design *design, Error *error);
 
-/* Appends a paragraph for each thing that could explain the design's changes, with what to do. */
-void baseline_write_caveats(Text *html, const Designs *designs, const Design *design);
-
-/* Appends the section that lists them all. */
-void baseline_write_settings(Text *html, const Designs *designs);
+/* Of a value that is text. A path counts by its file's name alone. */
+const char *settings_diff_text(const char *key, const json_t *value);
 
 #endif

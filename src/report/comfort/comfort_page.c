@@ -44,9 +44,8 @@ static Status write_speeds(const Comfort *comfort, Text *html, Error *error)
     for (int i = 0; i < WINDY_PLACES; i++)
         if (comfort->windy[i].cause)
             chart_point(&chart, comfort->windy[i].place[0], comfort->windy[i].place[1], nan(""), "place");
-    slice_picture_label(&figure);
-    colours_write_scale(html, &scale);
-    text_append(html, "</figure>\n<dl class=\"figures places\">\n");
+    slice_picture_end(&figure, &scale);
+    text_append(html, "<dl class=\"figures places\">\n");
     for (int i = 0; i < WINDY_PLACES; i++)
         if (comfort->windy[i].cause)
             write_place(comfort, i, html);
@@ -67,8 +66,7 @@ static Status write_direction(const Comfort *comfort, const DirectionRun *run, c
     TRY(slice_picture_draw(&figure, scale, error));
     if (comfort->plan.drawing.length * comfort->run_count < 1000000) /* bytes */
         site_plan_draw(&comfort->plan, html);
-    slice_picture_label(&figure);
-    text_append(html, "</figure>\n");
+    slice_picture_end(&figure, NULL);
     return STATUS_OK;
 }
 
@@ -155,13 +153,12 @@ static Status write_maps(const Comfort *comfort, Text *html, Error *error)
     text_append(html, "<div class=\"columns\">\n");
     for (int i = 0; i < CRITERIA; i++)
         TRY(write_map(comfort, i, html, error));
-    text_append(
-        html,
-        "</div>\n<p class=\"aside\">A place that is solid in any run, or that some run does not reach, "
-        "is not rated. The gust-equivalent speed is the mean and %g standard "
-        "deviations, over %g. NEN 8100 is defined at 1.75 m. " COMFORT_FILE_NAME
-        " has the classes and the figures behind them.</p>\n</section>\n",
-        SLICE_PEAK_FACTOR, CRITERIA_GUST_FACTOR);
+    text_append(html,
+                "</div>\n<p class=\"aside\">A place that is solid in any run, or that some run does not "
+                "reach, is not rated. The gust-equivalent speed is the mean and %g standard deviations, over "
+                "%g. NEN 8100 is defined at 1.75 m. " COMFORT_FILE_NAME
+                " has the classes and the figures behind them.</p>\n</section>\n",
+                SLICE_PEAK_FACTOR, CRITERIA_GUST_FACTOR);
     return STATUS_OK;
 }
 
@@ -219,11 +216,8 @@ Status comfort_write_page(const Comfort *comfort, const Notes *notes, Text *html
                 "<span>points %s apart</span></p>\n",
                 comfort->run_count, comfort->run_count == 1 ? "" : "s", comfort_head_height(comfort),
                 figure_length(slice_spacing(&comfort->grid, 0)).text);
-    for (int i = 0; i < notes->count; i++) {
-        text_append(html, "<p class=\"mark doubtful\">");
-        page_text(html, notes->items[i].text);
-        text_append(html, "</p>\n");
-    }
+    for (int i = 0; i < notes->count; i++)
+        page_note(html, "mark doubtful", notes->items[i].text);
     text_append(html, "</header>\n");
     TRY(write_speeds(comfort, html, error));
     TRY(write_maps(comfort, html, error));

@@ -1,5 +1,6 @@
 /* Reads the runs, and checks that they make one study. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "report/comfort/comfort.h"
@@ -57,22 +58,13 @@ static Status find_common_grid(Comfort *comfort, Error *error)
     for (int i = 1; i < comfort->run_count; i++)
         if (slice_spacing(&comfort->runs[i].wind, 0) < 0.999 * slice_spacing(finest, 0))
             finest = &comfort->runs[i].wind;
-    comfort->grid = (Slice){.normal = 2, .axes = {0, 1}};
-    for (int side = 0; side < 2; side++) {
-        const double spacing = slice_spacing(finest, side);
-        double first = 0, end = finest->counts[side];
-        for (const DirectionRun *run = comfort->runs; run < comfort->runs + comfort->run_count; run++) {
-            first = fmax(first, round((run->wind.low[side] - finest->low[side]) / spacing));
-            end = fmin(end, round((run->wind.high[side] - finest->low[side]) / spacing));
-            if (end < first + 2)
-                return FAIL(error, STATUS_BAD_INPUT,
-                            "%s: its map does not overlap the other runs'; give runs of one site",
-                            run->record.folder);
-        }
-        comfort->grid.counts[side] = (int)(end - first);
-        comfort->grid.low[side] = finest->low[side] + first * spacing;
-        comfort->grid.high[side] = finest->low[side] + end * spacing;
-    }
+    comfort->grid = *finest;
+    memset(comfort->grid.values, 0, sizeof comfort->grid.values);
+    for (const DirectionRun *run = comfort->runs; run < comfort->runs + comfort->run_count; run++)
+        if (!slice_crop(&comfort->grid, &run->wind))
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s: its map does not overlap the other runs'; give runs of one site",
+                        run->record.folder);
     return STATUS_OK;
 }
 

@@ -4,26 +4,17 @@
 
 #include "grid/bounds.h"
 #include "report/comparison/studies.h"
+#include "report/graphics/page.h"
 
-static bool is_same_box(const json_t *a, const json_t *b)
-{
-    return json_equal(JSON_AT(a, "cell"), JSON_AT(b, "cell")) &&
-           json_equal(JSON_AT(a, "min"), JSON_AT(b, "min")) &&
-           json_equal(JSON_AT(a, "max"), JSON_AT(b, "max"));
-}
-
-/* Runs with other tunnels or cells are meant to differ, and so are shells. */
+/* Runs with other tunnels or cells are meant to differ. */
 static bool differ_only_in_boxes(const RunSet *set)
 {
     const json_t *first = set->runs[0].boxes;
     bool differ = false;
     for (const ComparedRun *run = set->runs; run < set->runs + set->run_count; run++) {
-        if (!is_same_box(json_array_get(run->boxes, 0), json_array_get(first, 0)))
+        if (record_tunnels_differ(first, run->boxes))
             return false;
-        differ |= json_array_size(run->boxes) != json_array_size(first);
-        for (size_t i = 1; i < json_array_size(first); i++)
-            differ |= JSON_FIGURE_AT(json_array_get(first, i), "level") >= run->box_level &&
-                      !is_same_box(json_array_get(run->boxes, i), json_array_get(first, i));
+        differ |= record_boxes_differ(first, run->boxes, run->box_level);
     }
     for (int key = 0; key < set->key_count; key++)
         differ &= fnmatch("grid.*", set->keys[key].name, 0) != 0;
@@ -40,13 +31,6 @@ static Bounds hull_of_level(const RunSet *set, int level)
     return hull;
 }
 
-static void write_corner(Text *html, Vec3 corner, int dimensions)
-{
-    for (int axis = 0; axis < dimensions; axis++)
-        text_append(html, "%s%.12g", axis ? ", " : "[", corner.v[axis]);
-    text_append(html, "]");
-}
-
 static void write_common_boxes(Text *html, const RunSet *set)
 {
     text_append(
@@ -58,10 +42,8 @@ static void write_common_boxes(Text *html, const RunSet *set)
         const Bounds hull = hull_of_level(set, level);
         if (bounds_are_empty(hull))
             continue;
-        text_append(html, "\n  common-%d: {level: %d, min: ", level, level);
-        write_corner(html, hull.min, set->runs[0].dimensions);
-        text_append(html, ", max: ");
-        write_corner(html, hull.max, set->runs[0].dimensions);
+        text_append(html, "\n  common-%d: {level: %d, ", level, level);
+        page_bounds(html, hull, set->runs[0].dimensions);
         text_append(html, "}");
     }
     text_append(html, "</pre>\n");

@@ -6,8 +6,6 @@
 #include "report/comparison/studies.h"
 #include "report/graphics/page.h"
 
-static const int extrapolated[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};
-
 bool compare_table_shows(const RunSet *set, int quantity)
 {
     if (!set->has_quantity[quantity])
@@ -172,7 +170,7 @@ static void write_line(Line line, const RunSet *set, const ComparedRun *run)
     add_number(line, "mlups", "", run->mlups);
     add_number(line, "speedup", "", run->speedup);
     add_number(line, "efficiency", "", run->efficiency);
-    for (const int *i = extrapolated; i < extrapolated + COUNT_OF(extrapolated); i++) {
+    for (const int *i = with_order; i < with_order + COUNT_OF(with_order); i++) {
         const Extrapolation limit =
             run->grid_cost > 0 ? run_set_estimate(run, *i).limit : run->extrapolations[*i];
         add_number(line, quantity_names(*i).key, "_order", limit.order);

@@ -3,71 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-Coefficient quantity_names(int quantity)
-{
-    static const Coefficient others[] = {{"thrust", "Thrust of the rotors", "T"},
-                                         {"power", "Power of the rotors", "P"},
-                                         {"cm", "Pitching moment", "C<sub>m</sub>"},
-                                         {"cd_body_axes", "Drag in the bodies’ axes", "C<sub>d</sub>"},
-                                         {"strouhal", "Strouhal number of lift", "St"},
-                                         {"kinetic_energy", "Mean kinetic energy at the end", "E (m²/s²)"}};
-    return quantity < RECORD_FIGURES ? record_coefficients[quantity] : others[quantity - RECORD_FIGURES];
-}
-
-static int finest_box_level(const Case *spec)
-{
-    int64_t level = case_object_count(spec) > 0 ? NEST_MAX_LEVELS : 0;
-    for (int i = 0; i < case_object_count(spec); i++)
-        level = size_min(level, size_max(case_object(spec, i)->level, spec->refinement.box_level));
-    return (int)level;
-}
-
-/* Rotors in one flow wander together, so their intervals add. */
-GridResult quantity_of_rotors(const RunRecord *record, int quantity)
-{
-    const char *key = quantity_names(quantity).key;
-    const bool has_any = record->spec->rotor_count > 0 && record->ending != ENDING_DIVERGED;
-    GridResult sum = {record->spec->grid.cell, has_any ? 0 : nan(""), has_any ? 0 : nan("")};
-    for (int i = 0; i < record->spec->rotor_count; i++) {
-        const json_t *own = JSON_AT(record->summary, "rotors", record->spec->rotors[i].body.name, key);
-        sum.value += JSON_FIGURE_AT(own, "mean");
-        sum.error += JSON_FIGURE_AT(own, "error");
-    }
-    return sum;
-}
-
-static bool is_mirrored_away(const RunRecord *record, int quantity)
-{
-    return quantity < RECORD_FIGURES && record_is_mirrored_away(record, quantity);
-}
-
-/* With NaN for what the run does not have. A half model's six coefficients are its own. */
-static GridResult result_of(const RunRecord *record, int quantity)
-{
-    if (quantity == THRUST || quantity == POWER)
-        return quantity_of_rotors(record, quantity);
-    const json_t *total = JSON_AT(record->summary, "forces", "total");
-    const bool is_zero_in_2d =
-        record->spec->dimensions == 2 && quantity >= SIDE && quantity < COEFFICIENTS - 1;
-    const bool is_left_out = case_obstacle_count(record->spec) == 0 || record->ending == ENDING_DIVERGED ||
-                             is_zero_in_2d ||
-                             (quantity >= COEFFICIENTS && is_mirrored_away(record, quantity));
-    const json_t *statistics = is_left_out                  ? NULL
-                               : quantity == BODY_AXES_DRAG ? JSON_AT(total, "body_axes", "cd")
-                                                            : JSON_AT(total, quantity_names(quantity).key);
-    const double copies = quantity == DRAG_AREA || quantity == LIFT_AREA ? record_copies(record) : 1;
-    return (GridResult){record->spec->grid.cell,
-                        quantity == STROUHAL ? json_as_figure(statistics)
-                                             : copies * JSON_FIGURE_AT(statistics, "mean"),
-                        copies * JSON_FIGURE_AT(statistics, "error")};
-}
-
 static void take_figures(ComparedRun *run, const RunRecord *record)
 {
     const json_t *summary = record->summary;
     const bool has_body = case_obstacle_count(record->spec) > 0;
     for (int i = 0; i < QUANTITIES; i++) {
-        run->on_grids[i][GRID_OWN] = result_of(record, i);
+        run->on_grids[i][GRID_OWN] = quantity_of(record, i);
         run->means[i] = run->on_grids[i][GRID_OWN].value;
         run->errors[i] = run->on_grids[i][GRID_OWN].error;
         run->extrapolations[i] = richardson_without_limit(TREND_TOO_FEW);
@@ -79,7 +20,7 @@ static void take_figures(ComparedRun *run, const RunRecord *record)
     run->warnings = json_incref(JSON_AT(summary, "warnings"));
     run->boxes = json_incref(JSON_AT(summary, "boxes"));
     run->dimensions = record->spec->dimensions;
-    run->box_level = finest_box_level(record->spec);
+    run->box_level = record_box_level(record);
     run->ending = record->ending;
     run->cells = JSON_FIGURE_AT(summary, "cells");
     run->steps = JSON_FIGURE_AT(summary, "steps");
@@ -126,7 +67,7 @@ static Status read_extra_grid(ComparedRun *run, StudyGrid grid, double own_updat
     const Status status = folder ? record_read(&record, folder, error) : STATUS_OK;
     const bool is_read = folder && status == STATUS_OK;
     for (int i = 0; i < QUANTITIES; i++)
-        run->on_grids[i][grid] = is_read ? result_of(&record, i) : (GridResult){nan(""), nan(""), nan("")};
+        run->on_grids[i][grid] = is_read ? quantity_of(&record, i) : (GridResult){nan(""), nan(""), nan("")};
     run->grid_cost += is_read ? JSON_FIGURE_AT(record.summary, "updates") / own_updates : 0;
     record_free(&record);
     return status;
@@ -203,7 +144,7 @@ static Status read_run(RunSet *set, ComparedRun *run, Error *error)
         run->doubts = verdict.doubts;
         take_figures(run, &record);
         for (int i = 0; i < QUANTITIES; i++)
-            set->has_quantity[i] |= isfinite(run->means[i]) && !is_mirrored_away(&record, i);
+            set->has_quantity[i] |= isfinite(run->means[i]) && !record_is_mirrored_away(&record, i);
         if (!set->first_settings)
             set->first_settings = json_incref(settings);
         status = note_changes(set, run, settings, error);

@@ -3,24 +3,9 @@
 #define SQUALL_REPORT_COMPARISON_RUN_SET_H
 
 #include "report/comparison/compare.h"
+#include "report/reading/quantities.h"
 #include "report/reading/settings.h"
 #include "report/verdict.h"
-
-/* The figures of run_record.h, and then these. The first two are of all rotors, and only a polar has the
- * third. */
-enum {
-    THRUST = RECORD_FIGURES,
-    POWER,
-    PITCHING_MOMENT,
-    BODY_AXES_DRAG,
-    STROUHAL,
-    KINETIC_ENERGY,
-    QUANTITIES
-};
-Coefficient quantity_names(int quantity);
-
-/* THRUST or POWER, with NaN if the run has no rotors. */
-GridResult quantity_of_rotors(const RunRecord *record, int quantity);
 
 enum { RUN_SET_MOST_KEYS = 64 };
 
@@ -43,7 +28,7 @@ typedef struct {
     json_t *warnings, *boxes;
     json_t *shares; /* the means of each body and rotor, by their columns' names */
     int doubts, dimensions;
-    int box_level; /* the finest that has a box round a body; finer ones are shells */
+    int box_level; /* as record_box_level() */
     Ending ending;
     Behaviour behaviour;
     double means[QUANTITIES], errors[QUANTITIES];

@@ -5,6 +5,9 @@
 #include "report/comparison/run_set.h"
 #include "report/graphics/chart.h"
 
+/* The quantities that get an order of convergence. */
+static const int with_order[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};
+
 /* The quantities against a numeric key. */
 void study_curves(Text *html, const RunSet *set, int key);
 

@@ -79,10 +79,7 @@ static double bar_of(const ComparedRun *run, int quantity)
 
 Axis study_axis(const RunSet *set, int quantity, QuantityLabel *label)
 {
-    const int dimensions = set->runs[0].dimensions;
-    const char *unit = quantity == THRUST  ? (dimensions == 3 ? "N" : "N/m")
-                       : quantity == POWER ? (dimensions == 3 ? "W" : "W/m")
-                                           : record_unit(dimensions, quantity);
+    const char *unit = quantity_unit(set->runs[0].dimensions, quantity);
     snprintf(label->text, sizeof label->text, *unit ? "%s, %s (%s)" : "%s, %s%s",
              quantity_names(quantity).name, quantity_names(quantity).symbol, unit);
     Axis axis = axis_empty(label->text, 0);

@@ -1,7 +1,6 @@
 /* The mean speed on each run's middle plane, or a site's at head height, on one colour scale. */
 #include <string.h>
 
-#include "grid/bounds.h"
 #include "report/comparison/studies.h"
 #include "report/graphics/page.h"
 #include "report/slice_picture.h"
@@ -17,15 +16,6 @@ typedef struct {
     Slice slice;
 } Panel;
 
-/* That of the default plane, if the case has it. */
-static Vec3 middle_of(const Case *spec)
-{
-    for (int i = 0; i < spec->output.field_count; i++)
-        if (strcmp(spec->output.fields[i].name, "mean-xz") == 0)
-            return bounds_middle(spec->output.fields[i].bounds);
-    return spec->reference.centre;
-}
-
 static Status read_panel(Panel *panel, const Comm *alone, Axis *range, Error *error)
 {
     TRY(record_read(&panel->record, panel->run->folder, error));
@@ -33,7 +23,7 @@ static Status read_panel(Panel *panel, const Comm *alone, Axis *range, Error *er
     Slice *slice = &panel->slice;
     TRY(panel->run->is_site ? slice_read_head_height(slice, alone, &panel->record, PICTURE_WIDTH, error)
                             : slice_read(slice, alone, &panel->record, spec->dimensions == 3 ? 1 : 2,
-                                         middle_of(spec), error));
+                                         slice_middle_of(spec), error));
     if (!slice->entry || !slice->entry->is_mean || !slice->values[SLICE_SPEED]) {
         panel->run = NULL;
         return STATUS_OK;
@@ -55,8 +45,7 @@ static Status draw_panel(Text *html, const RunSet *set, const Panel *panel, cons
             html, " <small>at most %s m/s</small>",
             figure_of(colours_range(NULL, figure.values, NULL, slice_points(figure.slice), 0).high, 3).text);
     TRY(slice_picture_draw(&figure, scale, error));
-    slice_picture_label(&figure);
-    text_append(html, "</figure>\n");
+    slice_picture_end(&figure, NULL);
     return STATUS_OK;
 }
 

@@ -2,8 +2,6 @@
 #include "report/comparison/studies.h"
 #include "report/graphics/page.h"
 
-static const int studied[] = {DRAG, LIFT, SIDE, STROUHAL, KINETIC_ENERGY};
-
 /* The scheme is of second order, and sharp edges or modelled walls lower that. */
 static const double plausible_orders[] = {0.5, 3};
 
@@ -43,10 +41,10 @@ static void extrapolate(RunSet *set, Family family)
 {
     Grids grids;
     while (run_set_next_family(set, &family)) {
-        for (int i = 0; i < COUNT_OF(studied); i++) {
-            take_grids(set, &family, studied[i], &grids);
+        for (int i = 0; i < COUNT_OF(with_order); i++) {
+            take_grids(set, &family, with_order[i], &grids);
             for (int finest = 0; finest + 3 <= grids.count; finest++)
-                grids.runs[finest]->extrapolations[studied[i]] =
+                grids.runs[finest]->extrapolations[with_order[i]] =
                     richardson_extrapolate(&grids.results[finest]);
         }
     }
@@ -110,10 +108,10 @@ static void write_tables(Text *html, const RunSet *set, Family family)
             text_append(html, "</h3>\n");
         }
         page_begin_table(html, "|Finest grid|Observed order|Extrapolated|Grid uncertainty|");
-        for (int i = 0; i < COUNT_OF(studied); i++) {
-            take_grids(set, &family, studied[i], &grids);
-            if (grids.count > 0 && set->has_quantity[studied[i]])
-                write_row(html, &grids, studied[i]);
+        for (int i = 0; i < COUNT_OF(with_order); i++) {
+            take_grids(set, &family, with_order[i], &grids);
+            if (grids.count > 0 && set->has_quantity[with_order[i]])
+                write_row(html, &grids, with_order[i]);
         }
         page_end_table(html);
     }
@@ -201,8 +199,8 @@ void study_grids(Text *html, RunSet *set, int key)
         "grids; the curves below follow it to a cell of zero.</p>\n");
     study_write_legend(html, set, families, true);
     text_append(html, "<div class=\"columns\">\n");
-    for (int i = 0; i < COUNT_OF(studied); i++)
-        if (set->has_quantity[studied[i]])
-            plot(html, set, families, studied[i]);
+    for (int i = 0; i < COUNT_OF(with_order); i++)
+        if (set->has_quantity[with_order[i]])
+            plot(html, set, families, with_order[i]);
     text_append(html, "</div>\n</section>\n");
 }

@@ -94,11 +94,23 @@ void page_name_between(Text *html, const char *before, const char *name, const c
     text_append(html, "%s", after);
 }
 
-void page_note(Text *html, const char *style, const json_t *note)
+void page_note(Text *html, const char *style, const char *note)
 {
     text_append(html, "<p class=\"%s\">", style);
-    page_text(html, json_as_text(note));
+    page_text(html, note);
     text_append(html, "</p>\n");
+}
+
+void page_bounds(Text *html, Bounds bounds, int dimensions)
+{
+    for (int side = 0; side < 2; side++)
+        for (int axis = 0; axis < dimensions; axis++)
+            text_append(html, "%s%.12g",
+                        axis > 0 ? ", "
+                        : side   ? "], max: ["
+                                 : "min: [",
+                        (side ? bounds.max : bounds.min).v[axis]);
+    text_append(html, "]");
 }
 
 void page_coefficient_cell(Text *html, double mean, double error)

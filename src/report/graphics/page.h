@@ -3,6 +3,7 @@
 #define SQUALL_REPORT_GRAPHICS_PAGE_H
 
 #include "base/text.h"
+#include "grid/bounds.h"
 #include "io/json.h"
 
 /* Up to the heading. The header is left open, for a line or two about the subject. */
@@ -24,6 +25,10 @@ void page_end_table(Text *html);
 void page_text(Text *html, const char *text);
 void page_name(Text *html, const char *name);
 void page_name_between(Text *html, const char *before, const char *name, const char *after);
+void page_note(Text *html, const char *style, const char *note); /* a paragraph of that class */
+
+/* As a case has them: "min: [0, 0], max: [1, 2]". */
+void page_bounds(Text *html, Bounds bounds, int dimensions);
 
 /* A cell that holds a coefficient and its interval. */
 void page_coefficient_cell(Text *html, double mean, double error);
@@ -36,9 +41,6 @@ void page_bar_cell(Text *html, double from, double to);
 
 /* Makes the folder if need be. A reader sees the whole file or the one before. */
 MUST_CHECK Status page_save(const Text *text, const char *folder, const char *name, Error *error);
-
-/* A paragraph of that class, from one of a summary's notes. */
-void page_note(Text *html, const char *style, const json_t *note);
 
 /* Refuses to replace a file that Squall did not write. */
 MUST_CHECK Status page_check_owner(const char *folder, const char *name, Error *error);

@@ -250,7 +250,7 @@ bool record_is_mirrored_away(const RunRecord *record, int figure)
                            : figure == SIDE                      ? vec3_cross(lift, wind)
                                                                  : lift;
     const bool is_moment = figure >= FORCE_COEFFICIENTS && figure < COEFFICIENTS;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3 && figure < RECORD_FIGURES; axis++)
         if (is_halved_across(record, axis) &&
             (is_moment ? figure - FORCE_COEFFICIENTS != axis : fabs(direction.v[axis]) == 1))
             return true;
@@ -271,4 +271,34 @@ Bounds record_bounds_of(const json_t *box)
         bounds.max.v[axis] = json_as_figure(json_array_get(JSON_AT(box, "max"), axis));
     }
     return bounds;
+}
+
+int record_box_level(const RunRecord *record)
+{
+    const Case *spec = record->spec;
+    int64_t level = case_object_count(spec) > 0 ? NEST_MAX_LEVELS : 0;
+    for (int i = 0; i < case_object_count(spec); i++)
+        level = size_min(level, size_max(case_object(spec, i)->level, spec->refinement.box_level));
+    return (int)level;
+}
+
+static bool is_same_box(const json_t *a, const json_t *b)
+{
+    return json_equal(JSON_AT(a, "cell"), JSON_AT(b, "cell")) &&
+           json_equal(JSON_AT(a, "min"), JSON_AT(b, "min")) &&
+           json_equal(JSON_AT(a, "max"), JSON_AT(b, "max"));
+}
+
+bool record_tunnels_differ(const json_t *first, const json_t *second)
+{
+    return !is_same_box(json_array_get(first, 0), json_array_get(second, 0));
+}
+
+bool record_boxes_differ(const json_t *first, const json_t *second, int level)
+{
+    bool differ = json_array_size(first) != json_array_size(second);
+    for (size_t i = 1; i < json_array_size(first); i++)
+        differ |= JSON_FIGURE_AT(json_array_get(first, i), "level") >= level &&
+                  !is_same_box(json_array_get(first, i), json_array_get(second, i));
+    return differ;
 }

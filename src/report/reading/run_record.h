@@ -31,13 +31,6 @@ typedef struct {
 } Coefficient;
 extern const Coefficient record_coefficients[RECORD_FIGURES];
 
-/* Of one of those; "" for a pure number. */
-static inline const char *record_unit(int dimensions, int figure)
-{
-    const bool is_area = figure == DRAG_AREA || figure == LIFT_AREA;
-    return is_area && dimensions == 3 ? "m²" : is_area || figure == CENTRE_OF_PRESSURE ? "m" : "";
-}
-
 /* The columns of RunRecord.history. */
 enum { HISTORY_ENERGY = TIMELINE_FIRST, HISTORY_TOP_SPEED };
 
@@ -112,6 +105,18 @@ static inline int record_copies(const RunRecord *record)
     return (int)fmin(fmax(JSON_FIGURE_AT(record->summary, "forces", "whole", "copies"), 1), 8);
 }
 
+/* From a half model's figure to the whole body's. */
+static inline int record_whole_factor(const RunRecord *record, int figure)
+{
+    return figure == DRAG_AREA || figure == LIFT_AREA ? record_copies(record) : 1;
+}
+
+/* Two dimensions have no side force, and one moment. */
+static inline bool record_is_out_of_plane(const RunRecord *record, int figure)
+{
+    return record->spec->dimensions == 2 && figure >= SIDE && figure < COEFFICIENTS - 1;
+}
+
 /* Whether a half model's mirror image cancels a figure, or the lift that it rests on. */
 bool record_is_mirrored_away(const RunRecord *record, int figure);
 
@@ -132,5 +137,13 @@ double record_row_interval(const Timeline *timeline);
 
 /* Of an entry of the summary's `boxes` or `bounds`. */
 Bounds record_bounds_of(const json_t *box);
+
+/* The finest level that has a box round a body. Finer ones are shells, which are meant to follow each design.
+ */
+int record_box_level(const RunRecord *record);
+
+/* Of two summaries' `boxes`: the tunnels, and the levels from this one up. */
+bool record_tunnels_differ(const json_t *first, const json_t *second);
+bool record_boxes_differ(const json_t *first, const json_t *second, int level);
 
 #endif

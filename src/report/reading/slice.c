@@ -162,6 +162,19 @@ Status slice_read(Slice *slice, const Comm *alone, const RunRecord *record, int 
     return STATUS_OK;
 }
 
+Vec3 slice_middle_of(const Case *spec)
+{
+    Vec3 middle = spec->reference.centre;
+    for (const FieldEntry *entry = spec->output.fields;
+         entry < spec->output.fields + spec->output.field_count; entry++)
+        for (int axis = 0; axis < spec->dimensions; axis++)
+            if (entry->is_mean && entry->above_ground == 0 && is_plane(entry, axis)) {
+                middle.v[0] = bounds_middle(entry->bounds).v[0];
+                middle.v[axis] = entry->bounds.min.v[axis];
+            }
+    return middle;
+}
+
 static bool suits_pedestrians(const RunRecord *record, const FieldEntry *entry)
 {
     return entry->above_ground > 0 && entry->is_mean && folder_holds(record->folder, entry->name, ".nc");
@@ -206,6 +219,33 @@ void slice_free(Slice *slice)
 {
     for (int i = 0; i < SLICE_QUANTITIES; i++)
         free(slice->values[i]);
+}
+
+bool slice_crop(Slice *frame, const Slice *other)
+{
+    for (int side = 0; side < 2; side++) {
+        const double spacing = slice_spacing(frame, side), start = frame->low[side];
+        const double from = fmax(round((other->low[side] - start) / spacing), 0),
+                     to = fmin(round((other->high[side] - start) / spacing), frame->counts[side]);
+        if (to - from < 2)
+            return false;
+        frame->counts[side] = (int)(to - from);
+        frame->low[side] = start + from * spacing;
+        frame->high[side] = start + to * spacing;
+    }
+    return true;
+}
+
+bool slice_cut_triangle(const Vec3 corners[3], int axis, double position, Vec3 ends[2])
+{
+    int found = 0;
+    for (int i = 0; i < 3; i++) {
+        const Vec3 a = corners[i], b = corners[(i + 1) % 3];
+        const double from = a.v[axis] - position, to = b.v[axis] - position;
+        if ((from < 0 && to >= 0) || (to < 0 && from >= 0))
+            ends[found++] = vec3_add(a, vec3_scale(vec3_subtract(b, a), from / (from - to)));
+    }
+    return found == 2;
 }
 
 static double within(double value, double most)

@@ -28,8 +28,11 @@ typedef struct {
 MUST_CHECK Status slice_read(Slice *slice, const Comm *alone, const RunRecord *record, int normal,
                              Vec3 middle, Error *error);
 
-/* The same for a site's means at head height, thinned to `most_points` along a side. They have speed and
- * gusts, or else no entry. */
+/* Where the case's planes of means cross, half way along them; or else its reference centre. */
+Vec3 slice_middle_of(const Case *spec);
+
+/* As slice_read(), for a site's means at head height, thinned to `most_points` along a side. They have speed
+ * and gusts, or else no entry. */
 MUST_CHECK Status slice_read_head_height(Slice *slice, const Comm *alone, const RunRecord *record,
                                          int most_points, Error *error);
 
@@ -59,6 +62,12 @@ static inline double slice_place(const Slice *slice, int side, int64_t index)
 {
     return slice->low[side] + ((double)index + 0.5) * slice_spacing(slice, side);
 }
+
+/* Keeps the points of a slice without values that lie within another. False if too few would be left. */
+bool slice_crop(Slice *frame, const Slice *other);
+
+/* False if the triangle does not reach across that plane. */
+bool slice_cut_triangle(const Vec3 corners[3], int axis, double position, Vec3 ends[2]);
 
 /* Bilinear over the fluid points, in index space. NaN where solid points outweigh them. */
 double slice_interpolate(const Slice *slice, const float *values, double across, double up);

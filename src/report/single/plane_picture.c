@@ -47,9 +47,8 @@ static Status write_speed(Report *report, Slice *slice, PlaneField *flow, Error 
     text_append(html, "; in metres</small>");
     TRY(slice_picture_draw(&figure, &scale, error));
     TRY(plane_lines_write(html, flow, fmax(flow->width, 1.6 * flow->height) / LINES_ALONG, error));
-    slice_picture_label(&figure);
-    colours_write_scale(html, &scale);
-    text_append(html, "</figure></div>\n");
+    slice_picture_end(&figure, &scale);
+    text_append(html, "</div>\n");
     return STATUS_OK;
 }
 

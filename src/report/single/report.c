@@ -22,7 +22,7 @@ static Status prepare_body(Report *report, Error *error)
     if (spec->dimensions == 2)
         return STATUS_OK;
     Axis range;
-    TRY(render_range(&report->surface, report->surface.cp, REPORT_CP_LABEL, &range, error));
+    TRY(render_range(&report->surface, report->surface.cp, RENDER_CP_LABEL, &range, error));
     colours_make_scale(COLOURS_ABOUT_ZERO, range, &report->cp_scale);
     return render_prepare(&report->body, report_whole_surface(report), &report->cp_scale, error);
 }

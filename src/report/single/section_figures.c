@@ -2,6 +2,7 @@
 #include "output/series/half_model.h"
 #include "report/graphics/figures.h"
 #include "report/graphics/page.h"
+#include "report/reading/quantities.h"
 #include "report/single/sections.h"
 
 #define PROBE_HEADINGS "Probe|p (Pa)|u<sub>x</sub> (m/s)|u<sub>y</sub> (m/s)"
@@ -70,7 +71,7 @@ static void write_derived_figure(Report *report, int figure)
     const RunRecord *record = &report->record;
     const Case *spec = record->spec;
     Text *html = &report->html;
-    const int copies = figure == DRAG_AREA || figure == LIFT_AREA ? record_copies(record) : 1;
+    const int copies = record_whole_factor(record, figure);
     const double mean = copies * record_total(record, figure, "mean"),
                  error = copies * record_total(record, figure, "error"),
                  step = derived_step(spec, figure, mean);
@@ -81,7 +82,7 @@ static void write_derived_figure(Report *report, int figure)
                     isfinite(error) ? figure_percent(error).text : "");
     else
         text_append(html, "%s %s <small>%s</small>", figure_in_steps(step * round(mean / step), step).text,
-                    record_unit(spec->dimensions, figure), figure_interval_in_steps(error, step).text);
+                    quantity_unit(spec->dimensions, figure), figure_interval_in_steps(error, step).text);
     if (figure == FRONT_LIFT || figure == REAR_LIFT) {
         const double load = record_copies(record) * mean * case_reference_force(spec);
         text_append(html, "<small class=\"load\">%s %s %s on the axle</small>", figure_of(fabs(load), 4).text,
@@ -208,7 +209,7 @@ void section_warnings(Report *report)
                     warnings ? "The run gave none."
                              : "They are listed here once the run has ended; until then, see its log.");
     for (size_t i = 0; i < json_array_size(warnings) && i < NOTES_MAX; i++)
-        page_note(html, "mark doubtful", json_array_get(warnings, i));
+        page_note(html, "mark doubtful", json_as_text(json_array_get(warnings, i)));
     text_append(html, "</section>\n");
 }
 
@@ -220,6 +221,6 @@ void section_notices(Report *report)
         return;
     page_begin_section(html, "notices", "What Squall changed or chose");
     for (size_t i = 0; i < json_array_size(notices) && i < NOTES_MAX; i++)
-        page_note(html, "mark", json_array_get(notices, i));
+        page_note(html, "mark", json_as_text(json_array_get(notices, i)));
     text_append(html, "</section>\n");
 }

@@ -50,9 +50,7 @@ static Status write_slice(Report *report, Flow *flow, const Slice *slice, int qu
     TRY(slice_picture_draw(&figure, &scale, error));
     if (site_turn(report->record.spec) == 0) /* otherwise the cells lie obliquely to the picture */
         TRY(outlines_draw(&flow->outlines, &chart, slice, error));
-    slice_picture_label(&figure);
-    colours_write_scale(html, &scale);
-    text_append(html, "</figure>\n");
+    slice_picture_end(&figure, &scale);
     return STATUS_OK;
 }
 

@@ -79,9 +79,7 @@ static Status write_map(Report *report, const Slice *wind, Overlay *overlay, int
     if (overlay->levels.nest)
         TRY(outlines_draw(&overlay->levels, &chart, wind, error));
     site_plan_draw(&overlay->plan, figure.html);
-    slice_picture_label(&figure);
-    colours_write_scale(figure.html, &scale);
-    text_append(figure.html, "</figure>\n");
+    slice_picture_end(&figure, &scale);
     return STATUS_OK;
 }
 

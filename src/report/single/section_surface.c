@@ -59,7 +59,7 @@ Status section_surface(Report *report, Error *error)
         return STATUS_OK;
     page_begin_section(&report->html, "surface", "Pressure on the surface");
     if (report->record.spec->dimensions == 2) {
-        plot_outline(report, REPORT_CP_LABEL, report->surface.cp);
+        plot_outline(report, RENDER_CP_LABEL, report->surface.cp);
     } else {
         TRY(write_views(report, &report->body, RENDER_VIEWS, 0, error));
         text_append(

@@ -113,8 +113,7 @@ static Status write_cut(Report *report, const Slice *slice, const float *values,
     if (!is_plane)
         text_append(figure.html, is_oblique(report) ? "%s m downwind" : "x = %s m", position.text);
     TRY(slice_picture_draw(&figure, scale, error));
-    slice_picture_label(&figure);
-    text_append(figure.html, "</figure>\n");
+    slice_picture_end(&figure, NULL);
     return STATUS_OK;
 }
 

@@ -20,8 +20,6 @@ typedef struct {
     int picture_width; /* the most pixels across the page */
 } Report;
 
-#define REPORT_CP_LABEL "Mean pressure coefficient, C<sub>p</sub>"
-
 static inline const SurfaceFile *report_whole_surface(const Report *report)
 {
     return report->mirrored.point_count > 0 ? &report->mirrored : &report->surface;
@@ -44,8 +42,7 @@ static inline const char *report_tone(const Report *report)
 /* Whether the whole body has that one of the six coefficients. */
 static inline bool report_shows(const Report *report, int coefficient)
 {
-    const bool is_in_plane = coefficient == DRAG || coefficient == LIFT || coefficient == COEFFICIENTS - 1;
-    return (report->record.spec->dimensions == 3 || is_in_plane) &&
+    return !record_is_out_of_plane(&report->record, coefficient) &&
            !record_is_mirrored_away(&report->record, coefficient);
 }
 
