@@ -63,6 +63,11 @@ def test_a_nose_that_is_up_has_lift_and_a_moment_that_raises_it():
     assert all(float(up[key]) > 0 > float(down[key]) for key in ("cl", "cm", "lift_over_drag"))
 
 
+def test_a_vector_and_its_component_have_a_column_each():
+    sweep(WING, "--vary=bodies.wing.rotate=[0,0,1]", "--vary=bodies.wing.rotate.z=3,4")
+    assert list(rows_of()[0])[1:3] == ["bodies.wing.rotate", "bodies.wing.rotate.z"]
+
+
 def test_a_roll_is_no_polar():
     sweep(SOLID_WING, "--vary=bodies.wing.rotate=[0,0,0],[5,0,0]")
     assert "alpha" not in rows_of()[0]

@@ -219,6 +219,9 @@ static const char *name_for(const RunSet *set, const char *varied)
         component = strlen(name) == length + 2 && strchr("xyz", name[length + 1]) ? name : NULL;
         count++;
     }
+    for (int i = 0; i < set->request->key_count && component; i++)
+        if (strcmp(set->request->keys[i], component) == 0) /* it has a column of its own */
+            return varied;
     return count == 1 && component ? component : varied;
 }
 
