@@ -74,10 +74,15 @@ Vec3 polygon_centroid(const Polygon *polygon)
     return vec3_scale(moment, 1 / total);
 }
 
+void polygon_widen_bounds(const Polygon *polygon, Bounds *bounds)
+{
+    for (int i = 0; i < polygon->count; i++)
+        bounds_include(bounds, polygon->corner[i]);
+}
+
 Bounds polygon_bounds(const Polygon *polygon)
 {
     Bounds bounds = bounds_empty();
-    for (int i = 0; i < polygon->count; i++)
-        bounds_include(&bounds, polygon->corner[i]);
+    polygon_widen_bounds(polygon, &bounds);
     return bounds;
 }

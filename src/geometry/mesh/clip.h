@@ -30,5 +30,6 @@ double polygon_area(const Polygon *polygon);
 Vec3 polygon_centroid(const Polygon *polygon);
 
 Bounds polygon_bounds(const Polygon *polygon);
+void polygon_widen_bounds(const Polygon *polygon, Bounds *bounds);
 
 #endif

@@ -1,18 +1,8 @@
 #include "geometry/mesh/connectivity.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/union_find.h"
-
-/* Adding zero gives -0 the bits of 0. */
-static Triple bits_of(Vec3 position)
-{
-    const Vec3 plain = vec3_add(position, vec3(0, 0, 0));
-    Triple bits;
-    memcpy(&bits, &plain, sizeof bits);
-    return bits;
-}
 
 /* An STL file repeats a position for each of its triangles, so the set grows with the distinct ones. */
 static Status number_positions(const Mesh *mesh, int32_t *position_of, int64_t *count, Error *error)
@@ -22,7 +12,7 @@ static Status number_positions(const Mesh *mesh, int32_t *position_of, int64_t *
     for (int64_t i = 0; i < mesh->vertex_count && status == STATUS_OK; i++) {
         status = triple_set_reserve(&positions, positions.count + 1, error);
         if (status == STATUS_OK)
-            position_of[i] = triple_set_add(&positions, bits_of(mesh->vertices[i]));
+            position_of[i] = triple_set_add(&positions, position_key(mesh->vertices[i]));
     }
     *count = positions.count;
     triple_set_free(&positions);

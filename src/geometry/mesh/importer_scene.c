@@ -12,11 +12,6 @@ static const double harmless_rounding = 1e-5, most_rounding = 1e-4;
     "so far from the origin, single precision moves its points by up to %.2g %s; export it nearer the "      \
     "origin, or as OBJ or PLY"
 
-/* Assimp's are in single precision, which would round again at each node. */
-typedef struct {
-    Vec3 axes[3], origin;
-} Frame;
-
 typedef struct {
     const struct aiScene *scene;
     Conventions conventions;
@@ -26,27 +21,23 @@ typedef struct {
     Error *error;
 } Walk;
 
-static Vec3 frame_direction(const Frame *frame, Vec3 direction)
+static Vec3 direction_in(const Placement *frame, ai_real x, ai_real y, ai_real z, double *largest)
 {
-    Vec3 sum = {{0}};
-    for (int axis = 0; axis < 3; axis++)
-        sum = vec3_add(sum, vec3_scale(frame->axes[axis], direction.v[axis]));
-    return sum;
-}
-
-static Vec3 direction_in(const Frame *frame, ai_real x, ai_real y, ai_real z, double *largest)
-{
-    const Vec3 direction = frame_direction(frame, vec3((double)x, (double)y, (double)z));
+    const Vec3 direction = placement_direction(frame, vec3((double)x, (double)y, (double)z));
     *largest = fmax(*largest, vec3_length(direction));
     return direction;
 }
 
-static Frame frame_within(Walk *walk, const Frame *outer, const struct aiMatrix4x4 *m)
+/* Assimp's transforms are in single precision, which would round again at each node. These axes may stretch.
+ */
+static Placement frame_within(Walk *walk, const Placement *outer, const struct aiMatrix4x4 *m)
 {
-    return (Frame){{frame_direction(outer, vec3((double)m->a1, (double)m->b1, (double)m->c1)),
-                    frame_direction(outer, vec3((double)m->a2, (double)m->b2, (double)m->c2)),
-                    frame_direction(outer, vec3((double)m->a3, (double)m->b3, (double)m->c3))},
-                   vec3_add(outer->origin, direction_in(outer, m->a4, m->b4, m->c4, &walk->largest_shift))};
+    return (Placement){
+        1,
+        {placement_direction(outer, vec3((double)m->a1, (double)m->b1, (double)m->c1)),
+         placement_direction(outer, vec3((double)m->a2, (double)m->b2, (double)m->c2)),
+         placement_direction(outer, vec3((double)m->a3, (double)m->b3, (double)m->c3))},
+        vec3_add(outer->shift, direction_in(outer, m->a4, m->b4, m->c4, &walk->largest_shift))};
 }
 
 /* The first name is the part's. Assimp numbers the pieces into which it cuts a mesh: NAME-0, NAME-1... */
@@ -79,7 +70,7 @@ static Status begin_span(const Walk *walk, const struct aiNode *node, const stru
 }
 
 static Status add_instance(Walk *walk, const struct aiNode *node, const struct aiMesh *source,
-                           const Frame *frame)
+                           const Placement *frame)
 {
     Mesh *mesh = walk->mesh;
     const int32_t first = (int32_t)mesh->vertex_count;
@@ -87,7 +78,7 @@ static Status add_instance(Walk *walk, const struct aiNode *node, const struct a
         return FAIL(walk->error, STATUS_BAD_INPUT, "a mesh has no coordinates; it is damaged");
     for (const struct aiVector3D *at = source->mVertices; at < source->mVertices + source->mNumVertices; at++)
         TRY(mesh_add_vertex(
-            mesh, vec3_add(frame->origin, direction_in(frame, at->x, at->y, at->z, &walk->largest_point)),
+            mesh, vec3_add(frame->shift, direction_in(frame, at->x, at->y, at->z, &walk->largest_point)),
             walk->error));
     /* A mirror image would be inside out. */
     const bool is_mirrored = vec3_dot(vec3_cross(frame->axes[0], frame->axes[1]), frame->axes[2]) < 0;
@@ -110,9 +101,9 @@ static Status add_instance(Walk *walk, const struct aiNode *node, const struct a
     return STATUS_OK;
 }
 
-static Status add_node(Walk *walk, const struct aiNode *node, const Frame *outer)
+static Status add_node(Walk *walk, const struct aiNode *node, const Placement *outer)
 {
-    const Frame frame = frame_within(walk, outer, &node->mTransformation);
+    const Placement frame = frame_within(walk, outer, &node->mTransformation);
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         TRY(add_instance(walk, node, walk->scene->mMeshes[node->mMeshes[i]], &frame));
     for (unsigned i = 0; i < node->mNumChildren; i++)
@@ -169,8 +160,8 @@ static void add_remarks(const Walk *walk)
 
 Status importer_add_scene(const struct aiScene *scene, Conventions conventions, Mesh *mesh, Error *error)
 {
-    static const Frame z_up = {.axes = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}},
-                       y_up = {.axes = {{{1, 0, 0}}, {{0, 0, 1}}, {{0, -1, 0}}}};
+    const Placement z_up = placement_unturned(1, vec3(0, 0, 0)),
+                    y_up = {1, .axes = {{{1, 0, 0}}, {{0, 0, 1}}, {{0, -1, 0}}}};
     Walk walk = {scene, conventions, mesh, .error = error};
     Counts counts = {0};
     if (scene->mRootNode)

@@ -62,6 +62,15 @@ typedef struct {
     TripleSet part_index;
 } Mesh;
 
+/* A position's bits, for a TripleSet. Adding zero gives -0 those of 0. */
+static inline Triple position_key(Vec3 position)
+{
+    const Vec3 plain = vec3_add(position, vec3(0, 0, 0));
+    Triple bits;
+    memcpy(&bits, &plain, sizeof bits);
+    return bits;
+}
+
 static inline const char *mesh_part_name(const Mesh *mesh, int64_t part)
 {
     return mesh->names.data + mesh->parts[part].name;

@@ -21,8 +21,7 @@ typedef struct {
 
     int64_t names[2]; /* the lists in force, by kind; the list at 0 is empty */
     bool is_fresh[2]; /* no face has followed its line */
-    NameKind
-        inner; /* the kind that lies within the other: Rhino puts objects in groups, others the reverse */
+    NameKind inner;   /* which lies within the other: Rhino puts objects in groups, others the reverse */
 
     /* The latest run of vertices, and the range of those that faces have used since. */
     int64_t run_start, least_used, most_used, first_face_line;

@@ -126,11 +126,10 @@ Status check_roundness(const Scene *scene, int body, Notes *notes, Error *error)
     if (vec3_length(scene->bodies[body].pose.angular_velocity) > 0 && !case_body_turns(scene->spec, body))
         TRY(test_roundness(scene, body, &is_round, error));
     if (!is_round)
-        notes_add(
-            notes, rolls(scene, body) ? NOTE_WARNING : NOTE_DOUBT,
-            "%s: body \"%s\" is not round about its spin axis, but only its surface moves: blades, spokes "
-            "and "
-            "corners stay where they are, and their forces are wrong. `moves: body` in its spin turns them",
-            given->place, given->name);
+        notes_add(notes, rolls(scene, body) ? NOTE_WARNING : NOTE_DOUBT,
+                  "%s: body \"%s\" is not round about its spin axis, but only its surface moves: blades, "
+                  "spokes and corners stay where they are, and their forces are wrong. `moves: body` in its "
+                  "spin turns them",
+                  given->place, given->name);
     return STATUS_OK;
 }

@@ -98,7 +98,7 @@ static Nearness judge_below(const Shell *shell, const Centres *centres, const Bv
     return nearness != NEAR_NONE ? nearness : judge_below(shell, centres, branch[!first], gaps[!first]);
 }
 
-static Nearness judge_swept_space(const Shell *shell, const Centres *centres)
+static Nearness judge_swept_volume(const Shell *shell, const Centres *centres)
 {
     const Grid *finest = shell->finest;
     const SweptVolume *swept = &shell->body->swept;
@@ -115,7 +115,7 @@ static Nearness judge_swept_space(const Shell *shell, const Centres *centres)
 static Nearness judge_body(const Shell *shell, const Centres *centres)
 {
     if (shell->turns)
-        return judge_swept_space(shell, centres);
+        return judge_swept_volume(shell, centres);
     if (shell->body->assembly) {
         const BvhNode *root = shell->body->assembly->bvh.nodes;
         return judge_below(shell, centres, root, squared_gap(centres, &root->span));

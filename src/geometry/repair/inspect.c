@@ -47,10 +47,8 @@ static Bounds flow_between_ends(Bounds bounds, double scale)
 
 Status mesh_inspect(const Mesh *mesh, MeshReport *report, Error *error)
 {
-    Bounds bounds = bounds_empty();
-    for (int64_t i = 0; i < mesh->triangle_count; i++)
-        for (int corner = 0; corner < 3; corner++)
-            bounds_include(&bounds, mesh->vertices[mesh->triangles[i].vertex[corner]]);
+    const Placement unmoved = placement_unturned(1, vec3(0, 0, 0));
+    const Bounds bounds = mesh_bounds(mesh, NULL, &unmoved);
     const Placement placement = fit_to_points(bounds);
     const double scale = placement.scale;
     RepairCounts counts;

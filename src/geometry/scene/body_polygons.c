@@ -104,8 +104,7 @@ Status body_polygons_visit(const PlacedBody *placed_body, int dimensions, const 
 static Status include_polygon(void *bounds, const Polygon *polygon, Error *error)
 {
     (void)error;
-    for (int i = 0; i < polygon->count; i++)
-        bounds_include(bounds, polygon->corner[i]);
+    polygon_widen_bounds(polygon, bounds);
     return STATUS_OK;
 }
 

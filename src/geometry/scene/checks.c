@@ -4,13 +4,11 @@
 
 #include "case/site.h"
 #include "geometry/mesh/clip.h"
+#include "geometry/scene/face_checks.h"
 
 /* A mesh this many times the tunnel's length is taken to be in millimetres. A tunnel is 3 to 50 times as
  * long as its body, so that mistake gives 20 to 300. */
 #define DWARFING_RATIO 10
-
-/* In cells: a body that reaches no further than this past a face only touches it. */
-#define TOUCHING 1e-3
 
 typedef struct {
     char text[256];
@@ -66,7 +64,7 @@ static bool dwarfs_tunnel(const Case *spec, const PlacedBody *placed_body)
 static bool is_beside_tunnel(const Grid *grid, Bounds body)
 {
     const Bounds tunnel = bounds_of_grid(grid);
-    const double margin = TOUCHING * grid->cell;
+    const double margin = FACE_TOUCHING * grid->cell;
     for (int axis = 0; axis < 3; axis++)
         if (!(body.max.v[axis] > tunnel.min.v[axis] + margin &&
               body.min.v[axis] < tunnel.max.v[axis] - margin))

@@ -20,8 +20,7 @@ static void include_surface(const RepairedMesh *surface, Bounds tunnel, Bounds *
         Vec3 corner[3];
         facet_positions(surface, &surface->facets[i], 1.0 / POINT_UNITS, corner);
         const Polygon polygon = clip_triangle(corner, tunnel);
-        for (int k = 0; k < polygon.count; k++)
-            bounds_include(extent, polygon.corner[k]);
+        polygon_widen_bounds(&polygon, extent);
     }
 }
 
@@ -47,7 +46,7 @@ static Bounds extent_of_assembly(const Assembly *assembly, const Grid *grid, con
     Bounds cells = bounds_empty();
     include_surface(&assembly->surface, bounds_of_cells(grid), &cells);
     include_buried_corners(assembly, grid, &cells);
-    if (cells.min.v[0] > cells.max.v[0]) /* too small for the grid to see */
+    if (bounds_are_empty(cells)) /* too small for the grid to see */
         return bounds_within(bounds_of_grid(grid), placed_body->bounds);
     return (Bounds){vec3_add(grid->origin, vec3_scale(cells.min, grid->cell)),
                     vec3_add(grid->origin, vec3_scale(cells.max, grid->cell))};

@@ -2,9 +2,6 @@
 
 #include "geometry/scene/body_polygons.h"
 
-/* In cells: a body that reaches no further than this past a face only touches it. */
-static const double touching = 1e-3;
-
 /* Of a body's extent. A tyre or a building's foundation sinks in by less than the first, and a half model by
  * a half. */
 static const double notable_cut = 0.05, suspect_cut = 0.55;
@@ -24,7 +21,8 @@ static double overhang(const Case *spec, Bounds body, int axis, int side)
 
 static bool runs_through(const Case *spec, Bounds body, int axis)
 {
-    return fmin(overhang(spec, body, axis, 0), overhang(spec, body, axis, 1)) >= -touching * spec->grid.cell;
+    return fmin(overhang(spec, body, axis, 0), overhang(spec, body, axis, 1)) >=
+           -FACE_TOUCHING * spec->grid.cell;
 }
 
 static void note_periodic_cut(const PlacedBody *placed_body, int axis, int side, Notes *notes)
@@ -44,7 +42,7 @@ static void note_cut(const Case *spec, const PlacedBody *placed_body, int axis, 
     const FaceKind face = spec->grid.faces[axis][side];
     const double beyond = overhang(spec, placed_body->bounds, axis, side);
     const double share = beyond / bounds_size(placed_body->bounds).v[axis];
-    if (beyond <= touching * spec->grid.cell || runs_through(spec, placed_body->bounds, axis))
+    if (beyond <= FACE_TOUCHING * spec->grid.cell || runs_through(spec, placed_body->bounds, axis))
         return;
     if (face == FACE_PERIODIC)
         note_periodic_cut(placed_body, axis, side, notes);

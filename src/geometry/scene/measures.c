@@ -30,8 +30,7 @@ static Status measure_polygon(void *context, const Polygon *polygon, Error *erro
 {
     Measurement *measurement = context;
     const Bounds bounds = polygon_bounds(polygon);
-    bounds_include(&measurement->extent, bounds.min);
-    bounds_include(&measurement->extent, bounds.max);
+    measurement->extent = bounds_hull(measurement->extent, bounds);
     if (measurement->dimensions == 3)
         return silhouette_add(&measurement->silhouette, polygon, error);
     /* An outline's segments mostly follow on, and joining them spares the silhouette a triangle for each. */

@@ -35,11 +35,9 @@ void mesh_set_place(MeshSet *mesh_set, Placement placement)
 {
     mesh_set->placement = placement;
     mesh_set->bounds = bounds_empty();
-    for (int file = 0; file < mesh_set->count; file++) {
-        const Bounds bounds = mesh_bounds(&mesh_set->meshes[file], NULL, &placement);
-        bounds_include(&mesh_set->bounds, bounds.min);
-        bounds_include(&mesh_set->bounds, bounds.max);
-    }
+    for (int file = 0; file < mesh_set->count; file++)
+        mesh_set->bounds =
+            bounds_hull(mesh_set->bounds, mesh_bounds(&mesh_set->meshes[file], NULL, &placement));
 }
 
 void mesh_set_free(MeshSet *mesh_set)
@@ -83,8 +81,7 @@ void mesh_set_include_within(const MeshSet *mesh_set, const Mesh *mesh, int64_t 
     Vec3 corner[3];
     mesh_corners(mesh, triangle, &mesh_set->placement, corner);
     const Polygon polygon = clip_triangle(corner, within);
-    for (int k = 0; k < polygon.count; k++)
-        bounds_include(bounds, polygon.corner[k]);
+    polygon_widen_bounds(&polygon, bounds);
 }
 
 Bounds mesh_set_bounds_within(const MeshSet *mesh_set, Bounds within)

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Body *body;
-    const char *word; /* "body", "region" or "rotor" */
+    const char *word; /* "body", "region", "rotor" or "source" */
     const Mesh *mesh; /* NULL for a shape; bodies that name one file share it */
     double unit;      /* of its mesh, in metres */
     bool *takes_part;

@@ -65,8 +65,7 @@ static Status bound_pieces(const Scene *scene, const RepairedMesh *surface, Comp
         const Polygon polygon = clip_triangle(corner, placed_body->measured_region);
         Component *piece = &pieces->items[facet->piece];
         piece->body = facet->body;
-        for (int k = 0; k < polygon.count; k++)
-            bounds_include(&piece->bounds, polygon.corner[k]);
+        polygon_widen_bounds(&polygon, &piece->bounds);
         const Vec3 area = polygon_area_vector(&polygon);
         for (int axis = 0; axis < 3; axis++)
             piece->shadow.v[axis] += fabs(area.v[axis]) / (facet->role == FACET_SHELL ? 2 : 1);

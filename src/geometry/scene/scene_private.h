@@ -28,8 +28,7 @@ struct Scene {
     int zone_count;
     PlacedSource *sources[CASE_MAX_SCALARS];
     int source_counts[CASE_MAX_SCALARS];
-    BroadPhase
-        broad_phase; /* of the shapes, and of each assembly under its first body; but none that turns */
+    BroadPhase broad_phase; /* of the fixed shapes, and of each fixed assembly under its first body */
     Components components;
     Bounds *body_bounds; /* the measures point to these two */
     FlowScales *scales;

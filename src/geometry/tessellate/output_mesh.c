@@ -34,14 +34,6 @@ Polygon output_mesh_polygon(const OutputMesh *output, int64_t triangle)
                      3};
 }
 
-static int32_t add_point(OutputMesh *output, Vec3 position)
-{
-    Triple bits;
-    position = vec3_add(position, vec3(0, 0, 0)); /* minus zero becomes zero */
-    memcpy(&bits, &position, sizeof bits);
-    return triple_set_add(&output->points, bits);
-}
-
 Status output_mesh_add_polygon(OutputMesh *output, const Polygon *polygon, int32_t part, Error *error)
 {
     int narrow;
@@ -51,7 +43,7 @@ Status output_mesh_add_polygon(OutputMesh *output, const Polygon *polygon, int32
                 error));
     int32_t corner[POLYGON_MAX_CORNERS];
     for (int i = 0; i < polygon->count; i++) {
-        corner[i] = add_point(output, polygon->corner[i]);
+        corner[i] = triple_set_add(&output->points, position_key(polygon->corner[i]));
         if (i >= 2)
             output->triangles[output->triangle_count++] =
                 (OutputMeshTriangle){{corner[0], corner[i - 1], corner[i]}, part, false};

@@ -51,8 +51,7 @@ void zone_measure(Zone *zone, const Case *spec)
     Bounds extent = bounds_empty();
     for (int64_t i = 0; i < zone->surface.count; i++) {
         const Polygon part = clip_triangle(zone->surface.triangles[i], inner);
-        for (int k = 0; k < part.count; k++)
-            bounds_include(&extent, part.corner[k]);
+        polygon_widen_bounds(&part, &extent);
         add_facing(zone, polygon_area_vector(&part));
     }
     for (int face = 0; face < 6; face++)

@@ -21,8 +21,8 @@ typedef struct {
     double volume;              /* in the finest cells, */
     Vec3 facings[ZONE_FACINGS]; /* as are these */
 
-    double thrust_density,
-        swirl_density; /* of a disc: N/m3 along its axis, and round it at a radius of 1 m */
+    double thrust_density; /* of a disc: N/m3 along its axis, */
+    double swirl_density;  /* and round it at a radius of 1 m */
     Blade blade;
 } Zone;
 

@@ -82,7 +82,7 @@ static Bounds bounds_of(const MeshSet *mesh_set, Cover terrain, bool is_terrain,
 static void find_streets(const MeshSet *mesh_set, const Features *features, Cover terrain, Site *site)
 {
     site->buildings = bounds_of(mesh_set, terrain, false, bounds_everywhere());
-    site->has_buildings = site->buildings.min.v[0] <= site->buildings.max.v[0];
+    site->has_buildings = !bounds_are_empty(site->buildings);
     if (!site->has_buildings)
         return;
     site->streets = bounds_everywhere();
