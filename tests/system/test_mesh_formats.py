@@ -154,6 +154,7 @@ BAD_PLY = [
     (TEXT.replace(b"0.75", b"0.75 1"), "mesh:12: vertex 3 of 4: the line has more numbers"),
     (TEXT.replace(b"0.75", b"nan"), "vertex 3 of 4: a coordinate is not a number"),
     (TEXT.replace(b"float z", b"float height"), "does not give the vertices an x, y and z"),
+    (TEXT.replace(b"element face", b"element\xc2\xa0face"), "expected a keyword, found a no-break space"),
     (ply((POINTS, [])), "no triangles found, only points or lines"),
 ]
 

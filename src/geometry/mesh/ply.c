@@ -121,6 +121,16 @@ static Status parse_property(Parser *parser)
     return parse_type(parser, word, &property->type);
 }
 
+/* A no-break space before or after a keyword would make its line pass for a remark. */
+static bool hides_keyword(Word word)
+{
+    static const char *const keywords[] = {"format", "element", "property", "end_header"};
+    bool has_keyword = false;
+    for (int i = 0; i < COUNT_OF(keywords); i++)
+        has_keyword |= memmem(word.start, word.length, keywords[i], strlen(keywords[i])) != NULL;
+    return has_keyword && word_has_no_break_space(word) && !word_starts_with(word, "comment");
+}
+
 /* Exporters put remarks there without the word `comment`, so any other line is one. */
 static Status parse_header(Parser *parser)
 {
@@ -133,6 +143,8 @@ static Status parse_header(Parser *parser)
             TRY(parse_element(parser));
         else if (word_is(word, "property") && parser->element_count > 0)
             TRY(parse_property(parser));
+        else if (hides_keyword(word))
+            return scanner_unexpected(scanner, word, "a keyword", parser->error);
         scanner_pass_comment(scanner, word);
     }
     if (word.length == 0 || parser->format == NO_FORMAT)

@@ -169,13 +169,18 @@ bool word_is(Word word, const char *keyword)
     return word.length == strlen(keyword) && word_starts_with(word, keyword);
 }
 
+bool word_has_no_break_space(Word word)
+{
+    return memmem(word.start, word.length, "\xc2\xa0", 2) != NULL;
+}
+
 Status scanner_unexpected(const Scanner *scanner, Word word, const char *expected, Error *error)
 {
     if (scanner->at == scanner->end)
         return FAIL(error, STATUS_BAD_INPUT, "expected %s, but the file ends; it is truncated", expected);
     if (word.length == 0)
         return FAIL(error, STATUS_BAD_INPUT, "expected %s, but the line ends", expected);
-    if (memmem(word.start, word.length, "\xc2\xa0", 2))
+    if (word_has_no_break_space(word))
         return FAIL(error, STATUS_BAD_INPUT, "expected %s, found a no-break space; use plain spaces",
                     expected);
     char shown[41] = "";

@@ -47,6 +47,8 @@ bool is_padding(const char *bytes, int64_t count);
 bool word_starts_with(Word word, const char *keyword);
 bool word_is(Word word, const char *keyword);
 
+bool word_has_no_break_space(Word word);
+
 /* Fails with "expected `expected`, found ...". */
 MUST_CHECK Status scanner_unexpected(const Scanner *scanner, Word word, const char *expected, Error *error);
 
