@@ -71,7 +71,7 @@ def answer_of(script, ranks=1, **options):
 
 
 def test_a_dict_gives_the_programs_results_as_pandas_and_xarray():
-    names = ["=1+1", "NA", '007, "é"\N{CYCLONE}']
+    names = ["=1+1", " -1", "NA", '007, "é"\N{CYCLONE}']
     probes = {name: [1 + i, 1] for i, name in enumerate(names)}
     expected = run(
         changed(
@@ -94,7 +94,7 @@ def test_a_dict_gives_the_programs_results_as_pandas_and_xarray():
         found = {{
             "summary": result.summary,
             "cd": list(forces[forces.body == "disc"].cd),
-            "probes": list(result.probes.probe[:3]),
+            "probes": list(result.probes.probe[:4]),
             "ux": [mean.ux.dims, mean.ux.fillna(-9).values.ravel().tolist()],
             "stored": list(squall.Result({str(expected.folder.resolve())!r}).history.mass),
             "missing": [raised(result.field, "wake"), raised(getattr, result, "rotors")],

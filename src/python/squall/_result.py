@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -20,7 +21,7 @@ _NAME_COLUMNS = "body", "probe", "region", "rotor"
 
 def _name_in_case(name: str) -> str:
     """CSV files keep a spreadsheet from taking a name for a formula."""
-    return name[1:] if name.startswith(("'=", "'+", "'-", "'@")) else name
+    return re.sub(r"^'(?= *[-=+@\t\r\n])", "", name)
 
 
 class Result:
