@@ -181,9 +181,13 @@ def test_large_triangles_get_a_finer_copy(submerged):
     own, fine = (Surface(submerged / name) for name in ("surface.vtp", "surface-fine.vtp"))
     assert np.ptp(fine.corners, axis=1).max() <= 2
     assert fine.forces().sum(axis=0) == pytest.approx(own.forces().sum(axis=0), abs=1e-4)
-    hydrostatic = -0.01 * (fine.centre[:, 2] - 10)
-    assert np.abs(fine.cp - hydrostatic).max() < 0.015
-    assert np.sqrt(np.average((fine.cp - hydrostatic) ** 2, weights=fine.area)) < 0.005
+    is_wet = fine.wetted > 0
+    errors = (fine.cp + 0.01 * (fine.centre[:, 2] - 10))[is_wet]
+    assert np.abs(errors).max() < 0.015
+    assert np.sqrt(np.average(errors**2, weights=fine.area[is_wet])) < 0.005
+    assert not fine.cp[~is_wet].any()
+    buried = fine.part == fine.names["part_names"].index("buried")
+    assert fine.area[buried & ~is_wet].sum() == pytest.approx(2 * (3 * 3 + 2 * 4.3 * 3))
 
 
 def test_vtk_reads_it(submerged):

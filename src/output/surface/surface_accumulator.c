@@ -44,7 +44,8 @@ static void blend(TriangleMean *triangle, const SurfaceValues *values, double ar
 Status surface_accumulator_add(SurfaceAccumulator *accumulator, const Fragment *fragment,
                                const SurfaceValues *values, Error *error)
 {
-    blend(&accumulator->means[fragment->triangle], values, polygon_area(&fragment->polygon));
+    if (values)
+        blend(&accumulator->means[fragment->triangle], values, polygon_area(&fragment->polygon));
     if (!accumulator->has_fine)
         return STATUS_OK;
     OutputMesh *fine = &accumulator->fine;
@@ -52,7 +53,8 @@ Status surface_accumulator_add(SurfaceAccumulator *accumulator, const Fragment *
                                 accumulator->output_mesh->triangles[fragment->triangle].part, error));
     TRY(RESERVE(accumulator->fine_means, accumulator->fine_capacity, fine->triangle_count, error));
     for (; fine->shown_count < fine->triangle_count; fine->shown_count++)
-        accumulator->fine_means[fine->shown_count] = (TriangleMean){*values, HUGE_VAL};
+        accumulator->fine_means[fine->shown_count] =
+            values ? (TriangleMean){*values, HUGE_VAL} : (TriangleMean){0};
     return STATUS_OK;
 }
 

@@ -34,6 +34,7 @@ MUST_CHECK Status surface_accumulator_create(SurfaceAccumulator *accumulator, co
                                              const OutputMesh *output_mesh, bool has_fine, Error *error);
 void surface_accumulator_free(SurfaceAccumulator *accumulator);
 
+/* `values` is NULL for a dry fragment. */
 MUST_CHECK Status surface_accumulator_add(SurfaceAccumulator *accumulator, const Fragment *fragment,
                                           const SurfaceValues *values, Error *error);
 MUST_CHECK Status surface_accumulator_write(const SurfaceAccumulator *accumulator, const char *folder,

@@ -10,8 +10,8 @@ static const double least_fragment_cells = 2, area_at_least_size = 4e5;
 static const double sides_in_fragment = 0.7; /* so that a shape's triangles are seldom cut again */
 
 /* Triangles longer than this many fragments are too coarse to show the flow. Above this share of the area,
- * they call for the fine file. */
-static const double coarse_length = 4, coarse_share = 0.1;
+ * they call for the fine file. A building is few cells wide, and its facades' peaks are wanted. */
+static const double coarse_length = 4, coarse_facade_length = 1, coarse_share = 0.1;
 
 /* Typical figures. */
 static const double link_groups_on_a_cell_face = 1.6, fine_triangles_in_a_square_fragment = 5;
@@ -30,7 +30,8 @@ SurfaceLayout surface_layout_of(const Case *spec, const Scene *scene)
     const double area = output_mesh_measures(scene, HUGE_VAL).area;
     const double fragment = least_fragment_cells * sqrt(fmax(area / area_at_least_size, 1));
     const double spacing = sides_in_fragment * fragment;
-    const OutputMeshMeasures output_mesh = output_mesh_measures(scene, coarse_length * fragment);
+    const OutputMeshMeasures output_mesh =
+        output_mesh_measures(scene, (case_is_site(spec) ? coarse_facade_length : coarse_length) * fragment);
     const bool has_fine_file = output_mesh.coarse_area > coarse_share * area;
     const double own = output_mesh.triangles + 2 * output_mesh.tessellated_area / (spacing * spacing);
     const double fine =

@@ -170,8 +170,10 @@ static Status accumulate(void *context, const Fragment *fragment, Error *error)
 {
     Mapper *self = context;
     const Estimate *estimate = &self->estimates[self->accumulated++];
-    if (estimate->cell == 0 || fragment->triangle >= self->output_mesh.shown_count)
+    if (fragment->triangle >= self->output_mesh.shown_count)
         return STATUS_OK;
+    if (estimate->cell == 0)
+        return surface_accumulator_add(&self->accumulator, fragment, NULL, error);
     const Vec3 cf = vec3_of_floats(estimate->cf);
     const double friction_speed = sqrt(vec3_length(cf) * self->dynamic_pressure);
     SurfaceValues values = {.cp = (double)estimate->cp,
