@@ -82,7 +82,10 @@ def test_a_table_reads_the_same_however_it_is_saved_and_must_not_change():
     rows = "18;0,8;x;5,6\r\n\r\n2;1;x;3\r\n6;1,2;x;4,4\r\n10;1,1;x;5\r\n"
     Path("inflow.csv").write_text("\ufeffZ;K;note;U\r\n" + rows, encoding="utf-8", newline="")
     assert run(case).summary["checksum"] == plain
-    Path("inflow.csv").write_text("z,u,k\n2,3,1\n18,5.6,0.8\n")
+    Path("inflow.csv").rename("moved.csv")
+    case = changed(case, wind={"profile": {"table": "moved.csv"}})
+    resume(changed(case, run={"steps": 5}))
+    Path("moved.csv").write_text("z,u,k\n2,3,1\n18,5.6,0.8\n")
     assert "wind.profile.table" in the_one_message(resume(changed(case, run={"steps": 6}), status=2))
 
 
