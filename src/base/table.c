@@ -16,12 +16,20 @@ typedef struct {
     const char *at, *end;
 } Span;
 
+/* How the numbers use a point, or a comma. */
+typedef struct {
+    bool is_decimal; /* in some number it cannot be anything else */
+    Span grouped;    /* the first in which it might group thousands, as in 1,200 */
+    int line;
+} Mark;
+
 typedef struct {
     const char *path;
     const char *const *headings;
     int required, columns;
     char separator; /* a space stands for any run of blanks; 0 until the headings are found */
     int places[TABLE_MAX_COLUMNS], fields;
+    Mark point, comma;
 } Layout;
 
 /* Headings and numbers are ASCII, so UTF-16 only has to lose its zeros. */
@@ -110,8 +118,7 @@ static void find_headings(Layout *layout, Span line)
             layout->separator = *separator;
 }
 
-/* A comma that is still in a field is a decimal one. A spreadsheet saves a share as it shows it, in per cent.
- */
+/* A comma in a field is a decimal one. A spreadsheet saves a share as it shows it, in per cent. */
 static bool read_number(Span field, double *number)
 {
     char digits[64], *end;
@@ -128,18 +135,52 @@ static bool read_number(Span field, double *number)
     return end == digits + length && isfinite(*number);
 }
 
-static Status add_row(const Layout *layout, Span line, int number, Table *table, Error *error)
+static void note_mark(Mark *mark, char sign, Span number, int line)
+{
+    const Span digits = trimmed(number, "+-"), rest = trimmed(digits, "0123456789");
+    if (!memchr(number.at, sign, (size_t)(number.end - number.at)))
+        return;
+    const bool may_group = rest.end - rest.at == 1 && digits.end - rest.end == 3 && rest.at > digits.at &&
+                           rest.at - digits.at <= 3 && *digits.at != '0';
+    mark->is_decimal |= !may_group;
+    if (may_group && mark->line == 0)
+        *mark = (Mark){mark->is_decimal, number, line};
+}
+
+/* Semicolons go with decimal commas. Otherwise a point is the likelier decimal mark. */
+static Status check_marks(const Layout *layout, Error *error)
+{
+    const Mark *point = &layout->point, *comma = &layout->comma;
+    const bool doubts_comma = comma->line > 0 && !comma->is_decimal &&
+                              (layout->separator != ';' || point->is_decimal || point->line > 0);
+    const bool doubts_point = point->line > 0 && !point->is_decimal && comma->is_decimal;
+    const Mark *mark = doubts_comma ? comma : point;
+    if (!doubts_comma && !doubts_point)
+        return STATUS_OK;
+    return FAIL(
+        error, STATUS_BAD_INPUT,
+        "%s:%d: \"%.*s\" could have three decimals, or grouped thousands; save the table with decimal "
+        "points, and without grouping",
+        layout->path, mark->line, (int)(mark->grouped.end - mark->grouped.at), mark->grouped.at);
+}
+
+static Status add_row(Layout *layout, Span line, int number, Table *table, Error *error)
 {
     TableRow row = {.line = number};
     for (int i = layout->required; i < layout->columns; i++)
         row.values[i] = nan("");
     for (int place = 0; place < layout->fields; place++) {
         const Span field = take_field(&line, layout->separator);
-        for (int i = 0; i < layout->columns; i++)
-            if (layout->places[i] == place && !read_number(field, &row.values[i]))
+        for (int i = 0; i < layout->columns; i++) {
+            if (layout->places[i] != place)
+                continue;
+            if (!read_number(field, &row.values[i]))
                 return FAIL(error, STATUS_BAD_INPUT, "%s:%d: expected a number for %s, not \"%.*s\"",
                             layout->path, number, layout->headings[i],
                             (int)fmin((double)(field.end - field.at), 40), field.at);
+            note_mark(&layout->point, '.', field, number);
+            note_mark(&layout->comma, ',', field, number);
+        }
     }
     line = trimmed(line, " \t,\"");
     if (line.at < line.end && layout->separator == ',') /* decimal commas would do this */
@@ -185,7 +226,7 @@ static Status read_rows(Layout *layout, Span rest, Table *table, Error *error)
         else if (!is_comment(content))
             TRY(add_row(layout, line, number, table, error));
     }
-    return layout->separator ? STATUS_OK : refuse_headings(layout, error);
+    return layout->separator ? check_marks(layout, error) : refuse_headings(layout, error);
 }
 
 static int compare_rows(const void *first, const void *second)

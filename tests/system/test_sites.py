@@ -89,6 +89,29 @@ def test_a_table_reads_the_same_however_it_is_saved_and_must_not_change():
     assert "wind.profile.table" in the_one_message(resume(changed(case, run={"steps": 6}), status=2))
 
 
+@pytest.mark.parametrize(
+    ("table", "is_clear"),
+    [
+        ('z,u\n2,3.5\n"1,200",8\n', False),
+        ("z\tu\n2\t3\n1,200\t8\n", False),
+        ("z;u\n2;3,5\n1.200;8\n", False),
+        ("z;u\n2;3\n1,200;8\n", True),
+        ("z\tu\n2\t3,0\n1,200\t8\n", True),
+        ("z,u\n2,3\n1.200,8\n", True),
+    ],
+)
+def test_grouped_thousands_are_not_taken_for_decimals(table, is_clear):
+    case = changed(INLET, wind={"profile": {"table": "wind.csv"}}, run={"steps": 1}, output={"fields": {}})
+    del case["run"]["time"]
+    Path("wind.csv").write_text(table)
+    if not is_clear:
+        assert "wind.csv:3" in the_one_message(squall("run", write_case(case), "--backend=cpu", status=2))
+        return
+    found = run(case).summary["meshes"]
+    Path("wind.csv").write_text("z,u\n1.2,8\n2,3\n")
+    assert found == run(case, out="plain.out").summary["meshes"]
+
+
 def test_the_profile_counts_from_terrain_and_lasts_without_gusts():
     case = {
         "wind": {"speed": 5, "profile": {"roughness": 0.3, "height": 10}},
