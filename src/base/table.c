@@ -125,11 +125,16 @@ static bool read_number(Span field, double *number)
     const bool is_percentage = field.at < field.end && field.end[-1] == '%';
     if (is_percentage)
         field = trimmed((Span){field.at, field.end - 1}, " \xC2\xA0"); /* with UTF-8's no-break space */
+    const bool has_minus_sign =
+        field.end - field.at > 3 && memcmp(field.at, "\u2212", 3) == 0; /* as typeset */
+    field.at += has_minus_sign ? 2 : 0;
     const size_t length = (size_t)(field.end - field.at);
     if (length == 0 || length >= sizeof digits)
         return false;
     for (size_t i = 0; i < length; i++)
         digits[i] = (char)(field.at[i] == ',' ? '.' : field.at[i]);
+    if (has_minus_sign)
+        digits[0] = '-';
     digits[length] = '\0';
     *number = strtod(digits, &end) / (is_percentage ? 100 : 1) + 0; /* which drops the sign of a zero */
     return end == digits + length && isfinite(*number);

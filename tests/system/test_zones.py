@@ -196,6 +196,14 @@ def test_a_table_reads_the_same_however_it_is_written(table):
     assert (found.bits(), found.summary["meshes"]) == (expected.bits(), expected.summary["meshes"])
 
 
+def test_a_polar_may_have_typeset_minus_signs():
+    case = changed(ROOM, rotors={"prop": PROP})
+    expected, polar = run(case).summary["meshes"], Path("polar.csv").read_text()
+    assert "-" in polar
+    Path("polar.csv").write_text(polar.replace("-", "\u2212"), encoding="utf-8")
+    assert run(case, out="other.out").summary["meshes"] == expected
+
+
 def test_a_run_does_not_resume_with_other_blades():
     case = changed(ROOM, rotors={"prop": PROP})
     resume(case)
