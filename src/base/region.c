@@ -126,17 +126,12 @@ Status region_of_boxes(const Box *boxes, int64_t count, Region *result, Error *e
 
 Status region_clip(const Region *region, Box box, Region *result, Error *error)
 {
-    StridedBox cells = strided_box_of_box(box);
-    return region_sample(region, cells, result, error);
+    return region_sample(region, strided_box_of_box(box), result, error);
 }
 
 Status region_sample(const Region *region, StridedBox cells, Region *result, Error *error)
 {
-    Box span;
-    for (int axis = 0; axis < 3; axis++) {
-        span.lo[axis] = strided_box_cell(&cells, axis, cells.indices.lo[axis]);
-        span.hi[axis] = strided_box_cell(&cells, axis, cells.indices.hi[axis] - 1) + 1;
-    }
+    const Box span = strided_box_span(cells);
     Region listed = {0};
     Status status = STATUS_OK;
     for (int64_t i = -1; status == STATUS_OK && region_next_within(region, span, &i);) {

@@ -76,8 +76,7 @@ typedef struct {
     double transition; /* NaN for model.transition */
     int64_t level;     /* at its surface, unless something asks for a finer one */
     bool has_envelope;
-    Bounds
-        envelope; /* resolved on a refined grid; what its default boxes and planes go round, in the tunnel */
+    Bounds envelope; /* resolved if refined; in the tunnel, what its default boxes and planes go round */
 } Body;
 
 /* A porous region or a canopy. */
@@ -170,8 +169,7 @@ typedef enum {
     PROFILE_TABLE
 } ProfileKind;
 
-/* Once the case is resolved, the first takes the profile's own gusts. So does the last without an intensity.
- */
+/* Once resolved, the first takes the profile's own gusts, as does the last without an intensity. */
 typedef enum { TURBULENCE_AUTO, TURBULENCE_NONE, TURBULENCE_GIVEN } TurbulenceKind;
 typedef enum { START_WIND, START_REST, START_TAYLOR_GREEN } StartKind;
 
@@ -257,12 +255,10 @@ typedef struct {
     } model;
     struct {
         StartKind flow;
-        double
-            noise; /* resolved; each velocity component gets up to this fraction of wind.speed, either way */
+        double noise; /* resolved; a share of wind.speed, either way */
         int64_t seed;
-        char *from; /* an absolute path, or NULL; with one, `flow` is START_REST */
-        int64_t
-            coarse_grids; /* resolved, and until then negative for `auto`; the coarsest starts with `flow` */
+        char *from;           /* an absolute path, or NULL; with one, `flow` is START_REST */
+        int64_t coarse_grids; /* resolved; until then negative for `auto` */
     } start;
     struct {
         double time;         /* 0 if the case gives steps */
@@ -458,8 +454,7 @@ static inline bool case_is_site(const Case *spec)
     return spec->wind.has_direction || spec->terrain_number > 0 || case_wind_is_sheared(spec);
 }
 
-/* A logarithmic wind would not last over a floor that slips, and terrain takes its roughness from the floor.
- */
+/* A logarithmic wind would not last over a slip floor, and terrain takes the floor's roughness. */
 static inline bool case_needs_floor(const Case *spec)
 {
     return spec->wind.profile == PROFILE_ROUGHNESS || spec->terrain_number > 0;
@@ -470,13 +465,13 @@ static inline bool case_has_gusts(const Case *spec)
     return spec->wind.turbulence != TURBULENCE_NONE;
 }
 
-/* What defaults go by. */
+/* The speed that sets defaults. */
 static inline double case_flow_speed(const Case *spec)
 {
     return case_is_still(spec) ? spec->reference.speed : spec->wind.speed;
 }
 
-/* What coefficients go by. */
+/* The speed that coefficients refer to. */
 static inline double case_reference_speed(const Case *spec)
 {
     return spec->reference.speed > 0 ? spec->reference.speed : spec->wind.speed;

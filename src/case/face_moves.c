@@ -19,11 +19,6 @@ typedef struct {
     double size;      /* m; the body's extent along the axis */
 } Clearance;
 
-static double fitted_length(const Case *spec, int axis)
-{
-    return (double)spec->grid.cells[axis] * spec->grid.cell;
-}
-
 static double given_length(const Case *spec, int axis)
 {
     return spec->tunnel.given.max.v[axis] - spec->tunnel.given.min.v[axis];
@@ -46,7 +41,7 @@ static double shift_of_face(const Case *spec, int axis, int side)
 
 static void apply(Case *spec, int axis, Move move)
 {
-    const double length = fitted_length(spec, axis);
+    const double length = grid_side(&spec->grid, axis);
     double *min = &spec->tunnel.min.v[axis], *max = &spec->tunnel.max.v[axis];
     *min = given_face(spec, axis, 0);
     *max = given_face(spec, axis, 1);
@@ -112,7 +107,8 @@ static Status refuse_fixed_faces(const Case *spec, int axis, const Clearance cle
     const Status status = fit_refuse_misfit(spec, axis, error);
     const int side = face_may_move(spec->grid.faces[axis][0]) ? 0 : 1;
     const Body *body = clearances[side].body;
-    error_prefix(error, "make the tunnel %.15g m along %c, or change the cell: ", fitted_length(spec, axis),
+    error_prefix(error,
+                 "make the tunnel %.15g m along %c, or change the cell: ", grid_side(&spec->grid, axis),
                  'x' + axis);
     if (body && is_touched(spec, clearances[side]))
         error_prefix(error, "%s: %s \"%s\" touches the face %c%s, which must stay; ", body->place,
@@ -139,7 +135,7 @@ static Status choose(Case *spec, int axis, const Clearance clearances[2], Error 
 static void note_move(const Case *spec, int axis, Notes *notes)
 {
     const bool is_refined = spec->refinement.levels > 1;
-    const double length = fitted_length(spec, axis), before = given_length(spec, axis);
+    const double length = grid_side(&spec->grid, axis), before = given_length(spec, axis);
     const NoteKind kind = is_refined && length > (1 + notable_growth) * before ? NOTE_WARNING : NOTE_NOTICE;
     const double cells = (double)spec->refinement.coarsest_cells[axis];
     const int side = shift_of_face(spec, axis, 1) > shift_of_face(spec, axis, 0);
@@ -168,7 +164,7 @@ static void note_clearance(const Case *spec, int axis, int side, Clearance clear
                   "moving the face %c%s took its gap to %s \"%s\" from %.3g to %.3g m; to keep the gap, make "
                   "the tunnel %.15g m along %c",
                   'x' + axis, side ? "max" : "min", clearance.word, clearance.body->name, clearance.gap,
-                  clearance.gap + shift, fitted_length(spec, axis), 'x' + axis);
+                  clearance.gap + shift, grid_side(&spec->grid, axis), 'x' + axis);
 }
 
 Status face_moves_settle(Case *spec, const Bounds *bodies, Notes *notes, Error *error)

@@ -16,7 +16,7 @@ enum { LEAST_SAMPLE_STEPS = 20 }; /* so that means cost little */
 
 static double tunnel_length(const Case *spec, int axis)
 {
-    return axis < spec->dimensions ? (double)spec->grid.cells[axis] * spec->grid.cell : 1;
+    return axis < spec->dimensions ? grid_side(&spec->grid, axis) : 1;
 }
 
 /* A sheet has no length face-on and no frontal area edge-on, so each measure stands in for the other. */
@@ -176,15 +176,6 @@ void lattice_resolve_start(Case *spec, Lattice *lattice, Notes *notes)
     lattice->likely_steps = likely_steps(spec, lattice);
 }
 
-/* Zones have wakes as bodies do, and in still air all go at reference.speed. */
-static Wake wake_of_objects(const Case *spec, BodyMeasures bodies)
-{
-    Case all = *spec;
-    all.body_count = case_object_count(spec);
-    all.wind.speed = case_flow_speed(spec);
-    return wake_of(&all, bodies.bounds, bodies.length);
-}
-
 Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *notes, Error *error)
 {
     *lattice = (Lattice){.ramp_steps = lattice_ramp_steps(spec)};
@@ -198,7 +189,7 @@ Status case_resolve(Case *spec, BodyMeasures bodies, Lattice *lattice, Notes *no
     TRY(scalars_check_step(spec, lattice, error));
     resolve_inlet_impedance(spec, bodies, lattice);
     TRY(resolve_steps(spec, lattice, error));
-    lattice->wake = wake_of_objects(spec, bodies);
+    lattice->wake = wake_of(spec, bodies.bounds, bodies.length);
     sequencing_resolve(spec, bodies, lattice, notes);
     lattice_resolve_start(spec, lattice, notes);
     refinement_resolve_envelopes(spec, bodies.bounds, notes);

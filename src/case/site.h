@@ -6,7 +6,7 @@
 #include "case/case.h"
 #include "grid/bounds.h"
 
-/* Whence a wind along +x blows, clockwise from +y. */
+/* Where a wind along +x comes from, clockwise from +y. */
 #define SITE_WEST 270
 
 /* Degrees anticlockwise, from the site to the tunnel. */

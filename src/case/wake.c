@@ -3,19 +3,24 @@
 #include "case/refinement.h"
 
 /* A bar sheds from a Reynolds number of about 45 on its width, and a compact body from about 200. */
-bool wake_may_shed(const Case *spec, Bounds body)
+static bool sheds_at(const Case *spec, Bounds body, double speed)
 {
     const double width = refinement_body_width(spec, body);
     const double span =
         fmax(refinement_extent_across(spec, body, 1), refinement_extent_across(spec, body, 2));
-    return spec->wind.speed * width / spec->fluid.kinematic_viscosity >=
-           (span > WAKE_SLENDERNESS * width ? 40 : 150);
+    return speed * width / spec->fluid.kinematic_viscosity >= (span > WAKE_SLENDERNESS * width ? 40 : 150);
 }
 
+bool wake_may_shed(const Case *spec, Bounds body)
+{
+    return sheds_at(spec, body, spec->wind.speed);
+}
+
+/* Zones have wakes as bodies do, and in still air all go at reference.speed. */
 Wake wake_of(const Case *spec, const Bounds *bounds, double length)
 {
     Wake wake = {.length = length};
-    for (int i = 0; i < spec->body_count && bounds; i++) {
+    for (int i = 0; i < case_object_count(spec) && bounds; i++) {
         if (case_is_terrain(spec, i))
             continue;
         const double width = refinement_body_width(spec, bounds[i]);
@@ -23,7 +28,7 @@ Wake wake_of(const Case *spec, const Bounds *bounds, double length)
             wake.width = width;
             wake.widest = i;
         }
-        wake.shedding += wake_may_shed(spec, bounds[i]);
+        wake.shedding += sheds_at(spec, bounds[i], case_flow_speed(spec));
     }
     return wake;
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 bool wake_may_shed(const Case *spec, Bounds body);
 
-/* `bounds` has those of each body. */
+/* `bounds` has those of each object. */
 Wake wake_of(const Case *spec, const Bounds *bounds, double length);
 
 /* In metres, from a uniform wind. */

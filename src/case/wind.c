@@ -138,7 +138,7 @@ double case_wind_peak(const Case *spec)
 }
 
 /* The eddies that bring the wind's momentum down are as wide as they are high. */
-void wind_weigh_width(Case *spec, Notes *notes)
+void wind_check_width(Case *spec, Notes *notes)
 {
     const double least_share = 0.5;
     const Vec3 size = vec3_subtract(spec->tunnel.max, spec->tunnel.min);

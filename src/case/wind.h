@@ -46,6 +46,6 @@ WindDrive wind_drive(const Case *spec);
 double wind_gust_length(const Case *spec, double height, double depth);
 
 /* Warns if the tunnel is too narrow for the case's gusts, and leaves out those that it did not ask for. */
-void wind_weigh_width(Case *spec, Notes *notes);
+void wind_check_width(Case *spec, Notes *notes);
 
 #endif

@@ -80,6 +80,6 @@ Status wind_table_read(Case *spec, Notes *notes, Error *error)
                     table->rows->values[WIND_Z], depth);
     compare_speeds(spec, notes);
     TRY(settle_turbulence(spec, has_gusts, error));
-    wind_weigh_width(spec, notes);
+    wind_check_width(spec, notes);
     return STATUS_OK;
 }

@@ -17,8 +17,7 @@ static bool ends_name(char c)
     return c == '.' || c == '=';
 }
 
-/* An entry's name may hold dots and equals signs if the entry exists, as reports print it, or else in quotes.
- */
+/* A name may hold dots and equals signs if it is quoted, or is that of an existing entry. */
 static PathPart first_part(const Key *section, const Node *map, const char *path)
 {
     size_t length = strcspn(path, ".=");

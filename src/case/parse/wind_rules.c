@@ -52,7 +52,7 @@ static Status resolve_turbulence(Reader *reader)
     if (spec->wind.turbulence == TURBULENCE_AUTO && (obstacle || !may_have_own))
         spec->wind.turbulence = TURBULENCE_NONE;
     if (spec->wind.profile != PROFILE_TABLE) /* whether a table has gusts is known once it is read */
-        wind_weigh_width(spec, reader->notes);
+        wind_check_width(spec, reader->notes);
     if (spec->wind.turbulence != TURBULENCE_GIVEN)
         return STATUS_OK;
     const Node *node = read_node(reader, "wind", "turbulence");

@@ -32,7 +32,8 @@ static bool is_same(const Key *key, const Node *a, const Node *b)
 {
     if (key->type != VALUE_PATH)
         return is_same_value(a, b);
-    return strcmp(key->path, "start.from") != 0 || strcmp(last_component(a->text), last_component(b->text)) == 0;
+    return strcmp(key->path, "start.from") != 0 ||
+           strcmp(last_component(a->text), last_component(b->text)) == 0;
 }
 
 static void compare_maps(const Key *section, const Node *a, const Node *b, Text *keys)

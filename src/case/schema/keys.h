@@ -58,8 +58,7 @@ typedef struct {
     const char *derived; /* the manual's words for what an unset key becomes */
 
     /* For stored runs. */
-    bool
-        is_never_open; /* a case that leaves it out has none, so a resumed run does not take the stored one */
+    bool is_never_open;  /* left out, it means none, so a resumed run does not take the stored one */
     const char *earlier; /* what releases before the key did, if that is not its default */
 
     double low, high;

@@ -93,10 +93,16 @@ static void list_word(const char *word, bool first, bool last, const char *quote
     text_append(text, "%s%s%s%s", first ? "" : last ? " or " : ", ", quote, word, quote);
 }
 
+/* Other spellings of a value come last, and are left out. */
+static bool is_listed(const Key *key, const Choice *choice)
+{
+    return choice->word && key_word(key, choice->value) == choice->word;
+}
+
 void key_list_choices(const Key *key, const char *quote, Text *text)
 {
-    for (const Choice *choice = key->choices; choice->word; choice++)
-        list_word(choice->word, choice == key->choices, !choice[1].word, quote, text);
+    for (const Choice *choice = key->choices; is_listed(key, choice); choice++)
+        list_word(choice->word, choice == key->choices, !is_listed(key, choice + 1), quote, text);
 }
 
 void key_list_alternatives(const Key *parent, const char *quote, Text *text)

@@ -118,8 +118,7 @@ static void find_scales(Resampling *resampling)
         resampling->scale[UZ] = resampling->scale[SXZ] = resampling->scale[SYZ] = 0;
 }
 
-/* A cell centre in the source's index space, clamped to its tunnel. A 2D run samples a 3D source at mid-span.
- */
+/* A cell centre in the source's cells, clamped to its tunnel. A 2D run samples a 3D source at mid-span. */
 static double place_in_source(const Resampling *resampling, int axis, int64_t index)
 {
     const Grid *source = resampling->from_grid;

@@ -103,9 +103,7 @@ bool migration_find_parts(const Checkpoint *checkpoint, const char *name, int le
     return true;
 }
 
-/* Cells were numbered through the boxes of level 0, which held all bodies. Any other gets a number past
- * those.
- */
+/* Cells were numbered through the boxes of level 0, which held all bodies. Any others come after. */
 int64_t migration_wall_key(const Checkpoint *checkpoint, int64_t key)
 {
     int64_t cell[3], before = 0;

@@ -21,8 +21,7 @@ enum { FORCES_CD = 6, FORCES_CL = 8, FORCES_COEFFICIENTS = 6, FORCES_ROW_VALUES 
 extern const char *const forces_columns[];
 void forces_describe(const Run *run, BodyLoad load, double row[FORCES_ROW_VALUES]);
 
-/* On rank 0, for the observer's state. `latest` has each body's load for a row that is about to be written.
- */
+/* On rank 0, with the observer's state. `latest` has the loads of a row that is about to be written. */
 MUST_CHECK Status forces_assess(const void *self, const Run *run, const Sample *latest,
                                 Assessment *assessment, Error *error);
 
