@@ -16,6 +16,7 @@ libplan_a_SOURCES = \
 	src/plan/init/init_details.c src/plan/init/init_details.h \
 	src/plan/init/init_grid.c src/plan/init/init_grid.h \
 	src/plan/init/init_infer.c src/plan/init/init_infer.h \
+	src/plan/init/init_needs.c src/plan/init/init_needs.h \
 	src/plan/init/init_rays.c src/plan/init/init_rays.h \
 	src/plan/init/init_schedule.c src/plan/init/init_schedule.h \
 	src/plan/init/init_site.c src/plan/init/init_site.h \

@@ -126,7 +126,9 @@ static int choose(Trial *trial, double cell, int most_depth)
     assert_int_equal(
         init_details_choose(&trial->inference, most_depth, &trial->resolution, &trial->cost, &error),
         STATUS_OK);
-    assert_true(trial->cost.updates <= (trial->inference.lift_axis ? 3 : 2) * plain);
+    const bool has_tail =
+        trial->resolution.detail_count > 0 && trial->resolution.details[0].reason == DETAIL_TAIL;
+    assert_true(has_tail || trial->cost.updates <= (trial->inference.lift_axis ? 3 : 2) * plain);
     return trial->resolution.detail_count;
 }
 
@@ -205,6 +207,43 @@ static void a_swept_nose_is_covered_from_tip_to_tip(void **state)
     assert_true(cell_at(trial, vec3(1.2, 1, 0.15)) == 0.01);
 }
 
+/* The wing's chord is 1, and the tail's 0.6. */
+static void infer_aircraft(Trial *trial, const char *before_tail)
+{
+    add_half_wing(trial, vec3(0, 2.4, 0));
+    add_half_wing(trial, vec3(0, -2.4, 0));
+    add_box(trial, vec3(-1, -0.2, -0.2), vec3(3.8, 0.4, 0.4));
+    fputs(before_tail, trial->file);
+    add_box(trial, vec3(2.6, -0.9, 0), vec3(0.6, 1.8, 0.05));
+    infer(trial, KIND_AUTO, FLOOR_NONE);
+}
+
+static void a_tail_with_few_cells_gets_a_shell(void **state)
+{
+    Trial *trial = *state;
+    infer_aircraft(trial, "g stabiliser\n");
+    assert_true(choose(trial, 0.015, 2) > 0 && trial->resolution.details[0].reason != DETAIL_TAIL);
+    assert_int_equal(choose(trial, 0.2, 2), 0);
+    assert_int_equal(choose(trial, 0.1, 2), 1);
+    assert_near(trial->resolution.details[0].size, 0.6, 0.06);
+    write_case(trial, "parts: [\"stabiliser\"]");
+    assert_true(cell_at(trial, vec3(2.9, 0.8, 0.1)) == 0.025 && cell_at(trial, vec3(0.5, 2, 0.1)) == 0.1);
+}
+
+static void a_box_holds_a_tail_through_a_polar(void **state)
+{
+    Trial *trial = *state;
+    infer_aircraft(trial, "");
+    assert_int_equal(choose(trial, 0.05, 2), 1);
+    write_case(trial, "\"tail\"");
+    const double arm = 3.2 - 0.25;
+    for (int degrees = -5; degrees <= 10; degrees += 5) {
+        const double pitch = degrees * PI / 180;
+        assert_true(cell_at(trial, vec3(0.25 + arm * cos(pitch), -0.9, -arm * sin(pitch))) == 0.025);
+    }
+    assert_true(cell_at(trial, vec3(0.5, 2, 0.1)) == 0.05);
+}
+
 static void mirrors_are_refined_by_name(void **state)
 {
     Trial *trial = *state;
@@ -260,6 +299,8 @@ int main(void)
         TRIAL(edges_chamfers_and_rough_facets_are_left_alone),
         TRIAL(a_straight_wing_gets_one_box_at_its_nose),
         TRIAL(a_swept_nose_is_covered_from_tip_to_tip),
+        TRIAL(a_tail_with_few_cells_gets_a_shell),
+        TRIAL(a_box_holds_a_tail_through_a_polar),
         TRIAL(mirrors_are_refined_by_name),
         TRIAL(a_low_splitter_is_refined_and_a_tyre_is_not),
         TRIAL(a_town_has_shells_in_its_streets_and_a_box_in_its_lane),

@@ -7,29 +7,17 @@
 
 #include "base/triple_set.h"
 #include "base/union_find.h"
+#include "plan/init/init_needs.h"
 
-/* In the surface's cells. Below the least, even the finest level would see a sharp edge or a closed seam. */
-static const double wanted_in_radius = 16, least_in_radius = 1, wanted_in_gap = 10, least_in_gap = 0.75;
 static const double least_refined = 3; /* cells that a radius or a gap must get, for any gain */
 
 /* A part is refined whole if this much of it lacks cells, and it is no more than this much of the surface. */
 static const double least_lacking_share = 0.25, most_part_share = 0.3;
 
-/* A spot's gain is its share of the surface times the levels that it lacks. Pressure changes fastest where
- * the wind meets a body, and little flows through the gaps between the parts of a vehicle. */
-static const double least_gain = 0.001, windward_weight = 0.7, vehicle_gap_weight = 0.25;
+static const double least_gain = 0.001; /* of a spot: the sum of need_gain() */
 
 static const double worthwhile_cut = 0.75; /* the volume of two boxes, over that of the one they replace */
 enum { MOST_BOXES = INIT_MAX_DETAILS / 2, MOST_SPOTS = 64, CUTS_TRIED = 8 };
-
-typedef struct {
-    const WettedPoint *point;
-    Bounds span; /* the point, and the far side of its gap; folded into high y on a symmetric surface */
-    DetailReason reason;
-    double size;
-    double levels; /* that it lacks; 0 for none */
-    int32_t spot;  /* the same for all of one */
-} Need;
 
 typedef struct {
     Bounds cores[MOST_BOXES];
@@ -44,7 +32,6 @@ typedef struct {
 typedef struct {
     const Inference *inference;
     const Resolution *resolution;
-    double middle_y;
     Need *needs;
     int need_count;
     Spot spots[MOST_SPOTS]; /* those that are taken, and then the best of the others */
@@ -54,32 +41,20 @@ typedef struct {
     int spare_entries;
 } Chooser;
 
-static Vec3 folded(const Chooser *chooser, Vec3 position)
+/* A box stays put, and a surface that left it during a polar would change its cells on the way. */
+static Bounds through_pitches(const Inference *inference, Bounds core)
 {
-    if (chooser->inference->surface.is_symmetric)
-        position.v[1] = chooser->middle_y + fabs(position.v[1] - chooser->middle_y);
-    position.v[2] *= chooser->inference->dimensions == 3;
-    return position;
-}
-
-/* A town's cells are already sized for its usual street. */
-static Need need_of(const Chooser *chooser, const WettedPoint *point)
-{
-    const double cell = chooser->resolution->cell, street = chooser->inference->street_width;
-    const bool has_gap = point->gap >= least_in_gap * cell && point->gap < wanted_in_gap * cell &&
-                         (street == 0 || point->gap < street / 2);
-    const Vec3 position = folded(chooser, point->position);
-    Need need = {point, {position, position}, DETAIL_CURVE, .size = point->radius};
-    if (has_gap) {
-        bounds_include(&need.span,
-                       folded(chooser, vec3_add(point->position, vec3_scale(point->normal, point->gap))));
-        need.reason = point->faces_floor ? DETAIL_CLEARANCE : DETAIL_GAP;
-        need.size = point->gap;
-        need.levels = log2(wanted_in_gap * cell / point->gap);
-    } else if (point->radius >= least_in_radius * cell && point->radius < wanted_in_radius * cell) {
-        need.levels = log2(wanted_in_radius * cell / point->radius);
+    Bounds swept = core;
+    for (int corner = 0; corner < 8; corner++) {
+        const Placement pitch =
+            placement_turned(1, vec3(0, corner & 4 ? INIT_MOST_PITCH : INIT_LEAST_PITCH, 0));
+        const Vec3 point = vec3((corner & 1 ? core.max : core.min).v[0], core.min.v[1],
+                                (corner & 2 ? core.max : core.min).v[2]);
+        bounds_include(&swept,
+                       vec3_add(inference->centre,
+                                placement_direction(&pitch, vec3_subtract(point, inference->centre))));
     }
-    return need;
+    return swept;
 }
 
 /* With the layers of its level, and out to the grid's lines. */
@@ -87,6 +62,8 @@ static Bounds padded(const Chooser *chooser, Bounds core, int depth)
 {
     const Inference *inference = chooser->inference;
     const double cell = chooser->resolution->cell, pad = ldexp(chooser->resolution->layers, -depth);
+    if (inference->lift_axis == 2)
+        core = through_pitches(inference, core);
     for (int axis = 0; axis < inference->dimensions; axis++) {
         core.min.v[axis] = cell * floor(core.min.v[axis] / cell - pad + 0.5);
         core.max.v[axis] = cell * ceil(core.max.v[axis] / cell + pad - 0.5);
@@ -99,7 +76,8 @@ static Bounds padded(const Chooser *chooser, Bounds core, int depth)
 /* Gives how many entries the spot makes at a depth. A box near the mirror plane joins its image. */
 static int list_details(const Chooser *chooser, const Spot *spot, int depth, Detail details[2 * MOST_BOXES])
 {
-    const double cell = chooser->resolution->cell, middle = cell * round(chooser->middle_y / cell);
+    const double cell = chooser->resolution->cell,
+                 middle = cell * round(bounds_middle(chooser->inference->bounds).v[1] / cell);
     int count = 0;
     for (int i = 0; i < spot->core_count; i++) {
         Detail own = {depth, spot->reason, spot->size, spot->parts[0], spot->cores[i], 0};
@@ -191,14 +169,6 @@ static void cut_cores(const Chooser *chooser, const Need *needs, int count, Spot
     }
 }
 
-static double gain_of(const Inference *inference, const Need *need)
-{
-    const double weight = need->reason == DETAIL_CURVE ? 1 - windward_weight * need->point->normal.v[0]
-                          : need->reason == DETAIL_GAP && inference->kind == KIND_CAR ? vehicle_gap_weight
-                                                                                      : 1;
-    return weight * fmin(need->levels, INIT_MAX_DEPTH) / inference->surface.count;
-}
-
 /* From needs in falling order. It is known by the one that a quarter of those that lack cells outdo. */
 static Spot spot_of(const Chooser *chooser, const Need *needs, int count)
 {
@@ -206,7 +176,7 @@ static Spot spot_of(const Chooser *chooser, const Need *needs, int count)
     int lacking = 0;
     for (int i = 0; i < count; i++) {
         spot.cores[0] = bounds_hull(spot.cores[0], needs[i].span);
-        spot.gain += gain_of(chooser->inference, &needs[i]);
+        spot.gain += need_gain(chooser->inference, &needs[i]);
         lacking += needs[i].levels > 0;
     }
     spot.reason = needs[lacking / 4].reason;
@@ -215,8 +185,11 @@ static Spot spot_of(const Chooser *chooser, const Need *needs, int count)
     return spot;
 }
 
+/* A tail is refined in full, or not at all. */
 static int first_depth(const Chooser *chooser, const Spot *spot)
 {
+    if (spot->reason == DETAIL_TAIL)
+        return (int)size_min(spot->wanted_depth, INIT_MAX_DEPTH);
     return (int)fmax(ceil(log2(least_refined * chooser->resolution->cell / spot->size)), 1);
 }
 
@@ -285,7 +258,7 @@ static void offer_parts(Chooser *chooser, const int32_t *twins)
     const WettedSurface *surface = &chooser->inference->surface;
     for (int i = 0; i < surface->count; i++) {
         const int32_t part = surface->points[i].part;
-        chooser->needs[i] = need_of(chooser, &surface->points[i]);
+        chooser->needs[i] = need_of(chooser->inference, chooser->resolution->cell, &surface->points[i]);
         chooser->needs[i].spot = (int32_t)size_min(part, twins[part]);
     }
     chooser->need_count = surface->count;
@@ -326,7 +299,7 @@ static void list_worst_needs(Chooser *chooser)
     const WettedSurface *surface = &chooser->inference->surface;
     chooser->need_count = 0;
     for (int i = 0; i < surface->count; i++) {
-        const Need need = need_of(chooser, &surface->points[i]);
+        const Need need = need_of(chooser->inference, chooser->resolution->cell, &surface->points[i]);
         if (need.levels > 1 && !is_refined(chooser, &need))
             chooser->needs[chooser->need_count++] = need;
     }
@@ -421,11 +394,13 @@ static Status choose_spots(Chooser *chooser, int32_t *twins, Error *error)
 Status init_details_choose(const Inference *inference, int most_depth, Resolution *resolution, GridCost *cost,
                            Error *error)
 {
+    const double spare = need_is_everywhere(inference, resolution->cell) ? HUGE_VAL
+                         : inference->lift_axis                          ? 2
+                                                                         : 1;
     Chooser chooser = {inference,
                        resolution,
-                       bounds_middle(inference->bounds).v[1],
                        .most_depth = most_depth,
-                       .spare_updates = (inference->lift_axis ? 2 : 1) * cost->updates,
+                       .spare_updates = spare * cost->updates,
                        .entry_updates = cost->updates / INIT_MAX_DETAILS,
                        .spare_entries = INIT_MAX_DETAILS};
     int32_t *twins;

@@ -6,13 +6,16 @@
 
 enum { INIT_MAX_DETAILS = 12, INIT_MAX_DEPTH = 2 };
 
-typedef enum { DETAIL_CURVE, DETAIL_GAP, DETAIL_CLEARANCE } DetailReason;
+/* In degrees: the attitudes through which the boxes on a level wing hold their places on it. */
+enum { INIT_LEAST_PITCH = -5, INIT_MOST_PITCH = 10 };
+
+typedef enum { DETAIL_CURVE, DETAIL_GAP, DETAIL_CLEARANCE, DETAIL_TAIL } DetailReason;
 
 /* An entry of grid.refine. */
 typedef struct {
     int depth; /* levels finer than the rest of the surface */
     DetailReason reason;
-    double size;  /* m: a typical radius or gap */
+    double size;  /* m: a typical radius, gap or chord */
     int32_t part; /* of the wetted surface, or -1 for a box */
     Bounds box;
     int side; /* -1 or 1 along y, for one of a mirrored pair of boxes */

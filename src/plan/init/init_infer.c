@@ -158,6 +158,7 @@ static void choose_reference(Inference *inference, const MeshSet *mesh_set, cons
     for (int axis = 0; axis < 3; axis++)
         in_mesh.v[axis] = vec3_dot(mesh_set->placement.axes[axis], chord.quarter);
     inference->reference_length = chord.length;
+    inference->is_aircraft = inference->lift_axis == 2 && chord.wing_area > 0;
     if (chord.wing_area > 0 && inference->dimensions == 3)
         inference->reference_area = fmin(inference->reference_area, chord.wing_area);
     inference->centre = placement_direction(&turn, in_mesh);
@@ -198,7 +199,7 @@ static Status measure_surface(MeshSet *mesh_set, Placement turn, Inference *infe
         inference->box_width = width_of(inference->site.buildings, 3);
     TRY(wetted_surface_create(mesh_set, inference->dimensions,
                               inference->floor == FLOOR_NONE ? -HUGE_VAL : inference->floor_height,
-                              &inference->surface, error));
+                              inference->is_aircraft, &inference->surface, error));
     if (!inference->is_town)
         return STATUS_OK;
     return wetted_surface_street(&inference->surface, least_street * inference->building_size,

@@ -41,7 +41,8 @@ typedef struct {
     double street_width;           /* of a town's typical one, or 0 */
     Wheel wheels[CASE_MAX_BODIES]; /* for each mesh */
     int wheel_count;
-    int lift_axis; /* the thin one of a wing, or 0 for any other body */
+    int lift_axis;    /* the thin one of a wing, or 0 for any other body */
+    bool is_aircraft; /* a level wing with a fuselage or a tail */
 
     /* For coefficients, so without any incidence or yaw. A wing's area is its planform. */
     double reference_length, reference_area;

@@ -24,6 +24,7 @@ typedef struct {
     RayScene scene;
     int dimensions;
     double size, middle_y;
+    bool wants_chords;
 } Prober;
 
 static Vec3 along(Vec3 from, Vec3 direction, double distance)
@@ -113,6 +114,28 @@ static double measure_radius(const Prober *prober, const WettedPoint *point)
     return HUGE_VAL;
 }
 
+/* Follows the surface upstream and downstream, in growing steps, until a ray across the wind misses it. */
+static double measure_chord(const Prober *prober, const WettedPoint *point)
+{
+    const double growth = 1.2;
+    const Vec3 across = vec3(0, point->normal.v[1], point->normal.v[2]);
+    if (vec3_length(across) < facing_cosine)
+        return HUGE_VAL;
+    double chord = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        double offset = prober->size / 256;
+        while (offset < prober->size) {
+            const Vec3 above = along(along(point->position, vec3(side, 0, 0), offset), across, offset);
+            if (isinf(
+                    ray_cast(&prober->scene, above, vec3_scale(vec3_unit(across), -1), 2 * offset).distance))
+                break;
+            offset *= growth;
+        }
+        chord += offset / sqrt(growth);
+    }
+    return chord;
+}
+
 static int32_t find_opposite(const Prober *prober, WettedPoint image)
 {
     const double tolerance = mirror_tolerance * prober->size;
@@ -145,6 +168,7 @@ static void measure_point(const Prober *prober, WettedPoint *point, int64_t seed
     if (point->faces_floor && !isinf(point->gap) && closes_on_floor(prober, point))
         point->gap = HUGE_VAL;
     point->radius = isinf(ahead.distance) ? measure_radius(prober, point) : HUGE_VAL;
+    point->chord = prober->wants_chords ? measure_chord(prober, point) : HUGE_VAL;
     point->opposite = find_opposite(prober, *point);
 }
 
@@ -205,14 +229,15 @@ static Status list_parts(const MeshSet *mesh_set, WettedSurface *surface, Error 
     return text_check(&surface->names, error);
 }
 
-Status wetted_surface_create(const MeshSet *mesh_set, int dimensions, double floor_height,
+Status wetted_surface_create(const MeshSet *mesh_set, int dimensions, double floor_height, bool wants_chords,
                              WettedSurface *surface, Error *error)
 {
     const int samples = dimensions == 3 ? SAMPLES_3D : SAMPLES_2D;
     const Vec3 size = bounds_size(mesh_set->bounds);
     Prober prober = {.dimensions = dimensions,
                      .size = fmax(fmax(size.v[0], size.v[1]), dimensions == 3 ? size.v[2] : 0),
-                     .middle_y = bounds_middle(mesh_set->bounds).v[1]};
+                     .middle_y = bounds_middle(mesh_set->bounds).v[1],
+                     .wants_chords = wants_chords};
     *surface = (WettedSurface){0};
     TRY(list_parts(mesh_set, surface, error));
     TRY(ALLOCATE(surface->points, samples, error));

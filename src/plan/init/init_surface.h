@@ -9,6 +9,7 @@ typedef struct {
     Vec3 position, normal; /* into the fluid */
     double radius;         /* of curvature along the wind, where it is convex and in the open; or infinite */
     double gap;            /* to a wall that faces it; or infinite */
+    double chord;          /* the surface's length along the wind; infinite unless it was asked for */
     bool faces_floor;
     int32_t part;
     int32_t opposite; /* the part at its mirror image in y, or -1 if no surface is there */
@@ -32,7 +33,7 @@ typedef struct {
 
 /* Without a floor its height is -HUGE_VAL. Free it whatever the outcome. */
 MUST_CHECK Status wetted_surface_create(const MeshSet *mesh_set, int dimensions, double floor_height,
-                                        WettedSurface *surface, Error *error);
+                                        bool wants_chords, WettedSurface *surface, Error *error);
 void wetted_surface_free(WettedSurface *surface);
 
 /* The median gap between walls that face each other and are over `least` apart, or 0 if few do. */

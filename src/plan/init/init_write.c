@@ -165,6 +165,8 @@ static const char *word_for_box(const Inference *inference, const Detail *detail
 {
     if (detail->reason == DETAIL_CLEARANCE)
         return "ground-clearance";
+    if (detail->reason == DETAIL_TAIL)
+        return bounds_middle(detail->box).v[0] < inference->centre.v[0] ? "canard" : "tail";
     if (detail->reason == DETAIL_GAP)
         return inference->is_town ? "lane" : inference->lift_axis ? "slot" : "gap";
     if (inference->lift_axis)
@@ -208,8 +210,10 @@ static void write_detail(const CaseWriter *writer, const Detail *detail)
     text_append(yaml, ":");
     char comment[128];
     snprintf(comment, sizeof comment, "a %s of %.2g m gets %.0f cells",
-             detail->reason == DETAIL_CURVE ? "radius" : "gap", detail->size,
-             ldexp(detail->size, detail->depth) / writer->resolution->cell);
+             detail->reason == DETAIL_CURVE  ? "radius"
+             : detail->reason == DETAIL_TAIL ? "chord"
+                                             : "gap",
+             detail->size, ldexp(detail->size, detail->depth) / writer->resolution->cell);
     write_comment(writer, comment);
     text_append(yaml, "      {level: %d, ", writer->body_level - detail->depth);
     if (detail->part < 0) {
@@ -262,9 +266,11 @@ static void write_grid(const CaseWriter *writer)
     const int box_count = init_grid_ground_boxes(writer->inference, resolution, boxes);
     if (box_count + resolution->detail_count > 0) {
         text_append(writer->yaml, "  refine:");
-        write_comment(writer, writer->inference->is_outdoors
-                                  ? "in the site's coordinates"
-                                  : "a box stays put, so move or widen it if the bodies turn far");
+        char comment[80] = "a box stays put, so move or widen it if the bodies turn far";
+        if (writer->inference->lift_axis == 2)
+            snprintf(comment, sizeof comment, "a box stays put, and suits a pitch of %d to %d degrees",
+                     INIT_LEAST_PITCH, INIT_MOST_PITCH);
+        write_comment(writer, writer->inference->is_outdoors ? "in the site's coordinates" : comment);
     }
     for (int i = 0; i < box_count; i++)
         write_ground_box(writer, boxes[i], i > 0);

@@ -22,7 +22,6 @@ static const double usual_budget = 180, most_fullness = 0.7;
 static const double fewest_along = 12, enough_along = 500, enough_across = 128;
 static const double fewest_across_building = 2, enough_across_building = 32;
 static const double fewest_across_street = 2, enough_across_street = 10;
-static const double fewest_along_for_details = 40; /* until then, all of the surface lacks cells */
 
 /* Roughly: two states, their tables and mean fields, and a wall cell's lists. */
 static const double stored_numbers = 20, other_cell_bytes = 15, wall_cell_bytes = 250;
@@ -155,31 +154,44 @@ static int most_depth(const Search *search, const Sizing *plain, GridCost cost)
 {
     const double room =
         fmin(log2(plain->resolution.cell / search->least_cell), NEST_MAX_LEVELS - plain->resolution.levels);
-    const double along = bounds_size(search->inference->bounds).v[0] / plain->resolution.cell;
-    int depth = along < fewest_along_for_details ? 0 : (int)fmin(room, INIT_MAX_DEPTH);
+    int depth = (int)fmin(room, INIT_MAX_DEPTH);
     while (depth > 0 && launch_seconds(search, depth) > work_seconds(search, cost) &&
            ldexp(plain->seconds * search->time_factor, depth) > search->budget)
         depth--;
     return depth;
 }
 
-/* The finest that seems affordable with its details, or else the coarsest without any. */
+static Sizing estimate_plain(const Search *search, int index)
+{
+    const Resolution resolution = init_grid_of(search->inference, cell_of(index));
+    return estimate(search, &resolution, init_grid_cost(search->inference, &resolution));
+}
+
+/* The finest that seems affordable with its details, or else the coarsest without any. An aircraft that
+ * cannot afford its tail's cells takes the finest without them. */
 static Status find_size(const Search *search, int *index, Sizing *found, Error *error)
 {
+    int finest_plain = search->coarsest;
     for (*index = search->finest;; ++*index) {
         Resolution resolution = init_grid_of(search->inference, cell_of(*index));
         GridCost cost = init_grid_cost(search->inference, &resolution);
         *found = estimate(search, &resolution, cost);
         if (*index >= search->coarsest)
-            return STATUS_OK;
+            break;
         if (!seems_affordable(search, found))
             continue;
+        finest_plain = (int)size_min(finest_plain, *index);
         TRY(init_details_choose(search->inference, most_depth(search, found, cost), &resolution, &cost,
                                 error));
         *found = estimate(search, &resolution, cost);
         if (seems_affordable(search, found))
-            return STATUS_OK;
+            break;
     }
+    if (search->inference->is_aircraft && found->resolution.detail_count == 0 && finest_plain < *index) {
+        *index = finest_plain;
+        *found = estimate_plain(search, *index);
+    }
+    return STATUS_OK;
 }
 
 static Status calibrate(Search *search, Error *error)
