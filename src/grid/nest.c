@@ -134,6 +134,14 @@ int64_t nest_cells(const Nest *nest)
     return cells;
 }
 
+int nest_finest_at_inlet(const Nest *nest)
+{
+    int level = 0;
+    while (level < nest_coarsest(nest) && region_bounds(&nest->regions[level].extent).lo[0] > 0)
+        level++;
+    return level;
+}
+
 int nest_level_at(const Nest *nest, Vec3 point)
 {
     for (int level = 0; level < nest_coarsest(nest); level++) {

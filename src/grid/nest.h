@@ -90,6 +90,9 @@ MUST_CHECK Status nest_children(const Nest *nest, const Region *region, Region *
 /* Over all levels: owned cells, solid ones included. */
 int64_t nest_cells(const Nest *nest);
 
+/* The finest level that reaches the face of least x. */
+int nest_finest_at_inlet(const Nest *nest);
+
 /* The finest level at a point, in metres. Beyond the tunnel, the nearest point in it stands in. */
 int nest_level_at(const Nest *nest, Vec3 point);
 

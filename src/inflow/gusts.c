@@ -37,14 +37,6 @@ double gusts_greatest_wavenumber(const Grid *grid)
     return 2 * PI / (shortest_wave * grid->cell);
 }
 
-static int finest_level_at_inlet(const Nest *nest)
-{
-    int level = 0;
-    while (level < nest_coarsest(nest) && region_bounds(&nest->regions[level].extent).lo[0] > 0)
-        level++;
-    return level;
-}
-
 static void divide_into_bands(Gusts *gusts)
 {
     const double highest = gusts->greatest_wavenumber * gusts->peak_speed;
@@ -123,7 +115,7 @@ Status gusts_create(const Case *spec, double finest_step, Gusts **result, Error 
         cell * fmax(round((grid_side(&gusts->spec->grid, 2) - spec->wind.ground.highest) / cell), 1);
     gusts->peak_speed = case_wind_peak(spec);
     gusts->greatest_wavenumber =
-        gusts_greatest_wavenumber(&spec->nest.grids[finest_level_at_inlet(&spec->nest)]);
+        gusts_greatest_wavenumber(&spec->nest.grids[nest_finest_at_inlet(&spec->nest)]);
     divide_into_bands(gusts);
     for (int i = 0; i < GUST_MODES; i++) {
         GustMode *mode = &gusts->modes[i];

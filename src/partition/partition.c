@@ -173,8 +173,8 @@ static Status share_level(Partition *partition, int level, SplitRequest wishes, 
 {
     const Case *spec = blank.census.spec;
     blank.census.level = level;
-    blank.census.band_depth =
-        wall_model_is_used(spec) ? wall_model_band_depth(spec, blank.census.scene, level) : 0;
+    if (wall_model_is_used(spec))
+        blank.census.band_depths = wall_model_band_depths(spec, blank.census.scene, level);
     blank.census.bricks = &partition->active_bricks[level];
     Pieces active = blank, hidden = blank;
     active.census.parents = &active.parents;

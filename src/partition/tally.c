@@ -167,7 +167,7 @@ static double count_within_depth(const Census *census, Box box, const Tile *tile
     double share;
     if (!region_next_within(&regions_of(census)->active, box, &(int64_t){-1}))
         return 0;
-    if (wall_band_estimate(census->scene, census->level, box, census->band_depth, &share))
+    if (wall_band_estimate(census->scene, census->level, box, census->band_depths, &share))
         return share > 0 ? share * (double)count_fluid(census, box, tile) : 0;
     Box halves[2];
     halve(box, halves);
@@ -177,11 +177,11 @@ static double count_within_depth(const Census *census, Box box, const Tile *tile
 /* `rest` has the box's other counts. */
 static int64_t count_band(const Census *census, Box box, const Tile *tile, const Tally *rest)
 {
-    if (census->band_depth == 0)
+    if (census->band_depths.walls == 0)
         return 0;
-    const double near = census->scene
-                            ? count_within_depth(census, box, tile)
-                            : fmin(census->band_depth * (double)rest->tunnel_walls, (double)rest->fluid);
+    const double near =
+        census->scene ? count_within_depth(census, box, tile)
+                      : fmin(census->band_depths.ground * (double)rest->tunnel_walls, (double)rest->fluid);
     return size_max(llround(near) - rest->body_walls - rest->tunnel_walls, 0);
 }
 

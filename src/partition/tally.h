@@ -3,7 +3,7 @@
 #ifndef SQUALL_PARTITION_TALLY_H
 #define SQUALL_PARTITION_TALLY_H
 
-#include "geometry/scene/scene.h"
+#include "wall_model/wall_band.h"
 
 /* All are int64_t, so that ranks can sum them as an array. */
 typedef struct {
@@ -27,9 +27,9 @@ typedef struct {
     const Scene *scene; /* NULL if there are no solids */
     bool is_for_gpu;
     int level;
-    double band_depth;     /* in its cells, or 0 with resolved walls */
-    const Region *bricks;  /* those that have active cells */
-    const Region *parents; /* of the finer level's prolonged cells */
+    BandDepths band_depths; /* 0 with resolved walls */
+    const Region *bricks;   /* those that have active cells */
+    const Region *parents;  /* of the finer level's prolonged cells */
     int64_t stratum; /* in boxes of up to this many cells, one place at a wall stands for all; 0 for none */
 } Census;
 

@@ -23,8 +23,8 @@ static const double ridge_depth = 32;
 static const double most_bend = 0.03, most_misfit = 0.2;
 
 typedef struct {
-    double distance;
-    bool is_known, is_laminar;
+    double distance, depth;
+    bool is_known;
 } Node;
 
 /* The space between eight nodes. */
@@ -32,23 +32,27 @@ typedef struct {
     int64_t first[3]; /* its lowest node */
     Vec3 corner, size;
     double distances[CORNERS], least;
-    int laminar_corners;
-    bool is_smooth;
+    double depth; /* of the first node's wall */
+    bool is_smooth, has_one_depth;
 } NodeCube;
 
 typedef struct {
     const Scene *scene;
     int level;
     const Grid *grid;
-    double depth;
+    BandDepths depths;
     Box node_box;
     Node *nodes; /* found as they are needed */
 } BandSearch;
 
-static bool is_laminar(const Scene *scene, int surface)
+static double depth_over(const Case *spec, BandDepths depths, int surface)
 {
-    return surface >= SURFACE_FIRST_BODY &&
-           case_transition(scene->spec, surface - SURFACE_FIRST_BODY) == CASE_NO_TRANSITION;
+    const int body = surface - SURFACE_FIRST_BODY, floor = 2 * (spec->dimensions - 1);
+    if (body < 0)
+        return surface == floor || surface == NO_SURFACE ? depths.ground : depths.walls;
+    if (case_transition(spec, body) == CASE_NO_TRANSITION)
+        return 0;
+    return case_is_terrain(spec, body) ? depths.ground : depths.walls;
 }
 
 /* The node below a cell's centre. A centre that lies on a node goes with the cube nearer the tunnel's middle,
@@ -73,11 +77,11 @@ static const Node *node_at(const BandSearch *search, const int64_t at[3])
         return node;
     const Vec3 point =
         vec3(node_place(search, 0, at[0]), node_place(search, 1, at[1]), node_place(search, 2, at[2]));
-    const double reach = search->depth + 3 * node_reach;
+    const double reach = search->depths.ground + 3 * node_reach;
     const double guess =
         node > search->nodes && node[-1].is_known ? node[-1].distance + NODE_SPACING + GRID_TOLERANCE : reach;
     const Nearest wall = nearest_wall_guessed(search->scene, search->level, point, guess, reach);
-    *node = (Node){wall.distance, true, is_laminar(search->scene, wall.surface)};
+    *node = (Node){wall.distance, depth_over(search->scene->spec, search->depths, wall.surface), true};
     return node;
 }
 
@@ -105,7 +109,7 @@ static bool is_smooth(const NodeCube *cube)
 static NodeCube cube_from(const BandSearch *search, const int64_t first[3])
 {
     const bool is_2d = search->scene->spec->dimensions == 2;
-    NodeCube cube = {.first = {first[0], first[1], first[2]}, .least = HUGE_VAL};
+    NodeCube cube = {.first = {first[0], first[1], first[2]}, .least = HUGE_VAL, .has_one_depth = true};
     for (int axis = 0; axis < 3; axis++) {
         cube.corner.v[axis] = node_place(search, axis, first[axis]);
         cube.size.v[axis] = node_place(search, axis, first[axis] + 1) - cube.corner.v[axis];
@@ -115,7 +119,9 @@ static NodeCube cube_from(const BandSearch *search, const int64_t first[3])
                                                        first[2] + (is_2d ? 0 : i >> 2)});
         cube.distances[i] = node->distance;
         cube.least = node->distance < cube.least ? node->distance : cube.least;
-        cube.laminar_corners += node->is_laminar;
+        if (i == 0)
+            cube.depth = node->depth;
+        cube.has_one_depth &= node->depth == cube.depth;
     }
     cube.is_smooth = is_smooth(&cube);
     return cube;
@@ -137,18 +143,17 @@ static double interpolate(const NodeCube *cube, Vec3 point)
 static float distance_of(const BandSearch *search, const NodeCube *cube, const int64_t cell[3])
 {
     const Vec3 centre = nearest_cell_centre(cell);
-    double distance = interpolate(cube, centre);
-    bool is_excluded = cube->laminar_corners == CORNERS;
+    double distance = interpolate(cube, centre), depth = cube->depth;
     /* Floats are compared, since a cell and its mirror image may differ in a double's last bit. */
     if ((float)distance < (float)(cube->is_smooth ? WALL_BAND_EXACT_DEPTH : ridge_depth) ||
-        cube->laminar_corners % CORNERS != 0) {
+        !cube->has_one_depth) {
         const Nearest wall =
             nearest_wall_guessed(search->scene, search->level, centre,
-                                 distance + (cube->is_smooth ? 0.5 : node_reach), search->depth + 1);
+                                 distance + (cube->is_smooth ? 0.5 : node_reach), search->depths.ground + 1);
         distance = wall.distance;
-        is_excluded = is_laminar(search->scene, wall.surface);
+        depth = depth_over(search->scene->spec, search->depths, wall.surface);
     }
-    return !is_excluded && (float)distance < (float)search->depth ? (float)distance : 0;
+    return (float)distance < (float)depth ? (float)distance : 0;
 }
 
 static Status scan_cells(const BandSearch *search, const Voxels *voxels, WallBand *band, Error *error)
@@ -168,7 +173,7 @@ static Status scan_cells(const BandSearch *search, const Voxels *voxels, WallBan
         if (memcmp(first, cube.first, sizeof first) != 0)
             cube = cube_from(search, first);
         const float distance =
-            cube.least < search->depth + node_reach ? distance_of(search, &cube, at.cell) : 0;
+            cube.least < search->depths.ground + node_reach ? distance_of(search, &cube, at.cell) : 0;
         if (distance == 0)
             continue;
         if (band->count++ == 0)
@@ -183,7 +188,7 @@ static Status scan_cells(const BandSearch *search, const Voxels *voxels, WallBan
 static bool may_reach(const BandSearch *search, Box cells)
 {
     const Case *spec = search->scene->spec;
-    const double reach = search->depth + node_reach + vec3_length(cells_half_size(cells));
+    const double reach = search->depths.ground + node_reach + vec3_length(cells_half_size(cells));
     const Vec3 middle = cells_middle(cells);
     for (int axis = 0; axis < spec->dimensions && spec->body_count > 0; axis++)
         if (search->grid->faces[axis][0] == FACE_PERIODIC &&
@@ -192,10 +197,10 @@ static bool may_reach(const BandSearch *search, Box cells)
     return nearest_wall(search->scene, search->level, middle, reach).surface != NO_SURFACE;
 }
 
-Status wall_band_find(const Scene *scene, int level, const Voxels *voxels, double depth, WallBand *band,
+Status wall_band_find(const Scene *scene, int level, const Voxels *voxels, BandDepths depths, WallBand *band,
                       Error *error)
 {
-    BandSearch search = {scene, level, &scene->spec->nest.grids[level], .depth = depth};
+    BandSearch search = {scene, level, &scene->spec->nest.grids[level], .depths = depths};
     *band = (WallBand){.box = voxels->box};
     if (box_cells(voxels->box) == 0 || !may_reach(&search, voxels->box))
         return STATUS_OK;
@@ -209,20 +214,21 @@ Status wall_band_find(const Scene *scene, int level, const Voxels *voxels, doubl
     return status;
 }
 
-bool wall_band_estimate(const Scene *scene, int level, Box cells, double depth, double *share)
+bool wall_band_estimate(const Scene *scene, int level, Box cells, BandDepths depths, double *share)
 {
     const Vec3 half = cells_half_size(cells);
     const double radius = vec3_length(half);
-    const Nearest wall = nearest_wall(scene, level, cells_middle(cells), depth + radius + 1);
+    const Nearest wall = nearest_wall(scene, level, cells_middle(cells), depths.ground + radius + 1);
     *share = 0;
     if (wall.surface == NO_SURFACE)
         return true;
     double thickness = GRID_TOLERANCE; /* of the box, across the band's edge */
     for (int axis = 0; axis < 3; axis++)
         thickness = hypot(thickness, wall.away.v[axis] * (double)box_length(cells, axis));
-    if (!is_laminar(scene, wall.surface))
+    const double depth = depth_over(scene->spec, depths, wall.surface);
+    if (depth > 0)
         *share = fmin(fmax(0.5 + (depth - wall.distance) / thickness, 0), 1);
-    return radius <= fmax(depth / 2, node_reach) || wall.distance + radius < depth;
+    return radius <= fmax(depths.walls / 2, node_reach) || wall.distance + radius < depths.walls;
 }
 
 void wall_band_free(WallBand *band)

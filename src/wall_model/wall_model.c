@@ -31,19 +31,30 @@ int wall_model_turning_law(const Case *spec, int body)
                                                                                          : LAW_NO_SLIP;
 }
 
+static const double least_band_cells = 4.5;
+
 /* A few times the thickness of a flat plate's boundary layer. In 2D no resolved eddies take over from the
  * model, so it must reach across a separated layer too. */
-double wall_model_band_depth(const Case *spec, const Scene *scene, int level)
+static double depth_at_walls(const Case *spec, const Scene *scene, int level)
 {
-    const double least_cells = 4.5;
     const Grid *grid = &spec->nest.grids[level];
     if (grid->faces[0][0] == FACE_PERIODIC || case_models_atmosphere(spec)) /* the layer fills the tunnel */
-        return fmax(vec3_length(bounds_of_cells(grid).max), least_cells);
+        return fmax(vec3_length(bounds_of_cells(grid).max), least_band_cells);
     const FlowScales scales = model_governing_scales(spec, scene ? scene_measures(scene) : (BodyMeasures){0});
     const double share =
         fmax(2.5 * 0.37 * pow(model_reynolds(spec, scales), -0.2), spec->dimensions == 2 ? 0.25 : 0);
     /* In whole 64ths of a cell, since pow() need not round alike on every machine. */
-    return fmax(round(64 * share * scales.length / grid->cell) / 64, least_cells);
+    return fmax(round(64 * share * scales.length / grid->cell) / 64, least_band_cells);
+}
+
+/* The gusts have no eddies smaller than the inlet's cells carry. So on finer cells the model must go on
+ * bearing the stress up to the same height over the ground, or the lowest air would slow. */
+BandDepths wall_model_band_depths(const Case *spec, const Scene *scene, int level)
+{
+    const int64_t most_levels = 2;
+    const int64_t finer = case_has_gusts(spec) ? size_max(nest_finest_at_inlet(&spec->nest) - level, 0) : 0;
+    const double walls = depth_at_walls(spec, scene, level);
+    return (BandDepths){walls, fmax(walls, ldexp(least_band_cells, (int)size_min(finer, most_levels)))};
 }
 
 double wall_model_starting_slope(const Case *spec, const Lattice *lattice)
@@ -69,7 +80,7 @@ Status wall_model_find_band(const Case *spec, const Scene *scene, int level, con
                             WallBand *band, Error *error)
 {
     return wall_model_is_used(spec)
-               ? wall_band_find(scene, level, voxels, wall_model_band_depth(spec, scene, level), band, error)
+               ? wall_band_find(scene, level, voxels, wall_model_band_depths(spec, scene, level), band, error)
                : STATUS_OK;
 }
 

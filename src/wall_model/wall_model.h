@@ -26,7 +26,7 @@ int wall_model_turning_law(const Case *spec, int body);
 double wall_model_reach(const Case *spec);
 
 /* In the level's cells. `scene` may be NULL if there are no bodies. */
-double wall_model_band_depth(const Case *spec, const Scene *scene, int level);
+BandDepths wall_model_band_depths(const Case *spec, const Scene *scene, int level);
 
 /* The level's steps from one transport of the band to the next. Every coarsest step begins with one. */
 static inline int wall_model_band_interval(const Case *spec, int level)

@@ -467,6 +467,15 @@ TERRACED = {
     "run": {"steps": 30},
 }
 
+# The finest cells do not reach the inlet, so the band is deeper over the ground than on the building.
+BUILT_UP = {
+    "wind": {"speed": 5, "profile": {"roughness": 0.1, "height": 10}},
+    "tunnel": {"min": [-24, -8, 0], "max": [16, 8, 20], "faces": {"y": "periodic"}},
+    "grid": {"cell": 1, "levels": 2, "refine": {"street": {"min": [-8, -8, 0], "max": [8, 8, 12]}}},
+    "bodies": {"house": {"box": {"min": [1.2, -2.7, 0], "max": [5.4, 2.2, 6.3]}}},
+    "run": {"steps": 20},
+}
+
 # Without gusts the band fills the tunnel, over a ridge in a plane.
 RIDGED = {
     "wind": {"speed": 5, "profile": {"roughness": 0.1, "height": 10}},
@@ -474,7 +483,7 @@ RIDGED = {
     "grid": {"cell": 0.5, "levels": 2},
     "bodies": {"ridge": {"box": {"min": [20, -4], "max": [32, 2]}, "rotate": [0, 0, 5], "terrain": True}},
     "run": {"steps": 30},
-    "output": {"fields": {"walk": {"above_ground": 1.5, "every": 0.1}, "mean": {}}},
+    "output": {"fields": {"walk": {"above_ground": 1.5, "every": 0.1}, "mean": {}, "fields": {}}},
 }
 
 
@@ -488,6 +497,7 @@ def polluted(case, **sources):
 
 REFINED = {
     "terraced": TERRACED,
+    "built-up": BUILT_UP,
     "ridged": RIDGED,
     "paddled": PADDLED,
     "hedged": HEDGED,

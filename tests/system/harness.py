@@ -31,7 +31,6 @@ ENVIRONMENT = {
     "OMPI_MCA_mtl": "^ofi,psm,psm2",  # looking for those networks takes longer than most runs
     "HWLOC_COMPONENTS": "-opencl",
     "OMP_WAIT_POLICY": "passive",
-    "SQUALL_SOURCE_DIR": str(SOURCE),
 }
 CORES = sorted(os.sched_getaffinity(0))
 

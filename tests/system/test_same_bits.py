@@ -144,6 +144,8 @@ def test_other_features_and_splits(check, backend, name, split):
         ("hovering64", 2),
         ("paddled16", 3),
         ("terraced16", 3),
+        ("built-up", 2),
+        ("ridged", 2),
     ],
 )
 def test_refined_grids(check, backend, name, ranks):

@@ -72,10 +72,27 @@ static void a_sample_counts_the_walls_of_a_trillion_cells(void **state)
     const LevelCounts counts = counts_of(&problem, &rates, &traits, 0, 0);
     assert_true(nest_cells(&fixture.spec->nest) > 1000000000000);
     assert_near(counts.wall_cells, 1.5 * area, 0.1);
-    const double depth = wall_model_band_depth(fixture.spec, fixture.scene, 0);
+    const double depth = wall_model_band_depths(fixture.spec, fixture.scene, 0).walls;
     assert_near(depth, 2.5 * 0.37 * diameter / pow(4000, 0.2), 1e-3);
     assert_near(counts.band_cells, PI / 6 * (pow(diameter + 2 * depth, 3) - pow(diameter, 3)), 0.15);
     synthetic_case_free(&fixture);
+}
+
+static void gusts_keep_the_height_of_the_grounds_band_on_finer_cells(void **state)
+{
+    (void)state;
+    const char *const winds[] = {"wind.turbulence={intensity: 0.1}", "wind.turbulence=none"};
+    const double over_ground[][4] = {{18, 18, 9, 4.5}, {4.5, 4.5, 4.5, 4.5}};
+    for (int i = 0; i < 2; i++) {
+        SyntheticCase fixture =
+            FIXTURE(1, winds[i], "grid.levels=4", "tunnel.faces.zmin=wall", "fluid.kinematic_viscosity=1e-7");
+        assert_int_equal(nest_finest_at_inlet(&fixture.spec->nest), 3);
+        for (int level = 0; level < 4; level++) {
+            const BandDepths depths = wall_model_band_depths(fixture.spec, fixture.scene, level);
+            assert_true(depths.walls == 4.5 && depths.ground == over_ground[i][level]);
+        }
+        synthetic_case_free(&fixture);
+    }
 }
 
 static void each_rank_has_its_own_walls(void **state)
@@ -192,6 +209,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_counts_the_walls_of_a_trillion_cells),
+        cmocka_unit_test(gusts_keep_the_height_of_the_grounds_band_on_finer_cells),
         cmocka_unit_test(each_rank_has_its_own_walls),
         cmocka_unit_test(a_gap_is_found_though_no_cell_is_in_it),
         cmocka_unit_test(what_is_thin_or_touches_or_is_far_is_no_gap),

@@ -99,7 +99,8 @@ static void assert_same_wall_model(const Tunnel *plain, const Tunnel *refined, i
     for (int i = 0; i < 2; i++) {
         const Tunnel *tunnel = i ? refined : plain;
         walls[i] = described_walls_of(tunnel, tunnel->voxels.box, i * level);
-        OK(wall_band_find(tunnel->scene, i * level, &tunnel->voxels, 4.5, &bands[i], &error));
+        OK(wall_band_find(tunnel->scene, i * level, &tunnel->voxels, (BandDepths){4.5, 4.5}, &bands[i],
+                          &error));
     }
     assert_true(walls[0].count > 0 && walls[0].count == walls[1].count);
     for (int64_t i = 0; i < walls[0].count; i++)
@@ -176,22 +177,23 @@ static bool distance_jumps_near(const Scene *scene, const int64_t cell[3], doubl
 static void the_band_has_every_uncut_cell_near_a_wall(void **state)
 {
     (void)state;
-    const double depth = 14;
+    const BandDepths depths = {9, 14};
     int jumps = 0;
     for (int number = 0; number < SCENES; number++) {
         Tunnel *tunnel = random_tunnel(number, 1);
         const Voxels *voxels = &tunnel->voxels;
         WallBand band = {0};
-        OK(wall_band_find(tunnel->scene, 1, voxels, depth, &band, &error));
+        OK(wall_band_find(tunnel->scene, 1, voxels, depths, &band, &error));
         for (int64_t i = 0, cell[3]; i < box_cells(voxels->box); i++) {
             box_cell_at(voxels->box, i, cell);
-            const double exact =
-                nearest_wall(tunnel->scene, 1, nearest_cell_centre(cell), 2 * depth).distance;
+            const Nearest wall = nearest_wall(tunnel->scene, 1, nearest_cell_centre(cell), 2 * depths.ground);
+            const bool is_floor = wall.surface == 2 * (tunnel->spec.dimensions - 1);
+            const double exact = wall.distance, depth = is_floor ? depths.ground : depths.walls;
             const double found = (double)wall_band_distance(&band, cell);
             if (voxels->solid[i] || voxels_find_cut(voxels, cell) || exact > depth + 1)
                 assert_true(found == 0);
             else if (exact < depth - 1 && found < exact - 0.5 &&
-                     distance_jumps_near(tunnel->scene, cell, exact, 2 * depth))
+                     distance_jumps_near(tunnel->scene, cell, exact, 2 * depths.ground))
                 jumps++;
             else if (exact < depth - 1)
                 assert_near(found, exact, exact < 4 ? 1e-6 : 0.5);
@@ -214,9 +216,9 @@ static void the_band_is_symmetric_and_alike_in_any_box(void **state)
     tunnel_build(tunnel);
     WallBand whole = {0}, part = {0};
     Voxels voxels;
-    OK(wall_band_find(tunnel->scene, 0, &tunnel->voxels, 12, &whole, &error));
+    OK(wall_band_find(tunnel->scene, 0, &tunnel->voxels, (BandDepths){12, 12}, &whole, &error));
     OK(voxels_create(tunnel->scene, 0, (Box){{3, 1, 6}, {30, 22, 29}}, &voxels, &error));
-    OK(wall_band_find(tunnel->scene, 0, &voxels, 12, &part, &error));
+    OK(wall_band_find(tunnel->scene, 0, &voxels, (BandDepths){12, 12}, &part, &error));
     assert_true(part.count > 0);
     for (int64_t i = 0, cell[3]; i < box_cells(voxels.box); i++) {
         box_cell_at(voxels.box, i, cell);

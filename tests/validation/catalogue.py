@@ -147,6 +147,7 @@ SCALARS: dict[str, Check] = {
 EMPTY_SITES: dict[str, Check] = {
     "empty-site": partial(empty_site.check, roughness=0.5),
     "empty-site-smooth": partial(empty_site.check, roughness=0.03),
+    "refined-site": empty_site.check_refined,
 }
 MEASURED_SITES: dict[str, Check] = {
     "aij-a": measured_sites.check_block,

@@ -6,9 +6,9 @@ from functools import partial
 import netCDF4
 import numpy as np
 from figures import Figures, on_grids
-from findings import Finding, Outcome, near, shown
+from findings import Finding, Outcome, guard, near, shown
 from results import Array
-from tunnel import Tunnel
+from tunnel import Overrides, Tunnel
 
 DEPTH, SPEED, HEIGHT = 96, 10, 10
 GRIDS = (16, 24, 48)
@@ -44,6 +44,18 @@ def site(
         **{f"intensity_{height}": float(np.interp(height, z, intensity)) for height in INTENSITY_HEIGHTS},
         "pressure": float(pressure.std()) / (results.case["fluid"]["density"] * rms * rms),
     }
+
+
+def head_height_speeds(tunnel: Tunnel, overrides: Overrides) -> Array:
+    """Along the tunnel, as means across it."""
+    return np.asarray(tunnel.run("refined-site", overrides).fields("walk")["ux"].mean(axis=(0, 1)))
+
+
+def check_refined(tunnel: Tunnel) -> Outcome:
+    """Both grids get the same gusts, so even short means can be compared."""
+    refined, uniform = (head_height_speeds(tunnel, grid) for grid in ({}, {"grid": {"cell": 4}}))
+    change = worst(refined / uniform - 1)
+    return Outcome([guard(near("Worst change of speed at head height", change, 0, 0.06))])
 
 
 def check(tunnel: Tunnel, roughness: float) -> Outcome:
