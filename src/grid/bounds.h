@@ -32,9 +32,10 @@ static inline bool bounds_are_empty(Bounds bounds)
     return bounds.min.v[0] > bounds.max.v[0];
 }
 
-/* Of two that are not empty. */
 static inline Bounds bounds_hull(Bounds a, Bounds b)
 {
+    if (bounds_are_empty(b))
+        return a;
     bounds_include(&a, b.min);
     bounds_include(&a, b.max);
     return a;

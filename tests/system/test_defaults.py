@@ -185,9 +185,10 @@ def test_the_body_with_the_fewest_cells_is_named_beside_the_largest():
     assert said(planned, "doubts", '"wing" is only 8 of') and said(planned, "doubts", '"tail" has only 4')
 
 
-def test_buildings_on_a_slab_are_judged_by_their_own_size():
+@pytest.mark.parametrize("outside", [[], box((20, 400, 0), (30, 410, 10))], ids=["alone", "one-outside"])
+def test_buildings_on_a_slab_are_judged_by_their_own_size(outside):
     town = box((-30, -30, -1), (130, 130, 0.5)) + district(3, 40, 10, 15) + box((20, 20, 0), (30, 30, 110))
-    case = in_air(town, [-50, -50, 0], [200, 150, 200], 5, zmin="wall")
+    case = in_air(town + outside, [-50, -50, 0], [200, 150, 200], 5, zmin="wall")
     assert said(plan_of(case), "doubts", "only 2 of them across")
 
 

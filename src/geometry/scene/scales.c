@@ -44,11 +44,14 @@ static bool underlies(const Case *spec, Bounds piece, Bounds whole)
 static void mark_ground(const Case *spec, Components *pieces)
 {
     Bounds whole = bounds_empty();
-    for (const Component *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+    int64_t in_tunnel = 0;
+    for (const Component *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
         whole = bounds_hull(whole, piece->bounds);
+        in_tunnel += !bounds_are_empty(piece->bounds);
+    }
     for (Component *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
         piece->is_ground = runs_through_tunnel(spec, piece->bounds) ||
-                           (pieces->count > 1 && underlies(spec, piece->bounds, whole));
+                           (in_tunnel > 1 && underlies(spec, piece->bounds, whole));
 }
 
 /* One for each shell and sheet. */

@@ -57,7 +57,9 @@ static int64_t measure_parts(const Case *spec, const PlacedBody *placed_body, Bo
             continue;
         Vec3 corner[3];
         mesh_corners(mesh, i, &placed_body->placed, corner);
-        const Bounds triangle = bounds_hull((Bounds){corner[0], corner[0]}, (Bounds){corner[1], corner[2]});
+        Bounds triangle = bounds_empty();
+        for (int k = 0; k < 3; k++)
+            bounds_include(&triangle, corner[k]);
         if (!bounds_overlap(triangle, tunnel, 0))
             continue;
         count += bounds_are_empty(bounds[part]);
