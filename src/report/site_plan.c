@@ -1,5 +1,8 @@
 #include "report/site_plan.h"
 
+#include <string.h>
+
+#include "grid/bounds.h"
 #include "report/graphics/page.h"
 
 /* Outlines are placed to one part in UNITS of the map. Those of a whole city would only blacken it. */
@@ -69,16 +72,32 @@ static void add_segment(Text *path, const Slice *map, const Vec3 ends[2])
                     at[1][1] - at[0][1]);
 }
 
+/* In shares of the map, at about its width on a phone. */
+static Bounds label_bounds(const Slice *map, double x, double y, const char *name)
+{
+    const double letter = 0.02, line = 0.04 * (map->high[0] - map->low[0]) / (map->high[1] - map->low[1]);
+    const Vec3 middle = vec3(x, y, 0), half = vec3(letter * (double)strlen(name) / 2, line / 2, 0);
+    return (Bounds){vec3_subtract(middle, half), vec3_add(middle, half)};
+}
+
+/* A name gives way to that of a more loaded building. */
 static void write_names(Text *drawing, const RunRecord *record, const Slice *map)
 {
     const Buildings buildings = site_rank_buildings(record);
+    Bounds labels[SITE_MOST_BUILDINGS];
+    int count = 0;
     /* One name is that of a whole mesh, whose middle may well be a street. */
     for (int i = 0; i < buildings.total && i < SITE_MOST_BUILDINGS && buildings.total > 1; i++) {
         const json_t *base = JSON_AT(buildings.items[i].loads, "base");
         const double x = share_of(map, 0, json_as_figure(json_array_get(base, 0))),
                      y = share_of(map, 1, json_as_figure(json_array_get(base, 1)));
-        if (!(x > 0 && x < 1 && y > 0 && y < 1))
+        labels[count] = label_bounds(map, x, y, buildings.items[i].name);
+        bool is_clear = x > 0 && x < 1 && y > 0 && y < 1;
+        for (int other = 0; other < count; other++)
+            is_clear &= !bounds_overlap(labels[other], labels[count], 0);
+        if (!is_clear)
             continue;
+        count++;
         text_append(drawing, "<text class=\"building\" x=\"%.2f%%\" y=\"%.2f%%\" dy=\"4\">", 100 * x,
                     100 * y);
         page_text(drawing, buildings.items[i].name);

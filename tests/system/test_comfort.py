@@ -223,6 +223,7 @@ def test_outlines_follow_the_terrain_and_names_stay_text():
     Path("slope.obj").write_text("v -50 -40 2\nv 60 -40 6\nv 60 40 6\nv -50 40 2\nf 1 2 3 4\n")
     bodies = {"slope": {"mesh": "slope.obj", "terrain": True}}
     bodies["</text><script>"] = {"box": {"min": [-10, -12, 3], "max": [-7, -4, 9]}}
+    bodies["shed, whose name would overlap"] = {"box": {"min": [-4.5, -9.5, 3], "max": [-1.5, -6.5, 6.5]}}
     results = run(changed(SITE, bodies=bodies, run={"time": 1, "average_from": 0}))
     section = page_of(results.folder)["pedestrians"]
     assert footprint(section, results.fields("pedestrians.nc")) == pytest.approx([-10, -12, 6, 14], abs=0.1)
