@@ -164,6 +164,6 @@ def draw_house(folder: Path, record: Outcome, pressures: Path) -> None:
             )
         for axes, label in zip(panels[:, 0], rows, strict=True):
             axes.set_ylabel(label)
-        panels[0, 0].legend()
+        panels[0, -1].legend()
         figure.supxlabel(f"Distance along the line, m, with the wind at {angle}° to the ridge", fontsize=9)
         save(figure, folder / f"house-{angle}.svg")
