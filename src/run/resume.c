@@ -104,7 +104,7 @@ void resume_adopt_window(const Restart *restart, Job *job)
     spec->run.average_from = (double)lattice->average_from * lattice->time_step;
 }
 
-static void list_changed_meshes(const Restart *restart, const Job *job, Text *changes)
+void resume_list_changed_files(const Restart *restart, const Job *job, Text *changes)
 {
     const json_t *stored = restart->checkpoint.spec ? restart->checkpoint.about
                            : restart->coarse.spec   ? restart->coarse.about
@@ -138,7 +138,7 @@ static void list_changed_meshes(const Restart *restart, const Job *job, Text *ch
 static Status refuse_changes(const Restart *restart, const Job *job, const char *folder, Error *error)
 {
     Text changes = {0};
-    list_changed_meshes(restart, job, &changes);
+    resume_list_changed_files(restart, job, &changes);
     Status status = case_list_changes(earlier_case(restart), job->spec, &changes, error);
     if (status == STATUS_OK && changes.length > 0)
         status = FAIL(error, STATUS_BAD_INPUT,

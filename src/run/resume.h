@@ -25,6 +25,9 @@ void resume_close(Restart *restart);
  * tolerance. It is not collective. */
 void resume_adopt_window(const Restart *restart, Job *job);
 
+/* Appends the keys of the meshes and tables whose contents have changed. For rank 0 alone. */
+void resume_list_changed_files(const Restart *restart, const Job *job, Text *changes);
+
 /* Refuses a planned job that differs in more than `run` and `output`. */
 MUST_CHECK Status resume_check(const Restart *restart, const Job *job, const char *folder, Error *error);
 

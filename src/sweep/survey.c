@@ -86,6 +86,7 @@ static bool has_diverged_for_good(const Segment *segment, const Job *job)
         present.start.flow = stored->start.flow;
         present.start.from = stored->start.from;
         present.start.coarse_grids = stored->start.coarse_grids;
+        resume_list_changed_files(&segment->restart, job, &changes);
         is_same = case_list_changes(stored, &present, &changes, &unused) == STATUS_OK && changes.length == 0;
     }
     case_destroy(stored);

@@ -244,6 +244,17 @@ def test_a_point_that_diverges_is_marked_and_not_run_again(threads):
     assert times_written("sweep") == before
 
 
+def test_a_diverged_point_runs_again_if_the_contents_of_a_file_have_changed():
+    case = changed(POST, tunnel={"faces": {"x": "periodic"}}) | {"run": {"steps": 300}}
+    case["bodies"] = {"post": {"mesh": "post.obj"}}
+    options, digests = ["--vary=fluid.acceleration.x=900", "--resume"], set()
+    for gap in (0.01, 0.2):  # which leaves the bounds, and so the resolved case, the same
+        write("post.obj", box((0, -0.3, -1), (0.4 - gap, 0.3, 1)), box((0.4, -0.3, -1), (0.8, 0.3, 1)))
+        sweep(case, *options, status=3)
+        digests.add(Results(rows_of()[0]["folder"]).summary["meshes"]["post"])
+    assert len(digests) == 2
+
+
 @pytest.mark.parametrize(("ranks", "size", "team"), [(1, 16, 1), (2, 16, 1), (2, 216, 2)])
 def test_each_gpu_takes_a_point_if_that_fits(ranks, size, team):
     """A GPU has 1.07 GB, and the larger cube takes 0.8 GB."""
