@@ -193,6 +193,20 @@ static void quirks_of_ascii_stl_are_read(void **state)
                 2, "");
 }
 
+static void no_break_spaces_round_a_name_are_not_part_of_it(void **state)
+{
+    (void)state;
+    const Text files[] = {replaced(box_file(false), "solid box", "solid\u00a0wing"),
+                          replaced(box_file(false), "solid box", "solid \u00a0 wing\u00a0 \u00a0"),
+                          text_of("o \u00a0wing\u00a0\n" TRIANGLE "f 1 2 3\n")};
+    for (int i = 0; i < COUNT_OF(files); i++) {
+        Mesh mesh = {0};
+        inspect(files[i], &mesh);
+        assert_string_equal(mesh.parts ? mesh_part_name(&mesh, 0) : "", "wing");
+        mesh_free(&mesh);
+    }
+}
+
 static void quirks_of_binary_stl_are_read(void **state)
 {
     (void)state;
@@ -475,6 +489,7 @@ int main(void)
         cmocka_unit_test(stl_is_read_in_every_spelling),
         cmocka_unit_test(obj_is_read_in_every_spelling),
         cmocka_unit_test(quirks_of_ascii_stl_are_read),
+        cmocka_unit_test(no_break_spaces_round_a_name_are_not_part_of_it),
         cmocka_unit_test(quirks_of_binary_stl_are_read),
         cmocka_unit_test(quirks_of_obj_are_read),
         cmocka_unit_test(joined_files_are_read_whole_or_refused),

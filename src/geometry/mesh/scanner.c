@@ -75,12 +75,20 @@ Word scanner_any_word(Scanner *scanner)
     return word;
 }
 
+static bool is_no_break_space(const char *at)
+{
+    return at[0] == '\xc2' && at[1] == '\xa0';
+}
+
 Word scanner_rest(Scanner *scanner)
 {
-    pass_blanks(scanner);
+    for (pass_blanks(scanner); is_no_break_space(scanner->at); pass_blanks(scanner))
+        scanner->at += 2;
     Word rest = {scanner->at, 0};
     for (; scanner->at < scanner->end && !is_line_end(*scanner->at); scanner->at++)
-        if (!is_blank(*scanner->at))
+        if (is_no_break_space(scanner->at))
+            scanner->at++;
+        else if (!is_blank(*scanner->at))
             rest.length = (size_t)(scanner->at - rest.start) + 1;
     return rest;
 }

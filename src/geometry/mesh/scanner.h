@@ -24,7 +24,7 @@ Word scanner_word(Scanner *scanner);
 /* The next word on this line or a later one. */
 Word scanner_any_word(Scanner *scanner);
 
-/* The rest of this line, without the blanks round it. */
+/* The rest of this line, without the blanks and no-break spaces round it. */
 Word scanner_rest(Scanner *scanner);
 
 /* Goes to the end of the line on which `first` was found. No backslash continues it. */
