@@ -142,7 +142,7 @@ static bool read_number(Span field, double *number)
 
 static void note_mark(Mark *mark, char sign, Span number, int line)
 {
-    const Span digits = trimmed(number, "+-"), rest = trimmed(digits, "0123456789");
+    const Span digits = trimmed(number, "+-\u2212"), rest = trimmed(digits, "0123456789");
     if (!memchr(number.at, sign, (size_t)(number.end - number.at)))
         return;
     const bool may_group = rest.end - rest.at == 1 && digits.end - rest.end == 3 && rest.at > digits.at &&

@@ -95,6 +95,7 @@ def test_a_table_reads_the_same_however_it_is_saved_and_must_not_change():
         ('z,u\n2,3.5\n"1,200",8\n', False),
         ("z\tu\n2\t3\n1,200\t8\n", False),
         ("z;u\n2;3,5\n1.200;8\n", False),
+        ("z\tu\n2\t3\n\u22121,200\t8\n", False),
         ("z;u\n2;3\n1,200;8\n", True),
         ("z\tu\n2\t3,0\n1,200\t8\n", True),
         ("z,u\n2,3\n1.200,8\n", True),
@@ -103,9 +104,10 @@ def test_a_table_reads_the_same_however_it_is_saved_and_must_not_change():
 def test_grouped_thousands_are_not_taken_for_decimals(table, is_clear):
     case = changed(INLET, wind={"profile": {"table": "wind.csv"}}, run={"steps": 1}, output={"fields": {}})
     del case["run"]["time"]
-    Path("wind.csv").write_text(table)
+    Path("wind.csv").write_text(table, encoding="utf-8")
     if not is_clear:
-        assert "wind.csv:3" in the_one_message(squall("run", write_case(case), "--backend=cpu", status=2))
+        message = the_one_message(squall("run", write_case(case), "--backend=cpu", status=2))
+        assert "wind.csv:3" in message and "grouped thousands" in message
         return
     found = run(case).summary["meshes"]
     Path("wind.csv").write_text("z,u\n1.2,8\n2,3\n")
