@@ -106,6 +106,16 @@ def test_cross_sections_cut_the_body_where_they_say(ball):
         assert area == pytest.approx(np.pi * max(0.25 - (x - CENTRE[0]) ** 2, 0), abs=0.1)
 
 
+def test_cross_sections_upstream_of_the_field_are_left_out():
+    """The first would lie 0.23 m ahead of the ball's centre, and the second 0.1 m behind it."""
+    rear = {"min": [CENTRE[0].item() - 0.125, -1, -1], "max": [2, 1, 1], "mean": True}
+    case = changed(SHORT, grid={"cell": 0.125}, output={"fields": {"rear": rear}})
+    captions = page_of(run(case).folder)["total-pressure"].all("figcaption")
+    places = [float(caption.text.split()[2]) - CENTRE[0] for caption in captions]
+    assert len(places) == 5
+    assert places[:2] == pytest.approx([0.1, 0.43], abs=0.02)
+
+
 def test_friction_runs_away_from_the_nose(ball):
     figure = page_of(ball.folder)["friction"].all("figure")[0]
     assert figure.all("figcaption")[0].text == "From upstream"
