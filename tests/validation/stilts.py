@@ -49,6 +49,7 @@ def rear_pressure(results: Results) -> Curve:
     surface = Surface(results.folder / "surface-fine.vtp")
     x, y, z = surface.centre.T
     is_taken = (x > slant.LENGTH + SLANT_EDGE) & (np.abs(y) < 0.02) & (surface.normal[:, 0] > 0.1)
+    is_taken &= surface.wetted > 0
     area, edges = np.histogram(z[is_taken], 48, weights=surface.area[is_taken])
     force = np.histogram(z[is_taken], edges, weights=(surface.area * surface.cp)[is_taken])[0]
     return curve((edges[1:] + edges[:-1])[area > 0] / 2, force[area > 0] / area[area > 0])
