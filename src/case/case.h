@@ -413,6 +413,11 @@ static inline double case_transition(const Case *spec, int body)
  * turbulent throughout. */
 double case_surface_roughness(const Case *spec, int surface);
 
+static inline int case_floor_face(const Case *spec)
+{
+    return 2 * (spec->dimensions - 1);
+}
+
 /* Of the terrain, or else of the floor. */
 static inline double case_ground_roughness(const Case *spec)
 {

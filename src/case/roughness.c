@@ -2,7 +2,7 @@
 
 double case_surface_roughness(const Case *spec, int surface)
 {
-    const int faces = 6, floor_face = 2 * (spec->dimensions - 1);
+    const int faces = 6, floor_face = case_floor_face(spec);
     if (surface >= faces)
         return spec->bodies[surface - faces].roughness;
     return surface == floor_face ? spec->tunnel.roughness : 0;

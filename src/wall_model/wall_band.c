@@ -47,9 +47,9 @@ typedef struct {
 
 static double depth_over(const Case *spec, BandDepths depths, int surface)
 {
-    const int body = surface - SURFACE_FIRST_BODY, floor = 2 * (spec->dimensions - 1);
+    const int body = surface - SURFACE_FIRST_BODY;
     if (body < 0)
-        return surface == floor || surface == NO_SURFACE ? depths.ground : depths.walls;
+        return surface == case_floor_face(spec) || surface == NO_SURFACE ? depths.ground : depths.walls;
     if (case_transition(spec, body) == CASE_NO_TRANSITION)
         return 0;
     return case_is_terrain(spec, body) ? depths.ground : depths.walls;
