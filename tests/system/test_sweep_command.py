@@ -114,6 +114,18 @@ def test_added_points_take_the_grid_of_those_that_have_run():
     assert "different boxes" in sweep(WING, "--vary=attitude.pitch=0,60", "--resume").stdout
 
 
+def test_a_shell_that_reaches_out_of_the_shared_box_is_no_other_grid():
+    shell = {"skin": {"level": 0, "body": "wing", "distance": 0.9}}
+    case = changed(WING, grid={"cell": 0.05, "levels": 3, "box_level": 1, "layers": 4, "refine": shell})
+    printed = sweep(case, "--vary=attitude.pitch=0,20").stdout
+    folders = [row["folder"] for row in rows_of()]
+    level, pitched = (Results(folder).summary["boxes"][1] for folder in folders)
+    assert level["max"] != pitched["max"]
+    assert "different boxes" not in printed and "different grids" not in read_page("sweep/compare.html").text
+    squall("report", "--baseline", *folders, "--out", "changes")
+    assert "different grids" not in read_page("changes/compare.html").text
+
+
 def test_points_that_reach_beyond_a_given_envelope_share_a_larger_one():
     sweep(str(run(WING).folder / "case.yaml"), "--vary=attitude.heave=0,0.15")
     low, high = (case_of(row["folder"])["bodies"]["wing"]["envelope"] for row in rows_of())
