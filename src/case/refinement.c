@@ -292,11 +292,31 @@ static int list_boxes(const Case *spec, const Bounds *bodies, bool has_shells, i
     return count;
 }
 
+static int most_boxes(const Case *spec)
+{
+    return case_object_count(spec) + OBLIQUE_STRIPS * spec->refinement.entry_count;
+}
+
+static Status find_box_hulls(Case *spec, const Bounds *bodies, Error *error)
+{
+    Box *boxes;
+    TRY(ALLOCATE(boxes, most_boxes(spec), error));
+    for (int level = 0; level < nest_coarsest(&spec->nest); level++) {
+        const int count = list_boxes(spec, bodies, true, level, boxes);
+        Box hull = {0};
+        for (int i = 0; i < count; i++)
+            hull = i ? box_hull(hull, boxes[i]) : boxes[i];
+        spec->refinement.box_hulls[level] = hull;
+    }
+    free(boxes);
+    return STATUS_OK;
+}
+
 static Status mark_level(const Case *spec, const Bounds *bodies, const Region *shells, int level,
                          Region *marks, Error *error)
 {
     Box *boxes;
-    TRY(ALLOCATE(boxes, case_object_count(spec) + OBLIQUE_STRIPS * spec->refinement.entry_count, error));
+    TRY(ALLOCATE(boxes, most_boxes(spec), error));
     const Status status =
         region_of_boxes(boxes, list_boxes(spec, bodies, shells != NULL, level, boxes), marks, error);
     free(boxes);
@@ -321,6 +341,7 @@ static void note_redundant_levels(const Nest *nest, Notes *notes)
 Status refinement_complete_nest(Case *spec, const Bounds *bodies, const Region *shells, Notes *notes,
                                 Error *error)
 {
+    TRY(find_box_hulls(spec, bodies, error));
     if (spec->nest.is_complete)
         return STATUS_OK;
     Region marks[NEST_MAX_LEVELS] = {{0}};

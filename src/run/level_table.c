@@ -53,8 +53,20 @@ static json_t *with_split(json_t *object, const Nest *nest, const Partition *par
     return json_with(object, "split", json_pack("[iii]", parts[0], parts[1], parts[2]));
 }
 
-static json_t *level_as_json(const Nest *nest, const Partition *partition, int level)
+/* A shell may reach out of the boxes, and so move the level's own bounds from one design to the next. */
+static json_t *with_box_hull(json_t *object, const Case *spec, int level)
 {
+    const Box hull = spec->refinement.box_hulls[level];
+    if (box_cells(hull) == 0)
+        return object;
+    const Bounds bounds = snap_bounds_of(&spec->nest.grids[level + 1], 3, hull);
+    return json_with(object, "without_shells",
+                     json_pack("{soso}", "min", json_point(bounds.min), "max", json_point(bounds.max)));
+}
+
+static json_t *level_as_json(const Case *spec, const Partition *partition, int level)
+{
+    const Nest *nest = &spec->nest;
     const Grid *grid = &nest->grids[level];
     const Box cells = region_bounds(&nest->regions[level].extent);
     json_t *object = json_pack("{sisf}", "level", level, "cell", grid->cell);
@@ -63,7 +75,7 @@ static json_t *level_as_json(const Nest *nest, const Partition *partition, int l
     object = json_with(object, "cells", lengths_as_json(cells));
     object = json_with(object, "is_box", json_boolean(nest->regions[level].extent.count == 1));
     object = json_with(object, "owned", json_integer(region_cells(&nest->regions[level].owned)));
-    return with_split(object, nest, partition);
+    return with_split(with_box_hull(object, spec, level), nest, partition);
 }
 
 json_t *level_table_describe(const Case *spec, const Partition *partition, json_t *object)
@@ -71,7 +83,7 @@ json_t *level_table_describe(const Case *spec, const Partition *partition, json_
     const Nest *nest = &spec->nest;
     json_t *boxes = json_array(), *level_cells = json_array();
     for (int level = 0; level < nest_levels(nest); level++) {
-        boxes = json_with_item(boxes, level_as_json(nest, partition, nest_coarsest(nest) - level));
+        boxes = json_with_item(boxes, level_as_json(spec, partition, nest_coarsest(nest) - level));
         level_cells = json_with_item(level_cells, json_integer(partition_level_cells(partition, level)));
     }
     object = json_with(object, "cells", json_integer(nest_cells(nest)));

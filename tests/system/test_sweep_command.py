@@ -126,6 +126,14 @@ def test_a_shell_that_reaches_out_of_the_shared_box_is_no_other_grid():
     assert "different grids" not in read_page("changes/compare.html").text
 
 
+def test_rotors_in_one_envelope_may_still_have_different_boxes():
+    fan = {"centre": [0, 0], "axis": [-1, 0], "diameter": 1, "thrust": 0.2}
+    case = WING | {"bodies": {}, "rotors": {"fan": fan}}
+    assert "different boxes" in sweep(case, "--vary=rotors.fan.diameter=1,1.4").stdout
+    small, large = (case_of(row["folder"])["rotors"]["fan"]["envelope"] for row in rows_of())
+    assert small == large
+
+
 def test_points_that_reach_beyond_a_given_envelope_share_a_larger_one():
     sweep(str(run(WING).folder / "case.yaml"), "--vary=attitude.heave=0,0.15")
     low, high = (case_of(row["folder"])["bodies"]["wing"]["envelope"] for row in rows_of())

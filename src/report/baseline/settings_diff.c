@@ -84,16 +84,24 @@ static Status add_differences(json_t *listed, const json_t *before, const json_t
     return STATUS_OK;
 }
 
+static bool have_other_envelopes(const Case *baseline, const Case *design)
+{
+    for (int i = 0; i < case_object_count(design); i++) {
+        const int object = case_find_object(baseline, case_object(design, i)->name);
+        const Bounds own = case_object(design, i)->envelope;
+        if (object < 0 || !bounds_enclose(own, case_object(baseline, object)->envelope) ||
+            !bounds_enclose(case_object(baseline, object)->envelope, own))
+            return true;
+    }
+    return false;
+}
+
 static bool have_other_boxes(const RunRecord *baseline, const RunRecord *design)
 {
-    json_t *before = record_envelopes(baseline), *after = record_envelopes(design);
-    const bool are_known = before && after, are_shared = json_equal(before, after);
-    json_decref(before);
-    json_decref(after);
     const json_t *first = JSON_AT(baseline->summary, "boxes"), *second = JSON_AT(design->summary, "boxes");
     if (!first || !second) /* a run has not ended */
-        return are_known && !are_shared;
-    return !are_shared && record_boxes_differ(first, second, record_box_level(baseline));
+        return design->spec->refinement.levels > 1 && have_other_envelopes(baseline->spec, design->spec);
+    return record_boxes_differ(first, second, record_box_level(baseline));
 }
 
 /* A file of another name goes without saying that its contents differ too. */

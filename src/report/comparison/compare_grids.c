@@ -14,8 +14,7 @@ static bool differ_only_in_boxes(const RunSet *set)
     for (const ComparedRun *run = set->runs; run < set->runs + set->run_count; run++) {
         if (record_tunnels_differ(first, run->boxes))
             return false;
-        differ |= !json_equal(set->runs[0].envelopes, run->envelopes) &&
-                  record_boxes_differ(first, run->boxes, run->box_level);
+        differ |= record_boxes_differ(first, run->boxes, run->box_level);
     }
     for (int key = 0; key < set->key_count; key++)
         differ &= fnmatch("grid.*", set->keys[key].name, 0) != 0;

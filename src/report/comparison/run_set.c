@@ -19,7 +19,6 @@ static void take_figures(ComparedRun *run, const RunRecord *record)
         run->means[KINETIC_ENERGY] = JSON_FIGURE_AT(summary, "fluid", "kinetic_energy");
     run->warnings = json_incref(JSON_AT(summary, "warnings"));
     run->boxes = json_incref(JSON_AT(summary, "boxes"));
-    run->envelopes = record_envelopes(record);
     run->dimensions = record->spec->dimensions;
     run->box_level = record_box_level(record);
     run->ending = record->ending;
@@ -332,7 +331,6 @@ void run_set_free(RunSet *set)
         json_decref(set->runs[i].changes);
         json_decref(set->runs[i].warnings);
         json_decref(set->runs[i].boxes);
-        json_decref(set->runs[i].envelopes);
         json_decref(set->runs[i].shares);
     }
     json_decref(set->first_settings);

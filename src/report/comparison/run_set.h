@@ -25,7 +25,7 @@ typedef struct {
     const RunSource *source;
     const char *folder;
     json_t *changes; /* the settings that are not the first run's; null for one that it lacks */
-    json_t *warnings, *boxes, *envelopes;
+    json_t *warnings, *boxes;
     json_t *shares; /* the means of each body and rotor, by their columns' names */
     int doubts, dimensions;
     int box_level; /* as record_box_level() */

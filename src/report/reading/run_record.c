@@ -282,37 +282,16 @@ int record_box_level(const RunRecord *record)
     return (int)level;
 }
 
-/* Until a run has a summary, its bounds are unknown and count as inside. */
-static bool keeps_to_envelope(const RunRecord *record, const Body *object)
-{
-    const json_t *own = JSON_AT(record->summary, "bounds", object->name);
-    const Bounds bounds = bounds_within(bounds_of_grid(&record->spec->grid), record_bounds_of(own));
-    for (int axis = 0; axis < record->spec->dimensions && own; axis++)
-        if (bounds.min.v[axis] < object->envelope.min.v[axis] ||
-            bounds.max.v[axis] > object->envelope.max.v[axis])
-            return false;
-    return object->has_envelope;
-}
-
-json_t *record_envelopes(const RunRecord *record)
-{
-    const Case *spec = record->spec;
-    bool fix_boxes = spec->refinement.levels > 1;
-    for (int i = 0; i < case_object_count(spec); i++)
-        fix_boxes &= case_is_terrain(spec, i) || keeps_to_envelope(record, case_object(spec, i));
-    json_t *envelopes = fix_boxes ? json_array() : NULL;
-    for (int i = 0; i < case_object_count(spec) && envelopes; i++) {
-        envelopes = json_with_item(envelopes, json_point(case_object(spec, i)->envelope.min));
-        envelopes = json_with_item(envelopes, json_point(case_object(spec, i)->envelope.max));
-    }
-    return envelopes;
-}
-
 static bool is_same_box(const json_t *a, const json_t *b)
 {
     return json_equal(JSON_AT(a, "cell"), JSON_AT(b, "cell")) &&
            json_equal(JSON_AT(a, "min"), JSON_AT(b, "min")) &&
            json_equal(JSON_AT(a, "max"), JSON_AT(b, "max"));
+}
+
+static bool have_same_boxes(const json_t *a, const json_t *b)
+{
+    return is_same_box(a, b) || json_equal(JSON_AT(a, "without_shells"), JSON_AT(b, "without_shells"));
 }
 
 bool record_tunnels_differ(const json_t *first, const json_t *second)
@@ -325,6 +304,6 @@ bool record_boxes_differ(const json_t *first, const json_t *second, int level)
     bool differ = json_array_size(first) != json_array_size(second);
     for (size_t i = 1; i < json_array_size(first); i++)
         differ |= JSON_FIGURE_AT(json_array_get(first, i), "level") >= level &&
-                  !is_same_box(json_array_get(first, i), json_array_get(second, i));
+                  !have_same_boxes(json_array_get(first, i), json_array_get(second, i));
     return differ;
 }

@@ -142,10 +142,6 @@ Bounds record_bounds_of(const json_t *box);
  */
 int record_box_level(const RunRecord *record);
 
-/* A new list of the objects' envelopes, or NULL if they alone do not fix the boxes. Runs with equal lists
- * have the same boxes, even if a shell reaches out of one and so moves a level's bounds. */
-json_t *record_envelopes(const RunRecord *record);
-
 /* Of two summaries' `boxes`: the tunnels, and the levels from this one up. */
 bool record_tunnels_differ(const json_t *first, const json_t *second);
 bool record_boxes_differ(const json_t *first, const json_t *second, int level);
