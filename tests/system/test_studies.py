@@ -56,6 +56,25 @@ def test_a_polar_is_fitted_below_its_stall(case, setting, moment, sign):
     assert (cells[0], cells[7]) == ("-4 to 8°", "1.2 at 14°")
 
 
+@pytest.mark.parametrize(
+    ("stalled", "error", "straight"),
+    [
+        ({8: (0.7, 0.19), 12: (0.95, 0.17)}, 0.001, "-2 to 4°"),
+        ({-2: (-0.05, 0.19)}, 0.001, "0 to 12°"),
+        ({}, 0.1, "-2 to 12°"),
+    ],
+)
+def test_a_polar_leaves_out_points_that_are_far_noisier_than_the_others(stalled, error, straight):
+    sweep(WING, "--vary=attitude.pitch=-2,0,1,4,8,12")
+    for row in rows_of():
+        alpha = float(row["alpha"])
+        restate(row["folder"], cl=stalled.get(alpha, (0.11 * alpha, error)))
+    squall("report", *Path("sweep").glob("*.out"), "--out=again")
+    assert float(rows_of("again")[0]["lift_slope"]) == pytest.approx(0.11)
+    *_, cells = read_page("again/compare.html")["curves-1"].rows().values()
+    assert cells[0] == straight
+
+
 def test_a_nose_that_is_up_has_lift_and_a_moment_that_raises_it():
     sweep(changed(WING, run={"steps": 400}), "--vary=bodies.wing.rotate.z=-10,10")
     up, down = rows_of()

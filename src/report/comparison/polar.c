@@ -6,6 +6,9 @@
 /* A step between angles is part of the straight stretch if its slope is within this share of the fit's. */
 static const double straightness = 0.2;
 
+/* A run may widen the slope's interval only up to this share of the slope. */
+static const double slope_precision = 0.02;
+
 typedef struct {
     double slope, intercept, slope_error;
 } Line;
@@ -73,12 +76,15 @@ static Line fit_line(ComparedRun *const *runs, int count, int quantity)
     return (Line){product / spread, mean - product / spread * middle, sqrt(variance) / spread};
 }
 
-/* Whether two more runs go on as a stretch does, as far as their intervals tell. */
+/* Whether the step of a pair at either end goes on as a stretch does, as far as their intervals tell. A
+ * stalled run's interval is so wide that it would pass, and then spoil the fit. */
 static bool continues(ComparedRun *const *stretch, int count, ComparedRun *const *pair)
 {
-    const Line line = fit_line(stretch, count, LIFT), step = fit_line(pair, 2, LIFT);
+    const Line line = fit_line(stretch, count, LIFT), step = fit_line(pair, 2, LIFT),
+               longer = fit_line(pair < stretch ? pair : stretch, count + 1, LIFT);
     return fabs(step.slope - line.slope) <=
-           straightness * fabs(line.slope) + hypot(step.slope_error, line.slope_error);
+               straightness * fabs(line.slope) + hypot(step.slope_error, line.slope_error) &&
+           longer.slope_error <= fmax(line.slope_error, slope_precision * fabs(line.slope));
 }
 
 /* Twice the slope's standard error, from how the runs lie about the line. */
