@@ -220,8 +220,7 @@ typedef struct {
         int64_t box_level;   /* the finest that has boxes round bodies */
         int entry_count;
         RefineEntry *entries;
-        Box box_hulls[NEST_MAX_LEVELS]; /* resolved: round each level's boxes, in cells of the next; or empty
-                                         */
+        Box box_hulls[NEST_MAX_LEVELS]; /* resolved: round a level's boxes, if any, in cells of the next */
     } refinement;
     Body *bodies;
     int body_count;

@@ -17,6 +17,11 @@ json_t *json_point(Vec3 point)
     return json_pack("[ooo]", json_figure(point.v[0]), json_figure(point.v[1]), json_figure(point.v[2]));
 }
 
+json_t *json_bounds(Bounds bounds)
+{
+    return json_pack("{soso}", "min", json_point(bounds.min), "max", json_point(bounds.max));
+}
+
 json_t *json_estimate(double mean, double error)
 {
     return json_pack("{soso}", "mean", json_figure(mean), "error", json_figure(error));

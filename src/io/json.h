@@ -8,10 +8,12 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "grid/bounds.h"
 
 /* null if it is not finite, which JSON cannot represent. */
 json_t *json_figure(double value);
 json_t *json_point(Vec3 point);
+json_t *json_bounds(Bounds bounds);
 
 /* A `mean`, and half its 95% interval as `error`. */
 json_t *json_estimate(double mean, double error);

@@ -161,9 +161,7 @@ static json_t *describe_bounds(const Run *run)
     json_t *objects = json_object();
     for (int i = 0; i < case_object_count(run->spec); i++) {
         const Bounds bounds = scene_measures(run->scene).bounds[i];
-        objects =
-            json_with(objects, case_object(run->spec, i)->name,
-                      json_pack("{soso}", "min", json_point(bounds.min), "max", json_point(bounds.max)));
+        objects = json_with(objects, case_object(run->spec, i)->name, json_bounds(bounds));
     }
     return objects;
 }

@@ -60,8 +60,7 @@ static json_t *with_box_hull(json_t *object, const Case *spec, int level)
     if (box_cells(hull) == 0)
         return object;
     const Bounds bounds = snap_bounds_of(&spec->nest.grids[level + 1], 3, hull);
-    return json_with(object, "without_shells",
-                     json_pack("{soso}", "min", json_point(bounds.min), "max", json_point(bounds.max)));
+    return json_with(object, "without_shells", json_bounds(bounds));
 }
 
 static json_t *level_as_json(const Case *spec, const Partition *partition, int level)
